@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { CHAPTERS } from "./catalog.ts";
+import { CHAPTERS } from "./catalog/mod.ts";
 import { runCli } from "./cli/run.ts";
 import { host } from "./host/mod.ts";
 

@@ -10,7 +10,10 @@
  *
  * @module
  */
-import { CATALOG } from "./catalog.ts";
+import { quote, usageError } from "./base/error.ts";
+import { CATALOG } from "./catalog/mod.ts";
+import { explainError } from "./host/explain_error.ts";
+import type * as Input from "./library/inputs.ts";
 import { createContext } from "./operations/context.ts";
 import type { PhaseView } from "./operations/item_view.ts";
 import { parseInput } from "./operations/operation.ts";
@@ -22,13 +25,10 @@ import type { ShownItem } from "./operations/plan/show_item.ts";
 import type { StatusResult } from "./operations/plan/status.ts";
 import type { ValidateResult } from "./operations/plan/validate.ts";
 import type { WriteResult } from "./operations/writing.ts";
-import { quote, usageError } from "./plan/error.ts";
-import { explainError } from "./store/files.ts";
-import type * as Input from "./library_inputs.ts";
 
-export { StepwellError } from "./plan/error.ts";
-export { VERSION } from "./version.ts";
-export type * from "./library_inputs.ts";
+export { StepwellError } from "./base/error.ts";
+export { VERSION } from "./base/version.ts";
+export type * from "./library/inputs.ts";
 export type { ArchiveItemView, ItemView, PhaseView, RowView } from "./operations/item_view.ts";
 export type { Warning } from "./operations/problems.ts";
 export type { Applied, Preview } from "./operations/writing.ts";

@@ -2,14 +2,26 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { CATALOG } from "../src/catalog.ts";
+import { CATALOG } from "../src/catalog/mod.ts";
 import { parseArguments, splitCommand } from "../src/cli/arguments.ts";
 import { parseInput } from "../src/operations/operation.ts";
 import { REPOSITORY } from "./support/project.ts";
 
-const LAYERS = [["markdown"], ["plan"], ["host"], ["store"], ["flow", "pipeline", "importers"], [
+const LAYERS = [
+  "base",
+  "markdown",
+  "plan",
+  "host",
+  "process",
+  "git",
+  "store",
+  "flow pipeline importers",
+  "project",
   "operations",
-], ["cli", "mcp", "web"]];
+  "cli mcp web",
+  "catalog",
+  "library",
+].map((layer) => layer.split(" "));
 const SOURCE = path.join(REPOSITORY, "src");
 
 const files = fs.readdirSync(SOURCE, { recursive: true })
@@ -31,6 +43,7 @@ Deno.test("a folder imports only from itself and from earlier layers", () => {
   const upward = files.flatMap(({ name, folder, imports }) =>
     imports.filter((specifier) => specifier.startsWith("."))
       .map((specifier) => path.posix.join(path.posix.dirname(name), specifier))
+      .filter((target) => !target.startsWith("../"))
       .filter((target) =>
         target.split("/")[0] !== folder && layerOf(target.split("/")[0]) >= layerOf(folder)
       )
@@ -47,7 +60,7 @@ Deno.test("markdown and plan touch no file, process or clock", () => {
   const isImpure = ({ code, imports }) =>
     /Date\.now\(|new Date\(\)|Math\.random/.test(code) ||
     imports.some((name) => name.startsWith("node:"));
-  assert.deepEqual(offenders((file) => layerOf(file.folder) <= 1 && isImpure(file)), []);
+  assert.deepEqual(offenders((file) => layerOf(file.folder) <= 2 && isImpure(file)), []);
 });
 
 Deno.test("commands and tools have one definition each", () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { reference, REFERENCE_PATH } from "../scripts/reference.ts";
-import { CATALOG } from "../src/catalog.ts";
+import { reference, REFERENCE_PATH } from "../scripts/docs/reference.ts";
+import { CATALOG } from "../src/catalog/mod.ts";
 import { Project, REPOSITORY } from "./support/project.ts";
 
 const pages = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"]

@@ -33,11 +33,11 @@ jobs:
           test "$(jq -r .version package.json)" = "$version"
           test "$GITHUB_REF_TYPE" != tag || test "$GITHUB_REF_NAME" = "v$version"
       - run: deno task test
-      - run: deno run -A scripts/check_packages.ts
+      - run: deno run -A scripts/build/check_packages.ts
       - name: Build the binaries and the npm tarball
         run: |
           address=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY
-          deno run -A scripts/build_binaries.ts "$RUNNER_TEMP/out/binaries" --releases "$address/releases"
+          deno run -A scripts/build/binaries.ts "$RUNNER_TEMP/out/binaries" --releases "$address/releases"
           npm pkg set repository.type=git "repository.url=git+$address.git"
           npm pack --pack-destination "$RUNNER_TEMP/out"
       - uses: actions/upload-artifact@v4
@@ -82,7 +82,7 @@ jobs:
           $env:STEPWELL_RELEASES = 'http://127.0.0.1:8123'
           curl.exe --silent --retry 10 --retry-connrefused --output NUL $env:STEPWELL_RELEASES
           try { .\out\latest\download\install.ps1 } finally { Stop-Process $server }
-      - run: deno run -A scripts/smoke.ts "$STEPWELL_INSTALL_DIR/stepwell"
+      - run: deno run -A scripts/build/smoke.ts "$STEPWELL_INSTALL_DIR/stepwell"
 
   # One job for each channel, so that one that fails can be run again alone.
   github:
@@ -127,6 +127,6 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
-      - run: deno run -A scripts/build_jsr.ts "$RUNNER_TEMP/jsr"
+      - run: deno run -A scripts/build/jsr.ts "$RUNNER_TEMP/jsr"
       - run: deno publish
         working-directory: ${{ runner.temp }}/jsr

@@ -1,6 +1,6 @@
 /** What the benchmark's suites measure with. */
 import { join } from "pathe";
-import { bundle, REPOSITORY } from "../bundle.ts";
+import { bundle, REPOSITORY } from "../build/bundle.ts";
 import { generateProject, type ProjectSize } from "./projects.ts";
 
 /** A program and its arguments. */

@@ -1,10 +1,10 @@
 import { addItem } from "../../src/plan/edit/add_item.ts";
 import { revise } from "../../src/plan/edit/revision.ts";
-import { PLAN_FILES } from "../../src/plan/paths.ts";
+import { PLAN_FILES } from "../../src/plan/format/paths.ts";
+import { starterFiles } from "../../src/plan/format/templates.ts";
 import { Plan } from "../../src/plan/plan.ts";
-import { standingOf } from "../../src/plan/status.ts";
-import { starterFiles } from "../../src/plan/templates.ts";
-import { validate } from "../../src/plan/validate.ts";
+import { overviewOf } from "../../src/plan/query/overview.ts";
+import { validate } from "../../src/plan/validate/validate.ts";
 import type { Figure, Suite } from "./harness.ts";
 
 const SMALL = 40_000;
@@ -87,7 +87,7 @@ function worstGrowth(name: string, action: (text: string) => void): Figure {
 function read(text: string): void {
   const plan = new Plan(PLAN_FILES.map((path) => [path, text]));
   validate(plan);
-  standingOf(plan);
+  overviewOf(plan);
   plan.backlog.items.forEach((item) => [item.title, item.text, item.fields]);
 }
 

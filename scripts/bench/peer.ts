@@ -1,5 +1,5 @@
 /** stepwell beside Backlog.md: the same jobs on the same items, taking turns. */
-import { connect, type McpSession } from "../mcp_client.ts";
+import { connect, type McpSession } from "../support/mcp_client.ts";
 import { installPeer, PEER_VERSION, peerProject } from "./backlog_md.ts";
 import { type Bench, type Command, type Figure, median, type Suite } from "./harness.ts";
 import { generatedItem } from "./projects.ts";

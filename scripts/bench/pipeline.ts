@@ -1,8 +1,8 @@
 /** The pipeline's overhead: per unit, per stored run, and per file of a tree to prove. */
 import { dirname, join } from "pathe";
-import { RUN_FILE } from "../../src/pipeline/runs.ts";
 import { PIPELINE_FILE, storePath } from "../../src/pipeline/layout.ts";
-import { shelfEntries } from "../../src/pipeline/shelf.ts";
+import { runFolders } from "../../src/pipeline/records/run_folders.ts";
+import { RUN_FILE } from "../../src/pipeline/records/runs.ts";
 import { type Bench, type Figure, ratio, type Suite, type Timed } from "./harness.ts";
 
 const UNITS = 200;
@@ -51,7 +51,7 @@ function cachedFanOut(bench: Bench): Figure {
 function listing(bench: Bench): Promise<Figure[]> {
   const root = fanProject(bench, { run: "echo 1" }, 3);
   bench.run(stepwell(bench, root, "run").command, root);
-  const { folder, timeMs } = shelfEntries(root, "runs")[0]!;
+  const { folder, timeMs } = runFolders(root, "runs")[0]!;
   const record = JSON.parse(Deno.readTextFileSync(join(folder, RUN_FILE)));
   for (let age = 1; age < STORED_RUNS; age++) {
     const id = (0xa0000000 + age).toString(16);

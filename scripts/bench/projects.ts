@@ -1,8 +1,13 @@
 /** Generated projects of any size. The same size always gives the same project. */
 import { dirname, join } from "pathe";
-import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../../src/plan/paths.ts";
-import { starterFiles } from "../../src/plan/templates.ts";
-import { PRIORITIES, PRIORITY_ICONS } from "../../src/plan/vocabulary.ts";
+import {
+  BACKLOG,
+  BACKLOG_ARCHIVE,
+  PROGRESS,
+  PROGRESS_ARCHIVE,
+} from "../../src/plan/format/paths.ts";
+import { starterFiles } from "../../src/plan/format/templates.ts";
+import { PRIORITIES, PRIORITY_ICONS } from "../../src/plan/format/vocabulary.ts";
 
 export interface ProjectSize {
   open: number;

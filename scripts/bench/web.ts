@@ -3,9 +3,9 @@ import { cpSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { dirname, join } from "pathe";
 import type { Page } from "playwright-core";
-import { launchBrowser, serve } from "../browser.ts";
-import { buildWeb } from "../build_web.ts";
-import { REPOSITORY } from "../bundle.ts";
+import { REPOSITORY } from "../build/bundle.ts";
+import { buildWeb } from "../build/web.ts";
+import { launchBrowser, serve } from "../support/browser.ts";
 import { type Figure, median, ratio, type Suite } from "./harness.ts";
 
 const GRAPH = { open: 500, archived: 0, links: 600 };

@@ -1,5 +1,5 @@
 /** Turns a command line into an operation's input. `node:util` would cost 15 ms to load. */
-import { quote, StepwellError, usageError } from "../plan/error.ts";
+import { quote, StepwellError, usageError } from "../base/error.ts";
 import type { CatalogEntry, Operation } from "../operations/operation.ts";
 import type { Param } from "../operations/params.ts";
 

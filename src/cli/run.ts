@@ -1,7 +1,7 @@
+import { usageError } from "../base/error.ts";
+import { explainError } from "../host/explain_error.ts";
 import { errorCode, host } from "../host/mod.ts";
 import { type CatalogEntry, envelope, type Operation } from "../operations/operation.ts";
-import { usageError } from "../plan/error.ts";
-import { explainError } from "../store/files.ts";
 import { parseArguments, splitCommand, UnknownWord } from "./arguments.ts";
 import { execute, printJson } from "./execute.ts";
 import type { Chapters } from "./help.ts";
@@ -47,7 +47,7 @@ async function withoutCommand(
   },
 ): Promise<number> {
   if (words.length === 0 && (rest.includes("--version") || rest.includes("-V"))) {
-    out.print((await import("../version.ts")).VERSION);
+    out.print((await import("../base/version.ts")).VERSION);
     return 0;
   }
   const catalog = Object.values(chapters).flat();

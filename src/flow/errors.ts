@@ -1,4 +1,4 @@
-import { StepwellError } from "../plan/error.ts";
+import { StepwellError } from "../base/error.ts";
 
 /** The exit code for a state file that is missing, unreadable, malformed or unwritable. */
 export const FILE_EXIT_CODE = 3;

@@ -1,8 +1,10 @@
 /** Finds and reads a state file. Reading creates nothing. */
+import { explainError } from "../host/explain_error.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { basename, dirname, join } from "../host/path.ts";
-import { PROGRESS } from "../plan/paths.ts";
-import { explainError, JOURNAL, readText } from "../store/files.ts";
+import { readText } from "../host/text_file.ts";
+import { PROGRESS } from "../plan/format/paths.ts";
+import { JOURNAL } from "../store/local_folder.ts";
 import { fileError } from "./errors.ts";
 import { FLOW_FOLDER, STATE_FILE } from "./paths.ts";
 import { type FlowState, readState } from "./state.ts";
@@ -44,7 +46,7 @@ export function findStateFile(start: string): string | undefined {
 export async function loadFlow(place: FlowPlace): Promise<Flow> {
   try {
     if (host.stat(join(place.store, JOURNAL))) {
-      await (await import("../store/transaction.ts")).settle(place.store);
+      await (await import("../store/journal/transaction.ts")).settle(place.store);
     }
   } catch (error) {
     throw asFileError(error);

@@ -1,10 +1,10 @@
 /** Keeps the steps of a joined phase in line with the flow. */
+import { quote, StepwellError } from "../base/error.ts";
 import type { Revision } from "../plan/edit/revision.ts";
 import { updateProgress } from "../plan/edit/update_progress.ts";
-import { quote, StepwellError } from "../plan/error.ts";
-import type { Progress } from "../plan/progress.ts";
-import { citedIds, matchPhase, rowsByPhase, stepsWithoutRow } from "../plan/steps.ts";
-import type { StatusIcon } from "../plan/vocabulary.ts";
+import type { StatusIcon } from "../plan/format/vocabulary.ts";
+import type { Progress } from "../plan/progress/progress.ts";
+import { citedIds, matchPhase, rowsByPhase, stepsWithoutRow } from "../plan/progress/steps.ts";
 import { refusal } from "./errors.ts";
 import type { FlowState, JoinedPhase } from "./state.ts";
 

@@ -1,9 +1,9 @@
 /** Reads the folder that Backlog.md keeps, or one of its task files. */
 import { parse } from "yaml";
+import { quote } from "../base/error.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { quote } from "../plan/error.ts";
-import { readText } from "../store/files.ts";
+import { readText } from "../host/text_file.ts";
 import { backlogBody } from "./backlog_md_body.ts";
 import { Entry, factLines, type States, statusWord } from "./entry.ts";
 import {

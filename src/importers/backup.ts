@@ -1,10 +1,10 @@
 /** stepwell's own backup: the texts of the plan's files and of the committed extras. */
+import { quote } from "../base/error.ts";
+import { isObject } from "../base/json.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { quote } from "../plan/error.ts";
-import { isObject } from "../plan/json.ts";
-import { isPlanFile, PLAN_FILES } from "../plan/paths.ts";
-import { LOCAL_FOLDER } from "../store/files.ts";
+import { isPlanFile, PLAN_FILES } from "../plan/format/paths.ts";
+import { LOCAL_FOLDER } from "../store/local_folder.ts";
 import { asRecord } from "./entry.ts";
 import { brokenSource } from "./source.ts";
 

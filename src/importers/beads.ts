@@ -1,6 +1,6 @@
 /** Reads the `issues.jsonl` of beads. */
-import { isObject } from "../plan/json.ts";
-import type { PriorityIcon } from "../plan/vocabulary.ts";
+import { isObject } from "../base/json.ts";
+import type { PriorityIcon } from "../plan/format/vocabulary.ts";
 import { asRecord, Entry, type States, statusWord } from "./entry.ts";
 import {
   comment,

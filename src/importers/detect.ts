@@ -1,8 +1,8 @@
 /** Finds out which tool a file or folder comes from, and reads it. */
+import { StepwellError } from "../base/error.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { basename, dirname, join } from "../host/path.ts";
-import { StepwellError } from "../plan/error.ts";
-import { readText } from "../store/files.ts";
+import { readText } from "../host/text_file.ts";
 import {
   findBacklogFolder,
   isBacklogTask,

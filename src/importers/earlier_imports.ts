@@ -1,6 +1,6 @@
 /** Recognises what an earlier run has imported, by the field "Imported from". */
-import { quote } from "../plan/error.ts";
-import type { Item } from "../plan/item.ts";
+import { quote } from "../base/error.ts";
+import type { Item } from "../plan/item/item.ts";
 import type { Plan } from "../plan/plan.ts";
 import { titleOf } from "./item_text.ts";
 import { singleLine, type SourceItem, type SourceProject } from "./source.ts";

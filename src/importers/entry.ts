@@ -1,6 +1,6 @@
-import { quote } from "../plan/error.ts";
-import { isObject } from "../plan/json.ts";
-import { type PriorityIcon, readPriority } from "../plan/vocabulary.ts";
+import { quote } from "../base/error.ts";
+import { isObject } from "../base/json.ts";
+import { type PriorityIcon, readPriority } from "../plan/format/vocabulary.ts";
 import { brokenSource, type Fact, type ItemState } from "./source.ts";
 
 /** A status that is `[state]` has no equal here, so the item also keeps the source's word. */

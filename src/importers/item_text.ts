@@ -1,10 +1,10 @@
 /** Fits a source's values into an item's fields, and keeps as text what does not fit. */
+import { quote } from "../base/error.ts";
+import { LIMITS } from "../base/limits.ts";
 import { scanFragment } from "../markdown/lines.ts";
-import { readDate } from "../plan/dates.ts";
 import type { Tracking } from "../plan/edit/item_fields.ts";
-import { quote } from "../plan/error.ts";
-import { readFields } from "../plan/fields.ts";
-import { LIMITS } from "../plan/limits.ts";
+import { readDate } from "../plan/format/dates.ts";
+import { readFields } from "../plan/item/fields.ts";
 import {
   type Fact,
   isClosed,

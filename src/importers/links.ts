@@ -1,6 +1,5 @@
 /** Turns a source's links into ones that a plan accepts: none leads nowhere, none closes a cycle. */
-import { dependenciesOf } from "../plan/dependencies.ts";
-import type { Plan } from "../plan/plan.ts";
+import { dependenciesOf, type Plan } from "../plan/plan.ts";
 import { closingLinks, type Wait } from "./cycles.ts";
 import type { Fact, SourceItem } from "./source.ts";
 

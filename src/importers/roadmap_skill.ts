@@ -1,6 +1,6 @@
 /** Reads a project file or a backup of roadmap-skill. */
-import { quote } from "../plan/error.ts";
-import { isObject } from "../plan/json.ts";
+import { quote } from "../base/error.ts";
+import { isObject } from "../base/json.ts";
 import { Entry, factLines, type States } from "./entry.ts";
 import {
   brokenSource,

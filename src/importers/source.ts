@@ -1,7 +1,7 @@
 /** What every reader makes of another tool's data. */
-import { StepwellError } from "../plan/error.ts";
-import type { Link, View } from "../plan/roadmap/views.ts";
-import type { ItemStatus, PriorityIcon } from "../plan/vocabulary.ts";
+import { StepwellError } from "../base/error.ts";
+import type { ItemStatus, PriorityIcon } from "../plan/format/vocabulary.ts";
+import type { Link, View } from "../plan/lists/views.ts";
 
 export const TOOLS = ["roadmap-skill", "backlog-md", "task-master", "beads"] as const;
 export type Tool = typeof TOOLS[number];

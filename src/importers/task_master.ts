@@ -1,5 +1,5 @@
 /** Reads Task Master's `tasks.json`, tagged or from before it had tags. */
-import { isObject } from "../plan/json.ts";
+import { isObject } from "../base/json.ts";
 import { Entry, factLines, type States } from "./entry.ts";
 import {
   brokenSource,

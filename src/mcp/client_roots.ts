@@ -2,7 +2,7 @@ import type { Server } from "@modelcontextprotocol/sdk/server/index";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { absolutePath } from "../host/mod.ts";
-import { findProject } from "../store/location.ts";
+import { findProject } from "../store/plan/location.ts";
 
 /** Some clients announce roots and then never answer. */
 const ROOTS_TIMEOUT_MS = 2000;

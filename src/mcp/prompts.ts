@@ -1,4 +1,5 @@
 import type { GetPromptResult, Prompt as PromptListing } from "@modelcontextprotocol/sdk/types";
+import { quote, usageError } from "../base/error.ts";
 import { shownRoot } from "../operations/context.ts";
 import { type Context, parseInput } from "../operations/operation.ts";
 import { optional, text } from "../operations/params.ts";
@@ -6,9 +7,8 @@ import { addTaskDetails, quickCapture } from "../operations/prompts/capturing.ts
 import { autoPrioritize, suggestTasks } from "../operations/prompts/planning.ts";
 import type { Prompt } from "../operations/prompts/prompt.ts";
 import { openWebUi } from "../operations/prompts/workspace.ts";
-import { localDate } from "../plan/dates.ts";
-import { quote, usageError } from "../plan/error.ts";
-import { loadPlan } from "../store/load.ts";
+import { localDate } from "../plan/format/dates.ts";
+import { loadPlan } from "../store/plan/load.ts";
 
 const PROMPTS = new Map<string, Prompt>([
   ["suggest-tasks", suggestTasks],
@@ -48,7 +48,7 @@ export async function getPrompt(
   const input = parseInput(prompt.params, { id: given.taskId, ...given });
   const context = await server.contextFor(given.root);
   const today = localDate(context.now());
-  const plan = await loadPlan(context.root);
+  const plan = await loadPlan(context.planRoot);
   const parts = await prompt.write(input, { plan, context, today, hasTool: server.hasTool });
   const closing =
     `Today is ${today}. The project's root is ${JSON.stringify(shownRoot(context))}.` +

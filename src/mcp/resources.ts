@@ -3,15 +3,16 @@ import type {
   Resource,
   ResourceTemplate,
 } from "@modelcontextprotocol/sdk/types";
+import { quote, StepwellError } from "../base/error.ts";
 import { absolutePath } from "../host/mod.ts";
 import type { Context } from "../operations/operation.ts";
 import { requirePhase } from "../operations/plan/show_phase.ts";
 import { filesOf, TEMPLATE_KINDS } from "../operations/plan/status.ts";
-import { quote, StepwellError } from "../plan/error.ts";
-import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../plan/paths.ts";
-import { phaseContext } from "../plan/phase_context.ts";
-import { starterFiles } from "../plan/templates.ts";
-import { loadPlan } from "../store/load.ts";
+import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../plan/format/paths.ts";
+import { starterFiles } from "../plan/format/templates.ts";
+import { phaseContext } from "../plan/query/phase_context.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import { foldersOf } from "../store/plan/location.ts";
 
 const MARKDOWN = "text/markdown";
 
@@ -59,7 +60,9 @@ const TEMPLATES: Template[] = [
     description: "The SHA-256 of each file",
     mimeType: "application/json",
     read: async ({ root }) =>
-      JSON.stringify((await filesOf(await loadPlan(root, { lenient: true }))).hashes),
+      JSON.stringify(
+        (await filesOf(await loadPlan(foldersOf(root).planRoot, { lenient: true }))).hashes,
+      ),
   },
   {
     name: "phase",
@@ -67,7 +70,7 @@ const TEMPLATES: Template[] = [
     description: "A phase with its rows and the items it cites",
     mimeType: MARKDOWN,
     async read({ root, phase }) {
-      const plan = await loadPlan(root);
+      const plan = await loadPlan(foldersOf(root).planRoot);
       return phaseContext(plan, requirePhase(plan, phase));
     },
   },
@@ -77,8 +80,8 @@ const TEMPLATES: Template[] = [
     description: "Progress in numbers: by status, priority and phase, and what is overdue",
     mimeType: "application/json",
     async read({ root }, { now }) {
-      const { figuresOf } = await import("../operations/figures.ts");
-      return JSON.stringify(await figuresOf(root, now()));
+      const { figuresOf } = await import("../operations/query/figures.ts");
+      return JSON.stringify(await figuresOf(foldersOf(root).planRoot, now()));
     },
   },
   {
@@ -87,7 +90,7 @@ const TEMPLATES: Template[] = [
     description: "The user's projects, each with its dates and figures",
     mimeType: "application/json",
     async read(_variables, context) {
-      const { operation } = await import("../operations/roadmap/projects/list.ts");
+      const { operation } = await import("../operations/projects/list.ts");
       return JSON.stringify(await operation.run({}, context));
     },
   },
@@ -122,7 +125,7 @@ export async function readResource(uri: string, context: Context): Promise<ReadR
 }
 
 async function fileText(root: string, path: string): Promise<string> {
-  return (await loadPlan(root, { only: [path] })).file(path).text;
+  return (await loadPlan(foldersOf(root).planRoot, { only: [path] })).file(path).text;
 }
 
 function pathOf(kind: string, paths: Record<string, string>): string {

@@ -14,8 +14,8 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { createContext } from "../operations/context.ts";
 import type { CatalogEntry, Context, Detail, Operation, ToolSet } from "../operations/operation.ts";
-import { explainError } from "../store/files.ts";
-import { VERSION } from "../version.ts";
+import { explainError } from "../host/explain_error.ts";
+import { VERSION } from "../base/version.ts";
 import { watchClientRoots } from "./client_roots.ts";
 import { REPLY_LIMIT } from "./reply_size.ts";
 import { callTool, describeTool } from "./tools.ts";

@@ -1,4 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types";
+import { explainError } from "../host/explain_error.ts";
 import {
   type CatalogEntry,
   type Context,
@@ -8,7 +9,6 @@ import {
   parseInput,
 } from "../operations/operation.ts";
 import { objectSchema, optional, type Params, text } from "../operations/params.ts";
-import { explainError } from "../store/files.ts";
 import { fitReply } from "./reply_size.ts";
 
 /** The server's instructions explain it once, rather than every tool. */

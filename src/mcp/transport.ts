@@ -6,7 +6,7 @@ import {
   JSONRPCMessageSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { host } from "../host/mod.ts";
-import { LIMITS } from "../plan/limits.ts";
+import { LIMITS } from "../base/limits.ts";
 
 const LINE_FEED = 0x0a;
 const ID = /"id"\s*:\s*(0|[1-9]\d*|"[\w-]*")/;

@@ -1,9 +1,6 @@
 /** File changes as a preview gives them. */
-import { sha256 } from "../host/mod.ts";
 import { singleHunk, unifiedHunks } from "../markdown/diff.ts";
 import type { FileChange } from "../markdown/edit.ts";
-import { StepwellError } from "../plan/error.ts";
-import { STAMP } from "../plan/stamp.ts";
 import { shownPath } from "./context.ts";
 import type { Context, Detail } from "./operation.ts";
 
@@ -31,7 +28,6 @@ export interface ChangesView {
 
 /** Room for the rest of a reply. */
 const REPLY_MARGIN = 2000;
-const CLOCK_READINGS = new RegExp(`(?:${STAMP.source})(?::\\d\\d(?:\\.\\d+)?Z?)?`, "g");
 
 /** Shows changes in the wanted detail, or in the nearest that fits the client's limit. */
 export function changesView(
@@ -71,22 +67,4 @@ export function changesView(
   }
   const notice = detail === "diff" ? `before and after ${tooLong} a patch.` : undefined;
   return { changes: patches, detail: "patch", notice };
-}
-
-/** Names a set of changes. The time they are stamped with plays no part. */
-export async function planIdOf(changes: readonly FileChange[]): Promise<string> {
-  const parts = changes.flatMap(({ path, before, after }) => [
-    path,
-    before,
-    after?.replace(CLOCK_READINGS, "@"),
-  ]);
-  return (await sha256(parts.join("\0"))).slice(0, 12);
-}
-
-/** Refuses changes that are not the ones a preview showed. */
-export async function requirePlanId(changes: readonly FileChange[], planId: string): Promise<void> {
-  if (planId === await planIdOf(changes)) return;
-  throw new StepwellError("STALE_PLAN", "stale plan: it now differs from the preview", {
-    hint: "Nothing was written. Preview it again, and apply that preview.",
-  });
 }

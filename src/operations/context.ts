@@ -1,20 +1,20 @@
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { findProject } from "../store/location.ts";
+import { findProject, type Folders, foldersOf } from "../store/plan/location.ts";
+import { type Capabilities, type Surface, SURFACES } from "./capabilities.ts";
 import type { Context, Operation } from "./operation.ts";
 
-type Required = "surface" | "catalog";
+/** What an adapter says of a call. */
+interface Call extends Partial<Omit<Context, keyof Folders | keyof Capabilities>> {
+  surface: Surface;
+  catalog: Context["catalog"];
+  /** Without `givenRoot`, the project is looked for from here upward. Default: the working folder. */
+  start?: string;
+}
 
-/**
- * The context of one call. Without `givenRoot`, the project is looked for from `start` upward, and
- * `start` is the working folder unless given.
- */
 export function createContext(
   operation: Pick<Operation, "root">,
-  { start, ...given }:
-    & Pick<Context, Required>
-    & Partial<Omit<Context, Required | "root">>
-    & { start?: string },
+  { surface, start, ...given }: Call,
 ): Context {
   const cwd = absolutePath(given.cwd ?? host.cwd());
   const from = start ?? cwd;
@@ -23,8 +23,9 @@ export function createContext(
     ? absolutePath(given.givenRoot, cwd)
     : (searches && findProject(from)) || from;
   return {
+    ...SURFACES[surface],
     ...given,
-    root,
+    ...foldersOf(root),
     cwd,
     detail: given.detail ?? "diff",
     mayRunCommands: given.mayRunCommands ?? false,
@@ -32,12 +33,18 @@ export function createContext(
   };
 }
 
-/** The root as results name it. */
-export function shownRoot({ givenRoot, root }: Context): string {
-  return givenRoot || nativePath(root);
+/** The project's folder as results name it. */
+export function shownRoot({ givenRoot, codeRoot }: Context): string {
+  return givenRoot || nativePath(codeRoot);
 }
 
-/** A file of the project as results name it. */
-export function shownPath({ givenRoot, root }: Context, path: string): string {
-  return nativePath(join(givenRoot || root, path));
+/** A file of the plan as results name it. */
+export function shownPath(context: Context, path: string): string {
+  const { codeRoot, planRoot } = context;
+  return planRoot === codeRoot ? shownCodePath(context, path) : nativePath(join(planRoot, path));
+}
+
+/** A file among the code as results name it. */
+export function shownCodePath({ givenRoot, codeRoot }: Context, path: string): string {
+  return nativePath(join(givenRoot || codeRoot, path));
 }

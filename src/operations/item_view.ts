@@ -1,11 +1,10 @@
 /** Items, rows and phases as results give them. */
-import { dependenciesOf } from "../plan/dependencies.ts";
-import { pathsIn } from "../plan/fields.ts";
-import type { Item, Unit } from "../plan/item.ts";
-import { type Phase, phaseText } from "../plan/phase.ts";
-import type { Plan } from "../plan/plan.ts";
-import type { Row } from "../plan/progress.ts";
-import type { ItemStatus, Priority, StepStatus } from "../plan/vocabulary.ts";
+import type { ItemStatus, Priority, StepStatus } from "../plan/format/vocabulary.ts";
+import { pathsIn } from "../plan/item/fields.ts";
+import type { Item, Unit } from "../plan/item/item.ts";
+import { dependenciesOf, type Plan } from "../plan/plan.ts";
+import { type Phase, phaseText } from "../plan/progress/phase.ts";
+import type { Row } from "../plan/progress/progress.ts";
 
 /** Lines from 1, both included. */
 export interface Span {

@@ -1,5 +1,7 @@
 /** What an operation is. Its command, tool, route, help and reference page all come from this. */
-import { quote, usageError } from "../plan/error.ts";
+import { quote, usageError } from "../base/error.ts";
+import type { Caller } from "../project/caller.ts";
+import type { Capabilities } from "./capabilities.ts";
 import type { InputOf, Params } from "./params.ts";
 import type { Style } from "./style.ts";
 
@@ -10,16 +12,11 @@ export const SCHEMA_VERSION = 2;
 export type Detail = "summary" | "diff" | "patch";
 
 /** The circumstances of one call, which the adapter supplies. */
-export interface Context {
-  /** The project's folder: absolute, with forward slashes. */
-  root: string;
-  /** The root as the caller spelled it, which results echo. */
+export interface Context extends Caller, Capabilities {
+  /** The project's folder as the caller spelled it, which results echo. */
   givenRoot?: string;
   /** What a relative path in the input starts from. */
   cwd: string;
-  surface: "cli" | "mcp" | "web" | "library";
-  /** Whether the caller may have a project's commands run, as pipeline steps are. */
-  mayRunCommands: boolean;
   /** Used when the input names no `detail`. */
   detail: Detail;
   /** Whether the result is only for `render`, so that what it does not show can be left out. */
@@ -28,21 +25,6 @@ export interface Context {
   replyLimit?: number;
   /** Every operation of the product. */
   catalog: readonly CatalogEntry[];
-  now(): Date;
-  /** Aborts on cancellation; on Ctrl-C too, if the operation is `interruptible`. */
-  signal?: AbortSignal;
-  /** Tells the caller how a long operation goes. */
-  report?(progress: Progress): void;
-}
-
-export interface Progress {
-  message: string;
-  done?: number;
-  total?: number;
-  /** A passing state, which a terminal overwrites and a log leaves out. */
-  transient?: boolean;
-  /** Part of the command's own output, such as a server's address: the CLI puts it on stdout. */
-  isOutput?: boolean;
 }
 
 /** Why a result, though complete, makes the command fail. */

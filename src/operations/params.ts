@@ -3,7 +3,7 @@
  * flags and the MCP tool's JSON Schema are derived. They stand in for zod, which takes as long to
  * load as most commands take to run.
  */
-import { isObject } from "../plan/json.ts";
+import { isObject } from "../base/json.ts";
 
 /** A JSON Schema within the subset that every major MCP client accepts. */
 export interface JsonSchema {

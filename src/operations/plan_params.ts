@@ -10,7 +10,7 @@ import {
   readStepStatus,
   STATUS_ICONS,
   type StatusIcon,
-} from "../plan/vocabulary.ts";
+} from "../plan/format/vocabulary.ts";
 import {
   choice,
   flag,

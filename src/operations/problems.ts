@@ -1,10 +1,10 @@
 /** Findings and warnings as results give them. */
 import { join } from "../host/path.ts";
-import { CODES, type Problem } from "../plan/codes.ts";
+import { readText } from "../host/text_file.ts";
 import { Plan } from "../plan/plan.ts";
-import { conflictMarkers, validate, type Validation } from "../plan/validate.ts";
-import { readText } from "../store/files.ts";
-import { notInitialized } from "../store/load.ts";
+import { CODES, type Problem } from "../plan/validate/codes.ts";
+import { conflictMarkers, validate, type Validation } from "../plan/validate/validate.ts";
+import { notInitialized } from "../store/plan/load.ts";
 import { shownPath, shownRoot } from "./context.ts";
 import type { Context } from "./operation.ts";
 
@@ -29,17 +29,17 @@ export function warningsOf(problems: readonly Problem[], context: Context): Warn
 }
 
 export function uninitializedWarning(context: Context): Warning {
-  const { code, message, hint } = notInitialized(context.root);
+  const { code, message, hint } = notInitialized(context.planRoot);
   return { code, file: shownRoot(context), message: `${message}. ${hint}`, hint };
 }
 
 /** Validates the plan, the files that are merged along with it, and its Check fields. */
 export async function validateProject(plan: Plan, context: Context): Promise<Validation> {
   const extras = MERGED_EXTRAS.map((path) =>
-    [path, readText(join(context.root, path)) ?? ""] as const
+    [path, readText(join(context.planRoot, path)) ?? ""] as const
   );
   const conflicts = conflictMarkers(new Plan(extras));
   if (!plan.backlog.items.some((item) => item.work.check)) return validate(plan, conflicts);
-  const { unknownChecks } = await import("./proof.ts");
+  const { unknownChecks } = await import("../project/proof_gate.ts");
   return validate(plan, conflicts.concat(await unknownChecks(plan, context)));
 }

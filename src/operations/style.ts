@@ -27,3 +27,14 @@ export interface TableOptions {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** "3 of ", to stand before the count of a list that is shown in part. */
+export function shownOf(page: readonly unknown[], count: number): string {
+  return page.length < count ? `${page.length} of ` : "";
+}
+
+export function stateText(state: string, style: Style): string {
+  if (state === "done") return style.green(state);
+  if (state === "blocked") return style.red(state);
+  return state === "todo" || state === "removed" ? style.dim(state) : style.yellow(state);
+}

@@ -4,7 +4,7 @@ import type { Failure } from "./operation.ts";
 import type { Style } from "./style.ts";
 import type { Applied, WriteResult } from "./writing.ts";
 
-/** Spread this into an operation whose `run` returns the result of `writePlan`. */
+/** Spread this into an operation whose `run` returns the result of `runWrite`. */
 export const writeView = {
   render: renderWrite,
   failure: writeFailure,

@@ -1,7 +1,7 @@
 /** Where a pipeline's files lie. This module loads nothing heavy. */
 import { host, unlessMissing } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { LOCAL_FOLDER } from "../store/files.ts";
+import { LOCAL_FOLDER } from "../store/local_folder.ts";
 
 export const PIPELINE_FILE = ".stepwell/pipeline.yaml";
 export const CASES_FOLDER = ".stepwell/cases";

@@ -1,8 +1,16 @@
 /** How a project writes things, so that new text looks like the text around it. */
 import { BULLET } from "../markdown/wrapping.ts";
-import { BACKLOG, PROGRESS } from "./paths.ts";
+import { BACKLOG, PROGRESS } from "./format/paths.ts";
+import {
+  DASH,
+  EM_DASH,
+  fold,
+  type Locale,
+  LOCALES,
+  PRIORITIES,
+  WORDS,
+} from "./format/vocabulary.ts";
 import type { Plan, PlanFile } from "./plan.ts";
-import { DASH, EM_DASH, fold, type Locale, LOCALES, PRIORITIES, WORDS } from "./vocabulary.ts";
 
 export interface HouseStyle {
   dash: string;

@@ -1,7 +1,4 @@
 import { Source } from "../markdown/source.ts";
-import { Backlog, INDEX_HEADING } from "./backlog.ts";
-import type { IndexEntry } from "./done_index.ts";
-import type { Item } from "./item.ts";
 import {
   archivePaths,
   BACKLOG,
@@ -9,9 +6,15 @@ import {
   isShard,
   PROGRESS,
   PROGRESS_ARCHIVE,
-} from "./paths.ts";
-import { type Progress, readProgress } from "./progress.ts";
-import { numberOf } from "./vocabulary.ts";
+} from "./format/paths.ts";
+import { numberOf } from "./format/vocabulary.ts";
+import { Backlog, INDEX_HEADING } from "./item/backlog.ts";
+import { Dependencies } from "./item/dependencies.ts";
+import type { IndexEntry } from "./item/done_index.ts";
+import type { Item } from "./item/item.ts";
+import type { Phase } from "./progress/phase.ts";
+import { type Progress, readProgress } from "./progress/progress.ts";
+import { matchPhase } from "./progress/steps.ts";
 
 /** One file of a plan. It is read on first use, and never changes. */
 export class PlanFile extends Source {
@@ -161,6 +164,28 @@ export class Plan {
   #strayIds(): { id: string }[] {
     return this.backlog.strays.map(({ written }) => ({ id: /[A-Z]\d+/.exec(written)?.[0] ?? "" }));
   }
+}
+
+/** The item with the ID: from `BACKLOG.md`, or else from the archive. */
+export function findItem(plan: Plan, id: string): Item | undefined {
+  return plan.items.get(id) ?? plan.findArchived(id);
+}
+
+/** Looks among the active phases, then in the archive. */
+export function findPhase(plan: Plan, query: string): Located<Phase> | undefined {
+  for (const file of [plan.file(PROGRESS), ...plan.phaseArchives]) {
+    const value = matchPhase(file.progress.phases, query);
+    if (value) return { file, value };
+  }
+  return undefined;
+}
+
+const known = new WeakMap<object, Dependencies>();
+
+export function dependenciesOf(plan: Plan): Dependencies {
+  let dependencies = known.get(plan.backlog);
+  if (!dependencies) known.set(plan.backlog, dependencies = new Dependencies(plan.items));
+  return dependencies;
 }
 
 function firstById<T extends { id: string }>(

@@ -1,9 +1,9 @@
 /** What the server and the page agree on. Both import it, so it imports only types. */
 import type { RowView } from "../operations/item_view.ts";
-import type { Tag } from "../plan/roadmap/tags.ts";
-import type { PhaseProgress } from "../plan/status.ts";
-import type { Priority } from "../plan/vocabulary.ts";
-import type { ListedProject } from "../store/projects.ts";
+import type { Priority } from "../plan/format/vocabulary.ts";
+import type { Tag } from "../plan/lists/tags.ts";
+import type { PhaseProgress } from "../plan/query/overview.ts";
+import type { ListedProject } from "../store/lists/projects.ts";
 
 export const PAGES = ["board", "graph", "plan", "flow", "runs"] as const;
 export type Page = typeof PAGES[number];

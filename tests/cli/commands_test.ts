@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/base/version.ts";
 import { B, BA, PA } from "../support/plans.ts";
 import { isWindows, Project, run, STEPWELL } from "../support/project.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { JOURNAL } from "../../src/store/files.ts";
+import { JOURNAL } from "../../src/store/local_folder.ts";
 import { until } from "../pipeline/project.ts";
 import { CHANGING, intercept } from "../store/faults.ts";
 import { connect } from "../support/mcp.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { GUIDE, withDiagram } from "../../scripts/flow_diagram.ts";
+import { GUIDE, withDiagram } from "../../scripts/docs/flow_diagram.ts";
 
 Deno.test("the guide's diagram is that of the table", () => {
   const guide = Deno.readTextFileSync(GUIDE);
   assert.match(guide, /APPROVED --> DONE: advance/);
-  assert.equal(guide, withDiagram(guide), "run: deno run -A scripts/flow_diagram.ts");
+  assert.equal(guide, withDiagram(guide), "run: deno run -A scripts/docs/flow_diagram.ts");
 });

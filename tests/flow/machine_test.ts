@@ -3,7 +3,7 @@ import { gateFailures } from "../../src/flow/gate.ts";
 import { decide, legalMoves } from "../../src/flow/machine.ts";
 import { readState, ROLES, STATUSES, STEPS } from "../../src/flow/state.ts";
 import { VERBS } from "../../src/flow/table.ts";
-import { entries } from "../../src/operations/flow/catalog.ts";
+import { entries } from "../../src/operations/catalog/flow.ts";
 
 /** Written out apart from the table: agents, status, turn, step, then what follows. `*` is any. */
 const LEGAL = `

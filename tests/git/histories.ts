@@ -9,9 +9,9 @@ import { archiveItem, removeItem } from "../../src/plan/edit/retire_item.ts";
 import { revise } from "../../src/plan/edit/revision.ts";
 import { updateItem } from "../../src/plan/edit/update_item.ts";
 import { updateProgress } from "../../src/plan/edit/update_progress.ts";
+import { starterFiles } from "../../src/plan/format/templates.ts";
 import { planOf } from "../../src/plan/merge/plan_merge.ts";
-import { starterFiles } from "../../src/plan/templates.ts";
-import { validate } from "../../src/plan/validate.ts";
+import { validate } from "../../src/plan/validate/validate.ts";
 
 const VIEWS = ".stepwell/views.json";
 const PRIORITIES = ["🟠", "🟠", "🟠", "🟡", "🟢"];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Aftermath } from "../../src/plan/merge/aftermath.ts";
+import { MergeFinisher } from "../../src/plan/merge/finish_merge.ts";
 import { PlanMerge } from "../../src/plan/merge/plan_merge.ts";
 import { randomPair } from "./histories.ts";
 import { joinPair, MERGES, REBASES } from "./soak.ts";
@@ -9,7 +9,7 @@ Deno.test("500 random pairs merge both ways in memory, with nothing lost and no 
     const { base, left, right, check } = randomPair(seed);
     for (const [ours, theirs] of [[left.at(-1), right.at(-1)], [right.at(-1), left.at(-1)]]) {
       const merge = new PlanMerge({ base, ours, theirs }, { keeper: seed % 2 ? "ours" : "theirs" });
-      const aftermath = new Aftermath(
+      const aftermath = new MergeFinisher(
         new Map(merge.paths.map((path) => {
           const { text, conflicts } = merge.file(path);
           assert.equal(conflicts, 0, `seed ${seed}:\n${text}`);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import npm from "../../package.json" with { type: "json" };
-import { TARGETS } from "../../scripts/build_binaries.ts";
-import { VERSION } from "../../src/version.ts";
+import { TARGETS } from "../../scripts/build/binaries.ts";
+import { VERSION } from "../../src/base/version.ts";
 import { REPOSITORY } from "../support/project.ts";
 
 const workflow = parse(Deno.readTextFileSync(`${REPOSITORY}/.github/workflows/release.yml`));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { withoutPaths } from "../../src/pipeline/json.ts";
+import { withoutPaths } from "../../src/pipeline/values/json.ts";
 import { PipelineProject, refusal, shellTest } from "./project.ts";
 
 const STEPS = [

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { withStep } from "../../src/pipeline/add_step.ts";
-import { parsePipeline } from "../../src/pipeline/definition.ts";
-import { checkExpressions } from "../../src/pipeline/execute.ts";
+import { withStep } from "../../src/pipeline/definition/add_step.ts";
+import { parsePipeline } from "../../src/pipeline/definition/definition.ts";
+import { checkExpressions } from "../../src/pipeline/run/execute.ts";
 import { refusal } from "./project.ts";
 
 const FIRST = "steps:\n  - name: a\n    run: x\n";

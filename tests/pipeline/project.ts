@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { stringify } from "yaml";
-import { CATALOG } from "../../src/catalog.ts";
+import { CATALOG } from "../../src/catalog/mod.ts";
 import { host } from "../../src/host/mod.ts";
 import { isWindows, Project } from "../support/project.ts";
 

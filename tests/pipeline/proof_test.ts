@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { proveSteps } from "../../src/operations/proof.ts";
-import { readProofs } from "../../src/pipeline/proof.ts";
+import { readProofs } from "../../src/pipeline/proof/proof.ts";
+import { proveSteps } from "../../src/project/proof_gate.ts";
 import { PipelineProject, refusal, shellTest } from "./project.ts";
 
 const TESTS = { name: "tests", run: "grep -q good src/code", output: "text", needs: [] };

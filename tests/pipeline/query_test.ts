@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { evaluate } from "../../src/pipeline/expression.ts";
-import { compileQuery } from "../../src/pipeline/query.ts";
+import { evaluate } from "../../src/pipeline/values/expression.ts";
+import { compileQuery } from "../../src/pipeline/values/query.ts";
 import { PipelineProject, refusal, shellTest } from "./project.ts";
 
 const ITEMS = [

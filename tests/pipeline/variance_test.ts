@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { passRate, spreadOf } from "../../src/pipeline/statistics.ts";
+import { passRate, spreadOf } from "../../src/pipeline/values/statistics.ts";
 import { PipelineProject, refusal, shellTest } from "./project.ts";
 
 function assertClose(actual: number, expected: number) {

@@ -1,12 +1,12 @@
 /** What went wrong for users of the format before. The numbers name the kinds of fault. */
 import assert from "node:assert/strict";
+import { changeBetween } from "../../src/markdown/edit.ts";
 import { addItem } from "../../src/plan/edit/add_item.ts";
 import { planPhase } from "../../src/plan/edit/plan_phase.ts";
 import { archiveItem, removeItem } from "../../src/plan/edit/retire_item.ts";
 import { updateProgress } from "../../src/plan/edit/update_progress.ts";
-import { changeBetween } from "../../src/markdown/edit.ts";
-import { citedIds } from "../../src/plan/steps.ts";
-import { transact } from "../../src/store/transaction.ts";
+import { citedIds } from "../../src/plan/progress/steps.ts";
+import { transact } from "../../src/store/journal/transaction.ts";
 import {
   B,
   BA,

@@ -5,10 +5,10 @@ import { planPhase } from "../../src/plan/edit/plan_phase.ts";
 import { archiveItem, removeItem } from "../../src/plan/edit/retire_item.ts";
 import { updateItem } from "../../src/plan/edit/update_item.ts";
 import { updateProgress } from "../../src/plan/edit/update_progress.ts";
-import { findPhase } from "../../src/plan/steps.ts";
-import { starterFiles } from "../../src/plan/templates.ts";
-import { validate } from "../../src/plan/validate.ts";
-import { PRIORITY_ICONS, STATUS_ICONS } from "../../src/plan/vocabulary.ts";
+import { starterFiles } from "../../src/plan/format/templates.ts";
+import { PRIORITY_ICONS, STATUS_ICONS } from "../../src/plan/format/vocabulary.ts";
+import { findPhase } from "../../src/plan/plan.ts";
+import { validate } from "../../src/plan/validate/validate.ts";
 import { anyDocument, checkReading } from "../support/fuzz.ts";
 import { edit, planOf } from "../support/plans.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertRecovers, demoPlan, killAtRandom, statesThrough, victim } from "./aftermath.ts";
+import { assertRecovers, demoPlan, killAtRandom, statesThrough, victim } from "./after_crash.ts";
 import { CHANGING, intercept, READING, systemError } from "./faults.ts";
 import { write } from "./scenarios.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { withLock } from "../../src/store/lock.ts";
-import { ownIdentity } from "../../src/store/process_identity.ts";
+import { ownIdentity } from "../../src/process/identity.ts";
+import { withLock } from "../../src/store/journal/lock.ts";
 import { Project, run, STEPWELL } from "../support/project.ts";
 import { intercept } from "./faults.ts";
 

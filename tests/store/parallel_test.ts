@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { bundled, hasNode } from "../host/on_node.ts";
 import { connect } from "../support/mcp.ts";
 import { Project, run } from "../support/project.ts";
-import { demoPlan, seenByReader, statesThrough, victim } from "./aftermath.ts";
+import { demoPlan, seenByReader, statesThrough, victim } from "./after_crash.ts";
 import { intercept, READING } from "./faults.ts";
 import { WRITES } from "./scenarios.ts";
 

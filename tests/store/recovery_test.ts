@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { isWindows, Project } from "../support/project.ts";
-import { assertRecovers, demoPlan, seenByReader, statesThrough } from "./aftermath.ts";
+import { assertRecovers, demoPlan, seenByReader, statesThrough } from "./after_crash.ts";
 import { CHANGING, intercept } from "./faults.ts";
 import { write } from "./scenarios.ts";
 

@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { highestOf } from "../../src/plan/edit/id_pool.ts";
-import { workValuesOf } from "../../src/plan/fields.ts";
-import { phaseContext } from "../../src/plan/phase_context.ts";
+import { PLAN_FILES } from "../../src/plan/format/paths.ts";
+import { workValuesOf } from "../../src/plan/item/fields.ts";
 import { Plan } from "../../src/plan/plan.ts";
-import { PLAN_FILES } from "../../src/plan/paths.ts";
-import { finishedPhases, standingOf } from "../../src/plan/status.ts";
-import { validate } from "../../src/plan/validate.ts";
+import { finishedPhases, overviewOf } from "../../src/plan/query/overview.ts";
+import { phaseContext } from "../../src/plan/query/phase_context.ts";
+import { validate } from "../../src/plan/validate/validate.ts";
 
 const LINES = [
   ...[
@@ -94,7 +94,7 @@ export function checkReading(text) {
   assert.equal(plan.highestNumber("H"), highestOf(plan.usedIds(), "H"));
   const { findings, warnings } = validate(plan);
   for (const { line } of [...findings, ...warnings]) assert.ok(line >= 1 && line <= lines.length);
-  assert.equal(standingOf(plan).activePhases.length, plan.progress.phases.length);
+  assert.equal(overviewOf(plan).activePhases.length, plan.progress.phases.length);
   assert.ok(finishedPhases(plan).length <= plan.progress.phases.length);
   for (const phase of plan.progress.phases) {
     assert.ok(phaseContext(plan, phase).startsWith(lines[phase.line - 1].text));

@@ -1,8 +1,8 @@
 /** Small plans in memory, for tests of the pure layers. */
 import { revise } from "../../src/plan/edit/revision.ts";
+import { starterFiles } from "../../src/plan/format/templates.ts";
 import { Plan } from "../../src/plan/plan.ts";
-import { starterFiles } from "../../src/plan/templates.ts";
-import { validate } from "../../src/plan/validate.ts";
+import { validate } from "../../src/plan/validate/validate.ts";
 
 export const B = "BACKLOG.md";
 export const P = "PROGRESS.md";

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { CATALOG } from "../../src/catalog.ts";
+import { CATALOG } from "../../src/catalog/mod.ts";
 import { createContext } from "../../src/operations/context.ts";
 import { parseInput } from "../../src/operations/operation.ts";
-import { starterFiles } from "../../src/plan/templates.ts";
+import { starterFiles } from "../../src/plan/format/templates.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const DEMO = path.join(REPOSITORY, "fixtures", "demo");

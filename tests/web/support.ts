@@ -1,4 +1,4 @@
-import { serve } from "../../scripts/browser.ts";
+import { serve } from "../../scripts/support/browser.ts";
 import { Project, STEPWELL, TEST_ENV } from "../support/project.ts";
 
 /** A real `stepwell web` on a project, with a list of projects of its own. Use `await using`. */

@@ -1,9 +1,9 @@
 /** What every flow command shares: its flags, how it finds the state file, and how it fails. */
-import { CONFIG_FILE, STATE_FILE } from "../../flow/paths.ts";
+import { usageError } from "../../base/error.ts";
 import { asFileError, findStateFile, type FlowPlace, notFound, placeOf } from "../../flow/load.ts";
+import { CONFIG_FILE, STATE_FILE } from "../../flow/paths.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { usageError } from "../../plan/error.ts";
 import type { Context, Failure } from "../operation.ts";
 import { flag, list, optional, type Param, type Params, text } from "../params.ts";
 
@@ -58,13 +58,13 @@ export function errorLineOf(verb: string): (error: Failure) => string {
 
 /** The state file that the caller means, which need not exist. */
 export function intendedPlace({ flowFile }: { flowFile?: string }, context: Context): FlowPlace {
-  if (flowFile && context.surface === "web") {
+  if (flowFile && context.isConfined) {
     throw usageError("the web workspace cannot name a state file", "Leave out flowFile.");
   }
   try {
     if (flowFile) return placeOf(absolutePath(flowFile, context.cwd));
-    const found = searchesUpward(context) ? findStateFile(context.root) : undefined;
-    return placeOf(found ?? join(context.root, STATE_FILE));
+    const found = searchesUpward(context) ? findStateFile(context.codeRoot) : undefined;
+    return placeOf(found ?? join(context.codeRoot, STATE_FILE));
   } catch (error) {
     throw asFileError(error);
   }
@@ -80,7 +80,7 @@ export function locate(input: { flowFile?: string }, context: Context): FlowPlac
   }
   throw notFound(
     !input.flowFile && searchesUpward(context)
-      ? `there is no ${STATE_FILE} in ${nativePath(context.root)} or above it`
+      ? `there is no ${STATE_FILE} in ${nativePath(context.codeRoot)} or above it`
       : `there is no ${nativePath(place.path)}`,
   );
 }
@@ -89,6 +89,6 @@ export function configPath(input: { config?: string }, place: FlowPlace, context
   return input.config ? absolutePath(input.config, context.cwd) : join(place.root, CONFIG_FILE);
 }
 
-function searchesUpward({ givenRoot, surface }: Context): boolean {
-  return !givenRoot && surface !== "web";
+function searchesUpward({ givenRoot, isConfined }: Context): boolean {
+  return !givenRoot && !isConfined;
 }

@@ -1,3 +1,4 @@
+import { quote, usageError } from "../../base/error.ts";
 import { stateChange } from "../../flow/change.ts";
 import { refusal } from "../../flow/errors.ts";
 import { asFileError, flowFrom } from "../../flow/load.ts";
@@ -5,10 +6,10 @@ import { starterText } from "../../flow/starter.ts";
 import type { JoinedPhase } from "../../flow/state.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { basename } from "../../host/path.ts";
-import { quote, usageError } from "../../plan/error.ts";
-import { readText } from "../../store/files.ts";
-import { loadPlan } from "../../store/load.ts";
-import { transact } from "../../store/transaction.ts";
+import { readText } from "../../host/text_file.ts";
+import { transact } from "../../store/journal/transaction.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { foldersOf } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, flag, optional, text } from "../params.ts";
 import { errorLineOf, flowFile, intendedPlace } from "./common.ts";
@@ -54,8 +55,8 @@ export const operation = defineOperation({
       );
     }
     const place = intendedPlace(input, context);
-    if (!host.stat(context.root)) {
-      throw usageError(`${nativePath(context.root)} is no folder`, "Correct --root.");
+    if (!host.stat(context.codeRoot)) {
+      throw usageError(`${nativePath(context.codeRoot)} is no folder`, "Correct --root.");
     }
     const plan = input.phase === undefined ? undefined : await phaseIn(place.root, input.phase);
     const after = starterText({
@@ -88,7 +89,7 @@ export const operation = defineOperation({
 
 async function phaseIn(root: string, phase: string): Promise<JoinedPhase> {
   const { milestonesOf } = await import("../../flow/phase.ts");
-  return milestonesOf((await loadPlan(root)).progress, phase);
+  return milestonesOf((await loadPlan(foldersOf(root).planRoot)).progress, phase);
 }
 
 function slug(name: string): string {

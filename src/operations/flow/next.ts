@@ -4,7 +4,7 @@ import { TABLE } from "../../flow/table.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional } from "../params.ts";
 import { flowCommand, flowParams, locate } from "./common.ts";
-import { headline, position } from "./standing.ts";
+import { headline, position } from "./flow_position.ts";
 import { type FlowView, flowView } from "./view.ts";
 
 const ARGUMENTS = { reason: " REASON", total: " --total N" };

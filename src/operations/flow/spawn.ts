@@ -1,3 +1,4 @@
+import { quote, StepwellError } from "../../base/error.ts";
 import {
   agentArguments,
   type AgentKind,
@@ -9,10 +10,9 @@ import {
 import { loadConfig } from "../../flow/config.ts";
 import { type Flow, loadFlow } from "../../flow/load.ts";
 import { SPAWN_RESULT_FILE } from "../../flow/paths.ts";
+import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
-import { quote, StepwellError } from "../../plan/error.ts";
-import { explainError } from "../../store/files.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { flag, type InputOf, optional, text } from "../params.ts";
 import { config, configPath, flowCommand, flowParams, locate } from "./common.ts";
@@ -84,7 +84,7 @@ async function spawnAgent(
     const hint = `Set ${key} under [spawn] in ${nativePath(file)}.`;
     throw failure("SPAWN_NOT_CONFIGURED", `spawn is not configured: ${key} is missing`, hint);
   }
-  const { findProgram, launch } = await import("../../flow/launch.ts");
+  const { findProgram, launch } = await import("../../process/launch.ts");
   const program = findProgram(name, context.cwd);
   if (!program) {
     throw new StepwellError("PROGRAM_NOT_FOUND", `program not found: ${quote(name)}`, {

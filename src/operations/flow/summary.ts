@@ -1,7 +1,7 @@
 /** The flow as the project's `status` shows it. */
 import { loadFlow, placeOf } from "../../flow/load.ts";
 import type { FlowState } from "../../flow/state.ts";
-import { explainError } from "../../store/files.ts";
+import { explainError } from "../../host/explain_error.ts";
 
 /** A flow that is not done, or why its state file cannot be read. */
 export type FlowSummary = FlowState | { error: string };

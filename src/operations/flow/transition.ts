@@ -1,4 +1,5 @@
 /** Makes one move. The checks come in the order that decides the exit code. */
+import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { refusal } from "../../flow/errors.ts";
 import { gateFailures } from "../../flow/gate.ts";
 import { type Flow, loadFlow } from "../../flow/load.ts";
@@ -7,7 +8,7 @@ import type { PlanEffect } from "../../flow/phase.ts";
 import { type Role, wholeNumber } from "../../flow/state.ts";
 import { asValue } from "../../flow/state_file.ts";
 import type { Verb } from "../../flow/table.ts";
-import { quote, StepwellError, usageError } from "../../plan/error.ts";
+import { foldersOf } from "../../store/plan/location.ts";
 import type { Context } from "../operation.ts";
 import { configPath, locate } from "./common.ts";
 import { type FlowView, flowView } from "./view.ts";
@@ -56,10 +57,10 @@ export async function transition(
   given: Context,
 ): Promise<TransitionResult> {
   const place = locate(input, given);
-  const context = { ...given, root: place.root, givenRoot: undefined };
+  const context = { ...given, ...foldersOf(place.root), givenRoot: undefined };
   const flow = await loadFlow(place);
   const move = moveOf(verb, input, flow);
-  const git = verb === "advance" ? await import("../../flow/git.ts") : undefined;
+  const git = verb === "advance" ? await import("../../flow/milestone_guards.ts") : undefined;
   if (git && !input.allowDirty) {
     const { loadConfig } = await import("../../flow/config.ts");
     await git.guardGit(flow, loadConfig(configPath(input, place, context)).defaultBranches);
@@ -128,7 +129,7 @@ async function evidenceOf(input: TransitionInput, context: Context): Promise<Mov
     throw usageError("no check is named", "Name a pipeline step with --check STEP.");
   }
   const excuse = logText("reason", input.unverified);
-  const { proveSteps } = await import("../proof.ts");
+  const { proveSteps } = await import("../../project/proof_gate.ts");
   try {
     const request = { verify: input.verify, refusal: "the delivery is not proven" };
     return { gate, check: await proveSteps(steps, request, context) };

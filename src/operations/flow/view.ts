@@ -15,12 +15,12 @@ export interface FlowView extends FlowState {
   fields?: Fields;
 }
 
-export function flowView({ place, file, state }: Flow, { surface }: Context): FlowView {
+export function flowView({ place, file, state }: Flow, { wantsLeanReplies }: Context): FlowView {
   return {
     file: nativePath(place.path),
     ...state,
     moves: legalMoves(state),
-    fields: surface === "mcp" ? undefined : file.fields,
+    fields: wantsLeanReplies ? undefined : file.fields,
   };
 }
 

@@ -1,7 +1,7 @@
+import { usageError } from "../../base/error.ts";
 import { loadFlow } from "../../flow/load.ts";
 import { ROLES } from "../../flow/state.ts";
 import { waitForTurn, type WaitOutcome } from "../../flow/wait.ts";
-import { usageError } from "../../plan/error.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, integer, optional, withDefault } from "../params.ts";
 import { flowFile, locate } from "./common.ts";

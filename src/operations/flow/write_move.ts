@@ -1,12 +1,12 @@
 /** Writes a move: the state file alone, or in one transaction with the plan. */
+import { StepwellError } from "../../base/error.ts";
 import { changeFor, type FlowChange } from "../../flow/change.ts";
 import { FILE_EXIT_CODE, refusal } from "../../flow/errors.ts";
 import { asFileError, type Flow, type FlowPlace, readFlow } from "../../flow/load.ts";
 import { decide, type Move } from "../../flow/machine.ts";
 import type { PlanEffect } from "../../flow/phase.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { explainError } from "../../store/files.ts";
-import { transact } from "../../store/transaction.ts";
+import { explainError } from "../../host/explain_error.ts";
+import { transact } from "../../store/journal/transaction.ts";
 import type { Context } from "../operation.ts";
 import { plural } from "../style.ts";
 
@@ -67,8 +67,8 @@ function movesAStep({ state: before }: Flow, { state: after }: Flow): boolean {
 async function writeJoined(move: Move, request: WriteRequest): Promise<Written> {
   const { place, context, verify, unverified } = request;
   const { citationsFor, milestonesOf, updateSteps } = await import("../../flow/phase.ts");
-  const { writePlan } = await import("../writing.ts");
-  const result = await writePlan({ dryRun: false, verify, unverified }, context, (revision) => {
+  const { runWrite } = await import("../writing.ts");
+  const result = await runWrite({ dryRun: false, verify, unverified }, context, (revision) => {
     const before = readFlow(place);
     const joined = before.state.plan;
     // The phase may have gained or lost steps while it was being planned.

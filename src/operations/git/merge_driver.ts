@@ -1,12 +1,12 @@
+import { quote, usageError } from "../../base/error.ts";
+import { findMerge } from "../../git/merge_in_progress.ts";
+import { isMergedFile } from "../../git/snapshots.ts";
 import { absolutePath, host } from "../../host/mod.ts";
-import { quote, usageError } from "../../plan/error.ts";
+import { readText } from "../../host/text_file.ts";
 import { mergeTexts, type PlanMerge } from "../../plan/merge/plan_merge.ts";
 import { mentions } from "../../plan/merge/rename_ids.ts";
 import { mapThree, SIDES } from "../../plan/merge/three_way.ts";
 import { Plan } from "../../plan/plan.ts";
-import { readText } from "../../store/files.ts";
-import { findMerge } from "../../store/merge_in_progress.ts";
-import { isMergedFile } from "../../store/snapshots.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
 import { plural } from "../style.ts";

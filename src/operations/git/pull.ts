@@ -1,6 +1,7 @@
-import { complaintOf, git, type GitFailure, gitFailure, listedPaths } from "../../store/git.ts";
-import { mergeCommit } from "../../store/merge_commit.ts";
-import { type Standing, type ValidationCounts, validationCounts } from "./standing.ts";
+import { mergeCommit } from "../../git/merge_commit.ts";
+import { complaintOf, git, type GitFailure, gitFailure, listedPaths } from "../../git/run.ts";
+import { Siblings } from "../../store/plan/siblings.ts";
+import { type BranchDistance, type ValidationCounts, validationCounts } from "./branch_distance.ts";
 
 /** What a pull would bring. Paths are relative to the top of the worktree. */
 export interface PullPreview {
@@ -29,31 +30,42 @@ export interface Pulled {
   validation: ValidationCounts;
 }
 
-export function previewPull({ branch, trunk, behind, trunkFiles, overlap }: Standing): PullPreview {
+export function previewPull(
+  { branch, trunk, behind, trunkFiles, overlap }: BranchDistance,
+): PullPreview {
   return { ok: true, branch, trunk: trunk.branch, behind, files: trunkFiles, overlap };
 }
 
 /** The caller holds the lock. */
 export async function pull(
   root: string,
-  standing: Standing,
+  distance: BranchDistance,
   now: Date,
 ): Promise<Pulled | GitFailure> {
-  const { repository, branch, trunk, ahead, behind } = standing;
+  const { repository, branch, trunk, ahead, behind } = distance;
   const fastForward = ahead === 0 || behind === 0;
   let renumbered: Pulled["renumbered"] = [];
   if (!fastForward) {
     const message = `Merge branch '${trunk.branch}' into ${branch}`;
-    const merged = await mergeCommit(root, { repository, commit: trunk.commit, message, now });
+    const siblings = new Siblings(root);
+    const reservedIds = siblings.reservedIds();
+    const merged = await mergeCommit(root, {
+      repository,
+      commit: trunk.commit,
+      message,
+      now,
+      reservedIds,
+    });
     if (!merged.ok) return merged;
     renumbered = merged.renumbered;
+    siblings.recordIds(renumbered.map(({ to }) => to));
   } else if (behind > 0) {
     const result = await git(root, "merge", "--ff-only", "--no-squash", trunk.commit);
     if (result.code !== 0) {
       return gitFailure("MERGE_REFUSED", "git refused the merge", { detail: complaintOf(result) });
     }
   }
-  const changed = await git(repository.top, "diff", "--name-only", "-z", standing.commit, "HEAD");
+  const changed = await git(repository.top, "diff", "--name-only", "-z", distance.commit, "HEAD");
   return {
     ok: true,
     branch,

@@ -1,8 +1,8 @@
+import { complaintOf, git, type GitFailure, gitFailure } from "../../git/run.ts";
+import { uncommittedFiles } from "../../git/workstreams.ts";
 import { nativePath } from "../../host/mod.ts";
-import { complaintOf, git, type GitFailure, gitFailure } from "../../store/git.ts";
-import { uncommittedFiles } from "../../store/workstreams.ts";
 import { plural } from "../style.ts";
-import { type Standing, type ValidationCounts, validationCounts } from "./standing.ts";
+import { type BranchDistance, type ValidationCounts, validationCounts } from "./branch_distance.ts";
 
 /** What a push would do. */
 export interface PushPreview {
@@ -26,9 +26,9 @@ export interface Pushed {
   validation: ValidationCounts;
 }
 
-export async function previewPush(standing: Standing): Promise<PushPreview | GitFailure> {
-  const { branch, trunk, ahead, commit } = standing;
-  const failure = await obstacleTo(standing);
+export async function previewPush(distance: BranchDistance): Promise<PushPreview | GitFailure> {
+  const { branch, trunk, ahead, commit } = distance;
+  const failure = await obstacleTo(distance);
   if (failure?.error.code === "ON_TRUNK_BRANCH") return failure;
   return {
     ok: true,
@@ -42,9 +42,9 @@ export async function previewPush(standing: Standing): Promise<PushPreview | Git
 }
 
 /** The caller holds the lock, which all worktrees share. */
-export async function push(root: string, standing: Standing): Promise<Pushed | GitFailure> {
-  const { branch, trunk, commit } = standing;
-  const failure = await obstacleTo(standing);
+export async function push(root: string, distance: BranchDistance): Promise<Pushed | GitFailure> {
+  const { branch, trunk, commit } = distance;
+  const failure = await obstacleTo(distance);
   if (failure) return failure;
   const result = trunk.isBare
     ? await git(root, "fetch", "--quiet", ".", `${commit}:refs/heads/${trunk.branch}`)
@@ -57,8 +57,8 @@ export async function push(root: string, standing: Standing): Promise<Pushed | G
   return { ok: true, branch, trunk: trunk.branch, validation: validationCounts(root) };
 }
 
-async function obstacleTo(standing: Standing): Promise<GitFailure | undefined> {
-  const { repository, branch, trunk, behind } = standing;
+async function obstacleTo(distance: BranchDistance): Promise<GitFailure | undefined> {
+  const { repository, branch, trunk, behind } = distance;
   if (branch === trunk.branch) {
     return gitFailure("ON_TRUNK_BRANCH", `${branch} is the trunk; push from another worktree`);
   }

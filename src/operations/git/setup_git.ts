@@ -1,13 +1,14 @@
+import { StepwellError } from "../../base/error.ts";
+import { currentBranch, gitLines, gitOutput } from "../../git/run.ts";
 import { join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
+import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { readText } from "../../store/files.ts";
-import { currentBranch, gitLines, gitOutput } from "../../store/git.ts";
-import { requirePlan } from "../../store/load.ts";
-import { transact } from "../../store/transaction.ts";
-import { type ChangesView, changesView, planIdOf, requirePlanId } from "../changes.ts";
-import { shownPath, shownRoot } from "../context.ts";
+import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { transact } from "../../store/journal/transaction.ts";
+import { requirePlan } from "../../store/plan/load.ts";
+import { type ChangesView, changesView } from "../changes.ts";
+import { shownCodePath, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
@@ -41,11 +42,11 @@ export const operation = defineOperation({
   params: { remove: flag("Take the driver out again"), ...writeParams },
 
   async run(input, context): Promise<SetupGitResult> {
-    const { root } = context;
-    if (!input.remove) requirePlan(root);
-    await requireRepository(root);
-    const config = await configChanges(root, input.remove ?? false);
-    const fileChanges = () => attributeChanges(root, input.remove ?? false);
+    const { codeRoot, planRoot } = context;
+    if (!input.remove) requirePlan(planRoot);
+    await requireRepository(codeRoot);
+    const config = await configChanges(codeRoot, input.remove ?? false);
+    const fileChanges = () => attributeChanges(codeRoot, input.remove ?? false);
     if (input.dryRun !== false) {
       const changes = fileChanges();
       return {
@@ -57,19 +58,19 @@ export const operation = defineOperation({
         ...changesView(changes, input.detail ?? context.detail, context),
       };
     }
-    return await transact(root, async (commit) => {
+    return await transact(codeRoot, async (commit) => {
       const changes = fileChanges();
       if (input.planId) await requirePlanId(changes, input.planId);
       for (const { key, after } of config) {
         const edit = after === undefined ? ["--unset-all", key] : ["--replace-all", key, after];
-        await gitOutput(root, "config", "--local", ...edit);
+        await gitOutput(codeRoot, "config", "--local", ...edit);
       }
       commit(changes, {
         summary: input.remove ? "remove the merge driver" : "set up the merge driver",
       });
       return {
         applied: true,
-        written: changes.map(({ path }) => shownPath(context, path)),
+        written: changes.map(({ path }) => shownCodePath(context, path)),
         config,
       };
     });
@@ -99,16 +100,16 @@ export const operation = defineOperation({
   awaitsApply: (result) => !result.applied && result.changes.length + result.config.length > 0,
 });
 
-async function requireRepository(root: string): Promise<void> {
-  const branch = await currentBranch(root);
+async function requireRepository(codeRoot: string): Promise<void> {
+  const branch = await currentBranch(codeRoot);
   if (typeof branch === "string" || branch.error.code === "DETACHED_HEAD") return;
   throw new StepwellError(branch.error.code, branch.error.message, {
     hint: "Then run `stepwell setup git` again.",
   });
 }
 
-function attributeChanges(root: string, removes: boolean): FileChange[] {
-  const before = readText(join(root, ATTRIBUTES_FILE));
+function attributeChanges(codeRoot: string, removes: boolean): FileChange[] {
+  const before = readText(join(codeRoot, ATTRIBUTES_FILE));
   const after = removes ? withoutAttributes(before) : withAttributes(before);
   const description = removes ? "drop the merge driver" : "name the merge driver";
   return before === after
@@ -116,11 +117,11 @@ function attributeChanges(root: string, removes: boolean): FileChange[] {
     : [changeBetween({ path: ATTRIBUTES_FILE, description, before, after })];
 }
 
-async function configChanges(root: string, removes: boolean): Promise<ConfigChange[]> {
-  if (removes && await servesAnotherPlan(root)) return [];
+async function configChanges(codeRoot: string, removes: boolean): Promise<ConfigChange[]> {
+  if (removes && await servesAnotherPlan(codeRoot)) return [];
   const changes: ConfigChange[] = [];
   for (const [key, value] of Object.entries(driverConfig(selfCommand()))) {
-    const [before] = await gitLines(root, "config", "--local", "--get", key);
+    const [before] = await gitLines(codeRoot, "config", "--local", "--get", key);
     const after = removes ? undefined : value;
     if (before !== after) changes.push({ key, before, after });
   }
@@ -128,8 +129,8 @@ async function configChanges(root: string, removes: boolean): Promise<ConfigChan
 }
 
 /** The config is the whole repository's, which may hold several plans. */
-async function servesAnotherPlan(root: string): Promise<boolean> {
+async function servesAnotherPlan(codeRoot: string): Promise<boolean> {
   const others = [`:(top,glob)**/${ATTRIBUTES_FILE}`, `:(exclude)${ATTRIBUTES_FILE}`];
   const search = ["grep", "--untracked", "--files-with-matches", "--fixed-strings", ATTRIBUTE];
-  return (await gitLines(root, ...search, "--", ...others)).length > 0;
+  return (await gitLines(codeRoot, ...search, "--", ...others)).length > 0;
 }

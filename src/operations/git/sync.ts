@@ -1,12 +1,12 @@
-import type { GitFailure } from "../../store/git.ts";
-import { requirePlan } from "../../store/load.ts";
-import { transact } from "../../store/transaction.ts";
+import type { GitFailure } from "../../git/run.ts";
+import { transact } from "../../store/journal/transaction.ts";
+import { requirePlan } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice } from "../params.ts";
 import { structured, writeParams } from "../plan_params.ts";
+import { distanceWhenClean } from "./branch_distance.ts";
 import { previewPull, pull, type Pulled, type PullPreview } from "./pull.ts";
 import { previewPush, push, type Pushed, type PushPreview } from "./push.ts";
-import { cleanStanding } from "./standing.ts";
 import { type SyncStatus, syncStatus } from "./sync_status.ts";
 import { renderSync } from "./sync_text.ts";
 
@@ -33,8 +33,8 @@ export const operation = defineOperation({
   },
 
   async run({ direction, dryRun = true }, context): Promise<SyncResult> {
-    requirePlan(context.root);
-    if (direction === "status") return await syncStatus(context.root);
+    requirePlan(context.planRoot);
+    if (direction === "status") return await syncStatus(context.codeRoot);
     return dryRun ? await preview(direction, context) : await apply(direction, context);
   },
 
@@ -48,19 +48,23 @@ export const operation = defineOperation({
   },
 });
 
-async function preview(direction: "pull" | "push", { root }: Context): Promise<SyncResult> {
-  const standing = await cleanStanding(root);
+async function preview(direction: "pull" | "push", { codeRoot }: Context): Promise<SyncResult> {
+  const distance = await distanceWhenClean(codeRoot);
   return direction === "pull"
-    ? { direction, dryRun: true, ...standing.ok ? previewPull(standing) : standing }
-    : { direction, dryRun: true, ...standing.ok ? await previewPush(standing) : standing };
+    ? { direction, dryRun: true, ...distance.ok ? previewPull(distance) : distance }
+    : { direction, dryRun: true, ...distance.ok ? await previewPush(distance) : distance };
 }
 
 /** Under the lock, no write to the plan comes between the check for a clean tree and the merge. */
-function apply(direction: "pull" | "push", { root, now }: Context): Promise<SyncResult> {
-  return transact(root, async (): Promise<SyncResult> => {
-    const standing = await cleanStanding(root);
+function apply(direction: "pull" | "push", { codeRoot, now }: Context): Promise<SyncResult> {
+  return transact(codeRoot, async (): Promise<SyncResult> => {
+    const distance = await distanceWhenClean(codeRoot);
     return direction === "pull"
-      ? { direction, dryRun: false, ...standing.ok ? await pull(root, standing, now()) : standing }
-      : { direction, dryRun: false, ...standing.ok ? await push(root, standing) : standing };
+      ? {
+        direction,
+        dryRun: false,
+        ...distance.ok ? await pull(codeRoot, distance, now()) : distance,
+      }
+      : { direction, dryRun: false, ...distance.ok ? await push(codeRoot, distance) : distance };
   });
 }

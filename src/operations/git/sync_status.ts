@@ -1,20 +1,20 @@
-import { absolutePath, host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
-import { pathsIn } from "../../plan/fields.ts";
-import type { PlanMerge } from "../../plan/merge/plan_merge.ts";
-import { mapThree } from "../../plan/merge/three_way.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { currentBranch, type GitFailure, gitLines } from "../../store/git.ts";
-import { loadPlan } from "../../store/load.ts";
-import { prepareMerge } from "../../store/snapshots.ts";
+import { currentBranch, type GitFailure, gitLines } from "../../git/run.ts";
+import { prepareMerge } from "../../git/snapshots.ts";
 import {
   divergence,
   findHusks,
   listWorktrees,
   uncommittedFiles,
   type Worktree,
-} from "../../store/workstreams.ts";
-import { repositoryOf } from "./standing.ts";
+} from "../../git/workstreams.ts";
+import { absolutePath, host, nativePath } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { pathsIn } from "../../plan/item/fields.ts";
+import type { PlanMerge } from "../../plan/merge/plan_merge.ts";
+import { mapThree } from "../../plan/merge/three_way.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { repositoryOf } from "./branch_distance.ts";
 
 /** What stands for a branch where none is checked out. */
 const DETACHED = "HEAD";

@@ -1,8 +1,8 @@
 /** How the results of `sync` read. */
-import type { GitFailure } from "../../store/git.ts";
+import type { GitFailure } from "../../git/run.ts";
 import { plural, type Style } from "../style.ts";
+import type { ValidationCounts } from "./branch_distance.ts";
 import type { PullPreview } from "./pull.ts";
-import type { ValidationCounts } from "./standing.ts";
 import type { SyncResult } from "./sync.ts";
 import type { SyncStatus } from "./sync_status.ts";
 

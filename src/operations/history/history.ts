@@ -1,6 +1,6 @@
-import { localMinute } from "../../plan/dates.ts";
-import { historyEntries, pastChanges } from "../../store/history.ts";
-import { settle } from "../../store/transaction.ts";
+import { localMinute } from "../../plan/format/dates.ts";
+import { historyEntries, pastChanges } from "../../store/journal/history.ts";
+import { settle } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional, withDefault } from "../params.ts";
 
@@ -38,16 +38,16 @@ export const operation = defineOperation({
     limit: withDefault(optional(integer("At most this many", { minimum: 1 })), DEFAULT_LIMIT),
   },
 
-  async run({ limit = DEFAULT_LIMIT }, { root }): Promise<HistoryResult> {
-    await settle(root);
+  async run({ limit = DEFAULT_LIMIT }, { planRoot }): Promise<HistoryResult> {
+    await settle(planRoot);
     const entries: HistoryEntry[] = [];
-    for (const { entry, record, undoneBy } of pastChanges(root)) {
+    for (const { entry, record, undoneBy } of pastChanges(planRoot)) {
       if (!record) continue;
       const { at, summary, undoes } = record;
       const files = record.files.map(({ path }) => path);
       if (entries.push({ entry, at, summary, files, undoes, undoneBy }) === limit) break;
     }
-    return { count: historyEntries(root).length, entries };
+    return { count: historyEntries(planRoot).length, entries };
   },
 
   render({ count, entries }, style) {

@@ -3,7 +3,7 @@ import { defineOperation } from "../operation.ts";
 import { optional } from "../params.ts";
 import { commitFlags, itemId, itemStatus } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import { writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 import { leanWriteParams, unlisted } from "./lean_params.ts";
 
 /** The preview or the outcome of reopening an item. */
@@ -29,7 +29,7 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<ReopenResult> =>
-    writePlan(input, context, (revision) => {
+    runWrite(input, context, (revision) => {
       const { id, title, section } = reopenItem(revision, input);
       return {
         facts: { id, section: section!.title },

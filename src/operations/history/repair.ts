@@ -1,18 +1,18 @@
+import { StepwellError } from "../../base/error.ts";
+import type { FinishedMerges } from "../../git/merge_history.ts";
+import { findRepository } from "../../git/repository.ts";
 import type { FileChange } from "../../markdown/edit.ts";
-import type { Problem } from "../../plan/codes.ts";
-import { StepwellError } from "../../plan/error.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { validate } from "../../plan/validate.ts";
-import { loadPlan } from "../../store/load.ts";
-import type { FinishedMerges } from "../../store/merge_history.ts";
-import { findRepository } from "../../store/worktrees.ts";
+import type { Problem } from "../../plan/validate/codes.ts";
+import { validate } from "../../plan/validate/validate.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { commitFlags, proofParams, structured } from "../plan_params.ts";
 import { plural, type Style } from "../style.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
-import { type WriteInput, writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, waysPastProof, type WriteInput, type WriteResult } from "../writing.ts";
 import { leanWriteParams, unlisted } from "./lean_params.ts";
 import { repairAfterMerges } from "./repair_planner.ts";
 
@@ -60,14 +60,14 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<RepairResult> {
-    const seen = await loadPlan(context.root);
+    const seen = await loadPlan(context.planRoot);
     const merges = await unfinishedMerges(seen, context);
     const unproven = await unprovenItems(merges.plan, input, context);
     const isApply = input.dryRun === false;
     const shown = (action: RepairAction) => ({ ...action, file: shownPath(context, action.file) });
     let outcome!: { changes: FileChange[]; findings: Problem[] };
 
-    const result = await writePlan({ ...input, verify: false }, context, (revision, siblings) => {
+    const result = await runWrite({ ...input, verify: false }, context, (revision, siblings) => {
       const { value, changes, plan } = repairAfterMerges(revision, {
         seen,
         merges,
@@ -95,7 +95,7 @@ export const operation = defineOperation({
       return { root: shownRoot(context), dryRun: false, ...result, ...changes, verification };
     }
     // Callers of the first releases expect a preview without whole files.
-    const isWanted = input.detail !== undefined || detail !== "diff" || context.surface === "web";
+    const isWanted = input.detail !== undefined || detail !== "diff" || context.showsEveryDiff;
     return { ...result, verification, ...!isWanted && { changes: [], notice: undefined } };
   },
 
@@ -111,9 +111,9 @@ export const operation = defineOperation({
       : writeFailure(result),
 });
 
-async function unfinishedMerges(plan: Plan, { root, now }: Context): Promise<FinishedMerges> {
-  if (!findRepository(root)) return { plan, changes: [], actions: [], skipped: [] };
-  return await (await import("../../store/merge_history.ts")).finishMerges(root, plan, now());
+async function unfinishedMerges(plan: Plan, { codeRoot, now }: Context): Promise<FinishedMerges> {
+  if (!findRepository(codeRoot)) return { plan, changes: [], actions: [], skipped: [] };
+  return await (await import("../../git/merge_history.ts")).finishMerges(codeRoot, plan, now());
 }
 
 /** By ID, why a ticked item may not be archived. With `verify` its checks run first. */
@@ -124,10 +124,10 @@ async function unprovenItems(
 ): Promise<Map<string, StepwellError>> {
   const reasons = new Map<string, StepwellError>();
   for (const item of backlog.items.filter(({ open, checks }) => !open && checks.length > 0)) {
-    const { citeChecks, runChecks } = await import("../proof.ts");
+    const { citeChecks, runChecks } = await import("../../project/proof_gate.ts");
     try {
       if (input.verify) await runChecks([item], context);
-      await citeChecks([item], input, context);
+      await citeChecks([item], { ...input, advice: waysPastProof(context) }, context);
     } catch (error) {
       if (!(error instanceof StepwellError)) throw error;
       reasons.set(item.id, error);

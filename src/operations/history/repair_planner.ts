@@ -1,11 +1,11 @@
+import { StepwellError } from "../../base/error.ts";
+import type { FinishedMerges } from "../../git/merge_history.ts";
 import { combined } from "../../markdown/rebase.ts";
 import { repairPlan, type Repairs } from "../../plan/edit/repair.ts";
 import type { RepairOptions } from "../../plan/edit/repair_remedies.ts";
 import { revise, type Revised, type Revision } from "../../plan/edit/revision.ts";
-import { StepwellError } from "../../plan/error.ts";
 import type { Plan } from "../../plan/plan.ts";
-import type { FinishedMerges } from "../../store/merge_history.ts";
-import type { Siblings } from "../../store/siblings.ts";
+import type { Siblings } from "../../store/plan/siblings.ts";
 
 export interface RepairGround extends RepairOptions {
   /** The plan from which `merges` was worked out. */

@@ -1,26 +1,27 @@
+import { StepwellError, usageError } from "../../base/error.ts";
 import { absolutePath, host } from "../../host/mod.ts";
+import { readText } from "../../host/text_file.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import { combined } from "../../markdown/rebase.ts";
 import { refuseConflicts } from "../../plan/edit/revision.ts";
-import { StepwellError, usageError } from "../../plan/error.ts";
-import { isPlanFile } from "../../plan/paths.ts";
+import { isPlanFile } from "../../plan/format/paths.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { takeBack } from "../../plan/take_back.ts";
-import { readText } from "../../store/files.ts";
+import { undoChange } from "../../plan/undo/undo_change.ts";
+import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { guardRestored } from "../../project/proof_gate.ts";
 import {
   historyEntries,
   type JournalRecord,
   type PastChange,
   pastChanges,
   recordedChange,
-} from "../../store/history.ts";
-import { readPlan } from "../../store/load.ts";
-import { type Commit, settle, transact } from "../../store/transaction.ts";
-import { changesView, planIdOf, requirePlanId } from "../changes.ts";
+} from "../../store/journal/history.ts";
+import { type Commit, settle, transact } from "../../store/journal/transaction.ts";
+import { readPlan } from "../../store/plan/load.ts";
+import { changesView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { type InputOf, integer, optional } from "../params.ts";
-import { guardRestored } from "../proof.ts";
 import { plural } from "../style.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
@@ -59,11 +60,11 @@ export const operation = defineOperation({
     if (input.steps !== undefined && input.entry !== undefined) {
       throw usageError("steps and entry exclude each other", "Give one of the two.");
     }
-    await settle(context.root);
+    await settle(context.planRoot);
     // Taking the lock would create the local folder.
-    if (historyEntries(context.root).length === 0) throw nothingToUndo("the history is empty");
+    if (historyEntries(context.planRoot).length === 0) throw nothingToUndo("the history is empty");
     // Even a preview takes it, to see the history and the files at one moment.
-    return await transact(context.root, (commit) => undo(input, context, commit));
+    return await transact(context.planRoot, (commit) => undo(input, context, commit));
   },
 
   failure: writeFailure,
@@ -79,15 +80,15 @@ async function undo(
   context: Context,
   commit: Commit,
 ): Promise<UndoResult> {
-  const { root } = context;
+  const { planRoot } = context;
   const records = input.entry === undefined
-    ? lastRecords(root, input.steps ?? 1)
-    : [recordOf(root, input.entry)];
-  const plan = readPlan(root, { lenient: true });
+    ? lastRecords(planRoot, input.steps ?? 1)
+    : [recordOf(planRoot, input.entry)];
+  const plan = readPlan(planRoot, { lenient: true });
   refuseConflicts(plan);
   const summary = `undo ${records[0]!.summary}` +
     (records.length > 1 ? ` and ${plural(records.length - 1, "earlier change")}` : "");
-  const changes = changesUndoing(records, { root, plan })
+  const changes = changesUndoing(records, { planRoot, plan })
     .map((change) => ({ ...change, description: summary }));
   const restored = plan.with(changes.filter(({ path }) => isPlanFile(path)));
   await guardRestored(plan, restored, context);
@@ -118,18 +119,18 @@ async function undo(
 /** Takes the records back one after the other, and gives one change for each file. */
 function changesUndoing(
   records: readonly JournalRecord[],
-  { root, plan }: { root: string; plan: Plan },
+  { planRoot, plan }: { planRoot: string; plan: Plan },
 ): FileChange[] {
   const changes: FileChange[] = [];
   const read = (path: string) => {
     const latest = changes.findLast((change) => change.path === path);
-    return latest ? latest.after : readText(absolutePath(path, root));
+    return latest ? latest.after : readText(absolutePath(path, planRoot));
   };
   for (const record of records) {
     const isNewer = (path: string) =>
-      (host.stat(absolutePath(path, root))?.modifiedMs ?? 0) + FILE_CLOCK_LAG_MS >
+      (host.stat(absolutePath(path, planRoot))?.modifiedMs ?? 0) + FILE_CLOCK_LAG_MS >
         Date.parse(record.at);
-    const step = takeBack(record.files.map(recordedChange), { plan, read, isNewer });
+    const step = undoChange(record.files.map(recordedChange), { plan, read, isNewer });
     if (step.obstacle !== undefined) {
       throw new StepwellError("UNDO_CONFLICT", `cannot undo ${named(record)}: ${step.obstacle}`, {
         hint: "Nothing was written. Take the later edit back first, or edit the file by hand. " +
@@ -144,9 +145,9 @@ function changesUndoing(
 }
 
 /** The newest changes that stand and are no undos themselves. */
-function lastRecords(root: string, count: number): JournalRecord[] {
+function lastRecords(planRoot: string, count: number): JournalRecord[] {
   const records: JournalRecord[] = [];
-  for (const past of pastChanges(root)) {
+  for (const past of pastChanges(planRoot)) {
     if (past.undoneBy !== undefined || past.record?.undoes) continue;
     if (records.push(intact(past)) === count) return records;
   }
@@ -155,8 +156,8 @@ function lastRecords(root: string, count: number): JournalRecord[] {
   throw new StepwellError("NOTHING_TO_UNDO", message, { hint: "Give fewer steps." });
 }
 
-function recordOf(root: string, entry: number): JournalRecord {
-  for (const past of pastChanges(root)) {
+function recordOf(planRoot: string, entry: number): JournalRecord {
+  for (const past of pastChanges(planRoot)) {
     if (past.entry !== entry) continue;
     if (past.undoneBy === undefined) return intact(past);
     throw new StepwellError("ALREADY_UNDONE", `entry ${entry} is already undone`, {

@@ -1,14 +1,14 @@
 import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
 import { changeBetween } from "../../markdown/edit.ts";
-import { EMPTY_PIPELINE, withStep } from "../../pipeline/add_step.ts";
-import { parsePipeline } from "../../pipeline/definition.ts";
-import { checkExpressions } from "../../pipeline/execute.ts";
+import { EMPTY_PIPELINE, withStep } from "../../pipeline/definition/add_step.ts";
+import { parsePipeline } from "../../pipeline/definition/definition.ts";
 import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { readText } from "../../store/files.ts";
-import { transact } from "../../store/transaction.ts";
+import { checkExpressions } from "../../pipeline/run/execute.ts";
+import { requireCommands } from "../../project/caller.ts";
+import { transact } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, decimal, list, optional, record, text } from "../params.ts";
-import { requireCommands } from "./running.ts";
 
 export const operation = defineOperation({
   summary: "Add a step at the end of the pipeline, keeping the file's comments and layout.",
@@ -49,8 +49,8 @@ export const operation = defineOperation({
 
   async run(step, context) {
     requireCommands(context);
-    const file = join(context.root, PIPELINE_FILE);
-    return await transact(context.root, async (commit) => {
+    const file = join(context.codeRoot, PIPELINE_FILE);
+    return await transact(context.codeRoot, async (commit) => {
       const before = readText(file);
       const after = withStep(before ?? EMPTY_PIPELINE, step);
       const added = parsePipeline(after).steps.at(-1)!;

@@ -1,4 +1,4 @@
-import { caseNames, casePath, loadCase } from "../../pipeline/cases.ts";
+import { caseNames, casePath, loadCase } from "../../pipeline/definition/cases.ts";
 import { CASES_FOLDER } from "../../pipeline/layout.ts";
 import { defineOperation } from "../operation.ts";
 import { plural } from "../style.ts";
@@ -10,11 +10,11 @@ export const operation = defineOperation({
   envelope: true,
   params: {},
 
-  run: (_input, { root }) => ({
-    cases: caseNames(root).map((name) => ({
+  run: (_input, { codeRoot }) => ({
+    cases: caseNames(codeRoot).map((name) => ({
       name,
       file: casePath(name),
-      snapshotUnits: loadCase(root, name).snapshot.size,
+      snapshotUnits: loadCase(codeRoot, name).snapshot.size,
     })),
   }),
 

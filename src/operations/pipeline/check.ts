@@ -1,14 +1,15 @@
 import { absolutePath, host } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
-import { checkPipeline } from "../../pipeline/check.ts";
-import { loadPipeline } from "../../pipeline/definition.ts";
-import { junitReport } from "../../pipeline/junit.ts";
+import { loadPipeline } from "../../pipeline/definition/definition.ts";
+import { junitReport } from "../../pipeline/report/junit.ts";
+import { checkPipeline } from "../../pipeline/run/check.ts";
+import { controlsOf } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { list, optional, text } from "../params.ts";
 import { plural } from "../style.ts";
 import { renderRun } from "./rendering.ts";
 import { fitting, runFailure, runReport } from "./replies.ts";
-import { controlsOf, jobs, noCache, to } from "./running.ts";
+import { jobs, noCache, to } from "./running.ts";
 
 export const operation = defineOperation({
   summary: "Run every case with its assertions and snapshot. A pass proves the steps for a Check.",
@@ -33,7 +34,7 @@ export const operation = defineOperation({
 
   async run(input, context) {
     const controls = controlsOf(context, input);
-    const runs = await checkPipeline(context.root, loadPipeline(context.root), {
+    const runs = await checkPipeline(context.codeRoot, loadPipeline(context.codeRoot), {
       ...controls,
       cases: input.case?.length ? input.case : undefined,
       to: input.to?.length ? input.to : undefined,

@@ -1,4 +1,4 @@
-import { diffRuns, type UnitDiff } from "../../pipeline/diff.ts";
+import { diffRuns, type UnitDiff } from "../../pipeline/compare/diff.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import type { Style } from "../style.ts";
@@ -15,7 +15,7 @@ export const operation = defineOperation({
   params: { ...pairParams, all: flag("List the units that are the same too.") },
 
   run(input, context) {
-    const { before, after, ...sources } = loadPair(context.root, input);
+    const { before, after, ...sources } = loadPair(context.codeRoot, input);
     const all = diffRuns(before, after, sources);
     const counts = { added: 0, removed: 0, changed: 0, same: 0 };
     for (const { change } of all) counts[change]++;

@@ -1,9 +1,9 @@
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { changeBetween } from "../../markdown/edit.ts";
+import { SCAFFOLD } from "../../pipeline/definition/scaffold.ts";
 import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { SCAFFOLD } from "../../pipeline/scaffold.ts";
-import { transact } from "../../store/transaction.ts";
+import { transact } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
 
 export const operation = defineOperation({
@@ -13,10 +13,10 @@ export const operation = defineOperation({
   envelope: true,
   params: {},
 
-  async run(_input, { root }) {
-    const file = join(root, PIPELINE_FILE);
-    host.makeFolder(root);
-    const created = await transact(root, (commit) => {
+  async run(_input, { codeRoot }) {
+    const file = join(codeRoot, PIPELINE_FILE);
+    host.makeFolder(codeRoot);
+    const created = await transact(codeRoot, (commit) => {
       if (host.stat(file)) return false;
       const summary = "create the pipeline";
       const change = {

@@ -1,5 +1,5 @@
-import { readRun } from "../../pipeline/runs.ts";
-import { shelfEntries } from "../../pipeline/shelf.ts";
+import { runFolders } from "../../pipeline/records/run_folders.ts";
+import { readRun } from "../../pipeline/records/runs.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional } from "../params.ts";
 import {
@@ -24,8 +24,10 @@ export const operation = defineOperation({
   },
 
   run({ limit = DEFAULT_LIMIT, offset = 0 }, context) {
-    const entries = shelfEntries(context.root, "runs");
-    const page = entries.slice(offset, offset + limit).map((entry) => readRun(context.root, entry));
+    const entries = runFolders(context.codeRoot, "runs");
+    const page = entries.slice(offset, offset + limit).map((entry) =>
+      readRun(context.codeRoot, entry)
+    );
     const listed = fitting(page.map((run) => run ? runSummary(run.record) : null), context);
     return {
       runs: listed.filter((run) => run !== null),

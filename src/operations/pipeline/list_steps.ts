@@ -1,4 +1,4 @@
-import { loadRun } from "../../pipeline/runs.ts";
+import { loadRun } from "../../pipeline/records/runs.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, integer, optional, text } from "../params.ts";
 import { formatDuration, printable, renderHeadline, renderStatus } from "./rendering.ts";
@@ -23,7 +23,7 @@ export const operation = defineOperation({
   },
 
   run({ run: name, status, limit = Infinity, offset = 0 }, context) {
-    const run = loadRun(context.root, name);
+    const run = loadRun(context.codeRoot, name);
     const matching = run.units.filter((unit) => !status || unit.status === status);
     const units = fitting(matching.slice(offset, offset + limit).map(unitSummary), context);
     return {

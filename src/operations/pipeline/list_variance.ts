@@ -1,4 +1,4 @@
-import { storedReports } from "../../pipeline/variance_reports.ts";
+import { storedReports } from "../../pipeline/records/variance_reports.ts";
 import { defineOperation } from "../operation.ts";
 import { plural } from "../style.ts";
 import { formatTime } from "./rendering.ts";
@@ -10,8 +10,8 @@ export const operation = defineOperation({
   envelope: true,
   params: {},
 
-  run: (_input, { root }) => ({
-    reports: storedReports(root).map(({ version: _version, units, ...summary }) => ({
+  run: (_input, { codeRoot }) => ({
+    reports: storedReports(codeRoot).map(({ version: _version, units, ...summary }) => ({
       ...summary,
       unitCount: units.length,
       varyingUnits: units.filter(({ distinctOutputs }) => distinctOutputs > 1).length,

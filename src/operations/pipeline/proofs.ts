@@ -1,8 +1,8 @@
 import { join } from "../../host/path.ts";
-import { PROOF_STATES, readProofs } from "../../pipeline/proof.ts";
-import { BACKLOG } from "../../plan/paths.ts";
+import { readText } from "../../host/text_file.ts";
+import { PROOF_STATES, readProofs } from "../../pipeline/proof/proof.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
 import { PlanFile } from "../../plan/plan.ts";
-import { readText } from "../../store/files.ts";
 import { defineOperation } from "../operation.ts";
 import { printable, renderStatus } from "./rendering.ts";
 
@@ -15,12 +15,12 @@ export const operation = defineOperation({
   envelope: true,
   params: {},
 
-  async run(_input, { root }) {
-    const { backlog } = new PlanFile(BACKLOG, readText(join(root, BACKLOG)) ?? "");
+  async run(_input, { codeRoot, planRoot }) {
+    const { backlog } = new PlanFile(BACKLOG, readText(join(planRoot, BACKLOG)) ?? "");
     const items = backlog.items.filter(({ open, checks }) => open && checks.length > 0);
     if (items.length === 0) return { items: [] };
     const steps = [...new Set(items.flatMap(({ checks }) => checks))];
-    const proofs = await readProofs(root, steps);
+    const proofs = await readProofs(codeRoot, steps);
     return {
       items: items.map(({ id, title, checks }) => {
         const own = checks.map((name) => proofs[steps.indexOf(name)]!);

@@ -1,4 +1,4 @@
-import { prune } from "../../pipeline/prune.ts";
+import { prune } from "../../pipeline/run/prune.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, integer, optional } from "../params.ts";
 import { plural } from "../style.ts";
@@ -24,7 +24,7 @@ export const operation = defineOperation({
   },
 
   async run({ keep, olderThan, dryRun = true }, context) {
-    const { runs, reports, ...rest } = await prune(context.root, {
+    const { runs, reports, ...rest } = await prune(context.codeRoot, {
       keep: keep ?? (olderThan === undefined ? DEFAULT_KEEP : 0),
       olderThanDays: olderThan,
       now: context.now(),

@@ -1,10 +1,10 @@
-import { Blobs } from "../../pipeline/blobs.ts";
-import { evaluate, ExpressionError } from "../../pipeline/expression.ts";
-import { abridge } from "../../pipeline/json.ts";
-import { outputOf } from "../../pipeline/outputs.ts";
-import { compileQuery } from "../../pipeline/query.ts";
-import { loadRun } from "../../pipeline/runs.ts";
-import { StepwellError } from "../../plan/error.ts";
+import { StepwellError } from "../../base/error.ts";
+import { Blobs } from "../../pipeline/records/blobs.ts";
+import { outputOf } from "../../pipeline/records/outputs.ts";
+import { loadRun } from "../../pipeline/records/runs.ts";
+import { evaluate, ExpressionError } from "../../pipeline/values/expression.ts";
+import { abridge } from "../../pipeline/values/json.ts";
+import { compileQuery } from "../../pipeline/values/query.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { valueLimit } from "./replies.ts";
@@ -51,8 +51,8 @@ export const operation = defineOperation({
   async run({ query = "$", ...input }, context): Promise<Answer> {
     const jsonata = input.jsonata ? query : compileQuery(query);
     if (input.explain) return { jsonata };
-    const run = loadRun(context.root, input.run);
-    const output = outputOf(run, input.unit, new Blobs(context.root));
+    const run = loadRun(context.codeRoot, input.run);
+    const output = outputOf(run, input.unit, new Blobs(context.codeRoot));
     const found = await evaluate(jsonata, output).catch(explainFailure);
     // JSONata marks its lists with properties of its own.
     const { value, cut } = abridge(JSON.parse(JSON.stringify(found ?? null)), valueLimit(context));

@@ -1,5 +1,5 @@
-import { describeFailure } from "../../pipeline/failure_text.ts";
-import type { RunRecord } from "../../pipeline/records.ts";
+import type { RunRecord } from "../../pipeline/records/records.ts";
+import { describeFailure } from "../../pipeline/report/failure_text.ts";
 import type { Failure } from "../operation.ts";
 import type { Style } from "../style.ts";
 import { runFailure, type RunReport, type RunSummary, type UnitSummary } from "./replies.ts";

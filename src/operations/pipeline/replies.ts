@@ -1,7 +1,7 @@
 /** Runs and units as the operations report them. */
-import { resumeCommand } from "../../pipeline/failure_text.ts";
-import { countUnits, type RunRecord, type UnitRecord } from "../../pipeline/records.ts";
-import { firstFailure, type Run } from "../../pipeline/runs.ts";
+import { countUnits, type RunRecord, type UnitRecord } from "../../pipeline/records/records.ts";
+import { firstFailure, type Run } from "../../pipeline/records/runs.ts";
+import { resumeCommand } from "../../pipeline/report/failure_text.ts";
 import type { Context, Failure } from "../operation.ts";
 
 const LISTED_FAILURES = 5;

@@ -1,14 +1,15 @@
-import { Blobs } from "../../pipeline/blobs.ts";
-import { loadPipeline } from "../../pipeline/definition.ts";
-import { abridge } from "../../pipeline/json.ts";
-import { outputOf } from "../../pipeline/outputs.ts";
-import { runPipeline } from "../../pipeline/run.ts";
-import { type Run, selectUnits } from "../../pipeline/runs.ts";
+import { loadPipeline } from "../../pipeline/definition/definition.ts";
+import { Blobs } from "../../pipeline/records/blobs.ts";
+import { outputOf } from "../../pipeline/records/outputs.ts";
+import { type Run, selectUnits } from "../../pipeline/records/runs.ts";
+import { runPipeline } from "../../pipeline/run/run.ts";
+import { abridge } from "../../pipeline/values/json.ts";
+import { controlsOf } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { renderRun } from "./rendering.ts";
 import { runFailure, runReport } from "./replies.ts";
-import { controlsOf, jobs, noCache, sourceOf, sourceParams, to } from "./running.ts";
+import { jobs, noCache, sourceOf, sourceParams, to } from "./running.ts";
 
 const OUTPUT_CHARACTERS = 2000;
 /** A larger output is not even read for the reply. */
@@ -40,14 +41,14 @@ export const operation = defineOperation({
 
   async run(input, context) {
     const controls = controlsOf(context, input);
-    const run = await runPipeline(context.root, loadPipeline(context.root), {
+    const run = await runPipeline(context.codeRoot, loadPipeline(context.codeRoot), {
       ...controls,
       source: sourceOf(input, context),
       from: input.from,
       to: input.to?.length ? input.to : undefined,
       cache: input.noCache ? "off" : "on",
     });
-    return { ...runReport(run), ...lastOutput(run, context.root) };
+    return { ...runReport(run), ...lastOutput(run, context.codeRoot) };
   },
 
   render: (result, style) => renderRun(result, style),

@@ -1,9 +1,9 @@
 /** What the two commands that compare runs share. */
-import { Blobs } from "../../pipeline/blobs.ts";
-import { findPipeline } from "../../pipeline/definition.ts";
-import type { DiffSources } from "../../pipeline/diff.ts";
-import { loadRun, type Run } from "../../pipeline/runs.ts";
-import { StepwellError } from "../../plan/error.ts";
+import { StepwellError } from "../../base/error.ts";
+import type { DiffSources } from "../../pipeline/compare/diff.ts";
+import { findPipeline } from "../../pipeline/definition/definition.ts";
+import { Blobs } from "../../pipeline/records/blobs.ts";
+import { loadRun, type Run } from "../../pipeline/records/runs.ts";
 import { optional, text } from "../params.ts";
 
 export const pairParams = {

@@ -1,12 +1,12 @@
+import { StepwellError } from "../../base/error.ts";
 import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
 import { changeBetween } from "../../markdown/edit.ts";
-import { Blobs } from "../../pipeline/blobs.ts";
-import { casePath, formatCase } from "../../pipeline/cases.ts";
-import { withoutPaths } from "../../pipeline/json.ts";
-import { loadRun, type Run, selectUnits } from "../../pipeline/runs.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { readText } from "../../store/files.ts";
-import { transact } from "../../store/transaction.ts";
+import { casePath, formatCase } from "../../pipeline/definition/cases.ts";
+import { Blobs } from "../../pipeline/records/blobs.ts";
+import { loadRun, type Run, selectUnits } from "../../pipeline/records/runs.ts";
+import { withoutPaths } from "../../pipeline/values/json.ts";
+import { transact } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
 import { plural } from "../style.ts";
@@ -30,22 +30,22 @@ export const operation = defineOperation({
     noSnapshot: flag("Save the input only."),
   },
 
-  async run({ name, run: runName, steps, noSnapshot }, { root }) {
+  async run({ name, run: runName, steps, noSnapshot }, { codeRoot }) {
     const path = casePath(name);
-    const run = loadRun(root, runName);
-    const blobs = new Blobs(root);
+    const run = loadRun(codeRoot, runName);
+    const blobs = new Blobs(codeRoot);
     const chosen = noSnapshot ? [] : steps ?? run.record.steps.map((step) => step.name);
     const snapshot = new Map(chosen.flatMap((step) => snapshotOf(run, step, blobs)));
     const after = formatCase(blobs.value(run.record.input), snapshot);
-    const replaced = await transact(root, (commit) => {
-      const before = readText(join(root, path));
+    const replaced = await transact(codeRoot, (commit) => {
+      const before = readText(join(codeRoot, path));
       const summary = `save the case ${name}`;
       commit([changeBetween({ path, description: summary, before, after })], { summary });
       return before !== undefined;
     });
     return {
       name,
-      file: join(root, path),
+      file: join(codeRoot, path),
       run: run.record.id,
       snapshotUnits: snapshot.size,
       replaced,

@@ -1,9 +1,9 @@
-import { isObject } from "../../plan/json.ts";
-import { Blobs } from "../../pipeline/blobs.ts";
-import { describeFailure } from "../../pipeline/failure_text.ts";
-import { abridge } from "../../pipeline/json.ts";
-import { outputOf } from "../../pipeline/outputs.ts";
-import { loadRun, selectUnits } from "../../pipeline/runs.ts";
+import { isObject } from "../../base/json.ts";
+import { Blobs } from "../../pipeline/records/blobs.ts";
+import { outputOf } from "../../pipeline/records/outputs.ts";
+import { loadRun, selectUnits } from "../../pipeline/records/runs.ts";
+import { describeFailure } from "../../pipeline/report/failure_text.ts";
+import { abridge } from "../../pipeline/values/json.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { formatDuration, indented, printable, renderStatus } from "./rendering.ts";
@@ -24,9 +24,9 @@ export const operation = defineOperation({
     full: flag("Do not cut a large output."),
   },
 
-  run(input, { root }) {
-    const run = loadRun(root, input.run);
-    const blobs = new Blobs(root);
+  run(input, { codeRoot }) {
+    const run = loadRun(codeRoot, input.run);
+    const blobs = new Blobs(codeRoot);
     const { units, isList } = selectUnits(run, input.unit);
     const unit = isList ? undefined : units[0];
     const whole = isList || unit?.output ? outputOf(run, input.unit, blobs) : undefined;

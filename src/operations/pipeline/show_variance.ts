@@ -1,4 +1,4 @@
-import { loadReport } from "../../pipeline/variance_reports.ts";
+import { loadReport } from "../../pipeline/records/variance_reports.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { renderVariance } from "./variance_text.ts";
@@ -14,6 +14,6 @@ export const operation = defineOperation({
       text("An id, its prefix, latest (default) or previous.", { placeholder: "REPORT" }),
     ),
   },
-  run: ({ report }, { root }) => loadReport(root, report),
+  run: ({ report }, { codeRoot }) => loadReport(codeRoot, report),
   render: (report, style) => renderVariance(report, style),
 });

@@ -1,10 +1,10 @@
-import { compareOutputs } from "../../pipeline/compare.ts";
-import { ignoredPaths } from "../../pipeline/diff.ts";
-import { describeChange } from "../../pipeline/failure_text.ts";
-import { parseUnitName } from "../../pipeline/graph.ts";
-import { withoutPaths } from "../../pipeline/json.ts";
-import type { Change } from "../../pipeline/records.ts";
-import { findUnits, type Run, selectUnits } from "../../pipeline/runs.ts";
+import { compareOutputs } from "../../pipeline/compare/compare.ts";
+import { ignoredPaths } from "../../pipeline/compare/diff.ts";
+import { parseUnitName } from "../../pipeline/definition/graph.ts";
+import type { Change } from "../../pipeline/records/records.ts";
+import { findUnits, type Run, selectUnits } from "../../pipeline/records/runs.ts";
+import { describeChange } from "../../pipeline/report/failure_text.ts";
+import { withoutPaths } from "../../pipeline/values/json.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional, text } from "../params.ts";
 import { plural, type Style } from "../style.ts";
@@ -30,7 +30,7 @@ export const operation = defineOperation({
   },
 
   run({ unit, limit = DEFAULT_LIMIT, ...input }, context) {
-    const { before, after, blobs, pipeline } = loadPair(context.root, input);
+    const { before, after, blobs, pipeline } = loadPair(context.codeRoot, input);
     if (!findUnits(before, unit)) selectUnits(after, unit);
     const ignore = ignoredPaths(parseUnitName(unit).step, after, pipeline);
     const outputIn = (run: Run) => {

@@ -1,12 +1,13 @@
-import { loadPipeline } from "../../pipeline/definition.ts";
-import { measureVariance } from "../../pipeline/variance.ts";
-import type { VarianceReport } from "../../pipeline/variance_reports.ts";
-import { usageError } from "../../plan/error.ts";
+import { usageError } from "../../base/error.ts";
+import { loadPipeline } from "../../pipeline/definition/definition.ts";
+import type { VarianceReport } from "../../pipeline/records/variance_reports.ts";
+import { measureVariance } from "../../pipeline/run/variance.ts";
+import { controlsOf } from "../../project/caller.ts";
 import { defineOperation, type Failure } from "../operation.ts";
 import { integer, optional, text } from "../params.ts";
 import { renderVerdict } from "./rendering.ts";
 import { fitting, INTERRUPTED_EXIT_CODE } from "./replies.ts";
-import { controlsOf, jobs, sourceOf, sourceParams } from "./running.ts";
+import { jobs, sourceOf, sourceParams } from "./running.ts";
 import { renderVariance } from "./variance_text.ts";
 
 const DEFAULT_RUNS = 5;
@@ -34,7 +35,7 @@ export const operation = defineOperation({
       throw usageError(`${runs} repetitions are past the limit of ${MAX_RUNS}`, "Ask for fewer.");
     }
     const options = { ...controlsOf(context, input), unit, runs, source: sourceOf(input, context) };
-    const report = await measureVariance(context.root, loadPipeline(context.root), options);
+    const report = await measureVariance(context.codeRoot, loadPipeline(context.codeRoot), options);
     const units = fitting(report.units, context);
     const hint = units.length < report.units.length
       ? `Units are left out. See all with \`stepwell pipeline show-variance ${report.id}\`.`

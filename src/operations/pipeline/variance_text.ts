@@ -1,5 +1,5 @@
-import type { PassRate } from "../../pipeline/statistics.ts";
-import type { UnitVariance, VarianceReport } from "../../pipeline/variance_reports.ts";
+import type { UnitVariance, VarianceReport } from "../../pipeline/records/variance_reports.ts";
+import type { PassRate } from "../../pipeline/values/statistics.ts";
 import { plural, type Style } from "../style.ts";
 import { printable } from "./rendering.ts";
 

@@ -3,7 +3,7 @@ import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { commitFlags, priority, trackingParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import { writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 
 export const operation = defineOperation({
   summary: "Add an item to the backlog.",
@@ -28,7 +28,7 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<WriteResult<{ id: string }>> =>
-    writePlan(input, context, (revision) => {
+    runWrite(input, context, (revision) => {
       const { id, title, section } = addItem(revision, input);
       return {
         facts: { id },

@@ -10,7 +10,7 @@ import {
   writeParams,
 } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import { writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 
 export const operation = defineOperation({
   summary: "Finish an item: move it to the archive and list it in the Done Index.",
@@ -29,7 +29,7 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<WriteResult<{ id: string }>> =>
-    writePlan(input, context, (revision) => {
+    runWrite(input, context, (revision) => {
       const { id, title } = archiveItem(revision, input);
       return {
         facts: { id },

@@ -1,5 +1,5 @@
-import { backlogWarnings } from "../../plan/form_warnings.ts";
-import { BACKLOG } from "../../plan/paths.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
+import { backlogWarnings } from "../../plan/validate/form_warnings.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
@@ -11,9 +11,8 @@ import {
   type ListedItem,
   listedItems,
   selector,
-  shownOf,
-} from "../roadmap/item_list.ts";
-import { plural } from "../style.ts";
+} from "../query/item_list.ts";
+import { plural, shownOf } from "../style.ts";
 
 /** A list of items, each with the fields that were asked for. */
 export interface BacklogResult extends Page {
@@ -37,7 +36,7 @@ export const operation = defineOperation({
   params: { ...filterParams, fields: fieldsParam, ...pageParams },
 
   async run(input, context): Promise<BacklogResult> {
-    const { plan, selected } = await selector(input, context)(context.root);
+    const { plan, selected } = await selector(input, context)(context.planRoot);
     const { page, ...paging } = paginate(selected, input);
     return {
       ...paging,

@@ -1,12 +1,12 @@
 import { host } from "../../host/mod.ts";
 import { basename } from "../../host/path.ts";
 import { changeBetween } from "../../markdown/edit.ts";
-import { localMinute } from "../../plan/dates.ts";
 import { requiredTitle } from "../../plan/edit/caller_text.ts";
-import { PLAN_FILES } from "../../plan/paths.ts";
-import { starterFiles } from "../../plan/templates.ts";
-import { missingFiles } from "../../store/location.ts";
-import { transact } from "../../store/transaction.ts";
+import { localMinute } from "../../plan/format/dates.ts";
+import { PLAN_FILES } from "../../plan/format/paths.ts";
+import { starterFiles } from "../../plan/format/templates.ts";
+import { transact } from "../../store/journal/transaction.ts";
+import { missingFiles } from "../../store/plan/location.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
@@ -36,10 +36,13 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<InitResult> {
-    const { root } = context;
+    const { planRoot } = context;
     const texts = starterFiles({
       locale: input.locale,
-      name: requiredTitle("name", input.name || basename(root).replace(/\s/g, " ") || "project"),
+      name: requiredTitle(
+        "name",
+        input.name || basename(planRoot).replace(/\s/g, " ") || "project",
+      ),
       stamp: localMinute(context.now()),
       adopted: true,
     });
@@ -50,10 +53,10 @@ export const operation = defineOperation({
       kept: PLAN_FILES.filter((path) => !missing.includes(path))
         .map((path) => shownPath(context, path)),
     });
-    if (input.dryRun) return result(missingFiles(root), false);
-    host.makeFolder(root);
-    return await transact(root, (commit) => {
-      const missing = missingFiles(root);
+    if (input.dryRun) return result(missingFiles(planRoot), false);
+    host.makeFolder(planRoot);
+    return await transact(planRoot, (commit) => {
+      const missing = missingFiles(planRoot);
       const created = missing.map((path) =>
         changeBetween({ path, description: "create", before: undefined, after: texts[path] })
       );

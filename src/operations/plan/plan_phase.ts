@@ -1,16 +1,15 @@
+import { StepwellError } from "../../base/error.ts";
 import { nativePath } from "../../host/mod.ts";
 import { planPhase } from "../../plan/edit/plan_phase.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { type Phase, phaseLabel } from "../../plan/phase.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { findPhase } from "../../plan/steps.ts";
-import type { SiblingPlan } from "../../store/siblings.ts";
+import { findPhase, type Plan } from "../../plan/plan.ts";
+import { type Phase, phaseLabel } from "../../plan/progress/phase.ts";
+import type { SiblingPlan } from "../../store/plan/siblings.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, record, text, withDefault } from "../params.ts";
 import { commitFlags, writeParams } from "../plan_params.ts";
 import { plural } from "../style.ts";
 import { writeView } from "../write_view.ts";
-import { writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 
 export const phaseParams = {
   phase: text('"Phase 3 — Title"', { placeholder: "PHASE" }),
@@ -43,7 +42,7 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<WriteResult<{ phase: string }>> =>
-    writePlan(input, context, (revision, siblings) => {
+    runWrite(input, context, (revision, siblings) => {
       const phase = planPhase(revision, input);
       const steps = input.steps.map(({ step }) => step.trim());
       for (const sibling of input.considerWorktrees ? siblings.plans : []) {

@@ -1,6 +1,6 @@
-import { progressWarnings } from "../../plan/form_warnings.ts";
-import { PROGRESS } from "../../plan/paths.ts";
-import { loadPlan } from "../../store/load.ts";
+import { PROGRESS } from "../../plan/format/paths.ts";
+import { progressWarnings } from "../../plan/validate/form_warnings.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import { type RowView, rowView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
@@ -27,7 +27,7 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<ProgressResult> {
-    const plan = await loadPlan(context.root, { only: [PROGRESS] });
+    const plan = await loadPlan(context.planRoot, { only: [PROGRESS] });
     const rows = plan.progress.rows.filter(({ status }) => status === (input.status ?? status));
     const { page, ...paging } = paginate(rows, input);
     const warnings = warningsOf(progressWarnings(plan.file(PROGRESS)), context);

@@ -10,7 +10,7 @@ import {
   writeParams,
 } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import { writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 
 /** What a progress update reports. */
 export interface ProgressFacts {
@@ -51,7 +51,7 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<WriteResult<ProgressFacts>> =>
-    writePlan(input, context, (revision) => {
+    runWrite(input, context, (revision) => {
       const { phase, step: steps, status, title, note, checkpoint } = input;
       const { phaseName, completedPhase } = updateProgress(revision, { ...input, steps });
       const several = steps.length > 1;

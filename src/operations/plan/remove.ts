@@ -3,7 +3,7 @@ import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { commitFlags, itemId, locale, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import { writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 
 export const operation = defineOperation({
   summary: "Drop an item: it moves to the archive unticked.",
@@ -19,7 +19,7 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<WriteResult<{ id: string }>> =>
-    writePlan(input, context, (revision) => {
+    runWrite(input, context, (revision) => {
       const { id, title } = removeItem(revision, input);
       return {
         facts: { id },

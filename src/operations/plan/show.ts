@@ -1,7 +1,8 @@
-import { usageError } from "../../plan/error.ts";
-import { phaseLabel } from "../../plan/phase.ts";
-import { findPhase, rowsByPhase } from "../../plan/steps.ts";
-import { loadPlan } from "../../store/load.ts";
+import { usageError } from "../../base/error.ts";
+import { findPhase } from "../../plan/plan.ts";
+import { phaseLabel } from "../../plan/progress/phase.ts";
+import { rowsByPhase } from "../../plan/progress/steps.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import { type PhaseView, phaseView, type RowView, rowView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
@@ -21,12 +22,12 @@ export const operation = defineOperation({
     phase: optional(text("A phase's name, title or number", { placeholder: "PHASE" })),
   },
 
-  async run({ id, phase: named }, { root }): Promise<ShownItem | ShownPhase> {
+  async run({ id, phase: named }, { planRoot }): Promise<ShownItem | ShownPhase> {
     const query = named ?? id;
     if (query === undefined) {
       throw usageError("missing ID or phase", "Name what to show, as in H2.");
     }
-    const plan = await loadPlan(root);
+    const plan = await loadPlan(planRoot);
     const meansItem = named === undefined &&
       (plan.knows(query) || (!findPhase(plan, query) && !/^(?:phase\s|\d+$)/i.test(query)));
     if (meansItem) return showItem(plan, query);

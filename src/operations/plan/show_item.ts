@@ -1,6 +1,6 @@
-import { StepwellError, unknownIdHint } from "../../plan/error.ts";
+import { StepwellError, unknownIdHint } from "../../base/error.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { loadPlan } from "../../store/load.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import { type ArchiveItemView, archiveItemView, type ItemView, itemView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { itemId } from "../plan_params.ts";
@@ -20,7 +20,7 @@ export const operation = defineOperation({
   examples: [],
   effect: "read",
   params: { id: itemId },
-  run: async ({ id }, { root }): Promise<ShownItem> => showItem(await loadPlan(root), id),
+  run: async ({ id }, { planRoot }): Promise<ShownItem> => showItem(await loadPlan(planRoot), id),
 });
 
 export function showItem(plan: Plan, id: string): ShownItem {

@@ -1,8 +1,7 @@
-import { StepwellError } from "../../plan/error.ts";
-import type { Phase } from "../../plan/phase.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { findPhase } from "../../plan/steps.ts";
-import { loadPlan } from "../../store/load.ts";
+import { StepwellError } from "../../base/error.ts";
+import { findPhase, type Plan } from "../../plan/plan.ts";
+import type { Phase } from "../../plan/progress/phase.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import { type PhaseView, phaseView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
@@ -12,8 +11,8 @@ export const operation = defineOperation({
   examples: [],
   effect: "read",
   params: { phase: text("Name, title or number") },
-  run: async ({ phase }, { root }): Promise<PhaseView> =>
-    phaseView(requirePhase(await loadPlan(root), phase)),
+  run: async ({ phase }, { planRoot }): Promise<PhaseView> =>
+    phaseView(requirePhase(await loadPlan(planRoot), phase)),
 });
 
 export function requirePhase(plan: Plan, query: string): Phase {

@@ -1,17 +1,17 @@
 import { STATE_FILE } from "../../flow/paths.ts";
 import { host, sha256 } from "../../host/mod.ts";
-import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../../plan/paths.ts";
-import { coveringEntry, phaseLabel } from "../../plan/phase.ts";
+import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../../plan/format/paths.ts";
+import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { Plan } from "../../plan/plan.ts";
+import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
+import { citedIds } from "../../plan/progress/steps.ts";
 import {
   finishedPhases,
+  type Overview,
+  overviewOf,
   type PhaseProgress,
-  type Standing,
-  standingOf,
-} from "../../plan/status.ts";
-import { citedIds } from "../../plan/steps.ts";
-import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/vocabulary.ts";
-import { loadPlan, requirePlan } from "../../store/load.ts";
+} from "../../plan/query/overview.ts";
+import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import type { FlowSummary } from "../flow/summary.ts";
 import { archiveItemView, type ItemView, itemView, type RowView, rowView } from "../item_view.ts";
 import { type Context, defineOperation } from "../operation.ts";
@@ -97,14 +97,14 @@ export const operation = defineOperation({
   },
 
   async run({ include = [], detail }, context): Promise<StatusResult> {
-    const plan = await loadPlan(context.root, { lenient: true });
+    const plan = await loadPlan(context.planRoot, { lenient: true });
     if (plan.files.size === 0) return await uninitialized(context, include.includes("templates"));
-    requirePlan(context.root);
-    const standing = standingOf(plan);
+    requirePlan(context.planRoot);
+    const overview = overviewOf(plan);
     const { findings, warnings } = await validateProject(plan, context);
     const result: StatusResult = {
-      ...figuresOf(plan, standing),
-      nextStepScope: include.includes("nextStepScope") ? scopeOf(plan, standing) : undefined,
+      ...figuresOf(plan, overview),
+      nextStepScope: include.includes("nextStepScope") ? scopeOf(plan, overview) : undefined,
       claims: claimsOf(plan, context.now()),
       flow: await flowOf(context),
       unverified: await unverifiedCount(plan),
@@ -138,24 +138,24 @@ function lineCount(text: string): number {
 
 function figuresOf(
   plan: Plan,
-  standing: Standing,
+  overview: Overview,
 ): Omit<StatusResult, "warnings" | "findingCount"> {
-  const { openByPriority, next } = standing;
+  const { openByPriority, next } = overview;
   const total = plan.progress.rows.length;
   const done = plan.progress.rows.filter(({ status }) => status === "✅").length;
   return {
     openByPriority,
     openTotal: Object.values(openByPriority).reduce((sum, count) => sum + count),
-    runningSteps: standing.runningSteps.map(rowView),
-    runningPhases: [...new Set(standing.runningPhases.map(phaseLabel))],
+    runningSteps: overview.runningSteps.map(rowView),
+    runningPhases: [...new Set(overview.runningPhases.map(phaseLabel))],
     doneQuote: { done, total, percent: total === 0 ? 0 : Math.round(100 * done / total) },
     nextStep: next && rowView(next.row),
     nextPriority: PRIORITY_ICONS.find((icon) => openByPriority[icon] > 0),
-    phases: [...finishedPhases(plan).slice(-FINISHED_PHASES_SHOWN), ...standing.activePhases],
+    phases: [...finishedPhases(plan).slice(-FINISHED_PHASES_SHOWN), ...overview.activePhases],
   };
 }
 
-function scopeOf(plan: Plan, { next }: Standing): NextStepScope | undefined {
+function scopeOf(plan: Plan, { next }: Overview): NextStepScope | undefined {
   if (!next) return undefined;
   const { row, phase } = next;
   const id = citedIds(row, phase).find((id) => plan.items.has(id) || plan.archived.has(id));
@@ -194,8 +194,8 @@ function claimsOf(plan: Plan, now: Date): Claim[] | undefined {
   return claims.length > 0 ? claims : undefined;
 }
 
-async function flowOf({ root }: Context): Promise<FlowSummary | undefined> {
-  const path = `${root}/${STATE_FILE}`;
+async function flowOf({ codeRoot }: Context): Promise<FlowSummary | undefined> {
+  const path = `${codeRoot}/${STATE_FILE}`;
   try {
     if (!host.stat(path)) return undefined;
   } catch {
@@ -206,7 +206,7 @@ async function flowOf({ root }: Context): Promise<FlowSummary | undefined> {
 
 async function unverifiedCount(plan: Plan): Promise<number | undefined> {
   if (![...plan.files.values()].some(({ text }) => text.includes("unverified: "))) return undefined;
-  return (await import("../proof.ts")).countUnverified(plan) || undefined;
+  return (await import("../../project/proof_gate.ts")).countUnverified(plan) || undefined;
 }
 
 function shortened(result: StatusResult): StatusResult {
@@ -222,9 +222,9 @@ function shortened(result: StatusResult): StatusResult {
 
 async function uninitialized(context: Context, withTemplates: boolean): Promise<StatusResult> {
   const empty = new Plan([]);
-  const files = withTemplates && (await import("../../plan/templates.ts")).starterFiles();
+  const files = withTemplates && (await import("../../plan/format/templates.ts")).starterFiles();
   return {
-    ...figuresOf(empty, standingOf(empty)),
+    ...figuresOf(empty, overviewOf(empty)),
     flow: await flowOf(context),
     hashes: {},
     docFiles: [],

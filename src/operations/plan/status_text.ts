@@ -1,6 +1,6 @@
-import { phaseLabel } from "../../plan/phase.ts";
-import type { PhaseProgress } from "../../plan/status.ts";
-import { headline, position } from "../flow/standing.ts";
+import { phaseLabel } from "../../plan/progress/phase.ts";
+import type { PhaseProgress } from "../../plan/query/overview.ts";
+import { headline, position } from "../flow/flow_position.ts";
 import { plural, type Style } from "../style.ts";
 import type { StatusResult } from "./status.ts";
 

@@ -1,12 +1,12 @@
+import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { TRACKING_KEYS } from "../../plan/edit/item_fields.ts";
 import { type ItemUpdate, type Position, updateItem } from "../../plan/edit/update_item.ts";
-import { quote, StepwellError, usageError } from "../../plan/error.ts";
-import type { Item } from "../../plan/item.ts";
+import type { Item } from "../../plan/item/item.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, type InputOf, list, optional, text } from "../params.ts";
 import { commitFlags, itemId, priority, trackingParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import { writePlan, type WriteResult } from "../writing.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 
 /** What can be changed about an item. */
 export const updateParams = {
@@ -48,7 +48,7 @@ export const operation = defineOperation({
   run(input, context): Promise<WriteResult<{ id: string }>> {
     const request = itemUpdate(input);
     const { id } = request;
-    return writePlan(input, context, (revision) => {
+    return runWrite(input, context, (revision) => {
       if (input.ifRaw !== undefined) requireUnchanged(revision.items.get(id), input.ifRaw);
       const { title } = updateItem(revision, request);
       return {

@@ -1,4 +1,4 @@
-import { loadPlan, requirePlan } from "../../store/load.ts";
+import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional } from "../params.ts";
 import { structured } from "../plan_params.ts";
@@ -27,12 +27,12 @@ export const operation = defineOperation({
   },
 
   async run(_, context): Promise<ValidateResult> {
-    const plan = await loadPlan(context.root, { lenient: true });
+    const plan = await loadPlan(context.planRoot, { lenient: true });
     if (plan.files.size === 0) {
       const findings = [uninitializedWarning(context)];
       return { findings, warnings: [], acknowledged: [], ok: false };
     }
-    requirePlan(context.root);
+    requirePlan(context.planRoot);
     const { findings, warnings, acknowledged } = await validateProject(plan, context);
     return {
       findings: warningsOf(findings, context),

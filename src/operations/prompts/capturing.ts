@@ -1,9 +1,9 @@
 /** The prompts that write an item down, or flesh one out. */
-import { StepwellError, unknownIdHint } from "../../plan/error.ts";
-import { Search } from "../../plan/roadmap/search.ts";
-import { termsOf } from "../../plan/roadmap/search_terms.ts";
-import { tagsOf } from "../../plan/roadmap/tags.ts";
-import { readTags } from "../../store/tags.ts";
+import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import { tagsOf } from "../../plan/lists/tags.ts";
+import { Search } from "../../plan/query/search.ts";
+import { termsOf } from "../../plan/query/search_terms.ts";
+import { readTags } from "../../store/lists/tags.ts";
 import { text } from "../params.ts";
 import { itemId } from "../plan_params.ts";
 import { waitingItems } from "./planning.ts";
@@ -63,7 +63,7 @@ export const quickCapture = definePrompt({
       });
     }
     const { plan, context } = situation;
-    const tags = tagsOf(plan, readTags(context.root)).sort((a, b) => b.open - a.open);
+    const tags = tagsOf(plan, readTags(context.planRoot)).sort((a, b) => b.open - a.open);
     return Promise.resolve([
       "Capture the idea below as one item, without starting on it.",
       "If a similar item already covers it, say so, and add what is new with `backlog_update` " +

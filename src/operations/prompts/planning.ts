@@ -1,11 +1,10 @@
 /** The prompts about what to do next. */
-import { dependenciesOf } from "../../plan/dependencies.ts";
-import type { Item } from "../../plan/item.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { isTaken } from "../../plan/roadmap/readiness.ts";
-import { standingOf } from "../../plan/status.ts";
+import type { Item } from "../../plan/item/item.ts";
+import { dependenciesOf, type Plan } from "../../plan/plan.ts";
+import { overviewOf } from "../../plan/query/overview.ts";
+import { isTaken } from "../../plan/query/readiness.ts";
 import { integer, optional } from "../params.ts";
-import { readyItems } from "../roadmap/ready_items.ts";
+import { readyItems } from "../query/ready_items.ts";
 import { plural } from "../style.ts";
 import { definePrompt, itemLine, listed } from "./prompt.ts";
 
@@ -17,10 +16,10 @@ export const suggestTasks = definePrompt({
   description: "Pick what to work on next, with reasons.",
   params: { limit: optional(integer("How many to suggest; default 3", { minimum: 1 })) },
 
-  async write({ limit = 3 }, { plan, context: { root }, today }) {
-    const ready = await readyItems(plan, { root, today });
+  async write({ limit = 3 }, { plan, context: { planRoot }, today }) {
+    const ready = await readyItems(plan, { planRoot, today });
     const open = plan.backlog.items.filter((item) => item.open);
-    const { runningSteps } = standingOf(plan);
+    const { runningSteps } = overviewOf(plan);
     return [
       `Suggest up to ${plural(limit, "item")} to work on next, each with one sentence on why.`,
       "Choose among the ready items. They are ranked by the running phase, priority, due date and " +

@@ -1,16 +1,16 @@
 /** Plans the changes that put stepwell into a client's files, or take it out of them. */
+import { StepwellError } from "../../base/error.ts";
+import { isLink } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { SKILL_FILES } from "../../skills.ts";
-import { readText } from "../../store/files.ts";
-import { isLink } from "../../store/links.ts";
 import type { ToolSet } from "../operation.ts";
 import { type Candidates, type Client, CLIENTS } from "./clients.ts";
 import { withoutSection, withSection } from "./instructions.ts";
 import { realPath } from "./real_path.ts";
 import { lineEndOf, type TextFile } from "./settings.ts";
+import { SKILL_FILES } from "./skills.ts";
 
 export interface PlannedSetup {
   changes: FileChange[];

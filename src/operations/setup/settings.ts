@@ -1,8 +1,8 @@
 /** What the editors of clients' settings files have in common. */
-import { splitKeepingEnds } from "../../markdown/edit.ts";
+import { StepwellError } from "../../base/error.ts";
 import { commonLineEnd } from "../../markdown/draft.ts";
+import { splitKeepingEnds } from "../../markdown/edit.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
-import { StepwellError } from "../../plan/error.ts";
 
 /** The name under which clients list the server. */
 export const SERVER_NAME = "stepwell";

@@ -1,10 +1,11 @@
+import { StepwellError } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { missingFiles } from "../../store/location.ts";
-import { transact } from "../../store/transaction.ts";
-import { changesView, type ChangeView, planIdOf, requirePlanId } from "../changes.ts";
-import { shownPath, shownRoot } from "../context.ts";
+import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { transact } from "../../store/journal/transaction.ts";
+import { missingFiles } from "../../store/plan/location.ts";
+import { changesView, type ChangeView } from "../changes.ts";
+import { shownCodePath, shownRoot } from "../context.ts";
 import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
 import { choice, flag, list, optional } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
@@ -46,13 +47,13 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
     params,
 
     async run(input, context): Promise<SetupResult> {
-      const { root } = context;
-      requireFolder(root);
-      const plan = () => input.remove ? planRemoval(root, client) : install();
+      const { codeRoot } = context;
+      requireFolder(codeRoot);
+      const plan = () => input.remove ? planRemoval(codeRoot, client) : install();
       const install = () => {
-        const { words, isPortable } = launcherOf(currentInstallation(root));
-        const { changes } = planInstall(root, client, { launcher: words, tools: input.tools });
-        return { changes, warnings: installWarnings(root, isPortable) };
+        const { words, isPortable } = launcherOf(currentInstallation(codeRoot));
+        const { changes } = planInstall(codeRoot, client, { launcher: words, tools: input.tools });
+        return { changes, warnings: installWarnings(codeRoot, isPortable) };
       };
       const facts = (warnings: string[]) => ({
         client: name,
@@ -70,20 +71,20 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
           ...changesView(changes, input.detail ?? context.detail, context),
         };
       }
-      return await transact(root, async (commit): Promise<SetupResult> => {
+      return await transact(codeRoot, async (commit): Promise<SetupResult> => {
         const { changes, warnings } = plan();
         if (input.planId) await requirePlanId(changes, input.planId);
         const entry = commit(changes, {
           summary: `setup ${name}${input.remove ? " --remove" : ""}`,
         });
-        pruneFolders(root, changes);
+        pruneFolders(codeRoot, changes);
         const messages = input.remove
           ? [`stepwell is no longer set up for ${client.title}`]
           : [`stepwell is set up for ${client.title}`, client.next];
         return {
           applied: true,
           ...facts(warnings),
-          written: changes.map(({ path }) => shownPath(context, path)),
+          written: changes.map(({ path }) => shownCodePath(context, path)),
           verification: { ok: true, messages },
           entry,
         };
@@ -95,14 +96,14 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
   });
 }
 
-function requireFolder(root: string): void {
-  if (host.stat(root)?.kind === "folder") return;
-  throw new StepwellError("NOT_A_FOLDER", `${nativePath(root)} is no folder`, {
+function requireFolder(codeRoot: string): void {
+  if (host.stat(codeRoot)?.kind === "folder") return;
+  throw new StepwellError("NOT_A_FOLDER", `${nativePath(codeRoot)} is no folder`, {
     hint: "Give --root the folder of your project.",
   });
 }
 
-function installWarnings(root: string, isPortable: boolean): string[] {
+function installWarnings(codeRoot: string, isPortable: boolean): string[] {
   const warnings: string[] = [];
   if (!isPortable) {
     warnings.push(
@@ -110,7 +111,7 @@ function installWarnings(root: string, isPortable: boolean): string[] {
         "stepwell on the PATH and run this again",
     );
   }
-  if (missingFiles(root).length > 0) {
+  if (missingFiles(codeRoot).length > 0) {
     warnings.push("this folder has no plan yet; `stepwell init` creates one");
   }
   return warnings;

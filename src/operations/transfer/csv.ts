@@ -1,9 +1,9 @@
 /** The items as a table that is safe to open in a spreadsheet. */
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
-import type { Item } from "../../plan/item.ts";
+import { PRIORITIES } from "../../plan/format/vocabulary.ts";
+import type { Item } from "../../plan/item/item.ts";
+import { archivedTagReader, type TagDefinition } from "../../plan/lists/tags.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { archivedTagReader, type TagDefinition } from "../../plan/roadmap/tags.ts";
-import { PRIORITIES } from "../../plan/vocabulary.ts";
 
 export const CSV_HEADER = [
   "id",

@@ -1,16 +1,17 @@
+import { StepwellError } from "../../base/error.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { explainError } from "../../host/explain_error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { dirname, join, relative } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
 import { BACKUP_FORMAT, backupText, belongsInBackup, extrasOf } from "../../importers/backup.ts";
-import { localDate } from "../../plan/dates.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { LIMITS } from "../../plan/limits.ts";
+import { localDate } from "../../plan/format/dates.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { explainError, readText } from "../../store/files.ts";
-import { loadPlan } from "../../store/load.ts";
-import { readTags } from "../../store/tags.ts";
+import { readTags } from "../../store/lists/tags.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { givenPath } from "../given_path.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
-import { givenPath } from "../roadmap/given_path.ts";
 import { CSV_HEADER, csvOf } from "./csv.ts";
 
 /** What `export` made. */
@@ -44,12 +45,12 @@ export const operation = defineOperation({
   },
 
   async run({ output, format = /\.csv$/i.test(output ?? "") ? "csv" : "json" }, context) {
-    const { root } = context;
-    const plan = await loadPlan(root);
+    const { planRoot } = context;
+    const plan = await loadPlan(planRoot);
     const warnings: string[] = [];
     const text = format === "csv"
-      ? csvOf(plan, readTags(root))
-      : backupText(filesOf(plan, root, warnings), context.now());
+      ? csvOf(plan, readTags(planRoot))
+      : backupText(filesOf(plan, planRoot, warnings), context.now());
     const bytes = new TextEncoder().encode(text);
     if (format === "json" && bytes.length > LIMITS.fileBytes) {
       throw new StepwellError("FILE_TOO_LARGE", "the backup would be past the limit of 64 MiB", {
@@ -77,15 +78,15 @@ export const operation = defineOperation({
     text?.slice(0, -1) ?? `${style.green("✓")} Wrote ${style.path(output!)} (${bytes} bytes)`,
 });
 
-function filesOf(plan: Plan, root: string, warnings: string[]): Record<string, string> {
+function filesOf(plan: Plan, planRoot: string, warnings: string[]): Record<string, string> {
   const files = Object.fromEntries([...plan.files].map(([path, { text }]) => [path, text]));
-  for (const { path, isFile } of extrasOf(root)) {
+  for (const { path, isFile } of extrasOf(planRoot)) {
     const leaveOut = (reason: string) => warnings.push(`${path} is not in the backup: ${reason}`);
     if (!isFile) leaveOut("it is no plain file");
     else if (!belongsInBackup(path)) leaveOut("not every system can restore that name");
     else {
       try {
-        files[path] = readText(join(root, path)) ?? "";
+        files[path] = readText(join(planRoot, path)) ?? "";
       } catch (error) {
         if (explainError(error).code !== "NOT_UTF8") throw error;
         leaveOut("it is not UTF-8 text");
@@ -107,7 +108,7 @@ function save(bytes: Uint8Array, output: string, context: Context): string {
   const path = givenPath(output, context);
   const refuse = (problem: string, hint: string) =>
     new StepwellError("INVALID_OUTPUT", `cannot write ${nativePath(path)}: ${problem}`, { hint });
-  if (belongsInBackup(relative(context.root, path))) {
+  if (belongsInBackup(relative(context.planRoot, path))) {
     throw refuse("it would be part of the plan", "Choose a file outside the plan and .stepwell.");
   }
   if (host.stat(dirname(path))?.kind !== "folder") {

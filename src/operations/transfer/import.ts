@@ -1,10 +1,10 @@
+import { usageError } from "../../base/error.ts";
 import type { Source } from "../../importers/detect.ts";
 import { TOOLS } from "../../importers/source.ts";
-import { usageError } from "../../plan/error.ts";
+import { givenPath } from "../given_path.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, flag, optional, text } from "../params.ts";
 import { locale, writeParams } from "../plan_params.ts";
-import { givenPath } from "../roadmap/given_path.ts";
 import { writeView } from "../write_view.ts";
 import type { ImportResult } from "./import_result.ts";
 import { renderImport } from "./import_text.ts";
@@ -74,5 +74,5 @@ async function readSource(
   }
   const { readSource, readSourceAt } = await import("../../importers/detect.ts");
   if (content !== undefined) return readSource({ name: "the content", text: content }, from);
-  return readSourceAt(path ? givenPath(path, context) : context.root, from);
+  return readSourceAt(path ? givenPath(path, context) : context.codeRoot, from);
 }

@@ -1,20 +1,20 @@
 /** The import of another tool's projects, as one write. */
+import { quote, StepwellError } from "../../base/error.ts";
 import { basename } from "../../host/path.ts";
 import type { Source } from "../../importers/detect.ts";
 import { recognise } from "../../importers/earlier_imports.ts";
 import { withTags, withViews } from "../../importers/import_extras.ts";
 import { type ImportedItem, importProject } from "../../importers/import_project.ts";
 import { singleLine, type SourceProject, type Tool } from "../../importers/source.ts";
-import { localMinute } from "../../plan/dates.ts";
 import { IdPool } from "../../plan/edit/id_pool.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
-import { quote, StepwellError } from "../../plan/error.ts";
-import { starterFiles } from "../../plan/templates.ts";
-import { fold, PRIORITIES, type PriorityIcon } from "../../plan/vocabulary.ts";
-import { readTags, tagsChange } from "../../store/tags.ts";
-import { readViews, viewsChange } from "../../store/views.ts";
+import { localMinute } from "../../plan/format/dates.ts";
+import { starterFiles } from "../../plan/format/templates.ts";
+import { fold, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
+import { readTags, tagsChange } from "../../store/lists/tags.ts";
+import { readViews, viewsChange } from "../../store/lists/views.ts";
 import type { Context } from "../operation.ts";
-import { type WriteInput, writePlan } from "../writing.ts";
+import { runWrite, type WriteInput } from "../writing.ts";
 import type { ImportFacts, ImportResult } from "./import_result.ts";
 import { describeCounts } from "./import_text.ts";
 
@@ -23,19 +23,19 @@ export function moveIn(
   input: WriteInput & { project?: string; name?: string },
   context: Context,
 ): Promise<ImportResult> {
-  const { root } = context;
+  const { planRoot } = context;
   const projects = choose(source.projects, input.project);
   const ownName = projects.length === 1 ? projects[0]!.name : undefined;
   const startWith = starterFiles({
     locale: input.locale,
-    name: singleLine(ownName ?? basename(root)) || "project",
+    name: singleLine(ownName ?? basename(planRoot)) || "project",
     stamp: localMinute(context.now()),
     adopted: true,
   });
-  return writePlan(input, context, (revision, siblings) => {
+  return runWrite(input, context, (revision, siblings) => {
     const ids = new IdPool(() => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]));
     const nextId = (priority: PriorityIcon) => ids.next(PRIORITIES[priority].series!);
-    const imported = importAll(revision, projects, { root, name: input.name, nextId });
+    const imported = importAll(revision, projects, { planRoot, name: input.name, nextId });
     const facts = { source: source.kind, ...imported };
     return {
       facts,
@@ -69,10 +69,14 @@ function choose(projects: SourceProject[], wanted: string | undefined): SourcePr
 function importAll(
   revision: Revision,
   projects: readonly SourceProject[],
-  { root, name, nextId }: { root: string; name?: string; nextId(priority: PriorityIcon): string },
+  { planRoot, name, nextId }: {
+    planRoot: string;
+    name?: string;
+    nextId(priority: PriorityIcon): string;
+  },
 ): Omit<ImportFacts, "source"> {
   const warn = (message: string) => void revision.warnings.push(message);
-  const before = { tags: readTags(root), views: readViews(root) };
+  const before = { tags: readTags(planRoot), views: readViews(planRoot) };
   let { tags, views } = before;
   let items: ImportedItem[] = [];
   let skipped = 0;
@@ -104,7 +108,7 @@ function importAll(
     tags: tags.length - before.tags.length,
     views: views.length - before.views.length,
   };
-  if (counts.tags > 0) revision.include(tagsChange(root, tags));
-  if (counts.views > 0) revision.include(viewsChange(root, views));
+  if (counts.tags > 0) revision.include(tagsChange(planRoot, tags));
+  if (counts.views > 0) revision.include(viewsChange(planRoot, views));
   return { counts, items };
 }

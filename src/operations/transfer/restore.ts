@@ -1,19 +1,20 @@
 /** Puts the files of a backup in place, byte for byte, as one transaction. */
+import { StepwellError } from "../../base/error.ts";
 import { host } from "../../host/mod.ts";
 import { basename, dirname, join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
 import { type Backup, extrasOf, foldersOf } from "../../importers/backup.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { isPlanFile } from "../../plan/paths.ts";
+import { isPlanFile } from "../../plan/format/paths.ts";
+import { starterFiles } from "../../plan/format/templates.ts";
+import { LOCALES } from "../../plan/format/vocabulary.ts";
 import { Plan } from "../../plan/plan.ts";
-import { starterFiles } from "../../plan/templates.ts";
-import { LOCALES } from "../../plan/vocabulary.ts";
-import { readText } from "../../store/files.ts";
-import { planPaths } from "../../store/load.ts";
-import { TAGS_FILE } from "../../store/tags.ts";
-import { settle, transact } from "../../store/transaction.ts";
-import { VIEWS_FILE } from "../../store/views.ts";
-import { changesView, planIdOf, requirePlanId } from "../changes.ts";
+import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { settle, transact } from "../../store/journal/transaction.ts";
+import { TAGS_FILE } from "../../store/lists/tags.ts";
+import { VIEWS_FILE } from "../../store/lists/views.ts";
+import { planPaths } from "../../store/plan/load.ts";
+import { changesView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import type { Context } from "../operation.ts";
 import type { WriteInput } from "../writing.ts";
@@ -27,10 +28,10 @@ export async function restore(
   input: WriteInput & { replace?: boolean },
   context: Context,
 ): Promise<ImportResult> {
-  const { root } = context;
+  const { planRoot } = context;
   const facts = factsOf(files);
-  await settle(root);
-  const planned = planRestore(files, root, input);
+  await settle(planRoot);
+  const planned = planRestore(files, planRoot, input);
   if (input.dryRun !== false) {
     return {
       root: shownRoot(context),
@@ -38,16 +39,16 @@ export async function restore(
       dryRun: true,
       applied: false,
       planId: await planIdOf(planned),
-      warnings: warningsOf(files, planned, root),
+      warnings: warningsOf(files, planned, planRoot),
       ...changesView(planned, input.detail ?? context.detail, context),
     };
   }
-  host.makeFolder(root);
-  return await transact(root, async (commit) => {
-    const changes = planRestore(files, root, input);
+  host.makeFolder(planRoot);
+  return await transact(planRoot, async (commit) => {
+    const changes = planRestore(files, planRoot, input);
     if (input.planId) await requirePlanId(changes, input.planId);
     const entry = commit(changes, { summary: "restore a backup" });
-    const failures = changes.filter(({ path, after }) => readText(join(root, path)) !== after)
+    const failures = changes.filter(({ path, after }) => readText(join(planRoot, path)) !== after)
       .map(({ path }) => `${path} was changed again right after this write`);
     const outcome = `Restored the backup: ${describeCounts(facts.counts)}`;
     return {
@@ -56,20 +57,20 @@ export async function restore(
       written: changes.map(({ path }) => shownPath(context, path)),
       verification: { ok: failures.length === 0, messages: [outcome, ...failures] },
       entry,
-      warnings: warningsOf(files, changes, root),
+      warnings: warningsOf(files, changes, planRoot),
     };
   });
 }
 
 function planRestore(
   files: Backup["files"],
-  root: string,
+  planRoot: string,
   { replace }: { replace?: boolean },
 ): FileChange[] {
   // A shard that the backup lacks would be read as part of the restored plan, so it goes.
-  const changes = [...new Set([...planPaths(root), ...Object.keys(files)])].flatMap((path) => {
-    if (!isPlanFile(path)) refuseLink(root, path);
-    const [before, after] = [readText(join(root, path)), files[path]];
+  const changes = [...new Set([...planPaths(planRoot), ...Object.keys(files)])].flatMap((path) => {
+    if (!isPlanFile(path)) refuseLink(planRoot, path);
+    const [before, after] = [readText(join(planRoot, path)), files[path]];
     const description = before === undefined
       ? "create"
       : after === undefined
@@ -97,9 +98,9 @@ function holdsContent({ path, before }: FileChange): boolean {
 }
 
 /** Through a link, a backup could write anywhere. */
-function refuseLink(root: string, path: string): void {
+function refuseLink(planRoot: string, path: string): void {
   const link = [...foldersOf(path), path].find((part) =>
-    host.readFolder(join(root, dirname(part))).some(({ name, kind }) =>
+    host.readFolder(join(planRoot, dirname(part))).some(({ name, kind }) =>
       kind === "link" && name.toLowerCase() === basename(part).toLowerCase()
     )
   );
@@ -130,9 +131,9 @@ function lengthOf(json: string | undefined, key: string): number {
 function warningsOf(
   files: Backup["files"],
   changes: readonly FileChange[],
-  root: string,
+  planRoot: string,
 ): string[] | undefined {
-  const warnings = extrasOf(root).filter(({ path }) => !Object.hasOwn(files, path))
+  const warnings = extrasOf(planRoot).filter(({ path }) => !Object.hasOwn(files, path))
     .map(({ path }) => `${path} is not in the backup, and stays as it is`);
   if (changes.some(({ path }) => path === PIPELINE)) {
     warnings.push(`${PIPELINE} holds commands; read it before you run the pipeline`);

@@ -1,8 +1,8 @@
-import { StepwellError } from "../error.ts";
-import type { Item } from "../item.ts";
-import { writeItemHeading } from "../item_heading.ts";
-import { BACKLOG } from "../paths.ts";
-import { PRIORITIES, type PriorityIcon } from "../vocabulary.ts";
+import { StepwellError } from "../../base/error.ts";
+import { BACKLOG } from "../format/paths.ts";
+import { PRIORITIES, type PriorityIcon } from "../format/vocabulary.ts";
+import { writeItemHeading } from "../item/heading.ts";
+import type { Item } from "../item/item.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import { setTracking, type Tracking, withBody } from "./item_fields.ts";

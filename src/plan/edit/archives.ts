@@ -1,10 +1,7 @@
 /** Adds blocks to the archives and lines to the Done Index, with or without shards. */
+import { StepwellError } from "../../base/error.ts";
 import { endOfText } from "../../markdown/lines.ts";
-import { INDEX_HEADING } from "../backlog.ts";
-import { localMinute } from "../dates.ts";
-import { type IndexLine, readIndexBullet, writeIndexLine } from "../done_index.ts";
-import { StepwellError } from "../error.ts";
-import { Item } from "../item.ts";
+import { localMinute } from "../format/dates.ts";
 import {
   type ArchivePath,
   BACKLOG,
@@ -12,9 +9,12 @@ import {
   holdsItems,
   PROGRESS,
   shardPath,
-} from "../paths.ts";
-import { readProgress } from "../progress.ts";
-import { WORDS } from "../vocabulary.ts";
+} from "../format/paths.ts";
+import { WORDS } from "../format/vocabulary.ts";
+import { INDEX_HEADING } from "../item/backlog.ts";
+import { type IndexLine, readIndexBullet, writeIndexLine } from "../item/done_index.ts";
+import { Item } from "../item/item.ts";
+import { readProgress } from "../progress/progress.ts";
 import { confirmReadsBack, type FileRevision } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
 

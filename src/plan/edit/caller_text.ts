@@ -1,9 +1,9 @@
 /** Checks the text that callers give, before any of it is written. */
+import { StepwellError } from "../../base/error.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { escapeBlock } from "../../markdown/escape.ts";
-import { StepwellError } from "../error.ts";
-import { isBacklogStructure } from "../item_heading.ts";
-import { LIMITS } from "../limits.ts";
-import { DASH } from "../vocabulary.ts";
+import { DASH } from "../format/vocabulary.ts";
+import { isBacklogStructure } from "../item/heading.ts";
 
 /** The trimmed text of a field that takes one line. */
 export function oneLine(what: string, text: string): string {

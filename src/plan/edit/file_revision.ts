@@ -1,9 +1,9 @@
+import { StepwellError } from "../../base/error.ts";
 import { Draft } from "../../markdown/draft.ts";
 import { joinLines, type Line } from "../../markdown/lines.ts";
 import { Extent } from "../../markdown/source.ts";
-import { StepwellError } from "../error.ts";
-import { Item, type Unit } from "../item.ts";
-import { holdsItems } from "../paths.ts";
+import { holdsItems } from "../format/paths.ts";
+import { Item, type Unit } from "../item/item.ts";
 import type { PlanFile } from "../plan.ts";
 
 type Expected = Pick<Unit, "block">;

@@ -1,5 +1,5 @@
-import { quote, StepwellError } from "../error.ts";
-import { isWellFormedId, numberOf } from "../vocabulary.ts";
+import { quote, StepwellError } from "../../base/error.ts";
+import { isWellFormedId, numberOf } from "../format/vocabulary.ts";
 
 /** Gives out IDs, never one that was used before. */
 export class IdPool {

@@ -1,11 +1,16 @@
+import { quote, StepwellError } from "../../base/error.ts";
 import { continuesParagraph } from "../../markdown/wrapping.ts";
-import { readDate } from "../dates.ts";
-import { quote, StepwellError } from "../error.ts";
-import { isIndented, splitIds } from "../fields.ts";
+import { readDate } from "../format/dates.ts";
+import { BACKLOG } from "../format/paths.ts";
+import {
+  type FieldKey,
+  ITEM_LABELS,
+  type ItemStatus,
+  readItemStatus,
+} from "../format/vocabulary.ts";
 import { boldLabel } from "../house_style.ts";
-import { type Item, textsOf } from "../item.ts";
-import { BACKLOG } from "../paths.ts";
-import { type FieldKey, ITEM_LABELS, type ItemStatus, readItemStatus } from "../vocabulary.ts";
+import { isIndented, splitIds } from "../item/fields.ts";
+import { type Item, textsOf } from "../item/item.ts";
 import { oneLine } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";

@@ -1,7 +1,7 @@
-import { dependenciesOf, describeChain } from "../dependencies.ts";
-import { StepwellError } from "../error.ts";
-import type { Item } from "../item.ts";
-import type { Plan } from "../plan.ts";
+import { StepwellError } from "../../base/error.ts";
+import { describeChain } from "../item/dependencies.ts";
+import type { Item } from "../item/item.ts";
+import { dependenciesOf, type Plan } from "../plan.ts";
 
 /** An item as a revision leaves it, and the links that its caller set by name. */
 export interface WrittenItem {

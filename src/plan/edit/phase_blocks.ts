@@ -1,20 +1,20 @@
 /** Makes, changes and archives the phase blocks of `PROGRESS.md`. */
+import { StepwellError } from "../../base/error.ts";
 import { escapeEnd } from "../../markdown/escape.ts";
 import type { Line } from "../../markdown/lines.ts";
 import { unwrap } from "../../markdown/wrapping.ts";
-import { StepwellError } from "../error.ts";
+import { PROGRESS, PROGRESS_ARCHIVE } from "../format/paths.ts";
+import { PHASE_LABELS, WORDS } from "../format/vocabulary.ts";
 import { boldLabel, normalDash, progressStyle } from "../house_style.ts";
-import { textsOf } from "../item.ts";
-import { PROGRESS, PROGRESS_ARCHIVE } from "../paths.ts";
+import { textsOf } from "../item/item.ts";
 import {
   coveringEntry,
   escapePhaseText,
   type Phase,
   readPhase,
   readPhaseHeading,
-} from "../phase.ts";
-import { type Progress, readProgress } from "../progress.ts";
-import { PHASE_LABELS, WORDS } from "../vocabulary.ts";
+} from "../progress/phase.ts";
+import { type Progress, readProgress } from "../progress/progress.ts";
 import { appendBlock, archivePath } from "./archives.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";

@@ -1,7 +1,7 @@
-import { quote, StepwellError } from "../error.ts";
-import { PROGRESS } from "../paths.ts";
-import { type Phase, phaseLabel } from "../phase.ts";
-import { matchPhase } from "../steps.ts";
+import { quote, StepwellError } from "../../base/error.ts";
+import { PROGRESS } from "../format/paths.ts";
+import { type Phase, phaseLabel } from "../progress/phase.ts";
+import { matchPhase } from "../progress/steps.ts";
 import { oneLine, requiredTitle } from "./caller_text.ts";
 import {
   addPhase,

@@ -1,10 +1,9 @@
 /** Edits the rows of the progress table, in the style that it has. */
+import { quote, StepwellError } from "../../base/error.ts";
 import { endOfSection, endOfText } from "../../markdown/lines.ts";
 import { newTableLine, replaceCell, splitTableLine } from "../../markdown/table.ts";
-import { quote, StepwellError } from "../error.ts";
-import { PROGRESS } from "../paths.ts";
-import { displacedStatus, type Progress, readRow, type Row } from "../progress.ts";
-import { TABLE_HEADER } from "../templates.ts";
+import { PROGRESS } from "../format/paths.ts";
+import { TABLE_HEADER } from "../format/templates.ts";
 import {
   fold,
   readStepStatus,
@@ -12,7 +11,8 @@ import {
   type StatusIcon,
   STEP_STATUS_WORDS,
   WORDS,
-} from "../vocabulary.ts";
+} from "../format/vocabulary.ts";
+import { displacedStatus, type Progress, readRow, type Row } from "../progress/progress.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
 

@@ -1,6 +1,6 @@
-import { StepwellError } from "../error.ts";
-import { type Item, textsOf } from "../item.ts";
-import { PRIORITIES } from "../vocabulary.ts";
+import { StepwellError } from "../../base/error.ts";
+import { PRIORITIES } from "../format/vocabulary.ts";
+import { type Item, textsOf } from "../item/item.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import { setField } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";

@@ -1,12 +1,12 @@
+import { StepwellError, unknownIdHint } from "../../base/error.ts";
 import { endOfText, joinLines, type Line } from "../../markdown/lines.ts";
 import { splitTableLine } from "../../markdown/table.ts";
-import type { IndexEntry } from "../done_index.ts";
-import { StepwellError, unknownIdHint } from "../error.ts";
-import { type Item, type Section, textsOf } from "../item.ts";
-import { withMark } from "../item_heading.ts";
-import { BACKLOG } from "../paths.ts";
+import { BACKLOG } from "../format/paths.ts";
+import { DASH, either, type ItemStatus, WORDS } from "../format/vocabulary.ts";
+import type { IndexEntry } from "../item/done_index.ts";
+import { withMark } from "../item/heading.ts";
+import { type Item, type Section, textsOf } from "../item/item.ts";
 import { type Located, type Plan, PlanFile } from "../plan.ts";
-import { DASH, either, type ItemStatus, WORDS } from "../vocabulary.ts";
 import { confirmReadsBack, type FileRevision } from "./file_revision.ts";
 import { setTracking } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";

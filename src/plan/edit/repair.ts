@@ -1,7 +1,7 @@
 /** Mends what validation reports, where there is one obvious remedy. */
-import { type Code, CODES, type Problem } from "../codes.ts";
-import { StepwellError } from "../error.ts";
-import { validate } from "../validate.ts";
+import { StepwellError } from "../../base/error.ts";
+import { type Code, CODES, type Problem } from "../validate/codes.ts";
+import { validate } from "../validate/validate.ts";
 import { Remedies, type RepairOptions } from "./repair_remedies.ts";
 import { Revision } from "./revision.ts";
 

@@ -1,9 +1,9 @@
 import { withBackslash } from "../../markdown/escape.ts";
-import type { Item } from "../item.ts";
-import { withMark } from "../item_heading.ts";
-import { BACKLOG } from "../paths.ts";
-import { pairedIndex } from "../validate.ts";
-import { WORDS } from "../vocabulary.ts";
+import { BACKLOG } from "../format/paths.ts";
+import { WORDS } from "../format/vocabulary.ts";
+import { withMark } from "../item/heading.ts";
+import type { Item } from "../item/item.ts";
+import { pairedIndex } from "../validate/validate.ts";
 import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
 import { fieldLine, withBody } from "./item_fields.ts";

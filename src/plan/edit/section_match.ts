@@ -1,5 +1,5 @@
-import type { Section } from "../item.ts";
-import { fold, readPriority } from "../vocabulary.ts";
+import { fold, readPriority } from "../format/vocabulary.ts";
+import type { Section } from "../item/item.ts";
 
 /**
  * The section that `query` names: by its title or heading, by the priority it stands for, or by

@@ -1,10 +1,10 @@
+import { quote, StepwellError } from "../../base/error.ts";
 import { BULLET } from "../../markdown/wrapping.ts";
-import { quote, StepwellError } from "../error.ts";
+import { BACKLOG } from "../format/paths.ts";
+import type { PriorityIcon } from "../format/vocabulary.ts";
 import { normalDash } from "../house_style.ts";
-import { type Item, type Section, textsOf } from "../item.ts";
-import { resemblesItemHeading, writeItemHeading } from "../item_heading.ts";
-import { BACKLOG } from "../paths.ts";
-import type { PriorityIcon } from "../vocabulary.ts";
+import { resemblesItemHeading, writeItemHeading } from "../item/heading.ts";
+import { type Item, type Section, textsOf } from "../item/item.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import { setTracking, type Tracking, TRACKING_KEYS, withBody } from "./item_fields.ts";

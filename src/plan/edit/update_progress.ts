@@ -1,15 +1,21 @@
-import { quote, StepwellError } from "../error.ts";
-import { PROGRESS } from "../paths.ts";
-import { coveringEntry, type Phase, readPhaseHeading } from "../phase.ts";
+import { quote, StepwellError } from "../../base/error.ts";
+import { PROGRESS } from "../format/paths.ts";
+import type { StatusIcon } from "../format/vocabulary.ts";
+import { coveringEntry, type Phase, readPhaseHeading } from "../progress/phase.ts";
 import {
   displacedStatus,
   isStepNumber,
   phaseOfStep,
   type Progress,
   type Row,
-} from "../progress.ts";
-import { citedIds, matchPhase, queriedNumber, rowsByPhase, stepsWithoutRow } from "../steps.ts";
-import type { StatusIcon } from "../vocabulary.ts";
+} from "../progress/progress.ts";
+import {
+  citedIds,
+  matchPhase,
+  queriedNumber,
+  rowsByPhase,
+  stepsWithoutRow,
+} from "../progress/steps.ts";
 import { oneLine, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import {
   addPhase,

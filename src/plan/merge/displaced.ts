@@ -1,4 +1,4 @@
-import { holdsItems } from "../paths.ts";
+import { holdsItems } from "../format/paths.ts";
 import type { PlanFile } from "../plan.ts";
 import { itemKey, phaseKey, stepKey } from "./pieces.ts";
 import { mapThree, SIDES, type Three } from "./three_way.ts";

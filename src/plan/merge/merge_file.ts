@@ -1,11 +1,11 @@
 /** Merges three versions of one of a plan's files, whose IDs already mean the same in all. */
 import { joinLines, type Line } from "../../markdown/lines.ts";
-import { Dependencies } from "../dependencies.ts";
-import { BACKLOG, holdsItems, isShard } from "../paths.ts";
-import { type Plan, PlanFile } from "../plan.ts";
-import { STAMP } from "../stamp.ts";
+import { BACKLOG, holdsItems, isShard } from "../format/paths.ts";
+import { STAMP } from "../format/stamp.ts";
+import { WORDS } from "../format/vocabulary.ts";
 import { localeOf } from "../house_style.ts";
-import { WORDS } from "../vocabulary.ts";
+import { Dependencies } from "../item/dependencies.ts";
+import { type Plan, PlanFile } from "../plan.ts";
 import { displacedKeys } from "./displaced.ts";
 import { dropRepeatedKeys, type Keyed, matchPieces, mergeOrder } from "./matching.ts";
 import { type MergedText, writeChunks } from "./output.ts";

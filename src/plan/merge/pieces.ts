@@ -1,14 +1,14 @@
 /** Cuts a plan's file into the pieces that a merge keeps, drops or moves as a whole. */
 import { headingText, joinLines, type Line } from "../../markdown/lines.ts";
 import { BULLET, continuesParagraph } from "../../markdown/wrapping.ts";
-import { INDEX_HEADING } from "../backlog.ts";
-import { isIndented } from "../fields.ts";
-import type { Item, Unit } from "../item.ts";
-import { BACKLOG, holdsItems, PROGRESS } from "../paths.ts";
-import type { Phase } from "../phase.ts";
+import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
+import { fold, PRIORITY_ICONS } from "../format/vocabulary.ts";
+import { INDEX_HEADING } from "../item/backlog.ts";
+import { isIndented } from "../item/fields.ts";
+import type { Item, Unit } from "../item/item.ts";
 import type { PlanFile } from "../plan.ts";
-import { isStepNumber } from "../progress.ts";
-import { fold, PRIORITY_ICONS } from "../vocabulary.ts";
+import type { Phase } from "../progress/phase.ts";
+import { isStepNumber } from "../progress/progress.ts";
 
 export type PieceKind =
   | "heading"

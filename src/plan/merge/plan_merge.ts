@@ -1,5 +1,5 @@
 /** The merge of two versions of a whole plan. */
-import { isPlanFile } from "../paths.ts";
+import { isPlanFile } from "../format/paths.ts";
 import { Plan } from "../plan.ts";
 import { mergeFile } from "./merge_file.ts";
 import { mergeJson } from "./merge_json.ts";

@@ -1,11 +1,11 @@
 /** Gives items other IDs in one file's text, along with every mention of them. */
 import { Draft } from "../../markdown/draft.ts";
 import { applyEdits } from "../../markdown/edit.ts";
+import { BACKLOG, holdsItems, isPlanFile } from "../format/paths.ts";
+import { either, ITEM_LABELS } from "../format/vocabulary.ts";
 import { backlogStyle, boldLabel, localeOf } from "../house_style.ts";
-import { type Item, textsOf } from "../item.ts";
-import { BACKLOG, holdsItems, isPlanFile } from "../paths.ts";
+import { type Item, textsOf } from "../item/item.ts";
 import { type Plan, PlanFile } from "../plan.ts";
-import { either, ITEM_LABELS } from "../vocabulary.ts";
 import { formerIds, type Renames } from "./renumbering.ts";
 
 /** A word with the shape of an ID, unless it is part of a file's name. `(h9)` cites H9 too. */

@@ -1,9 +1,9 @@
 /** Decides which ID each item has after a merge. The same three plans always give the same answer. */
 import { IdPool } from "../edit/id_pool.ts";
-import { splitIds } from "../fields.ts";
-import type { Item } from "../item.ts";
+import { isWellFormedId } from "../format/vocabulary.ts";
+import { splitIds } from "../item/fields.ts";
+import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
-import { isWellFormedId } from "../vocabulary.ts";
 import { allThree, mapThree, otherSide, type Side, type Three } from "./three_way.ts";
 import { isSameNewItem } from "./units.ts";
 

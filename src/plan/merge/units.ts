@@ -1,12 +1,12 @@
 /** Merges one item, phase, row, index line or paragraph that both sides changed. */
 import { joinLines, type Line } from "../../markdown/lines.ts";
 import { splitTableLine } from "../../markdown/table.ts";
-import { Item } from "../item.ts";
-import { readItemHeading, withMark } from "../item_heading.ts";
-import { readPhase } from "../phase.ts";
-import { readRow } from "../progress.ts";
-import { isStampedTitle, STAMP } from "../stamp.ts";
-import { either, WORDS } from "../vocabulary.ts";
+import { isStampedTitle, STAMP } from "../format/stamp.ts";
+import { either, WORDS } from "../format/vocabulary.ts";
+import { readItemHeading, withMark } from "../item/heading.ts";
+import { Item } from "../item/item.ts";
+import { readPhase } from "../progress/phase.ts";
+import { readRow } from "../progress/progress.ts";
 import { matchPieces } from "./matching.ts";
 import { itemPieces, phasePieces, type Piece } from "./pieces.ts";
 import { clash, joinSequence, mergeSequence, resolvePiece } from "./sequence.ts";

@@ -1,8 +1,8 @@
 /** The one workspace server of this process. The server's code loads only when it starts. */
+import { StepwellError } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import type { Context } from "../../operations/operation.ts";
 import { flag, type InputOf, integer, optional } from "../../operations/params.ts";
-import { StepwellError } from "../../plan/error.ts";
 import type { Page } from "../protocol.ts";
 import type { WebServer } from "../server/server.ts";
 
@@ -23,15 +23,19 @@ let running: Promise<WebServer> | undefined;
 /** On the command line this serves until Ctrl-C; elsewhere it returns at once. */
 export async function openWorkspace(
   { port, noOpen, page }: InputOf<typeof serverParams> & { page?: Page },
-  { root, catalog, surface, signal, report }: Context,
+  { codeRoot, catalog, servesInForeground, signal, report }: Context,
 ): Promise<WebResult | undefined> {
-  if (host.stat(root)?.kind !== "folder") {
-    throw new StepwellError("NOT_A_FOLDER", `cannot serve ${nativePath(root)}: it is no folder`, {
-      hint: "Name the project's folder as the root.",
-    });
+  if (host.stat(codeRoot)?.kind !== "folder") {
+    throw new StepwellError(
+      "NOT_A_FOLDER",
+      `cannot serve ${nativePath(codeRoot)}: it is no folder`,
+      {
+        hint: "Name the project's folder as the root.",
+      },
+    );
   }
   running ??= import("../server/server.ts")
-    .then(({ startServer }) => startServer({ root, catalog, port }))
+    .then(({ startServer }) => startServer({ root: codeRoot, catalog, port }))
     .catch((error) => {
       running = undefined;
       throw error;
@@ -42,14 +46,14 @@ export async function openWorkspace(
       hint: "Leave the port out, or call close_web_interface first.",
     });
   }
-  const url = await server.addressOf(root, page);
+  const url = await server.addressOf(codeRoot, page);
   if (!noOpen) await openBrowser(url);
-  if (surface !== "cli") {
+  if (!servesInForeground) {
     return { url, message: "The workspace is running. Give the user its url." };
   }
 
   report?.({ message: url, isOutput: true });
-  report?.({ message: `Serving ${nativePath(root)}. Ctrl-C stops it.` });
+  report?.({ message: `Serving ${nativePath(codeRoot)}. Ctrl-C stops it.` });
   if (!signal?.aborted) await new Promise((resolve) => signal?.addEventListener("abort", resolve));
   await closeWorkspace();
   return undefined;

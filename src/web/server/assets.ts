@@ -1,9 +1,9 @@
 /** The page's files: built on demand in a checkout, and read from one module in a package. */
 import { fileURLToPath } from "node:url";
 import { dirname, join } from "pathe";
+import { StepwellError } from "../../base/error.ts";
 import { absolutePath, host, sha256 } from "../../host/mod.ts";
-import { StepwellError } from "../../plan/error.ts";
-import { readText } from "../../store/files.ts";
+import { readText } from "../../host/text_file.ts";
 
 /** Each file's text, by its name. */
 export type Assets = Record<string, string>;
@@ -24,7 +24,7 @@ export async function loadAssets(): Promise<Assets> {
     return (await import(module.href)).default;
   } catch (error) {
     throw new StepwellError("WEB_ASSETS_MISSING", "this build lacks the web workspace's files", {
-      hint: "Install stepwell again. If you bundled it yourself, run scripts/build_web.ts too.",
+      hint: "Install stepwell again. If you bundled it yourself, run scripts/build/web.ts too.",
       data: { cause: String(error) },
     });
   }

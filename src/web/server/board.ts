@@ -1,19 +1,21 @@
 /** The plan as the board shows it, in one reading. */
-import { dependenciesOf } from "../../plan/dependencies.ts";
-import type { Item } from "../../plan/item.ts";
-import { BACKLOG } from "../../plan/paths.ts";
-import { archivedTagReader, type Tag, tagsOf } from "../../plan/roadmap/tags.ts";
-import { fold, PRIORITY_ICONS } from "../../plan/vocabulary.ts";
-import { explainError } from "../../store/files.ts";
-import { loadPlan } from "../../store/load.ts";
-import { readTags } from "../../store/tags.ts";
-import { VERSION } from "../../version.ts";
+import { VERSION } from "../../base/version.ts";
+import { explainError } from "../../host/explain_error.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
+import { fold, PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
+import type { Item } from "../../plan/item/item.ts";
+import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
+import { dependenciesOf } from "../../plan/plan.ts";
+import { readTags } from "../../store/lists/tags.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { foldersOf } from "../../store/plan/location.ts";
 import type { Board, Card, Project, Workspace } from "../protocol.ts";
 import { readList } from "./projects.ts";
 
 export async function readBoard({ id: project, root }: Project): Promise<Board> {
-  const plan = await loadPlan(root);
-  const definitions = readTags(root);
+  const { planRoot } = foldersOf(root);
+  const plan = await loadPlan(planRoot);
+  const definitions = readTags(planRoot);
   const dependencies = dependenciesOf(plan);
   const presentTags = archivedTagReader(definitions);
   const common = ({ id, title, priority, section, text, assignee, due }: Item) => (
@@ -63,7 +65,9 @@ export async function readBoards(projects: readonly Project[]): Promise<Board> {
 export async function readWorkspace(projects: readonly Project[]): Promise<Workspace> {
   const withCount = async (project: Project) => {
     // The board of that project tells what is wrong with it.
-    const plan = await loadPlan(project.root, { only: [BACKLOG] }).catch(() => undefined);
+    const plan = await loadPlan(foldersOf(project.root).planRoot, { only: [BACKLOG] }).catch(() =>
+      undefined
+    );
     return { ...project, open: plan?.items.size };
   };
   return {

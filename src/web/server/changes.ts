@@ -2,12 +2,12 @@
 import { join } from "pathe";
 import { host } from "../../host/mod.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
-import { shelfEntries } from "../../pipeline/shelf.ts";
-import { ARCHIVE_FOLDER } from "../../plan/paths.ts";
-import { signatureOf } from "../../store/load.ts";
-import { configFolder } from "../../store/projects.ts";
-import { TAGS_FILE } from "../../store/tags.ts";
-import { VIEWS_FILE } from "../../store/views.ts";
+import { runFolders } from "../../pipeline/records/run_folders.ts";
+import { ARCHIVE_FOLDER } from "../../plan/format/paths.ts";
+import { configFolder } from "../../store/lists/projects.ts";
+import { TAGS_FILE } from "../../store/lists/tags.ts";
+import { VIEWS_FILE } from "../../store/lists/views.ts";
+import { signatureOf } from "../../store/plan/load.ts";
 import type { Topic } from "../protocol.ts";
 
 /** Lets a write's several renames arrive as one change. */
@@ -62,7 +62,7 @@ function signatureIn(folder: string, paths: readonly string[]): string {
 
 /** The newest entry's files grow while it runs. */
 function shelfSignature(root: string, shelf: "runs" | "variance"): string {
-  const newest = shelfEntries(root, shelf)[0]?.folder;
+  const newest = runFolders(root, shelf)[0]?.folder;
   return signatureIn(storePath(root, shelf), ["."]) +
     (newest && signatureIn(newest, host.readFolder(newest).map(({ name }) => name)));
 }

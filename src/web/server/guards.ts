@@ -2,9 +2,9 @@
 import { Buffer } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { StepwellError, usageError } from "../../plan/error.ts";
-import { LIMITS } from "../../plan/limits.ts";
-import { decodeText } from "../../store/files.ts";
+import { StepwellError, usageError } from "../../base/error.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { decodeText } from "../../host/text_file.ts";
 
 export const SECURITY_HEADERS = {
   "Content-Security-Policy": [

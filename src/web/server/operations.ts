@@ -1,7 +1,7 @@
 /** The operations that the page may call. */
+import { quote, StepwellError } from "../../base/error.ts";
 import { createContext } from "../../operations/context.ts";
 import { type CatalogEntry, parseInput } from "../../operations/operation.ts";
-import { quote, StepwellError } from "../../plan/error.ts";
 
 const WRITE = "dryRun detail planId";
 const FIELDS = "title priority section text status assignee due tags dependsOn parent check append";

@@ -1,13 +1,14 @@
 import { rowView } from "../../operations/item_view.ts";
-import { standingOf } from "../../plan/status.ts";
-import { citedIds, rowsByPhase } from "../../plan/steps.ts";
-import { loadPlan } from "../../store/load.ts";
+import { citedIds, rowsByPhase } from "../../plan/progress/steps.ts";
+import { overviewOf } from "../../plan/query/overview.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { foldersOf } from "../../store/plan/location.ts";
 import type { PlannedPhase, Project } from "../protocol.ts";
 
 /** The active phases in their order, then the finished ones, the latest first. */
 export async function readPhases({ root }: Project): Promise<PlannedPhase[]> {
-  const plan = await loadPlan(root);
-  const { activePhases } = standingOf(plan);
+  const plan = await loadPlan(foldersOf(root).planRoot);
+  const { activePhases } = overviewOf(plan);
   const finished = plan.phaseArchives.flatMap((file) => file.progress.phases).reverse();
   const groups = [
     ...rowsByPhase(plan.progress),

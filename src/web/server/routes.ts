@@ -1,9 +1,9 @@
 /** Answers one request. */
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { extname } from "pathe";
+import { quote, StepwellError } from "../../base/error.ts";
+import { explainError } from "../../host/explain_error.ts";
 import type { CatalogEntry } from "../../operations/operation.ts";
-import { quote, StepwellError } from "../../plan/error.ts";
-import { explainError } from "../../store/files.ts";
 import { ALL_PROJECTS, type ChangeEvent, type ErrorReply, PAGES, type Topic } from "../protocol.ts";
 import type { Assets } from "./assets.ts";
 import { readBoard, readBoards, readWorkspace } from "./board.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
-import { launchBrowser } from "../../../scripts/browser.ts";
+import { launchBrowser } from "../../../scripts/support/browser.ts";
 import { Project } from "../../support/project.ts";
 import { start } from "../support.ts";
 

@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { fold } from "../../../plan/vocabulary.ts";
+import { fold } from "../../../plan/format/vocabulary.ts";
 import { type Card, type Column, COLUMNS } from "../../protocol.ts";
 import { cards } from "../state/data.ts";
 import { go, route } from "../state/route.ts";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { ListFilter, Search, SearchX, SquareKanban, Tags, X } from "lucide-preact";
-import { PRIORITY_ICONS } from "../../../plan/vocabulary.ts";
+import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
 import { CardControls, PageBar } from "../frame/page_bar.tsx";
 import { importFile } from "../frame/transfer.tsx";
 import { createItem } from "../item/new_item.tsx";

@@ -1,5 +1,5 @@
 /** Where a card lands. The board's order is the file's, in which a section holds one priority. */
-import type { PriorityIcon } from "../../../plan/vocabulary.ts";
+import type { PriorityIcon } from "../../../plan/format/vocabulary.ts";
 import type { Card, Column } from "../../protocol.ts";
 
 export interface Placement {

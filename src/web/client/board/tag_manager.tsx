@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { type Tag, TAG_COLORS } from "../../../plan/roadmap/tags.ts";
+import { type Tag, TAG_COLORS } from "../../../plan/lists/tags.ts";
 import { LineInput } from "../item/inputs.tsx";
 import { tags } from "../state/data.ts";
 import { write } from "../state/writes.ts";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { useEffect, useState } from "preact/hooks";
-import { fold } from "../../../plan/vocabulary.ts";
+import { fold } from "../../../plan/format/vocabulary.ts";
 import { cards, openItem } from "../state/data.ts";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { StatusIcon } from "../ui/marks.tsx";

@@ -3,10 +3,10 @@
 /** Backup and import. */
 import { FileUp } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { StepwellError } from "../../../base/error.ts";
+import { LIMITS } from "../../../base/limits.ts";
 import type { ExportResult } from "../../../operations/transfer/export.ts";
 import type { ImportResult } from "../../../operations/transfer/import.ts";
-import { StepwellError } from "../../../plan/error.ts";
-import { LIMITS } from "../../../plan/limits.ts";
 import { asFailure, call, hasCode } from "../state/api.ts";
 import { isAllProjects, projectName } from "../state/data.ts";
 import type { Loaded } from "../state/query.ts";

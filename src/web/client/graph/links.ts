@@ -1,5 +1,5 @@
 /** A link is the later item's `Depends on`, or the earlier one's `Parent`. */
-import type { GraphEdge } from "../../../plan/roadmap/graph.ts";
+import type { GraphEdge } from "../../../plan/query/graph.ts";
 import type { Input } from "../state/api.ts";
 import { project } from "../state/data.ts";
 import { updateFrom, write, writeTogether } from "../state/writes.ts";

@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import { ImageDown, Route, Waypoints } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import type { GraphResult } from "../../../operations/roadmap/graph.ts";
+import type { GraphResult } from "../../../operations/query/graph.ts";
 import { CardControls, PageBar } from "../frame/page_bar.tsx";
 import { createItem } from "../item/new_item.tsx";
 import { projectName } from "../state/data.ts";

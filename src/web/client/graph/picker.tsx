@@ -3,7 +3,7 @@
 /** Picks items for a view, or to follow a node. */
 import { useState } from "preact/hooks";
 import type { Applied } from "../../../operations/writing.ts";
-import { fold } from "../../../plan/vocabulary.ts";
+import { fold } from "../../../plan/format/vocabulary.ts";
 import { cards } from "../state/data.ts";
 import { writeTogether } from "../state/writes.ts";
 import { FormDialog } from "../ui/dialog.tsx";

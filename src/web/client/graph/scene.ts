@@ -1,9 +1,9 @@
 /** A graph with its layout, as both the page and the PNG draw it. */
 import { useEffect, useState } from "preact/hooks";
-import { StepwellError } from "../../../plan/error.ts";
-import type { Graph, GraphEdge, GraphNode } from "../../../plan/roadmap/graph.ts";
-import { density } from "../state/settings.ts";
+import { StepwellError } from "../../../base/error.ts";
+import type { Graph, GraphEdge, GraphNode } from "../../../plan/query/graph.ts";
 import type { Loaded } from "../state/query.ts";
+import { density } from "../state/settings.ts";
 import type { Layout, LayoutRequest, Point } from "./layout.ts";
 
 export interface Scene {

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { ChevronDown, Pencil, Plus, Trash2, Waypoints } from "lucide-preact";
-import type { View } from "../../../plan/roadmap/views.ts";
+import type { View } from "../../../plan/lists/views.ts";
 import { useQuery } from "../state/query.ts";
 import { go, route } from "../state/route.ts";
 import { write, writeTogether } from "../state/writes.ts";

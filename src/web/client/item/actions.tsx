@@ -2,8 +2,8 @@
 /** @jsxImportSource preact */
 /** What can be done to an item, from any page. */
 import { Link2, Trash2, Waypoints } from "lucide-preact";
-import type { StepwellError } from "../../../plan/error.ts";
-import type { View } from "../../../plan/roadmap/views.ts";
+import type { StepwellError } from "../../../base/error.ts";
+import type { View } from "../../../plan/lists/views.ts";
 import { type Column, COLUMNS } from "../../protocol.ts";
 import type { Place } from "../board/placement.ts";
 import { call, hasCode, type Input } from "../state/api.ts";

@@ -1,6 +1,6 @@
 /** An item's body has two parts here: the fields that the panel has controls for, and the rest. */
 import { scanFragment } from "../../../markdown/lines.ts";
-import { readFields } from "../../../plan/fields.ts";
+import { readFields } from "../../../plan/item/fields.ts";
 
 const CONTROLLED = ["status", "assignee", "claimed", "due", "tags", "dependsOn", "parent", "check"];
 const EXCERPT_CHARACTERS = 240;

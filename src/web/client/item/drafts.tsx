@@ -4,8 +4,8 @@
 import { signal } from "@preact/signals";
 import { GitCompareArrows, Pencil } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
-import { StepwellError } from "../../../plan/error.ts";
 import { hasCode, type Input } from "../state/api.ts";
 import { type ItemName, keyOf } from "../state/data.ts";
 import { editItem, showFailure } from "../state/writes.ts";

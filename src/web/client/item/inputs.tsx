@@ -4,7 +4,7 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
-import { splitList } from "../../../plan/fields.ts";
+import { splitList } from "../../../plan/item/fields.ts";
 import { showFailure } from "../state/writes.ts";
 import { TagChip } from "../ui/marks.tsx";
 

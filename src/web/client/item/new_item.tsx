@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { useState } from "preact/hooks";
-import { ITEM_STATUSES, PRIORITY_ICONS } from "../../../plan/vocabulary.ts";
+import { ITEM_STATUSES, PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
 import type { Input } from "../state/api.ts";
 import { assignees, isAllProjects, project, projects, tags } from "../state/data.ts";

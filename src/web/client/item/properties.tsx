@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren } from "preact";
 import type { ItemView } from "../../../operations/item_view.ts";
-import { PRIORITY_ICONS } from "../../../plan/vocabulary.ts";
+import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
 import type { Input } from "../state/api.ts";
 import {

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { ChevronRight } from "lucide-preact";
-import type { StatusIcon as StepIcon } from "../../../plan/vocabulary.ts";
+import type { StatusIcon as StepIcon } from "../../../plan/format/vocabulary.ts";
 import type { Column, PlannedPhase } from "../../protocol.ts";
 import { finish } from "../item/actions.tsx";
 import { ItemChip } from "../item/properties.tsx";

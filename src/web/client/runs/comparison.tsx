@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import type { UnitDiff } from "../../../pipeline/diff.ts";
+import type { UnitDiff } from "../../../pipeline/compare/diff.ts";
 import { go, route } from "../state/route.ts";
 import { Problem } from "../ui/controls.tsx";
 import { capitalized, counted } from "../ui/format.ts";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleCheck, CircleDashed, CirclePause, CircleX, LoaderCircle, Zap } from "lucide-preact";
-import type { Change, RunStatus, UnitStatus } from "../../../pipeline/records.ts";
+import type { Change, RunStatus, UnitStatus } from "../../../pipeline/records/records.ts";
 import type { Input } from "../state/api.ts";
 import { type Loaded, type ResultOf, useQuery } from "../state/query.ts";
 import { capitalized, formatDuration } from "../ui/format.ts";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import type { PassRate } from "../../../pipeline/statistics.ts";
-import type { PathVariance, UnitVariance } from "../../../pipeline/variance_reports.ts";
+import type { PathVariance, UnitVariance } from "../../../pipeline/records/variance_reports.ts";
+import type { PassRate } from "../../../pipeline/values/statistics.ts";
 import { Problem } from "../ui/controls.tsx";
 import { counted, formatDuration, formatMoment } from "../ui/format.ts";
 import { usePipeline, valueText } from "./shared.tsx";

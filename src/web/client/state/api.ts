@@ -1,5 +1,5 @@
 /** Requests to the server. Each failure is a `StepwellError`. */
-import { StepwellError } from "../../../plan/error.ts";
+import { StepwellError } from "../../../base/error.ts";
 import type { ErrorReply } from "../../protocol.ts";
 import { projectId, TOKEN_KEY } from "./route.ts";
 

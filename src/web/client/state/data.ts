@@ -1,6 +1,6 @@
 /** What every page shares: the projects, and the cards of the chosen one. */
 import { computed, effect, signal } from "@preact/signals";
-import { fold } from "../../../plan/vocabulary.ts";
+import { fold } from "../../../plan/format/vocabulary.ts";
 import { ALL_PROJECTS, type Board, type Card, type Workspace } from "../../protocol.ts";
 import { call, request } from "./api.ts";
 import { revisions } from "./live.ts";

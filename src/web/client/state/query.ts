@@ -1,7 +1,7 @@
 /** Data from the server that reads itself again when the files change. */
 import { effect, type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { StepwellError } from "../../../plan/error.ts";
+import type { StepwellError } from "../../../base/error.ts";
 import type { Topic } from "../../protocol.ts";
 import { asFailure, call, hasCode, type Input } from "./api.ts";
 import { connection, revisions } from "./live.ts";

@@ -1,9 +1,9 @@
 /** Every change that the page makes, with its notice and its Undo. */
 import { signal } from "@preact/signals";
+import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
 import type { ShownItem } from "../../../operations/plan/show_item.ts";
 import type { Applied } from "../../../operations/writing.ts";
-import { StepwellError } from "../../../plan/error.ts";
 import { asFailure, call, hasCode, type Input } from "./api.ts";
 import type { ItemName } from "./data.ts";
 import { refresh } from "./live.ts";

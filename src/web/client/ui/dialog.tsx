@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { StepwellError } from "../../../plan/error.ts";
+import type { StepwellError } from "../../../base/error.ts";
 import { asFailure } from "../state/api.ts";
 import { IconButton, Problem } from "./controls.tsx";
 import { Toasts } from "./toasts.tsx";

@@ -1,5 +1,5 @@
-import { localMinute } from "../../../plan/dates.ts";
-import { PRIORITIES, type Priority } from "../../../plan/vocabulary.ts";
+import { localMinute } from "../../../plan/format/dates.ts";
+import { PRIORITIES, type Priority } from "../../../plan/format/vocabulary.ts";
 
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);

@@ -3,7 +3,7 @@
 /** The small signs that stand for an item's facts, the same on every page. */
 import { ShieldAlert, ShieldCheck, ShieldEllipsis, ShieldQuestion, ShieldX } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { Priority } from "../../../plan/vocabulary.ts";
+import type { Priority } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
 import { colorOfTag, type ItemName, keyOf, proofs } from "../state/data.ts";
 import { priorityName, priorityWord } from "./format.ts";

@@ -1,0 +1,28 @@
+/** Builds `dist/`, the npm package's code. npm runs this as `prepare`. */
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { dirname, join } from "pathe";
+import { run, scratchFolder } from "../support/programs.ts";
+import { bundle, REPOSITORY } from "./bundle.ts";
+import { writeNotices } from "./notices.ts";
+import { buildWeb } from "./web.ts";
+
+const DIST = join(REPOSITORY, "dist");
+
+/** `deno pack` declares only what the public API reaches, so the types need no other package. */
+async function writeTypes(folder: string): Promise<void> {
+  using scratch = scratchFolder();
+  const tarball = join(scratch.path, "types.tgz");
+  await run([Deno.execPath(), "pack", "--allow-dirty", "--no-source-maps", "--output", tarball]);
+  await run(["tar", "-xzf", "types.tgz"], { cwd: scratch.path });
+  const source = join(scratch.path, "package/src");
+  for (const name of readdirSync(source, { recursive: true, encoding: "utf8" })) {
+    if (!name.endsWith(".d.ts")) continue;
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    copyFileSync(join(source, name), join(folder, name));
+  }
+}
+
+rmSync(DIST, { recursive: true, force: true });
+await bundle(DIST);
+await buildWeb(DIST);
+await Promise.all([writeNotices(DIST), writeTypes(join(DIST, "types"))]);

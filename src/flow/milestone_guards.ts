@@ -1,0 +1,80 @@
+/** What `advance` asks of git: the two guards before it, and the archiving after it. */
+import { complaintOf, currentBranch, git, listedPaths } from "../git/run.ts";
+import { explainError } from "../host/explain_error.ts";
+import { host } from "../host/mod.ts";
+import { join, relative } from "../host/path.ts";
+import { holdsItems, isPlanFile } from "../plan/format/paths.ts";
+import { refusal } from "./errors.ts";
+import type { Flow } from "./load.ts";
+import { FLOW_FOLDER, HISTORY_FOLDER, reviewStem, specName } from "./paths.ts";
+
+const ARCHIVED_FOLDER = `${HISTORY_FOLDER}/.archived`;
+const PATHS_SHOWN = 50;
+const OR_SKIP = "or skip the git guards with --allow-dirty.";
+
+/** Refuses unless the milestone is committed, and on a branch of its own. */
+export async function guardGit(flow: Flow, defaultBranches: readonly string[]): Promise<void> {
+  const branch = await currentBranch(flow.place.root);
+  if (typeof branch !== "string" && branch.error.code !== "DETACHED_HEAD") {
+    throw refusal(branch.error.message, `Mend that, ${OR_SKIP}`);
+  }
+  // git says `heads/main` when a tag has that name too.
+  const name = typeof branch === "string" ? branch.replace(/^heads\//, "") : undefined;
+  if (name !== undefined && defaultBranches.includes(name)) {
+    const hint = `Put the work on its own branch with \`git switch -c NAME\`, ${OR_SKIP}`;
+    throw refusal(`${name} is a default branch`, hint);
+  }
+  const dirty = await uncommittedPaths(flow);
+  if (dirty.length === 0) return;
+  const more = dirty.length > PATHS_SHOWN ? ` and ${dirty.length - PATHS_SHOWN} more` : "";
+  throw refusal(
+    `uncommitted changes in ${dirty.slice(0, PATHS_SHOWN).join(", ")}${more}`,
+    `Commit the milestone, ${OR_SKIP}`,
+  );
+}
+
+/** Moves a finished milestone's spec and reviews out of the way. A failure is only a warning. */
+export async function archiveMilestone(
+  { place: { root }, state: { iteration, milestone } }: Flow,
+): Promise<{ archived: string[]; warnings: string[] }> {
+  const archived: string[] = [];
+  const warnings: string[] = [];
+  if (!iteration) return { archived, warnings };
+  const isOwn = (name: string) =>
+    name === specName(iteration, milestone) ||
+    (name.startsWith(reviewStem(iteration, milestone)) && name.endsWith(".md"));
+  const warn = (what: string, error: unknown) =>
+    warnings.push(`could not archive ${what}: ${explainError(error).message}`);
+  try {
+    const names = host.readFolder(join(root, HISTORY_FOLDER))
+      .filter(({ name, kind }) => kind !== "folder" && isOwn(name)).map(({ name }) => name);
+    if (names.length > 0) host.makeFolder(join(root, ARCHIVED_FOLDER));
+    for (const name of names.sort()) {
+      await mustRun(root, "mv", "--", `${HISTORY_FOLDER}/${name}`, `${ARCHIVED_FOLDER}/${name}`)
+        .then(() => archived.push(name), (error) => warn(name, error));
+    }
+  } catch (error) {
+    warn(`milestone ${milestone}`, error);
+  }
+  return { archived, warnings };
+}
+
+/** From the repository's top, which may lie above the root. What the flow writes is left out. */
+async function uncommittedPaths({ place: { root, path }, state }: Flow): Promise<string[]> {
+  const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"];
+  const [prefix, status] = await Promise.all([
+    mustRun(root, "rev-parse", "--show-prefix").then(({ stdout }) => stdout.replace(/\n$/, "")),
+    mustRun(root, "--no-optional-locks", "status", ...options),
+  ]);
+  const isOwn = (name: string) =>
+    name.startsWith(`${FLOW_FOLDER}/`) || name === relative(root, path) ||
+    (state.plan !== undefined && isPlanFile(name) && !holdsItems(name));
+  return listedPaths(status).map((line) => line.slice(3))
+    .filter((name) => !(name.startsWith(prefix) && isOwn(name.slice(prefix.length))));
+}
+
+async function mustRun(root: string, ...args: string[]): ReturnType<typeof git> {
+  const result = await git(root, ...args);
+  if (result.code === 0) return result;
+  throw refusal(`git failed: ${complaintOf(result)}`, `Mend that, ${OR_SKIP}`);
+}

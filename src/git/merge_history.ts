@@ -1,0 +1,112 @@
+/** Finds the recent merges and rebases, and finishes what they left undone in the plan. */
+import { join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import type { FileChange } from "../markdown/edit.ts";
+import { editsBetween } from "../markdown/rebase.ts";
+import { isPlanFile } from "../plan/format/paths.ts";
+import {
+  mayNeedFinishing,
+  type MergeAction,
+  MergeFinisher,
+  type MergeLeftover,
+} from "../plan/merge/finish_merge.ts";
+import type { StaleFile } from "../plan/merge/stale_file.ts";
+import type { Plan } from "../plan/plan.ts";
+import { conflictMarkers } from "../plan/validate/validate.ts";
+import { recentRebases } from "./rebases.ts";
+import { currentBranch, gitFolder, gitLines, resolveCommit } from "./run.ts";
+import { EXTRA_FILES, type Parents, PLAN_PLACES, prepareMerge, readSnapshot } from "./snapshots.ts";
+
+/** How many merges, and how many rebases, are looked at. */
+const RECENT = 10;
+
+export interface FinishedMerges {
+  /** The plan with the changes made. */
+  plan: Plan;
+  /** They may include the views and the tags. */
+  changes: FileChange[];
+  actions: MergeAction[];
+  skipped: MergeLeftover[];
+}
+
+interface PastMerge extends Parents {
+  /** The commit that it gave; absent while it is under way. */
+  result?: string;
+  time: number;
+}
+
+/** Reads git's history, and writes nothing. */
+export async function finishMerges(root: string, plan: Plan, now: Date): Promise<FinishedMerges> {
+  const nothing = { plan, changes: [], actions: [], skipped: [] };
+  if (!mayNeedFinishing(plan) || conflictMarkers(plan).length > 0) return nothing;
+  const branch = await currentBranch(root);
+  if (typeof branch !== "string" && branch.error.code !== "DETACHED_HEAD") return nothing;
+
+  const before = new Map(Array.from(plan.files, ([path, { text }]) => [path, text]));
+  for (const path of EXTRA_FILES) {
+    const text = readText(join(root, path));
+    if (text !== undefined) before.set(path, text);
+  }
+  const finisher = new MergeFinisher(before);
+  const past = [...await recentMerges(root), ...await recentRebases(root, RECENT)];
+  for (const parents of past.sort((a, b) => a.time - b.time)) {
+    const [merge, result] = await Promise.all([
+      prepareMerge(root, parents),
+      parents.result === undefined ? undefined : readSnapshot(root, parents.result),
+    ]);
+    for (const stale of finisher.staleFiles(merge, result)) {
+      if (finisher.isPending(stale) && !await wasUpdated(root, stale, parents)) {
+        finisher.renumber(stale);
+      }
+    }
+    finisher.joinArchivedTwice(merge);
+    finisher.archiveFinishedPhases(merge, now);
+  }
+
+  const { files, actions, skipped } = finisher;
+  const changes = [...files].filter(([path, after]) => after !== before.get(path))
+    .map(([path, after]): FileChange => {
+      const edits = editsBetween(before.get(path) ?? "", after);
+      return { path, description: "finish a merge", before: before.get(path), after, edits };
+    });
+  return {
+    plan: plan.with(changes.filter(({ path }) => isPlanFile(path))),
+    changes,
+    actions,
+    skipped,
+  };
+}
+
+/** Whether a commit has had the file's new IDs. If so, what it says today was meant that way. */
+async function wasUpdated(root: string, stale: StaleFile, { result }: PastMerge): Promise<boolean> {
+  if (!result) return false;
+  const range = ["--ancestry-path", "--reverse", `${result}..HEAD`];
+  const later = await gitLines(root, "rev-list", ...range, "--", stale.path);
+  for (const commit of [result, ...later.slice(0, RECENT)]) {
+    const text = (await readSnapshot(root, commit)).get(stale.path);
+    if (text !== undefined && stale.update(text) === text) return true;
+  }
+  return false;
+}
+
+async function recentMerges(root: string): Promise<PastMerge[]> {
+  const options = ["--merges", "--full-history", "--timestamp", `--max-count=${RECENT}`];
+  const listed = await gitLines(root, "rev-list", ...options, "HEAD", "--", ...PLAN_PLACES);
+  const merges: PastMerge[] = [];
+  for (const line of listed.reverse()) {
+    const [time, result] = line.split(" ");
+    const [ours, theirs, third] = await gitLines(root, "rev-parse", `${result}^@`);
+    if (ours && theirs && !third) merges.push({ ours, theirs, result, time: Number(time) });
+  }
+  const theirs = await resolveCommit(root, "MERGE_HEAD") ?? await squashUnderWay(root);
+  const ours = theirs && await resolveCommit(root, "HEAD");
+  if (ours) merges.push({ ours, theirs, time: Infinity });
+  return merges;
+}
+
+/** A squash names its commits only in the message that it prepares, the newest first. */
+async function squashUnderWay(root: string): Promise<string | undefined> {
+  const message = readText(join(await gitFolder(root), "SQUASH_MSG"));
+  const commit = /^commit ([\da-f]+)/m.exec(message ?? "")?.[1];
+  return commit && await resolveCommit(root, commit);
+}

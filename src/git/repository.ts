@@ -1,0 +1,59 @@
+import { absolutePath, host } from "../host/mod.ts";
+import { dirname, join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+
+/** A git repository, found by reading its files: starting git would cost more than a command. */
+export interface Repository {
+  /** The top folder of the worktree that holds the project. */
+  top: string;
+  /** The git folder that all worktrees share. */
+  commonFolder: string;
+  /** The project's path below `top`; empty if it is `top`. */
+  prefix: string;
+}
+
+export function findRepository(root: string): Repository | undefined {
+  const realRoot = absolutePath(host.realPath(root));
+  for (let top = realRoot;; top = dirname(top)) {
+    const gitFolder = gitFolderOf(top);
+    if (gitFolder) {
+      const common = readText(join(gitFolder, "commondir"))?.trim();
+      const commonFolder = common ? absolutePath(common, gitFolder) : gitFolder;
+      return { top, commonFolder, prefix: realRoot.slice(top.length).replace(/^\//, "") };
+    }
+    if (dirname(top) === top) return undefined;
+  }
+}
+
+/** Where the same project lies in each other worktree of the repository. */
+export function siblingRoots({ top, commonFolder, prefix }: Repository): string[] {
+  const linked = host.readFolder(join(commonFolder, "worktrees")).flatMap(({ name }) => {
+    const folder = join(commonFolder, "worktrees", name);
+    const gitFile = readText(join(folder, "gitdir"))?.trim();
+    return gitFile ? dirname(absolutePath(gitFile, folder)) : [];
+  });
+  if (linked.length === 0) return [];
+  return [...mainWorktree(commonFolder), ...linked]
+    .filter((other) => host.stat(other) && absolutePath(host.realPath(other)) !== top)
+    .map((other) => join(other, prefix));
+}
+
+/** The folder for what the worktrees of one project share. It may not exist yet. */
+export function sharedFolder({ commonFolder, prefix }: Repository): string {
+  return join(commonFolder, "stepwell", encodeURIComponent(`/${prefix}`));
+}
+
+/** A submodule's git folder lies apart from its files, and its config says where they are. */
+function mainWorktree(commonFolder: string): string[] {
+  if (commonFolder.endsWith("/.git")) return [dirname(commonFolder)];
+  const path = /^\s*worktree = (.+)/m.exec(readText(join(commonFolder, "config")) ?? "")?.[1];
+  return path ? [absolutePath(path.trim(), commonFolder)] : [];
+}
+
+function gitFolderOf(folder: string): string | undefined {
+  const path = join(folder, ".git");
+  const kind = host.stat(path)?.kind;
+  if (kind !== "file") return kind === "folder" ? path : undefined;
+  const target = /^gitdir: (.+)/.exec(readText(path) ?? "")?.[1];
+  return target && absolutePath(target.trim(), folder);
+}

@@ -1,0 +1,92 @@
+import { StepwellError } from "../base/error.ts";
+import type { RunResult } from "../host/host.ts";
+import { errorCode, host } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+
+/** What git is in the middle of while it keeps a file of this name. */
+const UNFINISHED = { MERGE_HEAD: "merge", CHERRY_PICK_HEAD: "cherry-pick", REVERT_HEAD: "revert" };
+
+/** Why git did not do what was asked. It is a result, not an error: the edits before it stay. */
+export interface GitFailure {
+  ok: false;
+  error: { code: string; message: string; files?: string[]; detail?: string };
+}
+
+export interface GitCommit {
+  ok: true;
+  committed: boolean;
+  files: string[];
+  sha?: string;
+}
+
+export function gitFailure(
+  code: string,
+  message: string,
+  more: { files?: string[]; detail?: string } = {},
+): GitFailure {
+  return { ok: false, error: { code, message, ...more } };
+}
+
+export function git(root: string, ...args: string[]): Promise<RunResult> {
+  return host.run("git", args, { cwd: root });
+}
+
+/** For a command that has no reason to fail in a sound repository. */
+export function succeeded(result: RunResult): RunResult {
+  if (result.code === 0) return result;
+  throw new StepwellError("GIT_FAILED", `git failed: ${complaintOf(result)}`, {
+    hint: "Mend what git reports, then run the command again.",
+  });
+}
+
+/** What a command that must succeed prints. */
+export async function gitOutput(root: string, ...args: string[]): Promise<string> {
+  return succeeded(await git(root, ...args)).stdout.trim();
+}
+
+/** The lines that a query prints; none if it finds nothing. */
+export async function gitLines(root: string, ...args: string[]): Promise<string[]> {
+  return (await git(root, ...args)).stdout.split("\n").filter(Boolean);
+}
+
+export async function resolveCommit(root: string, name: string): Promise<string | undefined> {
+  return (await gitLines(root, "rev-parse", "--quiet", "--verify", `${name}^{commit}`))[0];
+}
+
+/** Where git keeps this worktree's state. */
+export function gitFolder(root: string): Promise<string> {
+  return gitOutput(root, "rev-parse", "--absolute-git-dir");
+}
+
+/** Says what git has begun and the next commit would conclude, if anything. */
+export async function unfinishedWork(root: string): Promise<string | undefined> {
+  const folder = await gitFolder(root);
+  const found = Object.entries(UNFINISHED).find(([file]) => host.stat(join(folder, file)));
+  return found && `a ${found[1]} is under way; commit or abort it first`;
+}
+
+export function complaintOf({ stdout, stderr }: RunResult): string {
+  return (stderr || stdout).trim();
+}
+
+/** The paths that a git command lists with `-z`. */
+export function listedPaths({ stdout }: RunResult): string[] {
+  return stdout.split("\0").filter(Boolean);
+}
+
+/** The branch that is checked out in `root`, or why there is none. */
+export async function currentBranch(root: string): Promise<string | GitFailure> {
+  let head: RunResult;
+  try {
+    head = await git(root, "symbolic-ref", "--quiet", "HEAD");
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+    return gitFailure("GIT_MISSING", "git is not on the PATH; install it and try again");
+  }
+  if (head.code === 0) return head.stdout.trim().replace(/^refs\/heads\//, "");
+  return head.code === 1
+    ? gitFailure("DETACHED_HEAD", "no branch is checked out; switch to one with `git switch`")
+    : gitFailure("NOT_A_GIT_REPO", "the project is in no git repository; `git init` makes one", {
+      detail: head.stderr.trim(),
+    });
+}

@@ -1,0 +1,115 @@
+/** The worktrees of a repository as lines of work, each compared with the trunk. */
+import { absolutePath, host } from "../host/mod.ts";
+import { dirname, join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import { git, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
+import { PLAN_PLACES } from "./snapshots.ts";
+
+/** Folders that exist to hold worktrees, below the main one. */
+const WORKTREE_FOLDERS = [".worktrees", ".claude/worktrees"];
+
+export interface Worktree {
+  path: string;
+  /** Absent while no branch is checked out. */
+  branch?: string;
+  /** Absent before the first commit. */
+  commit?: string;
+  /** Whether it is a bare repository, which has no files. */
+  isBare: boolean;
+  /** Whether its folder is gone. */
+  isPrunable: boolean;
+}
+
+/** How a commit stands to the trunk's. Paths are relative to the top of the worktree. */
+export interface Divergence {
+  ahead: number;
+  behind: number;
+  ownFiles: string[];
+  trunkFiles: string[];
+  /** The files that both have changed since they parted. */
+  overlap: string[];
+}
+
+/** The main worktree comes first. */
+export async function listWorktrees(root: string): Promise<Worktree[]> {
+  const records = (await gitOutput(root, "worktree", "list", "--porcelain")).split("\n\n");
+  return await Promise.all(records.map(async (record) => {
+    const value = (name: string) => new RegExp(`^${name}(?: |$)(.*)`, "m").exec(record)?.[1];
+    const path = absolutePath(value("worktree")!);
+    const isBare = value("bare") !== undefined;
+    const head = async (...args: string[]) => (await gitLines(path, ...args, "HEAD"))[0];
+    const branch = isBare ? await head("symbolic-ref") : value("branch");
+    const commit = isBare ? await head("rev-parse", "--quiet", "--verify") : value("HEAD");
+    return {
+      path,
+      branch: branch?.replace(/^refs\/heads\//, ""),
+      commit: commit && /[^0]/.test(commit) ? commit : undefined,
+      isBare,
+      isPrunable: value("prunable") !== undefined || !host.stat(path),
+    };
+  }));
+}
+
+export async function divergence(
+  root: string,
+  { commit, trunk }: { commit: string | undefined; trunk: string | undefined },
+): Promise<Divergence> {
+  if (!commit || !trunk || commit === trunk) {
+    return { ahead: 0, behind: 0, ownFiles: [], trunkFiles: [], overlap: [] };
+  }
+  const options = ["--name-only", "--no-renames", "--no-relative", "-z"];
+  const changed = async (range: string) => listedPaths(await git(root, "diff", ...options, range));
+  const [counts, ownFiles, trunkFiles] = await Promise.all([
+    gitOutput(root, "rev-list", "--left-right", "--count", `${commit}...${trunk}`),
+    changed(`${trunk}...${commit}`),
+    changed(`${commit}...${trunk}`),
+  ]);
+  const [ahead = 0, behind = 0] = counts.split("\t").map(Number);
+  const ofTrunk = new Set(trunkFiles);
+  const overlap = ownFiles.filter((file) => ofTrunk.has(file));
+  return { ahead, behind, ownFiles, trunkFiles, overlap };
+}
+
+/** Tracked files with uncommitted changes, and untracked ones where the plan lies. */
+export async function uncommittedFiles(top: string, prefix: string): Promise<string[]> {
+  const status = async (...args: string[]) => {
+    const options = ["--porcelain", "--no-renames", "-z", ...args];
+    const result = await git(top, "--no-optional-locks", "status", ...options);
+    return listedPaths(succeeded(result)).map((entry) => entry.slice(3));
+  };
+  const places = PLAN_PLACES.map((path) => `:(literal)${join(prefix, path)}`);
+  const [tracked, ofPlan] = await Promise.all([
+    status("--untracked-files=no"),
+    status("--untracked-files=all", "--", ...places),
+  ]);
+  return [...new Set([...tracked, ...ofPlan])];
+}
+
+/** Folders that were worktrees of this repository, and that git no longer knows. */
+export function findHusks(worktrees: readonly Worktree[], commonFolder: string): string[] {
+  const known = worktrees.map(({ path }) => path);
+  const dedicated = WORKTREE_FOLDERS.map((name) => join(known[0]!, name));
+  const pointsHere = (path: string) => {
+    const file = join(path, ".git");
+    const link = host.stat(file)?.kind === "file" ? readText(file)! : "";
+    const target = /^gitdir: (.+)/.exec(link)?.[1]?.trim();
+    return target !== undefined && dirname(dirname(absolutePath(target, path))) === commonFolder;
+  };
+  const isHusk = (path: string) => {
+    try {
+      return pointsHere(path) ||
+        (dedicated.includes(dirname(path)) && !host.stat(join(path, ".git")));
+    } catch {
+      // A neighbour that cannot be read is someone else's.
+      return false;
+    }
+  };
+  return [...new Set([...dedicated, ...known.map((path) => dirname(path))])]
+    .flatMap((folder) =>
+      host.readFolder(folder).flatMap(({ name, kind }) =>
+        kind === "folder" ? join(folder, name) : []
+      )
+    )
+    .filter((path) => !known.some((other) => `${other}/`.startsWith(`${path}/`)) && isHusk(path))
+    .sort();
+}

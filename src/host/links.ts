@@ -1,0 +1,12 @@
+import { host } from "./mod.ts";
+import { basename, dirname } from "./path.ts";
+
+/** Whether the path is itself a symbolic link. `known` spares listing a folder twice. */
+export function isLink(path: string, known = new Map<string, Set<string>>()): boolean {
+  const folder = dirname(path);
+  if (!known.has(folder)) {
+    const links = host.readFolder(folder).filter(({ kind }) => kind === "link");
+    known.set(folder, new Set(links.map(({ name }) => name)));
+  }
+  return known.get(folder)!.has(basename(path));
+}

@@ -1,0 +1,119 @@
+/** Reads and checks the operations of a batch, before the plan is touched. */
+import { quote, StepwellError, usageError } from "../../base/error.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { absolutePath, host, nativePath } from "../../host/mod.ts";
+import { decodeText, readText } from "../../host/text_file.ts";
+import { parseInput } from "../operation.ts";
+import { BATCH_STEPS } from "./steps.ts";
+
+/** One checked operation. */
+export interface Request {
+  /** Its place in the batch, from 1. */
+  number: number;
+  op: string;
+  input: Record<string, unknown>;
+}
+
+const FORMS = 'Give a JSON array, {"operations": […]}, or one JSON object on each line.';
+
+/** The operations in a file, or with `-` on stdin. */
+export async function readOperations(file: string, cwd: string): Promise<unknown[]> {
+  const path = absolutePath(file, cwd);
+  const name = file === "-" ? "stdin" : nativePath(path);
+  if (file !== "-") refuseLarge(host.stat(path)?.size ?? 0);
+  const text = file === "-" ? await readStdin() : readText(path);
+  if (text === undefined) throw usageError(`no such file: ${name}`, "Check the path.");
+  const whole = text.trim();
+  if (whole === "") return [];
+  try {
+    const value = JSON.parse(whole);
+    return [value?.operations ?? value].flat();
+  } catch (error) {
+    const isLines = /^\{.*\}[ \t]*[\r\n]/.test(whole);
+    if (!isLines) throw usageError(`${name} is not JSON: ${(error as Error).message}`, FORMS);
+  }
+  return text.split(/\r\n?|\n/).flatMap((line, index) => {
+    try {
+      return line.trim() === "" ? [] : [JSON.parse(line.trim())];
+    } catch (error) {
+      throw usageError(
+        `line ${index + 1} of ${name} is not JSON: ${(error as Error).message}`,
+        FORMS,
+      );
+    }
+  });
+}
+
+export function checkOperations(operations: readonly unknown[]): Request[] {
+  if (operations.length === 0) throw usageError("the batch has no operations", FORMS);
+  if (operations.length > LIMITS.batchOperations) {
+    throw new StepwellError("BATCH_TOO_LARGE", "the batch is past the limit of 10,000 operations", {
+      hint: "Split it into several.",
+    });
+  }
+  return operations.map((given, index) => {
+    const number = index + 1;
+    const { op: word, ...values } = Object(given) as Record<string, unknown>;
+    const op = Object.keys(BATCH_STEPS).find((name) =>
+      word === name || word === name.replace("-", "_") || (word && word === BATCH_STEPS[name]!.tool)
+    );
+    if (op === undefined) {
+      throw usageError(
+        `operation ${number}: ${word === undefined ? "missing op" : `unknown op ${quote(word)}`}`,
+        `Give an object whose op is one of ${Object.keys(BATCH_STEPS).join(", ")}.`,
+      );
+    }
+    return checkOperation({ number, op, input: values });
+  });
+}
+
+/** The error, saying which operation it is about. */
+export function blame({ number, op }: Request, error: unknown): unknown {
+  if (!(error instanceof StepwellError)) return error;
+  const { code, message, hint, exitCode, data } = error;
+  return new StepwellError(code, `operation ${number} (${op}): ${message}`, {
+    hint: hint.includes("Nothing was written") ? hint : `Nothing was written. ${hint}`,
+    exitCode,
+    data: { ...data, operation: number },
+  });
+}
+
+function checkOperation(request: Request): Request {
+  const { op, input } = request;
+  if (op === "claim" && "release" in input) {
+    const { release, ...rest } = input;
+    return checkOperation({
+      ...request,
+      op: String(release) === "true" ? "release" : op,
+      input: rest,
+    });
+  }
+  const { params } = BATCH_STEPS[op]!;
+  try {
+    const stray = Object.keys(input).find((name) => !Object.hasOwn(params, name));
+    if (stray === undefined) return { ...request, input: parseInput(params, input) };
+    throw usageError(
+      `unknown parameter ${quote(stray)}`,
+      `It takes ${Object.keys(params).join(", ")}.`,
+    );
+  } catch (error) {
+    throw blame(request, error);
+  }
+}
+
+async function readStdin(): Promise<string> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of host.stdin()) {
+    refuseLarge(size += chunk.length);
+    chunks.push(new Uint8Array(chunk));
+  }
+  return decodeText(new Uint8Array(await new Blob(chunks).arrayBuffer()), "stdin");
+}
+
+function refuseLarge(bytes: number): void {
+  if (bytes <= LIMITS.requestBytes) return;
+  throw new StepwellError("REQUEST_TOO_LARGE", "the batch is past the limit of 32 MiB", {
+    hint: "Split it into several.",
+  });
+}

@@ -1,0 +1,9 @@
+import type { CatalogEntry } from "../operation.ts";
+import type { ClientName } from "../setup/clients.ts";
+
+const CLIENTS: ClientName[] = ["claude", "cursor", "vscode", "codex", "gemini", "opencode"];
+
+export const entries: CatalogEntry[] = CLIENTS.map((client) => ({
+  command: `setup ${client}`,
+  load: async () => ({ operation: (await import("../setup/setup.ts")).setupOperation(client) }),
+}));

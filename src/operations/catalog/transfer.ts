@@ -1,0 +1,14 @@
+import type { CatalogEntry } from "../operation.ts";
+
+export const entries: CatalogEntry[] = [
+  {
+    command: "import",
+    tool: { name: "docs_import", set: "roadmap" },
+    load: () => import("../transfer/import.ts"),
+  },
+  {
+    command: "export",
+    tool: { name: "docs_export", set: "roadmap" },
+    load: () => import("../transfer/export.ts"),
+  },
+];

@@ -1,0 +1,101 @@
+/** What a worker needs to start on an item that it has claimed. */
+import type { Claimed } from "../../plan/edit/claims.ts";
+import type { Priority } from "../../plan/format/vocabulary.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { phaseLabel } from "../../plan/progress/phase.ts";
+import { cut } from "../cut.ts";
+import type { Style } from "../style.ts";
+
+export interface Briefing {
+  id: string;
+  assignee: string;
+  /** Why it was chosen, unless it was named. */
+  reason?: string;
+  /** `text` is its body, with all its fields. */
+  item: { id: string; title: string; priority: Priority; text: string };
+  /** The step that cites it. */
+  step?: { step: string; name: string; phase: string; goal?: string };
+  /** What it depended on, and how that ended. */
+  doneNotes: DoneNote[];
+  /** How many more there are; `show` gives each. */
+  omittedNotes?: number;
+}
+
+export interface DoneNote {
+  id: string;
+  title: string;
+  state: "done" | "removed";
+  note?: string;
+}
+
+/** In characters: one name or title, a goal or note, and all notes together as JSON. */
+const ROOM = {
+  short: { name: 80, text: 240, notes: 800 },
+  full: { name: 1000, text: 4000, notes: 20_000 },
+};
+
+/** A short one has a fixed size beyond the item's own text. */
+export function briefingOf(
+  { item, reason, step }: Claimed,
+  { plan, isShort }: { plan: Plan; isShort: boolean },
+): Briefing {
+  const room = isShort ? ROOM.short : ROOM.full;
+  const { id, title, priority, text } = item;
+  const awaited = item.dependsOn.filter((other) => !plan.items.has(other) && plan.knows(other));
+  const doneNotes: DoneNote[] = [];
+  for (const other of awaited) {
+    const { title, state, note } = endingOf(plan, other);
+    const entry = {
+      id: other,
+      title: cut(title, room.name),
+      state,
+      note: note && cut(note, room.text),
+    };
+    if (JSON.stringify([...doneNotes, entry]).length > room.notes) break;
+    doneNotes.push(entry);
+  }
+  const goal = step?.phase.texts.goal;
+  return {
+    id,
+    assignee: item.assignee ?? "",
+    reason,
+    item: { id, title, priority, text },
+    step: step && {
+      step: step.row.step,
+      name: cut(step.row.name, room.name),
+      phase: cut(phaseLabel(step.phase), room.name),
+      goal: goal && cut(goal, room.text),
+    },
+    doneNotes,
+    omittedNotes: awaited.length - doneNotes.length || undefined,
+  };
+}
+
+export function renderBriefing(briefing: Briefing, style: Style): string {
+  const { item, reason, step, doneNotes, omittedNotes } = briefing;
+  const facts = [
+    reason && `${style.dim("Why ")}  ${reason}`,
+    step && `${style.dim("Step")}  ${step.step} ${step.name}, of ${step.phase}`,
+    step?.goal && `${style.dim("Goal")}  ${step.goal}`,
+  ];
+  const notes = doneNotes.map(({ id, title, state, note }) =>
+    `  ${style.cyan(id)} ${title} ${style.dim(note ? `· ${state}: ${note}` : `· ${state}`)}`
+  );
+  if (omittedNotes) notes.push(style.dim(`  and ${omittedNotes} more`));
+  return [
+    `${style.cyan(item.id)} ${style.bold(item.title)}\n${item.text}`,
+    facts.filter(Boolean).join("\n"),
+    notes.length > 0 && `${style.dim("Builds on")}\n${notes.join("\n")}`,
+  ].filter(Boolean).join("\n\n");
+}
+
+function endingOf(plan: Plan, id: string): Omit<DoneNote, "id"> {
+  const item = plan.archived.get(id)?.value;
+  if (item?.open) return { title: item.title, state: "removed", note: item.value("removed") };
+  const entry = () => plan.indexed.get(id)?.value;
+  return {
+    title: item?.title ?? entry()!.summary,
+    state: "done",
+    note: item?.value("done") ?? entry()?.sha,
+  };
+}

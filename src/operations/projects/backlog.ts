@@ -1,0 +1,52 @@
+import { foldersOf } from "../../store/plan/location.ts";
+import { defineOperation } from "../operation.ts";
+import { type Page, paginate } from "../paging.ts";
+import { pageParams } from "../plan_params.ts";
+import {
+  fieldsParam,
+  filterParams,
+  itemRow,
+  type ListedItem,
+  listedItems,
+  selector,
+} from "../query/item_list.ts";
+import { plural, shownOf } from "../style.ts";
+import { acrossProjects, type Skipped, skippedLines } from "./project_list.ts";
+
+/** The matching items of the user's projects, one project after another. */
+export interface ProjectBacklogResult extends Page {
+  items: (ListedItem & { project: string })[];
+  skipped: Skipped[];
+}
+
+export const operation = defineOperation({
+  summary: "List items across your projects.",
+  examples: ["stepwell projects backlog --overdue", "stepwell projects backlog --ready"],
+  effect: "read",
+  root: "none",
+  paged: "items",
+  params: { ...filterParams, fields: fieldsParam, ...pageParams },
+
+  async run(input, context): Promise<ProjectBacklogResult> {
+    const select = selector(input, context);
+    const { found, skipped } = await acrossProjects(async ({ name, root }) =>
+      (await select(foldersOf(root).planRoot)).selected.map((selected) => ({
+        ...selected,
+        project: name,
+      }))
+    );
+    const { page, ...paging } = paginate(found.flat(), input);
+    const items = listedItems(page, input.fields, context)
+      .map((item, index) => ({ project: page[index]!.project, ...item }));
+    return { ...paging, items, skipped };
+  },
+
+  render({ items, count, skipped }, style, { fields }) {
+    const rows = items.map((item) => [style.dim(item.project), ...itemRow(item, style, fields)]);
+    return [
+      ...rows.length > 0 ? [style.table(rows, { shrink: fields ? -1 : 3 })] : [],
+      style.dim(shownOf(items, count) + plural(count, "item")),
+      ...skippedLines(skipped, style),
+    ].join("\n");
+  },
+});

@@ -1,0 +1,55 @@
+import { requireNamed } from "../../plan/lists/names.ts";
+import { toDot, toMermaid } from "../../plan/query/diagrams.ts";
+import { type Graph, graphOf } from "../../plan/query/graph.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { defineOperation } from "../operation.ts";
+import { choice, optional, text } from "../params.ts";
+import { renderGraph } from "./graph_text.ts";
+
+/** The items, their links, and what follows from them. */
+export interface GraphResult extends Graph {
+  view?: { name: string; description?: string; dimension?: string };
+}
+
+/** A graph as source text for a drawing tool. */
+export interface DiagramResult {
+  format: "mermaid" | "dot";
+  diagram: string;
+}
+
+export const operation = defineOperation({
+  summary: "Show what waits for what: order, layers, blockers and the critical path.",
+  details: "It has the open items, and the archived ones that they or the view name. An arrow " +
+    "leads from what must be finished first; a parent comes after its children.",
+  examples: [
+    "stepwell graph",
+    "stepwell graph M4",
+    'stepwell graph --view "Spring launch" --format mermaid',
+    "stepwell graph --format dot | dot -Tsvg > plan.svg",
+  ],
+  effect: "read",
+  positionals: ["id"],
+  params: {
+    id: optional(text("Only what leads to or from this item", { placeholder: "ID" })),
+    view: optional(text("Only this view's items", { placeholder: "NAME" })),
+    format: optional(choice("How to give it", { values: ["text", "json", "mermaid", "dot"] })),
+  },
+
+  async run({ id, view: name, format }, { planRoot }): Promise<GraphResult | DiagramResult> {
+    const plan = await loadPlan(planRoot);
+    const view = name
+      ? requireNamed("view", (await import("../../store/lists/views.ts")).readViews(planRoot), name)
+      : undefined;
+    const graph = graphOf(plan, { view, id });
+    if (format === "mermaid") return { format, diagram: toMermaid(graph) };
+    if (format === "dot") return { format, diagram: toDot(graph) };
+    const about = view &&
+      { name: view.name, description: view.description, dimension: view.dimension };
+    return { view: about, ...graph };
+  },
+
+  render(result, style, { format }) {
+    if ("diagram" in result) return result.diagram;
+    return format === "json" ? JSON.stringify(result, undefined, 2) : renderGraph(result, style);
+  },
+});

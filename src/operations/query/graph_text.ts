@@ -1,0 +1,63 @@
+import { describeChain } from "../../plan/item/dependencies.ts";
+import type { GraphNode } from "../../plan/query/graph.ts";
+import { stateText, type Style } from "../style.ts";
+import type { GraphResult } from "./graph.ts";
+
+const IDS_SHOWN = 12;
+const BLOCKERS_SHOWN = 5;
+
+/** The linked items layer by layer, then those without links, then what follows from it all. */
+export function renderGraph(graph: GraphResult, style: Style): string {
+  const { view, layers, criticalPath, blockers, cycles } = graph;
+  const heading = view && `${style.bold(view.name)}  ${view.description ?? ""}`.trimEnd();
+  if (graph.nodes.length === 0) return [heading, "No items."].filter(Boolean).join("\n");
+
+  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  const [isolated, ordered] = [new Set(graph.isolated), new Set(graph.order)];
+  const linked = (ids: string[]) => ids.filter((id) => !isolated.has(id));
+  const groups: [string, string[]][] = [
+    ...layers.map((ids, index): [string, string[]] => [`Layer ${index + 1}`, linked(ids)]),
+    ["In a cycle", [...nodes.keys()].filter((id) => !ordered.has(id))],
+    ["No links", graph.isolated],
+  ];
+  const rows = groups.flatMap(([label, ids]) =>
+    ids.flatMap((id, index) => {
+      const node = nodes.get(id)!;
+      const row = [
+        index === 0 ? style.dim(label) : "",
+        style.cyan(id),
+        node.title,
+        nodeFacts(node, style),
+      ];
+      return node.note ? [row, ["", "", style.dim(node.note.replace(/\s+/g, " ")), ""]] : [row];
+    })
+  );
+  const facts = [
+    ["Critical path", describeChain(criticalPath)],
+    [
+      "Blockers",
+      blockers.slice(0, BLOCKERS_SHOWN).map(({ id, blocks }) => `${id} holds ${blocks.length}`)
+        .join(", "),
+    ],
+    ["Roots", some(linked(graph.roots))],
+    ["Leaves", some(linked(graph.leaves))],
+    ...cycles.map((cycle) => ["Cycle", style.red(describeChain(cycle))]),
+  ].filter(([, text]) => text).map(([label, text]) => [style.dim(label!), text!]);
+  return [heading, style.table(rows, { shrink: 2 }), facts.length > 0 && style.table(facts)]
+    .filter(Boolean).join("\n\n");
+}
+
+function nodeFacts({ status, readiness, blockers, assignee }: GraphNode, style: Style): string {
+  const parts = [
+    status !== "todo" && stateText(status, style),
+    status === "todo" && readiness === "ready" && style.green("ready"),
+    readiness !== "done" && assignee && style.dim(assignee),
+    blockers.length > 0 && `waits for ${some(blockers, 4)}`,
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+function some(ids: readonly string[], most = IDS_SHOWN): string {
+  return ids.slice(0, most).join(", ") +
+    (ids.length > most ? ` and ${ids.length - most} more` : "");
+}

@@ -1,0 +1,53 @@
+import { defineOperation } from "../operation.ts";
+import { type Page, paginate } from "../paging.ts";
+import { pageParams } from "../plan_params.ts";
+import { shownOf } from "../style.ts";
+import {
+  fieldsParam,
+  filterParams,
+  itemRow,
+  type ListedItem,
+  listedItems,
+  selector,
+} from "./item_list.ts";
+
+/** The items that can be started now, the best first, each with its `reason`. */
+export interface ReadyResult extends Page {
+  items: ListedItem[];
+}
+
+const { priority, assignee, tags, dueBefore, overdue, parent } = filterParams;
+const filters = { priority, assignee, tags, dueBefore, overdue, parent };
+
+export const operation = defineOperation({
+  summary: "List what can be started now, the best first.",
+  details: "An item is ready if it is open, waits for nothing, is not blocked, and is neither " +
+    "claimed nor finished in any worktree. The running phase comes first; then priority, due " +
+    "date, and how many items it unblocks.",
+  examples: ["stepwell ready --limit 5", "stepwell ready --tags mail --json"],
+  effect: "read",
+  paged: "items",
+  params: { ...filters, fields: fieldsParam, ...pageParams },
+
+  async run(input, context): Promise<ReadyResult> {
+    const { selected } = await selector({ ...input, ready: true }, context)(context.planRoot);
+    const { page, ...paging } = paginate(selected, input);
+    return { ...paging, items: listedItems(page, input.fields, context) };
+  },
+
+  render({ items, count }, style, input) {
+    if (count === 0) {
+      return Object.entries(input).some(([name, value]) => name in filters && value !== undefined)
+        ? "No ready item passes these filters."
+        : "Nothing is ready. `stepwell graph` shows what waits for what.";
+    }
+    const { fields } = input;
+    const rows = items.map((item) => itemRow(item, style, fields));
+    return [
+      ...rows.length > 0 ? [style.table(rows, { shrink: fields ? -1 : 2 })] : [],
+      style.dim(
+        `${shownOf(items, count)}${count} ready · stepwell claim --assignee NAME takes one`,
+      ),
+    ].join("\n");
+  },
+});

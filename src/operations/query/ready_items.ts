@@ -1,0 +1,15 @@
+import type { Plan } from "../../plan/plan.ts";
+import { Readiness } from "../../plan/query/readiness.ts";
+import { surveyWorktrees } from "../../project/claims.ts";
+import { Siblings } from "../../store/plan/siblings.ts";
+import type { Selected } from "./item_list.ts";
+
+/** What can be started in this worktree, the best first. */
+export async function readyItems(
+  plan: Plan,
+  { planRoot, today }: { planRoot: string; today: string },
+): Promise<Selected[]> {
+  const elsewhere = (await surveyWorktrees(planRoot))(plan, new Siblings(planRoot));
+  return new Readiness(plan, { today, elsewhere }).ranked()
+    .map((ready) => ({ ...ready, plan, isArchived: false }));
+}

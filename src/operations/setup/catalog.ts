@@ -1,9 +1,0 @@
-import type { CatalogEntry } from "../operation.ts";
-import type { ClientName } from "./clients.ts";
-
-const CLIENTS: ClientName[] = ["claude", "cursor", "vscode", "codex", "gemini", "opencode"];
-
-export const entries: CatalogEntry[] = CLIENTS.map((client) => ({
-  command: `setup ${client}`,
-  load: async () => ({ operation: (await import("./setup.ts")).setupOperation(client) }),
-}));

@@ -1,0 +1,88 @@
+/** A case is a committed input and, optionally, the output that each unit should give for it. */
+import { quote, StepwellError } from "../../base/error.ts";
+import { isObject } from "../../base/json.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { CASES_FOLDER, NAME_PATTERN, NAME_RULE } from "../layout.ts";
+
+/** Gives its input to a run that names none. */
+export const DEFAULT_CASE = "default";
+
+export interface Case {
+  name: string;
+  /** As JSON. */
+  input: string;
+  /** Expected outputs by unit. */
+  snapshot: Map<string, unknown>;
+}
+
+export function caseNames(root: string): string[] {
+  return host.readFolder(join(root, CASES_FOLDER))
+    .filter(({ name }) => name.endsWith(".json") && !name.startsWith("."))
+    .map(({ name }) => name.slice(0, -".json".length))
+    .sort();
+}
+
+/** Relative to the root. */
+export function casePath(name: string): string {
+  if (NAME_PATTERN.test(name)) return `${CASES_FOLDER}/${name}.json`;
+  throw new StepwellError("USAGE", `invalid case name ${quote(name)}`, {
+    hint: `A case is named like its file in ${CASES_FOLDER}, with ${NAME_RULE}.`,
+    exitCode: 2,
+  });
+}
+
+export function loadCase(root: string, name: string): Case {
+  const path = casePath(name);
+  const text = readText(join(root, path));
+  if (text === undefined) {
+    const names = caseNames(root);
+    throw new StepwellError("UNKNOWN_CASE", `there is no case ${quote(name)}`, {
+      hint: names.length > 0
+        ? `The cases are: ${names.join(", ")}.`
+        : "Save a run as one with `stepwell pipeline save-case NAME`.",
+    });
+  }
+  const invalid = (problem: string) =>
+    new StepwellError("CASE_INVALID", `${path}: ${problem}`, {
+      hint:
+        'A case reads {"version": 1, "input": …, "snapshot": {"UNIT": …}}; the snapshot is optional.',
+    });
+  const file = parseJsonFile(text, path);
+  if (!isObject(file) || !("input" in file)) throw invalid('"input" is missing');
+  const { version = 1, input, snapshot = {}, ...rest } = file;
+  if (version !== 1) throw invalid(`unknown version ${quote(version)}`);
+  if (!isObject(snapshot)) throw invalid('"snapshot" must be an object');
+  const [unknown] = Object.keys(rest);
+  if (unknown !== undefined) throw invalid(`unknown key ${quote(unknown)}`);
+  return { name, input: JSON.stringify(input), snapshot: new Map(Object.entries(snapshot)) };
+}
+
+export function formatCase(input: unknown, snapshot: ReadonlyMap<string, unknown>): string {
+  const expected = snapshot.size > 0 ? Object.fromEntries(snapshot) : undefined;
+  return `${JSON.stringify({ version: 1, input, snapshot: expected }, null, 2)}\n`;
+}
+
+/** The JSON in a file that a user names as a run's input. */
+export function readInputFile(path: string): string {
+  const text = readText(path);
+  if (text === undefined) {
+    throw new StepwellError("INPUT_MISSING", `cannot read the input ${path}: no such file`, {
+      hint: "Name a file that holds one JSON value.",
+    });
+  }
+  parseJsonFile(text, path);
+  return text.trim();
+}
+
+function parseJsonFile(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    const cause = (error as Error).message.replace(/\s+/g, " ");
+    throw new StepwellError("INVALID_JSON", `${name} is not JSON: ${cause}`, {
+      hint: "Correct the file, so that it holds one JSON value.",
+    });
+  }
+}

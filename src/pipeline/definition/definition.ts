@@ -1,0 +1,146 @@
+/** Reads `.stepwell/pipeline.yaml`. Every mistake in it is reported with its line. */
+import { quote, StepwellError } from "../../base/error.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { NAME_PATTERN, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
+import { inRunningOrder } from "./graph.ts";
+import { type Field, parseYaml } from "./yaml_field.ts";
+
+export interface Pipeline {
+  /** In an order in which they can run. */
+  steps: Step[];
+  /** What the steps write, as `.gitignore` patterns. It is no part of the tree that a run proves. */
+  artifacts: string[];
+}
+
+export interface Step {
+  name: string;
+  line: number;
+  /** A shell command or an argv. */
+  run: string | string[];
+  needs: string[];
+  each?: Expression;
+  output: "json" | "text";
+  /** Absent if the step is never cached. */
+  inputs?: string[];
+  env: string[];
+  /** In seconds. */
+  timeout: number;
+  assert: (Expression & { name: string })[];
+  ignore: string[];
+}
+
+/** JSONata, and where it stands. */
+export interface Expression {
+  expr: string;
+  line: number;
+}
+
+const TOP_KEYS = ["version", "steps", "artifacts"];
+const STEP_KEYS = "name run needs each output inputs env timeout assert ignore".split(" ");
+const DEFAULT_TIMEOUT = 600;
+/** Timers overflow a little above this. */
+const MAX_TIMEOUT = 2_000_000;
+
+/** The project's pipeline, or `undefined` if it has none. */
+export function findPipeline(root: string): Pipeline | undefined {
+  const text = readText(join(root, PIPELINE_FILE));
+  return text === undefined ? undefined : parsePipeline(text);
+}
+
+export function loadPipeline(root: string): Pipeline {
+  const pipeline = findPipeline(root);
+  if (pipeline) return pipeline;
+  throw new StepwellError("NO_PIPELINE", `no pipeline: ${PIPELINE_FILE} is missing in ${root}`, {
+    hint: "Create one with `stepwell pipeline init`, or name the project's folder with --root.",
+  });
+}
+
+export function parsePipeline(text: string): Pipeline {
+  const top = parseYaml(text).withKeys(TOP_KEYS);
+  const version = top.get("version");
+  if (version.isPresent && version.text() !== "1") {
+    throw version.error(`unknown version ${quote(version.value)}`, "Write 1, or update stepwell.");
+  }
+  if (top.get("steps").value === undefined) {
+    throw top.error('"steps" is missing', "Start the file with `steps:` and a list of steps.");
+  }
+  const fields = top.get("steps").list();
+  const steps: Step[] = [];
+  for (const field of fields) steps.push(readStep(field, steps));
+  const names = steps.map(({ name }) => name);
+  for (const need of fields.flatMap((field) => field.get("needs").list())) {
+    if (names.includes(need.text())) continue;
+    throw need.error(`unknown step ${quote(need.value)}`, `The steps are: ${names.join(", ")}.`);
+  }
+  const ordered = inRunningOrder(
+    steps,
+    (cycle) =>
+      fields[names.indexOf(cycle[0]!)]!.get("needs").error(
+        `the steps form a cycle: ${cycle.join(" needs ")}`,
+        "Take one of these out of `needs`. A step without `needs` needs the one before it.",
+      ),
+  );
+  return { steps: ordered, artifacts: top.get("artifacts").texts() };
+}
+
+function readStep(step: Field, earlier: readonly Step[]): Step {
+  step.withKeys(STEP_KEYS);
+  const name = step.get("name").text();
+  if (!NAME_PATTERN.test(name)) {
+    throw step.get("name").error(`invalid step name ${quote(name)}`, `Use ${NAME_RULE}.`);
+  }
+  const twin = earlier.find((other) => other.name === name);
+  if (twin) {
+    throw step.error(`step "${name}" is already defined on line ${twin.line}`, "Rename one.");
+  }
+  const [run, needs, each, inputs] = ["run", "needs", "each", "inputs"]
+    .map((key) => step.get(key)) as [Field, Field, Field, Field];
+  return {
+    name,
+    line: step.line,
+    run: Array.isArray(run.value) && run.value[0] ? run.texts({ mayBeEmpty: true }) : run.text(),
+    needs: needs.value === undefined
+      ? earlier.slice(-1).map((previous) => previous.name)
+      : [...new Set(needs.texts())],
+    each: each.value === undefined ? undefined : { expr: each.text(), line: each.line },
+    output: readOutput(step.get("output")),
+    inputs: inputs.isPresent ? inputs.texts() : undefined,
+    env: step.get("env").list().map(readVariable),
+    timeout: readTimeout(step.get("timeout")),
+    assert: step.get("assert").list().map(readAssertion),
+    ignore: step.get("ignore").texts(),
+  };
+}
+
+function readOutput(field: Field): Step["output"] {
+  const output = field.isPresent ? field.text() : "json";
+  if (output === "json" || output === "text") return output;
+  throw field.error(`invalid output ${quote(output)}`, "Write json or text.");
+}
+
+function readVariable(field: Field): string {
+  if (typeof field.value === "string" && /^[^=\s]+$/.test(field.value)) return field.value;
+  throw field.error(
+    '"env" lists the names of variables, not their values',
+    "Write `env: [MODEL]`, and set the variable where you start stepwell.",
+  );
+}
+
+function readTimeout(field: Field): number {
+  const seconds = field.isPresent ? Number(field.text()) : DEFAULT_TIMEOUT;
+  if (seconds > 0 && seconds <= MAX_TIMEOUT) return seconds;
+  throw field.error(
+    `invalid timeout ${quote(field.value)}`,
+    `Give a number of seconds above 0 and up to ${MAX_TIMEOUT}.`,
+  );
+}
+
+function readAssertion(field: Field): Step["assert"][number] {
+  if (typeof field.value === "string") {
+    return { name: field.text(), expr: field.text(), line: field.line };
+  }
+  const expr = field.withKeys(["name", "expr"]).get("expr");
+  const name = field.get("name").isPresent ? field.get("name") : expr;
+  return { name: name.text(), expr: expr.text(), line: expr.line };
+}

@@ -1,0 +1,29 @@
+/** Writes a run as it goes, so that a kill at any point leaves a record that can be read. */
+import { appendFileSync, closeSync, fsyncSync, openSync } from "node:fs";
+import { host } from "../../host/mod.ts";
+import { writeWhole } from "../layout.ts";
+import type { RunRecord, UnitRecord } from "./records.ts";
+import { RUN_FILE, UNITS_FILE } from "./runs.ts";
+
+export class Recorder {
+  private readonly units: number;
+
+  constructor(private readonly folder: string, record: RunRecord) {
+    host.makeFolder(folder);
+    writeWhole(`${folder}/${RUN_FILE}`, JSON.stringify(record));
+    this.units = openSync(`${folder}/${UNITS_FILE}`, "a");
+  }
+
+  add(unit: UnitRecord): void {
+    appendFileSync(this.units, `${JSON.stringify(unit)}\n`);
+  }
+
+  finish(record: RunRecord): void {
+    fsyncSync(this.units);
+    writeWhole(`${this.folder}/${RUN_FILE}`, JSON.stringify(record), { flush: true });
+  }
+
+  close(): void {
+    closeSync(this.units);
+  }
+}

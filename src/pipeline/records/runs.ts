@@ -1,0 +1,90 @@
+/** Reads stored runs. */
+import { quote, StepwellError } from "../../base/error.ts";
+import { parseStored, readStored, readStoredText } from "../layout.ts";
+import { isLeased } from "./leases.ts";
+import { countUnits, hasPassed, type RunRecord, type UnitRecord } from "./records.ts";
+import { findOnShelf, type RunFolder, runFolders } from "./run_folders.ts";
+
+export const RUN_FILE = "run.json";
+export const UNITS_FILE = "units.jsonl";
+
+export interface StoredRun {
+  record: RunRecord;
+  folder: string;
+}
+
+export interface Run {
+  record: RunRecord;
+  /** In the order of the steps. */
+  units: UnitRecord[];
+}
+
+/** The runs, newest first, each read only when it is reached. */
+export function* storedRuns(root: string): Generator<StoredRun> {
+  for (const entry of runFolders(root, "runs")) {
+    const run = readRun(root, entry);
+    if (run) yield run;
+  }
+}
+
+export function readRun(root: string, { id, folder }: RunFolder): StoredRun | undefined {
+  const read = () => readStored<RunRecord>(`${folder}/${RUN_FILE}`);
+  let record = read();
+  if (record?.status !== "running") return record && { record, folder };
+  if (!isLeased(root, id)) {
+    // It may have ended just now. If not, its process was killed.
+    record = read();
+    if (record?.status !== "running") return record && { record, folder };
+    record.status = "interrupted";
+  }
+  record.counts = countUnits(withUnits({ record, folder }).units);
+  return { record, folder };
+}
+
+/** The run with this id or unique prefix, or the `latest` or `previous` one. */
+export function loadRun(root: string, name = "latest"): Run {
+  return withUnits(findOnShelf(root, { shelf: "runs", name, read: (at) => readRun(root, at) }));
+}
+
+export function withUnits({ record, folder }: StoredRun): Run {
+  // A kill can cut off the last line.
+  const units = (readStoredText(`${folder}/${UNITS_FILE}`) ?? "").split("\n")
+    .flatMap((line) => line && parseStored<UnitRecord>(line) || []);
+  const order = new Map(record.steps.map(({ name }, position) => [name, position]));
+  units.sort((a, b) => order.get(a.step)! - order.get(b.step)! || (a.index ?? 0) - (b.index ?? 0));
+  return { record, units };
+}
+
+/** A unit, or all units of a step with `each`. */
+export interface Selection {
+  units: UnitRecord[];
+  /** The output is the list of the units' outputs. */
+  isList: boolean;
+  ignore: string[];
+}
+
+export function findUnits({ record, units }: Run, name: string): Selection | undefined {
+  const unit = units.find((candidate) => candidate.name === name);
+  const step = record.steps.find((candidate) => candidate.name === (unit?.step ?? name));
+  if (!step || (!unit && !step.each)) return undefined;
+  const chosen = unit ? [unit] : units.filter((candidate) => candidate.step === name);
+  return { units: chosen, isList: !unit, ignore: step.ignore };
+}
+
+export function selectUnits(run: Run, name: string): Selection {
+  const selection = findUnits(run, name);
+  if (selection) return selection;
+  const names = run.record.steps.map((step) => {
+    const last = run.units.findLast((unit) => unit.step === step.name)?.index;
+    if (last === undefined) return step.name;
+    return `${step.name}[0]${last > 0 ? ` to ${step.name}[${last}]` : ""}`;
+  });
+  throw new StepwellError("UNKNOWN_UNIT", `run ${run.record.id} has no unit ${quote(name)}`, {
+    hint: `Its units are: ${names.join(", ")}.`,
+  });
+}
+
+/** The failed unit to resume from. */
+export function firstFailure(units: readonly UnitRecord[]): UnitRecord | undefined {
+  return units.find(({ status }) => status === "failed") ?? units.find((unit) => !hasPassed(unit));
+}

@@ -1,0 +1,77 @@
+/** What a step's units read on stdin. */
+import { quote } from "../../base/error.ts";
+import { isObject } from "../../base/json.ts";
+import type { Step } from "../definition/definition.ts";
+import type { Blobs } from "../records/blobs.ts";
+import type { Reason, UnitRecord } from "../records/records.ts";
+
+const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+const MAX_UNITS = 100_000;
+
+export interface StepOutput {
+  step: Step;
+  units: readonly UnitRecord[];
+}
+
+/** The JSON that a step gets from the steps it needs, or why it cannot have it. */
+export function joinOutputs(needs: readonly StepOutput[], blobs: Blobs): string | Reason {
+  const units = needs.flatMap((need) => need.units);
+  if (units.reduce((sum, unit) => sum + (unit.outputBytes ?? 0), 0) > MAX_INPUT_BYTES) {
+    const message = "its input passes the limit of 256 MiB; hand large data on in files instead";
+    return { code: "INPUT", message };
+  }
+  const texts = needs.map(({ step, units }) => {
+    const outputs = units.map((unit) => blobs.text(unit.output!));
+    return step.each ? `[${outputs.join(",")}]` : outputs[0]!;
+  });
+  if (texts.length === 1) return texts[0]!;
+  return `{${needs.map(({ step }, at) => `${JSON.stringify(step.name)}:${texts[at]}`).join(",")}}`;
+}
+
+/** The JSON of each element that `each` gives, or why there is no list. */
+export async function fanOut(expr: string, inputJson: string): Promise<string[] | Reason> {
+  const failure = (problem: string): Reason => ({
+    code: "EACH",
+    message: `\`each: ${expr}\` ${problem}`,
+  });
+  const input: unknown = JSON.parse(inputJson);
+  let result: unknown;
+  const field = fieldAt(expr, input);
+  if (field) {
+    if (!Array.isArray(field.value)) {
+      const keys = isObject(input) ? `; the input's keys are ${quote(Object.keys(input))}` : "";
+      const given = field.value === undefined ? `nothing${keys}` : quote(field.value);
+      return failure(`must give a list, but gave ${given}`);
+    }
+    result = field.value;
+  } else {
+    const { evaluate } = await import("../values/expression.ts");
+    try {
+      result = await evaluate(expr, input);
+    } catch (error) {
+      return failure(`failed: ${(error as Error).message}`);
+    }
+  }
+  // JSONata gives a lone match bare, and no match as nothing.
+  const elements = Array.isArray(result) ? result : result === undefined ? [] : [result];
+  if (elements.length > MAX_UNITS) {
+    return failure(`gave ${elements.length} elements, past the limit of ${MAX_UNITS}`);
+  }
+  return elements.map((element) => JSON.stringify(element) ?? "null");
+}
+
+/** Whether an expression only names a field, and so needs no JSONata. */
+export function isFieldPath(expr: string): boolean {
+  return /^(\$|[A-Za-z_]\w*)(\.[A-Za-z_]\w*)*$/.test(expr.trim());
+}
+
+/** The field that `expr` names, unless it is more than a path or maps over a list. */
+function fieldAt(expr: string, input: unknown): { value: unknown } | undefined {
+  if (!isFieldPath(expr)) return undefined;
+  let value = input;
+  for (const key of expr.trim().split(".").filter((key) => key !== "$")) {
+    if (Array.isArray(value)) return undefined;
+    value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  }
+  return { value };
+}

@@ -1,0 +1,186 @@
+import { headingText, type Line } from "../../markdown/lines.ts";
+import type { Mark } from "../../markdown/outline.ts";
+import { Extent, type Range, type Source } from "../../markdown/source.ts";
+import { either, isPlaceholder, PRIORITY_ICONS, WORDS } from "../format/vocabulary.ts";
+import { type IndexEntry, readIndex } from "./done_index.ts";
+import {
+  glanceAtHeading,
+  isEmoji,
+  readItemHeading,
+  resemblesItemHeading,
+  UNSEEN,
+} from "./heading.ts";
+import { swallowedHeadings } from "./hidden_items.ts";
+import { Item, type Section } from "./item.ts";
+
+/** A line that may have been meant as an item, but is not read as one. */
+export type Stray = Extent & { readonly reason: "heading" | "bullet" | "inIndex" | "swallowed" };
+
+export const INDEX_HEADING = new RegExp(either(WORDS.index).replace(/[ -]/g, "[\\s-]"), "i");
+/** Finds what could be a heading or a checklist bullet with an ID, other than a plain item's. */
+const STRAY_CANDIDATE = new RegExp(
+  "(?:^(?!\\uFEFF)|^\\uFEFF|[\\r\\n])" +
+    `(?=(?!### \\[[ x]\\] |##? [^[])${UNSEEN}#|[-*+] \\[.\\] \\**[A-Z]\\d+\\b)`,
+  "g",
+);
+
+/** `BACKLOG.md` or one of its archive files. */
+export class Backlog {
+  readonly sections: Section[] = [];
+  readonly items: Item[] = [];
+  readonly #source: Source;
+  /** From the start of each Done Index's heading to the end of its section. */
+  readonly #indexes: Range[] = [];
+  #entries: IndexEntry[] | undefined;
+  #byId: Map<string, Item> | undefined;
+  #strays: Stray[] | undefined;
+
+  constructor(source: Source) {
+    this.#source = source;
+    const { outline } = source;
+    for (let next = 0; next < outline.length;) next = this.#readPart(outline, next);
+  }
+
+  /** The first item with each ID. */
+  get byId(): ReadonlyMap<string, Item> {
+    if (this.#byId) return this.#byId;
+    const byId = new Map<string, Item>();
+    this.items.forEach((item) => byId.has(item.id) || byId.set(item.id, item));
+    return this.#byId = byId;
+  }
+
+  /** The heading of the first Done Index. */
+  get indexHeading(): Line | undefined {
+    const [index] = this.#indexes;
+    return index && this.#source.lines[this.#source.lineNumberAt(index.start) - 1];
+  }
+
+  /** The index's entries, those of removed items included. */
+  get entries(): IndexEntry[] {
+    if (this.#entries) return this.#entries;
+    const entries: IndexEntry[] = [];
+    for (const { start, end } of this.#indexes) {
+      readIndex(this.#source, { start: start + this.#source.lineAt(start).length, end }, entries);
+    }
+    return this.#entries = entries;
+  }
+
+  get strays(): Stray[] {
+    return this.#strays ??= this.#findStrays();
+  }
+
+  /** Reads from one mark up to the next H2 or rule, and gives that one's index. */
+  #readPart(outline: readonly Mark[], first: number): number {
+    const source = this.#source;
+    const opening = outline[first]!;
+    let last = first + 1;
+    while (
+      last < outline.length && outline[last]!.kind !== "h2" && outline[last]!.kind !== "rule"
+    ) {
+      last++;
+    }
+    const end = outline[last]?.start ?? source.text.length;
+    const heading = opening.kind === "h2" && new Extent(source, opening.start, opening.end);
+    if (heading && INDEX_HEADING.test(heading.written)) {
+      this.#indexes.push({ start: opening.start, end });
+      return last;
+    }
+    const section = heading ? sectionAt(heading) : undefined;
+    if (section) this.sections.push(section);
+
+    let start = -1;
+    let glance: ReturnType<typeof glanceAtHeading>;
+    let hidesText = false;
+    for (let index = first; index <= last; index++) {
+      const mark = index < last ? outline[index]! : undefined;
+      const next = mark?.kind === "h3" ? glanceAtHeading(source, mark.start) : undefined;
+      if (mark && !next) {
+        hidesText ||= mark.kind === "hidden";
+        continue;
+      }
+      const before = mark ? mark.start : end;
+      if (glance) {
+        const { id, mark, icon } = glance;
+        const end = this.#itemEnd(start, before, section);
+        this.items.push(new Item({ source, start, end, section, id, mark, icon, hidesText }));
+      } else if (section) this.#findPlaceholders({ start: opening.end, end: before }, section);
+      start = before;
+      glance = next;
+      hidesText = false;
+    }
+    return last;
+  }
+
+  /** The end of an item's last line that is not blank. */
+  #itemEnd(start: number, before: number, section: Section | undefined): number {
+    const source = this.#source;
+    const text = source.text.slice(start, before).trimEnd();
+    let end = start + text.length;
+    if (source.text[end] !== "\n") end += source.lineAt(end).length;
+    if (!section || !/(?:items|punkte)\.?$/i.test(text.slice(-7))) return end;
+
+    // An item typed in above the placeholder does not own it.
+    const lastLine = start + Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
+    if (!isPlaceholder(source.lineAt(lastLine)) || source.isHidden(lastLine)) return end;
+    section.placeholders.push(new Extent(source, lastLine, end));
+    return this.#itemEnd(start, lastLine, undefined);
+  }
+
+  #findPlaceholders({ start, end }: Range, section: Section): void {
+    const source = this.#source;
+    for (const found of source.text.slice(start, end).matchAll(/[\r\n](>[^\r\n]*)/g)) {
+      const offset = start + found.index + 1;
+      if (!isPlaceholder(found[1]!) || source.isHidden(offset)) continue;
+      section.placeholders.push(new Extent(source, offset, offset + found[1]!.length));
+    }
+  }
+
+  #findStrays(): Stray[] {
+    const source = this.#source;
+    const strays: Stray[] = [];
+    const add = (start: number, reason: Stray["reason"]) => {
+      const line = new Extent(source, start, start + source.lineAt(start).length);
+      if (reason === "swallowed" || !source.isHidden(start)) {
+        strays.push(Object.assign(line, { reason }));
+      }
+    };
+    let [item, index] = [0, 0];
+    for (const found of source.text.matchAll(STRAY_CANDIDATE)) {
+      const start = found.index + found[0].length;
+      const text = source.lineAt(start);
+      while ((this.items[item]?.end ?? Infinity) < start) item++;
+      while ((this.#indexes[index]?.end ?? Infinity) <= start) index++;
+      if ((this.#indexes[index]?.start ?? Infinity) < start || readItemHeading(text)) continue;
+      if (resemblesItemHeading(text)) add(start, "heading");
+      else if (/^[-*+]/.test(text) && (this.items[item]?.start ?? Infinity) > start) {
+        add(start, "bullet");
+      }
+    }
+    for (const { start, end } of this.#indexes) {
+      for (const found of source.text.slice(start, end).matchAll(/[\r\n](###[^\r\n]*)/g)) {
+        if (readItemHeading(found[1]!)) add(start + found.index + 1, "inIndex");
+      }
+    }
+    for (const start of swallowedHeadings(source)) add(start, "swallowed");
+    return strays.sort((a, b) => a.start - b.start);
+  }
+}
+
+/** The section that an H2 opens. */
+export function sectionAt(heading: Extent): Section {
+  const label = headingText({ text: heading.written });
+  const [word = ""] = /^\S+/.exec(label) ?? [];
+  const icon = isEmoji(word) ? word.replace(/[\uFE0E\uFE0F]/g, "") : undefined;
+  return {
+    get heading() {
+      return heading.block[0]!;
+    },
+    get line() {
+      return heading.line;
+    },
+    label,
+    title: icon ? label.slice(word.length).trim() : label,
+    priority: PRIORITY_ICONS.find((known) => known === icon),
+    placeholders: [],
+  };
+}

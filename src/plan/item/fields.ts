@@ -1,0 +1,125 @@
+import type { Line } from "../../markdown/lines.ts";
+import { unwrap } from "../../markdown/wrapping.ts";
+import { type FieldKey, fold, ITEM_LABELS } from "../format/vocabulary.ts";
+
+/** A bullet such as `- **Location:** src/loans.ts` in an item's body. */
+export interface Field {
+  label: string;
+  /** Set if stepwell knows the label. */
+  key: FieldKey | undefined;
+  /** The bullet and the label as written, up to the value. */
+  opening: string;
+  value: string;
+  /** Its first line within the item's block, and how many lines its value takes. */
+  index: number;
+  count: number;
+}
+
+/** The fields whose values decide what stepwell does, as opposed to those it only shows. */
+export type WorkKey = Exclude<FieldKey, "location" | "done" | "removed">;
+export type WorkValues = Partial<Record<WorkKey, string[]>>;
+
+const opening = (label: string) => `[-*+][ \\t]+(\\*\\*|__)(${label})(?::\\1|\\1 ?:)[ \\t]*`;
+const ANY_LABEL = "[^*\\r\\n]{1,120}?";
+const OPENING = new RegExp(`^${opening(ANY_LABEL)}`);
+const FIELD_BULLET = new RegExp(`[\\r\\n]${opening(ANY_LABEL)}`);
+
+/** Loosely, so as to allow for every spelling of an accent or a space; `keyOf` decides. */
+const WORK_LABELS = Object.entries(ITEM_LABELS).filter(([key]) => isWorkKey(key as FieldKey))
+  .flatMap(([, { en, de }]) => [en, de]).join("|").replace(/[^!-~]/g, "[^*\\r\\n]{1,2}");
+const WORK_FIELD = new RegExp(
+  `[\\r\\n]${opening(` *(?:${WORK_LABELS}) *`)}([^\\r\\n]*)(?=(\\r?\\n?[ \\t])?)`,
+  "gi",
+);
+const NO_VALUES: WorkValues = Object.freeze({});
+
+const keys = new Map<string, FieldKey | undefined>(
+  Object.entries(ITEM_LABELS).flatMap(([key, { en, de }]) =>
+    [en, de].map((label) => [fold(label), key as FieldKey])
+  ),
+);
+
+export function readFields(block: readonly Line[]): Field[] {
+  const fields: Field[] = [];
+  for (let index = 1; index < block.length; index++) {
+    const line = block[index]!;
+    const opened = line.kind === "text" ? OPENING.exec(line.text) : null;
+    if (!opened) continue;
+    const label = opened[2]!;
+    const { text, count } = isIndented(block[index + 1])
+      ? unwrap(block, index)
+      : { text: line.text, count: 1 };
+    const value = text.slice(opened[0].length).trim();
+    fields.push({ label, key: keyOf(label), opening: opened[0], value, index, count });
+  }
+  return fields;
+}
+
+export function isWorkKey(key: FieldKey): key is WorkKey {
+  return key !== "location" && key !== "done" && key !== "removed";
+}
+
+export function hasFieldBullet(itemText: string): boolean {
+  return FIELD_BULLET.test(itemText);
+}
+
+export function workValuesOf(fields: readonly Field[]): WorkValues {
+  const values: WorkValues = {};
+  for (const { key, value } of fields) if (key && isWorkKey(key)) (values[key] ??= []).push(value);
+  return values;
+}
+
+/**
+ * `workValuesOf` an item that hides no text, without visiting its other lines. Gives `undefined`
+ * if a value may be wrapped.
+ */
+export function skimWorkFields(itemText: string): WorkValues | undefined {
+  let values: WorkValues | undefined;
+  WORK_FIELD.lastIndex = 0;
+  for (let found; (found = WORK_FIELD.exec(itemText));) {
+    if (found[4] !== undefined) return undefined;
+    const key = keyOf(found[2]!) as WorkKey | undefined;
+    if (key) ((values ??= {})[key] ??= []).push(found[3]!.trim());
+  }
+  return values ?? NO_VALUES;
+}
+
+export function isIndented(line: Line | undefined): boolean {
+  return line !== undefined && line.kind !== "blank" &&
+    (line.text[0] === " " || line.text[0] === "\t");
+}
+
+/** The entries of a list such as `api, needs design`. */
+export function splitList(value: string): string[] {
+  return value.split(",").map((entry) => entry.trim().replace(/^`([^`]+)`$/, "$1"))
+    .filter((entry) => entry !== "" && !/^[—–-]$/.test(entry));
+}
+
+/** The IDs in a value such as `H3, M1 (the API half)`. Bracketed remarks are passed over. */
+export function splitIds(value: string): string[] {
+  const outside = value.includes("(") ? value.replace(/\([^()]*\)/g, " ") : value;
+  return outside.match(/(?<![\w-])[A-Za-z]{1,3}\d+(?:-[A-Za-z](?![\w-]))?(?!\w)/g) ?? [];
+}
+
+/** The paths that a Location names: backticked texts first, then bare words. */
+export function pathsIn(location: string): string[] {
+  const parts = location.split("`");
+  const quoted = parts.filter((_, index) => index % 2 === 1);
+  const bare = parts.filter((_, index) => index % 2 === 0).join(" ").split(/[\s,;()]+/);
+  const paths = [...quoted, ...bare]
+    .filter((word) => word.length <= 1000)
+    .map((word) => word.trim().replace(/[.:]$/, "").replace(/:\d[\d,:–-]*$/, ""))
+    .filter((word) => /[A-Za-z]/.test(word) && /[/\\]|\w\.[A-Za-z]\w*$|^\.\w+$/.test(word))
+    .filter((word) => !/[*?{}]|^\w\.\w$|^\d{4}-\d\d-\d\d/.test(word));
+  return [...new Set(paths)];
+}
+
+function keyOf(label: string): FieldKey | undefined {
+  if (keys.has(label)) return keys.get(label);
+  const folded = fold(label);
+  // "Location (old)" still says where; "Status (March)" is a note, not today's status.
+  const remarked = keys.get(folded.replace(/ \([^()]*\)$/, ""));
+  const key = keys.get(folded) ?? (remarked === "location" ? remarked : undefined);
+  if (keys.size < 1000) keys.set(label, key);
+  return key;
+}

@@ -1,0 +1,195 @@
+import { unescapeBlock } from "../../markdown/escape.ts";
+import { joinLines, type Line } from "../../markdown/lines.ts";
+import { Extent, Source } from "../../markdown/source.ts";
+import { readDate } from "../format/dates.ts";
+import {
+  type FieldKey,
+  type ItemStatus,
+  type Priority,
+  type PriorityIcon,
+  readItemStatus,
+} from "../format/vocabulary.ts";
+import {
+  type Field,
+  hasFieldBullet,
+  isWorkKey,
+  readFields,
+  skimWorkFields,
+  splitIds,
+  splitList,
+  type WorkValues,
+  workValuesOf,
+} from "./fields.ts";
+import { isBacklogStructure, type ItemHeading, readItemHeading } from "./heading.ts";
+
+/** A part of a file that edits treat as a whole: an item, an index entry, a row or a phase. */
+export interface Unit {
+  /** From its first line to its last that is not blank. */
+  readonly block: readonly Line[];
+  /** The number of its first line, from 1. */
+  readonly line: number;
+}
+
+export function textsOf({ block }: Unit): string[] {
+  return block.map((line) => line.text);
+}
+
+/** An H2 of a backlog file. */
+export interface Section {
+  readonly heading: Line;
+  readonly line: number;
+  /** The heading as written, without its `#` marks. */
+  readonly label: string;
+  /** The heading without its icon. */
+  readonly title: string;
+  readonly priority: PriorityIcon | undefined;
+  /** Its "No open items" lines. */
+  readonly placeholders: Unit[];
+}
+
+/** Where an item stands, and what a glance at it tells. */
+export interface ItemPlace {
+  source: Source;
+  start: number;
+  end: number;
+  section: Section | undefined;
+  id: string;
+  mark: string;
+  /** Set if the heading ends in a title and just this icon. */
+  icon?: PriorityIcon;
+  /** Whether its body has fenced code or a comment. */
+  hidesText: boolean;
+}
+
+const NONE: readonly string[] = [];
+
+/** A backlog item, open or archived. All but its ID is read only when asked for. */
+export class Item extends Extent {
+  declare readonly id: string;
+  declare readonly open: boolean;
+  declare readonly section: Section | undefined;
+  /** Set if its heading is beyond reproach: a title, and then one priority icon. */
+  declare readonly plainIcon: PriorityIcon | undefined;
+  // Declared rather than defined: defining fields takes a third of the time to read a file.
+  declare private readonly hidesText: boolean;
+  declare private knownHeading?: ItemHeading;
+  declare private knownFields?: Field[];
+  declare private knownWork?: WorkValues;
+  declare private knownDependsOn?: readonly string[];
+
+  constructor({ source, start, end, section, id, mark, icon, hidesText }: ItemPlace) {
+    super(source, start, end);
+    this.id = id;
+    this.open = mark === " " || mark === "\u00A0";
+    this.section = section;
+    this.plainIcon = icon;
+    this.hidesText = hidesText;
+  }
+
+  /** The item that these lines of a draft make. */
+  static of(block: readonly Line[], section: Section | undefined): Item {
+    const source = new Source(joinLines(block), block);
+    const { id, mark } = readItemHeading(block[0]!.text)!;
+    const hidesText = block.some(({ kind }) => kind === "hidden");
+    return new Item({ source, start: 0, end: source.text.length, section, id, mark, hidesText });
+  }
+
+  get heading(): ItemHeading {
+    return this.knownHeading ??= readItemHeading(this.source.lineAt(this.start))!;
+  }
+
+  get title(): string {
+    return this.heading.title;
+  }
+
+  get priority(): Priority {
+    if (this.plainIcon) return this.plainIcon;
+    const { icons, hasOtherIcon } = this.heading;
+    return icons[0] ?? (hasOtherIcon ? undefined : this.section?.priority) ?? "unknown";
+  }
+
+  /** The index in `block` of the body's first line that is not blank. */
+  get bodyStart(): number {
+    const { block } = this;
+    let index = 1;
+    while (block[index]?.kind === "blank") index++;
+    return index;
+  }
+
+  /** The body as its author gave it. */
+  get text(): string {
+    const { raw } = this;
+    if (raw.includes("\\")) {
+      return unescapeBlock(this.block.slice(this.bodyStart), isBacklogStructure);
+    }
+    return raw.slice(/^[^\n]*(?:\s*\n)?/.exec(raw)![0].length);
+  }
+
+  get fields(): readonly Field[] {
+    return this.knownFields ??= readFields(this.block);
+  }
+
+  /** Whether it has a body with no field bullet in it. */
+  get isUnstructured(): boolean {
+    if (this.hidesText) return this.fields.length === 0;
+    const { written } = this;
+    return !hasFieldBullet(written) && /[\r\n]/.test(written);
+  }
+
+  /** The values of the fields that track work, by key. Most items have none. */
+  get work(): WorkValues {
+    return this.knownWork ??= (this.hidesText ? undefined : skimWorkFields(this.written)) ??
+      workValuesOf(this.fields);
+  }
+
+  /** The first field with this key. */
+  field(key: FieldKey): Field | undefined {
+    if (isWorkKey(key) && !this.work[key]) return undefined;
+    return this.fields.find((field) => field.key === key);
+  }
+
+  /** The first such field's value, unless it is empty. */
+  value(key: FieldKey): string | undefined {
+    return (isWorkKey(key) ? this.work[key]?.[0] : this.field(key)?.value) || undefined;
+  }
+
+  get status(): ItemStatus {
+    const written = this.work.status?.[0];
+    return (written && readItemStatus(written)) || "todo";
+  }
+
+  get assignee(): string | undefined {
+    const written = this.work.assignee?.[0];
+    return written && !/^[—–-]$/.test(written) ? written : undefined;
+  }
+
+  /** As `YYYY-MM-DD`, if the field names one day beyond doubt. */
+  get due(): string | undefined {
+    const written = this.work.due?.[0];
+    return written ? readDate(written).date : undefined;
+  }
+
+  get tags(): string[] {
+    return entriesOf(this.work.tags, splitList);
+  }
+
+  get dependsOn(): readonly string[] {
+    const { dependsOn } = this.work;
+    return dependsOn ? this.knownDependsOn ??= entriesOf(dependsOn, splitIds) : NONE;
+  }
+
+  get parent(): string | undefined {
+    const written = this.work.parent?.[0];
+    return written ? splitIds(written)[0] : undefined;
+  }
+
+  /** The pipeline steps that must pass before it is done. */
+  get checks(): string[] {
+    return entriesOf(this.work.check, splitList);
+  }
+}
+
+function entriesOf(values: string[] | undefined, split: (value: string) => string[]): string[] {
+  const entries = values ? split(values.join(",")) : [];
+  return entries.length > 1 ? [...new Set(entries)] : entries;
+}

@@ -1,0 +1,227 @@
+/** Finishes what a merge driver cannot, since git gives it only the files that both sides changed. */
+import { Draft } from "../../markdown/draft.ts";
+import { applyEdits } from "../../markdown/edit.ts";
+import { endOfText, type Line } from "../../markdown/lines.ts";
+import { archivePhase, currentProgress } from "../edit/phase_blocks.ts";
+import { revise } from "../edit/revision.ts";
+import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import type { Item } from "../item/item.ts";
+import type { Located, Plan } from "../plan.ts";
+import type { Phase } from "../progress/phase.ts";
+import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
+import { pairedIndex } from "../validate/validate.ts";
+import { type PlanMerge, planOf, type Snapshot } from "./plan_merge.ts";
+import { formerIds, itemsOf, likeness } from "./renumbering.ts";
+import { type StaleFile, staleFile } from "./stale_file.ts";
+import { isConflict, otherSide, type Side, SIDES } from "./three_way.ts";
+import { markedLike, mergeItem } from "./units.ts";
+
+/** One thing that was done to finish a merge. */
+export interface MergeAction {
+  code: "MERGE_RENUMBERED" | "MERGE_ARCHIVED_TWICE" | "PLAN_WITHOUT_WIP";
+  /** Relative to the project's root. */
+  file: string;
+  /** An ID, or the name of a phase. */
+  target: string;
+  description: string;
+}
+
+/** One thing that is left to a person. */
+export interface MergeLeftover extends Pick<MergeAction, "code" | "file"> {
+  reason: string;
+}
+
+/** Whether the plan shows any sign of an unfinished merge. */
+export function mayNeedFinishing(plan: Plan): boolean {
+  const items = allItems(plan).map(({ value }) => value);
+  return new Set(items.map(({ id }) => id)).size < items.length ||
+    items.some((item) => item.field("formerly")) || finishedPhases(plan).length > 0;
+}
+
+/** The project's files, as they are brought up to date with one merge after another. */
+export class MergeFinisher {
+  readonly files: Map<string, string>;
+  readonly actions: MergeAction[] = [];
+  readonly skipped: MergeLeftover[] = [];
+  #plan: Plan;
+
+  constructor(files: Snapshot) {
+    this.files = new Map(files);
+    this.#plan = planOf(files);
+  }
+
+  /** `result` is what git made of the merge, if it is committed. */
+  staleFiles(merge: PlanMerge, result: Snapshot | undefined): StaleFile[] {
+    return SIDES.flatMap((side) => {
+      const paths = merge.paths.filter((path) => {
+        const texts = merge.textsOf(path);
+        return texts[otherSide(side)] === texts.base || texts.ours === texts.theirs ||
+          texts[side] === result?.get(path);
+      });
+      const made = [...merge.renames[side]];
+      const standing = made.filter((rename) => this.#tookPlace(rename, { merge, side, paths }));
+      const overtaken = made.flatMap((rename) => this.#movedOn(rename, merge.plans[side]));
+      return paths.flatMap((path) => [
+        ...staleFile(path, new Map(standing), { merge, side }),
+        // A clash here is an ID in between, which the later merge brings up to date.
+        ...staleFile(path, new Map(overtaken), { merge, side })
+          .map((stale) => ({ ...stale, update: (text: string) => stale.update(text) ?? text })),
+      ]);
+    });
+  }
+
+  /** Whether the file still needs its update. */
+  isPending({ path, update }: StaleFile): boolean {
+    const text = this.files.get(path);
+    return text !== undefined && update(text) !== text;
+  }
+
+  renumber({ path: file, renames, update }: StaleFile): void {
+    const code = "MERGE_RENUMBERED";
+    const text = update(this.files.get(file)!);
+    if (text !== undefined) this.#write(file, text);
+    for (const [from, to] of renames) {
+      if (text === undefined) {
+        const reason =
+          `it was edited after a merge made ${from} ${to}; check what ${from} means there`;
+        this.skipped.push({ code, file, reason });
+      } else {
+        const description = `write ${to} for the merged ${from} in ${file}`;
+        this.actions.push({ code, file, target: to, description });
+      }
+    }
+  }
+
+  /** Makes one block of two, where the sides archived an item into different files. */
+  joinArchivedTwice({ plans, renames, origin }: PlanMerge): void {
+    const homesOn = (side: Side) =>
+      new Map(
+        Array.from(
+          plans[side].archived,
+          ([id, { file }]) => [renames[side].get(id) ?? id, file.path],
+        ),
+      );
+    const theirs = homesOn("theirs");
+    for (const [id, path] of homesOn("ours")) {
+      const [old, otherPath] = [origin.items.get(id), theirs.get(id)];
+      if (!old || otherPath === undefined || otherPath === path) continue;
+      const [kept, dropped] = [path, otherPath].sort().map((home) => this.#archived(id, home));
+      if (kept && dropped) this.#join(kept, dropped, old);
+    }
+  }
+
+  /** Archives the phases whose last steps were finished on different sides. */
+  archiveFinishedPhases({ plans }: PlanMerge, now: Date): void {
+    const wasUnfinished = (plan: Plan, { number }: Phase) =>
+      plan.progress.phases.some((phase) => phase.number === number) &&
+      !finishedPhases(plan).some((phase) => phase.number === number);
+    for (const phase of finishedPhases(this.#plan)) {
+      if (!SIDES.every((side) => wasUnfinished(plans[side], phase))) continue;
+      const { changes } = revise(this.#plan, { now }, (revision) => {
+        const block = currentProgress(revision).phases.find(({ name }) => name === phase.name)!;
+        archivePhase(revision, block, "");
+      });
+      for (const { path, after } of changes) this.#write(path, after!);
+      const description = `archive ${phase.name}, which the two sides finished together`;
+      this.actions.push({
+        code: "PLAN_WITHOUT_WIP",
+        file: PROGRESS,
+        target: phase.name,
+        description,
+      });
+    }
+  }
+
+  /** A merge may have been settled otherwise, by hand; then its files are no concern of ours. */
+  #tookPlace(
+    [from, to]: [string, string],
+    { merge, side, paths }: { merge: PlanMerge; side: Side; paths: readonly string[] },
+  ): boolean {
+    const meant = itemsOf(merge.plans[side]).get(from);
+    const rival = itemsOf(merge.plans[otherSide(side)]).get(from);
+    const isMeant = (item: Item) =>
+      meant !== undefined && (!rival || likeness(item, meant) >= likeness(item, rival));
+    const items = allItems(this.#plan);
+    const renumbered = items.find(({ value }) => value.id === to)?.value;
+    if (renumbered) return formerIds(renumbered).includes(from) && isMeant(renumbered);
+    const holders = items.filter(({ value }) => value.id === from);
+    return holders.length > 1 &&
+      holders.some(({ file, value }) => paths.includes(file.path) && isMeant(value));
+  }
+
+  /** The rename with today's ID, if a later merge has renumbered the item again. */
+  #movedOn([from, to]: [string, string], plan: Plan): [string, string][] {
+    const title = itemsOf(plan).get(from)?.title;
+    const item = allItems(this.#plan).map(({ value }) => value).find((item) =>
+      item.title === title && [from, to].every((id) => formerIds(item).includes(id))
+    );
+    return item ? [[from, item.id]] : [];
+  }
+
+  #archived(id: string, path: string): Located<Item> | undefined {
+    const file = this.#plan.file(path);
+    const value = file.backlog.items.find((item) => item.id === id);
+    return value && { file, value };
+  }
+
+  #join(kept: Located<Item>, dropped: Located<Item>, old: Item): void {
+    const code = "MERGE_ARCHIVED_TWICE";
+    const { id, block: ours } = kept.value;
+    const file = dropped.file.path;
+    const chunks = mergeItem({
+      base: markedLike(old.block, ours),
+      ours,
+      theirs: dropped.value.block,
+    });
+    if (kept.value.open !== dropped.value.open || chunks.some(isConflict)) {
+      const reason = `${id} is also in ${kept.file.path}, and the two disagree; delete one`;
+      if (!this.skipped.some((other) => other.reason === reason)) {
+        this.skipped.push({ code, file, reason });
+      }
+      return;
+    }
+    this.#edit(
+      kept.file.path,
+      (draft) => draft.rewrite(ours, (chunks as Line[]).map(({ text }) => text)),
+    );
+    this.#edit(file, (draft) => cutWithRule(draft, dropped));
+    const index = this.#plan.file(pairedIndex(file));
+    const entry = index.backlog.entries.find((other) => other.id === id);
+    if (entry) this.#edit(index.path, (draft) => draft.cut(entry.block));
+    const description = `join the two blocks of ${id} in ${kept.file.path}`;
+    this.actions.push({ code, file, target: id, description });
+  }
+
+  #edit(path: string, edit: (draft: Draft) => void): void {
+    const file = this.#plan.file(path);
+    const draft = new Draft(file);
+    edit(draft);
+    this.#write(path, applyEdits(file.text, draft.edits()));
+  }
+
+  #write(path: string, text: string): void {
+    this.files.set(path, text);
+    this.#plan = planOf(this.files, this.#plan);
+  }
+}
+
+function allItems(plan: Plan): Located<Item>[] {
+  return [plan.file(BACKLOG), ...plan.itemArchives]
+    .flatMap((file) => file.backlog.items.map((value) => ({ file, value })));
+}
+
+/** The active phases that have nothing left to do. */
+export function finishedPhases({ progress }: Plan): Phase[] {
+  const steps = new Set(progress.rows.map(({ step }) => step));
+  return [...rowsByPhase(progress)].filter(([phase, rows]) =>
+    phase.number !== undefined && rows.length > 0 && rows.every(({ status }) => status === "✅") &&
+    stepsWithoutRow(phase, steps).length === 0
+  ).map(([phase]) => phase);
+}
+
+/** The rule below a file's header stays, unless another takes its place. */
+function cutWithRule(draft: Draft, { file, value }: Located<Item>): void {
+  const above = file.lines[endOfText(file.lines, 0, value.line - 1) - 1];
+  draft.cut(value.block);
+  if (above?.kind === "rule" && file.backlog.items.length > 1) draft.cut([above]);
+}

@@ -1,0 +1,144 @@
+/** The items and their links, of the whole plan or of a part. */
+import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import type { Priority } from "../format/vocabulary.ts";
+import { type Link, linkKey, type View, type ViewNode } from "../lists/views.ts";
+import { dependenciesOf, findItem, type Plan } from "../plan.ts";
+import { type ItemState, stateOf } from "./filter.ts";
+import { type Structure, structureOf } from "./graph_structure.ts";
+
+/** An item in a graph. In a view it also has its position and note. */
+export interface GraphNode extends ViewNode {
+  title: string;
+  priority: Priority;
+  status: ItemState;
+  /** `waiting`: for its blockers, or because its status is `blocked`. */
+  readiness: "ready" | "waiting" | "done";
+  /** The open items that it directly waits for, whether or not the graph shows them. */
+  blockers: string[];
+  assignee?: string;
+}
+
+export interface GraphEdge extends Link {
+  /** `parent` leads from a child to its parent; `view` exists in that view alone. */
+  kind: "dependency" | "parent" | "view";
+}
+
+export interface Graph extends Structure {
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+  /** The open items that others directly wait for, those that hold up most first. */
+  blockers: { id: string; blocks: string[] }[];
+  /** Items that wait for each other, as only an edit by hand or a merge can leave them. */
+  cycles: string[][];
+}
+
+export interface GraphScope {
+  view?: View;
+  /** Keeps this item, all that it waits for, and all that waits for it. */
+  id?: string;
+}
+
+export function graphOf(plan: Plan, { view, id }: GraphScope = {}): Graph {
+  let places = (view?.nodes ?? wholePlan(plan, id)).filter((place) => plan.knows(place.id));
+  places = [...new Map(places.map((place) => [place.id, place])).values()];
+  let edges = edgesAmong(plan, places, view);
+  if (id !== undefined) {
+    if (!places.some((place) => place.id === id)) throw notInGraph(plan, id, view);
+    const related = relativesOf(id, edges);
+    places = places.filter((place) => related.has(place.id));
+    edges = edges.filter(({ from, to }) => related.has(from) && related.has(to));
+  }
+  const nodes = places.map((place) => nodeOf(plan, place));
+  const structure = structureOf(
+    nodes.map(({ id, readiness }) => ({ id, isDone: readiness === "done" })),
+    edges,
+  );
+  const ordered = new Set(structure.order);
+  const stuck = new Set(nodes.map(({ id }) => id).filter((id) => !ordered.has(id)));
+  const dependencies = dependenciesOf(plan);
+  const cycles = (stuck.size > 0 ? dependencies.loops() : []).flatMap((loop) => {
+    const start = [...loop].find((id) => stuck.has(id));
+    return start === undefined ? [] : [dependencies.path(start, start, loop)!];
+  });
+  return { nodes, edges, ...structure, blockers: blockersAmong(nodes), cycles };
+}
+
+/** The items of `BACKLOG.md`, after the archived ones that they name. */
+function wholePlan(plan: Plan, focus: string | undefined): ViewNode[] {
+  const named = [...plan.items.values()].flatMap(({ dependsOn, parent }) =>
+    dependsOn.concat(parent ?? [])
+  );
+  return named.concat(focus ?? []).filter((id) => !plan.items.has(id))
+    .concat([...plan.items.keys()]).map((id) => ({ id }));
+}
+
+function edgesAmong(plan: Plan, places: readonly ViewNode[], view: View | undefined): GraphEdge[] {
+  const ids = new Set(places.map(({ id }) => id));
+  const passed = new Set(view?.hiddenLinks?.map(linkKey));
+  const edges: GraphEdge[] = [];
+  const add = (edge: GraphEdge) => {
+    const isWithin = ids.has(edge.from) && ids.has(edge.to);
+    if (isWithin && passed.size < passed.add(linkKey(edge)).size) edges.push(edge);
+  };
+  for (const id of ids) {
+    const item = findItem(plan, id);
+    for (const from of item?.dependsOn ?? []) add({ from, to: id, kind: "dependency" });
+    if (item?.parent) add({ from: id, to: item.parent, kind: "parent" });
+  }
+  for (const { from, to } of view?.extraLinks ?? []) add({ from, to, kind: "view" });
+  return edges;
+}
+
+function nodeOf(plan: Plan, { id, x, y, collapsed, note }: ViewNode): GraphNode {
+  const item = findItem(plan, id);
+  const isArchived = !plan.items.has(id);
+  const status = item && (isArchived || item.open) ? stateOf({ item, isArchived }) : "done";
+  const isDone = status === "done" || status === "removed";
+  const dependencies = dependenciesOf(plan);
+  const isWaiting = status === "blocked" || dependencies.isBlocked(id);
+  return {
+    id,
+    title: item?.title ?? plan.indexed.get(id)!.value.summary,
+    priority: item?.priority ?? "unknown",
+    status,
+    readiness: isDone ? "done" : isWaiting ? "waiting" : "ready",
+    blockers: isDone ? [] : dependencies.waitsFor(id).filter((id) => plan.items.get(id)!.open),
+    assignee: item?.assignee,
+    x,
+    y,
+    collapsed,
+    note,
+  };
+}
+
+function blockersAmong(nodes: readonly GraphNode[]): Graph["blockers"] {
+  const held = new Map<string, string[]>();
+  for (const { id, blockers } of nodes) {
+    for (const blocker of blockers) held.get(blocker)?.push(id) ?? held.set(blocker, [id]);
+  }
+  return Array.from(held, ([id, blocks]) => ({ id, blocks }))
+    .sort((a, b) => b.blocks.length - a.blocks.length);
+}
+
+function relativesOf(id: string, edges: readonly Link[]): Set<string> {
+  const reach = (near: keyof Link, far: keyof Link) => {
+    const next = new Map<string, string[]>();
+    for (const edge of edges) {
+      next.get(edge[near])?.push(edge[far]) ?? next.set(edge[near], [edge[far]]);
+    }
+    const seen = new Set([id]);
+    for (const current of seen) for (const other of next.get(current) ?? []) seen.add(other);
+    return seen;
+  };
+  return new Set([...reach("from", "to"), ...reach("to", "from")]);
+}
+
+function notInGraph(plan: Plan, id: string, view: View | undefined): StepwellError {
+  return view && plan.knows(id)
+    ? new StepwellError("UNKNOWN_ITEM", `${id} is not in the view ${view.name}`, {
+      hint: "Leave the view out, or add the item with `stepwell view update`.",
+    })
+    : new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
+      hint: unknownIdHint(id, (other) => plan.knows(other)),
+    });
+}

@@ -1,0 +1,172 @@
+/**
+ * Starts the commands of one run so that each can be ended with all that it started.
+ *
+ * On POSIX each leads a process group. On Linux a variable that descendants inherit also gives away
+ * those that leave the group. A watchdog ends the groups if stepwell itself is killed.
+ */
+import {
+  type ChildProcess,
+  spawn,
+  type SpawnOptions,
+  spawnSync,
+  type StdioOptions,
+} from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import process from "node:process";
+import { host, nativePath } from "../host/mod.ts";
+import { ownIdentity } from "./identity.ts";
+
+/** Remembers the last line that it was told, and kills those groups when its stdin closes. */
+const WATCHDOG = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -9 $groups';
+const UPDATE_DELAY_MS = 20;
+const IS_LINUX = process.platform === "linux";
+const IS_DENO = "Deno" in globalThis;
+const SETSID = "/usr/bin/setsid";
+
+type Command = string | readonly string[];
+
+export class ProcessTrees {
+  private readonly variable = `STEPWELL_UNIT_${crypto.randomUUID().slice(0, 8)}`;
+  private readonly marks = new Map<ChildProcess, number>();
+  private started = 0;
+  private environment: NodeJS.ProcessEnv | undefined;
+  private watchdog: ChildProcess | undefined;
+  private update: ReturnType<typeof setTimeout> | undefined;
+  /** To detach a child itself, Deno forks its whole heap, which takes twice as long as this. */
+  private readonly usesSetsid = IS_LINUX && IS_DENO && !!host.stat(SETSID);
+
+  /** Commands start in `cwd`. `scratch` is a folder in which their input may briefly lie. */
+  constructor(private readonly folders: { cwd: string; scratch: string }) {}
+
+  start(command: Command, stdin: string): ChildProcess {
+    const mark = this.started++;
+    const env = { ...(this.environment ??= { ...process.env }), [this.variable]: String(mark) };
+    // Node gives a child sockets for pipes, and Linux cannot open a socket as /dev/stdin.
+    const file = IS_LINUX && !IS_DENO
+      ? namelessFile(`${this.folders.scratch}/${this.variable}-${mark}`, stdin)
+      : undefined;
+    try {
+      const stdio: StdioOptions = [file ?? "pipe", "pipe", "pipe"];
+      const child = this.spawnGroup(command, { cwd: nativePath(this.folders.cwd), env, stdio });
+      // A command need not read its input; its exit code tells what happened.
+      child.stdin?.on("error", () => {}).end(stdin);
+      if (child.pid) this.marks.set(child, mark);
+      this.tellWatchdog();
+      return child;
+    } finally {
+      if (file !== undefined) closeSync(file);
+    }
+  }
+
+  /** Signals a command and all of its descendants. */
+  signal(child: ChildProcess, signal: "SIGTERM" | "SIGKILL"): void {
+    if (!this.marks.has(child)) return;
+    const isAlive = child.exitCode === null && child.signalCode === null;
+    if (host.isWindows) {
+      const args = ["/pid", String(child.pid), "/t", "/f"];
+      if (isAlive) spawnSync("taskkill", args, { windowsHide: true });
+      return;
+    }
+    const marked = findMarked(`${this.variable}=${this.marks.get(child)}\0`);
+    const outsiders = marked.filter(({ group }) => group !== child.pid);
+    send(-child.pid!, signal);
+    for (const { pid } of outsiders) send(pid, signal);
+  }
+
+  /** Ends what a command that has exited left in its group. */
+  release(child: ChildProcess): void {
+    if (!this.marks.delete(child) || host.isWindows) return;
+    send(-child.pid!, "SIGKILL");
+    // Mostly the next command starts first, and one message does for both.
+    this.update ??= setTimeout(() => this.tellWatchdog(), UPDATE_DELAY_MS);
+  }
+
+  /** Ends whatever is left. */
+  async close(): Promise<void> {
+    if (this.started === 0) return;
+    this.tellWatchdog();
+    for (const { pid } of findMarked(`${this.variable}=`)) send(pid, "SIGKILL");
+    const { watchdog } = this;
+    if (!watchdog?.pid || watchdog.exitCode !== null || watchdog.signalCode !== null) return;
+    await new Promise((resolve) => watchdog.on("exit", resolve).stdin!.end());
+  }
+
+  private spawnGroup(command: Command, options: SpawnOptions): ChildProcess {
+    const isShell = typeof command === "string";
+    if (isShell && host.isWindows) {
+      return spawn(command, { ...options, shell: true, windowsHide: true });
+    }
+    const argv = isShell ? ["/bin/sh", "-c", command] : command;
+    if (isShell && this.usesSetsid) return spawn(SETSID, argv, options);
+    return spawn(argv[0]!, argv.slice(1), {
+      ...options,
+      detached: !host.isWindows,
+      windowsHide: true,
+    });
+  }
+
+  private tellWatchdog(): void {
+    if (host.isWindows) return;
+    clearTimeout(this.update);
+    this.update = undefined;
+    if (!this.watchdog) {
+      this.watchdog = spawn("/bin/sh", ["-c", WATCHDOG], {
+        detached: true,
+        stdio: ["pipe", "ignore", "ignore"],
+      });
+      // The run goes on without it.
+      this.watchdog.on("error", () => {}).stdin?.on("error", () => {});
+    }
+    const groups = Array.from(this.marks.keys(), ({ pid }) => `-${pid}`);
+    this.watchdog.stdin?.write(`${groups.join(" ")}\n`);
+  }
+}
+
+/** Opens a private file that holds `text` and is gone once it is closed. */
+function namelessFile(path: string, text: string): number {
+  try {
+    host.writeFile(path, text, { mode: 0o600, exclusive: true });
+    return openSync(path, "r");
+  } finally {
+    host.remove(path);
+  }
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended already.
+  }
+}
+
+interface Found {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+/** The processes whose environment holds `mark`, and their descendants. Only Linux tells. */
+function findMarked(mark: string): Found[] {
+  if (!IS_LINUX) return [];
+  const younger = host.readFolder("/proc").flatMap(({ name }) => {
+    const status = /^\d+$/.test(name) ? readProc(`${name}/stat`) : "";
+    const fields = status.slice(status.lastIndexOf(")") + 2).split(" ").map(Number);
+    const isYounger = fields[19]! >= Number(ownIdentity().started);
+    return isYounger ? { pid: Number(name), parent: fields[1]!, group: fields[2]! } : [];
+  });
+  const found = new Set(younger.filter(({ pid }) => readProc(`${pid}/environ`).includes(mark)));
+  for (const { pid } of found) {
+    for (const other of younger) if (other.parent === pid) found.add(other);
+  }
+  return [...found];
+}
+
+function readProc(path: string): string {
+  try {
+    return new TextDecoder().decode(host.readFile(`/proc/${path}`));
+  } catch {
+    // It has ended, or is another user's.
+    return "";
+  }
+}

@@ -1,0 +1,41 @@
+import { StepwellError } from "../base/error.ts";
+import type { Controls } from "../pipeline/run/execute.ts";
+import type { Folders } from "../store/plan/location.ts";
+
+/** Whoever asks something of a project: where it is, and what they allow. */
+export interface Caller extends Folders {
+  /** Whether the project's commands may be run, as pipeline steps are. */
+  mayRunCommands: boolean;
+  now(): Date;
+  /** Aborts on cancellation; on Ctrl-C too, if the operation is `interruptible`. */
+  signal?: AbortSignal;
+  /** Tells how a long operation goes. */
+  report?(progress: Progress): void;
+}
+
+export interface Progress {
+  message: string;
+  done?: number;
+  total?: number;
+  /** A passing state, which a terminal overwrites and a log leaves out. */
+  transient?: boolean;
+  /** Part of the command's own output, such as a server's address: the CLI puts it on stdout. */
+  isOutput?: boolean;
+}
+
+export function requireCommands(caller: Caller): void {
+  if (caller.mayRunCommands) return;
+  throw new StepwellError(
+    "COMMANDS_DISABLED",
+    "this server may not run or define a project's commands",
+    {
+      hint: "Do it in a terminal, or start the MCP server with `--tools plan,pipeline`.",
+    },
+  );
+}
+
+/** Refuses a caller that may not have commands run. */
+export function controlsOf(caller: Caller, input: { jobs?: number } = {}): Controls {
+  requireCommands(caller);
+  return { jobs: input.jobs, signal: caller.signal, report: caller.report?.bind(caller) };
+}

@@ -1,0 +1,127 @@
+/**
+ * Claims across the worktrees of a repository. Their files say who holds what; what is kept here
+ * only tells a live claim from a copy that a worktree inherited with a commit.
+ */
+import { findRepository, sharedFolder, siblingRoots } from "../git/repository.ts";
+import { absolutePath, errorCode, host, nativePath } from "../host/mod.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
+import type { Item } from "../plan/item/item.ts";
+import { Plan } from "../plan/plan.ts";
+import { type Elsewhere, isTaken, type Obstacle } from "../plan/query/readiness.ts";
+import type { Release } from "../store/lists/releases.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import { type SiblingPlan, Siblings } from "../store/plan/siblings.ts";
+
+const FINISHED = "finished";
+
+/**
+ * Asks git what it must, which is best done before the lock is taken. The function that it gives
+ * then reads the worktrees as they stand.
+ */
+export async function surveyWorktrees(
+  root: string,
+): Promise<(plan: Plan, siblings: Siblings) => Elsewhere> {
+  const folder = folderIfShared(root);
+  const bases = folder ? await sharedBases(root) : undefined;
+  const releases = folder ? (await import("../store/lists/releases.ts")).readReleases(folder) : [];
+  return (plan, siblings) => {
+    const isReleased = releaseTest(releases, [{ root, plan }, ...siblings.plans]);
+    const taken = new Map<string, Obstacle>();
+    for (const sibling of siblings.plans) {
+      const base = bases?.get(sibling.root);
+      for (const [id, hold] of holdsIn(sibling.plan, plan)) {
+        // What both sides started from, and this side has since changed, is no news.
+        const isInherited = base && holdOf(base.items.get(id)) === hold;
+        if (!isInherited && !isReleased(hold)) taken.set(id, obstacleOf(id, hold, sibling));
+      }
+    }
+    const released = (releases.length > 0 ? [...plan.items.values()] : []).filter((item) =>
+      isReleased(holdOf(item))
+    );
+    return { taken, released: new Set(released) };
+  };
+}
+
+/** Tells the other worktrees that their copies of these items' claims no longer count. */
+export async function recordReleases(root: string, items: readonly Item[]): Promise<void> {
+  // Without its time, one claim could not be told from the same worker's next.
+  const claims = items.flatMap((item) => item.value("claimed") && holdOf(item) || []);
+  const folder = claims.length > 0 && folderIfShared(root);
+  if (!folder) return;
+  const { addReleases } = await import("../store/lists/releases.ts");
+  await addReleases(folder, claims.map((claim) => ({ claim, root })));
+}
+
+function folderIfShared(root: string): string | undefined {
+  const repository = findRepository(root);
+  return repository && siblingRoots(repository).length > 0 ? sharedFolder(repository) : undefined;
+}
+
+/** Names the claim on an item, or says that it is ticked or gone. */
+function holdOf(item: Item | undefined): string | undefined {
+  if (!item?.open) return FINISHED;
+  return isTaken(item)
+    ? `${item.id} ${item.value("claimed") ?? "-"} ${item.assignee ?? ""}`
+    : undefined;
+}
+
+/** What another plan holds of the items that are open in this one, where the two differ. */
+function holdsIn(other: Plan, own: Plan): Map<string, string> {
+  const holds = new Map<string, string>();
+  if (other.file(BACKLOG).text === own.file(BACKLOG).text) return holds;
+  for (const [id, item] of own.items) {
+    const hold = item.open && other.knows(id) ? holdOf(other.items.get(id)) : undefined;
+    if (hold && hold !== holdOf(item)) holds.set(id, hold);
+  }
+  return holds;
+}
+
+function obstacleOf(id: string, hold: string, { root, plan }: SiblingPlan): Obstacle {
+  const where = `in the worktree ${nativePath(root)}`;
+  if (hold === FINISHED) return { kind: "finished", text: `is already finished ${where}` };
+  const { assignee } = plan.items.get(id)!;
+  return { kind: "claimed", text: `is claimed ${assignee ? `by ${assignee} ` : ""}${where}` };
+}
+
+function releaseTest(
+  releases: readonly Release[],
+  plans: readonly SiblingPlan[],
+): (hold: string | undefined) => boolean {
+  const releasedIn = new Map(releases.map(({ claim, root }) => [claim, root]));
+  const real = (path: string) => host.stat(path) && absolutePath(host.realPath(path));
+  return (hold) => {
+    const where = hold && releasedIn.get(hold);
+    if (!where) return false;
+    // An undo puts the claim back where it was released.
+    const plan = plans.find(({ root }) => real(root) === real(where))?.plan;
+    return holdOf(plan?.items.get(hold.split(" ")[0]!)) !== hold;
+  };
+}
+
+/** For each worktree that holds anything, the backlog of the last commit that it shares with this. */
+async function sharedBases(root: string): Promise<Map<string, Plan>> {
+  const bases = new Map<string, Plan>();
+  const { plans } = new Siblings(root);
+  const own = await loadPlan(root, { only: [BACKLOG] });
+  const holders = plans.filter(({ plan }) => holdsIn(plan, own).size > 0);
+  const head = holders.length > 0 && await ask(root, "rev-parse", "--verify", "HEAD");
+  if (!head) return bases;
+  await Promise.all(holders.map(async (sibling) => {
+    const commit = await ask(sibling.root, "merge-base", "HEAD", head);
+    const text = commit && await ask(root, "cat-file", "blob", `${commit}:./${BACKLOG}`);
+    if (text) bases.set(sibling.root, new Plan([[BACKLOG, text]], own));
+  }));
+  return bases;
+}
+
+/** Where git has no answer, or is missing, every claim counts. */
+async function ask(root: string, ...args: string[]): Promise<string | undefined> {
+  const { git } = await import("../git/run.ts");
+  try {
+    const { code, stdout } = await git(root, ...args);
+    return code === 0 ? stdout.trim() : undefined;
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}

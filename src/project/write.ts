@@ -1,0 +1,200 @@
+/** The one path of every write to the plan: lock, read, plan, check, commit, read back. */
+import type { GitCommit, GitFailure } from "../git/run.ts";
+import { absolutePath, host } from "../host/mod.ts";
+import { holdsText } from "../host/text_file.ts";
+import { changeBetween, type FileChange } from "../markdown/edit.ts";
+import { revise, type Revised, type Revision } from "../plan/edit/revision.ts";
+import { PLAN_FILES } from "../plan/format/paths.ts";
+import type { Locale } from "../plan/format/vocabulary.ts";
+import type { Item } from "../plan/item/item.ts";
+import { Plan } from "../plan/plan.ts";
+import { findingsAbout } from "../plan/validate/validate.ts";
+import { type Commit, settle, transact } from "../store/journal/transaction.ts";
+import { loadPlan, planPaths, readPlan, rememberPlan, requirePlan } from "../store/plan/load.ts";
+import { missingFiles } from "../store/plan/location.ts";
+import { Siblings } from "../store/plan/siblings.ts";
+import type { Caller } from "./caller.ts";
+import type { ProofRequest } from "./proof_gate.ts";
+
+export interface WriteRequest extends ProofRequest {
+  /** Only `false` writes. */
+  dryRun?: boolean;
+  /** From a preview: refuse if the changes would now differ from it. */
+  planId?: string;
+  locale?: Locale;
+  /** Runs the checks that the finished items lack a proof of. */
+  verify?: boolean;
+  /** Commits the plan's files afterwards, unless findings remain and are not allowed to. */
+  commit?: { subject?: string; despiteFindings?: boolean };
+  /** In a folder without a plan: the files to start one from, in the same transaction. */
+  startWith?: Record<string, string>;
+}
+
+/** What a planner says of the edits it has made. */
+export interface Planned<Facts> {
+  /** Part of the result, whether it is a preview or applied. */
+  facts: Facts;
+  /** Part of a preview only, such as an echo of the input. */
+  previewFacts?: Record<string, unknown>;
+  /** For the history, such as "archive H2". */
+  summary: string;
+  /** What now holds, such as "H2 is archived". */
+  outcomes: string[];
+  /** The IDs, steps and phases about which no finding may remain. */
+  subjects?: readonly string[];
+  /** For `--commit`. By default it is made from `summary`. */
+  commitSubject?: string;
+}
+
+/** Makes its edits in the revision. It may be called more than once, so it has no other effect. */
+export type Planner<Facts> = (revision: Revision, siblings: Siblings) => Planned<Facts>;
+
+/** A write that was planned, and perhaps made. */
+export interface Write<Facts> extends Planned<Facts> {
+  changes: FileChange[];
+  warnings: string[];
+  /** Why a worktree could not be taken into account. */
+  worktreeWarnings: string[];
+  /** Absent for a preview. */
+  applied?: {
+    /** Its number in the history, for `undo`. Absent if nothing had to change. */
+    entry?: number;
+    /** What is wrong with the files afterwards. */
+    failures: string[];
+    commit?: GitCommit | GitFailure;
+  };
+}
+
+/** Plans a planner's edits, and with `dryRun: false` makes them. */
+export async function writePlan<Facts>(
+  request: WriteRequest,
+  caller: Caller,
+  planner: Planner<Facts>,
+): Promise<Write<Facts>> {
+  const { planRoot } = caller;
+  const { startWith } = request;
+  const startsOne = () => !!startWith && missingFiles(planRoot).length === PLAN_FILES.length;
+  await settle(planRoot);
+  if (!startsOne()) requirePlan(planRoot);
+  const writer = new Writer(request, caller, planner);
+  const load = () => loadPlan(planRoot, { lenient: startsOne() });
+  // Checks can take minutes, so they run before the lock is taken.
+  if (request.verify) await writer.runChecks(await load());
+  if (request.dryRun !== false) return await writer.preview(await load());
+  if (startWith) host.makeFolder(planRoot);
+  return await transact(
+    planRoot,
+    (commit) => writer.apply(readPlan(planRoot, { lenient: startsOne() }), commit),
+    { isBrief: !request.commit },
+  );
+}
+
+class Writer<Facts> {
+  readonly #request: WriteRequest;
+  readonly #caller: Caller;
+  readonly #planner: Planner<Facts>;
+
+  constructor(request: WriteRequest, caller: Caller, planner: Planner<Facts>) {
+    this.#request = request;
+    this.#caller = caller;
+    this.#planner = planner;
+  }
+
+  async runChecks(plan: Plan): Promise<void> {
+    const items = withChecks(this.#revise(plan, new Siblings(this.#caller.planRoot)).finished);
+    if (items.length > 0) await (await import("./proof_gate.ts")).runChecks(items, this.#caller);
+  }
+
+  async preview(plan: Plan): Promise<Write<Facts>> {
+    const siblings = new Siblings(this.#caller.planRoot);
+    return writeOf(await this.#reviseWithProof(plan, siblings), siblings);
+  }
+
+  async apply(plan: Plan, commit: Commit): Promise<Write<Facts>> {
+    const { planRoot } = this.#caller;
+    const { planId } = this.#request;
+    const siblings = new Siblings(planRoot);
+    const revised = await this.#reviseWithProof(plan, siblings);
+    const { value, changes } = revised;
+    if (planId) await (await import("./plan_id.ts")).requirePlanId(changes, planId);
+    siblings.recordIds(revised.newIds);
+    const entry = commit(changes, { summary: value.summary });
+    rememberPlan(planRoot, revised.plan);
+    const failures = failuresAfter(planRoot, revised);
+    const applied = { entry, failures, commit: await this.#commitToGit(value, failures) };
+    return { ...writeOf(revised, siblings), applied };
+  }
+
+  async #commitToGit(
+    { summary, commitSubject }: Planned<Facts>,
+    failures: readonly string[],
+  ): Promise<GitCommit | GitFailure | undefined> {
+    const { commit } = this.#request;
+    if (!commit || (failures.length > 0 && !commit.despiteFindings)) return undefined;
+    const { planRoot } = this.#caller;
+    const message = commit.subject || commitSubject || `docs(backlog): ${summary}`;
+    const { commitPlan } = await import("../git/commit_plan.ts");
+    return await commitPlan(planRoot, { message, paths: planPaths(planRoot) });
+  }
+
+  /** The one gate that every way of finishing an item passes. */
+  async #reviseWithProof(plan: Plan, siblings: Siblings): Promise<Revised<Planned<Facts>>> {
+    const revised = this.#revise(plan, siblings);
+    const items = withChecks(revised.finished);
+    if (items.length === 0) return revised;
+    const { citeChecks } = await import("./proof_gate.ts");
+    return this.#revise(plan, siblings, await citeChecks(items, this.#request, this.#caller));
+  }
+
+  #revise(
+    plan: Plan,
+    siblings: Siblings,
+    citations?: ReadonlyMap<string, string>,
+  ): Revised<Planned<Facts>> {
+    const options = {
+      now: this.#caller.now(),
+      locale: this.#request.locale,
+      reservedIds: () => siblings.reservedIds(),
+      citations,
+    };
+    const planner = (revision: Revision) => this.#planner(revision, siblings);
+    if (plan.files.size > 0) return revise(plan, options, planner);
+    const revised = revise(
+      new Plan(Object.entries(this.#request.startWith ?? {})),
+      options,
+      planner,
+    );
+    const created = Array.from(
+      revised.plan.files.values(),
+      ({ path, text }) =>
+        changeBetween({ path, description: "create", before: undefined, after: text }),
+    );
+    const others = revised.changes.filter(({ path }) => !revised.plan.files.has(path));
+    return { ...revised, changes: [...created, ...others] };
+  }
+}
+
+function withChecks(items: readonly Item[]): Item[] {
+  return items.filter((item) => item.checks.length > 0);
+}
+
+function writeOf<Facts>(
+  { value, changes, warnings }: Revised<Planned<Facts>>,
+  siblings: Siblings,
+): Write<Facts> {
+  return { ...value, changes, warnings, worktreeWarnings: siblings.warnings };
+}
+
+/** The plan was checked in memory; this confirms that the disk holds it, and that it is valid. */
+function failuresAfter(
+  root: string,
+  { value, changes, plan }: Revised<Planned<unknown>>,
+): string[] {
+  const subjects = new Set(value.subjects);
+  return [
+    ...changes.filter(({ path, after }) => !holdsText(absolutePath(path, root), after))
+      .map(({ path }) => `${path} was changed again right after this write`),
+    ...(subjects.size > 0 ? findingsAbout(plan, subjects) : [])
+      .map(({ code, message }) => `${code}: ${message}`),
+  ];
+}

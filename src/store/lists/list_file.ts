@@ -1,0 +1,78 @@
+import * as z from "zod/mini";
+import { StepwellError } from "../../base/error.ts";
+import { host, nativePath } from "../../host/mod.ts";
+import { dirname, join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { changeBetween, type FileChange } from "../../markdown/edit.ts";
+
+const VERSION = 1;
+
+/** A JSON file of the form `{version, <key>: […]}`. Keys that it does not know are kept. */
+export class ListFile<T> {
+  readonly #name: string;
+  readonly #key: string;
+  readonly #entry: z.ZodMiniType<T>;
+
+  /** `name` is its path below the folder that each call gives. */
+  constructor(name: string, { key, entry }: { key: string; entry: z.ZodMiniType<T> }) {
+    this.#name = name;
+    this.#key = key;
+    this.#entry = entry;
+  }
+
+  /** A file that does not exist has no entries. */
+  read(folder: string): T[] {
+    return this.#load(folder).entries;
+  }
+
+  /** The change that gives the file these entries, for a transaction. */
+  change(folder: string, entries: readonly T[]): FileChange {
+    const { text: before, content, entries: old } = this.#load(folder);
+    const json = JSON.stringify({ version: VERSION, ...content, [this.#key]: entries }, null, 2);
+    const after = JSON.stringify(old) === JSON.stringify(entries)
+      ? before
+      : `${json}\n`.replaceAll("\n", before?.includes("\r\n") ? "\r\n" : "\n");
+    return changeBetween({ path: this.#name, description: `update ${this.#key}`, before, after });
+  }
+
+  /** Rewrites a file that belongs to no project, under a lock of its own. */
+  async update(folder: string, edit: (entries: T[]) => readonly T[]): Promise<void> {
+    const { withLock } = await import("../journal/lock.ts");
+    const path = join(folder, this.#name);
+    await withLock(`${path}.lock`, () => {
+      const { before, after } = this.change(folder, edit(this.read(folder)));
+      if (after === undefined || after === before) return;
+      // Settings are often links into a repository of dotfiles.
+      const target = before === undefined ? path : host.realPath(path);
+      host.writeFile(`${target}.new`, after, { flush: true });
+      host.rename(`${target}.new`, target);
+      host.flushFolder(dirname(target));
+    });
+  }
+
+  #load(folder: string): { text?: string; content?: Record<string, unknown>; entries: T[] } {
+    const path = join(folder, this.#name);
+    const text = readText(path);
+    if (!text?.trim()) return { text, entries: [] };
+    const invalid = (
+      cause: string,
+      hint = "Correct the file, or restore it. It was not changed.",
+    ) => new StepwellError("INVALID_FILE", `cannot read ${nativePath(path)}: ${cause}`, { hint });
+    let content: Record<string, unknown> | undefined;
+    try {
+      content = JSON.parse(text.trimStart());
+    } catch (error) {
+      throw invalid(`it is not JSON (${(error as Error).message})`);
+    }
+    if (Number(content?.version) > VERSION) {
+      throw invalid(
+        `it has version ${content!.version}`,
+        "Update stepwell, which is older than it.",
+      );
+    }
+    const entries = content?.[this.#key];
+    const [issue] = z.array(this.#entry).safeParse(entries).error?.issues ?? [];
+    if (issue) throw invalid(`${[this.#key, ...issue.path].join(".")} is missing or malformed`);
+    return { text, content, entries: entries as T[] };
+  }
+}

@@ -1,0 +1,55 @@
+/** The user's list of projects. It names folders; their plans stay where they are. */
+import * as z from "zod/mini";
+import { StepwellError } from "../../base/error.ts";
+import { absolutePath, host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { ListFile } from "./list_file.ts";
+
+export const PROJECT_STATUSES = ["active", "completed", "archived"] as const;
+
+/** A project on the user's list. */
+export interface ListedProject {
+  name: string;
+  /** Absolute, with forward slashes. */
+  root: string;
+  description?: string;
+  status: typeof PROJECT_STATUSES[number];
+  /** As `YYYY-MM-DD`. */
+  startDate?: string;
+  targetDate?: string;
+}
+
+const file = new ListFile<ListedProject>("projects.json", {
+  key: "projects",
+  entry: z.object({
+    name: z.string(),
+    root: z.string(),
+    description: z.optional(z.string()),
+    status: z.enum(PROJECT_STATUSES),
+    startDate: z.optional(z.string()),
+    targetDate: z.optional(z.string()),
+  }),
+});
+
+export function readProjects(): ListedProject[] {
+  return file.read(configFolder());
+}
+
+export function updateProjects(
+  edit: (projects: ListedProject[]) => readonly ListedProject[],
+): Promise<void> {
+  return file.update(configFolder(), edit);
+}
+
+/** Where this user's settings for stepwell are. It may not exist yet. */
+export function configFolder(): string {
+  const chosen = host.env("STEPWELL_CONFIG_DIR");
+  if (chosen) return absolutePath(chosen);
+  const base = host.env(host.isWindows ? "APPDATA" : "XDG_CONFIG_HOME");
+  if (base) return join(absolutePath(base), "stepwell");
+  const home = host.env("HOME");
+  if (home) return join(absolutePath(home), ".config/stepwell");
+  throw new StepwellError("NO_CONFIG_FOLDER", "cannot find the folder for your settings", {
+    hint: "Name one in STEPWELL_CONFIG_DIR.",
+  });
+}

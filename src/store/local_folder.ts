@@ -1,0 +1,19 @@
+import { host } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+
+/** Holds the lock, the journal, the undo history and pipeline runs. It ignores itself in git. */
+export const LOCAL_FOLDER = ".stepwell/local";
+/** Exists only while a write is being put in place. */
+export const JOURNAL = `${LOCAL_FOLDER}/journal.json`;
+
+/** Creates the local folder if need be, and gives its path. */
+export function ensureLocalFolder(root: string): string {
+  const folder = join(root, LOCAL_FOLDER);
+  const ignoreFile = join(folder, ".gitignore");
+  // An empty one is what a kill between creating and writing leaves.
+  if (!host.stat(ignoreFile)?.size) {
+    host.makeFolder(folder);
+    host.writeFile(ignoreFile, "*\n");
+  }
+  return folder;
+}

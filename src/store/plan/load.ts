@@ -1,0 +1,105 @@
+import { StepwellError } from "../../base/error.ts";
+import { host, nativePath } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { ARCHIVE_FOLDER, isShard, PLAN_FILES } from "../../plan/format/paths.ts";
+import { Plan } from "../../plan/plan.ts";
+import { CODES } from "../../plan/validate/codes.ts";
+import { JOURNAL } from "../local_folder.ts";
+import { missingFiles } from "./location.ts";
+
+const OPTIMISTIC_READS = 5;
+const REMEMBERED_PROJECTS = 8;
+
+/**
+ * The files last read from each root. They are always read again, and only one whose text is the
+ * same keeps its parse, so this can never be stale.
+ */
+const remembered = new Map<string, Pick<Plan, "files">>();
+
+export interface LoadOptions {
+  /** Read these files alone. */
+  only?: readonly string[];
+  /** Leave out missing files rather than fail. */
+  lenient?: boolean;
+}
+
+/** Reads the plan as it was at one moment, without the lock and without creating anything. */
+export async function loadPlan(root: string, options: LoadOptions = {}): Promise<Plan> {
+  for (let attempt = 0; attempt < OPTIMISTIC_READS; attempt++) {
+    const before = signatureOf(root);
+    if (host.stat(join(root, JOURNAL))) break;
+    const texts = readTexts(root, options.only);
+    if (!host.stat(join(root, JOURNAL)) && signatureOf(root) === before) {
+      return planFrom(root, texts, options);
+    }
+  }
+  // A write is under way or was interrupted: queue behind it.
+  const { transact } = await import("../journal/transaction.ts");
+  return await transact(root, () => readPlan(root, options));
+}
+
+/** Reads the plan's files as they are. For callers that hold the lock. */
+export function readPlan(root: string, options: LoadOptions = {}): Plan {
+  return planFrom(root, readTexts(root, options.only), options);
+}
+
+/** Spares the next read of this root from parsing what is already parsed. */
+export function rememberPlan(root: string, plan: Plan): void {
+  const files = new Map([...remembered.get(root)?.files ?? [], ...plan.files]);
+  remembered.delete(root);
+  remembered.set(root, { files });
+  if (remembered.size > REMEMBERED_PROJECTS) remembered.delete(remembered.keys().next().value!);
+}
+
+/** The plan's files that exist or must, relative to the root. */
+export function planPaths(root: string): string[] {
+  const shards = host.readFolder(join(root, ARCHIVE_FOLDER))
+    .map(({ name, kind }) => kind === "folder" ? "" : `${ARCHIVE_FOLDER}/${name}`)
+    .filter(isShard);
+  return [...PLAN_FILES, ...shards.sort()];
+}
+
+/** Differs once any of the plan's files has been written, added or removed. */
+export function signatureOf(root: string): string {
+  return planPaths(root).map((path) => `${path}=${host.stat(join(root, path))?.signature}`).join();
+}
+
+/** Fails unless the `required` files exist. */
+export function requirePlan(root: string, required: readonly string[] = PLAN_FILES): void {
+  const missing = missingFiles(root);
+  if (missing.length === PLAN_FILES.length) throw notInitialized(root);
+  const lacking = missing.filter((path) => required.includes(path));
+  if (lacking.length === 0) return;
+  const message = `missing required file: ${lacking.join(", ")} in ${nativePath(root)}`;
+  throw new StepwellError("MISSING_FILE", message, {
+    hint: "Restore it from git, or run `stepwell init`, which creates only what is missing. " +
+      "If the other files are no STEPWELL plan, leave this project as it is.",
+    data: { missing },
+  });
+}
+
+export function notInitialized(root: string): StepwellError {
+  const state = host.stat(root)?.kind === "folder" ? "has no STEPWELL plan" : "is no folder";
+  return new StepwellError("PROJECT_NOT_INITIALIZED", `${nativePath(root)} ${state}`, {
+    hint: CODES.PROJECT_NOT_INITIALIZED.hint,
+    data: { missing: [...PLAN_FILES] },
+  });
+}
+
+function readTexts(root: string, only: readonly string[] | undefined): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const path of only ?? planPaths(root)) {
+    const text = readText(join(root, path));
+    if (text !== undefined) texts.set(path, text);
+  }
+  return texts;
+}
+
+function planFrom(root: string, texts: Map<string, string>, options: LoadOptions): Plan {
+  const required = options.only ?? PLAN_FILES;
+  if (!options.lenient && !required.every((path) => texts.has(path))) requirePlan(root, required);
+  const plan = new Plan(texts, remembered.get(root));
+  rememberPlan(root, plan);
+  return plan;
+}

@@ -1,0 +1,60 @@
+/** Small sources for the tests, and ways to look at what an import made of them. */
+import assert from "node:assert/strict";
+import { absolutePath } from "../../src/host/mod.ts";
+import { readPlan } from "../../src/store/plan/load.ts";
+
+export function beads(...issues) {
+  return issues.map((issue) => `${JSON.stringify({ title: `Title of ${issue.id}`, ...issue })}\n`)
+    .join("");
+}
+
+export function link(type, target) {
+  return { depends_on_id: target, type };
+}
+
+export function roadmap(id, tasks, rest = {}) {
+  return { version: 1, project: { id, name: `Name of ${id}` }, tasks, tags: [], ...rest };
+}
+
+export function view(name, ids, edges) {
+  return {
+    name,
+    nodes: ids.map((taskId) => ({ taskId, x: 0, y: 0 })),
+    edges: edges.map(([fromTaskId, toTaskId]) => ({ fromTaskId, toTaskId })),
+  };
+}
+
+export function backlogTask(id, title, more = "", body = "") {
+  return `---\nid: ${id}\ntitle: ${title}\n${more}\n---\n\n${body}\n`;
+}
+
+/** Imports for real, and checks that the plan is then free of findings and warnings. */
+export async function moveIn(project, input) {
+  const given = typeof input === "string" ? { content: input } : input;
+  const result = await project.apply("import", given);
+  const { findings, warnings } = await project.call("validate");
+  assert.deepEqual([...findings, ...warnings], []);
+  const plan = readPlan(absolutePath(project.root));
+  const ids = new Map(result.items.toReversed().map(({ sourceId, id }) => [sourceId, id]));
+  const sourceIds = new Map(result.items.map(({ sourceId, id }) => [id, sourceId]));
+  const item = (sourceId) => {
+    const id = ids.get(sourceId);
+    return plan.items.get(id) ?? plan.archived.get(id).value;
+  };
+  return {
+    ...result,
+    report: (result.warnings ?? []).join("\n"),
+    states: Object.fromEntries(result.items.map(({ sourceId, state }) => [sourceId, state])),
+    item,
+    sourceIdOf: (id) => sourceIds.get(id),
+    dependenciesOf: (sourceId) => item(sourceId).dependsOn.map((id) => sourceIds.get(id)),
+    parentOf: (sourceId) => sourceIds.get(item(sourceId).parent),
+  };
+}
+
+/** The import fails with such an error, and leaves the folder as it was. */
+export async function refuses(project, input, error) {
+  const before = project.snapshot();
+  await assert.rejects(project.apply("import", input), error);
+  assert.deepEqual(project.snapshot(), before);
+}
