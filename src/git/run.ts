@@ -1,5 +1,5 @@
 import { StepwellError } from "../base/error.ts";
-import type { RunResult } from "../host/host.ts";
+import type { RunOptions, RunResult } from "../host/host.ts";
 import { errorCode, host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 
@@ -27,8 +27,23 @@ export function gitFailure(
   return { ok: false, error: { code, message, ...more } };
 }
 
-export function git(root: string, ...args: string[]): Promise<RunResult> {
-  return host.run("git", args, { cwd: root });
+/** The folder to run git in, alone or with its input and environment. */
+export type GitPlace = string | RunOptions;
+
+/** The one place where git is started. */
+export function git(place: GitPlace, ...args: string[]): Promise<RunResult> {
+  return host.run("git", args, typeof place === "string" ? { cwd: place } : place);
+}
+
+/** What a query prints, or `undefined` if it fails or git is not installed. It writes nothing. */
+export async function gitAnswer(place: GitPlace, ...args: string[]): Promise<string | undefined> {
+  try {
+    const result = await git(place, "--no-optional-locks", "-c", "core.fsmonitor=false", ...args);
+    return result.code === 0 ? result.stdout : undefined;
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
 }
 
 /** For a command that has no reason to fail in a sound repository. */
@@ -40,13 +55,13 @@ export function succeeded(result: RunResult): RunResult {
 }
 
 /** What a command that must succeed prints. */
-export async function gitOutput(root: string, ...args: string[]): Promise<string> {
-  return succeeded(await git(root, ...args)).stdout.trim();
+export async function gitOutput(place: GitPlace, ...args: string[]): Promise<string> {
+  return succeeded(await git(place, ...args)).stdout.trim();
 }
 
 /** The lines that a query prints; none if it finds nothing. */
-export async function gitLines(root: string, ...args: string[]): Promise<string[]> {
-  return (await git(root, ...args)).stdout.split("\n").filter(Boolean);
+export async function gitLines(place: GitPlace, ...args: string[]): Promise<string[]> {
+  return (await git(place, ...args)).stdout.split("\n").filter(Boolean);
 }
 
 export async function resolveCommit(root: string, name: string): Promise<string | undefined> {

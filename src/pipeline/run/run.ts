@@ -1,5 +1,6 @@
 /** One recorded run: what it may reuse, the tree that it ran on, and what it proves. */
 import { StepwellError } from "../../base/error.ts";
+import { gitState } from "../../git/working_tree.ts";
 import { caseNames, DEFAULT_CASE, loadCase } from "../definition/cases.ts";
 import type { Pipeline, Step } from "../definition/definition.ts";
 import { parseUnitName, stepNamed, type UnitName, withNeeds } from "../definition/graph.ts";
@@ -9,7 +10,7 @@ import { Recorder } from "../records/recorder.ts";
 import { countUnits, hasPassed, type RunRecord, type UnitRecord } from "../records/records.ts";
 import { nextEntry, runFolders } from "../records/run_folders.ts";
 import { readRun, type Run, selectUnits, storedRuns, withUnits } from "../records/runs.ts";
-import { gitState, watchTree } from "../tree/tree.ts";
+import { watchTree } from "../tree/tree.ts";
 import { checkExpressions, type Controls, execute } from "./execute.ts";
 
 const LISTED_FILES = 10;

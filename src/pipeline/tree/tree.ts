@@ -3,18 +3,12 @@
  * committing change nothing, and git's index spares us reading the files that are as committed.
  */
 import { findRepository } from "../../git/repository.ts";
+import { idsFromGit, type Listing, listWithGit } from "../../git/working_tree.ts";
 import { isLink } from "../../host/links.ts";
 import { absolutePath, errorCode, host, sha256 } from "../../host/mod.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { PIPELINE_FILE } from "../layout.ts";
-import {
-  git,
-  type Listing,
-  listWithGit,
-  listWithoutGit,
-  matcherFor,
-  pathsWithoutId,
-} from "./listing.ts";
+import { listWithoutGit, matcherFor, pathsWithoutId } from "./listing.ts";
 import { isRecordOfWork } from "./plan_files.ts";
 
 /** A larger file that git does not know counts by its size and times, unread. */
@@ -80,14 +74,6 @@ export async function watchTree(root: string, artifacts: readonly string[]): Pro
   };
 }
 
-/** The commit that is checked out, and whether the tree differs from it. */
-export async function gitState(root: string): Promise<{ commit?: string; dirty?: boolean }> {
-  const args = ["status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-unormal"];
-  const status = findRepository(root) && await git(root, args);
-  if (!status) return {};
-  return { commit: /^# branch\.oid (\w+)$/m.exec(status)?.[1], dirty: /^[^#\n]/m.test(status) };
-}
-
 async function listTree(
   root: string,
   artifacts: readonly string[],
@@ -142,14 +128,6 @@ async function fingerprintOf({ top, usesGit, files }: Tree): Promise<string> {
     files.set(path, ids[position] ?? await fileId(`${top}/${path}`));
   }
   return await sha256(`${paths.join("\0")}\0\0${paths.map((path) => files.get(path)).join()}`);
-}
-
-/** git applies the same line-end and LFS filters as a commit would. */
-async function idsFromGit(top: string, paths: readonly string[]): Promise<string[]> {
-  const lines = paths.map((path) =>
-    `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`
-  );
-  return (await git(top, ["hash-object", "--stdin-paths"], lines.join("")))?.split("\n") ?? [];
 }
 
 /** Gives nothing for what is no file. */

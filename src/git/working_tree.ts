@@ -1,0 +1,49 @@
+/** What git knows of the files in a working tree. */
+import { findRepository } from "./repository.ts";
+import { gitAnswer } from "./run.ts";
+
+/** By path below the tree's top. A file without an id has yet to be read, and may be gone. */
+export type Listing = Map<string, string | undefined>;
+
+/** The tracked files and the untracked ones that are not ignored. */
+export async function listWithGit(top: string): Promise<Listing | undefined> {
+  // The index is parsed while git still looks at the files.
+  const [changed, listing] = await Promise.all([
+    gitAnswer(top, "ls-files", "-z", "--modified", "--others", "--exclude-standard"),
+    gitAnswer(top, "ls-files", "-z", "--stage", "-v").then(parseIndex),
+  ]);
+  if (changed === undefined) return undefined;
+  for (const path of changed.split("\0").slice(0, -1)) {
+    listing?.set(path.replace(/\/$/, ""), undefined);
+  }
+  return listing;
+}
+
+function parseIndex(text: string | undefined): Listing | undefined {
+  if (text === undefined) return undefined;
+  const listing: Listing = new Map();
+  for (let start = 0, end; (end = text.indexOf("\0", start)) >= 0; start = end + 1) {
+    // `H 100644 ID 0<tab>PATH`. Another tag or mode is a file git does not look at, or a submodule.
+    const tab = text.indexOf("\t", start);
+    const isKnown = text[start] === "H" && text[start + 3] !== "6";
+    listing.set(text.slice(tab + 1, end), isKnown ? text.slice(start + 9, tab - 2) : undefined);
+  }
+  return listing;
+}
+
+/** git applies the same line-end and LFS filters as a commit would. */
+export async function idsFromGit(top: string, paths: readonly string[]): Promise<string[]> {
+  const lines = paths.map((path) =>
+    `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`
+  );
+  const ids = await gitAnswer({ cwd: top, stdin: lines.join("") }, "hash-object", "--stdin-paths");
+  return ids?.split("\n") ?? [];
+}
+
+/** The commit that is checked out, and whether the tree differs from it. */
+export async function gitState(root: string): Promise<{ commit?: string; dirty?: boolean }> {
+  const args = ["status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-unormal"];
+  const status = findRepository(root) && await gitAnswer(root, ...args);
+  if (!status) return {};
+  return { commit: /^# branch\.oid (\w+)$/m.exec(status)?.[1], dirty: /^[^#\n]/m.test(status) };
+}
