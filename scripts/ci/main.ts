@@ -22,21 +22,6 @@ await checks.run("deno fmt --check", () => run([deno, "fmt", "--check"], { cwd: 
 await checks.run("deno lint", () => run([deno, "lint"], { cwd: REPOSITORY }));
 await checks.run("deno check", () => run([deno, "check", "src"], { cwd: REPOSITORY }));
 
-await checks.count("the tests", () => {
-  const flags = [`--coverage=${coverage}`, "--coverage-raw-data-only"];
-  return shown([...README_DENO, "task", "test", ...flags], { cwd: REPOSITORY });
-});
-
-await checks.run("line coverage", async () => {
-  const percents = await lineCoverage(coverage);
-  for (const [folder, percent] of percents) {
-    print(`${percent.toFixed(1).padStart(7)}%  src/${folder}`);
-  }
-  const { percent, folders } = COVERAGE_FLOOR;
-  const below = folders.filter((folder) => !((percents.get(folder) ?? 0) >= percent));
-  assert.deepEqual(below, [], `${below.join(", ")}: below ${percent}%`);
-});
-
 await checks.run("the MCP Inspector lists and calls the tools", async () => {
   const server = [deno, "run", "-A", "src/main.ts"];
   const inspect = async (...args: string[]) =>
@@ -58,13 +43,19 @@ await checks.run("the README's demo command, on a fresh machine", async () => {
   await copyTrackedFiles(fresh.cwd);
   assert.match((await shown([...README_DENO, "task", "demo"], fresh)).output, /Backlog +\d+ open/);
 });
-await checks.run("the README's test command, on a fresh machine", async () => {
-  const { success, output } = await shown([...README_DENO, "task", "test"], {
-    ...fresh,
-    isQuiet: true,
-  });
-  assert.ok(success, output.slice(-8000));
-  print(`        ${output.trim().split("\n").at(-1)}`);
+await checks.count("the README's test command, on a fresh machine", () => {
+  const flags = [`--coverage=${coverage}`, "--coverage-raw-data-only"];
+  return shown([...README_DENO, "task", "test", ...flags], fresh);
+});
+
+await checks.run("line coverage", async () => {
+  const percents = await lineCoverage(coverage, fresh);
+  for (const [folder, percent] of percents) {
+    print(`${percent.toFixed(1).padStart(7)}%  src/${folder}`);
+  }
+  const { percent, folders } = COVERAGE_FLOOR;
+  const below = folders.filter((folder) => !((percents.get(folder) ?? 0) >= percent));
+  assert.deepEqual(below, [], `${below.join(", ")}: below ${percent}%`);
 });
 
 await checks.count(

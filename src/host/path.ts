@@ -1,6 +1,6 @@
 /**
- * Paths with forward slashes on every system. The tests hold these equal to the `pathe` package:
- * importing any npm package doubles the time that Deno takes to start from source.
+ * Paths with forward slashes on every system. The tests hold these equal to the `pathe` package,
+ * which src/ does not use: from source it adds about 19 ms to a start of 30.
  */
 
 /** `/`, `C:/` or the `//` of a network path. */

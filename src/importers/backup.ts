@@ -5,8 +5,7 @@ import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { isPlanFile, PLAN_FILES } from "../plan/format/paths.ts";
 import { LOCAL_FOLDER } from "../store/local_folder.ts";
-import { asRecord } from "./entry.ts";
-import { brokenSource } from "./source.ts";
+import { sourceField } from "./source.ts";
 
 export const BACKUP_FORMAT = "stepwell-backup";
 const EXTRAS_FOLDER = ".stepwell";
@@ -38,27 +37,28 @@ export function backupText(files: Backup["files"], now: Date): string {
 }
 
 export function readBackup(name: string, json: unknown): Backup {
-  if (!isBackup(json)) throw brokenSource(name, "it is no backup made by `stepwell export`");
-  const { version, files } = json as Record<string, unknown>;
+  const backup = sourceField(name, json);
+  if (!isBackup(json)) throw backup.error("it is no backup made by `stepwell export`");
+  const version = backup.get("version").value;
   if (version !== 1) {
-    const problem = `it is a backup of version ${
-      quote(version)
-    }, and this stepwell reads version 1`;
-    throw brokenSource(name, problem, "Update stepwell.");
+    throw backup.error(
+      `it is a backup of version ${quote(version)}, and this stepwell reads version 1`,
+      "Update stepwell.",
+    );
   }
-  const texts = asRecord(`${name}, files`, files);
+  const texts = backup.get("files").object();
   for (const [path, text] of Object.entries(texts)) {
     if (!belongsInBackup(path)) {
-      throw brokenSource(name, `it names ${quote(path)}, which is no file of a plan`);
+      throw backup.error(`it names ${quote(path)}, which is no file of a plan`);
     }
     if (typeof text !== "string" || !text.isWellFormed()) {
-      throw brokenSource(name, `what it holds for ${path} is not text`);
+      throw backup.error(`what it holds for ${path} is not text`);
     }
     const folder = foldersOf(path).find((folder) => Object.hasOwn(texts, folder));
-    if (folder) throw brokenSource(name, `it has ${folder} both as a file and as a folder`);
+    if (folder) throw backup.error(`it has ${folder} both as a file and as a folder`);
   }
   const missing = PLAN_FILES.filter((path) => !Object.hasOwn(texts, path));
-  if (missing.length > 0) throw brokenSource(name, `it lacks ${missing.join(", ")}`);
+  if (missing.length > 0) throw backup.error(`it lacks ${missing.join(", ")}`);
   return json as Backup;
 }
 

@@ -1,7 +1,6 @@
 import { quote } from "../base/error.ts";
-import { isObject } from "../base/json.ts";
 import { type PriorityIcon, readPriority } from "../plan/format/vocabulary.ts";
-import { brokenSource, type Fact, type ItemState } from "./source.ts";
+import { brokenSource, type Fact, type ItemState, sourceField } from "./source.ts";
 
 /** A status that is `[state]` has no equal here, so the item also keeps the source's word. */
 export type States = Readonly<Record<string, ItemState | readonly [ItemState]>>;
@@ -42,9 +41,8 @@ export class Entry {
   }
 
   entries(key: string): Entry[] {
-    const list = this.take(key) ?? [];
-    if (!Array.isArray(list)) throw brokenSource(this.name, `${quote(key)} is not a list`);
-    return list.map((record, index) => new Entry(`${this.name}, ${key}[${index}]`, record));
+    return sourceField(this.name, this.take(key) ?? [], [key]).array()
+      .map(({ value }, index) => new Entry(`${this.name}, ${key}[${index}]`, value));
   }
 
   id(): string {
@@ -97,8 +95,7 @@ export function statusWord(status: string): string {
 }
 
 export function asRecord(name: string, value: unknown): Record<string, unknown> {
-  if (isObject(value)) return value;
-  throw brokenSource(name, `expected an object, found ${quote(value)}`);
+  return sourceField(name, value).object();
 }
 
 /** Facts as lines of plain text. */

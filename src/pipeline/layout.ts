@@ -16,15 +16,6 @@ export function storePath(root: string, shelf: Shelf, ...names: string[]): strin
   return join(root, LOCAL_FOLDER, "pipeline", shelf, ...names);
 }
 
-let drafts = 0;
-
-/** Replaces a file in one step, so that a reader never sees half of it. */
-export function writeWhole(path: string, text: string, { flush = false } = {}): void {
-  const draft = `${path}.${host.pid}-${drafts++}.tmp`;
-  host.writeFile(draft, text, { flush });
-  host.rename(draft, path);
-}
-
 export function readStoredText(path: string): string | undefined {
   const bytes = unlessMissing(() => host.readFile(path), undefined);
   return bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);

@@ -3,6 +3,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { dirname, join, relative } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { BACKUP_FORMAT, backupText, belongsInBackup, extrasOf } from "../../importers/backup.ts";
 import { localDate } from "../../plan/format/dates.ts";
@@ -117,14 +118,7 @@ function save(bytes: Uint8Array, output: string, context: Context): string {
   if (!isReplaceable(path)) {
     throw refuse("it exists, and is no earlier export", "Choose another name, or delete it first.");
   }
-  // An earlier backup stays whole until the new one is.
-  const draft = `${path}.${host.pid}.stepwell-tmp`;
-  try {
-    host.writeFile(draft, bytes, { flush: true, mode: host.stat(path)?.mode });
-    host.rename(draft, path);
-  } finally {
-    host.remove(draft);
-  }
+  replaceFile(path, bytes, { flush: true, mode: host.stat(path)?.mode });
   return path;
 }
 

@@ -1,6 +1,6 @@
 /** A case is a committed input and, optionally, the output that each unit should give for it. */
 import { quote, StepwellError } from "../../base/error.ts";
-import { isObject } from "../../base/json.ts";
+import { Field } from "../../base/field.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
@@ -8,6 +8,8 @@ import { CASES_FOLDER, NAME_PATTERN, NAME_RULE } from "../layout.ts";
 
 /** Gives its input to a run that names none. */
 export const DEFAULT_CASE = "default";
+const FORM =
+  'A case reads {"version": 1, "input": …, "snapshot": {"UNIT": …}}; the snapshot is optional.';
 
 export interface Case {
   name: string;
@@ -44,19 +46,16 @@ export function loadCase(root: string, name: string): Case {
         : "Save a run as one with `stepwell pipeline save-case NAME`.",
     });
   }
-  const invalid = (problem: string) =>
-    new StepwellError("CASE_INVALID", `${path}: ${problem}`, {
-      hint:
-        'A case reads {"version": 1, "input": …, "snapshot": {"UNIT": …}}; the snapshot is optional.',
-    });
-  const file = parseJsonFile(text, path);
-  if (!isObject(file) || !("input" in file)) throw invalid('"input" is missing');
-  const { version = 1, input, snapshot = {}, ...rest } = file;
-  if (version !== 1) throw invalid(`unknown version ${quote(version)}`);
-  if (!isObject(snapshot)) throw invalid('"snapshot" must be an object');
-  const [unknown] = Object.keys(rest);
-  if (unknown !== undefined) throw invalid(`unknown key ${quote(unknown)}`);
-  return { name, input: JSON.stringify(input), snapshot: new Map(Object.entries(snapshot)) };
+  const file = new Field(parseJsonFile(text, path), {
+    error: (_, problem) => new StepwellError("CASE_INVALID", `${path}: ${problem}`, { hint: FORM }),
+  });
+  const input = file.optional("input");
+  if (!input) throw file.error('"input" is missing');
+  const version = file.optional("version");
+  if (version && version.value !== 1) throw file.error(`unknown version ${quote(version.value)}`);
+  const snapshot = file.optional("snapshot")?.object() ?? {};
+  file.withKeys(["version", "input", "snapshot"]);
+  return { name, input: JSON.stringify(input.value), snapshot: new Map(Object.entries(snapshot)) };
 }
 
 export function formatCase(input: unknown, snapshot: ReadonlyMap<string, unknown>): string {

@@ -1,10 +1,11 @@
 /** Reads `.stepwell/pipeline.yaml`. Every mistake in it is reported with its line. */
 import { quote, StepwellError } from "../../base/error.ts";
+import type { Field } from "../../base/field.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { NAME_PATTERN, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
 import { inRunningOrder } from "./graph.ts";
-import { type Field, parseYaml } from "./yaml_field.ts";
+import { parseYaml } from "./yaml_field.ts";
 
 export interface Pipeline {
   /** In an order in which they can run. */
@@ -94,8 +95,8 @@ function readStep(step: Field, earlier: readonly Step[]): Step {
   if (twin) {
     throw step.error(`step "${name}" is already defined on line ${twin.line}`, "Rename one.");
   }
-  const [run, needs, each, inputs] = ["run", "needs", "each", "inputs"]
-    .map((key) => step.get(key)) as [Field, Field, Field, Field];
+  const [run, needs, each, inputs, output] = ["run", "needs", "each", "inputs", "output"]
+    .map((key) => step.get(key)) as [Field, Field, Field, Field, Field];
   return {
     name,
     line: step.line,
@@ -104,19 +105,13 @@ function readStep(step: Field, earlier: readonly Step[]): Step {
       ? earlier.slice(-1).map((previous) => previous.name)
       : [...new Set(needs.texts())],
     each: each.value === undefined ? undefined : { expr: each.text(), line: each.line },
-    output: readOutput(step.get("output")),
+    output: output.isPresent ? output.oneOf(["json", "text"]) : "json",
     inputs: inputs.isPresent ? inputs.texts() : undefined,
     env: step.get("env").list().map(readVariable),
     timeout: readTimeout(step.get("timeout")),
     assert: step.get("assert").list().map(readAssertion),
     ignore: step.get("ignore").texts(),
   };
-}
-
-function readOutput(field: Field): Step["output"] {
-  const output = field.isPresent ? field.text() : "json";
-  if (output === "json" || output === "text") return output;
-  throw field.error(`invalid output ${quote(output)}`, "Write json or text.");
 }
 
 function readVariable(field: Field): string {

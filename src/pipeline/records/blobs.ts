@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { StepwellError } from "../../base/error.ts";
 import { host } from "../../host/mod.ts";
-import { readStoredText, storePath, writeWhole } from "../layout.ts";
+import { replaceFile } from "../../host/replace_file.ts";
+import { readStoredText, storePath } from "../layout.ts";
 
 export function hashOf(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -21,7 +22,7 @@ export class Blobs {
     // Reading it back also mends a blob that a power cut has damaged.
     if (!this.stored.has(hash) && this.find(hash) === undefined) {
       host.makeFolder(this.folder);
-      writeWhole(`${this.folder}/${hash}`, text);
+      replaceFile(`${this.folder}/${hash}`, text);
     }
     this.stored.add(hash);
     return hash;

@@ -1,9 +1,10 @@
 /** Tells other processes that work is under way, in a way that a kill cannot leave behind. */
 import { host } from "../../host/mod.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { isRunning, ownIdentity, type ProcessIdentity } from "../../process/identity.ts";
 import { withLock } from "../../store/journal/lock.ts";
 import { ensureLocalFolder } from "../../store/local_folder.ts";
-import { readStored, storePath, writeWhole } from "../layout.ts";
+import { readStored, storePath } from "../layout.ts";
 
 const RENEW_MS = 20_000;
 /** A process on another machine cannot be asked, so its lease counts until it is this old. */
@@ -24,7 +25,7 @@ export async function withLease<T>(root: string, id: string, action: () => Promi
   const path = storePath(root, "leases", id);
   const write = () => {
     host.makeFolder(storePath(root, "leases"));
-    writeWhole(path, JSON.stringify({ version: 1, ...ownIdentity() } satisfies Lease));
+    replaceFile(path, JSON.stringify({ version: 1, ...ownIdentity() } satisfies Lease));
   };
   await withStoreLock(root, write);
   // A full disk will fail the run's own writes too, and those are reported.

@@ -1,7 +1,7 @@
 /** Writes a run as it goes, so that a kill at any point leaves a record that can be read. */
 import { appendFileSync, closeSync, fsyncSync, openSync } from "node:fs";
 import { host } from "../../host/mod.ts";
-import { writeWhole } from "../layout.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import type { RunRecord, UnitRecord } from "./records.ts";
 import { RUN_FILE, UNITS_FILE } from "./runs.ts";
 
@@ -10,7 +10,7 @@ export class Recorder {
 
   constructor(private readonly folder: string, record: RunRecord) {
     host.makeFolder(folder);
-    writeWhole(`${folder}/${RUN_FILE}`, JSON.stringify(record));
+    replaceFile(`${folder}/${RUN_FILE}`, JSON.stringify(record));
     this.units = openSync(`${folder}/${UNITS_FILE}`, "a");
   }
 
@@ -20,7 +20,7 @@ export class Recorder {
 
   finish(record: RunRecord): void {
     fsyncSync(this.units);
-    writeWhole(`${this.folder}/${RUN_FILE}`, JSON.stringify(record), { flush: true });
+    replaceFile(`${this.folder}/${RUN_FILE}`, JSON.stringify(record), { flush: true });
   }
 
   close(): void {

@@ -1,6 +1,7 @@
 /** What is stored of a variance measurement. A report stands alone: it refers to no blob. */
 import { host } from "../../host/mod.ts";
-import { readStored, writeWhole } from "../layout.ts";
+import { replaceFile } from "../../host/replace_file.ts";
+import { readStored } from "../layout.ts";
 import type { PassRate, Spread } from "../values/statistics.ts";
 import { findOnShelf, type RunFolder, runFolders } from "./run_folders.ts";
 
@@ -48,7 +49,7 @@ const REPORT_FILE = "report.json";
 
 export function saveReport({ folder }: RunFolder, report: VarianceReport): void {
   host.makeFolder(folder);
-  writeWhole(`${folder}/${REPORT_FILE}`, JSON.stringify(report));
+  replaceFile(`${folder}/${REPORT_FILE}`, JSON.stringify(report));
 }
 
 export function loadReport(root: string, name = "latest"): VarianceReport {

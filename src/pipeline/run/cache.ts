@@ -2,9 +2,10 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { absolutePath, host } from "../../host/mod.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import type { Step } from "../definition/definition.ts";
-import { readStored, storePath, writeWhole } from "../layout.ts";
+import { readStored, storePath } from "../layout.ts";
 import { hashOf } from "../records/blobs.ts";
 
 export interface CacheEntry {
@@ -59,7 +60,7 @@ export class StepCache {
   /** Stores a result, unless an input was written since the key was made. */
   put(key: string, entry: CacheEntry): void {
     if (signatureOf(this.root, this.inputs.files) !== this.inputs.signature) return;
-    writeWhole(storePath(this.root, "cache", key), JSON.stringify(entry));
+    replaceFile(storePath(this.root, "cache", key), JSON.stringify(entry));
     this.written.push(key);
   }
 

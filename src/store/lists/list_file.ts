@@ -1,23 +1,27 @@
-import * as z from "zod/mini";
 import { StepwellError } from "../../base/error.ts";
+import { Field } from "../../base/field.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
+import { join } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 
 const VERSION = 1;
 
+/** For `Field.text`: what a list holds is shown as it is, so empty text does no harm. */
+export const ANY_TEXT = { mayBeEmpty: true };
+
 /** A JSON file of the form `{version, <key>: […]}`. Keys that it does not know are kept. */
 export class ListFile<T> {
   readonly #name: string;
   readonly #key: string;
-  readonly #entry: z.ZodMiniType<T>;
+  readonly #check: (entry: Field) => void;
 
-  /** `name` is its path below the folder that each call gives. */
-  constructor(name: string, { key, entry }: { key: string; entry: z.ZodMiniType<T> }) {
+  /** `name` is its path below the folder that each call gives. `check` reads an entry's keys. */
+  constructor(name: string, { key, check }: { key: string; check: (entry: Field) => void }) {
     this.#name = name;
     this.#key = key;
-    this.#entry = entry;
+    this.#check = check;
   }
 
   /** A file that does not exist has no entries. */
@@ -44,9 +48,7 @@ export class ListFile<T> {
       if (after === undefined || after === before) return;
       // Settings are often links into a repository of dotfiles.
       const target = before === undefined ? path : host.realPath(path);
-      host.writeFile(`${target}.new`, after, { flush: true });
-      host.rename(`${target}.new`, target);
-      host.flushFolder(dirname(target));
+      replaceFile(target, after, { flush: true });
     });
   }
 
@@ -70,9 +72,13 @@ export class ListFile<T> {
         "Update stepwell, which is older than it.",
       );
     }
-    const entries = content?.[this.#key];
-    const [issue] = z.array(this.#entry).safeParse(entries).error?.issues ?? [];
-    if (issue) throw invalid(`${[this.#key, ...issue.path].join(".")} is missing or malformed`);
-    return { text, content, entries: entries as T[] };
+    const entries = new Field(content, {
+      error: ({ path }) => invalid(`${path.join(".")} is missing or malformed`),
+    }).get(this.#key);
+    for (const entry of entries.array()) {
+      entry.object();
+      this.#check(entry);
+    }
+    return { text, content, entries: entries.value as T[] };
   }
 }

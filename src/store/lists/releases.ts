@@ -1,6 +1,5 @@
 /** The claims that were given back, kept where all worktrees of a repository see them. */
-import * as z from "zod/mini";
-import { ListFile } from "./list_file.ts";
+import { ANY_TEXT, ListFile } from "./list_file.ts";
 
 /** A claim, and the worktree that gave it back. */
 export interface Release {
@@ -12,7 +11,9 @@ const KEPT = 1000;
 
 const file = new ListFile<Release>("releases.json", {
   key: "releases",
-  entry: z.object({ claim: z.string(), root: z.string() }),
+  check(entry) {
+    for (const key of ["claim", "root"]) entry.get(key).text(ANY_TEXT);
+  },
 });
 
 export function readReleases(sharedFolder: string): Release[] {

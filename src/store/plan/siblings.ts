@@ -1,7 +1,8 @@
 /** What the other worktrees of a repository mean for this one. */
 import { findRepository, sharedFolder, siblingRoots } from "../../git/repository.ts";
-import { host, nativePath } from "../../host/mod.ts";
+import { nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { readPlan } from "./load.ts";
@@ -61,8 +62,7 @@ export class Siblings {
       const highest = ledger.highest[id[0]!];
       if (!highest || Number(id.slice(1)) > Number(highest.slice(1))) ledger.highest[id[0]!] = id;
     }
-    host.writeFile(`${this.#ledgerPath}.new`, JSON.stringify(ledger), { flush: true });
-    host.rename(`${this.#ledgerPath}.new`, this.#ledgerPath);
+    replaceFile(this.#ledgerPath, JSON.stringify(ledger), { flush: true });
   }
 
   #readLedger(): IdLedger {

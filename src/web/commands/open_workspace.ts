@@ -47,7 +47,7 @@ export async function openWorkspace(
     });
   }
   const url = await server.addressOf(codeRoot, page);
-  if (!noOpen) await openBrowser(url);
+  if (!noOpen) (await import("../../process/open_browser.ts")).openBrowser(url);
   if (!servesInForeground) {
     return { url, message: "The workspace is running. Give the user its url." };
   }
@@ -65,15 +65,4 @@ export async function closeWorkspace(): Promise<boolean> {
   running = undefined;
   await (await server)?.close();
   return server !== undefined;
-}
-
-/** Where there is no browser to start, the printed address is enough. */
-async function openBrowser(url: string): Promise<void> {
-  const { spawn } = await import("node:child_process");
-  const { platform } = await import("node:process");
-  const [program, ...args] = platform === "win32"
-    ? ["rundll32", "url.dll,FileProtocolHandler"]
-    : [host.env("BROWSER") || (platform === "darwin" ? "open" : "xdg-open")];
-  spawn(program!, [...args, url], { stdio: "ignore", detached: true }).on("error", () => {})
-    .unref();
 }

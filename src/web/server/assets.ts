@@ -1,8 +1,9 @@
 /** The page's files: built on demand in a checkout, and read from one module in a package. */
 import { fileURLToPath } from "node:url";
-import { dirname, join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { absolutePath, host, sha256 } from "../../host/mod.ts";
+import { dirname, join } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 
 /** Each file's text, by its name. */
@@ -12,7 +13,14 @@ const ENTRIES = ["main.tsx", "layout_worker.ts"];
 const STYLE_SHEET = "styles/main.css";
 const COPIED = ["index.html", "icon.svg"];
 /** What the page is built from, relative to `src/web`. It shares the pure layers' code. */
-const SOURCES = ["client", "protocol.ts", "../markdown", "../plan", "../../deno.lock"];
+const SOURCES = [
+  "client",
+  "protocol.ts",
+  "../markdown",
+  "../plan",
+  "../host/path.ts",
+  "../../deno.lock",
+];
 
 export async function loadAssets(): Promise<Assets> {
   const web = checkoutFolder();
@@ -76,9 +84,7 @@ async function cachedBuild(web: string): Promise<Assets> {
   const cached = JSON.parse(readText(cache) ?? "{}");
   if (cached.sources === sources) return cached.assets;
   const assets = await buildAssets(web);
-  const draft = `${cache}.${crypto.randomUUID()}`;
-  host.writeFile(draft, JSON.stringify({ version: 1, sources, assets }));
-  host.rename(draft, cache);
+  replaceFile(cache, JSON.stringify({ version: 1, sources, assets }));
   return assets;
 }
 

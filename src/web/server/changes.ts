@@ -1,6 +1,6 @@
 /** Notices changes to projects' files, whoever makes them. */
-import { join } from "pathe";
 import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
 import { ARCHIVE_FOLDER } from "../../plan/format/paths.ts";

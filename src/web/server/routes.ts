@@ -1,6 +1,5 @@
 /** Answers one request. */
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { extname } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import type { CatalogEntry } from "../../operations/operation.ts";
@@ -56,7 +55,7 @@ export async function respond(
     if (!url.pathname.startsWith("/api/")) {
       const name = assetName(url.pathname);
       if (request.method !== "GET" || !Object.hasOwn(site.assets, name)) notFound(url.pathname);
-      return send(200, MEDIA_TYPES[extname(name)]!, site.assets[name]!);
+      return send(200, MEDIA_TYPES[name.slice(name.lastIndexOf("."))]!, site.assets[name]!);
     }
     requireToken(request, site.token);
     if (url.pathname === "/api/events") return await streamChanges(response, site);

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, Wrench } from "lucide-preact";
-import { relative } from "pathe";
+import { relative } from "../../../host/path.ts";
 import type { RepairResult } from "../../../operations/history/repair.ts";
 import type { ValidateResult } from "../../../operations/plan/validate.ts";
 import { project } from "../state/data.ts";
