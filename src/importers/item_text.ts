@@ -2,8 +2,8 @@
 import { quote } from "../base/error.ts";
 import { LIMITS } from "../base/limits.ts";
 import { scanFragment } from "../markdown/lines.ts";
-import type { Tracking } from "../plan/edit/item_fields.ts";
 import { readDate } from "../plan/format/dates.ts";
+import type { Tracking } from "../plan/item/field_table.ts";
 import { readFields } from "../plan/item/fields.ts";
 import {
   type Fact,

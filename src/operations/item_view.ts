@@ -1,5 +1,6 @@
 /** Items, rows and phases as results give them. */
 import type { ItemStatus, Priority, StepStatus } from "../plan/format/vocabulary.ts";
+import { byTrackingKey, type Tracking, type TrackingKey } from "../plan/item/field_table.ts";
 import { pathsIn } from "../plan/item/fields.ts";
 import type { Item, Unit } from "../plan/item/item.ts";
 import { dependenciesOf, type Plan } from "../plan/plan.ts";
@@ -13,7 +14,7 @@ export interface Span {
 }
 
 /** A backlog item. Fields that it does not have are left out. */
-export interface ItemView {
+export interface ItemView extends Tracking {
   id: string;
   title: string;
   priority: Priority;
@@ -34,14 +35,9 @@ export interface ItemView {
   ready: boolean;
   /** Absent once it is archived. */
   status?: ItemStatus;
-  assignee?: string;
   /** When it was claimed, in UTC. */
   claimed?: string;
-  due?: string;
-  tags?: readonly string[];
-  parent?: string;
   children?: readonly string[];
-  check?: readonly string[];
 }
 
 /** An archived item. It was removed rather than done if it is still `open`. */
@@ -73,7 +69,16 @@ interface Surroundings {
   blockerLimit: number;
 }
 
-const READERS: { [K in keyof ItemView]-?: (item: Item, around: Surroundings) => ItemView[K] } = {
+type Readers = { [K in keyof ItemView]-?: (item: Item, around: Surroundings) => ItemView[K] };
+
+const TRACKED = byTrackingKey((key) => (item: Item) => {
+  const value = item.get(key);
+  return value?.length ? value : undefined;
+}) as Pick<Readers, TrackingKey>;
+const { dependsOn: _dependsOn, status: _status, assignee, due, tags, parent, ...OTHER_TRACKED } =
+  TRACKED;
+
+const READERS: Readers = {
   id: (item) => item.id,
   title: (item) => item.title,
   priority: (item) => item.priority,
@@ -89,13 +94,13 @@ const READERS: { [K in keyof ItemView]-?: (item: Item, around: Surroundings) => 
     isArchived ? [] : dependenciesOf(plan).blockedBy(item.id, blockerLimit),
   ready: (item, { plan, isArchived }) => !isArchived && !dependenciesOf(plan).isBlocked(item.id),
   status: (item, { isArchived }) => isArchived ? undefined : item.status,
-  assignee: (item) => item.assignee,
+  assignee,
   claimed: (item) => item.value("claimed"),
-  due: (item) => item.due,
-  tags: (item) => unlessEmpty(item.tags),
-  parent: (item) => item.parent,
+  due,
+  tags,
+  parent,
   children: (item, { plan }) => unlessEmpty(dependenciesOf(plan).childrenOf(item.id)),
-  check: (item) => unlessEmpty(item.checks),
+  ...OTHER_TRACKED,
 };
 
 export type ItemField = keyof ItemView;

@@ -12,6 +12,12 @@ import {
   type StatusIcon,
 } from "../plan/format/vocabulary.ts";
 import {
+  byTrackingKey,
+  type FieldValue,
+  ITEM_FIELDS,
+  type TrackingKey,
+} from "../plan/item/field_table.ts";
+import {
   choice,
   flag,
   integer,
@@ -100,15 +106,15 @@ export const commitFlags = {
   commitMessage: { ...commitParams.commitMessage, only: "cli" },
 } satisfies typeof commitParams;
 
-export const trackingParams = {
-  status: optional(itemStatus("Where the work stands")),
-  assignee: optional(text("Who works on it", { placeholder: "NAME" })),
-  due: optional(text("YYYY-MM-DD", { placeholder: "DATE" })),
-  tags: optional(list(text("Tag names", { placeholder: "TAGS" }), { commas: true })),
-  dependsOn: optional(list(text("IDs it waits for", { placeholder: "IDS" }), { commas: true })),
-  parent: optional(text("ID it is part of", { placeholder: "ID" })),
-  check: optional(
-    list(text("Pipeline steps that prove it done", { placeholder: "STEPS" }), { commas: true }),
-  ),
+type TrackingParams = { [K in TrackingKey]: Param<FieldValue<K> | undefined> };
+
+export const trackingParams: TrackingParams & { append: Param<string | undefined> } = {
+  ...byTrackingKey(trackingParam) as TrackingParams,
   append: optional(text("Markdown to add to the body")),
 };
+
+function trackingParam(key: TrackingKey): Param {
+  const { type, holds, input: { description, placeholder } } = ITEM_FIELDS[key];
+  const value = type === "status" ? itemStatus(description) : text(description, { placeholder });
+  return optional<unknown>(holds === "one" ? value : list(value, { commas: true }));
+}

@@ -1,6 +1,7 @@
 import { usageError } from "../../base/error.ts";
 import { findPhase } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
+import { countSteps } from "../../plan/progress/progress.ts";
 import { rowsByPhase } from "../../plan/progress/steps.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type PhaseView, phaseView, type RowView, rowView } from "../item_view.ts";
@@ -62,10 +63,10 @@ function renderItem({ id, item, archive, done }: ShownItem, style: Style): strin
 
 function renderPhase(phase: ShownPhase, style: Style): string {
   const { rows } = phase;
-  const done = rows.filter(({ status }) => status === "✅").length;
+  const { done, total } = countSteps(rows);
   const steps = rows.map(({ step, status, name }) => [style.cyan(step), status, name]);
   return [
-    `${style.bold(phaseLabel(phase))}  ${style.bar(done, rows.length)}  ${done}/${rows.length}`,
+    `${style.bold(phaseLabel(phase))}  ${style.bar(done, total)}  ${done}/${total}`,
     phase.raw.split("\n").slice(1).join("\n").trim(),
     style.table(steps, { shrink: 2 }),
   ].filter(Boolean).join("\n\n");

@@ -4,12 +4,15 @@ import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../../plan
 import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { Plan } from "../../plan/plan.ts";
 import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
+import { countSteps } from "../../plan/progress/progress.ts";
 import { citedIds } from "../../plan/progress/steps.ts";
 import {
   finishedPhases,
   type Overview,
   overviewOf,
   type PhaseProgress,
+  type Share,
+  shareOf,
 } from "../../plan/query/overview.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import type { FlowSummary } from "../flow/summary.ts";
@@ -26,7 +29,7 @@ export interface StatusResult {
   openTotal: number;
   runningSteps: RowView[];
   runningPhases: string[];
-  doneQuote: { done: number; total: number; percent: number };
+  doneQuote: Share;
   nextStep?: RowView;
   nextPriority?: PriorityIcon;
   nextStepScope?: NextStepScope;
@@ -141,14 +144,12 @@ function figuresOf(
   overview: Overview,
 ): Omit<StatusResult, "warnings" | "findingCount"> {
   const { openByPriority, next } = overview;
-  const total = plan.progress.rows.length;
-  const done = plan.progress.rows.filter(({ status }) => status === "✅").length;
   return {
     openByPriority,
     openTotal: Object.values(openByPriority).reduce((sum, count) => sum + count),
     runningSteps: overview.runningSteps.map(rowView),
     runningPhases: [...new Set(overview.runningPhases.map(phaseLabel))],
-    doneQuote: { done, total, percent: total === 0 ? 0 : Math.round(100 * done / total) },
+    doneQuote: shareOf(countSteps(plan.progress.rows)),
     nextStep: next && rowView(next.row),
     nextPriority: PRIORITY_ICONS.find((icon) => openByPriority[icon] > 0),
     phases: [...finishedPhases(plan).slice(-FINISHED_PHASES_SHOWN), ...overview.activePhases],

@@ -1,6 +1,6 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
-import { TRACKING_KEYS } from "../../plan/edit/item_fields.ts";
 import { type ItemUpdate, type Position, updateItem } from "../../plan/edit/update_item.ts";
+import { ITEM_FIELDS, TRACKING_KEYS } from "../../plan/item/field_table.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, type InputOf, list, optional, text } from "../params.ts";
@@ -65,10 +65,9 @@ export const operation = defineOperation({
 
 /** The planner's request for a caller's input. */
 export function itemUpdate({ clear = [], ...input }: InputOf<typeof updateParams>): ItemUpdate {
-  const empty = { status: "todo", tags: [], dependsOn: [], check: [] } as Record<string, unknown>;
   const both = clear.find((key) => input[key] !== undefined);
   if (both) throw usageError(`${both} is both set and cleared`, "Do one or the other.");
-  const cleared = Object.fromEntries(clear.map((key) => [key, empty[key] ?? ""]));
+  const cleared = Object.fromEntries(clear.map((key) => [key, ITEM_FIELDS[key].empty]));
   return { ...input, ...cleared, position: readPosition(input.position) };
 }
 

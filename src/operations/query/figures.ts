@@ -2,17 +2,17 @@
 import { localDate } from "../../plan/format/dates.ts";
 import { ITEM_STATUSES, type ItemStatus, PRIORITIES } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { countSteps } from "../../plan/progress/progress.ts";
 import { isOverdue } from "../../plan/query/filter.ts";
-import { finishedPhases, overviewOf, type PhaseProgress } from "../../plan/query/overview.ts";
+import {
+  finishedPhases,
+  overviewOf,
+  type PhaseProgress,
+  type Share,
+  shareOf,
+} from "../../plan/query/overview.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { readyItems } from "./ready_items.ts";
-
-/** `done` out of `total`. */
-export interface Share {
-  done: number;
-  total: number;
-  percent: number;
-}
 
 export interface Figures {
   /** The day that `overdue` counts from. */
@@ -46,7 +46,7 @@ export async function figuresOf(planRoot: string, now: Date): Promise<Figures> {
   const priorities = Object.values(PRIORITIES).map(({ words }) => words[0]);
   return {
     today,
-    items: share(done, done + open.length),
+    items: shareOf({ done, total: done + open.length }),
     byStatus: {
       ...tally(ITEM_STATUSES, open.map(({ status }) => status)),
       done,
@@ -55,17 +55,13 @@ export async function figuresOf(planRoot: string, now: Date): Promise<Figures> {
     byPriority: tally(priorities, open.map(priorityName)),
     ready: (await readyItems(plan, { planRoot, today })).length,
     overdue: { count: overdue.length, items: overdue.slice(0, LONGEST_LIST) },
-    steps: share(rows.filter(({ status }) => status === "✅").length, rows.length),
+    steps: shareOf(countSteps(rows)),
     phases: [...finishedPhases(plan).slice(-LONGEST_LIST), ...overviewOf(plan).activePhases],
   };
 }
 
 export function priorityName({ priority }: Item): string {
   return priority === "unknown" ? priority : PRIORITIES[priority].words[0];
-}
-
-function share(done: number, total: number): Share {
-  return { done, total, percent: total === 0 ? 0 : Math.round(100 * done / total) };
 }
 
 function tally<K extends string>(keys: readonly K[], values: readonly K[]): Record<K, number> {

@@ -1,24 +1,22 @@
 /** The items as a table that is safe to open in a spreadsheet. */
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import { PRIORITIES } from "../../plan/format/vocabulary.ts";
+import { FIELD_KEYS, fieldRow, isWorkKey, type WorkKey } from "../../plan/item/field_table.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { archivedTagReader, type TagDefinition } from "../../plan/lists/tags.ts";
 import type { Plan } from "../../plan/plan.ts";
 
+const FIELD_COLUMNS = FIELD_KEYS.filter(isWorkKey).flatMap((key) => {
+  const { column } = fieldRow(key);
+  return column ? { key, column } : [];
+});
+/** Sheets and scripts count on these places, so a new field's column comes after them. */
+const FIXED_COLUMNS =
+  "id title status priority assignee due tags depends_on parent note imported_from text".split(" ");
+
 export const CSV_HEADER = [
-  "id",
-  "title",
-  "status",
-  "priority",
-  "assignee",
-  "due",
-  "tags",
-  "depends_on",
-  "parent",
-  "note",
-  "imported_from",
-  "text",
-] as const;
+  ...new Set([...FIXED_COLUMNS, ...FIELD_COLUMNS.map(({ column }) => column)]),
+];
 
 /** What a spreadsheet would take for the start of a formula, in full width too. */
 const FORMULA = /^(?:[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠]|[\t\r])/u;
@@ -39,22 +37,24 @@ function rowOf(
   item: Item,
   status: string,
   tags: readonly string[],
-): Record<typeof CSV_HEADER[number], string | undefined> {
-  const { id, title, priority, assignee, parent, text } = item;
+): Record<string, string | undefined> {
+  const { id, title, priority, text } = item;
   return {
+    ...Object.fromEntries(FIELD_COLUMNS.map(({ key, column }) => [column, fieldText(item, key)])),
     id,
     title,
     status,
     priority: priority === "unknown" ? undefined : PRIORITIES[priority].words[0],
-    assignee,
-    due: item.due ?? item.value("due"),
     tags: tags.join(", "),
-    depends_on: item.dependsOn.join(", "),
-    parent,
     note: item.value("done") ?? item.value("removed"),
-    imported_from: item.value("source"),
     text,
   };
+}
+
+/** A date that cannot be read stays as it was typed. */
+function fieldText(item: Item, key: WorkKey): string | undefined {
+  const value = item.get(key) ?? (fieldRow(key).type === "date" ? item.value(key) : undefined);
+  return typeof value === "object" ? value.join(", ") : value;
 }
 
 function cell(value = ""): string {

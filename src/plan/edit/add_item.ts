@@ -1,11 +1,12 @@
 import { StepwellError } from "../../base/error.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { PRIORITIES, type PriorityIcon } from "../format/vocabulary.ts";
+import type { Tracking } from "../item/field_table.ts";
 import { writeItemHeading } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
-import { setTracking, type Tracking, withBody } from "./item_fields.ts";
+import { setTracking, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 import { appendText } from "./update_item.ts";
 

@@ -2,77 +2,55 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { continuesParagraph } from "../../markdown/wrapping.ts";
 import { readDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
-import {
-  type FieldKey,
-  ITEM_LABELS,
-  type ItemStatus,
-  readItemStatus,
-} from "../format/vocabulary.ts";
+import { readItemStatus } from "../format/vocabulary.ts";
 import { boldLabel } from "../house_style.ts";
+import {
+  byTrackingKey,
+  type FieldKey,
+  fieldRow,
+  ITEM_FIELDS,
+  type Tracking,
+  TRACKING_KEYS,
+  type TrackingKey,
+} from "../item/field_table.ts";
 import { isIndented, splitIds } from "../item/fields.ts";
 import { type Item, textsOf } from "../item/item.ts";
 import { oneLine } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
 
-/** The fields that track work. An absent one stays as it is; an empty one is cleared. */
-export interface Tracking {
-  status?: ItemStatus;
-  assignee?: string;
-  due?: string;
-  tags?: readonly string[];
-  dependsOn?: readonly string[];
-  parent?: string;
-  check?: readonly string[];
-}
-
-export const TRACKING_KEYS = [
-  "status",
-  "assignee",
-  "due",
-  "tags",
-  "dependsOn",
-  "parent",
-  "check",
-] as const satisfies readonly (keyof Tracking)[];
-
 /** Sets and clears tracking fields, each without touching the rest of the body. */
 export function setTracking(revision: Revision, item: Item, tracking: Tracking): Item {
-  const { status, assignee, due, tags, dependsOn, parent, check } = tracking;
-  const values: Partial<Record<FieldKey, string>> = {
-    status: status === "todo" ? "" : status,
-    assignee: assignee && oneLine("assignee", assignee),
-    due: due && dueDate(due),
-    tags: tags && listOf("tag", tags),
-    dependsOn: dependsOn && listOf("dependency", dependsOn.map(checkedId)),
-    parent: parent && checkedId(parent),
-    check: check && listOf("check", check),
-  };
+  const values = byTrackingKey((key) => writtenValue(key, tracking[key]));
   const oldStatus = item.value("status");
-  if (status && oldStatus && !readItemStatus(oldStatus)) {
+  if (tracking.status && oldStatus && !readItemStatus(oldStatus)) {
     revision.warnings.push(`The status of ${item.id} was ${quote(oldStatus)}; that text is gone.`);
   }
   // A claim's time belongs to the one who made it.
-  if (values.assignee !== undefined && values.assignee !== item.assignee) values.claimed = "";
-  if (dependsOn || parent) {
-    revision.items.noteLinks(item.id, splitIds(`${values.dependsOn ?? ""} ${values.parent ?? ""}`));
+  const endsClaim = values.assignee !== undefined && values.assignee !== item.assignee;
+  for (const key of TRACKING_KEYS) {
+    const value = values[key];
+    if (value === undefined) continue;
+    if (fieldRow(key).type === "id") revision.items.noteLinks(item.id, splitIds(value));
+    item = setField(revision, item, { key, value });
   }
-  for (const key in values) {
-    const value = values[key as FieldKey];
-    if (value !== undefined) item = setField(revision, item, { key: key as FieldKey, value });
-  }
-  return item;
+  return endsClaim ? setField(revision, item, { key: "claimed", value: "" }) : item;
 }
 
-/** Sets one field to a checked, one-line value. An empty value removes the field. */
+/**
+ * Sets a field to a checked, one-line value, or adds a line to one that repeats. An empty value
+ * removes the field.
+ */
 export function setField(
   revision: Revision,
   item: Item,
   { key, value }: { key: FieldKey; value: string },
 ): Item {
-  const [first, ...repeats] = item.fields.filter((field) => field.key === key);
+  const { holds, labels } = fieldRow(key);
+  const linesOf = ({ fields }: Item) => fields.filter((field) => field.key === key);
+  const [first, ...others] = holds === "repeats" && value !== "" ? [] : linesOf(item);
   // From the last, so that the indexes of the others stay valid.
-  for (const field of [...repeats.reverse(), ...(first && value === "" ? [first] : [])]) {
+  for (const field of [...others.reverse(), ...(first && value === "" ? [first] : [])]) {
     const texts = textsOf(item).toSpliced(field.index, field.count);
     while (texts.at(-1)!.trim() === "") texts.pop();
     item = revision.items.rewrite(item, texts);
@@ -83,7 +61,7 @@ export function setField(
   if (first) texts.splice(first.index, first.count, `${first.opening.trimEnd()} ${value}`);
   else texts = withNewField(revision, item, fieldLine(revision, item, { key, value }));
   item = revision.items.rewrite(item, texts);
-  confirmReadsBack(`the field ${ITEM_LABELS[key].en}`, item.value(key), value);
+  confirmReadsBack(`the field ${labels.en}`, linesOf(item).at(-1)?.value, value);
   return item;
 }
 
@@ -97,7 +75,7 @@ export function fieldLine(
   const style = model
     ? { ...revision.items.style, bullet: model[0]!, colonOutside: model.trimEnd().endsWith(":") }
     : revision.items.style;
-  const label = ITEM_LABELS[key][revision.locale(BACKLOG)];
+  const label = fieldRow(key).labels[revision.locale(BACKLOG)];
   return `${style.bullet} ${boldLabel(label, style)} ${value}`;
 }
 
@@ -124,10 +102,24 @@ function withNewField(revision: Revision, item: Item, line: string): string[] {
   return textsOf(item).toSpliced(end, 0, line);
 }
 
-function dueDate(text: string): string {
+/** A caller's value as the field's line will have it. */
+function writtenValue(key: TrackingKey, given: Tracking[TrackingKey]): string | undefined {
+  if (given === undefined) return undefined;
+  const { type, empty, input: { noun } } = ITEM_FIELDS[key];
+  if (given === empty) return "";
+  const checked = (text: string) =>
+    type === "id"
+      ? checkedId(text)
+      : type === "date"
+      ? checkedDate(noun, text)
+      : oneLine(noun, text);
+  return typeof given === "string" ? checked(given) : listOf(noun, given.map(checked));
+}
+
+function checkedDate(noun: string, text: string): string {
   const reading = readDate(text);
   if (reading.date !== undefined) return reading.date;
-  throw new StepwellError("INVALID_DATE", `invalid due date ${quote(text)}: ${reading.problem}`, {
+  throw new StepwellError("INVALID_DATE", `invalid ${noun} ${quote(text)}: ${reading.problem}`, {
     hint: "Write it as YYYY-MM-DD.",
   });
 }
@@ -141,7 +133,7 @@ function checkedId(text: string): string {
 }
 
 function listOf(what: string, entries: readonly string[]): string {
-  const names = entries.map((entry) => oneLine(what, entry)).filter(Boolean);
+  const names = entries.filter(Boolean);
   const odd = names.find((name) => /,|^`.*`$|^[—–-]$/.test(name));
   if (odd === undefined) return [...new Set(names)].join(", ");
   throw new StepwellError("INVALID_TEXT", `invalid ${what}: ${quote(odd)}`, {

@@ -3,11 +3,12 @@ import { BULLET } from "../../markdown/wrapping.ts";
 import { BACKLOG } from "../format/paths.ts";
 import type { PriorityIcon } from "../format/vocabulary.ts";
 import { normalDash } from "../house_style.ts";
+import { type Tracking, TRACKING_KEYS } from "../item/field_table.ts";
 import { resemblesItemHeading, writeItemHeading } from "../item/heading.ts";
 import { type Item, type Section, textsOf } from "../item/item.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
-import { setTracking, type Tracking, TRACKING_KEYS, withBody } from "./item_fields.ts";
+import { setTracking, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 
 /** A slot within a section, from 1. */

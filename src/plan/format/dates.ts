@@ -1,7 +1,10 @@
 import { fold } from "./vocabulary.ts";
 
 /** A date as `YYYY-MM-DD`, or why the text gives none. */
-export type DateReading = { date: string } | { date?: undefined; problem: string };
+export type DateReading = { date: string; problem?: undefined } | {
+  date?: undefined;
+  problem: string;
+};
 
 const MONTHS = [
   "january januar",

@@ -2,7 +2,7 @@
 
 export const LOCALES = ["en", "de"] as const;
 export type Locale = typeof LOCALES[number];
-type Words = Record<Locale, string>;
+export type Words = Record<Locale, string>;
 
 export const WORDS = {
   index: { en: "Done Index", de: "Erledigt-Index" },
@@ -14,23 +14,6 @@ export const WORDS = {
   completed: { en: "completed", de: "abgeschlossen" },
   placeholder: { en: "> No open items.", de: "> Keine offenen Items." },
 } as const satisfies Record<string, Words>;
-
-export const ITEM_LABELS = {
-  location: { en: "Location", de: "Ort" },
-  done: { en: "Done", de: "Erledigt" },
-  removed: { en: "Removed", de: "Entfernt" },
-  status: { en: "Status", de: "Status" },
-  assignee: { en: "Assignee", de: "Zuständig" },
-  claimed: { en: "Claimed", de: "Übernommen" },
-  due: { en: "Due", de: "Fällig" },
-  tags: { en: "Tags", de: "Tags" },
-  dependsOn: { en: "Depends on", de: "Hängt ab von" },
-  parent: { en: "Parent", de: "Übergeordnet" },
-  check: { en: "Check", de: "Prüfung" },
-  formerly: { en: "Formerly", de: "Früher" },
-  source: { en: "Imported from", de: "Importiert aus" },
-} as const satisfies Record<string, Words>;
-export type FieldKey = keyof typeof ITEM_LABELS;
 
 export const PHASE_LABELS = {
   goal: { en: "Goal", de: "Ziel" },

@@ -1,6 +1,8 @@
 import type { Line } from "../../markdown/lines.ts";
 import { unwrap } from "../../markdown/wrapping.ts";
-import { type FieldKey, fold, ITEM_LABELS } from "../format/vocabulary.ts";
+import { readDate } from "../format/dates.ts";
+import { fold, readItemStatus } from "../format/vocabulary.ts";
+import { FIELD_KEYS, type FieldKey, fieldRow, isWorkKey, type WorkKey } from "./field_table.ts";
 
 /** A bullet such as `- **Location:** src/loans.ts` in an item's body. */
 export interface Field {
@@ -15,8 +17,6 @@ export interface Field {
   count: number;
 }
 
-/** The fields whose values decide what stepwell does, as opposed to those it only shows. */
-export type WorkKey = Exclude<FieldKey, "location" | "done" | "removed">;
 export type WorkValues = Partial<Record<WorkKey, string[]>>;
 
 const opening = (label: string) => `[-*+][ \\t]+(\\*\\*|__)(${label})(?::\\1|\\1 ?:)[ \\t]*`;
@@ -25,8 +25,10 @@ const OPENING = new RegExp(`^${opening(ANY_LABEL)}`);
 const FIELD_BULLET = new RegExp(`[\\r\\n]${opening(ANY_LABEL)}`);
 
 /** Loosely, so as to allow for every spelling of an accent or a space; `keyOf` decides. */
-const WORK_LABELS = Object.entries(ITEM_LABELS).filter(([key]) => isWorkKey(key as FieldKey))
-  .flatMap(([, { en, de }]) => [en, de]).join("|").replace(/[^!-~]/g, "[^*\\r\\n]{1,2}");
+const WORK_LABELS = FIELD_KEYS.filter(isWorkKey).flatMap(labelsOf).join("|").replace(
+  /[^!-~]/g,
+  "[^*\\r\\n]{1,2}",
+);
 const WORK_FIELD = new RegExp(
   `[\\r\\n]${opening(` *(?:${WORK_LABELS}) *`)}([^\\r\\n]*)(?=(\\r?\\n?[ \\t])?)`,
   "gi",
@@ -34,9 +36,7 @@ const WORK_FIELD = new RegExp(
 const NO_VALUES: WorkValues = Object.freeze({});
 
 const keys = new Map<string, FieldKey | undefined>(
-  Object.entries(ITEM_LABELS).flatMap(([key, { en, de }]) =>
-    [en, de].map((label) => [fold(label), key as FieldKey])
-  ),
+  FIELD_KEYS.flatMap((key) => labelsOf(key).map((label) => [fold(label), key] as const)),
 );
 
 export function readFields(block: readonly Line[]): Field[] {
@@ -53,10 +53,6 @@ export function readFields(block: readonly Line[]): Field[] {
     fields.push({ label, key: keyOf(label), opening: opened[0], value, index, count });
   }
   return fields;
-}
-
-export function isWorkKey(key: FieldKey): key is WorkKey {
-  return key !== "location" && key !== "done" && key !== "removed";
 }
 
 export function hasFieldBullet(itemText: string): boolean {
@@ -89,10 +85,32 @@ export function isIndented(line: Line | undefined): boolean {
     (line.text[0] === " " || line.text[0] === "\t");
 }
 
+/** What the lines of one field say: a list, or else one value if the first has one that is clear. */
+export function readValue(
+  key: FieldKey,
+  written: readonly string[],
+): string | readonly string[] | undefined {
+  const { type, holds } = fieldRow(key);
+  if (holds === "repeats") return written.filter(Boolean);
+  if (holds === "list") {
+    const entries = (type === "id" ? splitIds : splitList)(written.join(","));
+    return entries.length > 1 ? [...new Set(entries)] : entries;
+  }
+  const [first = ""] = written;
+  if (isNoValue(first)) return undefined;
+  if (type === "date") return readDate(first).date;
+  return type === "id" ? splitIds(first)[0] : type === "status" ? readItemStatus(first) : first;
+}
+
+/** Whether it is blank, or the dash that people type for "none". */
+export function isNoValue(written: string): boolean {
+  return /^[—–-]?$/.test(written);
+}
+
 /** The entries of a list such as `api, needs design`. */
 export function splitList(value: string): string[] {
   return value.split(",").map((entry) => entry.trim().replace(/^`([^`]+)`$/, "$1"))
-    .filter((entry) => entry !== "" && !/^[—–-]$/.test(entry));
+    .filter((entry) => !isNoValue(entry));
 }
 
 /** The IDs in a value such as `H3, M1 (the API half)`. Bracketed remarks are passed over. */
@@ -112,6 +130,10 @@ export function pathsIn(location: string): string[] {
     .filter((word) => /[A-Za-z]/.test(word) && /[/\\]|\w\.[A-Za-z]\w*$|^\.\w+$/.test(word))
     .filter((word) => !/[*?{}]|^\w\.\w$|^\d{4}-\d\d-\d\d/.test(word));
   return [...new Set(paths)];
+}
+
+function labelsOf(key: FieldKey): string[] {
+  return Object.values(fieldRow(key).labels);
 }
 
 function keyOf(label: string): FieldKey | undefined {

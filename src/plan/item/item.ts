@@ -1,22 +1,14 @@
 import { unescapeBlock } from "../../markdown/escape.ts";
 import { joinLines, type Line } from "../../markdown/lines.ts";
 import { Extent, Source } from "../../markdown/source.ts";
-import { readDate } from "../format/dates.ts";
-import {
-  type FieldKey,
-  type ItemStatus,
-  type Priority,
-  type PriorityIcon,
-  readItemStatus,
-} from "../format/vocabulary.ts";
+import type { ItemStatus, Priority, PriorityIcon } from "../format/vocabulary.ts";
+import { type FieldKey, type FieldValue, isWorkKey, type WorkKey } from "./field_table.ts";
 import {
   type Field,
   hasFieldBullet,
-  isWorkKey,
   readFields,
+  readValue,
   skimWorkFields,
-  splitIds,
-  splitList,
   type WorkValues,
   workValuesOf,
 } from "./fields.ts";
@@ -153,43 +145,39 @@ export class Item extends Extent {
     return (isWorkKey(key) ? this.work[key]?.[0] : this.field(key)?.value) || undefined;
   }
 
+  /** A field's value as its row in the table has it read. */
+  get<K extends WorkKey>(key: K): FieldValue<K> | undefined {
+    const written = this.work[key];
+    return written && readValue(key, written) as FieldValue<K> | undefined;
+  }
+
   get status(): ItemStatus {
-    const written = this.work.status?.[0];
-    return (written && readItemStatus(written)) || "todo";
+    return this.get("status") ?? "todo";
   }
 
   get assignee(): string | undefined {
-    const written = this.work.assignee?.[0];
-    return written && !/^[—–-]$/.test(written) ? written : undefined;
+    return this.get("assignee");
   }
 
   /** As `YYYY-MM-DD`, if the field names one day beyond doubt. */
   get due(): string | undefined {
-    const written = this.work.due?.[0];
-    return written ? readDate(written).date : undefined;
+    return this.get("due");
   }
 
-  get tags(): string[] {
-    return entriesOf(this.work.tags, splitList);
+  get tags(): readonly string[] {
+    return this.get("tags") ?? NONE;
   }
 
   get dependsOn(): readonly string[] {
-    const { dependsOn } = this.work;
-    return dependsOn ? this.knownDependsOn ??= entriesOf(dependsOn, splitIds) : NONE;
+    return this.knownDependsOn ??= this.get("dependsOn") ?? NONE;
   }
 
   get parent(): string | undefined {
-    const written = this.work.parent?.[0];
-    return written ? splitIds(written)[0] : undefined;
+    return this.get("parent");
   }
 
   /** The pipeline steps that must pass before it is done. */
-  get checks(): string[] {
-    return entriesOf(this.work.check, splitList);
+  get checks(): readonly string[] {
+    return this.get("check") ?? NONE;
   }
-}
-
-function entriesOf(values: string[] | undefined, split: (value: string) => string[]): string[] {
-  const entries = values ? split(values.join(",")) : [];
-  return entries.length > 1 ? [...new Set(entries)] : entries;
 }

@@ -4,6 +4,7 @@ import { BULLET, continuesParagraph } from "../../markdown/wrapping.ts";
 import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
 import { fold, PRIORITY_ICONS } from "../format/vocabulary.ts";
 import { INDEX_HEADING } from "../item/backlog.ts";
+import { fieldRow } from "../item/field_table.ts";
 import { isIndented } from "../item/fields.ts";
 import type { Item, Unit } from "../item/item.ts";
 import type { PlanFile } from "../plan.ts";
@@ -76,8 +77,7 @@ export function outlineOf(file: PlanFile): Outline {
 export function itemPieces(item: Item): Piece[] {
   const known = new Map<number, Known>([[0, { kind: "heading", key: "heading", length: 1 }]]);
   for (const { key, index } of item.fields) {
-    // Each side's closing note is worth keeping.
-    if (key && key !== "done" && key !== "removed") known.set(index, { kind: "bullet", key });
+    if (key && fieldRow(key).merge === "conflict") known.set(index, { kind: "bullet", key });
   }
   return cut(item.block, known).pieces;
 }

@@ -2,8 +2,9 @@
 import { Draft } from "../../markdown/draft.ts";
 import { applyEdits } from "../../markdown/edit.ts";
 import { BACKLOG, holdsItems, isPlanFile } from "../format/paths.ts";
-import { either, ITEM_LABELS } from "../format/vocabulary.ts";
+import { either } from "../format/vocabulary.ts";
 import { backlogStyle, boldLabel, localeOf } from "../house_style.ts";
+import { ITEM_FIELDS } from "../item/field_table.ts";
 import { type Item, textsOf } from "../item/item.ts";
 import { type Plan, PlanFile } from "../plan.ts";
 import { formerIds, type Renames } from "./renumbering.ts";
@@ -11,7 +12,7 @@ import { formerIds, type Renames } from "./renumbering.ts";
 /** A word with the shape of an ID, unless it is part of a file's name. `(h9)` cites H9 too. */
 const MENTION =
   /(?<![A-Za-z\d]|[A-Za-z\d][_.]|[a-z./]\/)[A-Z]\d+(?![A-Za-z\d]|[_.][A-Za-z\d])|(?<=\()[a-z]\d+(?=(?:\/\d+)?\))/g;
-const FORMERLY = new RegExp(`^[-*+]\\s+[*_]{2}${either(ITEM_LABELS.formerly)}\\b`, "i");
+const FORMERLY = new RegExp(`^[-*+]\\s+[*_]{2}${either(ITEM_FIELDS.formerly.labels)}\\b`, "i");
 
 /** `origin` is the plan where the sides parted. */
 export function renameIds(
@@ -55,7 +56,7 @@ function withFormerId(item: Item, id: string, origin: Plan): string[] {
   if (existing) return texts.with(existing.index, `${texts[existing.index]!.trimEnd()}, ${id}`);
   const [first] = item.fields;
   const style = backlogStyle(origin);
-  const label = boldLabel(ITEM_LABELS.formerly[localeOf(origin, BACKLOG)], style);
+  const label = boldLabel(ITEM_FIELDS.formerly.labels[localeOf(origin, BACKLOG)], style);
   const line = `${first?.opening[0] ?? style.bullet} ${label} ${id}`;
   if (first) return texts.toSpliced(first.index, 0, line);
   return texts.concat(texts.length > 1 || style.spaced ? ["", line] : [line]);

@@ -123,3 +123,8 @@ function isHeader(row: Row, next: Line | undefined): boolean {
   return row.status === "unknown" &&
     (isDelimiterRow(next?.text ?? "") || [row.step, row.name].some((c) => /^(#|step)$/i.test(c)));
 }
+
+/** How many of these steps are finished. */
+export function countSteps(rows: readonly Pick<Row, "status">[]): { done: number; total: number } {
+  return { done: rows.filter(({ status }) => status === "✅").length, total: rows.length };
+}

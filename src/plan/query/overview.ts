@@ -2,7 +2,7 @@ import { headingText } from "../../markdown/lines.ts";
 import { type Priority, PRIORITY_ICONS } from "../format/vocabulary.ts";
 import type { Plan } from "../plan.ts";
 import { type Phase, readPhaseHeading } from "../progress/phase.ts";
-import { phaseOfStep, type Row } from "../progress/progress.ts";
+import { countSteps, phaseOfStep, type Row } from "../progress/progress.ts";
 import { rowsByPhase } from "../progress/steps.ts";
 
 /** How far one phase has come. */
@@ -61,8 +61,7 @@ function progressOf(
   rows: readonly Row[],
   state: PhaseProgress["state"],
 ): PhaseProgress {
-  const done = rows.filter(({ status }) => status === "✅").length;
-  return { name, title, state, done, total: rows.length };
+  return { name, title, state, ...countSteps(rows) };
 }
 
 function activeState(rows: readonly Row[]): PhaseProgress["state"] {
@@ -77,4 +76,15 @@ function firstOpenStep(phases: readonly [Phase, Row[]][]): Overview["next"] {
     if (row && row.line < (next?.row.line ?? Infinity)) next = { row, phase };
   }
   return next;
+}
+
+/** `done` out of `total`. */
+export interface Share {
+  done: number;
+  total: number;
+  percent: number;
+}
+
+export function shareOf({ done, total }: Omit<Share, "percent">): Share {
+  return { done, total, percent: total === 0 ? 0 : Math.round(100 * done / total) };
 }

@@ -1,8 +1,10 @@
 /** The warnings about how one open file is written. Archives are spared them. */
 import { quote } from "../../base/error.ts";
 import { readDate } from "../format/dates.ts";
-import { ITEM_STATUSES, readItemStatus } from "../format/vocabulary.ts";
+import { ITEM_STATUSES } from "../format/vocabulary.ts";
 import type { Stray } from "../item/backlog.ts";
+import { fieldRow, type WorkKey } from "../item/field_table.ts";
+import { isNoValue } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
 import type { PlanFile } from "../plan.ts";
 import type { Code, Problem } from "./codes.ts";
@@ -58,11 +60,10 @@ function warnOfItem(item: Item, warn: Warn): void {
   if (item.isUnstructured) {
     warn("BLOCK_UNSTRUCTURED", item.line, id, `${id} has text but no field bullet`);
   }
-  if (!work.status && !work.due && !work.parent) return;
-  for (const key of ["status", "due", "parent"] as const) {
-    const value = work[key]?.[0] ?? "";
-    const problem = !/^[—–-]?$/.test(value) && unreadable(key, value, item);
-    if (!problem) continue;
+  for (const key of Object.keys(work) as WorkKey[]) {
+    const value = work[key]![0]!;
+    if (isNoValue(value) || item.get(key) !== undefined) continue;
+    const problem = whyUnreadable(key, value);
     const { label, index } = item.field(key)!;
     const message = `${id} has ${label} ${quote(value)}: ${problem}`;
     warn("FIELD_UNREADABLE", item.line + index, id, message);
@@ -78,13 +79,10 @@ function warnOfHeading(item: Item, warn: Warn): void {
   if (id !== "" && title === "") say("TITLE_EMPTY", "no title");
 }
 
-function unreadable(key: "status" | "due" | "parent", value: string, item: Item): string | false {
-  if (key === "parent") return item.parent === undefined && "it names no ID";
-  if (key === "status") {
-    return !readItemStatus(value) && `it is none of ${ITEM_STATUSES.join(", ")}, so todo counts`;
-  }
-  const reading = readDate(value);
-  return reading.date === undefined && `${reading.problem}; write it as YYYY-MM-DD`;
+function whyUnreadable(key: WorkKey, value: string): string {
+  const { type } = fieldRow(key);
+  if (type === "status") return `it is none of ${ITEM_STATUSES.join(", ")}, so todo counts`;
+  return type === "date" ? `${readDate(value).problem}; write it as YYYY-MM-DD` : "it names no ID";
 }
 
 function warnOfFences(file: PlanFile, warn: Warn): void {

@@ -1,4 +1,5 @@
 import { rowView } from "../../operations/item_view.ts";
+import { countSteps } from "../../plan/progress/progress.ts";
 import { citedIds, rowsByPhase } from "../../plan/progress/steps.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
 import { loadPlan } from "../../store/plan/load.ts";
@@ -18,8 +19,7 @@ export async function readPhases({ root }: Project): Promise<PlannedPhase[]> {
     name: phase.name,
     title: phase.title,
     state: activePhases[index]?.state ?? "done",
-    done: rows.filter(({ status }) => status === "✅").length,
-    total: rows.length,
+    ...countSteps(rows),
     ...phase.texts,
     steps: rows.map((row) => ({
       ...rowView(row),

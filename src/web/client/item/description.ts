@@ -1,8 +1,9 @@
 /** An item's body has two parts here: the fields that the panel has controls for, and the rest. */
 import { scanFragment } from "../../../markdown/lines.ts";
+import { TRACKING_KEYS } from "../../../plan/item/field_table.ts";
 import { readFields } from "../../../plan/item/fields.ts";
 
-const CONTROLLED = ["status", "assignee", "claimed", "due", "tags", "dependsOn", "parent", "check"];
+const CONTROLLED: readonly string[] = [...TRACKING_KEYS, "claimed"];
 const EXCERPT_CHARACTERS = 240;
 
 export function descriptionOf(body: string): string {

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import type { ItemView } from "../../../operations/item_view.ts";
 import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
+import { ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../../../plan/item/field_table.ts";
 import type { Column } from "../../protocol.ts";
 import type { Input } from "../state/api.ts";
 import {
@@ -29,6 +30,10 @@ interface PropertiesProps {
   name: ItemName & { column: Column };
   item: ItemView;
 }
+
+/** The status has a menu of its own. */
+type ControlledKey = Exclude<TrackingKey, "status">;
+const CONTROLLED_KEYS = TRACKING_KEYS.filter((key) => key !== "status");
 
 export function Properties({ name, item }: PropertiesProps) {
   const { id, project, column } = name;
@@ -60,16 +65,7 @@ export function Properties({ name, item }: PropertiesProps) {
 function Editable({ name, item }: PropertiesProps) {
   const { id, project } = name;
   const set = (input: Input) => write("update", { id, ...input }, { project });
-  const changing =
-    (key: "tags" | "dependsOn" | "check") => (change: (values: readonly string[]) => string[]) =>
-      editItem(name, (now) => ({ [key]: change(now[key] ?? []) }));
   const siblings = cards.value.filter((card) => card.project === project && card.column !== "done");
-  const others = siblings.filter((card) => card.id !== id).map((
-    card,
-  ): Option => [card.id, card.title]);
-  const itemChip = (other: string, remover: ComponentChildren) => (
-    <ItemChip key={other} id={other} project={project}>{remover}</ItemChip>
-  );
   const choosePriority = (anchor: HTMLElement) =>
     showMenu(
       anchor,
@@ -102,56 +98,68 @@ function Editable({ name, item }: PropertiesProps) {
           {item.section || "None"}
         </Choice>
       </Property>
-      <Property label="Assignee">
-        <LineInput
-          label="Assignee"
-          placeholder="No one"
-          value={item.assignee ?? ""}
-          options={assignees.value.map((assignee) => [assignee])}
-          onSave={(assignee) => set({ assignee })}
-        />
-      </Property>
-      <Property label="Due">
-        <LineInput label="Due" isDate value={item.due ?? ""} onSave={(due) => set({ due })} />
-      </Property>
-      <Property label="Tags">
-        <ChipList
-          noun="tag"
-          values={item.tags ?? []}
-          options={tags.value.map((tag) => [tag.name])}
-          onChange={changing("tags")}
-        />
-      </Property>
-      <Property label="Depends on">
-        <ChipList
-          noun="dependency"
-          values={item.dependsOn}
-          options={others}
-          chip={itemChip}
-          onChange={changing("dependsOn")}
-        />
-      </Property>
-      <Property label="Parent">
-        <ChipList
-          noun="parent"
-          values={item.parent ? [item.parent] : []}
-          options={others}
-          chip={itemChip}
-          onChange={(change) =>
-            set({ parent: change(item.parent ? [item.parent] : []).at(-1) ?? "" })}
-        />
-      </Property>
-      <Property label="Check">
-        <ChipList
-          noun="check"
-          values={item.check ?? []}
-          chip={(step, remover) => <span key={step} class="chip">{step}{remover}</span>}
-          onChange={changing("check")}
-        />
-      </Property>
+      {CONTROLLED_KEYS.map((key) => (
+        <Property key={key} label={ITEM_FIELDS[key].labels.en}>
+          <FieldControl field={key} name={name} item={item} />
+        </Property>
+      ))}
       <ProofReasons {...name} />
     </>
   );
+}
+
+/** The control that suits a field's row in the table. */
+function FieldControl({ field, name, item }: PropertiesProps & { field: ControlledKey }) {
+  const { id, project } = name;
+  const { type, holds, labels, input: { noun } } = ITEM_FIELDS[field];
+  const options = suggestionsFor(field, name);
+  if (holds === "one" && type !== "id") {
+    return (
+      <LineInput
+        label={labels.en}
+        placeholder={field === "assignee" ? "No one" : undefined}
+        isDate={type === "date"}
+        value={valuesOf(item, field)[0] ?? ""}
+        options={options}
+        onSave={(value) => write("update", { id, [field]: value }, { project })}
+      />
+    );
+  }
+  return (
+    <ChipList
+      noun={noun}
+      values={valuesOf(item, field)}
+      options={options}
+      chip={field === "tags"
+        ? undefined
+        : (value, remover) => chipOf(field, value, project, remover)}
+      onChange={(change) =>
+        editItem(name, (now) => {
+          const values = change(valuesOf(now, field));
+          return { [field]: holds === "one" ? values.at(-1) ?? "" : values };
+        })}
+    />
+  );
+}
+
+function valuesOf(item: ItemView, field: ControlledKey): string[] {
+  return [item[field] ?? []].flat();
+}
+
+function suggestionsFor(field: ControlledKey, { id, project }: ItemName): Option[] | undefined {
+  if (field === "assignee") return assignees.value.map((assignee) => [assignee]);
+  if (field === "tags") return tags.value.map((tag) => [tag.name]);
+  if (ITEM_FIELDS[field].type !== "id") return undefined;
+  return cards.value
+    .filter((card) => card.project === project && card.column !== "done" && card.id !== id)
+    .map((card) => [card.id, card.title]);
+}
+
+function chipOf(field: ControlledKey, value: string, project: string, remover?: ComponentChildren) {
+  if (field === "tags") return <TagChip key={value} name={value} />;
+  return ITEM_FIELDS[field].type === "id"
+    ? <ItemChip key={value} id={value} project={project}>{remover}</ItemChip>
+    : <span key={value} class="chip">{value}{remover}</span>;
 }
 
 function ProofReasons(name: ItemName) {
@@ -175,22 +183,26 @@ function ProofReasons(name: ItemName) {
 
 /** The archive is never rewritten. */
 function Archived({ name: { project }, item }: PropertiesProps) {
-  const { priority, assignee, due, tags = [], dependsOn, parent, check } = item;
-  const facts: Record<string, ComponentChildren> = {
-    "Priority": [<PriorityIcon key="icon" priority={priority} />, priorityName(priority)],
-    "Assignee": assignee,
-    "Due": due && formatDay(due),
-    "Tags": tags.length > 0 && tags.map((tag) => <TagChip key={tag} name={tag} />),
-    "Depended on": dependsOn.length > 0 &&
-      dependsOn.map((id) => <ItemChip key={id} id={id} project={project} />),
-    "Parent": parent && <ItemChip id={parent} project={project} />,
-    "Check": check?.map((step) => <span key={step} class="chip">{step}</span>),
+  const { priority } = item;
+  const shown = (field: ControlledKey) => {
+    const { type, holds } = ITEM_FIELDS[field];
+    const isPlain = holds === "one" && type !== "id";
+    return valuesOf(item, field).map((value) =>
+      type === "date" ? formatDay(value) : isPlain ? value : chipOf(field, value, project)
+    );
   };
+  const facts: [string, ComponentChildren[]][] = [
+    ["Priority", [<PriorityIcon key="icon" priority={priority} />, priorityName(priority)]],
+    ...CONTROLLED_KEYS.map((field): [string, ComponentChildren[]] => [
+      field === "dependsOn" ? "Depended on" : ITEM_FIELDS[field].labels.en,
+      shown(field),
+    ]),
+  ];
   return (
     <>
-      {Object.entries(facts).filter(([, value]) => value).map(([label, value]) => (
+      {facts.filter(([, values]) => values.length > 0).map(([label, values]) => (
         <Property key={label} label={label}>
-          <div class="chip-list fixed">{value}</div>
+          <div class="chip-list fixed">{values}</div>
         </Property>
       ))}
     </>

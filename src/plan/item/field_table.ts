@@ -1,0 +1,140 @@
+/**
+ * The fields that an item can have. Reading, editing, merging, parameters, results, CSV and the
+ * web panel all follow this table, so a new plain field is one more row.
+ */
+import type { ItemStatus, Words } from "../format/vocabulary.ts";
+
+export interface FieldRow {
+  labels: Words;
+  /** What each of its values is. */
+  type: "text" | "date" | "status" | "id";
+  /** One value; several on one line, with commas between; or several, each on its own line. */
+  holds: "one" | "list" | "repeats";
+  /** Where both sides of a merge have set it: a `conflict`, or `keepBoth` lines. */
+  merge: "conflict" | "keepBoth";
+  /** The value that takes the field out. */
+  empty: string | readonly [];
+  /** Set if callers give it by name, as a flag or a parameter. Those are the tracking fields. */
+  input?: FieldInput;
+  /** Its column in a CSV export. */
+  column?: string;
+  /** Set if it is prose, which decides nothing, so that a quick reading can pass over it. */
+  isProse?: true;
+}
+
+export interface FieldInput {
+  /** One value, as messages call it. */
+  noun: string;
+  description: string;
+  /** Stands for the value in help. */
+  placeholder: string;
+}
+
+const ONE = { holds: "one", merge: "conflict", empty: "" } as const;
+const LIST = { holds: "list", merge: "conflict", empty: [] } as const;
+const CLOSING_NOTE = { ...ONE, type: "text", merge: "keepBoth", isProse: true } as const;
+
+/** New fields enter an item in this order. */
+export const ITEM_FIELDS = {
+  location: { ...ONE, labels: { en: "Location", de: "Ort" }, type: "text", isProse: true },
+  status: {
+    ...ONE,
+    labels: { en: "Status", de: "Status" },
+    type: "status",
+    empty: "todo",
+    input: { noun: "status", description: "Where the work stands", placeholder: "STATUS" },
+  },
+  assignee: {
+    ...ONE,
+    labels: { en: "Assignee", de: "Zuständig" },
+    type: "text",
+    input: { noun: "assignee", description: "Who works on it", placeholder: "NAME" },
+    column: "assignee",
+  },
+  claimed: { ...ONE, labels: { en: "Claimed", de: "Übernommen" }, type: "text" },
+  due: {
+    ...ONE,
+    labels: { en: "Due", de: "Fällig" },
+    type: "date",
+    input: { noun: "due date", description: "YYYY-MM-DD", placeholder: "DATE" },
+    column: "due",
+  },
+  tags: {
+    ...LIST,
+    labels: { en: "Tags", de: "Tags" },
+    type: "text",
+    input: { noun: "tag", description: "Tag names", placeholder: "TAGS" },
+    column: "tags",
+  },
+  dependsOn: {
+    ...LIST,
+    labels: { en: "Depends on", de: "Hängt ab von" },
+    type: "id",
+    input: { noun: "dependency", description: "IDs it waits for", placeholder: "IDS" },
+    column: "depends_on",
+  },
+  parent: {
+    ...ONE,
+    labels: { en: "Parent", de: "Übergeordnet" },
+    type: "id",
+    input: { noun: "parent", description: "ID it is part of", placeholder: "ID" },
+    column: "parent",
+  },
+  check: {
+    ...LIST,
+    labels: { en: "Check", de: "Prüfung" },
+    type: "text",
+    input: {
+      noun: "check",
+      description: "Pipeline steps that prove it done",
+      placeholder: "STEPS",
+    },
+  },
+  formerly: { ...ONE, labels: { en: "Formerly", de: "Früher" }, type: "text" },
+  source: {
+    ...ONE,
+    labels: { en: "Imported from", de: "Importiert aus" },
+    type: "text",
+    column: "imported_from",
+  },
+  done: { ...CLOSING_NOTE, labels: { en: "Done", de: "Erledigt" } },
+  removed: { ...CLOSING_NOTE, labels: { en: "Removed", de: "Entfernt" } },
+} as const satisfies Record<string, FieldRow>;
+
+type Rows = typeof ITEM_FIELDS;
+export type FieldKey = keyof Rows;
+type KeysWith<Facts> = { [K in FieldKey]: Rows[K] extends Facts ? K : never }[FieldKey];
+
+export type TrackingKey = KeysWith<{ input: FieldInput }>;
+/** The fields whose values decide what stepwell does, as opposed to those it only shows. */
+export type WorkKey = Exclude<FieldKey, KeysWith<{ isProse: true }>>;
+
+export type FieldValue<K extends FieldKey> = Rows[K]["type"] extends "status" ? ItemStatus
+  : Rows[K]["holds"] extends "one" ? string
+  : readonly string[];
+
+/** The fields that track work. In an edit, an absent one stays as it is; an empty one is cleared. */
+export type Tracking = { [K in TrackingKey]?: FieldValue<K> };
+
+export const FIELD_KEYS = Object.keys(ITEM_FIELDS) as FieldKey[];
+export const TRACKING_KEYS: readonly TrackingKey[] = FIELD_KEYS.filter(isTrackingKey);
+
+export function fieldRow(key: FieldKey): FieldRow {
+  return ITEM_FIELDS[key];
+}
+
+export function isTrackingKey(key: FieldKey): key is TrackingKey {
+  return fieldRow(key).input !== undefined;
+}
+
+export function isWorkKey(key: FieldKey): key is WorkKey {
+  return !fieldRow(key).isProse;
+}
+
+/** An object with one entry for each tracking field. */
+export function byTrackingKey<T>(valueOf: (key: TrackingKey) => T): Record<TrackingKey, T> {
+  return Object.fromEntries(TRACKING_KEYS.map((key) => [key, valueOf(key)])) as Record<
+    TrackingKey,
+    T
+  >;
+}
