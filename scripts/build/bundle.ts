@@ -1,30 +1,37 @@
 /** Bundles stepwell for Deno and Node, split so that a command loads only its own part. */
+import { cpSync, existsSync } from "node:fs";
 import { join } from "pathe";
-import { type Plugin, rolldown } from "rolldown";
+import { type CodeSplittingGroup, type Plugin, rolldown } from "rolldown";
+import { parseSync } from "rolldown/utils";
+import { run, scratchFolder } from "../support/programs.ts";
 
-export const REPOSITORY: string = join(import.meta.dirname!, "../../..");
+export const REPOSITORY: string = join(import.meta.dirname!, "../..");
 
 const PROGRAMS = ["main", "flow", "serve"];
-/** Stands for the chunk of helper functions that `deno bundle` adds. */
-const HELPERS = "var __commonJS =";
+const SOURCES = ["src", "skills", "deno.json", "deno.lock"];
 
 /**
- * Loading a file costs more than running what is in it, and `deno bundle` splits `status` over
- * some thirty. So each of these chunks takes all that its modules need and no earlier one has.
+ * Loading a file costs more than running what is in it, and left alone the bundler splits `status`
+ * over dozens. So each of these chunks takes all that its modules need and no earlier one has.
+ * Only everyday commands belong here; any other operation gets chunks of its own.
  */
 const CHUNKS: Record<string, string[]> = {
-  // Apart, because `cli` awaits the Node host, which needs these.
-  host: ["host/host", HELPERS],
+  // Apart, because `cli` awaits the Node host, which needs this.
+  host: ["host/host"],
   cli: [
-    ...["cli/run", "catalog/mod", "markdown/edit", "flow/paths"],
-    ...within("operations", "params style flow/flow_position"),
+    ...["cli/run", "catalog/mod", "markdown/edit", "flow/paths", "host/text_file"],
+    ...["store/local_folder", ...within("operations", "params style flow/flow_position")],
   ],
   flow_status: ["operations/flow/status"],
   read: within("operations/plan", "status show backlog progress validate"),
   worktrees: ["store/plan/siblings"],
   query: within("operations/query", "ready ready_items search"),
-  write: within("operations/plan", "add update archive remove plan_phase progress_update"),
+  write: [
+    ...within("operations/plan", "add update archive remove plan_phase progress_update"),
+    ...["operations/changes", "project/plan_id"],
+  ],
   claim: within("operations/claims", "claim release"),
+  proof: ["project/proof_gate"],
   tools: [
     ...within("operations/plan", "init echo"),
     ...within("operations", "claims/claim_tool query/graph batch/batch"),
@@ -39,75 +46,43 @@ function within(folder: string, names: string): string[] {
 
 /** Writes `main.js`, `flow.js`, `serve.js`, `mod.js` and their chunks. Gives the path of the first. */
 export async function bundle(folder: string): Promise<string> {
-  const split = await Deno.makeTempDir({ prefix: "stepwell-bundle-" });
-  try {
-    const entries = [...PROGRAMS, "mod"];
-    await denoBundle(entries.map((name) => `src/${name}.ts`), split);
-    const groups = groupsOf(split);
-    const build = await rolldown({
-      input: Object.fromEntries(entries.map((name) => [name, join(split, `${name}.js`)])),
-      external: /^node:/,
-      platform: "neutral",
-      preserveEntrySignatures: "allow-extension",
-      plugins: [ownRequire, lateImports],
-    });
-    await build.write({
-      dir: folder,
-      minify: true,
-      codeSplitting: { groups },
-      postBanner: ({ name }) => PROGRAMS.includes(name) ? "#!/usr/bin/env node" : "",
-    });
-    await build.close();
-  } finally {
-    await Deno.remove(split, { recursive: true });
-  }
+  // The bundler finds packages in a node_modules folder, which a checkout does not have.
+  using scratch = scratchFolder();
+  const cwd = Deno.realPathSync(scratch.path);
+  for (const name of SOURCES) cpSync(join(REPOSITORY, name), join(cwd, name), { recursive: true });
+  await run([Deno.execPath(), "install", "--quiet", "--node-modules-dir=auto"], { cwd });
+
+  await using build = await rolldown({
+    cwd,
+    input: [...PROGRAMS, "mod"].map((name) => `src/${name}.ts`),
+    platform: "node",
+    resolve: { mainFields: ["module", "main"] },
+    moduleTypes: { ".md": "text" },
+    preserveEntrySignatures: "allow-extension",
+    plugins: [lateImports],
+    // A late import that shares a chunk with its caller still serves the unbundled sources.
+    checks: { ineffectiveDynamicImport: false },
+  });
+  await build.write({
+    dir: folder,
+    minify: true,
+    codeSplitting: { groups: groupsIn(join(cwd, "src")) },
+    postBanner: ({ name }) => PROGRAMS.includes(name) ? "#!/usr/bin/env node" : "",
+  });
   if (Deno.build.os !== "windows") {
     for (const name of PROGRAMS) await Deno.chmod(join(folder, `${name}.js`), 0o755);
   }
   return join(folder, "main.js");
 }
 
-async function denoBundle(entries: string[], folder: string): Promise<void> {
-  const args = ["bundle", "--quiet", "--code-splitting", "--outdir", folder, ...entries];
-  const command = new Deno.Command(Deno.execPath(), { args, cwd: REPOSITORY });
-  if (!(await command.spawn().status).success) throw new Error("deno bundle failed");
-}
-
-/** `deno bundle` notes above each module's code where it came from. */
-function groupsOf(split: string): { name: string; test(id: string): boolean; priority: number }[] {
-  const texts = Array.from(
-    Deno.readDirSync(split),
-    ({ name }) => [name, Deno.readTextFileSync(join(split, name))] as const,
-  );
+function groupsIn(source: string): CodeSplittingGroup[] {
   return Object.entries(CHUNKS).map(([name, modules], index) => {
-    const files = modules.map((module) => {
-      const found = texts.find(([, text]) =>
-        text.includes(module === HELPERS ? HELPERS : `// src/${module}.ts\n`)
-      );
-      if (!found) throw new Error(`The bundle has no module ${module}`);
-      return found[0];
-    });
-    return { name, test: (id) => files.some((file) => id.endsWith(file)), priority: 100 - index };
+    const files = modules.map((module) => join(source, `${module}.ts`));
+    const missing = files.findIndex((file) => !existsSync(file));
+    if (missing >= 0) throw new Error(`CHUNKS names ${modules[missing]}, which is no module`);
+    return { name, test: (id) => files.includes(join(id)), priority: 100 - index };
   });
 }
-
-/**
- * `deno bundle` makes `require` in a chunk that every command loads, and `node:module` costs as
- * much as a whole start of Deno. Here only the chunks that hold CommonJS make it.
- */
-const ownRequire: Plugin = {
-  name: "own-require",
-  transform(code) {
-    const shared = /^import .* from "node:module";\nvar __require = .*$/m;
-    if (shared.test(code)) return code.replace(shared, "var __require;");
-    // A CommonJS module is named by its path on the machine that builds.
-    const portable = code.replace(/^( +")\S*\/npm\/[^/]+\/(?=\S+"\(exports)/gm, "$1");
-    if (!code.includes("__require(")) return portable;
-    return 'import { createRequire as __createRequire } from "node:module";\n' +
-      "const __ownRequire = __createRequire(import.meta.url);\n" +
-      portable.replaceAll("__require(", "__ownRequire(");
-  },
-};
 
 /** Deno reads every file that a literal `import()` names before it starts, needed or not. */
 const lateImports: Plugin = {
@@ -115,10 +90,11 @@ const lateImports: Plugin = {
   generateBundle(_, chunks) {
     for (const chunk of Object.values(chunks)) {
       if (chunk.type !== "chunk") continue;
-      chunk.code = chunk.code.replace(
-        /\bimport\((["`](?:\.\/|node:)[\w./-]+["`])\)/g,
-        "import(String($1))",
-      );
+      const { dynamicImports } = parseSync(chunk.fileName, chunk.code).module;
+      for (const { moduleRequest: { start, end } } of dynamicImports.toReversed()) {
+        const { code } = chunk;
+        chunk.code = `${code.slice(0, start)}String(${code.slice(start, end)})${code.slice(end)}`;
+      }
     }
   },
 };

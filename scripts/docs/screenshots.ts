@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { join } from "pathe";
 import { launchBrowser, serve } from "../support/browser.ts";
 
-const REPOSITORY = join(import.meta.dirname!, "../../..");
+const REPOSITORY = join(import.meta.dirname!, "../..");
 const PICTURES = [
   { name: "board", sign: ".card", colorScheme: "light" },
   { name: "graph", sign: ".node", colorScheme: "dark" },
