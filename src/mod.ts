@@ -10,149 +10,17 @@
  *
  * @module
  */
-import { quote, usageError } from "./base/error.ts";
-import { CATALOG } from "./catalog/mod.ts";
-import { explainError } from "./host/explain_error.ts";
-import type * as Input from "./library/inputs.ts";
-import { createContext } from "./operations/context.ts";
-import type { PhaseView } from "./operations/item_view.ts";
-import { parseInput } from "./operations/operation.ts";
-import type { BacklogResult } from "./operations/plan/backlog.ts";
-import type { InitResult } from "./operations/plan/init.ts";
-import type { ProgressResult } from "./operations/plan/progress.ts";
-import type { ProgressFacts } from "./operations/plan/progress_update.ts";
-import type { ShownItem } from "./operations/plan/show_item.ts";
-import type { StatusResult } from "./operations/plan/status.ts";
-import type { ValidateResult } from "./operations/plan/validate.ts";
-import type { WriteResult } from "./operations/writing.ts";
-
 export { StepwellError } from "./base/error.ts";
 export { VERSION } from "./base/version.ts";
 export type * from "./library/inputs.ts";
+export { Project, type ProjectOptions } from "./library/project.ts";
 export type { ArchiveItemView, ItemView, PhaseView, RowView } from "./operations/item_view.ts";
 export type { Warning } from "./operations/problems.ts";
-export type { Applied, Preview } from "./operations/writing.ts";
-export type {
-  BacklogResult,
-  InitResult,
-  ProgressFacts,
-  ProgressResult,
-  ShownItem,
-  StatusResult,
-  ValidateResult,
-  WriteResult,
-};
-
-/** How a `Project` behaves. */
-export interface ProjectOptions {
-  /** Whether operations may start the project's pipeline steps. Off by default. */
-  mayRunCommands?: boolean;
-  /** The clock for stamps and claims. */
-  now?(): Date;
-}
-
-/**
- * One project's plan. It holds no state: every call reads the files as they are. A write only
- * previews unless it is given `dryRun: false`. Every failure is a `StepwellError`.
- */
-export class Project {
-  readonly #root: string | undefined;
-  readonly #options: ProjectOptions;
-
-  /** Without `root`, it is the nearest folder upward from the working one that holds a plan. */
-  constructor(root?: string, options: ProjectOptions = {}) {
-    this.#root = root;
-    this.#options = options;
-  }
-
-  /** Creates the files of a plan that are missing, at once. */
-  init(input: Input.InitInput = {}): Promise<InitResult> {
-    return this.call("init", input);
-  }
-
-  /** Where the plan stands. */
-  status(input: Input.StatusInput = {}): Promise<StatusResult> {
-    return this.call("status", input);
-  }
-
-  /** The items that pass all the given filters. */
-  backlog(input: Input.BacklogInput = {}): Promise<BacklogResult> {
-    return this.call("backlog", input);
-  }
-
-  /** The rows of the progress table. */
-  progress(input: Input.ProgressInput = {}): Promise<ProgressResult> {
-    return this.call("progress", input);
-  }
-
-  /** One item, open or archived. */
-  show(id: string): Promise<ShownItem> {
-    return this.call("backlog_show", { id });
-  }
-
-  /** One phase, active or archived, by its name, title or number. */
-  phase(phase: string): Promise<PhaseView> {
-    return this.call("progress_show", { phase });
-  }
-
-  /** The plan's findings and warnings. */
-  validate(): Promise<ValidateResult> {
-    return this.call("validate");
-  }
-
-  /** Adds an item. */
-  add(input: Input.AddInput): Promise<WriteResult<{ id: string }>> {
-    return this.call("add", input);
-  }
-
-  /** Changes the named parts of an open item. */
-  update(input: Input.UpdateInput): Promise<WriteResult<{ id: string }>> {
-    return this.call("update", input);
-  }
-
-  /** Moves a finished item to the archive. */
-  archive(input: Input.ArchiveInput): Promise<WriteResult<{ id: string }>> {
-    return this.call("archive", input);
-  }
-
-  /** Moves a dropped item to the archive. */
-  remove(input: Input.RemoveInput): Promise<WriteResult<{ id: string }>> {
-    return this.call("remove", input);
-  }
-
-  /** Plans a phase, or more steps for an active one. */
-  planPhase(input: Input.PlanPhaseInput): Promise<WriteResult<{ phase: string }>> {
-    return this.call("plan-phase", input);
-  }
-
-  /** Sets the status of steps, and archives a phase that has no work left. */
-  updateProgress(input: Input.ProgressUpdateInput): Promise<WriteResult<ProgressFacts>> {
-    return this.call("progress-update", input);
-  }
-
-  /**
-   * Runs any operation by its command or tool name, such as `claim` or `pipeline run`. The keys of
-   * `input` are its flags in camel case.
-   */
-  async call<Result = Record<string, unknown>>(name: string, input: object = {}): Promise<Result> {
-    try {
-      const entry = CATALOG.find(({ command, tool }) => command === name || tool?.name === name);
-      if (!entry) throw usageError(`unknown operation ${quote(name)}`, "Name a command or a tool.");
-      const { operation } = await entry.load();
-      const unknown = Object.keys(input).find((key) => !Object.hasOwn(operation.params, key));
-      if (unknown) {
-        const hint = `It takes ${Object.keys(operation.params).join(", ")}.`;
-        throw usageError(`unknown input ${quote(unknown)} for ${name}`, hint);
-      }
-      const context = createContext(operation, {
-        ...this.#options,
-        surface: "library",
-        catalog: CATALOG,
-        givenRoot: this.#root,
-      });
-      return await operation.run(parseInput(operation.params, { ...input }), context) as Result;
-    } catch (error) {
-      throw explainError(error);
-    }
-  }
-}
+export type { BacklogResult } from "./operations/plan/backlog.ts";
+export type { InitResult } from "./operations/plan/init.ts";
+export type { ProgressResult } from "./operations/plan/progress.ts";
+export type { ProgressFacts } from "./operations/plan/progress_update.ts";
+export type { ShownItem } from "./operations/plan/show_item.ts";
+export type { StatusResult } from "./operations/plan/status.ts";
+export type { ValidateResult } from "./operations/plan/validate.ts";
+export type { Applied, Preview, WriteResult } from "./operations/writing.ts";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { INPUTS_PATH, libraryInputs } from "../scripts/docs/library_inputs.ts";
 import { reference, REFERENCE_PATH } from "../scripts/docs/reference.ts";
 import { CATALOG } from "../src/catalog/mod.ts";
 import { Project, REPOSITORY } from "./support/project.ts";
@@ -21,6 +22,10 @@ const blocks = (name, language) =>
 
 Deno.test("the reference is current; `deno task reference` renews it", async () => {
   assert.equal(fs.readFileSync(REFERENCE_PATH, "utf8"), await reference());
+});
+
+Deno.test("the library's input types are current; `deno task reference` renews them", async () => {
+  assert.equal(fs.readFileSync(INPUTS_PATH, "utf8"), await libraryInputs());
 });
 
 Deno.test("every link in the docs leads to a file", () => {

@@ -7,6 +7,7 @@ import { listTemplates } from "../../src/mcp/resources.ts";
 import { describeTool } from "../../src/mcp/tools.ts";
 import { type CatalogEntry, TOOL_SETS } from "../../src/operations/operation.ts";
 import { CODES } from "../../src/plan/validate/codes.ts";
+import { INPUTS_PATH, libraryInputs } from "./library_inputs.ts";
 
 export const REFERENCE_PATH: string = join(import.meta.dirname!, "../../docs/reference.md");
 
@@ -128,4 +129,7 @@ function code(text: string): string {
   return `\`${text}\``;
 }
 
-if (import.meta.main) await Deno.writeTextFile(REFERENCE_PATH, await reference());
+if (import.meta.main) {
+  await Deno.writeTextFile(REFERENCE_PATH, await reference());
+  await Deno.writeTextFile(INPUTS_PATH, await libraryInputs());
+}

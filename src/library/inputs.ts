@@ -1,135 +1,198 @@
-/** The inputs of the library's methods. docs/reference.md explains each as a flag. */
-import type { ItemView } from "../operations/item_view.ts";
-import type { ItemStatus, Locale, PriorityIcon, StatusIcon } from "../plan/format/vocabulary.ts";
+// Written from the operations' parameters by `deno task reference`. Do not edit.
+// deno-fmt-ignore-file
 
 /** A priority, as its icon or its name. */
-export type PriorityInput = PriorityIcon | "critical" | "high" | "medium" | "low" | "test";
+export type PriorityInput = "🔴" | "🟠" | "🟡" | "🟢" | "🔵" | "critical" | "high" | "medium" | "low" | "test";
 
 /** A step's status, as its icon or its name. */
-export type StepStatusInput = StatusIcon | "open" | "running" | "done" | "blocked";
+export type StepStatusInput = "⬜" | "🔄" | "✅" | "⛔" | "open" | "running" | "done" | "blocked";
 
 /** Pages through a list. */
 export interface PageInput {
+  /** At most this many */
   limit?: number;
+  /** Skip this many */
   offset?: number;
 }
 
 /** What every write takes. */
 export interface WriteInput {
-  /** Only `false` writes. */
+  /** false writes */
   dryRun?: boolean;
+  /** patch: changed lines only */
   detail?: "summary" | "diff" | "patch";
-  /** From a preview: refuse if the changes would now differ from it. */
+  /** Apply only this preview */
   planId?: string;
-  /** Commit the plan's files afterwards. */
+  /** Commit the plan's files */
   commit?: boolean;
+  /** Subject of that commit */
   commitMessage?: string;
 }
 
 /** What a write takes that can call an item done. */
 export interface ProofInput {
-  /** Run the item's checks first. It needs `mayRunCommands`. */
+  /** Run the item's checks first */
   verify?: boolean;
-  /** The reason to go on without a passing check. */
+  /** Reason to finish without passing checks */
   unverified?: string;
 }
 
 /** The fields that track work. In an update, an empty value clears the field. */
 export interface TrackingInput {
-  status?: ItemStatus;
+  /** Where the work stands */
+  status?: "todo" | "doing" | "review" | "blocked";
+  /** Who works on it */
   assignee?: string;
+  /** YYYY-MM-DD */
   due?: string;
+  /** Tag names */
   tags?: readonly string[];
+  /** IDs it waits for */
   dependsOn?: readonly string[];
+  /** ID it is part of */
   parent?: string;
+  /** Pipeline steps that prove it done */
   check?: readonly string[];
-  /** Markdown to add at the end of the body. */
+  /** Markdown to add to the body */
   append?: string;
 }
 
 /** The input of `Project.init`. */
 export interface InitInput {
-  locale?: Locale;
+  /** Language to write in */
+  locale?: "en" | "de";
+  /** Project name; default: the folder's */
   name?: string;
 }
 
 /** The input of `Project.status`. */
 export interface StatusInput {
+  /** Extras */
   include?: readonly ("nextStepScope" | "templates")[];
+  /** patch: short, no hashes */
+  detail?: "summary" | "diff" | "patch";
 }
 
 /** The input of `Project.backlog`. */
 export interface BacklogInput extends PageInput {
+  /** Any of these */
   priority?: readonly (PriorityInput | "unknown")[];
+  /** false: ticked but not archived */
   open?: boolean;
+  /** Exact section title */
   section?: string;
-  /** Open, unclaimed and unblocked items, best first. */
+  /** Unclaimed and unblocked, the best first */
   ready?: boolean;
-  status?: readonly (ItemStatus | "done" | "removed")[];
+  /** Any of these */
+  status?: readonly ("todo" | "doing" | "review" | "blocked" | "done" | "removed")[];
+  /** Assigned to this name */
   assignee?: string;
+  /** Any of these */
   tags?: readonly string[];
+  /** Due on or before */
   dueBefore?: string;
+  /** Due on or after */
   dueAfter?: string;
+  /** Due before today */
   overdue?: boolean;
+  /** Names this ID as a dependency */
   dependsOn?: string;
+  /** Children of this ID */
   parent?: string;
+  /** The archive's items instead */
   archived?: boolean;
-  fields?: readonly Exclude<keyof ItemView, "raw">[];
+  /** Only these fields */
+  fields?: readonly ("id" | "title" | "priority" | "section" | "open" | "text" | "span" | "location" | "files" | "dependsOn" | "blockedBy" | "ready" | "status" | "assignee" | "claimed" | "due" | "tags" | "parent" | "children" | "check" | "reason")[];
 }
 
 /** The input of `Project.progress`. */
 export interface ProgressInput extends PageInput {
+  /** Only this status */
   status?: StepStatusInput | "unknown";
 }
 
 /** The input of `Project.add`. */
-export interface AddInput extends TrackingInput, WriteInput {
+export interface AddInput extends WriteInput, TrackingInput {
+  /** One line */
   title: string;
+  /** How urgent it is */
   priority: PriorityInput;
+  /** Default: the priority's */
   section?: string;
+  /** Default: the next free one */
   id?: string;
+  /** Markdown body */
   text?: string;
+  /** Always so */
+  considerWorktrees?: boolean;
 }
 
 /** The input of `Project.update`. */
-export interface UpdateInput extends TrackingInput, WriteInput {
+export interface UpdateInput extends WriteInput, TrackingInput {
+  /** Item ID */
   id: string;
+  /** One line */
   title?: string;
+  /** Also moves it to that section */
   priority?: PriorityInput;
+  /** Move it there */
   section?: string;
+  /** top, bottom or a slot from 1 */
   position?: "top" | "bottom" | number;
-  /** Replaces the whole body. */
+  /** Replaces the whole body */
   text?: string;
-  clear?: readonly Exclude<keyof TrackingInput, "append">[];
+  /** Fields to remove */
+  clear?: readonly ("status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check")[];
 }
 
 /** The input of `Project.remove`. */
 export interface RemoveInput extends WriteInput {
+  /** Item ID */
   id: string;
+  /** One line: why */
   note?: string;
-  locale?: Locale;
+  /** Language to write in */
+  locale?: "en" | "de";
 }
 
 /** The input of `Project.archive`. */
-export interface ArchiveInput extends RemoveInput, ProofInput {}
+export interface ArchiveInput extends WriteInput, ProofInput {
+  /** Item ID */
+  id: string;
+  /** One line: what was done */
+  note?: string;
+  /** Language to write in */
+  locale?: "en" | "de";
+}
 
 /** The input of `Project.planPhase`. */
 export interface PlanPhaseInput extends WriteInput {
-  /** `Phase 3` or `Phase 3 — Title`. */
+  /** "Phase 3 — Title" */
   phase: string;
+  /** Each a number and a name; cite an item as (H2) */
   steps: readonly { step: string; name: string }[];
+  /** One line */
   goal?: string;
+  /** One line */
   acceptance?: string;
+  /** Refuse numbers used in other worktrees */
+  considerWorktrees?: boolean;
 }
 
 /** The input of `Project.updateProgress`. */
-export interface ProgressUpdateInput extends ProofInput, WriteInput {
+export interface ProgressUpdateInput extends WriteInput, ProofInput {
+  /** Name, title or number */
   phase: string;
+  /** One or more, such as 2.1 */
   step: string | readonly string[];
+  /** The new status */
   status: StepStatusInput;
-  /** Renames the phase. */
+  /** Renames the phase */
   title?: string;
+  /** How it was verified, if the phase ends */
   note?: string;
+  /** Commit hash, if the phase ends */
   checkpoint?: string;
-  locale?: Locale;
+  /** Language to write in */
+  locale?: "en" | "de";
 }

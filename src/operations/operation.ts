@@ -59,12 +59,12 @@ export interface Operation<S extends Params = Params, Result = unknown> {
 
   run(input: InputOf<S>, context: Context): Result | Promise<Result>;
   /** The result for people, without a final line end. */
-  render?(result: Result, style: Style, input: InputOf<S>): string;
-  failure?(result: Result): Failure | undefined;
+  render?(result: NoInfer<Result>, style: Style, input: InputOf<S>): string;
+  failure?(result: NoInfer<Result>): Failure | undefined;
   /** The CLI's first line for a thrown error, where scripts expect another than `error: …`. */
   errorLine?(error: Failure): string;
   /** Whether a dry run has left anything to apply. By default it has. */
-  awaitsApply?(result: Result): boolean;
+  awaitsApply?(result: NoInfer<Result>): boolean;
 }
 
 export const TOOL_SETS = ["plan", "roadmap", "flow", "pipeline", "git"] as const;

@@ -54,6 +54,14 @@ export type InputOf<S> =
   & { [K in Exclude<keyof S, OptionalKeys<S>>]: ValueOf<S[K]> }
   & { [K in OptionalKeys<S>]?: ValueOf<S[K]> };
 
+/** What a caller may send for a set of parameters. `coerce` reads other spellings of a value. */
+export type GivenOf<S> = { [K in keyof InputOf<S>]: Spelled<InputOf<S>[K]> };
+
+type Spelled<T> = T extends readonly (infer Element)[]
+  ? Spelled<Element> | readonly Spelled<Element>[]
+  : T extends string | number ? string | number
+  : T;
+
 export function text(description: string, options?: ParamOptions): Param<string> {
   return {
     ...options,

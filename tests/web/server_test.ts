@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { LIMITS } from "../../src/base/limits.ts";
 import { CATALOG } from "../../src/catalog/mod.ts";
-import { ALLOWED } from "../../src/web/server/operations.ts";
+import { ALLOWED } from "../../src/web/allowed.ts";
 import { startServer } from "../../src/web/server/server.ts";
 import { connect } from "../support/mcp.ts";
 import { isWindows, Project } from "../support/project.ts";
@@ -153,9 +153,9 @@ Deno.test("no route takes a path or runs a command", async () => {
 });
 
 Deno.test("the allow-list names only operations and parameters that exist", async () => {
-  for (const [command, names] of ALLOWED) {
+  for (const [command, names] of Object.entries(ALLOWED)) {
     const { operation } = await CATALOG.find((entry) => entry.command === command).load();
-    const unknown = names.split(" ").filter((name) => name && !(name in operation.params));
+    const unknown = names.filter((name) => !(name in operation.params));
     assert.deepEqual(unknown, [], command);
   }
 });

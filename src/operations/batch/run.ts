@@ -1,9 +1,10 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
+import type { EditFacts, Workspace } from "../plan_edit.ts";
 import { blame, type Request } from "./input.ts";
-import { BATCH_STEPS, type StepFacts, type Workspace } from "./steps.ts";
+import { BATCH_STEPS } from "./steps.ts";
 
 /** What one operation of a batch did. */
-export interface BatchOutcome extends StepFacts {
+export interface BatchOutcome extends EditFacts {
   op: string;
 }
 
@@ -43,7 +44,8 @@ export class BatchRun {
   #plan(request: Request, workspace: Workspace): void {
     const { op } = request;
     const input = this.#resolved(request.input);
-    const facts = BATCH_STEPS[op]!.plan(input, workspace);
+    const step = BATCH_STEPS[op]!;
+    const facts = step.factsOf(step.make(input, workspace), input);
     this.results.push({ op, ...facts });
     const named = [input.dependsOn ?? [], input.parent ?? []].flat();
     if (named.length > 0) this.#links.push({ request, id: facts.id!, named });

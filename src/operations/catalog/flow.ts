@@ -1,4 +1,5 @@
 import type { Verb } from "../../flow/table.ts";
+import type { VerbOperation } from "../flow/verbs.ts";
 import type { CatalogEntry } from "../operation.ts";
 
 const VERBS: Verb[] = [
@@ -17,7 +18,11 @@ const VERBS: Verb[] = [
   "unblock",
 ];
 
-export const entries: CatalogEntry[] = [
+type VerbEntry = {
+  [V in Verb]: { command: `flow ${V}`; load(): Promise<{ operation: VerbOperation<V> }> };
+}[Verb];
+
+export const entries = [
   { command: "flow init", load: () => import("../flow/init.ts") },
   {
     command: "flow status",
@@ -31,10 +36,10 @@ export const entries: CatalogEntry[] = [
   ...VERBS.map((verb) => ({
     command: `flow ${verb}`,
     load: async () => ({ operation: (await import("../flow/verbs.ts")).verbOperation(verb) }),
-  })),
+  } as VerbEntry)),
   {
     tool: { name: "flow_transition", set: "flow" },
     load: () => import("../flow/transition_tool.ts"),
   },
   { tool: { name: "flow_wait", set: "flow" }, load: () => import("../flow/wait.ts") },
-];
+] as const satisfies readonly CatalogEntry[];

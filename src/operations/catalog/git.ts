@@ -1,6 +1,6 @@
 import type { CatalogEntry } from "../operation.ts";
 
-export const entries: CatalogEntry[] = [
+export const entries = [
   {
     command: "sync",
     tool: { name: "workstream_sync", set: "git" },
@@ -8,4 +8,4 @@ export const entries: CatalogEntry[] = [
   },
   { command: "setup git", load: () => import("../git/setup_git.ts") },
   { command: "merge-driver", hidden: true, load: () => import("../git/merge_driver.ts") },
-];
+] as const satisfies readonly CatalogEntry[];

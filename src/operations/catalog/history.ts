@@ -1,6 +1,6 @@
 import type { CatalogEntry } from "../operation.ts";
 
-export const entries: CatalogEntry[] = [
+export const entries = [
   {
     command: "undo",
     tool: { name: "docs_undo", set: "plan" },
@@ -17,4 +17,4 @@ export const entries: CatalogEntry[] = [
     tool: { name: "docs_repair", set: "plan" },
     load: () => import("../history/repair.ts"),
   },
-];
+] as const satisfies readonly CatalogEntry[];

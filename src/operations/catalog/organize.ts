@@ -4,7 +4,7 @@ function tool(name: string, set: ToolSet = "plan"): CatalogEntry["tool"] {
   return { name, set };
 }
 
-export const entries: CatalogEntry[] = [
+export const entries = [
   { command: "ready", load: () => import("../query/ready.ts") },
   { command: "claim", load: () => import("../claims/claim.ts") },
   { command: "release", load: () => import("../claims/release.ts") },
@@ -46,4 +46,4 @@ export const entries: CatalogEntry[] = [
     tool: tool("projects_search", "roadmap"),
     load: () => import("../projects/search.ts"),
   },
-];
+] as const satisfies readonly CatalogEntry[];

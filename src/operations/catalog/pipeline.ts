@@ -1,15 +1,22 @@
 import type { CatalogEntry } from "../operation.ts";
 
-function entry(verb: string, load: CatalogEntry["load"]): CatalogEntry {
+type Load = CatalogEntry["load"];
+
+interface Entry<Verb extends string, L> extends Pick<CatalogEntry, "tool"> {
+  command: `pipeline ${Verb}`;
+  load: L;
+}
+
+function entry<V extends string, L extends Load>(verb: V, load: L): Entry<V, L> {
   return { command: `pipeline ${verb}`, load };
 }
 
-function withTool(verb: string, load: CatalogEntry["load"]): CatalogEntry {
+function withTool<V extends string, L extends Load>(verb: V, load: L): Entry<V, L> {
   const name = `pipeline_${verb.replace("-", "_")}`;
   return { ...entry(verb, load), tool: { name, set: "pipeline" } };
 }
 
-export const entries: CatalogEntry[] = [
+export const entries = [
   withTool("init", () => import("../pipeline/init.ts")),
   withTool("add-step", () => import("../pipeline/add_step.ts")),
   withTool("run", () => import("../pipeline/run.ts")),
@@ -27,4 +34,4 @@ export const entries: CatalogEntry[] = [
   entry("save-case", () => import("../pipeline/save_case.ts")),
   entry("proofs", () => import("../pipeline/proofs.ts")),
   withTool("prune", () => import("../pipeline/prune.ts")),
-];
+] as const satisfies readonly CatalogEntry[];

@@ -1,14 +1,14 @@
 import type { CatalogEntry } from "../operation.ts";
 
-function entry(
-  command: string | undefined,
+function entry<const C extends string | undefined, Load extends CatalogEntry["load"]>(
+  command: C,
   tool: string | undefined,
-  load: CatalogEntry["load"],
-): CatalogEntry {
+  load: Load,
+): { command: C; tool: CatalogEntry["tool"]; load: Load } {
   return { command, tool: tool === undefined ? undefined : { name: tool, set: "plan" }, load };
 }
 
-export const entries: CatalogEntry[] = [
+export const entries = [
   entry("init", "docs_init", () => import("../plan/init.ts")),
   entry("status", "docs_status", () => import("../plan/status.ts")),
   entry("backlog", "backlog_list", () => import("../plan/backlog.ts")),
@@ -24,4 +24,4 @@ export const entries: CatalogEntry[] = [
   entry("plan-phase", "progress_plan_phase", () => import("../plan/plan_phase.ts")),
   entry("progress-update", "progress_update", () => import("../plan/progress_update.ts")),
   entry(undefined, "echo", () => import("../plan/echo.ts")),
-];
+] as const satisfies readonly CatalogEntry[];

@@ -1,6 +1,6 @@
 import type { CatalogEntry } from "../operation.ts";
 
-export const entries: CatalogEntry[] = [
+export const entries = [
   {
     command: "import",
     tool: { name: "docs_import", set: "roadmap" },
@@ -11,4 +11,4 @@ export const entries: CatalogEntry[] = [
     tool: { name: "docs_export", set: "roadmap" },
     load: () => import("../transfer/export.ts"),
   },
-];
+] as const satisfies readonly CatalogEntry[];

@@ -3,6 +3,7 @@ import { surveyWorktrees } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
+import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, writeParams } from "../plan_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
@@ -16,6 +17,13 @@ export const claimParams = {
   id: optional(text("Default: the best ready item", { placeholder: "ID" })),
 };
 
+export const edit = defineEdit({
+  params: claimParams,
+  make: (input, { revision, elsewhere }: Pick<Workspace, "revision" | "elsewhere">) =>
+    claimItem(revision, input, elsewhere()),
+  factsOf: ({ item }) => ({ id: item.id }),
+});
+
 export const operation = defineOperation({
   summary: "Take the best ready item, or a given one, so that nobody else does.",
   details: "It sets Status, Assignee and Claimed. No two claims get the same item, not even from " +
@@ -27,15 +35,15 @@ export const operation = defineOperation({
   ],
   effect: "write",
   positionals: ["id"],
-  params: { ...claimParams, ...writeParams, ...commitFlags },
+  params: { ...edit.params, ...writeParams, ...commitFlags },
 
   async run(input, context): Promise<ClaimResult> {
     requirePlan(context.planRoot);
-    const elsewhere = await surveyWorktrees(context.planRoot);
+    const survey = await surveyWorktrees(context.planRoot);
     const isShort = !context.rendersText && (input.detail ?? context.detail) !== "diff";
     return await runWrite(input, context, (revision, siblings) => {
       const { plan } = revision;
-      const claimed = claimItem(revision, input, elsewhere(plan, siblings));
+      const claimed = edit.make(input, { revision, elsewhere: () => survey(plan, siblings) });
       const { id, assignee } = claimed.item;
       return {
         facts: briefingOf(claimed, { plan, isShort }),

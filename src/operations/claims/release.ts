@@ -4,6 +4,7 @@ import { recordReleases, surveyWorktrees } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
+import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, itemId, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
@@ -16,23 +17,35 @@ export const releaseParams = {
   assignee: optional(text("Refuse if another has it", { placeholder: "NAME" })),
 };
 
+export const edit = defineEdit({
+  params: releaseParams,
+  make: (input, { revision, elsewhere, released }: Workspace) => {
+    const item = releaseItem(revision, input, elsewhere());
+    released.push(item);
+    return item;
+  },
+  factsOf: (_, { id }) => ({ id }),
+});
+
 export const operation = defineOperation({
   summary: "Give a claimed item back.",
   details: "It clears Status, Assignee and Claimed; a blocked item stays blocked.",
   examples: ["stepwell release H5 --apply"],
   effect: "write",
   positionals: ["id"],
-  params: { ...releaseParams, ...writeParams, ...commitFlags },
+  params: { ...edit.params, ...writeParams, ...commitFlags },
 
   async run(input, context): Promise<ReleaseResult> {
     requirePlan(context.planRoot);
-    const elsewhere = await surveyWorktrees(context.planRoot);
-    let released: Item | undefined;
+    const survey = await surveyWorktrees(context.planRoot);
+    let released: Item[] = [];
     const result = await runWrite(input, context, (revision, siblings) => {
-      const { id } = released = releaseItem(revision, input, elsewhere(revision.plan, siblings));
+      released = [];
+      const elsewhere = () => survey(revision.plan, siblings);
+      const { id } = edit.make(input, { revision, elsewhere, released });
       return { facts: { id }, summary: `release ${id}`, outcomes: [`Released ${id}`] };
     });
-    if (result.applied) await recordReleases(context.planRoot, [released!]);
+    if (result.applied) await recordReleases(context.planRoot, released);
     return result;
   },
 

@@ -31,7 +31,7 @@ interface Extras {
 const { as, expectSeq, message, gate, check, verify, unverified, allowDirty, resetRounds } =
   moveParams;
 
-const EXTRAS: Partial<Record<Verb, Extras>> = {
+const EXTRAS = {
   "approve-plan": {
     // As text, since a missing state file is reported before a bad number.
     params: { total: optional(text("How many milestones; 0 is open-ended", { placeholder: "N" })) },
@@ -56,14 +56,21 @@ const EXTRAS: Partial<Record<Verb, Extras>> = {
     details: "After a stall each further rejection blocks again, unless the rounds are reset.",
     examples: ["go ahead", "--reset-rounds"],
   },
-};
+} satisfies Partial<Record<Verb, Extras>>;
+
+/** The operation of one verb, with its own parameters. */
+export type VerbOperation<V extends Verb> = Operation<
+  & Pick<typeof moveParams, "as" | "expectSeq">
+  & (V extends keyof typeof EXTRAS ? typeof EXTRAS[V]["params"] : { message: typeof message }),
+  TransitionResult
+>;
 
 const LINE = "status={process_status} step={step} turn={turn} " +
   "m={current_milestone}/{total_milestones} round={review_round} seq={seq}";
 
 export function verbOperation(verb: Verb): Operation<Params, TransitionResult> {
   const { summary, needs, role } = TABLE[verb];
-  const { params, details, examples } = EXTRAS[verb] ??
+  const { params, details, examples } = (EXTRAS as Partial<Record<Verb, Extras>>)[verb] ??
     (needs === "reason"
       ? { params: { message }, examples: [`--as ${role} -m "the empty case is not covered"`] }
       : { params: {}, examples: [`--as ${role}`] }) as Extras;

@@ -1,9 +1,23 @@
 import { addItem } from "../../plan/edit/add_item.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
+import { defineEdit } from "../plan_edit.ts";
 import { commitFlags, priority, trackingParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
+
+export const edit = defineEdit({
+  params: {
+    title: text("One line"),
+    priority: priority("How urgent it is"),
+    section: optional(text("Default: the priority's")),
+    id: optional(text("Default: the next free one", { placeholder: "ID" })),
+    text: optional(text("Markdown body")),
+    ...trackingParams,
+  },
+  make: (input, { revision }) => addItem(revision, input),
+  factsOf: ({ id }) => ({ id }),
+});
 
 export const operation = defineOperation({
   summary: "Add an item to the backlog.",
@@ -16,12 +30,7 @@ export const operation = defineOperation({
   effect: "write",
   positionals: ["title"],
   params: {
-    title: text("One line"),
-    priority: priority("How urgent it is"),
-    section: optional(text("Default: the priority's")),
-    id: optional(text("Default: the next free one", { placeholder: "ID" })),
-    text: optional(text("Markdown body")),
-    ...trackingParams,
+    ...edit.params,
     considerWorktrees: flag("Always so", { only: "mcp" }),
     ...writeParams,
     ...commitFlags,
@@ -29,7 +38,7 @@ export const operation = defineOperation({
 
   run: (input, context): Promise<WriteResult<{ id: string }>> =>
     runWrite(input, context, (revision) => {
-      const { id, title, section } = addItem(revision, input);
+      const { id, title, section } = edit.make(input, { revision });
       return {
         facts: { id },
         previewFacts: { section: section!.title },

@@ -1,6 +1,7 @@
 import { archiveItem } from "../../plan/edit/retire_item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
+import { defineEdit } from "../plan_edit.ts";
 import {
   commitParams,
   itemId,
@@ -12,6 +13,15 @@ import {
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
+export const edit = defineEdit({
+  params: {
+    id: itemId,
+    note: optional(text("One line: what was done")),
+  },
+  make: (input, { revision }) => archiveItem(revision, input),
+  factsOf: ({ id }) => ({ id }),
+});
+
 export const operation = defineOperation({
   summary: "Finish an item: move it to the archive and list it in the Done Index.",
   details: "An item with a Check needs a passing run of those steps on the present files.",
@@ -19,8 +29,7 @@ export const operation = defineOperation({
   effect: "destroy",
   positionals: ["id"],
   params: {
-    id: itemId,
-    note: optional(text("One line: what was done")),
+    ...edit.params,
     locale,
     ...proofParams,
     ...writeParams,
@@ -30,7 +39,7 @@ export const operation = defineOperation({
 
   run: (input, context): Promise<WriteResult<{ id: string }>> =>
     runWrite(input, context, (revision) => {
-      const { id, title } = archiveItem(revision, input);
+      const { id, title } = edit.make(input, { revision });
       return {
         facts: { id },
         previewFacts: { note: input.note?.trim() || undefined },

@@ -6,25 +6,33 @@ import { type Phase, phaseLabel } from "../../plan/progress/phase.ts";
 import type { SiblingPlan } from "../../store/plan/siblings.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, record, text, withDefault } from "../params.ts";
+import { defineEdit } from "../plan_edit.ts";
 import { commitFlags, writeParams } from "../plan_params.ts";
 import { plural } from "../style.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
-export const phaseParams = {
-  phase: text('"Phase 3 — Title"', { placeholder: "PHASE" }),
-  steps: list(record("Each a number and a name; cite an item as (H2)", {
-    flag: "step",
-    placeholder: '"N.M Name"',
-    shape: { step: text(""), name: text("") },
-    read(words) {
-      const [, step, name] = /^\s*(\S*)(.*)$/s.exec(words)!;
-      return { step, name };
-    },
-  })),
-  goal: optional(text("One line")),
-  acceptance: optional(text("One line")),
-};
+export const edit = defineEdit({
+  params: {
+    phase: text('"Phase 3 — Title"', { placeholder: "PHASE" }),
+    steps: list(record("Each a number and a name; cite an item as (H2)", {
+      flag: "step",
+      placeholder: '"N.M Name"',
+      shape: { step: text(""), name: text("") },
+      read(words) {
+        const [, step, name] = /^\s*(\S*)(.*)$/s.exec(words)!;
+        return { step, name };
+      },
+    })),
+    goal: optional(text("One line")),
+    acceptance: optional(text("One line")),
+  },
+  make: (input, { revision }) => ({
+    phase: planPhase(revision, input),
+    steps: input.steps.map(({ step }) => step.trim()),
+  }),
+  factsOf: ({ phase, steps }) => ({ phase: phase.name, steps }),
+});
 
 export const operation = defineOperation({
   summary: "Plan a new phase with its steps, or add steps to an active one.",
@@ -35,7 +43,7 @@ export const operation = defineOperation({
   effect: "write",
   positionals: ["phase"],
   params: {
-    ...phaseParams,
+    ...edit.params,
     considerWorktrees: withDefault(flag("Refuse numbers used in other worktrees"), false),
     ...writeParams,
     ...commitFlags,
@@ -43,8 +51,7 @@ export const operation = defineOperation({
 
   run: (input, context): Promise<WriteResult<{ phase: string }>> =>
     runWrite(input, context, (revision, siblings) => {
-      const phase = planPhase(revision, input);
-      const steps = input.steps.map(({ step }) => step.trim());
+      const { phase, steps } = edit.make(input, { revision });
       for (const sibling of input.considerWorktrees ? siblings.plans : []) {
         refuseClash({ phase, steps, own: revision.plan }, sibling);
       }

@@ -1,6 +1,7 @@
 import { updateProgress } from "../../plan/edit/update_progress.ts";
 import { defineOperation } from "../operation.ts";
 import { list, optional, text } from "../params.ts";
+import { defineEdit } from "../plan_edit.ts";
 import {
   commitParams,
   locale,
@@ -23,14 +24,22 @@ export interface ProgressFacts {
 const DOC_SYNC_REMINDER =
   "The phase is over: check that the agent instructions, README and method documents still hold.";
 
-export const progressParams = {
-  phase: text("Name, title or number", { placeholder: "PHASE" }),
-  step: list(text("One or more, such as 2.1", { placeholder: "STEP" }), { commas: true }),
-  status: stepStatus("The new status"),
-  title: optional(text("Renames the phase")),
-  note: optional(text("How it was verified, if the phase ends")),
-  checkpoint: optional(text("Commit hash, if the phase ends", { placeholder: "SHA" })),
-};
+export const edit = defineEdit({
+  params: {
+    phase: text("Name, title or number", { placeholder: "PHASE" }),
+    step: list(text("One or more, such as 2.1", { placeholder: "STEP" }), { commas: true }),
+    status: stepStatus("The new status"),
+    title: optional(text("Renames the phase")),
+    note: optional(text("How it was verified, if the phase ends")),
+    checkpoint: optional(text("Commit hash, if the phase ends", { placeholder: "SHA" })),
+  },
+  make: (input, { revision }) => updateProgress(revision, { ...input, steps: input.step }),
+  factsOf: ({ phaseName, completedPhase }, { step }) => ({
+    phase: phaseName,
+    steps: step,
+    completedPhase,
+  }),
+});
 
 export const operation = defineOperation({
   summary: "Set the status of steps. Finishing the last one archives the phase.",
@@ -42,7 +51,7 @@ export const operation = defineOperation({
   ],
   effect: "write",
   params: {
-    ...progressParams,
+    ...edit.params,
     locale,
     ...proofParams,
     ...writeParams,
@@ -53,7 +62,7 @@ export const operation = defineOperation({
   run: (input, context): Promise<WriteResult<ProgressFacts>> =>
     runWrite(input, context, (revision) => {
       const { phase, step: steps, status, title, note, checkpoint } = input;
-      const { phaseName, completedPhase } = updateProgress(revision, { ...input, steps });
+      const { phaseName, completedPhase } = edit.make(input, { revision });
       const several = steps.length > 1;
       const summary = `${several ? "steps" : "step"} ${steps.join(", ")} ${status}`;
       return {

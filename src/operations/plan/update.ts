@@ -4,12 +4,13 @@ import { ITEM_FIELDS, TRACKING_KEYS } from "../../plan/item/field_table.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, type InputOf, list, optional, text } from "../params.ts";
+import { defineEdit } from "../plan_edit.ts";
 import { commitFlags, itemId, priority, trackingParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
 /** What can be changed about an item. */
-export const updateParams = {
+const updateParams = {
   id: itemId,
   title: optional(text("One line")),
   priority: optional(priority("Also moves it to that section")),
@@ -27,6 +28,12 @@ export const updateParams = {
   )),
 };
 
+export const edit = defineEdit({
+  params: updateParams,
+  make: (input, { revision }) => updateItem(revision, itemUpdate(input)),
+  factsOf: ({ id }) => ({ id }),
+});
+
 export const operation = defineOperation({
   summary: "Change an open item: title, priority, place, body or single fields.",
   details:
@@ -39,18 +46,17 @@ export const operation = defineOperation({
   effect: "write",
   positionals: ["id"],
   params: {
-    ...updateParams,
+    ...edit.params,
     ifRaw: optional(text("Refuse unless the item's raw text is this", { hidden: true })),
     ...writeParams,
     ...commitFlags,
   },
 
   run(input, context): Promise<WriteResult<{ id: string }>> {
-    const request = itemUpdate(input);
-    const { id } = request;
+    const { id } = input;
     return runWrite(input, context, (revision) => {
       if (input.ifRaw !== undefined) requireUnchanged(revision.items.get(id), input.ifRaw);
-      const { title } = updateItem(revision, request);
+      const { title } = edit.make(input, { revision });
       return {
         facts: { id },
         summary: `update ${id}`,
@@ -64,7 +70,7 @@ export const operation = defineOperation({
 });
 
 /** The planner's request for a caller's input. */
-export function itemUpdate({ clear = [], ...input }: InputOf<typeof updateParams>): ItemUpdate {
+function itemUpdate({ clear = [], ...input }: InputOf<typeof updateParams>): ItemUpdate {
   const both = clear.find((key) => input[key] !== undefined);
   if (both) throw usageError(`${both} is both set and cleared`, "Do one or the other.");
   const cleared = Object.fromEntries(clear.map((key) => [key, ITEM_FIELDS[key].empty]));

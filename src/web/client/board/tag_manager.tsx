@@ -18,7 +18,7 @@ export function manageTags(): void {
 
 function TagManager() {
   const add = async (form: HTMLFormElement) => {
-    await write("tag add", { name: new FormData(form).get("name") });
+    await write("tag add", { name: String(new FormData(form).get("name")) });
     form.reset();
   };
   return (

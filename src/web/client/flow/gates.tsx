@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 /** Where the flow stands, and the moves that are a person's to make. */
 import type { FlowView } from "../../../operations/flow/view.ts";
-import { call, type Input } from "../state/api.ts";
+import { call, type WebInput } from "../state/api.ts";
 import { refresh } from "../state/live.ts";
 import { projectId } from "../state/route.ts";
 import { offerUndo } from "../state/writes.ts";
@@ -10,6 +10,8 @@ import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { attempt } from "../ui/menu.tsx";
+
+type Move = "flow approve-plan" | "flow block" | "flow unblock";
 
 const HEADLINES = {
   PLANNING: ["todo", "The PM is planning"],
@@ -24,16 +26,17 @@ export function Gates({ flow }: { flow: FlowView }) {
   const [icon, headline] = HEADLINES[status as keyof typeof HEADLINES] ?? ["todo", status];
   const legal = (verb: string) => moves.find((move) => move.verb === verb);
   // With the number of the last move, a decision made on an outdated page is refused.
-  const move = async (verb: string, input: Input, message: string) => {
+  const move = async <C extends Move>(command: C, input: WebInput<C>, message: string) => {
     const project = projectId.peek();
-    const { entry, warnings } = await call<{ entry: number; warnings?: string[] }>(`flow ${verb}`, {
+    const { entry, warnings } = await call<Move>(command, {
       ...input,
       expectSeq: seq,
     });
     refresh();
     offerUndo(message, () => call("undo", { entry, dryRun: false }, project), warnings);
   };
-  const approve = (input: Input) => move("approve-plan", input, "Approved the plan");
+  const approve = (input: WebInput<"flow approve-plan">) =>
+    move("flow approve-plan", input, "Approved the plan");
   const askForTotal = () =>
     showDialog(
       <FormDialog title="Approve the plan" action="Approve" onSubmit={approve}>
@@ -48,7 +51,7 @@ export function Gates({ flow }: { flow: FlowView }) {
         title="Block the flow"
         action="Block"
         isDestructive
-        onSubmit={(input) => move("block", input, "Blocked the flow")}
+        onSubmit={(input) => move("flow block", input, "Blocked the flow")}
       >
         <Field label="Why? The agents see this, and stop">
           <input name="message" required autocomplete="off" />
@@ -61,7 +64,11 @@ export function Gates({ flow }: { flow: FlowView }) {
         title="Unblock the flow"
         action="Unblock"
         onSubmit={({ message, resetRounds }) =>
-          move("unblock", { message: message || undefined, resetRounds }, "Unblocked the flow")}
+          move(
+            "flow unblock",
+            { message: message || undefined, resetRounds: resetRounds === "true" },
+            "Unblocked the flow",
+          )}
       >
         <Field label="What was decided (optional)">
           <input name="message" autocomplete="off" />

@@ -30,8 +30,8 @@ const TASKS: Record<string, string> = {
 };
 
 export function FlowPage() {
-  const { data: flow, error } = useQuery<FlowView>("flow status", {}, { topic: "flow" });
-  const { data: log } = useQuery<LogResult>("flow log", { last: LOG_ENTRIES }, { topic: "flow" });
+  const { data: flow, error } = useQuery("flow status", {}, { topic: "flow" });
+  const { data: log } = useQuery("flow log", { last: LOG_ENTRIES }, { topic: "flow" });
   const isAbsent = hasCode(error, "FLOW_NOT_FOUND");
   return (
     <>

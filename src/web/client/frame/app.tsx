@@ -86,7 +86,7 @@ function CurrentPage() {
 }
 
 function NoPlan() {
-  const create = () => attempt(() => call("init").then(() => refresh()));
+  const create = () => attempt(() => call("init", {}).then(() => refresh()));
   return (
     <>
       <PageBar />

@@ -3,7 +3,7 @@
 /** The user's list of projects. The page never names a folder, so new ones come from the terminal. */
 import { ListPlus, Pencil, Trash2 } from "lucide-preact";
 import type { Project } from "../../protocol.ts";
-import { call, type Input } from "../state/api.ts";
+import { call } from "../state/api.ts";
 import { project as current, projects } from "../state/data.ts";
 import { refresh } from "../state/live.ts";
 import { placeOf, visit } from "../state/route.ts";
@@ -41,17 +41,22 @@ export function showProjectMenu(anchor: HTMLElement, project: Project): void {
 
 function ProjectForm({ project }: { project: Project }) {
   const { id, name, description = "", status, startDate = "", targetDate = "", isListed } = project;
-  const change = (command: string, input: Input) => call(`projects ${command}`, input, id);
   const save = async (values: Record<string, string>) => {
-    await (isListed ? change("update", { project: name, ...values }) : change("add", values));
+    await (isListed
+      ? call("projects update", { project: name, ...values }, id)
+      : call("projects add", values, id));
     refresh();
-    const saved = { project: values.name };
+    const saved = { project: values.name! };
     offerUndo(
       `Saved ${values.name}`,
       () =>
         isListed
-          ? change("update", { ...saved, name, description, status, startDate, targetDate })
-          : change("remove", saved),
+          ? call(
+            "projects update",
+            { ...saved, name, description, status, startDate, targetDate },
+            id,
+          )
+          : call("projects remove", saved, id),
     );
   };
   return (

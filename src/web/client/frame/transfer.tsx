@@ -5,7 +5,6 @@ import { FileUp } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import { LIMITS } from "../../../base/limits.ts";
-import type { ExportResult } from "../../../operations/transfer/export.ts";
 import type { ImportResult } from "../../../operations/transfer/import.ts";
 import { asFailure, call, hasCode } from "../state/api.ts";
 import { isAllProjects, projectName } from "../state/data.ts";
@@ -16,7 +15,7 @@ import { FormDialog, showDialog } from "../ui/dialog.tsx";
 import { counted, download } from "../ui/format.ts";
 
 export async function exportPlan(format: "json" | "csv"): Promise<void> {
-  const { fileName, mediaType, text } = await call<ExportResult>("export", { format });
+  const { fileName, mediaType, text } = await call("export", { format });
   download(fileName, new Blob([text!], { type: mediaType }));
 }
 
@@ -46,7 +45,7 @@ function Import({ dropped }: { dropped: File | undefined }) {
     let isCurrent = true;
     const show = (preview: Loaded<ImportResult>) => isCurrent && setPreview(preview);
     if (file) {
-      input().then((given) => call<ImportResult>("import", { ...given, detail: "summary" }))
+      input().then((given) => call("import", { ...given, detail: "summary" }))
         .then((data) => show({ data }), (error) => show({ error: asFailure(error) }));
     }
     return () => isCurrent = false;

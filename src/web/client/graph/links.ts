@@ -1,6 +1,6 @@
 /** A link is the later item's `Depends on`, or the earlier one's `Parent`. */
 import type { GraphEdge } from "../../../plan/query/graph.ts";
-import type { Input } from "../state/api.ts";
+import type { WebInput } from "../state/api.ts";
 import { project } from "../state/data.ts";
 import { updateFrom, write, writeTogether } from "../state/writes.ts";
 
@@ -22,11 +22,11 @@ export async function reverse(edge: GraphEdge): Promise<void> {
 }
 
 /** The input of the `update` that makes `to` wait for `from`. */
-export function linking(from: string, to: string): Promise<Input> {
+export function linking(from: string, to: string): Promise<WebInput<"update">> {
   return updateFrom(named(to), ({ dependsOn }) => ({ dependsOn: [...dependsOn, from] }));
 }
 
-function unlinking({ from, to, kind }: GraphEdge): Promise<Input> {
+function unlinking({ from, to, kind }: GraphEdge): Promise<WebInput<"update">> {
   return kind === "parent"
     ? updateFrom(named(from), () => ({ parent: "" }))
     : updateFrom(named(to), ({ dependsOn }) => ({

@@ -29,7 +29,7 @@ export function GraphNodeBox({ node, scene, view }: NodeProps) {
     const later = scene.edges.filter(({ from }) => from === id).map(({ to }) => to);
     showDialog(<ItemPicker view={view} after={id} excluded={[id, ...later]} />);
   };
-  const hide = () => write("view update", { name: view, remove: [id] });
+  const hide = () => write("view update", { name: view!, remove: [id] });
   const showActions = (anchor: HTMLElement) =>
     showMenu(anchor, [
       ...statusEntries({ ...named(id), column }),

@@ -2,7 +2,6 @@
 /** @jsxImportSource preact */
 import { ImageDown, Route, Waypoints } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import type { GraphResult } from "../../../operations/query/graph.ts";
 import { CardControls, PageBar } from "../frame/page_bar.tsx";
 import { createItem } from "../item/new_item.tsx";
 import { projectName } from "../state/data.ts";
@@ -23,7 +22,8 @@ export function GraphPage() {
 }
 
 function GraphOf({ view }: { view: string | undefined }) {
-  const { data: graph, error } = useQuery<GraphResult>("graph", { view });
+  const { data, error } = useQuery("graph", { view });
+  const graph = data && "nodes" in data ? data : undefined;
   const { data: layout, error: layoutError } = useLayout(graph);
   const scene = useMemo(() => graph && layout && sceneOf(graph, layout), [graph, layout]);
   const [showsPath, setShowsPath] = useState(true);

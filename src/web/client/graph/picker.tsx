@@ -36,7 +36,7 @@ export function ItemPicker({ view, after, excluded }: PickerProps) {
       let last: Applied | undefined;
       if (newTitle) {
         items.push(
-          (await apply<{ id: string }>("add", { title: newTitle, priority: "medium" })).id,
+          (await apply("add", { title: newTitle, priority: "medium" })).id,
         );
       }
       if (after) { for (const id of items) last = await apply("update", await linking(after, id)); }

@@ -9,7 +9,7 @@ import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { showMenu } from "../ui/menu.tsx";
 
 export function ViewSwitch() {
-  const { views = [] } = useQuery<{ views: View[] }>("view list", {}).data ?? {};
+  const { views = [] } = useQuery("view list", {}).data ?? {};
   const current = views.find(({ name }) => name === route.value.view);
   const choose = (anchor: HTMLElement) =>
     showMenu(anchor, [

@@ -3,10 +3,9 @@
 /** What can be done to an item, from any page. */
 import { Link2, Trash2, Waypoints } from "lucide-preact";
 import type { StepwellError } from "../../../base/error.ts";
-import type { View } from "../../../plan/lists/views.ts";
 import { type Column, COLUMNS } from "../../protocol.ts";
 import type { Place } from "../board/placement.ts";
-import { call, hasCode, type Input } from "../state/api.ts";
+import { call, hasCode } from "../state/api.ts";
 import type { ItemName } from "../state/data.ts";
 import { hrefOf } from "../state/route.ts";
 import { notify, write } from "../state/writes.ts";
@@ -15,6 +14,9 @@ import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { capitalized, priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { type MenuEntry, showMenu } from "../ui/menu.tsx";
+
+/** The reason to finish without a passing check. */
+type Waiver = { unverified?: string };
 
 type PlacedItem = ItemName & { column: Column };
 
@@ -31,7 +33,7 @@ export async function moveItem(item: PlacedItem, to: Column, place: Place = {}):
 }
 
 /** Makes a write that calls work done. If a check has not passed, it asks for a reason. */
-export async function finish(save: (proof: Input) => Promise<unknown>): Promise<void> {
+export async function finish(save: (proof: Waiver) => Promise<unknown>): Promise<void> {
   try {
     await save({});
   } catch (error) {
@@ -41,7 +43,7 @@ export async function finish(save: (proof: Input) => Promise<unknown>): Promise<
 }
 
 function Unproven(
-  { refusal, save }: { refusal: StepwellError; save(proof: Input): Promise<unknown> },
+  { refusal, save }: { refusal: StepwellError; save(proof: Waiver): Promise<unknown> },
 ) {
   return (
     <FormDialog title="Not proven yet" action="Finish unverified" onSubmit={save}>
@@ -80,7 +82,7 @@ export function statusEntries(item: PlacedItem): MenuEntry[] {
 
 export async function showItemMenu(anchor: HTMLElement, item: PlacedItem): Promise<void> {
   const { id, project } = item;
-  const { views } = await call<{ views: View[] }>("view list", {}, project);
+  const { views } = await call("view list", {}, project);
   const others = views.filter(({ nodes }) => !nodes.some((node) => node.id === id));
   const copyLink = async () => {
     await navigator.clipboard.writeText(

@@ -6,9 +6,9 @@ import { GitCompareArrows, Pencil } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
-import { hasCode, type Input } from "../state/api.ts";
+import { hasCode } from "../state/api.ts";
 import { type ItemName, keyOf } from "../state/data.ts";
-import { editItem, showFailure } from "../state/writes.ts";
+import { editItem, type ItemChange, showFailure } from "../state/writes.ts";
 import { lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
 import { descriptionOf, withDescription } from "./description.ts";
@@ -30,11 +30,13 @@ interface EditorProps {
 const PARTS = {
   title: {
     read: (item: ItemView) => item.title,
-    input: (_: ItemView, title: string): Input => ({ title }),
+    input: (_: ItemView, title: string): ItemChange => ({ title }),
   },
   description: {
     read: (item: ItemView) => descriptionOf(item.text),
-    input: (item: ItemView, text: string): Input => ({ text: withDescription(item.text, text) }),
+    input: (item: ItemView, text: string): ItemChange => ({
+      text: withDescription(item.text, text),
+    }),
   },
 };
 

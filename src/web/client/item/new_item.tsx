@@ -3,7 +3,6 @@
 import { useState } from "preact/hooks";
 import { ITEM_STATUSES, PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
-import type { Input } from "../state/api.ts";
 import { assignees, isAllProjects, project, projects, tags } from "../state/data.ts";
 import { route } from "../state/route.ts";
 import { writeTogether } from "../state/writes.ts";
@@ -22,11 +21,13 @@ function NewItem({ column }: { column: Column }) {
   const [priority, setPriority] = useState(filtered ?? "🟡");
   const [status, setStatus] = useState<string>(column);
   const save = ({ project: chosen = project.value?.id, ...values }: Record<string, string>) => {
-    const input: Input = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
+    const filled = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
     const isDone = status === "done";
     return writeTogether(async (apply) => {
-      const added = await apply<{ id: string }>("add", {
-        ...input,
+      const added = await apply("add", {
+        ...filled,
+        title: values.title!,
+        priority,
         tags: chosenTags,
         status: isDone ? undefined : status,
       });

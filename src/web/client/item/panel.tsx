@@ -2,10 +2,9 @@
 /** @jsxImportSource preact */
 import { Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { ShownItem } from "../../../operations/plan/show_item.ts";
 import { focusCard } from "../board/moving.ts";
-import { type ItemName, keyOf } from "../state/data.ts";
-import { useQuery } from "../state/query.ts";
+import { type ItemName, keyOf, showItem } from "../state/data.ts";
+import { useLive } from "../state/query.ts";
 import { go } from "../state/route.ts";
 import { IconButton, Problem } from "../ui/controls.tsx";
 import { attempt } from "../ui/menu.tsx";
@@ -14,7 +13,7 @@ import { DescriptionEditor, TitleEditor } from "./drafts.tsx";
 import { Properties } from "./properties.tsx";
 
 export function ItemPanel({ id, project }: ItemName) {
-  const { data, error } = useQuery<ShownItem>("show", { id }, { project });
+  const { data, error } = useLive(keyOf({ id, project }), "plan", () => showItem({ id, project }));
   const element = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const panel = element.current!;

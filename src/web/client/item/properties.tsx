@@ -5,7 +5,6 @@ import type { ItemView } from "../../../operations/item_view.ts";
 import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
 import { ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../../../plan/item/field_table.ts";
 import type { Column } from "../../protocol.ts";
-import type { Input } from "../state/api.ts";
 import {
   assignees,
   cards,
@@ -18,7 +17,7 @@ import {
   tags,
 } from "../state/data.ts";
 import { hrefOf, projectId } from "../state/route.ts";
-import { editItem, write } from "../state/writes.ts";
+import { editItem, type ItemChange, write } from "../state/writes.ts";
 import { Link } from "../ui/controls.tsx";
 import { capitalized, formatDay, priorityName } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, StatusIcon, TagChip } from "../ui/marks.tsx";
@@ -64,7 +63,7 @@ export function Properties({ name, item }: PropertiesProps) {
 
 function Editable({ name, item }: PropertiesProps) {
   const { id, project } = name;
-  const set = (input: Input) => write("update", { id, ...input }, { project });
+  const set = (input: ItemChange) => write("update", { id, ...input }, { project });
   const siblings = cards.value.filter((card) => card.project === project && card.column !== "done");
   const choosePriority = (anchor: HTMLElement) =>
     showMenu(

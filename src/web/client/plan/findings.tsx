@@ -2,8 +2,6 @@
 /** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, Wrench } from "lucide-preact";
 import { relative } from "../../../host/path.ts";
-import type { RepairResult } from "../../../operations/history/repair.ts";
-import type { ValidateResult } from "../../../operations/plan/validate.ts";
 import { project } from "../state/data.ts";
 import { useQuery } from "../state/query.ts";
 import { write } from "../state/writes.ts";
@@ -14,7 +12,7 @@ import { capitalized, counted } from "../ui/format.ts";
 const LISTED = 100;
 
 export function Findings() {
-  const { data, error } = useQuery<ValidateResult>("validate", {});
+  const { data, error } = useQuery("validate", {});
   if (!data) return <Problem error={error} />;
   const { findings, warnings } = data;
   const all = [...findings, ...warnings];
@@ -63,10 +61,10 @@ export function Findings() {
 }
 
 function Repair() {
-  const { data, error } = useQuery<RepairResult & { planId: string }>("repair", {});
+  const { data, error } = useQuery("repair", {});
   const { planned = [], skipped = [] } = data?.fix ?? {};
   const apply = () =>
-    write("repair", { planId: data!.planId }, {
+    write("repair", { planId: data?.applied === false ? data.planId : undefined }, {
       message: `Repaired ${counted(planned.length, "problem")}`,
     });
   return (

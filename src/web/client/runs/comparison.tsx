@@ -14,7 +14,7 @@ interface Pair {
 const TONES = { added: "good", removed: "bad", changed: "warn", same: "" };
 
 export function Comparison(pair: Pair) {
-  const { data, error } = usePipeline("diff", { ...pair, all: true });
+  const { data, error } = usePipeline("pipeline diff", { ...pair, all: true });
   if (!data) return <Problem error={error} />;
   const { before, after, units } = data;
   const chosen = route.value.unit ?? units.find(({ paths }) => paths)?.name;
@@ -69,7 +69,7 @@ export function Comparison(pair: Pair) {
 }
 
 function UnitChanges(input: Pair & { unit: string }) {
-  const { data, error } = usePipeline("snapshot-diff", { ...input });
+  const { data, error } = usePipeline("pipeline snapshot-diff", { ...input });
   if (!data) return <Problem error={error} />;
   return (
     <section class="box" aria-label={`Changes in ${data.unit}`}>

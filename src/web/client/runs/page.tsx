@@ -14,8 +14,8 @@ const PAGE = 100;
 
 export function RunsPage() {
   const [offset, setOffset] = useState(0);
-  const { data, error } = usePipeline("list", { limit: PAGE, offset });
-  const reports = usePipeline("list-variance", {}).data?.reports ?? [];
+  const { data, error } = usePipeline("pipeline list", { limit: PAGE, offset });
+  const reports = usePipeline("pipeline list-variance", {}).data?.reports ?? [];
   const { page, project } = route.value;
   const runs = data?.runs ?? [];
   const report = route.value.report ?? (data?.total === 0 ? reports[0]?.id : undefined);

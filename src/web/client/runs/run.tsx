@@ -13,7 +13,7 @@ import { Changes, Outcome, timeOf, usePipeline, valueText } from "./shared.tsx";
 const SHOWN_UNITS = 300;
 
 export function RunDetail({ id, others }: { id: string; others: readonly RunSummary[] }) {
-  const { data, error } = usePipeline("list-steps", { run: id });
+  const { data, error } = usePipeline("pipeline list-steps", { run: id });
   if (!data) return <Problem error={error} />;
   const { run, units } = data;
   const { against } = route.value;
@@ -131,7 +131,7 @@ function Timeline(
 }
 
 function UnitDetail({ run, name }: { run: string; name: string }) {
-  const { data, error } = usePipeline("show", { run, unit: name });
+  const { data, error } = usePipeline("pipeline show", { run, unit: name });
   if (!data) return <Problem error={error} />;
   const { unit, output, cut, log } = data;
   const printed = (output as { stdout?: unknown } | undefined)?.stdout;

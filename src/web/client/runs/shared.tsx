@@ -2,23 +2,13 @@
 /** @jsxImportSource preact */
 import { CircleCheck, CircleDashed, CirclePause, CircleX, LoaderCircle, Zap } from "lucide-preact";
 import type { Change, RunStatus, UnitStatus } from "../../../pipeline/records/records.ts";
-import type { Input } from "../state/api.ts";
-import { type Loaded, type ResultOf, useQuery } from "../state/query.ts";
+import type { Command, Result, WebInput } from "../state/api.ts";
+import { type Loaded, useQuery } from "../state/query.ts";
 import { capitalized, formatDuration } from "../ui/format.ts";
 
-/** The result of each `pipeline` command that the page calls. None of them runs a step. */
-export interface Results {
-  "list": ResultOf<typeof import("../../../operations/pipeline/list.ts")>;
-  "list-steps": ResultOf<typeof import("../../../operations/pipeline/list_steps.ts")>;
-  "show": ResultOf<typeof import("../../../operations/pipeline/show.ts")>;
-  "diff": ResultOf<typeof import("../../../operations/pipeline/diff.ts")>;
-  "snapshot-diff": ResultOf<typeof import("../../../operations/pipeline/snapshot_diff.ts")>;
-  "list-variance": ResultOf<typeof import("../../../operations/pipeline/list_variance.ts")>;
-  "show-variance": ResultOf<typeof import("../../../operations/pipeline/show_variance.ts")>;
-}
-
-export function usePipeline<V extends keyof Results>(verb: V, input: Input): Loaded<Results[V]> {
-  return useQuery(`pipeline ${verb}`, input, { topic: "runs" });
+/** The live result of a `pipeline` command. None that the page may call runs a step. */
+export function usePipeline<C extends Command>(command: C, input: WebInput<C>): Loaded<Result<C>> {
+  return useQuery(command, input, { topic: "runs" });
 }
 
 const OUTCOMES = {

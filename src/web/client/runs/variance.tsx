@@ -10,7 +10,7 @@ const percent = (share: number) => `${Math.round(share * 100)}%`;
 const figure = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 4 });
 
 export function Variance({ id }: { id: string }) {
-  const { data, error } = usePipeline("show-variance", { report: id });
+  const { data, error } = usePipeline("pipeline show-variance", { report: id });
   if (!data) return <Problem error={error} />;
   const { unit, runs, startedAt, interrupted, units } = data;
   return (

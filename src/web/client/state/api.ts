@@ -1,16 +1,19 @@
 /** Requests to the server. Each failure is a `StepwellError`. */
 import { StepwellError } from "../../../base/error.ts";
+import type { CommandResult } from "../../../operations/catalog/commands.ts";
+import type { WebCommand, WebInput } from "../../allowed.ts";
 import type { ErrorReply } from "../../protocol.ts";
 import { projectId, TOKEN_KEY } from "./route.ts";
 
-export type Input = Record<string, unknown>;
+export type { WebCommand as Command, WebInput };
+export type Result<C extends WebCommand> = CommandResult<C>;
 
 /** Runs an operation, such as `tag add`. */
-export function call<T>(
-  command: string,
-  input: Input = {},
+export function call<C extends WebCommand>(
+  command: C,
+  input: WebInput<C>,
   project = projectId.peek(),
-): Promise<T> {
+): Promise<Result<C>> {
   const path = `operations/${command.replace(" ", "/")}`;
   return request(path, project, { method: "POST", body: JSON.stringify(input) });
 }

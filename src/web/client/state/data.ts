@@ -1,13 +1,14 @@
 /** What every page shares: the projects, and the cards of the chosen one. */
 import { computed, effect, signal } from "@preact/signals";
+import type { ShownItem } from "../../../operations/plan/show_item.ts";
 import { fold } from "../../../plan/format/vocabulary.ts";
 import { ALL_PROJECTS, type Board, type Card, type Workspace } from "../../protocol.ts";
-import { call, request } from "./api.ts";
+import { call, request, type Result } from "./api.ts";
 import { revisions } from "./live.ts";
-import { keepLoaded, type Loaded, type ResultOf } from "./query.ts";
+import { keepLoaded, type Loaded } from "./query.ts";
 import { go, projectId, route } from "./route.ts";
 
-type Proof = ResultOf<typeof import("../../../operations/pipeline/proofs.ts")>["items"][number];
+type Proof = Result<"pipeline proofs">["items"][number];
 
 /** Any edit of a source file can void a proof, and the server watches only the plan. */
 const PROOF_POLL_MS = 5000;
@@ -71,6 +72,10 @@ export function keyOf({ id, project }: ItemName): string {
   return `${id}@${project}`;
 }
 
+export async function showItem({ id, project }: ItemName): Promise<ShownItem> {
+  return await call("show", { id }, project) as ShownItem;
+}
+
 export function openItem(item: ItemName): void {
   go({ item: item.project === project.value?.id ? item.id : keyOf(item) });
 }
@@ -80,6 +85,6 @@ export function colorOfTag(name: string): string | undefined {
 }
 
 async function proofsOf(project: string): Promise<[string, Proof][]> {
-  const { items } = await call<{ items: Proof[] }>("pipeline proofs", {}, project);
+  const { items } = await call("pipeline proofs", {}, project);
   return items.map((proof) => [keyOf({ id: proof.id, project }), proof]);
 }

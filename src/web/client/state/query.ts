@@ -3,7 +3,7 @@ import { effect, type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { StepwellError } from "../../../base/error.ts";
 import type { Topic } from "../../protocol.ts";
-import { asFailure, call, hasCode, type Input } from "./api.ts";
+import { asFailure, call, type Command, hasCode, type Result, type WebInput } from "./api.ts";
 import { connection, revisions } from "./live.ts";
 import { projectId } from "./route.ts";
 
@@ -44,13 +44,13 @@ export function keepLoaded<T>(
 }
 
 /** The live result of a reading operation. Without `input` nothing is asked. */
-export function useQuery<T>(
-  command: string,
-  input: Input | undefined,
+export function useQuery<C extends Command>(
+  command: C,
+  input: WebInput<C> | undefined,
   { topic = "plan", project = projectId.value }: { topic?: Topic; project?: string } = {},
-): Loaded<T> {
+): Loaded<Result<C>> {
   const key = JSON.stringify([command, input, project]);
-  return useLive(key, topic, input && (() => call<T>(command, input, project)));
+  return useLive(key, topic, input && (() => call(command, input, project)));
 }
 
 /** What `load` gives, kept up to date. It starts afresh when `key` changes. */
@@ -59,8 +59,3 @@ export function useLive<T>(key: string, topic: Topic, load?: () => Promise<T>): 
   useLayoutEffect(() => load && keepLoaded(loaded, [revisions[topic]], load), [key]);
   return loaded.value;
 }
-
-/** The result type of an operation's module. */
-export type ResultOf<M extends { operation: { run(...args: never[]): unknown } }> = Awaited<
-  ReturnType<M["operation"]["run"]>
->;

@@ -2,10 +2,9 @@
 import { signal } from "@preact/signals";
 import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
-import type { ShownItem } from "../../../operations/plan/show_item.ts";
 import type { Applied } from "../../../operations/writing.ts";
-import { asFailure, call, hasCode, type Input } from "./api.ts";
-import type { ItemName } from "./data.ts";
+import { asFailure, call, type Command, hasCode, type Result, type WebInput } from "./api.ts";
+import { type ItemName, showItem } from "./data.ts";
 import { refresh } from "./live.ts";
 import { projectId } from "./route.ts";
 
@@ -24,6 +23,11 @@ export interface WriteOptions {
   message?: string;
 }
 
+/** What an `update` changes about an item. */
+export type ItemChange = Omit<WebInput<"update">, "id">;
+
+type Written<C extends Command> = Applied & Extract<Result<C>, { applied: true }>;
+type Apply = <C extends Command>(command: C, input: WebInput<C>) => Promise<Written<C>>;
 type Undo = () => Promise<unknown>;
 
 const TOAST_MS = { notice: 7000, failure: 15_000 };
@@ -71,17 +75,17 @@ export function undoLast(): void {
   undo();
 }
 
-export function write<T>(
-  command: string,
-  input: Input,
+export function write<C extends Command>(
+  command: C,
+  input: WebInput<C>,
   options?: WriteOptions,
-): Promise<Applied & T> {
-  return writeTogether((apply) => apply<T>(command, input), options);
+): Promise<Written<C>> {
+  return writeTogether((apply) => apply(command, input), options);
 }
 
 /** Several writes with one Undo. If one is refused, those before it are taken back. */
 export async function writeTogether<T extends Applied>(
-  writes: (apply: <F>(command: string, input: Input) => Promise<Applied & F>) => Promise<T>,
+  writes: (apply: Apply) => Promise<T>,
   { project = projectId.peek(), message }: WriteOptions = {},
 ): Promise<T> {
   const entries: number[] = [];
@@ -90,8 +94,8 @@ export async function writeTogether<T extends Applied>(
     for (const entry of entries.toReversed()) await call("undo", { entry, dryRun: false }, project);
   };
   try {
-    const result = await writes(async <F>(command: string, input: Input) => {
-      const applied = await call<Applied & F>(command, { ...input, dryRun: false }, project);
+    const result = await writes(async <C extends Command>(command: C, input: WebInput<C>) => {
+      const applied = await call(command, { ...input, dryRun: false }, project) as Written<C>;
       if (applied.entry !== undefined) entries.push(applied.entry);
       warnings.push(...warningsOf(applied));
       return applied;
@@ -115,9 +119,9 @@ function warningsOf({ warnings = [], worktreeWarnings = [], verification }: Appl
 /** The input of an `update` that is worked out from the item as it is now, and holds only for that. */
 export async function updateFrom(
   { id, project }: ItemName,
-  change: (item: ItemView) => Input,
-): Promise<Input> {
-  const { item } = await call<ShownItem>("show", { id }, project);
+  change: (item: ItemView) => ItemChange,
+): Promise<WebInput<"update">> {
+  const { item } = await showItem({ id, project });
   if (item) return { id, ifRaw: item.raw, ...change(item) };
   throw new StepwellError("ITEM_ARCHIVED", `${id} is archived`, {
     hint: "Reopen it to change it.",
@@ -127,7 +131,7 @@ export async function updateFrom(
 /** Changes an item without overwriting what someone else has just done to it. */
 export async function editItem(
   name: ItemName,
-  change: (item: ItemView) => Input,
+  change: (item: ItemView) => ItemChange,
   message?: string,
 ): Promise<unknown> {
   const save = async () =>

@@ -1,0 +1,36 @@
+/** The part of a writing operation that `batch` can hold as well. */
+import type { Revision } from "../plan/edit/revision.ts";
+import type { Item } from "../plan/item/item.ts";
+import type { Elsewhere } from "../plan/query/readiness.ts";
+import type { InputOf, Params } from "./params.ts";
+
+/** What the edits of one write share. */
+export interface Workspace {
+  revision: Revision;
+  elsewhere(): Elsewhere;
+  /** The items that were released, as they were before. */
+  released: Item[];
+}
+
+/** What one edit concerned. */
+export interface EditFacts {
+  id?: string;
+  phase?: string;
+  steps?: string[];
+  /** Whether it archived the phase. */
+  completedPhase?: boolean;
+}
+
+export interface PlanEdit<S extends Params = Params, Made = unknown, Needs = Workspace> {
+  /** What says what to change, as opposed to how to write it. */
+  params: S;
+  make(input: InputOf<S>, workspace: Needs): Made;
+  factsOf(made: Made, input: InputOf<S>): EditFacts;
+}
+
+/** Infers an edit's types. One that needs more than the revision annotates its `workspace`. */
+export function defineEdit<S extends Params, Made, Needs = Pick<Workspace, "revision">>(
+  edit: PlanEdit<S, Made, Needs>,
+): PlanEdit<S, Made, Needs> {
+  return edit;
+}

@@ -1,0 +1,78 @@
+/** The operations that the page may call. The server enforces this, and the page's types follow it. */
+import type { Command, CommandInput } from "../operations/catalog/commands.ts";
+
+const WRITE = ["dryRun", "detail", "planId"] as const;
+const FIELDS = [
+  "title",
+  "priority",
+  "section",
+  "text",
+  "status",
+  "assignee",
+  "due",
+  "tags",
+  "dependsOn",
+  "parent",
+  "check",
+  "append",
+] as const;
+const PROJECT = ["name", "description", "status", "startDate", "targetDate"] as const;
+
+/**
+ * Each command, with the parameters that it takes here. None names a path, commits, or runs a
+ * project's command; and one that an operation gains later stays out until it is listed.
+ */
+export const ALLOWED = {
+  "init": ["locale", "name"],
+  "status": ["detail"],
+  "backlog": ["priority", "section", "ready", "fields", "limit", "offset"],
+  "progress": ["status", "limit", "offset"],
+  "show": ["id", "phase"],
+  "validate": [],
+  "add": ["id", ...FIELDS, ...WRITE],
+  "update": ["id", "position", "clear", "ifRaw", ...FIELDS, ...WRITE],
+  "archive": ["id", "note", "unverified", ...WRITE],
+  "remove": ["id", "note", ...WRITE],
+  "plan-phase": ["phase", "steps", "goal", "acceptance", ...WRITE],
+  "progress-update": ["phase", "step", "status", "note", "unverified", ...WRITE],
+  "reopen": ["id", "status", ...WRITE],
+  "undo": ["entry", ...WRITE],
+  "history": ["limit"],
+  "repair": ["unverified", ...WRITE],
+  "search": ["query", "limit"],
+  "graph": ["view", "id"],
+  "tag add": ["name", "color", "description", ...WRITE],
+  "tag update": ["name", "color", "description", ...WRITE],
+  "tag rename": ["name", "to", ...WRITE],
+  "tag delete": ["name", ...WRITE],
+  "view list": [],
+  "view add": ["name", "items", "description", ...WRITE],
+  "view update": ["name", "items", "remove", "description", ...WRITE],
+  "view rename": ["name", "to", ...WRITE],
+  "view delete": ["name", ...WRITE],
+  "projects add": [...PROJECT],
+  "projects update": ["project", ...PROJECT],
+  "projects remove": ["project"],
+  "import": ["content", "project", "replace", ...WRITE],
+  "export": ["format"],
+  "flow status": [],
+  "flow log": ["last"],
+  "flow approve-plan": ["total", "expectSeq"],
+  "flow block": ["message", "expectSeq"],
+  "flow unblock": ["message", "resetRounds", "expectSeq"],
+  "pipeline list": ["limit", "offset"],
+  "pipeline list-steps": ["run"],
+  "pipeline show": ["unit", "run"],
+  "pipeline diff": ["runA", "runB", "all"],
+  "pipeline snapshot-diff": ["unit", "runA", "runB"],
+  "pipeline list-variance": [],
+  "pipeline show-variance": ["report"],
+  "pipeline proofs": [],
+} as const satisfies { [C in Command]?: readonly (keyof CommandInput<C>)[] };
+
+export type WebCommand = keyof typeof ALLOWED;
+
+export type WebInput<C extends WebCommand> = Pick<
+  CommandInput<C>,
+  Extract<keyof CommandInput<C>, typeof ALLOWED[C][number]>
+>;
