@@ -21,6 +21,6 @@ export type { InitResult } from "./operations/plan/init.ts";
 export type { ProgressResult } from "./operations/plan/progress.ts";
 export type { ProgressFacts } from "./operations/plan/progress_update.ts";
 export type { ShownItem } from "./operations/plan/show_item.ts";
-export type { StatusResult } from "./operations/plan/status.ts";
+export type { StatusResult } from "./operations/plan/status_result.ts";
 export type { ValidateResult } from "./operations/plan/validate.ts";
 export type { Applied, Preview, WriteResult } from "./operations/writing.ts";

@@ -17,11 +17,14 @@ const LAYERS = [
   "store",
   "flow pipeline importers",
   "project",
+  "team",
+  "runner",
   "operations",
   "cli mcp web",
   "catalog",
   "library",
 ].map((layer) => layer.split(" "));
+const ENTRY_POINTS = ["flow.ts", "main.ts", "mod.ts", "serve.ts"];
 const SOURCE = path.join(REPOSITORY, "src");
 
 const files = fs.readdirSync(SOURCE, { recursive: true })
@@ -33,23 +36,64 @@ const files = fs.readdirSync(SOURCE, { recursive: true })
     const imports = [...code.matchAll(/(?:from |import\(?\s*)"([^"]+)"/g)].map(([, specifier]) =>
       specifier
     );
-    return { name, folder: name.split("/")[0], code, imports };
+    const targets = imports.filter((specifier) => specifier.startsWith("."))
+      .map((specifier) => path.posix.join(path.posix.dirname(name), specifier))
+      .filter((target) => !target.startsWith("../"));
+    return { name, folder: name.split("/")[0], code, imports, targets };
   });
 const offenders = (test) => files.filter(test).map(({ name }) => name);
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
+const IMPORTS = files.flatMap(({ name, targets }) => targets.map((target) => [name, target]));
+
+/** One circle for each edge that closes one, in a graph given as pairs of names. */
+function circlesIn(edges) {
+  const outgoing = Map.groupBy(edges, ([from]) => from);
+  const circles = new Set();
+  const finished = new Set();
+  const visit = (node, trail) => {
+    if (trail.includes(node)) circles.add([...trail.slice(trail.indexOf(node)), node].join(" → "));
+    else if (!finished.has(node)) {
+      for (const [, next] of outgoing.get(node) ?? []) visit(next, [...trail, node]);
+      finished.add(node);
+    }
+  };
+  for (const node of outgoing.keys()) visit(node, []);
+  return [...circles];
+}
 
 Deno.test("a folder imports only from itself and from earlier layers", () => {
   assert.deepEqual(offenders(({ folder }) => layerOf(folder) < 0), []);
-  const upward = files.flatMap(({ name, folder, imports }) =>
-    imports.filter((specifier) => specifier.startsWith("."))
-      .map((specifier) => path.posix.join(path.posix.dirname(name), specifier))
-      .filter((target) => !target.startsWith("../"))
+  const upward = files.flatMap(({ name, folder, targets }) =>
+    targets
       .filter((target) =>
         target.split("/")[0] !== folder && layerOf(target.split("/")[0]) >= layerOf(folder)
       )
       .map((target) => `${name} → ${target}`)
   );
   assert.deepEqual(upward, []);
+});
+
+Deno.test("no files import each other in a circle", () => {
+  assert.deepEqual(circlesIn(IMPORTS), []);
+});
+
+Deno.test("at every level, the sub-folders and the loose files beside them form no circle", () => {
+  const betweenParts = IMPORTS.flatMap((ends) => {
+    const [from, to] = ends.map((name) => [...name.split("/").slice(0, -1), "*"]);
+    const depth = from.findIndex((part, index) => part !== to[index]);
+    return depth < 0 ? [] : [[from, to].map((parts) => parts.slice(0, depth + 1).join("/"))];
+  });
+  assert.deepEqual(circlesIn(betweenParts), []);
+});
+
+Deno.test("only entry points lie at the top", () => {
+  const loose = fs.readdirSync(SOURCE, { withFileTypes: true }).filter((entry) => entry.isFile());
+  assert.deepEqual(loose.map(({ name }) => name).sort(), ENTRY_POINTS);
+});
+
+Deno.test("only git/ runs git", () => {
+  const runsGit = /\(\s*\[?"git",|(?<!\.)\b(?:git|gitAnswer|gitLines|gitOutput)\(/;
+  assert.deepEqual(offenders(({ folder, code }) => folder !== "git" && runsGit.test(code)), []);
 });
 
 Deno.test("only the host names Deno", () => {

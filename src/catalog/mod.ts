@@ -7,12 +7,12 @@ import { entries as plan } from "../operations/catalog/plan.ts";
 import { entries as setup } from "../operations/catalog/setup.ts";
 import { entries as transfer } from "../operations/catalog/transfer.ts";
 import type { CatalogEntry } from "../operations/operation.ts";
-import { entries as web } from "../web/catalog.ts";
+import { entries as web } from "../web/commands/catalog.ts";
 
 const mcp: CatalogEntry = { command: "mcp", load: () => import("../mcp/command.ts") };
 const completions: CatalogEntry = {
   command: "completions",
-  load: () => import("../cli/completions.ts"),
+  load: () => import("../cli/completions/command.ts"),
 };
 
 /** Every operation, by the heading it has in help and in the reference. */

@@ -1,5 +1,7 @@
 /** What `advance` asks of git: the two guards before it, and the archiving after it. */
-import { complaintOf, currentBranch, git, listedPaths } from "../git/run.ts";
+import { StepwellError } from "../base/error.ts";
+import { currentBranch } from "../git/run.ts";
+import { changedPaths, moveTracked } from "../git/working_tree.ts";
 import { explainError } from "../host/explain_error.ts";
 import { host } from "../host/mod.ts";
 import { join, relative } from "../host/path.ts";
@@ -50,7 +52,7 @@ export async function archiveMilestone(
       .filter(({ name, kind }) => kind !== "folder" && isOwn(name)).map(({ name }) => name);
     if (names.length > 0) host.makeFolder(join(root, ARCHIVED_FOLDER));
     for (const name of names.sort()) {
-      await mustRun(root, "mv", "--", `${HISTORY_FOLDER}/${name}`, `${ARCHIVED_FOLDER}/${name}`)
+      await moveTracked(root, `${HISTORY_FOLDER}/${name}`, `${ARCHIVED_FOLDER}/${name}`)
         .then(() => archived.push(name), (error) => warn(name, error));
     }
   } catch (error) {
@@ -61,20 +63,11 @@ export async function archiveMilestone(
 
 /** From the repository's top, which may lie above the root. What the flow writes is left out. */
 async function uncommittedPaths({ place: { root, path }, state }: Flow): Promise<string[]> {
-  const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"];
-  const [prefix, status] = await Promise.all([
-    mustRun(root, "rev-parse", "--show-prefix").then(({ stdout }) => stdout.replace(/\n$/, "")),
-    mustRun(root, "--no-optional-locks", "status", ...options),
-  ]);
+  const { prefix, paths } = await changedPaths(root).catch((error) => {
+    throw error instanceof StepwellError ? refusal(error.message, `Mend that, ${OR_SKIP}`) : error;
+  });
   const isOwn = (name: string) =>
     name.startsWith(`${FLOW_FOLDER}/`) || name === relative(root, path) ||
     (state.plan !== undefined && isPlanFile(name) && !holdsItems(name));
-  return listedPaths(status).map((line) => line.slice(3))
-    .filter((name) => !(name.startsWith(prefix) && isOwn(name.slice(prefix.length))));
-}
-
-async function mustRun(root: string, ...args: string[]): ReturnType<typeof git> {
-  const result = await git(root, ...args);
-  if (result.code === 0) return result;
-  throw refusal(`git failed: ${complaintOf(result)}`, `Mend that, ${OR_SKIP}`);
+  return paths.filter((name) => !(name.startsWith(prefix) && isOwn(name.slice(prefix.length))));
 }

@@ -1,6 +1,6 @@
 /** What git knows of the files in a working tree. */
 import { findRepository } from "./repository.ts";
-import { gitAnswer } from "./run.ts";
+import { git, gitAnswer, listedPaths, succeeded } from "./run.ts";
 
 /** By path below the tree's top. A file without an id has yet to be read, and may be gone. */
 export type Listing = Map<string, string | undefined>;
@@ -46,4 +46,19 @@ export async function gitState(root: string): Promise<{ commit?: string; dirty?:
   const status = findRepository(root) && await gitAnswer(root, ...args);
   if (!status) return {};
   return { commit: /^# branch\.oid (\w+)$/m.exec(status)?.[1], dirty: /^[^#\n]/m.test(status) };
+}
+
+/** Every changed or untracked file, from the repository's top, and the path of `root` below it. */
+export async function changedPaths(root: string): Promise<{ prefix: string; paths: string[] }> {
+  const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"];
+  const [prefix, status] = await Promise.all([
+    git(root, "rev-parse", "--show-prefix").then(succeeded),
+    git(root, "--no-optional-locks", "status", ...options).then(succeeded),
+  ]);
+  const paths = listedPaths(status).map((line) => line.slice(3));
+  return { prefix: prefix.stdout.replace(/\n$/, ""), paths };
+}
+
+export async function moveTracked(root: string, from: string, to: string): Promise<void> {
+  succeeded(await git(root, "mv", "--", from, to));
 }

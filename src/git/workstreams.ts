@@ -2,7 +2,7 @@
 import { absolutePath, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
-import { git, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
+import { complaintOf, git, gitAnswer, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
 import { PLAN_PLACES } from "./snapshots.ts";
 
 /** Folders that exist to hold worktrees, below the main one. */
@@ -112,4 +112,39 @@ export function findHusks(worktrees: readonly Worktree[], commonFolder: string):
     )
     .filter((path) => !known.some((other) => `${other}/`.startsWith(`${path}/`)) && isHusk(path))
     .sort();
+}
+
+/** Moves the branch of a worktree on to a later commit. Gives git's complaint, if it refuses. */
+export async function fastForward(
+  { path, branch, isBare }: Pick<Worktree, "path" | "branch" | "isBare">,
+  commit: string,
+): Promise<string | undefined> {
+  const result = isBare
+    ? await git(path, "fetch", "--quiet", ".", `${commit}:refs/heads/${branch}`)
+    : await git(path, "merge", "--ff-only", "--no-squash", commit);
+  return result.code === 0 ? undefined : complaintOf(result);
+}
+
+export async function filesChangedSince(top: string, commit: string): Promise<string[]> {
+  return listedPaths(await git(top, "diff", "--name-only", "-z", commit, "HEAD"));
+}
+
+/** Both are empty before the first commit. */
+export async function lastCommit(root: string): Promise<{ time: string; subject: string }> {
+  const format = ["--no-show-signature", "--format=%cI%n%s"];
+  const [time = "", subject = ""] = await gitLines(root, "log", "-1", ...format);
+  return { time, subject };
+}
+
+/**
+ * A file as it was in the last commit that two worktrees share; `undefined` where git has no
+ * answer, or is missing.
+ */
+export async function sharedText(
+  path: string,
+  { root, other }: { root: string; other: string },
+): Promise<string | undefined> {
+  const head = (await gitAnswer(root, "rev-parse", "--verify", "HEAD"))?.trim();
+  const commit = head && (await gitAnswer(other, "merge-base", "HEAD", head))?.trim();
+  return commit && await gitAnswer(root, "cat-file", "blob", `${commit}:./${path}`);
 }

@@ -10,7 +10,7 @@ import type { InitResult } from "../operations/plan/init.ts";
 import type { ProgressResult } from "../operations/plan/progress.ts";
 import type { ProgressFacts } from "../operations/plan/progress_update.ts";
 import type { ShownItem } from "../operations/plan/show_item.ts";
-import type { StatusResult } from "../operations/plan/status.ts";
+import type { StatusResult } from "../operations/plan/status_result.ts";
 import type { ValidateResult } from "../operations/plan/validate.ts";
 import type { WriteResult } from "../operations/writing.ts";
 import type * as Input from "./inputs.ts";

@@ -3,7 +3,7 @@
  * only tells a live claim from a copy that a worktree inherited with a commit.
  */
 import { findRepository, sharedFolder, siblingRoots } from "../git/repository.ts";
-import { absolutePath, errorCode, host, nativePath } from "../host/mod.ts";
+import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import type { Item } from "../plan/item/item.ts";
 import { Plan } from "../plan/plan.ts";
@@ -104,24 +104,11 @@ async function sharedBases(root: string): Promise<Map<string, Plan>> {
   const { plans } = new Siblings(root);
   const own = await loadPlan(root, { only: [BACKLOG] });
   const holders = plans.filter(({ plan }) => holdsIn(plan, own).size > 0);
-  const head = holders.length > 0 && await ask(root, "rev-parse", "--verify", "HEAD");
-  if (!head) return bases;
+  if (holders.length === 0) return bases;
+  const { sharedText } = await import("../git/workstreams.ts");
   await Promise.all(holders.map(async (sibling) => {
-    const commit = await ask(sibling.root, "merge-base", "HEAD", head);
-    const text = commit && await ask(root, "cat-file", "blob", `${commit}:./${BACKLOG}`);
+    const text = await sharedText(BACKLOG, { root, other: sibling.root });
     if (text) bases.set(sibling.root, new Plan([[BACKLOG, text]], own));
   }));
   return bases;
-}
-
-/** Where git has no answer, or is missing, every claim counts. */
-async function ask(root: string, ...args: string[]): Promise<string | undefined> {
-  const { git } = await import("../git/run.ts");
-  try {
-    const { code, stdout } = await git(root, ...args);
-    return code === 0 ? stdout.trim() : undefined;
-  } catch (error) {
-    if (errorCode(error) === "ENOENT") return undefined;
-    throw error;
-  }
 }

@@ -1,5 +1,6 @@
 import { mergeCommit } from "../../git/merge_commit.ts";
-import { complaintOf, git, type GitFailure, gitFailure, listedPaths } from "../../git/run.ts";
+import { type GitFailure, gitFailure } from "../../git/run.ts";
+import { fastForward, filesChangedSince } from "../../git/workstreams.ts";
 import { Siblings } from "../../store/plan/siblings.ts";
 import { type BranchDistance, type ValidationCounts, validationCounts } from "./branch_distance.ts";
 
@@ -43,9 +44,9 @@ export async function pull(
   now: Date,
 ): Promise<Pulled | GitFailure> {
   const { repository, branch, trunk, ahead, behind } = distance;
-  const fastForward = ahead === 0 || behind === 0;
+  const isFastForward = ahead === 0 || behind === 0;
   let renumbered: Pulled["renumbered"] = [];
-  if (!fastForward) {
+  if (!isFastForward) {
     const message = `Merge branch '${trunk.branch}' into ${branch}`;
     const siblings = new Siblings(root);
     const reservedIds = siblings.reservedIds();
@@ -60,18 +61,18 @@ export async function pull(
     renumbered = merged.renumbered;
     siblings.recordIds(renumbered.map(({ to }) => to));
   } else if (behind > 0) {
-    const result = await git(root, "merge", "--ff-only", "--no-squash", trunk.commit);
-    if (result.code !== 0) {
-      return gitFailure("MERGE_REFUSED", "git refused the merge", { detail: complaintOf(result) });
+    const detail = await fastForward({ path: root, isBare: false }, trunk.commit);
+    if (detail !== undefined) {
+      return gitFailure("MERGE_REFUSED", "git refused the merge", { detail });
     }
   }
-  const changed = await git(repository.top, "diff", "--name-only", "-z", distance.commit, "HEAD");
+  const changed = await filesChangedSince(repository.top, distance.commit);
   return {
     ok: true,
     branch,
     trunk: trunk.branch,
-    fastForward,
-    mergedFiles: listedPaths(changed).length,
+    fastForward: isFastForward,
+    mergedFiles: changed.length,
     renumbered,
     validation: validationCounts(root),
   };

@@ -1,5 +1,5 @@
-import { complaintOf, git, type GitFailure, gitFailure } from "../../git/run.ts";
-import { uncommittedFiles } from "../../git/workstreams.ts";
+import { type GitFailure, gitFailure } from "../../git/run.ts";
+import { fastForward, uncommittedFiles } from "../../git/workstreams.ts";
 import { nativePath } from "../../host/mod.ts";
 import { plural } from "../style.ts";
 import { type BranchDistance, type ValidationCounts, validationCounts } from "./branch_distance.ts";
@@ -46,13 +46,9 @@ export async function push(root: string, distance: BranchDistance): Promise<Push
   const { branch, trunk, commit } = distance;
   const failure = await obstacleTo(distance);
   if (failure) return failure;
-  const result = trunk.isBare
-    ? await git(root, "fetch", "--quiet", ".", `${commit}:refs/heads/${trunk.branch}`)
-    : await git(trunk.path, "merge", "--ff-only", "--no-squash", commit);
-  if (result.code !== 0) {
-    return gitFailure("MERGE_REFUSED", `git refused to move ${trunk.branch}`, {
-      detail: complaintOf(result),
-    });
+  const detail = await fastForward(trunk, commit);
+  if (detail !== undefined) {
+    return gitFailure("MERGE_REFUSED", `git refused to move ${trunk.branch}`, { detail });
   }
   return { ok: true, branch, trunk: trunk.branch, validation: validationCounts(root) };
 }

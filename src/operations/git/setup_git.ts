@@ -1,5 +1,6 @@
 import { StepwellError } from "../../base/error.ts";
-import { currentBranch, gitLines, gitOutput } from "../../git/run.ts";
+import { isAttributeUsedElsewhere, readConfig, writeConfig } from "../../git/config.ts";
+import { currentBranch } from "../../git/run.ts";
 import { join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 import { readText } from "../../host/text_file.ts";
@@ -61,10 +62,7 @@ export const operation = defineOperation({
     return await transact(codeRoot, async (commit) => {
       const changes = fileChanges();
       if (input.planId) await requirePlanId(changes, input.planId);
-      for (const { key, after } of config) {
-        const edit = after === undefined ? ["--unset-all", key] : ["--replace-all", key, after];
-        await gitOutput(codeRoot, "config", "--local", ...edit);
-      }
+      for (const { key, after } of config) await writeConfig(codeRoot, key, after);
       commit(changes, {
         summary: input.remove ? "remove the merge driver" : "set up the merge driver",
       });
@@ -118,19 +116,13 @@ function attributeChanges(codeRoot: string, removes: boolean): FileChange[] {
 }
 
 async function configChanges(codeRoot: string, removes: boolean): Promise<ConfigChange[]> {
-  if (removes && await servesAnotherPlan(codeRoot)) return [];
+  // The config is the whole repository's, which may hold several plans.
+  if (removes && await isAttributeUsedElsewhere(codeRoot, ATTRIBUTE)) return [];
   const changes: ConfigChange[] = [];
   for (const [key, value] of Object.entries(driverConfig(selfCommand()))) {
-    const [before] = await gitLines(codeRoot, "config", "--local", "--get", key);
+    const before = await readConfig(codeRoot, key);
     const after = removes ? undefined : value;
     if (before !== after) changes.push({ key, before, after });
   }
   return changes;
-}
-
-/** The config is the whole repository's, which may hold several plans. */
-async function servesAnotherPlan(codeRoot: string): Promise<boolean> {
-  const others = [`:(top,glob)**/${ATTRIBUTES_FILE}`, `:(exclude)${ATTRIBUTES_FILE}`];
-  const search = ["grep", "--untracked", "--files-with-matches", "--fixed-strings", ATTRIBUTE];
-  return (await gitLines(codeRoot, ...search, "--", ...others)).length > 0;
 }

@@ -1,22 +1,14 @@
-import type { GitFailure } from "../../git/run.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice } from "../params.ts";
 import { structured, writeParams } from "../plan_params.ts";
 import { distanceWhenClean } from "./branch_distance.ts";
-import { previewPull, pull, type Pulled, type PullPreview } from "./pull.ts";
-import { previewPush, push, type Pushed, type PushPreview } from "./push.ts";
-import { type SyncStatus, syncStatus } from "./sync_status.ts";
+import { previewPull, pull } from "./pull.ts";
+import { previewPush, push } from "./push.ts";
+import type { SyncResult } from "./sync_result.ts";
+import { syncStatus } from "./sync_status.ts";
 import { renderSync } from "./sync_text.ts";
-
-/** What `sync` found or did. What git refuses is a result, not an error. */
-export type SyncResult =
-  | { direction?: undefined } & (SyncStatus | GitFailure)
-  | { direction: "pull"; dryRun: true } & (PullPreview | GitFailure)
-  | { direction: "pull"; dryRun: false } & (Pulled | GitFailure)
-  | { direction: "push"; dryRun: true } & (PushPreview | GitFailure)
-  | { direction: "push"; dryRun: false } & (Pushed | GitFailure);
 
 export const operation = defineOperation({
   summary: "Compare git worktrees, merge the trunk into this one, or fast-forward the trunk to it.",

@@ -1,8 +1,9 @@
-import { currentBranch, type GitFailure, gitLines } from "../../git/run.ts";
+import { currentBranch, type GitFailure } from "../../git/run.ts";
 import { prepareMerge } from "../../git/snapshots.ts";
 import {
   divergence,
   findHusks,
+  lastCommit,
   listWorktrees,
   uncommittedFiles,
   type Worktree,
@@ -76,14 +77,10 @@ async function statusOf(
   { path, branch, commit }: Worktree,
   { root, trunk, plan, prefix }: { root: string; trunk: Worktree; plan: Plan; prefix: string },
 ): Promise<WorktreeStatus> {
-  const [
-    { ahead, behind, ownFiles, overlap },
-    uncommitted,
-    [lastCommitIso = "", lastSubject = ""],
-  ] = await Promise.all([
+  const [{ ahead, behind, ownFiles, overlap }, uncommitted, last] = await Promise.all([
     divergence(root, { commit, trunk: trunk.commit }),
     uncommittedFiles(path, prefix),
-    gitLines(path, "log", "-1", "--no-show-signature", "--format=%cI%n%s"),
+    lastCommit(path),
   ]);
   const merge = ahead > 0 && behind > 0 &&
     await prepareMerge(root, { ours: commit!, theirs: trunk.commit!, keeper: "theirs" });
@@ -93,8 +90,8 @@ async function statusOf(
     dirty: uncommitted.length > 0,
     ahead,
     behind,
-    lastSubject,
-    lastCommitIso,
+    lastSubject: last.subject,
+    lastCommitIso: last.time,
     overlap,
     predictedOverlap: namedByItems(ownFiles, plan, prefix),
     idCollisions: merge ? collisions(merge) : [],

@@ -3,7 +3,7 @@ import type { GitFailure } from "../../git/run.ts";
 import { plural, type Style } from "../style.ts";
 import type { ValidationCounts } from "./branch_distance.ts";
 import type { PullPreview } from "./pull.ts";
-import type { SyncResult } from "./sync.ts";
+import type { SyncResult } from "./sync_result.ts";
 import type { SyncStatus } from "./sync_status.ts";
 
 const LONGEST_LIST = 20;

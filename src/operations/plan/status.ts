@@ -1,78 +1,21 @@
 import { STATE_FILE } from "../../flow/paths.ts";
 import { host, sha256 } from "../../host/mod.ts";
 import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../../plan/format/paths.ts";
-import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
+import { PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
 import { Plan } from "../../plan/plan.ts";
 import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
 import { citedIds } from "../../plan/progress/steps.ts";
-import {
-  finishedPhases,
-  type Overview,
-  overviewOf,
-  type PhaseProgress,
-  type Share,
-  shareOf,
-} from "../../plan/query/overview.ts";
+import { finishedPhases, type Overview, overviewOf, shareOf } from "../../plan/query/overview.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import type { FlowSummary } from "../flow/summary.ts";
-import { archiveItemView, type ItemView, itemView, type RowView, rowView } from "../item_view.ts";
+import { archiveItemView, itemView, rowView } from "../item_view.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, list, optional } from "../params.ts";
 import { detail } from "../plan_params.ts";
-import { uninitializedWarning, validateProject, type Warning, warningsOf } from "../problems.ts";
+import { uninitializedWarning, validateProject, warningsOf } from "../problems.ts";
+import type { Claim, NextStepScope, StatusResult } from "./status_result.ts";
 import { renderStatus } from "./status_text.ts";
-
-/** Where a project stands. */
-export interface StatusResult {
-  openByPriority: Record<Priority, number>;
-  openTotal: number;
-  runningSteps: RowView[];
-  runningPhases: string[];
-  doneQuote: Share;
-  nextStep?: RowView;
-  nextPriority?: PriorityIcon;
-  nextStepScope?: NextStepScope;
-  /** The last few finished phases, then the active ones. */
-  phases: PhaseProgress[];
-  claims?: Claim[];
-  /** The flow between agents, unless it is done. */
-  flow?: FlowSummary;
-  /** How many items were finished without a passing check. */
-  unverified?: number;
-  /** The SHA-256 of each file. */
-  hashes?: Record<string, string>;
-  docFiles?: { file: string; lines: number; bytes: number }[];
-  /** Findings, then warnings. */
-  warnings: Warning[];
-  /** How many of `warnings` are findings. */
-  findingCount: number;
-  /** How much a short status has left out of each list. */
-  omitted?: Record<string, number>;
-  /** The starter files by kind, if asked for in a folder without a plan. */
-  templates?: Record<string, string>;
-}
-
-/** What is needed to start the next step. */
-export interface NextStepScope {
-  phase: string;
-  phaseTitle: string;
-  step: string;
-  name: string;
-  goal: string;
-  acceptance: string;
-  scope?: string;
-  item?: ItemView;
-}
-
-/** An item that someone is working on. */
-export interface Claim {
-  id: string;
-  title: string;
-  assignee: string;
-  /** Absent if it was assigned by hand. */
-  ageMinutes?: number;
-}
 
 const FINISHED_PHASES_SHOWN = 3;
 /** The longest list in a short status. */

@@ -2,7 +2,7 @@ import { phaseLabel } from "../../plan/progress/phase.ts";
 import type { PhaseProgress } from "../../plan/query/overview.ts";
 import { headline, position } from "../flow/flow_position.ts";
 import { plural, type Style } from "../style.ts";
-import type { StatusResult } from "./status.ts";
+import type { StatusResult } from "./status_result.ts";
 
 const PHASE_ICONS: Record<PhaseProgress["state"], string> = {
   done: "✅",

@@ -1,5 +1,5 @@
 import { basename } from "../../host/path.ts";
-import { freeName } from "../../plan/lists/names.ts";
+import { freeName } from "../../plan/edit/rename.ts";
 import { updateProjects } from "../../store/lists/projects.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,4 +1,4 @@
-import { freeName } from "../../plan/lists/names.ts";
+import { freeName } from "../../plan/edit/rename.ts";
 import { type ListedProject, updateProjects } from "../../store/lists/projects.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";

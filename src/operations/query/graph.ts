@@ -1,21 +1,11 @@
 import { requireNamed } from "../../plan/lists/names.ts";
 import { toDot, toMermaid } from "../../plan/query/diagrams.ts";
-import { type Graph, graphOf } from "../../plan/query/graph.ts";
+import { graphOf } from "../../plan/query/graph.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
+import type { DiagramResult, GraphResult } from "./graph_result.ts";
 import { renderGraph } from "./graph_text.ts";
-
-/** The items, their links, and what follows from them. */
-export interface GraphResult extends Graph {
-  view?: { name: string; description?: string; dimension?: string };
-}
-
-/** A graph as source text for a drawing tool. */
-export interface DiagramResult {
-  format: "mermaid" | "dot";
-  diagram: string;
-}
 
 export const operation = defineOperation({
   summary: "Show what waits for what: order, layers, blockers and the critical path.",

@@ -1,7 +1,7 @@
 import { describeChain } from "../../plan/item/dependencies.ts";
 import type { GraphNode } from "../../plan/query/graph.ts";
 import { stateText, type Style } from "../style.ts";
-import type { GraphResult } from "./graph.ts";
+import type { GraphResult } from "./graph_result.ts";
 
 const IDS_SHOWN = 12;
 const BLOCKERS_SHOWN = 5;

@@ -1,4 +1,5 @@
-import { freeName, withValues } from "../../plan/lists/names.ts";
+import { freeName } from "../../plan/edit/rename.ts";
+import { withValues } from "../../plan/lists/names.ts";
 import { checkedColor, checkedTagName, type TagDefinition } from "../../plan/lists/tags.ts";
 import { defineOperation } from "../operation.ts";
 import { writeParams } from "../plan_params.ts";

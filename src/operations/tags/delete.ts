@@ -1,5 +1,5 @@
+import { retag } from "../../plan/edit/rename.ts";
 import { findNamed, requireNamed } from "../../plan/lists/names.ts";
-import { retag } from "../../plan/lists/tags.ts";
 import { defineOperation } from "../operation.ts";
 import { writeParams } from "../plan_params.ts";
 import { plural } from "../style.ts";

@@ -1,5 +1,6 @@
-import { findNamed, freeName, requireNamed } from "../../plan/lists/names.ts";
-import { checkedTagName, retag } from "../../plan/lists/tags.ts";
+import { freeName, retag } from "../../plan/edit/rename.ts";
+import { findNamed, requireNamed } from "../../plan/lists/names.ts";
+import { checkedTagName } from "../../plan/lists/tags.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";

@@ -1,4 +1,4 @@
-import { freeName } from "../../plan/lists/names.ts";
+import { freeName } from "../../plan/edit/rename.ts";
 import { editView } from "../../plan/lists/views.ts";
 import { defineOperation } from "../operation.ts";
 import { writeParams } from "../plan_params.ts";

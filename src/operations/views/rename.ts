@@ -1,4 +1,5 @@
-import { freeName, requireNamed } from "../../plan/lists/names.ts";
+import { freeName } from "../../plan/edit/rename.ts";
+import { requireNamed } from "../../plan/lists/names.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";

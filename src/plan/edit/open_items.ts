@@ -3,19 +3,34 @@ import { endOfSection, endOfText, type Line } from "../../markdown/lines.ts";
 import { Extent, Source } from "../../markdown/source.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { renewStamp } from "../format/stamp.ts";
-import { PRIORITIES, PRIORITY_ICONS, type PriorityIcon, WORDS } from "../format/vocabulary.ts";
+import {
+  type Locale,
+  PRIORITIES,
+  PRIORITY_ICONS,
+  type PriorityIcon,
+  WORDS,
+} from "../format/vocabulary.ts";
 import { backlogStyle, type HouseStyle } from "../house_style.ts";
 import { sectionAt } from "../item/backlog.ts";
 import { readItemHeading } from "../item/heading.ts";
 import { Item, type Section, textsOf } from "../item/item.ts";
+import type { Plan } from "../plan.ts";
 import type { FileRevision } from "./file_revision.ts";
 import type { WrittenItem } from "./links.ts";
-import type { Revision } from "./revision.ts";
 import { matchSection } from "./section_match.ts";
+
+/** What the items need of the revision that they belong to. */
+interface RevisionSoFar {
+  readonly plan: Plan;
+  readonly now: Date;
+  readonly retiredIds: Set<string>;
+  file(path: string): FileRevision;
+  locale(path: typeof BACKLOG): Locale;
+}
 
 /** Puts items into `BACKLOG.md` and takes them out, keeping each section's placeholder in step. */
 export class OpenItems {
-  readonly #revision: Revision;
+  readonly #revision: RevisionSoFar;
   readonly #file: FileRevision;
   readonly #sections: Section[];
   /** What has become of each ID that was edited: its items, in file order. */
@@ -27,7 +42,7 @@ export class OpenItems {
   #style: HouseStyle | undefined;
   #stampIsDue = false;
 
-  constructor(revision: Revision) {
+  constructor(revision: RevisionSoFar) {
     this.#revision = revision;
     this.#file = revision.file(BACKLOG);
     const { sections, items } = revision.plan.backlog;

@@ -1,7 +1,4 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
-import { setTracking } from "../edit/item_fields.ts";
-import type { Revision } from "../edit/revision.ts";
-import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import { splitList } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
@@ -78,19 +75,6 @@ export function archivedTagReader(definitions: readonly TagDefinition[]): (item:
   return (item) => distinct(item.tags.map((name) => renamed.get(fold(name)) ?? name));
 }
 
-/** Renames a tag on every open item, or without `to` takes it off. Gives their IDs. */
-export function retag(revision: Revision, { from, to }: { from: string; to?: string }): string[] {
-  const isIt = (name: string) => fold(name) === fold(from);
-  const carriers = revision.plan.backlog.items.filter((item) => item.tags.some(isIt));
-  for (const item of carriers) {
-    const tags = distinct(item.tags.flatMap((name) => isIt(name) ? to ?? [] : name));
-    setTracking(revision, item, { tags });
-    revision.file(BACKLOG, `update ${item.id}`);
-    revision.items.requestStamp();
-  }
-  return carriers.map(({ id }) => id);
-}
-
 /** Refuses a name that would not read back from an item's list of tags. */
 export function checkedTagName(name: string): string {
   if (splitList(name)[0] === name) return name;
@@ -113,7 +97,7 @@ function colorFor(name: string): string {
   return TAG_COLORS[hash % TAG_COLORS.length]!;
 }
 
-function distinct(names: readonly string[]): string[] {
+export function distinct(names: readonly string[]): string[] {
   const seen = new Set<string>();
   return names.filter((name) => seen.size < seen.add(fold(name)).size);
 }

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Card, Column } from "../../protocol.ts";
 import { confirmRemoval, moveItem } from "../item/actions.tsx";
+import { focusCard } from "../item/focus_card.ts";
 import { board, cards, cardsByKey, isAllProjects, keyOf, openItem } from "../state/data.ts";
 import { showFailure } from "../state/writes.ts";
 import { capitalized } from "../ui/format.ts";
@@ -51,12 +52,6 @@ export function drop(): void {
     if (board.value === hoped) board.value = before;
     showFailure(error);
   });
-}
-
-export function focusCard(key: string): void {
-  requestAnimationFrame(() =>
-    document.querySelector<HTMLElement>(`[data-card="${CSS.escape(key)}"]`)?.focus()
-  );
 }
 
 /** Gives whether the key meant something. */

@@ -2,15 +2,15 @@
 /** @jsxImportSource preact */
 import { ListFilter, Search, SearchX, SquareKanban, Tags, X } from "lucide-preact";
 import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
-import { CardControls, PageBar } from "../frame/page_bar.tsx";
-import { importFile } from "../frame/transfer.tsx";
 import { createItem } from "../item/new_item.tsx";
 import { assignees, board, cards, isAllProjects, tags } from "../state/data.ts";
 import { go, type Route } from "../state/route.ts";
+import { importFile } from "../transfer/dialogs.tsx";
 import { Empty, IconButton, Problem, Segments } from "../ui/controls.tsx";
 import { counted, priorityName } from "../ui/format.ts";
 import { Dot, PriorityIcon } from "../ui/marks.tsx";
 import { showMenu } from "../ui/menu.tsx";
+import { CardControls, PageBar } from "../ui/page_bar.tsx";
 import { BoardColumn } from "./column.tsx";
 import {
   cardsByColumn,

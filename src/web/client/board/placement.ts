@@ -1,6 +1,6 @@
 /** Where a card lands. The board's order is the file's, in which a section holds one priority. */
-import type { PriorityIcon } from "../../../plan/format/vocabulary.ts";
 import type { Card, Column } from "../../protocol.ts";
+import type { Place } from "../item/place.ts";
 
 export interface Placement {
   column: Column;
@@ -8,13 +8,6 @@ export interface Placement {
   index: number;
   /** The card that it will stand next to in the file, unless it keeps its place there. */
   beside?: { card: Card; isAfter: boolean };
-}
-
-/** Part of the input of `update`. */
-export interface Place {
-  position?: string;
-  section?: string;
-  priority?: PriorityIcon;
 }
 
 export interface Drop {

@@ -3,13 +3,13 @@
 import { Code, Compass, DraftingCompass, Repeat2 } from "lucide-preact";
 import type { LogResult } from "../../../operations/flow/log.ts";
 import type { FlowView } from "../../../operations/flow/view.ts";
-import { PageBar } from "../frame/page_bar.tsx";
 import { Phase, usePhases } from "../plan/phase.tsx";
 import { hasCode } from "../state/api.ts";
 import { useQuery } from "../state/query.ts";
 import { Empty, Problem } from "../ui/controls.tsx";
 import { capitalized, formatMoment } from "../ui/format.ts";
 import { Meter } from "../ui/marks.tsx";
+import { PageBar } from "../ui/page_bar.tsx";
 import { Gates } from "./gates.tsx";
 
 const LOG_ENTRIES = 200;

@@ -11,14 +11,14 @@ import { board, keyOf, projectName, shownItem, workspace } from "../state/data.t
 import { connection, refresh } from "../state/live.ts";
 import { page, projectId, route } from "../state/route.ts";
 import { isDrawerOpen, sidebar } from "../state/settings.ts";
+import { fileDropHandlers } from "../transfer/dialogs.tsx";
 import { Empty, lazy, Problem } from "../ui/controls.tsx";
 import { dialog } from "../ui/dialog.tsx";
 import { capitalized } from "../ui/format.ts";
 import { attempt, Menu } from "../ui/menu.tsx";
+import { PageBar } from "../ui/page_bar.tsx";
 import { Toasts } from "../ui/toasts.tsx";
-import { PageBar } from "./page_bar.tsx";
 import { Sidebar } from "./sidebar.tsx";
-import { fileDropHandlers } from "./transfer.tsx";
 
 const VIEWS: Record<Page, ComponentType> = {
   board: BoardPage,

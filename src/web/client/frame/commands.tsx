@@ -6,7 +6,6 @@ import {
   Folder,
   Keyboard,
   Layers,
-  type LucideIcon,
   Moon,
   PanelLeft,
   Plus,
@@ -24,20 +23,12 @@ import { isAllProjects, projects } from "../state/data.ts";
 import { go, page, placeOf, route, visit } from "../state/route.ts";
 import { theme, toggleDensity, toggleSidebar } from "../state/settings.ts";
 import { undoLast } from "../state/writes.ts";
+import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { Dialog, dialog, showDialog } from "../ui/dialog.tsx";
 import { capitalized } from "../ui/format.ts";
 import { attempt } from "../ui/menu.tsx";
 import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
-import { Palette } from "./palette.tsx";
-import { exportPlan, importFile } from "./transfer.tsx";
-
-export interface Command {
-  label: string;
-  icon: LucideIcon;
-  /** As shown: keys to press one after the other, or the modifier and a key. */
-  keys?: string;
-  run(): unknown;
-}
+import { type Command, Palette } from "./palette.tsx";
 
 export const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 const SEQUENCE_MS = 1500;

@@ -1,12 +1,20 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
+import type { LucideIcon } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { fold } from "../../../plan/format/vocabulary.ts";
 import { cards, openItem } from "../state/data.ts";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { StatusIcon } from "../ui/marks.tsx";
 import { attempt } from "../ui/menu.tsx";
-import type { Command } from "./commands.tsx";
+
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  /** As shown: keys to press one after the other, or the modifier and a key. */
+  keys?: string;
+  run(): unknown;
+}
 
 const SHOWN_ITEMS = 30;
 

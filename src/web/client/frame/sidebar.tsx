@@ -20,13 +20,13 @@ import { isAllProjects, project, projects, workspace } from "../state/data.ts";
 import { connection } from "../state/live.ts";
 import { page, placeOf } from "../state/route.ts";
 import { theme } from "../state/settings.ts";
+import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { IconButton, Link } from "../ui/controls.tsx";
 import { capitalized, formatCount } from "../ui/format.ts";
 import { showMenu } from "../ui/menu.tsx";
 import { MODIFIER, showPalette, showShortcuts } from "./commands.tsx";
 import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
 import { addProject, showProjectMenu } from "./projects.tsx";
-import { exportPlan, importFile } from "./transfer.tsx";
 
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
 const PROJECT_ICONS = { active: Folder, completed: FolderCheck, archived: Archive };

@@ -2,7 +2,6 @@
 /** @jsxImportSource preact */
 import { ImageDown, Route, Waypoints } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import { CardControls, PageBar } from "../frame/page_bar.tsx";
 import { createItem } from "../item/new_item.tsx";
 import { projectName } from "../state/data.ts";
 import { useQuery } from "../state/query.ts";
@@ -11,6 +10,7 @@ import { Empty, IconButton, Problem } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { counted, download, formatCount } from "../ui/format.ts";
 import { attempt } from "../ui/menu.tsx";
+import { CardControls, PageBar } from "../ui/page_bar.tsx";
 import { GraphCanvas } from "./canvas.tsx";
 import { ItemPicker } from "./picker.tsx";
 import { pictureOf } from "./picture.ts";

@@ -4,7 +4,6 @@
 import { Link2, Trash2, Waypoints } from "lucide-preact";
 import type { StepwellError } from "../../../base/error.ts";
 import { type Column, COLUMNS } from "../../protocol.ts";
-import type { Place } from "../board/placement.ts";
 import { call, hasCode } from "../state/api.ts";
 import type { ItemName } from "../state/data.ts";
 import { hrefOf } from "../state/route.ts";
@@ -14,6 +13,7 @@ import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { capitalized, priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { type MenuEntry, showMenu } from "../ui/menu.tsx";
+import type { Place } from "./place.ts";
 
 /** The reason to finish without a passing check. */
 type Waiver = { unverified?: string };

@@ -2,7 +2,6 @@
 /** @jsxImportSource preact */
 import { Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { focusCard } from "../board/moving.ts";
 import { type ItemName, keyOf, showItem } from "../state/data.ts";
 import { useLive } from "../state/query.ts";
 import { go } from "../state/route.ts";
@@ -10,6 +9,7 @@ import { IconButton, Problem } from "../ui/controls.tsx";
 import { attempt } from "../ui/menu.tsx";
 import { showItemMenu } from "./actions.tsx";
 import { DescriptionEditor, TitleEditor } from "./drafts.tsx";
+import { focusCard } from "./focus_card.ts";
 import { Properties } from "./properties.tsx";
 
 export function ItemPanel({ id, project }: ItemName) {

@@ -2,10 +2,10 @@
 /** @jsxImportSource preact */
 import { ListChecks, Plus } from "lucide-preact";
 import type { PlannedPhase } from "../../protocol.ts";
-import { PageBar } from "../frame/page_bar.tsx";
 import { write } from "../state/writes.ts";
 import { Empty, Problem } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { PageBar } from "../ui/page_bar.tsx";
 import { Findings } from "./findings.tsx";
 import { Phase, usePhases } from "./phase.tsx";
 

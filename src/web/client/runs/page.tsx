@@ -2,10 +2,10 @@
 /** @jsxImportSource preact */
 import { Activity, ChartScatter } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { PageBar } from "../frame/page_bar.tsx";
 import { hrefOf, route } from "../state/route.ts";
 import { Empty, Link, Problem } from "../ui/controls.tsx";
 import { counted, formatDuration, formatMoment } from "../ui/format.ts";
+import { PageBar } from "../ui/page_bar.tsx";
 import { RunDetail } from "./run.tsx";
 import { Outcome, usePipeline } from "./shared.tsx";
 import { Variance } from "./variance.tsx";

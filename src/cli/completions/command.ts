@@ -1,9 +1,9 @@
-import { defineOperation } from "../operations/operation.ts";
-import { choice } from "../operations/params.ts";
-import { bashScript } from "./completions/bash.ts";
-import { commandTree } from "./completions/command_tree.ts";
-import { fishScript } from "./completions/fish.ts";
-import { zshScript } from "./completions/zsh.ts";
+import { defineOperation } from "../../operations/operation.ts";
+import { choice } from "../../operations/params.ts";
+import { bashScript } from "./bash.ts";
+import { commandTree } from "./command_tree.ts";
+import { fishScript } from "./fish.ts";
+import { zshScript } from "./zsh.ts";
 
 /** What `completions` prints. */
 export interface CompletionsResult {

@@ -5,8 +5,8 @@ import type { ComponentChildren } from "preact";
 import { projectName } from "../state/data.ts";
 import { page } from "../state/route.ts";
 import { density, toggleDensity, toggleSidebar } from "../state/settings.ts";
-import { IconButton } from "../ui/controls.tsx";
-import { capitalized } from "../ui/format.ts";
+import { IconButton } from "./controls.tsx";
+import { capitalized } from "./format.ts";
 
 /** The top of a page: where one is, and that page's controls. */
 export function PageBar({ note, children }: { note?: string; children?: ComponentChildren }) {

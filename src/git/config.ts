@@ -1,0 +1,19 @@
+/** The settings that git keeps for one clone. */
+import { gitLines, gitOutput } from "./run.ts";
+
+export async function readConfig(root: string, key: string): Promise<string | undefined> {
+  return (await gitLines(root, "config", "--local", "--get", key))[0];
+}
+
+/** Without a value, the entry is taken out. */
+export async function writeConfig(root: string, key: string, value?: string): Promise<void> {
+  const edit = value === undefined ? ["--unset-all", key] : ["--replace-all", key, value];
+  await gitOutput(root, "config", "--local", ...edit);
+}
+
+/** Whether a `.gitattributes` other than the one in `root` holds this text. */
+export async function isAttributeUsedElsewhere(root: string, attribute: string): Promise<boolean> {
+  const others = [":(top,glob)**/.gitattributes", ":(exclude).gitattributes"];
+  const search = ["grep", "--untracked", "--files-with-matches", "--fixed-strings", attribute];
+  return (await gitLines(root, ...search, "--", ...others)).length > 0;
+}
