@@ -167,7 +167,7 @@ async function warmCalls({ sides, runs, items }: Match): Promise<Figure[]> {
   )];
   for (const [name, { calls, expected }] of Object.entries(JOBS)) {
     const actions = both((side) => async () =>
-      expecting(expected, await sessions[side].call(...calls[side]))
+      expecting(expected, await sessions[side].text(...calls[side]))
     );
     const replies = [await actions[0](), await actions[1]()];
     figures.push(

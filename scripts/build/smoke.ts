@@ -85,8 +85,8 @@ export async function tryMcp(command: readonly string[], { cwd, env }: Place): P
   assert.equal(mcp.client.getServerVersion()?.version, VERSION);
   assert.ok((await mcp.client.listTools()).tools.some(({ name }) => name === "docs_status"));
   const item = { title: "Added over MCP", priority: "low", dryRun: false };
-  const { id } = JSON.parse(await mcp.call("backlog_add", item));
-  assert.match(await mcp.call("backlog_show", { id }), /Added over MCP/);
+  const { id } = JSON.parse(await mcp.text("backlog_add", item));
+  assert.match(await mcp.text("backlog_show", { id }), /Added over MCP/);
 }
 
 async function tryWeb([program, ...args]: readonly string[], place: Place): Promise<void> {

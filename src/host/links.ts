@@ -1,4 +1,4 @@
-import { host } from "./mod.ts";
+import { absolutePath, host, unlessMissing } from "./mod.ts";
 import { basename, dirname } from "./path.ts";
 
 /** Whether the path is itself a symbolic link. `known` spares listing a folder twice. */
@@ -9,4 +9,9 @@ export function isLink(path: string, known = new Map<string, Set<string>>()): bo
     known.set(folder, new Set(links.map(({ name }) => name)));
   }
   return known.get(folder)!.has(basename(path));
+}
+
+/** The path with its links followed, as far as it exists. */
+export function realPath(path: string): string {
+  return absolutePath(unlessMissing(() => host.realPath(path), path));
 }

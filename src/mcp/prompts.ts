@@ -1,4 +1,4 @@
-import type { GetPromptResult, Prompt as PromptListing } from "@modelcontextprotocol/sdk/types";
+import type { GetPromptResult, Prompt as PromptListing } from "@modelcontextprotocol/server";
 import { quote, usageError } from "../base/error.ts";
 import { shownRoot } from "../operations/context.ts";
 import { type Context, parseInput } from "../operations/operation.ts";

@@ -1,19 +1,21 @@
-/** Clients cut a reply near 25,000 tokens, and broken JSON helps nobody. */
-export const REPLY_LIMIT = 60_000;
+import { jsonCost, tokenCost } from "../base/tokens.ts";
+
+/** Clients cut a reply near this many tokens, and broken JSON helps nobody. */
+export const REPLY_LIMIT = 25_000;
 
 /** Room for the notice. */
-const MARGIN = 400;
+const MARGIN = 200;
 
 type Holder = Record<string, unknown>;
 
 /** The reply as JSON within the limit: its longest list or text is cut, and it says so. */
 export function fitReply(reply: object, page?: { key: string; offset: number }): string {
   const whole = JSON.stringify(reply);
-  if (whole.length <= REPLY_LIMIT) return whole;
+  if (tokenCost(whole) <= REPLY_LIMIT) return whole;
 
   const copy: Holder = JSON.parse(whole);
   const cutPaths = new Set<string>();
-  for (let excess; (excess = sizeOf(copy) + MARGIN - REPLY_LIMIT) > 0;) {
+  for (let excess; (excess = jsonCost(copy) + MARGIN - REPLY_LIMIT) > 0;) {
     const { holder, key, path } = longestPart(copy, "");
     holder[key] = shorten(holder[key], excess);
     cutPaths.add(path);
@@ -37,7 +39,7 @@ function longestPart(
   parent: string,
 ): { holder: Holder; key: string; path: string } {
   const [key, value] = Object.entries(holder).map(([key, value]) =>
-    [key, value, sizeOf(value)] as const
+    [key, value, jsonCost(value)] as const
   )
     .reduce((longest, other) => other[2] > longest[2] ? other : longest);
   const path = parent ? `${parent}.${key}` : key;
@@ -46,23 +48,19 @@ function longestPart(
   return count === 0 || isCollection ? { holder, key, path } : longestPart(value as Holder, path);
 }
 
-/** Takes off about `excess` characters, but at most half a text, so that its peers share the cut. */
+/** Takes off about `excess` tokens, but at most half a text, so that its peers share the cut. */
 function shorten(value: unknown, excess: number): unknown {
   if (typeof value === "string") {
-    return value.slice(0, Math.max(value.length - excess, Math.floor(value.length / 2)))
-      .toWellFormed();
+    const share = Math.max(1 - excess / jsonCost(value), 1 / 2);
+    return value.slice(0, Math.floor(value.length * share)).replace(/[\uD800-\uDBFF]$/, "");
   }
   if (typeof value !== "object" || value === null) return undefined;
   const entries = Object.entries(value);
-  const room = Math.max(sizeOf(value) - excess, sizeOf(value) / 2);
+  const room = Math.max(jsonCost(value) - excess, jsonCost(value) / 2);
   let used = 0;
   const kept = entries.filter(([key, entry], index) => {
-    used += sizeOf(entry) + 1 + (Array.isArray(value) ? 0 : key.length + 3);
+    used += jsonCost(entry) + tokenCost(Array.isArray(value) ? "," : `,"${key}":`);
     return index === 0 || (used <= room && index < entries.length - 1);
   });
   return Array.isArray(value) ? kept.map(([, entry]) => entry) : Object.fromEntries(kept);
-}
-
-function sizeOf(value: unknown): number {
-  return JSON.stringify(value)?.length ?? 0;
 }

@@ -1,10 +1,11 @@
 import type {
   ReadResourceResult,
   Resource,
-  ResourceTemplate,
-} from "@modelcontextprotocol/sdk/types";
+  ResourceTemplateType as ResourceTemplate,
+} from "@modelcontextprotocol/server";
 import { quote, StepwellError } from "../base/error.ts";
 import { absolutePath } from "../host/mod.ts";
+import { typedPath } from "../host/typed_path.ts";
 import type { Context } from "../operations/operation.ts";
 import { requirePhase } from "../operations/plan/show_phase.ts";
 import { filesOf, TEMPLATE_KINDS } from "../operations/plan/status.ts";
@@ -116,7 +117,10 @@ export async function readResource(uri: string, context: Context): Promise<ReadR
     if (!match) continue;
     const { groups = {} } = match;
     const [root, kind, phase] = [groups.root, groups.kind, groups.phase].map(decoded);
-    const text = await read({ root: absolutePath(root!), kind: kind!, phase: phase! }, context);
+    const text = await read(
+      { root: absolutePath(typedPath(root!)), kind: kind!, phase: phase! },
+      context,
+    );
     return { contents: [{ uri, mimeType, text }] };
   }
   throw new StepwellError("UNKNOWN_RESOURCE", `unknown resource: ${quote(uri)}`, {

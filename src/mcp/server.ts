@@ -1,23 +1,14 @@
-// @ts-types="@modelcontextprotocol/sdk/server/index"
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-// @ts-types="@modelcontextprotocol/sdk/types"
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ListToolsRequestSchema,
-  ReadResourceRequestSchema,
-  type ServerNotification,
-} from "@modelcontextprotocol/sdk/types.js";
+import { Server, type ServerContext } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { quote, usageError } from "../base/error.ts";
+import { VERSION } from "../base/version.ts";
+import { absolutePath, host } from "../host/mod.ts";
 import { createContext } from "../operations/context.ts";
 import type { CatalogEntry, Context, Detail, Operation, ToolSet } from "../operations/operation.ts";
-import { explainError } from "../host/explain_error.ts";
-import { VERSION } from "../base/version.ts";
-import { watchClientRoots } from "./client_roots.ts";
+import { ClientView } from "./client.ts";
+import { refuse } from "./protocol_errors.ts";
 import { REPLY_LIMIT } from "./reply_size.ts";
+import { startFolder } from "./start_folder.ts";
 import { callTool, describeTool } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
@@ -29,12 +20,15 @@ export interface ServerOptions {
   root: string | undefined;
 }
 
-/** Makes the context of one call; `root` is the caller's argument. */
-export type ContextFactory = (
-  operation: Pick<Operation, "root">,
-  root: string | undefined,
-  more?: Pick<Context, "signal" | "report">,
-) => Promise<Context>;
+/** What the handlers of one connection share. */
+interface Connection extends ServerOptions {
+  server: Server;
+  client: ClientView;
+  /** Aborts when stdin ends. */
+  ending: AbortSignal;
+  /** The tool calls in progress. */
+  running: Set<Promise<unknown>>;
+}
 
 const INSTRUCTIONS = [
   "stepwell keeps a project's plan in BACKLOG.md, PROGRESS.md and docs/archive/.",
@@ -48,135 +42,143 @@ const INSTRUCTIONS = [
 
 /** Serves until stdin closes or stdout breaks. */
 export async function serve(options: ServerOptions): Promise<void> {
-  const server = new Server(
-    { name: "stepwell", version: VERSION },
-    {
-      capabilities: { tools: {}, resources: {}, prompts: {} },
-      instructions: INSTRUCTIONS,
-      // Only elicitation uses one, and the default is slow to set up.
-      jsonSchemaValidator: {
-        getValidator() {
-          throw new TypeError("This server asks its client no questions");
-        },
-      },
-    },
-  );
   const transport = new StdioTransport();
-  const ending = new AbortController();
-  transport.oninputend = () => ending.abort();
-
-  const clientRoot = watchClientRoots(server);
-  const contextFor: ContextFactory = async (operation, root, more) => {
-    const givenRoot = root || options.root;
-    return createContext(operation, {
-      surface: "mcp",
-      catalog: options.catalog,
-      givenRoot,
-      start: givenRoot || operation.root === "none" ? undefined : await clientRoot(),
-      detail: options.detail,
-      mayRunCommands: options.sets.includes("pipeline"),
-      replyLimit: REPLY_LIMIT,
-      ...more,
-    });
-  };
-  const running = serveTools(server, { ...options, contextFor, ending: ending.signal });
-  serveResources(server, contextFor);
-  servePrompts(server, { ...options, contextFor });
-
-  const closed = new Promise<void>((resolve) => server.onclose = resolve);
-  await server.connect(transport);
-  await closed;
+  const running = new Set<Promise<unknown>>();
+  // The client's first message decides which revision of the protocol the SDK speaks.
+  serveStdio(() => {
+    const server = createServer();
+    const client = new ClientView(server);
+    const connection = { ...options, server, client, ending: transport.inputEnded, running };
+    serveTools(connection);
+    serveResources(connection);
+    servePrompts(connection);
+    return server;
+  }, { transport });
+  await transport.closed;
   // A write in progress finishes, and a run gets to end its processes.
   await Promise.all(running);
 }
 
-/** Gives the calls in progress. */
-function serveTools(
-  server: Server,
-  { catalog, sets, contextFor, ending }: ServerOptions & {
-    contextFor: ContextFactory;
-    ending: AbortSignal;
-  },
-): Set<Promise<unknown>> {
-  const offered = catalog.filter(({ tool }) => tool && sets.includes(tool.set));
-  const running = new Set<Promise<unknown>>();
+function createServer(): Server {
+  return new Server({ name: "stepwell", version: VERSION }, {
+    capabilities: { tools: {}, resources: {}, prompts: {} },
+    instructions: INSTRUCTIONS,
+    // Only elicitation uses one, and the default is slow to set up.
+    jsonSchemaValidator: {
+      getValidator() {
+        throw new TypeError("This server asks its client no questions");
+      },
+    },
+  });
+}
 
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({
+/** Makes the context of one call; `root` is the caller's argument. */
+async function contextFor(
+  connection: Connection,
+  request: ServerContext,
+  { operation, root }: { operation: Pick<Operation, "root">; root?: string },
+): Promise<Context> {
+  const { client, catalog, detail, ending } = connection;
+  const givenRoot = root || connection.root;
+  const searches = !givenRoot && operation.root !== "none";
+  return createContext(operation, {
+    surface: "mcp",
+    catalog,
+    givenRoot,
+    start: searches
+      ? startFolder(await client.roots(request), absolutePath(host.cwd()))
+      : undefined,
+    detail,
+    mayRunCommands: mayRunCommands(connection),
+    replyLimit: REPLY_LIMIT,
+    signal: AbortSignal.any([request.mcpReq.signal, ending]),
+    report: progressReporter(request),
+  });
+}
+
+function mayRunCommands({ sets }: Connection): boolean {
+  return sets.includes("pipeline");
+}
+
+function offeredTools({ catalog, sets }: Connection): CatalogEntry[] {
+  return catalog.filter(({ tool }) => tool && sets.includes(tool.set));
+}
+
+function serveTools(connection: Connection): void {
+  const { server, client, running } = connection;
+  const offered = offeredTools(connection);
+
+  server.setRequestHandler("tools/list", async () => ({
     tools: await Promise.all(
-      offered.map(async ({ tool, load }) => describeTool(tool!.name, (await load()).operation)),
+      offered.map(async ({ tool, load }) =>
+        describeTool(tool!.name, (await load()).operation, mayRunCommands(connection))
+      ),
     ),
   }));
 
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
-    const entry = catalog.find(({ tool }) => tool?.name === params.name);
-    if (!entry || !offered.includes(entry)) {
-      const hint = entry
-        ? `Start the server with --tools ${[...sets, entry.tool!.set]}.`
-        : "tools/list names the tools.";
-      const text = `unknown tool: ${params.name}. ${hint}`;
-      return { content: [{ type: "text", text }], isError: true };
-    }
-    const more = {
-      signal: AbortSignal.any([extra.signal, ending]),
-      report: progressReporter(params._meta?.progressToken, extra.sendNotification),
-    };
-    const call = callTool(entry, params.arguments ?? {}, (op, root) => contextFor(op, root, more));
+  server.setRequestHandler("tools/call", ({ params: { name, arguments: args = {} } }, request) => {
+    const entry = offered.find(({ tool }) => tool!.name === name) ??
+      refuse(unknownTool(name, connection));
+    const knowsRoot = args.root || args.projectDir || connection.root;
+    const question = !knowsRoot && client.rootsQuestion(request);
+    if (question) return question;
+    const call = callTool(
+      entry,
+      args,
+      (operation, root) => contextFor(connection, request, { operation, root }),
+    );
     running.add(call);
     return call.finally(() => running.delete(call));
   });
-  return running;
 }
 
-function progressReporter(
-  progressToken: string | number | undefined,
-  send: (notification: ServerNotification) => Promise<void>,
-): Context["report"] {
+function unknownTool(name: string, { catalog, sets }: Connection): Error {
+  const tool = catalog.find(({ tool }) => tool?.name === name)?.tool;
+  return usageError(
+    `unknown tool: ${quote(name)}`,
+    tool ? `Start the server with --tools ${[...sets, tool.set]}.` : "tools/list names the tools.",
+  );
+}
+
+function progressReporter({ mcpReq }: ServerContext): Context["report"] {
+  const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
   let progress = -1;
   return ({ message, done = 0, total }) => {
     // The protocol wants every notification to be further along than the last.
     progress = done > progress ? done : progress + 0.001;
     const params = { progressToken, progress, total, message };
-    send({ method: "notifications/progress", params }).catch(() => {});
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
   };
 }
 
-function serveResources(server: Server, contextFor: ContextFactory): void {
+function serveResources(connection: Connection): void {
+  const { server } = connection;
   const resources = () => import("./resources.ts");
-  server.setRequestHandler(ListResourcesRequestSchema, async () => ({
+  server.setRequestHandler("resources/list", async () => ({
     resources: (await resources()).listResources(),
   }));
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, async () => ({
+  server.setRequestHandler("resources/templates/list", async () => ({
     resourceTemplates: (await resources()).listTemplates(),
   }));
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params }) => {
-    const context = await contextFor({ root: "none" }, undefined);
+  server.setRequestHandler("resources/read", async ({ params }, request) => {
+    const context = await contextFor(connection, request, { operation: { root: "none" } });
     return await (await resources()).readResource(params.uri, context).catch(refuse);
   });
 }
 
-function servePrompts(
-  server: Server,
-  { catalog, sets, contextFor }: ServerOptions & { contextFor: ContextFactory },
-): void {
+function servePrompts(connection: Connection): void {
+  const { server, client } = connection;
   const prompts = () => import("./prompts.ts");
-  server.setRequestHandler(ListPromptsRequestSchema, async () => ({
+  server.setRequestHandler("prompts/list", async () => ({
     prompts: (await prompts()).listPrompts(),
   }));
-  server.setRequestHandler(
-    GetPromptRequestSchema,
-    async ({ params }) =>
-      (await prompts()).getPrompt(params, {
-        contextFor: (root) => contextFor({}, root),
-        hasTool: (name) =>
-          catalog.some(({ tool }) => tool?.name === name && sets.includes(tool.set)),
-      }).catch(refuse),
-  );
-}
-
-/** Outside tools, a failure is a protocol error. */
-function refuse(error: unknown): never {
-  const { message, hint } = explainError(error);
-  // An McpError would put its code before the message, and the client does that again.
-  throw Object.assign(new Error(`${message}. ${hint}`), { code: ErrorCode.InvalidParams });
+  server.setRequestHandler("prompts/get", async ({ params }, request) => {
+    const knowsRoot = params.arguments?.root || connection.root;
+    const question = !knowsRoot && client.rootsQuestion(request);
+    return question || await (await prompts()).getPrompt(params, {
+      contextFor: (root) => contextFor(connection, request, { operation: {}, root }),
+      hasTool: (name) => offeredTools(connection).some(({ tool }) => tool!.name === name),
+    }).catch(refuse);
+  });
 }

@@ -1,4 +1,4 @@
-import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types";
+import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import { explainError } from "../host/explain_error.ts";
 import {
   type CatalogEntry,
@@ -17,16 +17,18 @@ const ROOT = optional(text(""));
 const COMMON_ARGUMENTS = ["root", "projectDir", "structured"];
 
 /** What `tools/list` says of an operation. */
-export function describeTool(name: string, operation: Operation): Tool {
-  const { effect, summary } = operation;
+export function describeTool(name: string, operation: Operation, mayRunCommands: boolean): Tool {
+  const { effect, summary, params } = operation;
+  const runsCommands = effect === "run" || (mayRunCommands && "verify" in params);
   return {
     name,
     description: summary,
     inputSchema: objectSchema(toolParams(operation)) as Tool["inputSchema"],
     annotations: {
       readOnlyHint: effect === "read",
-      destructiveHint: effect === "destroy",
+      destructiveHint: effect === "destroy" || runsCommands,
       idempotentHint: effect === "read",
+      openWorldHint: runsCommands,
     },
   };
 }

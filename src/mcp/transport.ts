@@ -1,12 +1,12 @@
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
-// @ts-types="@modelcontextprotocol/sdk/types"
 import {
-  ErrorCode,
   type JSONRPCMessage,
-  JSONRPCMessageSchema,
-} from "@modelcontextprotocol/sdk/types.js";
-import { host } from "../host/mod.ts";
+  parseJSONRPCMessage,
+  ProtocolErrorCode,
+  type Transport,
+} from "@modelcontextprotocol/server";
 import { LIMITS } from "../base/limits.ts";
+import { host } from "../host/mod.ts";
+import { plainMessage } from "./protocol_errors.ts";
 
 const LINE_FEED = 0x0a;
 const ID = /"id"\s*:\s*(0|[1-9]\d*|"[\w-]*")/;
@@ -19,22 +19,24 @@ const ID_AT_END = new RegExp(`${ID.source}\\s*(?:,\\s*"jsonrpc"\\s*:\\s*"2.0"\\s
 export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
-  /** Called when stdin has ended, while requests may still be running. */
-  oninputend?: () => void;
+  readonly #input = new AbortController();
+  /** Aborts when stdin has ended, while requests may still be running. */
+  readonly inputEnded: AbortSignal = this.#input.signal;
+  #markClosed!: () => void;
+  readonly closed: Promise<void> = new Promise((resolve) => this.#markClosed = resolve);
   readonly #unanswered = new Set<unknown>();
-  #hasInput = true;
   #isClosed = false;
 
   start(): Promise<void> {
     this.#read().catch(() => {}).finally(() => {
-      this.#hasInput = false;
-      this.oninputend?.();
+      this.#input.abort();
       this.#closeWhenIdle();
     });
     return Promise.resolve();
   }
 
   send(message: JSONRPCMessage): Promise<void> {
+    if ("error" in message) message.error.message = plainMessage(message.error.message);
     this.#write(message);
     if ("id" in message && !("method" in message)) this.#unanswered.delete(message.id);
     this.#closeWhenIdle();
@@ -45,6 +47,7 @@ export class StdioTransport implements Transport {
     if (!this.#isClosed) {
       this.#isClosed = true;
       this.onclose?.();
+      this.#markClosed();
     }
     return Promise.resolve();
   }
@@ -83,15 +86,24 @@ export class StdioTransport implements Transport {
     } catch {
       return this.#fail(
         null,
-        ErrorCode.ParseError,
+        ProtocolErrorCode.ParseError,
         "the line is not JSON; send one message a line",
       );
     }
-    const { data: message } = JSONRPCMessageSchema.safeParse(json);
-    if (!message) {
-      return this.#fail(json?.id ?? null, ErrorCode.InvalidRequest, "not a JSON-RPC 2.0 message");
+    let message;
+    try {
+      message = parseJSONRPCMessage(json);
+    } catch {
+      return this.#fail(
+        json?.id ?? null,
+        ProtocolErrorCode.InvalidRequest,
+        "not a JSON-RPC 2.0 message",
+      );
     }
-    if ("method" in message && "id" in message) this.#unanswered.add(message.id);
+    // A subscription is answered only when it ends, so nothing waits for one.
+    if ("method" in message && "id" in message && message.method !== "subscriptions/listen") {
+      this.#unanswered.add(message.id);
+    }
     // A cancelled request gets no answer.
     if ("method" in message && message.method === "notifications/cancelled") {
       this.#unanswered.delete(message.params?.requestId);
@@ -102,7 +114,7 @@ export class StdioTransport implements Transport {
   #refuseOversized(ends: string): void {
     const id = (ID_AT_END.exec(ends.slice(-200)) ?? ID.exec(ends.slice(0, 200)))?.[1];
     const message = "the request is past the limit of 32 MiB; send less at a time";
-    this.#fail(id ? JSON.parse(id) : null, ErrorCode.InvalidRequest, message);
+    this.#fail(id ? JSON.parse(id) : null, ProtocolErrorCode.InvalidRequest, message);
   }
 
   #fail(id: unknown, code: number, message: string): void {
@@ -118,7 +130,7 @@ export class StdioTransport implements Transport {
   }
 
   #closeWhenIdle(): void {
-    if (!this.#hasInput && this.#unanswered.size === 0) this.close();
+    if (this.inputEnded.aborted && this.#unanswered.size === 0) this.close();
   }
 }
 

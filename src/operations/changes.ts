@@ -1,4 +1,5 @@
 /** File changes as a preview gives them. */
+import { jsonCost, tokenCost } from "../base/tokens.ts";
 import { singleHunk, unifiedHunks } from "../markdown/diff.ts";
 import type { FileChange } from "../markdown/edit.ts";
 import { shownPath } from "./context.ts";
@@ -27,7 +28,7 @@ export interface ChangesView {
 }
 
 /** Room for the rest of a reply. */
-const REPLY_MARGIN = 2000;
+const REPLY_MARGIN = 800;
 
 /** Shows changes in the wanted detail, or in the nearest that fits the client's limit. */
 export function changesView(
@@ -45,14 +46,12 @@ export function changesView(
   const summary = () =>
     view(({ before, after }) => ({ beforeLines: lineCount(before), afterLines: lineCount(after) }));
   const room = (context.replyLimit ?? Infinity) - REPLY_MARGIN;
-  const fits = (shown: ChangeView[]) => room === Infinity || JSON.stringify(shown).length <= room;
+  const fits = (shown: ChangeView[]) => room === Infinity || jsonCost(shown) <= room;
   if (detail === "summary") return { changes: summary(), detail };
 
-  const wholeSize = changes.reduce(
-    (sum, c) => sum + (c.before ?? "").length + (c.after ?? "").length,
-    0,
-  );
-  if (detail === "diff" && wholeSize <= room) {
+  const wholeCost = () =>
+    changes.reduce((sum, { before = "", after = "" }) => sum + tokenCost(before + after), 0);
+  if (detail === "diff" && (room === Infinity || wholeCost() <= room)) {
     const whole = view((change) => ({
       before: change.before ?? "",
       after: change.after ?? "",

@@ -1,5 +1,6 @@
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { join } from "../host/path.ts";
+import { typedPath } from "../host/typed_path.ts";
 import { findProject, type Folders, foldersOf } from "../store/plan/location.ts";
 import { type Capabilities, type Surface, SURFACES } from "./capabilities.ts";
 import type { Context, Operation } from "./operation.ts";
@@ -19,13 +20,13 @@ export function createContext(
   const cwd = absolutePath(given.cwd ?? host.cwd());
   const from = start ?? cwd;
   const searches = (operation.root ?? "nearest") === "nearest";
-  const root = given.givenRoot
-    ? absolutePath(given.givenRoot, cwd)
-    : (searches && findProject(from)) || from;
+  const givenRoot = given.givenRoot && typedPath(given.givenRoot);
+  const root = givenRoot ? absolutePath(givenRoot, cwd) : (searches && findProject(from)) || from;
   return {
     ...SURFACES[surface],
     ...given,
     ...foldersOf(root),
+    givenRoot,
     cwd,
     detail: given.detail ?? "diff",
     mayRunCommands: given.mayRunCommands ?? false,

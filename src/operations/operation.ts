@@ -21,7 +21,7 @@ export interface Context extends Caller, Capabilities {
   detail: Detail;
   /** Whether the result is only for `render`, so that what it does not show can be left out. */
   rendersText?: boolean;
-  /** How many characters a reply may have before the client cuts it. */
+  /** How many tokens a reply may have before the client cuts it. */
   replyLimit?: number;
   /** Every operation of the product. */
   catalog: readonly CatalogEntry[];
@@ -42,8 +42,11 @@ export interface Operation<S extends Params = Params, Result = unknown> {
   details?: string;
   /** Whole command lines. */
   examples: readonly string[];
-  /** `destroy` is a write that takes something away. */
-  effect: "read" | "write" | "destroy";
+  /**
+   * `write` only adds, or moves a status on. `destroy` may replace or take away what someone wrote.
+   * `run` starts the project's commands or talks to a remote, and so may do anything.
+   */
+  effect: "read" | "write" | "destroy" | "run";
   /** Every input but `root`. One named `dryRun` becomes the CLI's `--apply`. */
   params: S;
   /** The parameters that the CLI also takes as bare words, in order. A list takes the rest. */

@@ -9,7 +9,7 @@ Deno.test("the default tools are few and short", async () => {
   await using mcp = await connect({ cwd: Project.copy().root });
   const { tools } = await mcp.client.listTools();
   assert.ok(tools.length <= 22, `${tools.length} tools`);
-  assert.ok(JSON.stringify(tools).length <= 16_000, `${JSON.stringify(tools).length} characters`);
+  assert.ok(JSON.stringify(tools).length <= 18_000, `${JSON.stringify(tools).length} characters`);
 });
 
 Deno.test("ready work, claims, search, the graph and batches work over MCP", async () => {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { VERSION } from "../../src/base/version.ts";
 import { fitReply } from "../../src/mcp/reply_size.ts";
 import { connect } from "../support/mcp.ts";
@@ -59,14 +58,14 @@ Deno.test("tools/list is small, annotated, and in the schema subset that all cli
   const { tools } = await mcp.client.listTools();
   assert.ok(tools.length <= 22, `${tools.length} tools`);
   assert.ok(
-    JSON.stringify({ tools }).length <= 16_000,
+    JSON.stringify({ tools }).length <= 18_000,
     `${JSON.stringify({ tools }).length} characters`,
   );
   const hints = {
-    "true false true":
+    "true false true false":
       "echo docs_status docs_validate backlog_list backlog_show progress_list progress_show",
-    "false true false": "archive_item backlog_remove docs_repair",
-    "false false false": "progress_update progress_plan_phase backlog_add backlog_update docs_init",
+    "false true false false": "backlog_update archive_item backlog_remove docs_repair",
+    "false false false false": "progress_update progress_plan_phase backlog_add docs_init",
   };
   for (const [expected, names] of Object.entries(hints)) {
     for (const name of names.split(" ")) {
@@ -77,6 +76,11 @@ Deno.test("tools/list is small, annotated, and in the schema subset that all cli
       );
     }
   }
+  const everyTool = (await all.client.listTools()).tools;
+  for (const name of ["pipeline_run", "pipeline_check", "workstream_sync", "archive_item"]) {
+    const { destructiveHint, openWorldHint } = everyTool.find((t) => t.name === name).annotations;
+    assert.deepEqual([name, destructiveHint, openWorldHint], [name, true, true]);
+  }
   const check = ({ type, items, properties = {}, ...rest }) => {
     assert.equal(typeof type, "string");
     assert.equal(type === "array", items !== undefined);
@@ -86,7 +90,7 @@ Deno.test("tools/list is small, annotated, and in the schema subset that all cli
     );
     [...Object.values(properties), ...items ? [items] : []].forEach(check);
   };
-  for (const { inputSchema } of (await all.client.listTools()).tools) check(inputSchema);
+  for (const { inputSchema } of everyTool) check(inputSchema);
 });
 
 Deno.test("takes what clients really send, and survives what they should not", async () => {
@@ -111,7 +115,7 @@ Deno.test("takes what clients really send, and survives what they should not", a
   );
   assert.match(await mcp.error("backlog_show", { root }), /^missing id/);
   assert.match(await mcp.error("progress_show", { root, phase: "9" }), /^unknown phase: 9/);
-  assert.match(await mcp.error("pipeline_run", { root }), /--tools plan,pipeline/);
+  await assert.rejects(mcp.raw("pipeline_run"), { code: -32602, message: /--tools plan,pipeline/ });
   assert.equal((await mcp.raw("echo", { text: "still here" })).content[0].text, "still here");
 });
 
@@ -124,7 +128,7 @@ Deno.test("the root falls back to --root, STEPWELL_ROOT, the client's roots and 
   const roots = [parent.root, spaced].map((folder) => ({ uri: pathToFileURL(folder).href }));
   const answering = (handler) => ({
     capabilities: { roots: {} },
-    prepare: (client) => client.setRequestHandler(ListRootsRequestSchema, handler),
+    prepare: (client) => client.setRequestHandler("roots/list", handler),
   });
   const found = async (options) => {
     await using mcp = await connect({ cwd: cwd.root, ...options });

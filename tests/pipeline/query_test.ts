@@ -135,7 +135,7 @@ shellTest("q explains, takes JSONata, and cuts a large result for a client", asy
       1,
     ],
   );
-  const large = await project.pipeline("q", { unit: "a" }, { replyLimit: 60_000 });
+  const large = await project.pipeline("q", { unit: "a" }, { replyLimit: 25_000 });
   assert.ok(large.cut && JSON.stringify(large).length < 20_000);
   assert.deepEqual((await project.pipeline("q", { unit: "a" })).result, { items });
 });

@@ -16,7 +16,7 @@ export const operation = defineOperation({
     "The trunk is the branch of the main worktree; no remote is involved. A pull merges the " +
     "plan by item, with or without `setup git`, and is taken back if anything conflicts.",
   examples: ["stepwell sync status", "stepwell sync pull --apply", "stepwell sync push --apply"],
-  effect: "write",
+  effect: "run",
   positionals: ["direction"],
   params: {
     direction: choice("pull: from the trunk; push: to it", { values: ["pull", "push", "status"] }),

@@ -21,7 +21,7 @@ export const operation = defineOperation({
     "stepwell pipeline check --to tests",
     "stepwell pipeline check --junit reports/pipeline.xml",
   ],
-  effect: "write",
+  effect: "run",
   envelope: true,
   interruptible: true,
   params: {

@@ -1,4 +1,5 @@
 import { StepwellError } from "../../base/error.ts";
+import { tokenCost } from "../../base/tokens.ts";
 import { Blobs } from "../../pipeline/records/blobs.ts";
 import { outputOf } from "../../pipeline/records/outputs.ts";
 import { loadRun } from "../../pipeline/records/runs.ts";
@@ -55,7 +56,8 @@ export const operation = defineOperation({
     const output = outputOf(run, input.unit, new Blobs(context.codeRoot));
     const found = await evaluate(jsonata, output).catch(explainFailure);
     // JSONata marks its lists with properties of its own.
-    const { value, cut } = abridge(JSON.parse(JSON.stringify(found ?? null)), valueLimit(context));
+    const plain = JSON.parse(JSON.stringify(found ?? null));
+    const { value, cut } = abridge(plain, valueLimit(context), tokenCost);
     const hint = cut
       ? "The result is cut. Narrow the query with where, select or limit."
       : undefined;

@@ -1,4 +1,5 @@
 /** Runs and units as the operations report them. */
+import { jsonCost } from "../../base/tokens.ts";
 import { countUnits, type RunRecord, type UnitRecord } from "../../pipeline/records/records.ts";
 import { firstFailure, type Run } from "../../pipeline/records/runs.ts";
 import { resumeCommand } from "../../pipeline/report/failure_text.ts";
@@ -96,7 +97,7 @@ export function runFailure(
   };
 }
 
-/** How many characters one value may take in a reply, which a tool sends twice and indented. */
+/** How many tokens one value may take in a reply, which a tool sends twice and indented. */
 export function valueLimit({ replyLimit }: Context): number {
   return replyLimit === undefined ? Infinity : replyLimit / 4;
 }
@@ -105,9 +106,7 @@ export function valueLimit({ replyLimit }: Context): number {
 export function fitting<T>(list: readonly T[], context: Context): T[] {
   let room = valueLimit(context) * 2;
   if (room === Infinity) return [...list];
-  return list.filter((element, index) =>
-    (room -= JSON.stringify(element).length) > 0 || index === 0
-  );
+  return list.filter((element, index) => (room -= jsonCost(element)) > 0 || index === 0);
 }
 
 /** Where the next page starts, if there is one. */

@@ -25,7 +25,7 @@ export const operation = defineOperation({
     'stepwell pipeline run --from "summarize[2]"',
     "stepwell pipeline run --input question.json --jobs 8",
   ],
-  effect: "write",
+  effect: "run",
   envelope: true,
   interruptible: true,
   params: {

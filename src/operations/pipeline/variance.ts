@@ -19,7 +19,7 @@ export const operation = defineOperation({
     "numbers, and each assertion's pass rate with a 95% Wilson interval. The input is that of " +
     "the latest run unless you name another.",
   examples: ['stepwell pipeline variance "summarize[0]" --runs 20', "stepwell pipeline variance"],
-  effect: "write",
+  effect: "run",
   envelope: true,
   interruptible: true,
   positionals: ["unit"],

@@ -43,7 +43,7 @@ export const operation = defineOperation({
     "stepwell update H2 --status doing --assignee agent-1 --apply",
     'stepwell update H2 --append "- **Finding:** Only with two holds." --clear due',
   ],
-  effect: "write",
+  effect: "destroy",
   positionals: ["id"],
   params: {
     ...edit.params,

@@ -1,6 +1,6 @@
 /** Plans the changes that put stepwell into a client's files, or take it out of them. */
 import { StepwellError } from "../../base/error.ts";
-import { isLink } from "../../host/links.ts";
+import { isLink, realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
@@ -8,7 +8,6 @@ import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import type { ToolSet } from "../operation.ts";
 import { type Candidates, type Client, CLIENTS } from "./clients.ts";
 import { withoutSection, withSection } from "./instructions.ts";
-import { realPath } from "./real_path.ts";
 import { lineEndOf, type TextFile } from "./settings.ts";
 import { SKILL_FILES } from "./skills.ts";
 

@@ -1,8 +1,8 @@
 /** The words with which a client starts this installation of stepwell. */
+import { realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
-import { realPath } from "./real_path.ts";
 
 export interface Launcher {
   words: string[];

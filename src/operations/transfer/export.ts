@@ -1,5 +1,6 @@
 import { StepwellError } from "../../base/error.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { jsonCost } from "../../base/tokens.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { dirname, join, relative } from "../../host/path.ts";
@@ -32,14 +33,14 @@ export interface ExportResult {
 
 const MEDIA_TYPES = { json: "application/json", csv: "text/csv" } as const;
 /** Room for the rest of a reply. */
-const REPLY_MARGIN = 2000;
+const REPLY_MARGIN = 800;
 
 export const operation = defineOperation({
   summary: "Export the plan as a JSON backup, or its items as CSV.",
   details: "The backup holds the plan's files and the committed part of .stepwell; `stepwell " +
     "import` restores it byte for byte. `--output` replaces only a file that is an earlier export.",
   examples: ["stepwell export --output backup.json", "stepwell export --format csv > items.csv"],
-  effect: "write",
+  effect: "destroy",
   params: {
     format: optional(choice("Default: json, or as output ends", { values: ["json", "csv"] })),
     output: optional(text("File to write", { placeholder: "FILE", short: "o" })),
@@ -99,7 +100,7 @@ function filesOf(plan: Plan, planRoot: string, warnings: string[]): Record<strin
 
 /** Half a backup is worse than none, so a reply is never cut. */
 function requireRoom(text: string, { replyLimit }: Context): string {
-  if (!replyLimit || JSON.stringify(text).length <= replyLimit - REPLY_MARGIN) return text;
+  if (!replyLimit || jsonCost(text) <= replyLimit - REPLY_MARGIN) return text;
   throw new StepwellError("REPLY_TOO_LARGE", "the export is too long for a reply", {
     hint: "Give output, the path of a file to write it to.",
   });

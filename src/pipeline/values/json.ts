@@ -71,9 +71,13 @@ export function childrenOf(value: unknown): [string | number, unknown][] {
   return isObject(value) ? Object.entries(value) : [];
 }
 
-/** A value for a reply: itself if its JSON fits into `limit` characters, else an outline of it. */
-export function abridge(value: unknown, limit: number): { value: unknown; cut: boolean } {
-  const fits = (candidate: unknown) => (JSON.stringify(candidate) ?? "").length <= limit;
+/** A value for a reply: itself if the size of its JSON is within `limit`, else an outline of it. */
+export function abridge(
+  value: unknown,
+  limit: number,
+  sizeOf = (json: string): number => json.length,
+): { value: unknown; cut: boolean } {
+  const fits = (candidate: unknown) => sizeOf(JSON.stringify(candidate) ?? "") <= limit;
   if (fits(value)) return { value, cut: false };
   for (let breadth = 256; breadth > 1; breadth /= 2) {
     const shorter = outline(value, breadth, Math.log2(breadth) + 1);

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+import { connect } from "../../../scripts/support/mcp_client.ts";
 import { CATALOG } from "../../../src/catalog/mod.ts";
 import { selfCommand } from "../../../src/host/self.ts";
 import { SKILL_FILES } from "../../../src/operations/setup/skills.ts";
@@ -59,11 +58,9 @@ Deno.test("the entry starts a server with the tools asked for", async () => {
   const project = Project.fresh();
   await project.apply("setup claude", { tools: "plan,pipeline" });
   const entry = JSON.parse(project.read(".mcp.json")).mcpServers.stepwell;
-  const client = new Client({ name: "test", version: "0" });
   const env = { ...Deno.env.toObject(), ...TEST_ENV };
-  await client.connect(new StdioClientTransport({ ...entry, cwd: project.root, env }));
-  const names = (await client.listTools()).tools.map(({ name }) => name);
-  await client.close();
+  await using mcp = await connect([entry.command, ...entry.args], { cwd: project.root, env });
+  const names = (await mcp.client.listTools()).tools.map(({ name }) => name);
   assert.ok(names.includes("docs_status") && names.includes("pipeline_run"));
 });
 
