@@ -59,7 +59,7 @@ export async function bundle(folder: string): Promise<string> {
     resolve: { mainFields: ["module", "main"] },
     moduleTypes: { ".md": "text" },
     preserveEntrySignatures: "allow-extension",
-    plugins: [lateImports],
+    plugins: [withoutSdkDefaults, lateImports],
     // A late import that shares a chunk with its caller still serves the unbundled sources.
     checks: { ineffectiveDynamicImport: false },
   });
@@ -83,6 +83,18 @@ function groupsIn(source: string): CodeSplittingGroup[] {
     return { name, test: (id) => files.includes(join(id)), priority: 100 - index };
   });
 }
+
+/**
+ * The MCP SDK's shims bring its default validator, Ajv, and the `process` of its own transport. The
+ * server replaces both, and they would take a fifth of its start.
+ */
+const withoutSdkDefaults: Plugin = {
+  name: "without-sdk-defaults",
+  load: {
+    filter: { id: /@modelcontextprotocol[\\/]server[\\/]dist[\\/]shimsNode\.mjs$/ },
+    handler: () => "export let DefaultJsonSchemaValidator, process;",
+  },
+};
 
 /** Deno reads every file that a literal `import()` names before it starts, needed or not. */
 const lateImports: Plugin = {

@@ -1,3 +1,4 @@
+import "./quick_schemas.ts";
 import { Server, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { quote, usageError } from "../base/error.ts";
