@@ -38,7 +38,7 @@ async function play(steps: Step[], start: Project, { checkout, surface, facts })
     },
     async mcp({ tool }, input) {
       const root = project === start ? undefined : project.root;
-      return tool && JSON.parse(await mcp.call(tool, { ...input, root }));
+      return tool && await mcp.call(tool, { ...input, root });
     },
     async web({ command }, input) {
       if (!command) return undefined;
