@@ -67,7 +67,7 @@ export function decide(state: FlowState, move: Move): Decision {
     if (cap > 0 && round > cap) {
       values.process_status = "BLOCKED";
       values.blocked_reason = `stall: ${rule.counts} ${round} > max ${cap} — ${move.reason}`;
-      ending = " → BLOCKED (stall)";
+      ending = ` → BLOCKED (stall)${ending}`;
     }
   }
   for (const [name, text] of Object.entries(move.evidence ?? {})) {

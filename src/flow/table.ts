@@ -8,6 +8,8 @@ export interface MoveArguments {
   reason?: string;
   total?: number;
   resetRounds?: boolean;
+  /** Whether a gate was reported or a check has passed, and nothing was excused. */
+  isGreen?: boolean;
 }
 
 export interface Rule {
@@ -100,7 +102,8 @@ const RULES = {
     role: "engineer",
     from: ["SPEC_READY", "CHANGES_REQUESTED"],
     to: { step: "AWAITING_REVIEW", turn: "pm" },
-    action: ({ step }) => `${step}→AWAITING_REVIEW (delivery; gate green)`,
+    action: ({ step }, { isGreen }) =>
+      `${step}→AWAITING_REVIEW (delivery; ${isGreen ? "gate green" : "unverified"})`,
   },
   "hand-back": {
     summary: "Return a badly scoped milestone to the PM.",

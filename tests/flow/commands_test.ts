@@ -239,3 +239,27 @@ Deno.test("a reader finishes the move of a writer that was killed", async () => 
   assert.equal(fieldsOf(wreck).seq, "0");
   assert.equal((await wreck.call("flow status")).step, "AWAITING_REVIEW");
 });
+
+Deno.test("the log calls a delivery green only if a gate was reported", async () => {
+  const project = Project.of();
+  await project.call("flow init", { agents: 2 });
+  for (const verb of ["submit-plan", "approve-plan", "spec-ready"]) {
+    await project.call(`flow ${verb}`, { total: 1 });
+  }
+  const { action } = await project.call("flow submit");
+  assert.equal(action, "SPEC_READY→AWAITING_REVIEW (delivery; unverified)");
+});
+
+Deno.test("init --force keeps each flow that it replaces, log and all", async () => {
+  const project = Project.of();
+  const kept = new Map();
+  await project.call("flow init");
+  for (const message of ["first", "second"]) {
+    await project.call("flow block", { message });
+    const before = project.read(".stateful-spec/flow-state.md");
+    kept.set((await project.call("flow init", { force: true })).replaced, before);
+  }
+  assert.equal(kept.size, 2);
+  for (const [path, text] of kept) assert.equal(fs.readFileSync(path, "utf8"), text);
+  assert.deepEqual((await project.call("flow log")).entries, []);
+});

@@ -65,7 +65,10 @@ Deno.test("the rejection past a cap blocks, and a cap of 0 is none", () => {
   const { values, action } = reject("3", "3");
   assert.equal(values.process_status, "BLOCKED");
   assert.equal(values.blocked_reason, "stall: spec_review_round 4 > max 3 — vague");
-  assert.equal(action, "ARCH_REVIEW→SPEC_CHANGES_REQUESTED (spec round 4) → BLOCKED (stall)");
+  assert.equal(
+    action,
+    "ARCH_REVIEW→SPEC_CHANGES_REQUESTED (spec round 4) → BLOCKED (stall): vague",
+  );
 });
 
 Deno.test("block and unblock cannot get around the approval of the plan", () => {

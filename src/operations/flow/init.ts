@@ -1,11 +1,11 @@
 import { quote, usageError } from "../../base/error.ts";
-import { stateChange } from "../../flow/change.ts";
+import { keptCopy, stateChange } from "../../flow/change.ts";
 import { refusal } from "../../flow/errors.ts";
 import { asFileError, flowFrom } from "../../flow/load.ts";
 import { starterText } from "../../flow/starter.ts";
 import type { JoinedPhase } from "../../flow/state.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { basename } from "../../host/path.ts";
+import { basename, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { loadPlan } from "../../store/plan/load.ts";
@@ -20,6 +20,8 @@ export interface FlowInitResult extends FlowView {
   applied: true;
   /** Its number in the history, for `undo`. */
   entry?: number;
+  /** Where the flow that it replaced is kept, with its log. */
+  replaced?: string;
 }
 
 const ITERATION = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u;
@@ -42,7 +44,7 @@ export const operation = defineOperation({
     iteration: optional(
       text("Names the specs and reviews. Default: the phase or folder", { placeholder: "NAME" }),
     ),
-    force: flag("Replace the flow that is there"),
+    force: flag("Replace the flow that is there; it is kept in history/"),
     flowFile,
   },
   errorLine: errorLineOf("init"),
@@ -65,23 +67,29 @@ export const operation = defineOperation({
       plan,
       now: context.now(),
     });
-    const entry = await transact(place.store, (commit) => {
-      if (host.stat(place.path) && !input.force) return "exists";
-      const texts = { description: "start a flow", before: readText(place.path), after };
-      return commit([stateChange(place, texts)], { summary: "flow init" });
+    const written = await transact(place.store, (commit) => {
+      if (host.stat(place.path) && !input.force) return undefined;
+      const before = readText(place.path);
+      const kept = before ? [keptCopy(place, before, context.now())] : [];
+      const change = stateChange(place, { description: "start a flow", before, after });
+      return {
+        entry: commit([...kept, change], { summary: "flow init" }),
+        replaced: kept[0] && nativePath(join(place.store, kept[0].path)),
+      };
     }).catch((error) => Promise.reject(asFileError(error)));
-    if (entry === "exists") {
+    if (!written) {
       throw refusal(
         `${nativePath(place.path)} exists already`,
-        "`stepwell flow next` shows that flow. --force replaces it, log and all.",
+        "`stepwell flow next` shows that flow. --force moves it to history/ and starts anew.",
       );
     }
-    return { applied: true, ...flowView(flowFrom(place, after), context), entry };
+    return { applied: true, ...flowView(flowFrom(place, after), context), ...written };
   },
 
-  render: ({ file, agents, plan }, style) =>
+  render: ({ file, agents, plan, replaced }, style) =>
     [
       `${style.green("✓")} Started a flow of ${agents} agents in ${style.path(file)}`,
+      ...replaced ? [`  The earlier flow and its log are in ${style.path(replaced)}`] : [],
       ...plan ? [`  Milestones: steps ${plan.steps.join(", ")} of ${plan.phase}`] : [],
       `  Next, the PM runs ${style.cyan("stepwell flow submit-plan")}`,
     ].join("\n"),

@@ -67,7 +67,7 @@ export async function transition(
   }
   // An illegal move neither runs checks nor creates the lock's folder.
   decide(flow.state, move);
-  if (verb === "submit") move.evidence = await evidenceOf(input, context);
+  if (verb === "submit") Object.assign(move, await evidenceOf(input, context));
 
   const unverified = logText("reason", input.unverified);
   const written = await writeMove(move, { place, context, verify: input.verify, unverified });
@@ -114,7 +114,10 @@ function logText(what: string, text = ""): string {
 }
 
 /** What a delivery has to show for itself, or a refusal. */
-async function evidenceOf(input: TransitionInput, context: Context): Promise<Move["evidence"]> {
+async function evidenceOf(
+  input: TransitionInput,
+  context: Context,
+): Promise<Pick<Move, "evidence" | "isGreen">> {
   const gate = logText("gate", input.gate);
   const failures = gateFailures(gate);
   if (failures.length > 0) {
@@ -125,16 +128,16 @@ async function evidenceOf(input: TransitionInput, context: Context): Promise<Mov
   }
   const steps = [...new Set(input.check)];
   if (steps.length === 0) {
-    if (!input.check && !input.verify) return { gate };
+    if (!input.check && !input.verify) return { evidence: { gate }, isGreen: gate !== "" };
     throw usageError("no check is named", "Name a pipeline step with --check STEP.");
   }
   const excuse = logText("reason", input.unverified);
   const { proveSteps } = await import("../../project/proof_gate.ts");
   try {
     const request = { verify: input.verify, refusal: "the delivery is not proven" };
-    return { gate, check: await proveSteps(steps, request, context) };
+    return { evidence: { gate, check: await proveSteps(steps, request, context) }, isGreen: true };
   } catch (error) {
     if (!excuse || !(error instanceof StepwellError)) throw error;
-    return { gate, check: `${steps.join(", ")} unverified: ${excuse}` };
+    return { evidence: { gate, check: `${steps.join(", ")} unverified: ${excuse}` } };
   }
 }
