@@ -16,6 +16,8 @@ export interface Capabilities {
   servesInForeground: boolean;
   /** Whether `commit` goes ahead although findings about the change remain. */
   commitsDespiteFindings: boolean;
+  /** Whether the process serves one agent, so that once it has written, `undo` means its own writes. */
+  undoesOwnWrites: boolean;
 }
 
 const PROGRAM: Capabilities = {
@@ -27,6 +29,7 @@ const PROGRAM: Capabilities = {
   showsEveryDiff: false,
   servesInForeground: false,
   commitsDespiteFindings: false,
+  undoesOwnWrites: false,
 };
 
 export const SURFACES = {
@@ -38,7 +41,7 @@ export const SURFACES = {
     servesInForeground: true,
     commitsDespiteFindings: true,
   },
-  mcp: { ...PROGRAM, wantsLeanReplies: true },
+  mcp: { ...PROGRAM, wantsLeanReplies: true, undoesOwnWrites: true },
   web: { ...PROGRAM, namesInputsAs: "controls", isConfined: true, showsEveryDiff: true },
   library: { ...PROGRAM, mayReadInputFiles: true },
 } as const satisfies Record<string, Capabilities>;

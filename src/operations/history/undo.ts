@@ -16,7 +16,12 @@ import {
   pastChanges,
   recordedChange,
 } from "../../store/journal/history.ts";
-import { type Commit, settle, transact } from "../../store/journal/transaction.ts";
+import {
+  type Commit,
+  entriesWrittenHere,
+  settle,
+  transact,
+} from "../../store/journal/transaction.ts";
 import { readPlan } from "../../store/plan/load.ts";
 import { changesView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
@@ -43,11 +48,12 @@ const params = {
 };
 
 export const operation = defineOperation({
-  summary: "Take back anyone's last change.",
+  summary: "Take back your last change.",
   details:
     "Later edits stay, and repeating it goes further back. It refuses, with the reason, where a later edit " +
     "overlaps the change or builds on it. `stepwell history` lists the entries; to redo, give " +
-    "the entry of the undo.",
+    "the entry of the undo. An MCP server that has written takes back only its own changes; " +
+    "otherwise it is the last change in this folder, whoever made it.",
   examples: [
     "stepwell undo",
     "stepwell undo --steps 3 --apply",
@@ -82,7 +88,7 @@ async function undo(
 ): Promise<UndoResult> {
   const { planRoot } = context;
   const records = input.entry === undefined
-    ? lastRecords(planRoot, input.steps ?? 1)
+    ? lastRecords(context, input.steps ?? 1)
     : [recordOf(planRoot, input.entry)];
   const plan = readPlan(planRoot, { lenient: true });
   refuseConflicts(plan);
@@ -145,11 +151,24 @@ function changesUndoing(
 }
 
 /** The newest changes that stand and are no undos themselves. */
-function lastRecords(planRoot: string, count: number): JournalRecord[] {
+function lastRecords({ planRoot, undoesOwnWrites }: Context, count: number): JournalRecord[] {
+  const own = entriesWrittenHere(planRoot);
+  const onlyOwn = undoesOwnWrites && own.size > 0;
+  const isOwn = ({ entry, record }: PastChange) =>
+    own.has(entry) && (!record || own.get(entry) === record.summary);
   const records: JournalRecord[] = [];
   for (const past of pastChanges(planRoot)) {
     if (past.undoneBy !== undefined || past.record?.undoes) continue;
+    if (onlyOwn && !isOwn(past)) continue;
     if (records.push(intact(past)) === count) return records;
+  }
+  if (onlyOwn) {
+    const message = `cannot undo ${
+      plural(count, "change")
+    }: this server has ${records.length} left`;
+    throw new StepwellError("NOTHING_TO_UNDO", message, {
+      hint: "To take back someone else's change, give its `entry`; `stepwell history` lists them.",
+    });
   }
   if (records.length === 0) throw nothingToUndo("every change in the history is undone");
   const message = `cannot undo ${count} changes: the history has only ${records.length} left`;

@@ -11,6 +11,9 @@ import { type LockOptions, withLock } from "./lock.ts";
 /** Writes all of `changes` or none, and gives their entry in the history, if anything changed. */
 export type Commit = (changes: readonly FileChange[], facts: RecordFacts) => number | undefined;
 
+/** By real folder: the entries that this process has written, other than undos. */
+const ownEntries = new Map<string, Map<number, string>>();
+
 /**
  * The one way to change a project. `action` runs under the lock, after whatever a killed writer
  * left has been settled; it reads, decides, and calls `commit`.
@@ -33,6 +36,7 @@ export function transact<T>(
           if (effective.length === 0 && !facts.undoes) return undefined;
           const entry = commitChanges(root, effective, { ...facts, confirmLock });
           written = facts.summary;
+          if (!facts.undoes) entriesWrittenHere(root).set(entry, facts.summary);
           return entry;
         });
       } catch (error) {
@@ -47,6 +51,16 @@ export function transact<T>(
   return repository && siblingRoots(repository).length > 0
     ? withLock(join(sharedFolder(repository), "lock"), underOwnLock, options)
     : underOwnLock();
+}
+
+/**
+ * The entries of the folder's history that this process has written, other than undos. Each has its
+ * summary, since the numbers start again if the history is deleted.
+ */
+export function entriesWrittenHere(root: string): Map<number, string> {
+  const folder = host.realPath(root);
+  if (!ownEntries.has(folder)) ownEntries.set(folder, new Map());
+  return ownEntries.get(folder)!;
 }
 
 /** Waits for a write in progress, or settles an interrupted one. Otherwise it creates nothing. */

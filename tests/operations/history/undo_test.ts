@@ -3,6 +3,7 @@ import fs from "node:fs";
 import * as fc from "fast-check";
 import { changeBetween } from "../../../src/markdown/edit.ts";
 import { transact } from "../../../src/store/journal/transaction.ts";
+import { connect } from "../../support/mcp.ts";
 import { Project } from "../../support/project.ts";
 
 const ARCHIVE = "docs/archive/BACKLOG_ARCHIVE.md";
@@ -284,4 +285,21 @@ Deno.test("history is bounded in entries and in bytes", async () => {
   fs.truncateSync(project.path(".stepwell/local/history/101.json"), 32 * 1024 * 1024);
   await write("102", "103");
   assert.equal((await project.call("history")).count, 3);
+});
+
+Deno.test("an MCP server that has written takes back its own writes, and no others", async () => {
+  const project = Project.copy();
+  await using server = await connect({ cwd: project.root });
+  const undo = { dryRun: false };
+  await add(project, "Before");
+  await add(project, "From an earlier run");
+  for (const summary of ["add H8", "add H7"]) {
+    assert.equal((await server.call("docs_undo", undo)).undone[0].summary, summary);
+  }
+  await server.call("backlog_add", { title: "Mine", priority: "low", dryRun: false });
+  const { entry } = await add(project, "Theirs");
+  await server.call("docs_undo", undo);
+  assert.match(await server.error("docs_undo", undo), /this server has 0 left.*`entry`/);
+  assert.deepEqual(project.read("BACKLOG.md").match(/Mine|Theirs/g), ["Theirs"]);
+  assert.equal((await server.call("docs_undo", { ...undo, entry })).applied, true);
 });
