@@ -1,4 +1,6 @@
 import { reopenItem } from "../../plan/edit/reopen_item.ts";
+import { archivedTagReader } from "../../plan/lists/tags.ts";
+import { readTags } from "../../store/lists/tags.ts";
 import { defineOperation } from "../operation.ts";
 import { optional } from "../params.ts";
 import { commitFlags, itemId, itemStatus } from "../plan_params.ts";
@@ -16,7 +18,7 @@ export type ReopenResult = WriteResult<{
 export const operation = defineOperation({
   summary: "Bring an archived item back.",
   details: "It leaves the archive and the Done Index, loses its Done or Removed line and any " +
-    "claim, and goes last in its priority's section. It is todo, unless `--status` says " +
+    "claim, and goes last in the section that it came from. It is todo, unless `--status` says " +
     "doing, review or blocked.",
   examples: ["stepwell reopen H2 --apply", "stepwell reopen --id H2 --status doing --apply"],
   effect: "write",
@@ -30,7 +32,8 @@ export const operation = defineOperation({
 
   run: (input, context): Promise<ReopenResult> =>
     runWrite(input, context, (revision) => {
-      const { id, title, section } = reopenItem(revision, input);
+      const presentTags = archivedTagReader(readTags(context.planRoot));
+      const { id, title, section } = reopenItem(revision, { ...input, presentTags });
       return {
         facts: { id, section: section!.title },
         summary: `reopen ${id}`,

@@ -2,41 +2,49 @@ import { StepwellError, unknownIdHint } from "../../base/error.ts";
 import { endOfText, joinLines, type Line } from "../../markdown/lines.ts";
 import { splitTableLine } from "../../markdown/table.ts";
 import { BACKLOG } from "../format/paths.ts";
-import { DASH, either, type ItemStatus, WORDS } from "../format/vocabulary.ts";
+import { DASH, type ItemStatus, WORDS } from "../format/vocabulary.ts";
 import type { IndexEntry } from "../item/done_index.ts";
-import { withMark } from "../item/heading.ts";
-import { type Item, type Section, textsOf } from "../item/item.ts";
+import { type Item, textsOf } from "../item/item.ts";
 import { type Located, type Plan, PlanFile } from "../plan.ts";
 import { confirmReadsBack, type FileRevision } from "./file_revision.ts";
 import { setTracking } from "./item_fields.ts";
+import { openTexts, sectionFor } from "./reopened_block.ts";
 import type { Revision } from "./revision.ts";
 
 export interface Reopening {
   id: string;
   /** By default `todo`. */
   status?: ItemStatus;
+  /** Reads its tags under the names that they have today. */
+  presentTags?(item: Item): string[];
 }
 
-const DONE_SUFFIX = new RegExp(`\\s*([*_])\\(${either(WORDS.done)}\\s[^()]*\\)\\1`, "i");
 /** An ID, or a range such as `L1–L11`, `L1..11` or `L1 – L11`. */
 const ID_OR_RANGE =
   /\b([A-Z])(\d{1,9})(?:(?:\s?(?:[–—-]|\.{2,3}|…)\s?\1|\s?(?:[–—-]|\.{2,3}|…))(\d{1,9}))?\b/g;
 
 /** Moves an archived item back into `BACKLOG.md`, and takes it out of the Done Index. */
-export function reopenItem(revision: Revision, { id, status = "todo" }: Reopening): Item {
+export function reopenItem(revision: Revision, reopening: Reopening): Item {
+  const { id, status = "todo", presentTags } = reopening;
   const { plan, items } = revision;
   const { file, value: archived } = archivedBlock(revision, id);
   cutBlock(revision.file(file.path, `take out ${id}`), archived);
+  const entries: IndexEntry[] = [];
   for (const { path, backlog } of [plan.file(BACKLOG), ...plan.itemArchives]) {
     for (const entry of backlog.entries.filter((entry) => entry.id === id)) {
       dropIndexEntry(revision.file(path), entry);
+      entries.push(entry);
     }
   }
   revision.file(BACKLOG, `reopen ${id}`);
   items.requestStamp();
-  const item = items.put(sectionFor(revision, archived), openTexts(revision, archived));
-  const isClaimed = item.field("claimed") !== undefined || item.status === "doing";
-  return setTracking(revision, item, { status, assignee: isClaimed ? "" : undefined });
+  const item = items.put(sectionFor(revision, archived), openTexts(revision, archived, entries[0]));
+  const tags = presentTags?.(item);
+  return setTracking(revision, item, {
+    status,
+    assignee: item.field("claimed") ? "" : undefined,
+    tags: tags?.join() === item.tags.join() ? undefined : tags,
+  });
 }
 
 function archivedBlock({ plan, items }: Revision, id: string): Located<Item> {
@@ -73,29 +81,6 @@ function noBlock(plan: Plan, id: string): StepwellError {
     : new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
       hint: unknownIdHint(id, (other) => plan.knows(other)),
     });
-}
-
-function sectionFor(revision: Revision, { id, priority }: Item): Section {
-  if (priority !== "unknown") return revision.items.ensureSection(priority);
-  const section = revision.items.ensureSection("🟡");
-  revision.warnings.push(`${id} has no priority, so it goes to ${section.title}.`);
-  return section;
-}
-
-/** The block without what closing it added. An earlier field of that name is its author's text. */
-function openTexts(revision: Revision, item: Item): string[] {
-  const { heading, fields, block } = item;
-  const last = fields.at(-1);
-  const texts = textsOf(item);
-  const isClosing = last?.key === (item.open ? "removed" : "done") &&
-    last.index + last.count === block.length;
-  if (isClosing) {
-    texts.splice(last.index, last.count);
-    revision.warnings.push(`${item.id} loses its note "${last.label}: ${last.value}".`);
-  }
-  while (texts.at(-1)!.trim() === "") texts.pop();
-  const titled = texts[0]!.slice(0, texts[0]!.length - heading.tail.length);
-  return texts.with(0, withMark(titled, " ") + heading.tail.replace(DONE_SUFFIX, ""));
 }
 
 /** Cuts a block out of an archive, along with the rule that set it apart from its neighbour. */

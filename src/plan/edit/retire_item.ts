@@ -46,6 +46,13 @@ function retire(
   const mark = outcome === "removed" ? " " : item.heading.mark === "X" ? "X" : "x";
   texts[0] = withMark(texts[0]!, mark);
   const closing = note ? [fieldLine(revision, item, { key: outcome, value: note })] : [];
+  const { section, priority } = item;
+  // `reopen` finds the usual section by the priority; any other must be on record.
+  if (
+    section?.label && (priority === "unknown" || section !== revision.items.sectionWith(priority))
+  ) {
+    closing.unshift(fieldLine(revision, item, { key: "archivedFrom", value: section.label }));
+  }
 
   if (revision.plan.archived.has(id) || revision.retiredIds.has(id)) {
     revision.warnings.push(

@@ -97,6 +97,12 @@ export const ITEM_FIELDS = {
     type: "text",
     column: "imported_from",
   },
+  archivedFrom: {
+    ...ONE,
+    labels: { en: "Archived from", de: "Archiviert aus" },
+    type: "text",
+    isProse: true,
+  },
   done: { ...CLOSING_NOTE, labels: { en: "Done", de: "Erledigt" } },
   removed: { ...CLOSING_NOTE, labels: { en: "Removed", de: "Entfernt" } },
 } as const satisfies Record<string, FieldRow>;

@@ -102,3 +102,32 @@ Deno.test("reopen says why it cannot", async () => {
     await assert.rejects(project.apply("reopen", { id }), { message });
   }
 });
+
+Deno.test("an item comes back whole", async () => {
+  const project = Project.fresh();
+  project.replace("BACKLOG.md", "## ✅", "## Someday\n\n> No open items.\n\n---\n\n$&");
+  await project.apply("add", {
+    title: "Whole",
+    priority: "high",
+    section: "Someday",
+    status: "doing",
+    assignee: "ada",
+    tags: ["ui"],
+    append: "- **Done:** the first half",
+  });
+  const body = async () => (await project.call("backlog_show", { id: "H1" })).item.raw;
+  const before = await body();
+  for (const note of [undefined, "shipped"]) {
+    await project.apply("archive", { id: "H1", note });
+    const { section } = await project.apply("reopen", { id: "H1", status: "doing" });
+    assert.deepEqual([section, await body()], ["Someday", before]);
+  }
+
+  await project.apply("archive", { id: "H1" });
+  await project.apply("tag add", { name: "ui" });
+  await project.apply("tag rename", { name: "ui", to: "frontend" });
+  project.replace("BACKLOG.md", "## Someday", "## Never");
+  const { section, warnings } = await project.apply("reopen", { id: "H1", status: "doing" });
+  assert.deepEqual([section, await body()], ["HIGH", before.replace("** ui", "** frontend")]);
+  assert.match(warnings[0], /"Someday" is gone/);
+});

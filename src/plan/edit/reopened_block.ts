@@ -1,0 +1,60 @@
+/** What an archived item was, and where, before it was closed. */
+import { quote } from "../../base/error.ts";
+import { either, WORDS } from "../format/vocabulary.ts";
+import type { IndexEntry } from "../item/done_index.ts";
+import type { Field } from "../item/fields.ts";
+import { withMark } from "../item/heading.ts";
+import { type Item, type Section, textsOf } from "../item/item.ts";
+import type { Revision } from "./revision.ts";
+import { matchSection } from "./section_match.ts";
+
+const DONE_SUFFIX = new RegExp(`\\s*([*_])\\(${either(WORDS.done)}\\s[^()]*\\)\\1`, "i");
+const ENDS_IN_OUTCOME = new RegExp(
+  `\\s[—–-]{1,2}\\s+(?:${either(WORDS.done)}|${either(WORDS.removed)})$`,
+  "i",
+);
+
+export function sectionFor(revision: Revision, item: Item): Section {
+  const { id, priority } = item;
+  const label = item.value("archivedFrom");
+  const { sections } = revision.plan.backlog;
+  const own = label &&
+    (sections.find((section) => section.label === label) ?? matchSection(sections, label));
+  if (own) return own;
+  const section = revision.items.ensureSection(priority === "unknown" ? "🟡" : priority);
+  if (label || priority === "unknown") {
+    const why = label
+      ? `The section ${quote(label)} is gone, so ${id}`
+      : `${id} has no priority, so it`;
+    revision.warnings.push(`${why} goes to ${section.title}.`);
+  }
+  return section;
+}
+
+/** The block without what closing it added. */
+export function openTexts(revision: Revision, item: Item, entry: IndexEntry | undefined): string[] {
+  const { heading, fields } = item;
+  const note = closingNote(item, entry);
+  if (note) revision.warnings.push(`${item.id} loses its note "${note.label}: ${note.value}".`);
+  const texts = textsOf(item);
+  for (const field of fields.toReversed()) {
+    if (field === note || field.key === "archivedFrom") texts.splice(field.index, field.count);
+  }
+  while (texts.at(-1)!.trim() === "") texts.pop();
+  const titled = texts[0]!.slice(0, texts[0]!.length - heading.tail.length);
+  return texts.with(0, withMark(titled, " ") + heading.tail.replace(DONE_SUFFIX, ""));
+}
+
+/**
+ * A closing note is the block's last line, and the index has it too. Any other line that starts
+ * with `Done:` is its author's text.
+ */
+function closingNote(
+  { fields, block, open }: Item,
+  entry: IndexEntry | undefined,
+): Field | undefined {
+  const last = fields.at(-1);
+  const endsInOne = last?.key === (open ? "removed" : "done") &&
+    last.index + last.count === block.length;
+  return endsInOne && !ENDS_IN_OUTCOME.test(entry?.raw.trimEnd() ?? "") ? last : undefined;
+}
