@@ -2,7 +2,6 @@ import { host } from "../../host/mod.ts";
 import { basename } from "../../host/path.ts";
 import { changeBetween } from "../../markdown/edit.ts";
 import { requiredTitle } from "../../plan/edit/caller_text.ts";
-import { localMinute } from "../../plan/format/dates.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { transact } from "../../store/journal/transaction.ts";
@@ -43,7 +42,6 @@ export const operation = defineOperation({
         "name",
         input.name || basename(planRoot).replace(/\s/g, " ") || "project",
       ),
-      stamp: localMinute(context.now()),
       adopted: true,
     });
     const result = (missing: string[], applied: boolean): InitResult => ({

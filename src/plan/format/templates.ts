@@ -35,8 +35,9 @@ export const TABLE_HEADER = ["| # | Step | Status |", "|---|------|--------|"] a
 
 export interface TemplateOptions {
   locale?: Locale;
-  /** Without these two, the files have blanks to fill in. */
+  /** Without it, the files have a blank to fill in. */
   name?: string;
+  /** Puts a time into the backlog's title. Every edit renews it, so any two branches conflict there. */
   stamp?: string;
   /** Whether the table starts with the row that records the adoption. */
   adopted?: boolean;
@@ -44,8 +45,7 @@ export interface TemplateOptions {
 
 /** The four files of a new plan, by path. */
 export function starterFiles(
-  { locale = "en", name = "<project name>", stamp = "<YYYY-MM-DDTHH:mm>", adopted }:
-    TemplateOptions = {},
+  { locale = "en", name = "<project name>", stamp, adopted }: TemplateOptions = {},
 ): Record<string, string> {
   const prose = PROSE[locale];
   const file = (...paragraphs: string[]) => `${paragraphs.join("\n\n")}\n`;
@@ -56,7 +56,7 @@ export function starterFiles(
   ]);
   return {
     [BACKLOG]: file(
-      `# BACKLOG.md — ${prose.backlog} (${WORDS.stamp[locale]} ${stamp})`,
+      `# BACKLOG.md — ${prose.backlog}` + (stamp ? ` (${WORDS.stamp[locale]} ${stamp})` : ""),
       `> ${prose.backlogNote}`,
       "---",
       ...sections,
