@@ -3,7 +3,7 @@ import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import type { FileChange } from "../markdown/edit.ts";
 import { editsBetween } from "../markdown/rebase.ts";
-import { isPlanFile } from "../plan/format/paths.ts";
+import { EXTRA_FILES, isPlanFile } from "../plan/format/paths.ts";
 import {
   mayNeedFinishing,
   type MergeAction,
@@ -15,7 +15,7 @@ import type { Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/validate.ts";
 import { recentRebases } from "./rebases.ts";
 import { currentBranch, gitFolder, gitLines, resolveCommit } from "./run.ts";
-import { EXTRA_FILES, type Parents, PLAN_PLACES, prepareMerge, readSnapshot } from "./snapshots.ts";
+import { type Parents, PLAN_PLACES, prepareMerge, readSnapshot } from "./snapshots.ts";
 
 /** How many merges, and how many rebases, are looked at. */
 const RECENT = 10;

@@ -1,13 +1,17 @@
 /** Reads the plan as commits have it, and sets up the merge of two of them. */
 import { host } from "../host/mod.ts";
-import { ARCHIVE_FOLDER, BACKLOG, isPlanFile, PROGRESS } from "../plan/format/paths.ts";
+import {
+  ARCHIVE_FOLDER,
+  BACKLOG,
+  EXTRA_FILES,
+  isPlanFile,
+  PROGRESS,
+} from "../plan/format/paths.ts";
 import { PlanMerge, type Snapshot } from "../plan/merge/plan_merge.ts";
 import type { Precedence } from "../plan/merge/renumbering.ts";
 import type { Side } from "../plan/merge/three_way.ts";
 import { git, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
 
-/** The files beside the plan that are merged with it. */
-export const EXTRA_FILES = [".stepwell/views.json", ".stepwell/tags.json"];
 /** Pathspecs that cover the plan's files. */
 export const PLAN_PLACES = [BACKLOG, PROGRESS, ARCHIVE_FOLDER];
 

@@ -1,14 +1,13 @@
 /** Findings and warnings as results give them. */
 import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
+import { EXTRA_FILES } from "../plan/format/paths.ts";
 import { Plan } from "../plan/plan.ts";
 import { CODES, type Problem } from "../plan/validate/codes.ts";
 import { conflictMarkers, validate, type Validation } from "../plan/validate/validate.ts";
 import { notInitialized } from "../store/plan/load.ts";
 import { shownPath, shownRoot } from "./context.ts";
 import type { Context } from "./operation.ts";
-
-const MERGED_EXTRAS = [".stepwell/tags.json", ".stepwell/views.json"];
 
 /** A finding or a warning. */
 export interface Warning {
@@ -35,7 +34,7 @@ export function uninitializedWarning(context: Context): Warning {
 
 /** Validates the plan, the files that are merged along with it, and its Check fields. */
 export async function validateProject(plan: Plan, context: Context): Promise<Validation> {
-  const extras = MERGED_EXTRAS.map((path) =>
+  const extras = EXTRA_FILES.map((path) =>
     [path, readText(join(context.planRoot, path)) ?? ""] as const
   );
   const conflicts = conflictMarkers(new Plan(extras));

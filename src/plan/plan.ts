@@ -21,6 +21,7 @@ export class PlanFile extends Source {
   readonly path: string;
   #backlog: Backlog | undefined;
   #progress: Progress | undefined;
+  #namedIds: Map<string, Set<string>> | undefined;
 
   constructor(path: string, text: string) {
     super(text);
@@ -33,6 +34,25 @@ export class PlanFile extends Source {
 
   get progress(): Progress {
     return this.#progress ??= readProgress(this.lines);
+  }
+
+  /** Whether the ID stands anywhere in the text as a word. `(h9)` cites H9 too. */
+  names(id: string): boolean {
+    const series = id[0]!;
+    const cited = `(${series.toLowerCase()}`;
+    if (!this.#namedIds) {
+      this.#namedIds = new Map();
+      // Most writes ask just once, about an ID that is not there. A plain search tells that soonest.
+      if (!this.text.includes(id) && !this.text.includes(cited + id.slice(1))) return false;
+    }
+    let named = this.#namedIds.get(series);
+    if (!named) {
+      const word = `(?<![A-Za-z\\d])${series}\\d+(?![A-Za-z\\d])|\\${cited}\\d+(?=[/)])`;
+      const found = this.text.match(new RegExp(word, "g")) ?? [];
+      named = new Set(found.map((text) => series + text.replace(/^\D+/, "")));
+      this.#namedIds.set(series, named);
+    }
+    return named.has(id);
   }
 }
 
@@ -132,7 +152,12 @@ export class Plan {
     return this.items.has(id) || this.indexed.has(id) || this.archived.has(id);
   }
 
-  /** Every ID that must not be given out again. */
+  /** Whether any of the files names the ID, be it in a link, a step or prose. */
+  names(id: string): boolean {
+    return [...this.files.values()].some((file) => file.names(id));
+  }
+
+  /** Every ID that an item has or had. */
   usedIds(): Set<string> {
     const ids = new Set<string>();
     const add = ({ id }: { id: string }) => ids.add(id);

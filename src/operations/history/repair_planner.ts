@@ -29,7 +29,12 @@ export function repairAfterMerges(revision: Revision, ground: RepairGround): Rev
   const attempt = (citations?: ReadonlyMap<string, string>) =>
     revise(
       hasMerges ? merges.plan : revision.plan,
-      { now: revision.now, reservedIds: () => siblings.reservedIds(), citations },
+      {
+        now: revision.now,
+        reservedIds: () => siblings.reservedIds(),
+        isNamedElsewhere: (id) => siblings.isInView(id),
+        citations,
+      },
       (inner) => repairPlan(inner, ground),
     );
   let revised = attempt();

@@ -8,7 +8,6 @@ import { type ImportedItem, importProject } from "../../importers/import_project
 import { singleLine, type SourceProject, type Tool } from "../../importers/source.ts";
 import { IdPool } from "../../plan/edit/id_pool.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
-import { localMinute } from "../../plan/format/dates.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { fold, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { readTags, tagsChange } from "../../store/lists/tags.ts";
@@ -29,11 +28,13 @@ export function moveIn(
   const startWith = starterFiles({
     locale: input.locale,
     name: singleLine(ownName ?? basename(planRoot)) || "project",
-    stamp: localMinute(context.now()),
     adopted: true,
   });
   return runWrite(input, context, (revision, siblings) => {
-    const ids = new IdPool(() => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]));
+    const ids = new IdPool({
+      used: () => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]),
+      isNamed: (id) => revision.plan.names(id) || siblings.isInView(id),
+    });
     const nextId = (priority: PriorityIcon) => ids.next(PRIORITIES[priority].series!);
     const imported = importAll(revision, projects, { planRoot, name: input.name, nextId });
     const facts = { source: source.kind, ...imported };

@@ -1,29 +1,43 @@
 import { quote, StepwellError } from "../../base/error.ts";
 import { isWellFormedId, numberOf } from "../format/vocabulary.ts";
 
-/** Gives out IDs, never one that was used before. */
+/** What is known of the IDs so far. Each function is called only when it is needed. */
+export interface KnownIds {
+  /** Those that items have or had. */
+  used(): Set<string>;
+  /** A quicker way to the highest number of a series among them. */
+  highest?(series: string): number;
+  /** Whether some text names the ID, and would then seem to mean the new item. */
+  isNamed(id: string): boolean;
+}
+
+/** Gives out IDs, never one that was used before or that is named anywhere. */
 export class IdPool {
   /** The IDs given out, in order. */
   readonly issued: string[] = [];
-  readonly #readUsed: () => Set<string>;
-  readonly #readHighest: (series: string) => number;
+  readonly #known: KnownIds;
   #used: Set<string> | undefined;
   readonly #highest = new Map<string, number>();
 
-  /** `readHighest` is a quicker way to the highest number of a series among the used IDs. */
-  constructor(readUsed: () => Set<string>, readHighest?: (series: string) => number) {
-    this.#readUsed = readUsed;
-    this.#readHighest = readHighest ?? ((series) => highestOf(this.#all(), series));
+  constructor(known: KnownIds) {
+    this.#known = known;
   }
 
-  /** The series' letter with one more than its highest number. */
+  /**
+   * The first ID above the series' highest that nothing names. A name is only stepped over, so
+   * that "H264" in a text does not make the next item H265.
+   */
   next(series: string): string {
-    const highest = this.#highest.get(series) ??
-      Math.max(this.#readHighest(series), highestOf(this.issued, series));
-    this.#highest.set(series, highest);
-    return this.#issue(`${series}${highest + 1}`);
+    let number = this.#highest.get(series) ?? Math.max(
+      this.#known.highest?.(series) ?? highestOf(this.#all(), series),
+      highestOf(this.issued, series),
+    );
+    do number++; while (this.#known.isNamed(series + number));
+    this.#highest.set(series, number);
+    return this.#issue(series + number);
   }
 
+  /** An ID of the caller's choice. It may be one that is named, as when a lost item is put back. */
   take(id: string): string {
     if (!isWellFormedId(id) || id.length > 10) {
       throw new StepwellError("INVALID_ID", `invalid id: ${quote(id)}`, {
@@ -48,7 +62,7 @@ export class IdPool {
 
   #all(): Set<string> {
     if (this.#used) return this.#used;
-    this.#used = this.#readUsed();
+    this.#used = this.#known.used();
     for (const id of this.issued) this.#used.add(id);
     return this.#used;
   }

@@ -7,6 +7,11 @@ export const PROGRESS_ARCHIVE = "docs/archive/PROGRESS_ARCHIVE.md";
 /** The four files that every plan has, relative to its root. */
 export const PLAN_FILES = [BACKLOG, PROGRESS, BACKLOG_ARCHIVE, PROGRESS_ARCHIVE] as const;
 
+export const VIEWS_FILE = ".stepwell/views.json";
+export const TAGS_FILE = ".stepwell/tags.json";
+/** The files beside the plan that are merged with it. */
+export const EXTRA_FILES = [VIEWS_FILE, TAGS_FILE];
+
 export type ArchivePath = typeof BACKLOG_ARCHIVE | typeof PROGRESS_ARCHIVE;
 
 export function isShard(path: string): boolean {

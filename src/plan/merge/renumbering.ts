@@ -28,11 +28,13 @@ interface Identity {
 export function decideRenames(plans: Three<Plan>, precedence: Precedence): Three<Renames> {
   const items = mapThree(plans, itemsOf);
   const moved = renumberedEarlier(items, precedence);
-  const pool = new IdPool(() =>
-    new Set(
-      allThree(plans).flatMap((plan) => [...plan.usedIds()]).concat(precedence.reservedIds ?? []),
-    )
-  );
+  const pool = new IdPool({
+    used: () =>
+      new Set(
+        allThree(plans).flatMap((plan) => [...plan.usedIds()]).concat(precedence.reservedIds ?? []),
+      ),
+    isNamed: (id) => allThree(plans).some((plan) => plan.names(id)),
+  });
   const renames = mapThree(plans, () => new Map<string, string>());
   const taken = new Set<string>();
   for (const { ids, wanted } of [...moved, ...newItems(items, moved, precedence)]) {

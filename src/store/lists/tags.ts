@@ -1,8 +1,7 @@
 import type { FileChange } from "../../markdown/edit.ts";
+import { TAGS_FILE } from "../../plan/format/paths.ts";
 import type { TagDefinition } from "../../plan/lists/tags.ts";
 import { ANY_TEXT, ListFile } from "./list_file.ts";
-
-export const TAGS_FILE = ".stepwell/tags.json";
 
 const file = new ListFile<TagDefinition>(TAGS_FILE, {
   key: "tags",

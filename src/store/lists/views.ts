@@ -1,9 +1,8 @@
 import type { Field } from "../../base/field.ts";
 import type { FileChange } from "../../markdown/edit.ts";
+import { VIEWS_FILE } from "../../plan/format/paths.ts";
 import type { View } from "../../plan/lists/views.ts";
 import { ANY_TEXT, ListFile } from "./list_file.ts";
-
-export const VIEWS_FILE = ".stepwell/views.json";
 
 const file = new ListFile<View>(VIEWS_FILE, {
   key: "views",

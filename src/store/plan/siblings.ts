@@ -4,6 +4,7 @@ import { nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
+import { VIEWS_FILE } from "../../plan/format/paths.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { readPlan } from "./load.ts";
 
@@ -22,13 +23,16 @@ interface IdLedger {
 export class Siblings {
   /** Why a worktree could not be taken into account. */
   readonly warnings: string[] = [];
+  readonly #root: string;
   readonly #roots: string[];
   readonly #ledgerPath: string | undefined;
   #plans: SiblingPlan[] | undefined;
   #ledger: IdLedger | undefined;
+  #views: string | undefined;
 
   constructor(root: string) {
     const repository = findRepository(root);
+    this.#root = root;
     this.#roots = repository ? siblingRoots(repository) : [];
     this.#ledgerPath = repository && join(sharedFolder(repository), "ids.json");
   }
@@ -49,6 +53,17 @@ export class Siblings {
   reservedIds(): string[] {
     return this.plans.flatMap(({ plan }) => [...plan.usedIds()])
       .concat(Object.values(this.#readLedger().highest));
+  }
+
+  /** Whether a view of this worktree holds the ID. It may do so after its item was reverted. */
+  isInView(id: string): boolean {
+    try {
+      this.#views ??= readText(join(this.#root, VIEWS_FILE)) ?? "";
+    } catch {
+      // Whoever opens the views is told what is wrong with them; adding an item need not fail.
+      this.#views = "";
+    }
+    return this.#views.includes(`"${id}"`);
   }
 
   /**

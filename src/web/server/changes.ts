@@ -3,10 +3,8 @@ import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
-import { ARCHIVE_FOLDER } from "../../plan/format/paths.ts";
+import { ARCHIVE_FOLDER, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
 import { configFolder } from "../../store/lists/projects.ts";
-import { TAGS_FILE } from "../../store/lists/tags.ts";
-import { VIEWS_FILE } from "../../store/lists/views.ts";
 import { signatureOf } from "../../store/plan/load.ts";
 import type { Topic } from "../protocol.ts";
 
