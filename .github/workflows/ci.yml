@@ -12,8 +12,8 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
       - run: bash .ci/run
@@ -24,9 +24,18 @@ jobs:
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
       - run: npx -y deno@2.9.6 task test
+      - name: Try the npm package's code on Node
+        if: ${{ !cancelled() }}
+        run: |
+          npm run prepare
+          npx -y deno@2.9.6 run -A scripts/build/smoke.ts node "$GITHUB_WORKSPACE/dist/main.js"

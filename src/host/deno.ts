@@ -2,6 +2,7 @@ import {
   type EntryKind,
   type Host,
   type OutputStream,
+  patient,
   unlessMissing,
   whereSupported,
 } from "./host.ts";
@@ -112,7 +113,7 @@ export function createDenoHost(): Host {
     },
 
     realPath: (path) => Deno.realPathSync(path),
-    rename: (from, to) => Deno.renameSync(from, to),
+    rename: isWindows ? patient(Deno.renameSync) : (from, to) => Deno.renameSync(from, to),
     remove: (path) => unlessMissing(() => Deno.removeSync(path, { recursive: true }), undefined),
 
     watch(folder, listener) {

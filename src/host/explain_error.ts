@@ -6,6 +6,7 @@ const SYSTEM_HINTS: Record<string, string> = {
   EDQUOT: "The disk quota is used up. Free some space, then run the command again.",
   EACCES: "Check the permissions of that path, then run the command again.",
   EPERM: "Check the permissions of that path, and that no other program holds it open.",
+  EBUSY: "Another program holds that file open. Close it, then run the command again.",
   EROFS: "The file system is read-only. Work on a writable copy.",
 };
 

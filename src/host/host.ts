@@ -116,3 +116,25 @@ export function whereSupported(action: () => void): void {
     if (!/^(?:EINVAL|EPERM|ENOSYS|ENOTSUP|EOPNOTSUPP)$/.test(errorCode(error) ?? "")) throw error;
   }
 }
+
+/**
+ * On Windows a file cannot be renamed or replaced while a virus scanner or an indexer has it open,
+ * which they do just after it was written. This tries again for two seconds.
+ */
+export function patient(rename: Host["rename"], pause = sleep): Host["rename"] {
+  return (from, to) => {
+    for (const ms of [10, 20, 40, 80, 150, 300, 400, 500, 500]) {
+      try {
+        return rename(from, to);
+      } catch (error) {
+        if (!/^(?:EPERM|EACCES|EBUSY)$/.test(errorCode(error) ?? "")) throw error;
+        pause(ms);
+      }
+    }
+    rename(from, to);
+  };
+}
+
+export function sleep(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

@@ -6,6 +6,8 @@ import {
   errorCode,
   type Host,
   type OutputStream,
+  patient,
+  sleep,
   unlessMissing,
   whereSupported,
 } from "./host.ts";
@@ -103,7 +105,7 @@ export function createNodeHost(): Host {
     },
 
     realPath: (path) => fs.realpathSync(path),
-    rename: (from, to) => fs.renameSync(from, to),
+    rename: isWindows ? patient(fs.renameSync) : (from, to) => fs.renameSync(from, to),
     remove: (path) => unlessMissing(() => fs.rmSync(path, { recursive: true }), undefined),
 
     watch(folder, listener) {
@@ -127,7 +129,7 @@ function outputStream(descriptor: number, stream: () => NodeJS.WriteStream): Out
           done += fs.writeSync(descriptor, bytes, done);
         } catch (error) {
           if (errorCode(error) !== "EAGAIN") throw error;
-          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+          sleep(1);
         }
       }
     },
