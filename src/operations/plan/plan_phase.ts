@@ -14,7 +14,7 @@ import { runWrite, type WriteResult } from "../writing.ts";
 
 export const edit = defineEdit({
   params: {
-    phase: text('"Phase 3 — Title"', { placeholder: "PHASE" }),
+    phase: optional(text('"Phase 3 — Title"', { placeholder: "PHASE" })),
     steps: list(record("Each a number and a name; cite an item as (H2)", {
       flag: "step",
       placeholder: '"N.M Name"',
@@ -56,7 +56,7 @@ export const operation = defineOperation({
         refuseClash({ phase, steps, own: revision.plan }, sibling);
       }
       return {
-        facts: { phase: input.phase },
+        facts: { phase: input.phase || phase.name },
         summary: `plan ${phase.name}`,
         commitSubject: `docs(progress): plan ${phase.name}`,
         outcomes: [`Planned ${plural(steps.length, "step")} of ${phaseLabel(phase)}`],

@@ -26,7 +26,7 @@ const DOC_SYNC_REMINDER =
 
 export const edit = defineEdit({
   params: {
-    phase: text("Name, title or number", { placeholder: "PHASE" }),
+    phase: optional(text("Default: the step's own", { placeholder: "PHASE" })),
     step: list(text("One or more, such as 2.1", { placeholder: "STEP" }), { commas: true }),
     status: stepStatus("The new status"),
     title: optional(text("Renames the phase")),
@@ -46,8 +46,8 @@ export const operation = defineOperation({
   details: "Several steps are one write. A blocked step, or a scope entry without a row, keeps " +
     "its phase open. Phases enter the archive in the order in which they are finished.",
   examples: [
-    "stepwell progress-update --phase 2 --step 2.3 --status running --apply",
-    'stepwell progress-update --phase 2 --step 2.3,2.4 --status done --note "41 tests pass"',
+    "stepwell progress-update --step 2.3 --status running --apply",
+    'stepwell progress-update --step 2.3,2.4 --status done --note "41 tests pass"',
   ],
   effect: "write",
   params: {
@@ -68,7 +68,7 @@ export const operation = defineOperation({
       return {
         facts: { completedPhase, steps: several ? steps : undefined },
         previewFacts: {
-          phase,
+          phase: phase || phaseName,
           step: several ? steps : steps[0],
           status,
           title,

@@ -1,6 +1,7 @@
 import { quote, StepwellError } from "../../base/error.ts";
 import { PROGRESS } from "../format/paths.ts";
 import { type Phase, phaseLabel } from "../progress/phase.ts";
+import { phaseOfStep } from "../progress/progress.ts";
 import { matchPhase } from "../progress/steps.ts";
 import { oneLine, requiredTitle } from "./caller_text.ts";
 import {
@@ -16,8 +17,8 @@ import { addRows } from "./progress_table.ts";
 import type { Revision } from "./revision.ts";
 
 export interface PhasePlan {
-  /** `Phase N` or `Phase N — Title`. */
-  phase: string;
+  /** `Phase N` or `Phase N — Title`. By default the phase of the first step's number. */
+  phase?: string;
   steps: readonly Step[];
   goal?: string;
   acceptance?: string;
@@ -25,7 +26,7 @@ export interface PhasePlan {
 
 /** Plans a new phase, or more steps for an active one. Every step starts open. */
 export function planPhase(revision: Revision, request: PhasePlan): Phase {
-  const { number, title } = readPhaseArgument(request.phase);
+  const { number, title } = readPhaseArgument(request.phase || impliedPhase(request.steps));
   const name = `Phase ${number}`;
   const progress = currentProgress(revision);
   let phase = matchPhase(progress.phases, name);
@@ -79,6 +80,14 @@ export function refuseRepeatedSteps(steps: readonly string[]): void {
   if (repeated === undefined) return;
   throw new StepwellError("INVALID_STEP", `duplicate step: ${repeated}`, {
     hint: "Name each step once.",
+  });
+}
+
+function impliedPhase([first]: readonly Step[]): string {
+  const number = phaseOfStep(first?.step.trim() ?? "");
+  if (number !== undefined) return number;
+  throw new StepwellError("INVALID_STEP", `invalid step number: ${quote(first?.step ?? "")}`, {
+    hint: 'Start each step with its number, as in "3.1 Overdue list".',
   });
 }
 

@@ -33,7 +33,8 @@ import { addRows, setRowStatus } from "./progress_table.ts";
 import type { Revision } from "./revision.ts";
 
 export interface ProgressUpdate {
-  phase: string;
+  /** By default the phase of the first step. */
+  phase?: string;
   steps: readonly string[];
   status: StatusIcon;
   /** Renames the phase. */
@@ -64,8 +65,11 @@ export function updateProgress(revision: Revision, request: ProgressUpdate): Pro
   const progress = currentProgress(revision);
   const rows = new Map(progress.rows.toReversed().map((row) => [row.step, row]));
   steps.forEach((step) => refuseAmbiguous(step, progress.rows));
-  let phase = matchPhase(progress.phases, request.phase);
-  if (!phase) return updateWithoutBlock(revision, { ...request, steps }, { progress, rows });
+  const named = request.phase?.trim() ? request.phase : impliedPhase(steps[0]!, progress);
+  let phase = matchPhase(progress.phases, named);
+  if (!phase) {
+    return updateWithoutBlock(revision, { ...request, phase: named, steps }, { progress, rows });
+  }
 
   const targets = steps.map((step) => targetIn(phase!, step, rows.get(step)));
   revision.file(PROGRESS, `set ${steps.join(", ")} to ${status}`);
@@ -94,10 +98,22 @@ export function updateProgress(revision: Revision, request: ProgressUpdate): Pro
   return { phaseName: phase.name, completedPhase };
 }
 
+/** Only a step that exists implies a phase, so that a slip of the pen cannot start one. */
+function impliedPhase(step: string, { phases, rows }: Progress): string {
+  const number = phaseOfStep(step);
+  const covering = phases.filter((phase) => coveringEntry(phase, step));
+  const phase = covering.find((phase) => phase.number === number) ?? covering[0];
+  if (phase) return phase.name;
+  if (number !== undefined && rows.some((row) => row.step === step)) return number;
+  throw new StepwellError("UNKNOWN_STEP", `unknown step: no phase has the step ${quote(step)}`, {
+    hint: "`stepwell progress` lists the steps, and `stepwell plan-phase` adds one.",
+  });
+}
+
 /** Starts a phase that was never planned, or repeats what an earlier update already did. */
 function updateWithoutBlock(
   revision: Revision,
-  request: ProgressUpdate,
+  request: ProgressUpdate & { phase: string },
   { progress, rows }: { progress: Progress; rows: ReadonlyMap<string, Row> },
 ): ProgressOutcome {
   const { steps, status } = request;

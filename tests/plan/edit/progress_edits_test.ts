@@ -165,3 +165,21 @@ Deno.test("progress update: a mistyped phase or a step that several rows have is
   assert.throws(() => set(plan, ["2.7"], "🔄", { phase: "Phse 2" }), /unknown phase: Phse 2/);
   assert.throws(() => set(plan, ["—"], "🔄"), /several rows/);
 });
+
+Deno.test("a step's number implies its phase, but never starts one by a slip", async () => {
+  const project = Project.fresh();
+  await project.apply("plan-phase", { steps: ["4.1 Form", "4.2 Rules"] });
+  await project.apply("progress-update", { step: "4.1", status: "running" });
+  assert.deepEqual((await project.call("status")).runningPhases, ["Phase 4"]);
+  for (const step of ["9.1", "4.3"]) {
+    await assert.rejects(project.apply("progress-update", { step, status: "running" }), {
+      code: "UNKNOWN_STEP",
+    });
+  }
+  const finish = () => project.apply("progress-update", { step: "4.1,4.2", status: "done" });
+  assert.deepEqual([(await finish()).completedPhase, (await finish()).completedPhase], [
+    true,
+    false,
+  ]);
+  await assert.rejects(project.apply("plan-phase", { steps: ["Form"] }), { code: "INVALID_STEP" });
+});
