@@ -1,6 +1,6 @@
+import type { OutputStream } from "../host/host.ts";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { relative } from "../host/path.ts";
-import type { OutputStream } from "../host/host.ts";
 import { displayWidth } from "../markdown/width.ts";
 import type { Style, TableOptions } from "../operations/style.ts";
 
@@ -20,6 +20,7 @@ export class Terminal {
   readonly #stream: OutputStream;
   readonly #hasColour: boolean;
   #showsTransient = false;
+  #screen: string | undefined;
 
   constructor(stream: OutputStream) {
     this.#stream = stream;
@@ -45,6 +46,21 @@ export class Terminal {
     this.#showsTransient = true;
   }
 
+  /** Shows a view in place of the last one, as far as it fits. A pipe gets one after the other. */
+  showScreen(text: string): void {
+    const shown = this.isInteractive
+      ? text.split("\n").slice(0, Math.max(1, (host.rows() || 24) - 1)).join("\n")
+      : text;
+    if (shown === this.#screen) return;
+    if (this.isInteractive) {
+      // The first view scrolls what was there out of sight, rather than erase it.
+      const room = this.#screen === undefined ? "\n".repeat(host.rows()) : "";
+      this.#stream.write(`${room}${ESCAPE}[H${ESCAPE}[J`);
+    }
+    this.print(shown);
+    this.#screen = shown;
+  }
+
   clearTransient(): void {
     if (this.#showsTransient) this.#stream.write(`\r${ESCAPE}[K`);
     this.#showsTransient = false;
@@ -66,6 +82,12 @@ export function createStyle(hasColour: boolean, columns: () => number): Style {
     yellow: paint(33, 39),
     cyan: paint(36, 39),
     table: (rows, options = {}) => layOut(rows, { ...options, columns: columns() }),
+    width: () => columns() < Infinity ? columns() : Math.abs(Number(host.env("COLUMNS"))) || 80,
+
+    fit(text, width) {
+      const shown = cut(text.replaceAll("\t", " "), width);
+      return shown + " ".repeat(Math.max(0, width - visibleWidth(shown)));
+    },
 
     bar(done, total) {
       // Only a finished bar is full, and only an untouched one empty.

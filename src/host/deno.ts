@@ -62,6 +62,7 @@ export function createDenoHost(): Host {
     stdinIsTerminal: () => Deno.stdin.isTerminal(),
     stdin: () => Deno.stdin.readable,
     columns: () => Deno.consoleSize().columns,
+    rows: () => Deno.consoleSize().rows,
 
     readFile: (path) => Deno.readFileSync(path),
 

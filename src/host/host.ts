@@ -72,6 +72,8 @@ export interface Host {
   stdin(): AsyncIterable<Uint8Array>;
   /** The terminal's width; call it only when stdout is one. */
   columns(): number;
+  /** Its height. */
+  rows(): number;
 
   readFile(path: string): Uint8Array<ArrayBuffer>;
   writeFile(path: string, data: string | Uint8Array, options?: WriteOptions): void;

@@ -62,6 +62,7 @@ export function createNodeHost(): Host {
     stdinIsTerminal: () => process.stdin.isTTY === true,
     stdin: () => process.stdin,
     columns: () => process.stdout.columns,
+    rows: () => process.stdout.rows,
 
     readFile: (path) => fs.readFileSync(path),
 

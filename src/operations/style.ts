@@ -8,6 +8,10 @@ export interface Style {
   cyan(text: string): string;
   /** Aligns rows in columns, measuring wide characters. `shrink` names the one to cut to fit. */
   table(rows: readonly (readonly string[])[], options?: TableOptions): string;
+  /** How wide the terminal is. Without one it is `COLUMNS`, or 80. */
+  width(): number;
+  /** Cuts or pads text to exactly this width. */
+  fit(text: string, width: number): string;
   /** A progress bar. */
   bar(done: number, total: number): string;
   /** Colours the lines of a diff by their first character. */

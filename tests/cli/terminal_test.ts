@@ -22,3 +22,8 @@ Deno.test("bar: is empty only before the first step, and full only after the las
   const filled = ([done, total]) => plain().bar(done, total).split("█").length - 1;
   assert.deepEqual([[0, 0], [0, 99], [1, 99], [98, 99], [99, 99]].map(filled), [0, 0, 1, 19, 20]);
 });
+
+Deno.test("fit: pads or cuts to the width, counting wide characters twice", () => {
+  const fitted = ["ab", "日本語の題", "abcdefg"].map((text) => plain().fit(text, 6));
+  assert.deepEqual(fitted, ["ab    ", "日本… ", "abcde…"]);
+});
