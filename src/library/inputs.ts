@@ -168,7 +168,7 @@ export interface ArchiveInput extends WriteInput, ProofInput {
 /** The input of `Project.planPhase`. */
 export interface PlanPhaseInput extends WriteInput {
   /** "Phase 3 — Title" */
-  phase: string;
+  phase?: string;
   /** Each a number and a name; cite an item as (H2) */
   steps: readonly { step: string; name: string }[];
   /** One line */
@@ -181,8 +181,8 @@ export interface PlanPhaseInput extends WriteInput {
 
 /** The input of `Project.updateProgress`. */
 export interface ProgressUpdateInput extends WriteInput, ProofInput {
-  /** Name, title or number */
-  phase: string;
+  /** Default: the step's own */
+  phase?: string;
   /** One or more, such as 2.1 */
   step: string | readonly string[];
   /** The new status */

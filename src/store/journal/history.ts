@@ -14,6 +14,8 @@ export interface JournalRecord {
   entry: number;
   at: string;
   summary: string;
+  /** Who made it. Absent for the user whom git's settings name. */
+  actor?: string;
   /** The entries that this one takes back. */
   undoes?: number[];
   /** Set on a record that takes back an interrupted one, and so stays out of the history. */

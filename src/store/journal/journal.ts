@@ -26,7 +26,7 @@ export const STAGED_SUFFIX = ".stepwell-tmp";
 const DRAFT_PREFIX = "draft-";
 const OWNER_MAY_WRITE = 0o200;
 
-export type RecordFacts = Pick<JournalRecord, "summary" | "undoes">;
+export type RecordFacts = Pick<JournalRecord, "summary" | "actor" | "undoes">;
 
 export interface CommitOptions extends RecordFacts, Pick<JournalRecord, "transient" | "leftovers"> {
   /** The files that an interrupted run of the same change has already put in place. */
