@@ -2,7 +2,7 @@
 import { findRepository } from "./repository.ts";
 import { git, gitAnswer, listedPaths, succeeded } from "./run.ts";
 
-/** By path below the tree's top. A file without an id has yet to be read, and may be gone. */
+/** `MODE ID` by path below the tree's top. A file without has yet to be read, and may be gone. */
 export type Listing = Map<string, string | undefined>;
 
 /** The tracked files and the untracked ones that are not ignored. */
@@ -23,10 +23,10 @@ function parseIndex(text: string | undefined): Listing | undefined {
   if (text === undefined) return undefined;
   const listing: Listing = new Map();
   for (let start = 0, end; (end = text.indexOf("\0", start)) >= 0; start = end + 1) {
-    // `H 100644 ID 0<tab>PATH`. Another tag or mode is a file git does not look at, or a submodule.
+    // `H 100644 ID 0<tab>PATH`. Another tag is a file that git does not look at.
     const tab = text.indexOf("\t", start);
-    const isKnown = text[start] === "H" && text[start + 3] !== "6";
-    listing.set(text.slice(tab + 1, end), isKnown ? text.slice(start + 9, tab - 2) : undefined);
+    const isKnown = text[start] === "H";
+    listing.set(text.slice(tab + 1, end), isKnown ? text.slice(start + 2, tab - 2) : undefined);
   }
   return listing;
 }

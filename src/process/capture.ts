@@ -3,15 +3,21 @@ import { Buffer } from "node:buffer";
 
 const LOG_HEAD_BYTES = 64 * 1024;
 const LOG_TAIL_BYTES = 192 * 1024;
+const LEAP_BYTES = 2 * 1024 * 1024;
 
 export class Capture {
   protected buffer = Buffer.alloc(0);
   protected length = 0;
 
+  /** `limit` is the most bytes that it will be given. */
+  constructor(private readonly limit = 0) {}
+
   add(chunk: Uint8Array): void {
     const length = this.length + chunk.length;
     if (length > this.buffer.length) {
-      const larger = Buffer.allocUnsafe(2 ** Math.ceil(Math.log2(length)));
+      // Memory counts only once it is written to, so one large step is cheaper than many copies.
+      const size = length > LEAP_BYTES ? Math.max(length, this.limit) : 2 * length;
+      const larger = Buffer.allocUnsafe(size);
       this.buffer.copy(larger, 0, 0, this.length);
       this.buffer = larger;
     }

@@ -38,7 +38,7 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
       return resolve({ startError: (error as Error).message, stdout: new Uint8Array(), log: "" });
     }
     const outcome: Omit<ProcessResult, "stdout" | "log"> = {};
-    let stdout = new Capture();
+    let stdout = new Capture(MAX_OUTPUT_BYTES);
     let stdoutBytes = 0;
     let burstBytes = 0;
     const log = new LogCapture();

@@ -1,18 +1,19 @@
 /**
- * Ties the plan to the pipeline: an item with a Check is done only when that check has passed.
- * `status` loads this module too, so it imports the pipeline only where one is needed.
+ * Ties the plan to the pipeline: an item with checks is done only when those have passed.
+ * Everyday commands load this module too, so it imports the pipeline only where one is needed.
  */
 import { quote, StepwellError } from "../base/error.ts";
-import type { StepProof } from "../pipeline/proof/proof.ts";
+import type { StepProof } from "../pipeline/proof/judge.ts";
 import { oneLine } from "../plan/edit/caller_text.ts";
-import { BACKLOG, PROGRESS } from "../plan/format/paths.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
 import type { Item } from "../plan/item/item.ts";
+import { unreadChecks, whyNotRead } from "../plan/item/loose_fields.ts";
 import type { Plan } from "../plan/plan.ts";
-import { citedIds, rowsByPhase } from "../plan/progress/steps.ts";
+import { idsOfDoneSteps } from "../plan/query/done_steps.ts";
+import { UNVERIFIED, unverifiedIds } from "../plan/query/waivers.ts";
 import type { Problem } from "../plan/validate/codes.ts";
 import { type Caller, controlsOf } from "./caller.ts";
-
-const UNVERIFIED = "unverified: ";
+import { checksWith, requiredChecks } from "./checks.ts";
 
 export interface ProofRequest {
   /** The reason to finish without a passing check. */
@@ -21,46 +22,48 @@ export interface ProofRequest {
   advice?: string;
 }
 
-/** What to cite for each item's checks, or a refusal. It is called under the lock on an apply. */
+/**
+ * What to cite for each of the items that has checks, or a refusal. It is called under the lock
+ * on an apply.
+ */
 export async function citeChecks(
-  items: readonly Item[],
-  { unverified, advice }: ProofRequest,
+  { items, plan }: { items: readonly Item[]; plan: Plan },
+  request: ProofRequest,
   caller: Caller,
 ): Promise<Map<string, string>> {
-  const reason = oneLine("reason", unverified ?? "");
-  const { citeProofs, isProven, notProven, readProofs } = await import(
-    "../pipeline/proof/proof.ts"
-  );
-  let proofs: StepProof[] = [];
-  try {
-    proofs = await readProofs(caller.codeRoot, checksOf(items));
-  } catch (error) {
-    // A broken pipeline is just what one may need to go past.
-    if (!reason || !(error instanceof StepwellError)) throw error;
-  }
   const citations = new Map<string, string>();
-  for (const { id, checks } of items) {
-    const own = proofs.filter(({ step }) => checks.includes(step));
-    const holds = own.length > 0 && own.every(isProven);
-    if (!holds && !reason) {
-      const words = { refusal: `cannot finish ${id}`, advice };
-      throw await notProven(caller.codeRoot, own, words);
+  const reason = oneLine("reason", request.unverified ?? "");
+  const prove = prover(caller);
+  for (const item of items) {
+    try {
+      const refusal = `cannot finish ${item.id}`;
+      refuseUnreadCheck(item, plan, refusal);
+      const steps = checksWith(item, await requiredChecks(caller.codeRoot));
+      if (steps.length > 0) citations.set(item.id, await prove(steps, { ...request, refusal }));
+    } catch (error) {
+      // That may be a broken pipeline, which is just what one may need to go past.
+      if (!reason || !(error instanceof StepwellError)) throw error;
+      citations.set(item.id, UNVERIFIED + reason);
     }
-    citations.set(id, holds ? citeProofs(own) : UNVERIFIED + reason);
   }
   return citations;
 }
 
 /** `--verify`: runs the items' checks. It is called before the lock is taken. */
-export function runChecks(items: readonly Item[], caller: Caller): Promise<void> {
-  return verify(checksOf(items), caller);
+export async function runChecks(items: readonly Item[], caller: Caller): Promise<void> {
+  const required = await requiredChecks(caller.codeRoot);
+  await verify([...new Set(items.flatMap((item) => checksWith(item, required)))], caller);
 }
 
-export interface StepRequest {
-  /** Runs the steps that lack a proof first. Ask for it only while no lock is held. */
-  verify?: boolean;
+interface Wording {
   /** Starts the message of a refusal, such as "submit refused". */
   refusal: string;
+  advice?: string;
+}
+
+export interface StepRequest extends Wording {
+  /** Runs the steps that lack a proof first. Ask for it only while no lock is held. */
+  verify?: boolean;
 }
 
 /**
@@ -73,12 +76,7 @@ export async function proveSteps(
   caller: Caller,
 ): Promise<string> {
   if (request.verify) await verify(steps, caller);
-  const { citeProofs, isProven, notProven, readProofs } = await import(
-    "../pipeline/proof/proof.ts"
-  );
-  const proofs = await readProofs(caller.codeRoot, steps);
-  if (proofs.every(isProven)) return citeProofs(proofs);
-  throw await notProven(caller.codeRoot, proofs, request);
+  return await prover(caller)(steps, request);
 }
 
 /**
@@ -86,18 +84,16 @@ export async function proveSteps(
  * now. An item that comes back marked as unverified claims no proof, and so needs none.
  */
 export async function guardRestored(before: Plan, after: Plan, caller: Caller): Promise<void> {
-  const checked = [...before.items.values()].filter(({ checks }) => checks.length > 0);
-  if (checked.length === 0) return;
-  const done = new Set(after.progress.rows.filter((row) => row.status === "✅").map((r) => r.step));
-  const byStep = [...rowsByPhase(before.progress)].flatMap(([phase, rows]) =>
-    rows.filter(({ step, status }) => status !== "✅" && done.has(step))
-      .flatMap((row) => citedIds(row, phase))
+  const byStep = idsOfDoneSteps(before, after);
+  const finished = [...before.items.values()].filter(({ id }) =>
+    byStep.has(id) || (!after.items.has(id) && after.archived.get(id)?.value.open === false)
   );
+  if (finished.length === 0) return;
   const excused = unverifiedIds(after);
-  for (const { id, checks } of checked) {
-    const isArchived = !after.items.has(id) && after.archived.get(id)?.value.open === false;
-    if (excused.has(id) || !(isArchived || byStep.includes(id))) continue;
-    await proveSteps(checks, { refusal: `the undo would finish ${id}` }, caller);
+  const prove = prover(caller);
+  for (const item of finished.filter(({ id }) => !excused.has(id))) {
+    const steps = checksWith(item, await requiredChecks(caller.codeRoot));
+    if (steps.length > 0) await prove(steps, { refusal: `the undo would finish ${item.id}` });
   }
 }
 
@@ -130,24 +126,32 @@ export function countUnverified(plan: Plan): number {
   return unverifiedIds(plan).size;
 }
 
-function unverifiedIds(plan: Plan): Set<string> {
-  const archived = [...plan.archived.values()].filter(({ value: { checks, fields } }) =>
-    checks.length > 0 &&
-    `; ${fields.findLast(({ key }) => key === "done")?.value}`.includes(`; ${UNVERIFIED}`)
-  );
-  const byStep = [plan.file(PROGRESS), ...plan.phaseArchives]
-    .flatMap(({ text }) => [...text.matchAll(new RegExp(`\\b([A-Z]\\d+):\\s+${UNVERIFIED}`, "g"))])
-    .map(([, id]) => id!)
-    // Once the item is archived, its own note has the last word.
-    .filter((id) => plan.items.has(id));
-  return new Set([...archived.map(({ value }) => value.id), ...byStep]);
+function refuseUnreadCheck(item: Item, plan: Plan, refusal: string): void {
+  const [unread] = unreadChecks(item, plan.backlog);
+  if (!unread) return;
+  throw new StepwellError("NOT_PROVEN", `${refusal}: ${whyNotRead(unread, item.id)}`, {
+    hint: `Correct the line in ${BACKLOG}, or reword it if it is not meant as a check.`,
+  });
+}
+
+/** `proveSteps` for many items, which looks at the tree once for each set of steps. */
+function prover(
+  { codeRoot }: Caller,
+): (steps: readonly string[], words: Wording) => Promise<string> {
+  const known = new Map<string, StepProof[]>();
+  return async (steps, words) => {
+    const { citeProofs, isProven, notProven, readProofs } = await import(
+      "../pipeline/proof/proof.ts"
+    );
+    const proofs = known.get(steps.join()) ?? await readProofs(codeRoot, steps);
+    known.set(steps.join(), proofs);
+    if (proofs.every(isProven)) return citeProofs(proofs);
+    throw await notProven(codeRoot, proofs, words);
+  };
 }
 
 async function verify(steps: readonly string[], caller: Caller): Promise<void> {
-  const { verifySteps } = await import("../pipeline/proof/proof.ts");
-  await verifySteps(caller.codeRoot, steps, () => controlsOf(caller));
-}
-
-function checksOf(items: readonly Item[]): string[] {
-  return [...new Set(items.flatMap(({ checks }) => checks))];
+  if (steps.length === 0) return;
+  const { runUnproven } = await import("../pipeline/proof/check_steps.ts");
+  await runUnproven(caller.codeRoot, steps, () => controlsOf(caller));
 }

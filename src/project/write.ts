@@ -6,7 +6,6 @@ import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { revise, type Revised, type Revision } from "../plan/edit/revision.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
-import type { Item } from "../plan/item/item.ts";
 import { Plan } from "../plan/plan.ts";
 import { findingsAbout } from "../plan/validate/validate.ts";
 import { type Commit, settle, transact } from "../store/journal/transaction.ts";
@@ -101,8 +100,9 @@ class Writer<Facts> {
   }
 
   async runChecks(plan: Plan): Promise<void> {
-    const items = withChecks(this.#revise(plan, new Siblings(this.#caller.planRoot)).finished);
-    if (items.length > 0) await (await import("./proof_gate.ts")).runChecks(items, this.#caller);
+    const { finished } = this.#revise(plan, new Siblings(this.#caller.planRoot));
+    if (finished.length === 0) return;
+    await (await import("./proof_gate.ts")).runChecks(finished, this.#caller);
   }
 
   async preview(plan: Plan): Promise<Write<Facts>> {
@@ -140,10 +140,14 @@ class Writer<Facts> {
   /** The one gate that every way of finishing an item passes. */
   async #reviseWithProof(plan: Plan, siblings: Siblings): Promise<Revised<Planned<Facts>>> {
     const revised = this.#revise(plan, siblings);
-    const items = withChecks(revised.finished);
-    if (items.length === 0) return revised;
+    if (revised.finished.length === 0) return revised;
     const { citeChecks } = await import("./proof_gate.ts");
-    return this.#revise(plan, siblings, await citeChecks(items, this.#request, this.#caller));
+    const citations = await citeChecks(
+      { items: revised.finished, plan },
+      this.#request,
+      this.#caller,
+    );
+    return citations.size > 0 ? this.#revise(plan, siblings, citations) : revised;
   }
 
   #revise(
@@ -172,10 +176,6 @@ class Writer<Facts> {
     const others = revised.changes.filter(({ path }) => !revised.plan.files.has(path));
     return { ...revised, changes: [...created, ...others] };
   }
-}
-
-function withChecks(items: readonly Item[]): Item[] {
-  return items.filter((item) => item.checks.length > 0);
 }
 
 function writeOf<Facts>(

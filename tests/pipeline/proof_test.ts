@@ -7,7 +7,7 @@ import { PipelineProject, refusal, shellTest } from "./project.ts";
 const TESTS = { name: "tests", run: "grep -q good src/code", output: "text", needs: [] };
 const FILES = { "src/code": "good", "src/other": "1", ".gitignore": "build/\n" };
 
-const contextOf = ({ root }) => ({ root, mayRunCommands: true });
+const contextOf = ({ root }) => ({ codeRoot: root, mayRunCommands: true });
 
 async function stateOf({ root }: PipelineProject) {
   return (await readProofs(root, ["tests"]))[0]!.state;
@@ -112,17 +112,19 @@ shellTest("resuming proves nothing that rests on an output from another tree", a
     { name: "tests", run: "grep good", output: "text" },
   ], FILES);
   await project.pipeline("run");
-  assert.equal((await project.pipeline("run", { from: "tests" })).steps[1].proves, true);
+  assert.equal((await project.pipeline("run", { from: "tests" })).steps[1].proves, false);
+  assert.equal(await stateOf(project), "proven");
   project.write("src/code", "bad");
   assert.equal((await project.pipeline("run", { from: "tests" })).status, "ok");
   assert.equal(await stateOf(project), "stale");
 });
 
-shellTest("resuming proves a step whose needs the cache vouches for", async () => {
+shellTest("resuming proves a step whose needs are pure, and vouched for by the cache", async () => {
   const project = new PipelineProject([{
     name: "load",
     run: "cat src/other",
     inputs: ["src/other"],
+    pure: true,
   }, {
     ...TESTS,
     needs: ["load"],

@@ -34,4 +34,5 @@ export const entries = [
   entry("save-case", () => import("../pipeline/save_case.ts")),
   entry("proofs", () => import("../pipeline/proofs.ts")),
   withTool("prune", () => import("../pipeline/prune.ts")),
+  { command: "verify", load: () => import("../verify/verify.ts") },
 ] as const satisfies readonly CatalogEntry[];

@@ -3,7 +3,10 @@ import type { ClientName } from "../setup/clients.ts";
 
 const CLIENTS: ClientName[] = ["claude", "cursor", "vscode", "codex", "gemini", "opencode"];
 
-export const entries: CatalogEntry[] = CLIENTS.map((client) => ({
-  command: `setup ${client}`,
-  load: async () => ({ operation: (await import("../setup/setup.ts")).setupOperation(client) }),
-}));
+export const entries: CatalogEntry[] = [
+  ...CLIENTS.map((client) => ({
+    command: `setup ${client}`,
+    load: async () => ({ operation: (await import("../setup/setup.ts")).setupOperation(client) }),
+  })),
+  { command: "setup github", load: () => import("../setup/github.ts") },
+];

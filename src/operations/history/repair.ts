@@ -118,16 +118,20 @@ async function unfinishedMerges(plan: Plan, { codeRoot, now }: Context): Promise
 
 /** By ID, why a ticked item may not be archived. With `verify` its checks run first. */
 async function unprovenItems(
-  { backlog }: Plan,
+  plan: Plan,
   input: WriteInput,
   context: Context,
 ): Promise<Map<string, StepwellError>> {
   const reasons = new Map<string, StepwellError>();
-  for (const item of backlog.items.filter(({ open, checks }) => !open && checks.length > 0)) {
+  for (const item of plan.backlog.items.filter(({ open }) => !open)) {
     const { citeChecks, runChecks } = await import("../../project/proof_gate.ts");
     try {
       if (input.verify) await runChecks([item], context);
-      await citeChecks([item], { ...input, advice: waysPastProof(context) }, context);
+      await citeChecks(
+        { items: [item], plan },
+        { ...input, advice: waysPastProof(context) },
+        context,
+      );
     } catch (error) {
       if (!(error instanceof StepwellError)) throw error;
       reasons.set(item.id, error);

@@ -8,7 +8,7 @@ import { checkExpressions } from "../../pipeline/run/execute.ts";
 import { requireCommands } from "../../project/caller.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, decimal, list, optional, record, text } from "../params.ts";
+import { choice, decimal, flag, list, optional, record, text } from "../params.ts";
 
 export const operation = defineOperation({
   summary: "Add a step at the end of the pipeline, keeping the file's comments and layout.",
@@ -35,6 +35,8 @@ export const operation = defineOperation({
     inputs: optional(
       list(text("Files it reads. Only with these is it cached.", { placeholder: "GLOB" })),
     ),
+    pure: flag("Its output is all that it makes, so a proof may rest on a cached one."),
+    strict: flag("End at the first command that fails. Default: if it has several."),
     env: optional(list(text("Variables it reads.", { placeholder: "NAME" }), { commas: true })),
     timeout: optional(decimal("Seconds per unit. Default: 600.")),
     assert: optional(list(record("JSONata over a unit's output that must give true.", {

@@ -1,7 +1,7 @@
 import { absolutePath, host } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
-import { junitReport } from "../../pipeline/report/junit.ts";
+import { junitReport, suiteOf } from "../../pipeline/report/junit.ts";
 import { checkPipeline } from "../../pipeline/run/check.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
@@ -15,7 +15,8 @@ export const operation = defineOperation({
   summary: "Run every case with its assertions and snapshot. A pass proves the steps for a Check.",
   details:
     "Without cases it runs the pipeline once. The steps that it checks take a cached result " +
-    "only if that was made on the present content of the working tree.",
+    "only if that was made on the present files. A step that another needs always runs, unless " +
+    "it is `pure`.",
   examples: [
     "stepwell pipeline check",
     "stepwell pipeline check --to tests",
@@ -43,7 +44,7 @@ export const operation = defineOperation({
     const junit = input.junit && absolutePath(input.junit, context.cwd);
     if (junit) {
       host.makeFolder(dirname(junit));
-      host.writeFile(junit, junitReport(runs));
+      host.writeFile(junit, junitReport(runs.map(suiteOf)));
     }
     const reports = runs.map(runReport);
     const passed = reports.filter(({ status }) => status === "ok");

@@ -1,7 +1,8 @@
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { changeBetween } from "../../markdown/edit.ts";
-import { SCAFFOLD } from "../../pipeline/definition/scaffold.ts";
+import { scaffold } from "../../pipeline/definition/scaffold.ts";
+import { testCommandOf } from "../../pipeline/definition/test_command.ts";
 import { PIPELINE_FILE } from "../../pipeline/layout.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
@@ -16,6 +17,7 @@ export const operation = defineOperation({
   async run(_input, { codeRoot }) {
     const file = join(codeRoot, PIPELINE_FILE);
     host.makeFolder(codeRoot);
+    const testCommand = testCommandOf(codeRoot);
     const created = await transact(codeRoot, (commit) => {
       if (host.stat(file)) return false;
       const summary = "create the pipeline";
@@ -23,19 +25,24 @@ export const operation = defineOperation({
         path: PIPELINE_FILE,
         description: summary,
         before: undefined,
-        after: SCAFFOLD,
+        after: scaffold(testCommand),
       };
       commit([changeBetween(change)], { summary });
       return true;
     });
-    return { file, created };
+    return { file, created, testCommand };
   },
 
-  render: ({ file, created }, style) =>
-    `${
-      created
-        ? `Created ${style.path(file)}.`
-        : `${style.path(file)} exists, and was left as it is.`
-    }\n` +
-    style.dim("Run it with `stepwell pipeline run`."),
+  render({ file, created, testCommand }, style) {
+    const path = style.path(file);
+    const addStep =
+      `stepwell pipeline add-step tests --run "${testCommand}" --needs "" --output text`;
+    return [
+      created ? `Created ${path}.` : `${path} exists, and was left as it is.`,
+      style.dim("Run it with `stepwell pipeline run`."),
+      ...created && testCommand
+        ? ["", "To add the project's tests as a step:", `  ${style.bold(addStep)}`]
+        : [],
+    ].join("\n");
+  },
 });

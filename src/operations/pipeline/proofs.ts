@@ -1,8 +1,10 @@
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { PROOF_STATES, readProofs } from "../../pipeline/proof/proof.ts";
+import { PROOF_STATES } from "../../pipeline/proof/judge.ts";
+import { readProofs } from "../../pipeline/proof/proof.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { PlanFile } from "../../plan/plan.ts";
+import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { defineOperation } from "../operation.ts";
 import { printable, renderStatus } from "./rendering.ts";
 
@@ -17,7 +19,10 @@ export const operation = defineOperation({
 
   async run(_input, { codeRoot, planRoot }) {
     const { backlog } = new PlanFile(BACKLOG, readText(join(planRoot, BACKLOG)) ?? "");
-    const items = backlog.items.filter(({ open, checks }) => open && checks.length > 0);
+    const required = await requiredChecks(codeRoot);
+    const items = backlog.items.filter(({ open }) => open)
+      .map((item) => ({ id: item.id, title: item.title, checks: checksWith(item, required) }))
+      .filter(({ checks }) => checks.length > 0);
     if (items.length === 0) return { items: [] };
     const steps = [...new Set(items.flatMap(({ checks }) => checks))];
     const proofs = await readProofs(codeRoot, steps);

@@ -8,7 +8,10 @@ import type { Context, Failure } from "../operation.ts";
 const LISTED_FAILURES = 5;
 export const INTERRUPTED_EXIT_CODE = 130;
 
-export type RunSummary = Omit<RunRecord, "version" | "steps" | "input" | "tree">;
+export type RunSummary = Omit<
+  RunRecord,
+  "version" | "steps" | "input" | "tree" | "treeVersion" | "ownInput"
+>;
 export type UnitSummary = Omit<UnitRecord, "stdin" | "output" | "log">;
 
 export interface StepSummary {
@@ -32,7 +35,8 @@ export interface RunReport extends RunSummary {
 }
 
 export function runSummary(record: RunRecord): RunSummary {
-  const { version: _version, steps: _steps, input: _input, tree: _tree, ...summary } = record;
+  const { version: _version, steps: _steps, input: _input, tree: _tree, ...rest } = record;
+  const { treeVersion: _treeVersion, ownInput: _ownInput, ...summary } = rest;
   return summary;
 }
 

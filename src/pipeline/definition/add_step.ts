@@ -2,16 +2,19 @@
 import { Document, isScalar, isSeq, type Node, parseDocument, visit } from "yaml";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { NAME_PATTERN, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
-import { parsePipeline } from "./definition.ts";
+import { parsePipeline, STEP_KEYS } from "./definition.ts";
 import { stepNamed } from "./graph.ts";
+import { wantsStrict } from "./strict.ts";
 
 export interface NewStep {
   name: string;
   run: string;
+  strict?: boolean;
   needs?: string[];
   each?: string;
   output?: string;
   inputs?: string[];
+  pure?: boolean;
   env?: string[];
   timeout?: number;
   assert?: { name?: string; expr: string }[];
@@ -32,7 +35,9 @@ export function withStep(text: string, step: NewStep): string {
   }
   for (const need of step.needs ?? []) stepNamed(steps, need);
 
-  const result = inserted(text, step);
+  const given = { ...step, strict: step.strict ?? (wantsStrict(step.run) || undefined) };
+  // An operation's input has more than the step in it.
+  const result = inserted(text, Object.fromEntries(STEP_KEYS.map((key) => [key, given[key]])));
   const added = parsePipeline(result).steps;
   if (added.length === steps.length + 1 && added.at(-1)!.run === step.run) return result;
   throw new StepwellError(
@@ -44,7 +49,7 @@ export function withStep(text: string, step: NewStep): string {
   );
 }
 
-function inserted(text: string, step: NewStep): string {
+function inserted(text: string, step: object): string {
   const list = parseDocument(text).get("steps", true) as Node | undefined;
   const [start, end] = list?.range ?? [text.length, text.length];
   if (isSeq(list) && list.flow && list.items.length > 0) {
@@ -68,7 +73,7 @@ function inserted(text: string, step: NewStep): string {
   return kept.slice(0, position) + block + kept.slice(position);
 }
 
-function formatStep(step: NewStep): string {
+function formatStep(step: object): string {
   const document = new Document([step]);
   visit(document, {
     Seq(key, list) {

@@ -46,6 +46,11 @@ export function loadCase(root: string, name: string): Case {
         : "Save a run as one with `stepwell pipeline save-case NAME`.",
     });
   }
+  return parseCase(name, text);
+}
+
+export function parseCase(name: string, text: string): Case {
+  const path = casePath(name);
   const file = new Field(parseJsonFile(text, path), {
     error: (_, problem) => new StepwellError("CASE_INVALID", `${path}: ${problem}`, { hint: FORM }),
   });

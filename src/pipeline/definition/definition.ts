@@ -12,6 +12,8 @@ export interface Pipeline {
   steps: Step[];
   /** What the steps write, as `.gitignore` patterns. It is no part of the tree that a run proves. */
   artifacts: string[];
+  /** The steps that every item's check includes. */
+  required: string[];
 }
 
 export interface Step {
@@ -24,6 +26,10 @@ export interface Step {
   output: "json" | "text";
   /** Absent if the step is never cached. */
   inputs?: string[];
+  /** Its output is all that it makes, so a cached one can carry the proof of a later step. */
+  pure: boolean;
+  /** Whether the first command that fails ends it. Absent if the file does not say. */
+  strict?: boolean;
   env: string[];
   /** In seconds. */
   timeout: number;
@@ -37,8 +43,21 @@ export interface Expression {
   line: number;
 }
 
-const TOP_KEYS = ["version", "steps", "artifacts"];
-const STEP_KEYS = "name run needs each output inputs env timeout assert ignore".split(" ");
+const TOP_KEYS = ["version", "steps", "artifacts", "required"];
+export const STEP_KEYS = [
+  "name",
+  "run",
+  "strict",
+  "needs",
+  "each",
+  "output",
+  "inputs",
+  "pure",
+  "env",
+  "timeout",
+  "assert",
+  "ignore",
+] as const;
 const DEFAULT_TIMEOUT = 600;
 /** Timers overflow a little above this. */
 const MAX_TIMEOUT = 2_000_000;
@@ -70,9 +89,11 @@ export function parsePipeline(text: string): Pipeline {
   const steps: Step[] = [];
   for (const field of fields) steps.push(readStep(field, steps));
   const names = steps.map(({ name }) => name);
-  for (const need of fields.flatMap((field) => field.get("needs").list())) {
-    if (names.includes(need.text())) continue;
-    throw need.error(`unknown step ${quote(need.value)}`, `The steps are: ${names.join(", ")}.`);
+  const required = top.get("required");
+  const lists = [...fields.map((field) => field.get("needs")), required];
+  for (const name of lists.flatMap((list) => list.list())) {
+    if (names.includes(name.text())) continue;
+    throw name.error(`unknown step ${quote(name.value)}`, `The steps are: ${names.join(", ")}.`);
   }
   const ordered = inRunningOrder(
     steps,
@@ -82,7 +103,7 @@ export function parsePipeline(text: string): Pipeline {
         "Take one of these out of `needs`. A step without `needs` needs the one before it.",
       ),
   );
-  return { steps: ordered, artifacts: top.get("artifacts").texts() };
+  return { steps: ordered, artifacts: top.get("artifacts").texts(), required: required.texts() };
 }
 
 function readStep(step: Field, earlier: readonly Step[]): Step {
@@ -107,11 +128,17 @@ function readStep(step: Field, earlier: readonly Step[]): Step {
     each: each.value === undefined ? undefined : { expr: each.text(), line: each.line },
     output: output.isPresent ? output.oneOf(["json", "text"]) : "json",
     inputs: inputs.isPresent ? inputs.texts() : undefined,
+    pure: readSwitch(step.get("pure")) ?? false,
+    strict: readSwitch(step.get("strict")),
     env: step.get("env").list().map(readVariable),
     timeout: readTimeout(step.get("timeout")),
     assert: step.get("assert").list().map(readAssertion),
     ignore: step.get("ignore").texts(),
   };
+}
+
+function readSwitch(field: Field): boolean | undefined {
+  return field.isPresent ? field.oneOf(["true", "false"]) === "true" : undefined;
 }
 
 function readVariable(field: Field): string {

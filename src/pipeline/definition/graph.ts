@@ -33,6 +33,26 @@ export function withNeeds<T extends Node>(steps: readonly T[], names: readonly s
   return steps.filter(({ name }) => wanted.has(name));
 }
 
+/** The names of `withNeeds`, passing over each name that is no step. */
+export function knownWithNeeds(steps: readonly Node[], names: readonly string[]): string[] {
+  const known = names.filter((name) => steps.some((step) => step.name === name));
+  return withNeeds(steps, known).map(({ name }) => name);
+}
+
+/**
+ * Those of the `earlier` checks that the `present` ones do not cover. A name that is no step
+ * proved nothing, so putting another in its place only corrects it.
+ */
+export function lostChecks(
+  steps: readonly Node[],
+  { earlier, present }: Record<"earlier" | "present", readonly string[]>,
+): string[] {
+  const covered = [...present, ...knownWithNeeds(steps, present)];
+  const isCorrected = (name: string) =>
+    present.length > 0 && !steps.some((step) => step.name === name);
+  return earlier.filter((name) => !covered.includes(name) && !isCorrected(name));
+}
+
 export function stepNamed<T extends Node>(steps: readonly T[], name: string): T {
   const step = steps.find((candidate) => candidate.name === name);
   if (step) return step;

@@ -1,7 +1,10 @@
 /** The pipeline that `init` writes. It needs no tool, and runs in the shell of every platform. */
-export const SCAFFOLD = `# Run it with \`stepwell pipeline run\`.
+export function scaffold(testCommand = "npm test"): string {
+  return `# Run it with \`stepwell pipeline run\`.
 # A step is any command. It reads JSON on stdin and prints JSON, or text with \`output: text\`.
 version: 1
+# The steps that must pass before any item is done.
+# required: [tests]
 steps:
   - name: hello
     run: echo hello from stepwell
@@ -11,7 +14,7 @@ steps:
 
   # An item with \`- **Check:** tests\` can be finished only once this has passed on the present files.
   # - name: tests
-  #   run: npm test
+  #   run: ${testCommand}
   #   needs: []
   #   output: text
 
@@ -24,3 +27,4 @@ steps:
   #   env: [MODEL]
   #   timeout: 60
 `;
+}

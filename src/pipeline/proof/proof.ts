@@ -1,27 +1,12 @@
-/** Whether steps have passed on the present content of the working tree. */
+/** A step is proven when stored runs show that `pipeline check` would pass it on this tree. */
 import { quote, StepwellError } from "../../base/error.ts";
 import { caseNames } from "../definition/cases.ts";
-import { stepNamed, withNeeds } from "../definition/graph.ts";
+import { withNeeds } from "../definition/graph.ts";
 import { PIPELINE_FILE } from "../layout.ts";
-import type { RunRecord } from "../records/records.ts";
 import { firstFailure, loadRun, storedRuns } from "../records/runs.ts";
-import type { Controls } from "../run/execute.ts";
-import { askGit, treeFingerprint } from "../tree/tree.ts";
-
-/** From worst to best. `unknown` is a name that the pipeline lacks. */
-export const PROOF_STATES = ["unknown", "failing", "never-run", "stale", "proven"] as const;
-export type ProofState = typeof PROOF_STATES[number];
-
-export interface StepProof {
-  step: string;
-  state: ProofState;
-  /** The run that decides the state. */
-  run?: string;
-  commit?: string;
-  dirty?: boolean;
-  /** The state as the end of a sentence about the step. */
-  reason: string;
-}
+import { changedSince } from "../tree/manifests.ts";
+import { askGit, readManifest } from "../tree/tree.ts";
+import { judge, type ProofState, type StepProof } from "./judge.ts";
 
 export function isProven({ state }: StepProof): boolean {
   return state === "proven";
@@ -33,33 +18,28 @@ export async function readProofs(root: string, steps: readonly string[]): Promis
   const [gitTree, pipeline, runs] = await Promise.all([
     askGit(root),
     import("../definition/definition.ts").then(({ findPipeline }) => findPipeline(root)),
-    Array.from(storedRuns(root), ({ record }) => record),
+    [...storedRuns(root)],
   ]);
   const known = steps.filter((name) => pipeline?.steps.some((step) => step.name === name));
-  const tree = known.length > 0 && runs.length > 0
-    ? await treeFingerprint(root, pipeline!.artifacts, gitTree)
-    : "";
+  const manifest = known.length > 0 && runs.length > 0
+    ? await readManifest(root, pipeline!.artifacts, gitTree)
+    : undefined;
+  const hasOlderRuns = runs.some(({ record }) => record.tree && !record.treeVersion);
+  const evidence = {
+    runs: manifest && hasOlderRuns
+      ? await (await import("./older_runs.ts"))
+        .withOlderRuns(root, runs, { steps: pipeline!.steps, manifest })
+      : runs.map(({ record }) => record),
+    cases: caseNames(root),
+    tree: manifest?.fingerprint ?? "",
+    changedSince: (tree: string) => changedSince(root, tree, manifest!),
+  };
   const reason = pipeline
     ? "is no step of the pipeline"
     : `needs ${PIPELINE_FILE}, which is missing`;
   return steps.map((step) =>
-    known.includes(step) ? judge(step, runs, tree) : { step, state: "unknown", reason }
+    known.includes(step) ? judge(step, evidence) : { step, state: "unknown", reason }
   );
-}
-
-/** Runs those of the steps that lack a proof. `controls` is asked for only if one does. */
-export async function verifySteps(
-  root: string,
-  steps: readonly string[],
-  controls: () => Controls,
-): Promise<void> {
-  const to = (await readProofs(root, steps))
-    .filter((proof) => !isProven(proof) && proof.state !== "unknown")
-    .map(({ step }) => step);
-  if (to.length === 0) return;
-  const { checkPipeline } = await import("../run/check.ts");
-  const { loadPipeline } = await import("../definition/definition.ts");
-  await checkPipeline(root, loadPipeline(root), { ...controls(), to });
 }
 
 /** The refusal for proofs of which some do not hold. `advice` ends its hint. */
@@ -106,48 +86,7 @@ function withCause(root: string, { step, state, run, reason }: StepProof): strin
 /** `run` proves too, unless it would take a step from the cache or leave out a case. */
 async function provingCommand(root: string, steps: readonly string[]): Promise<string> {
   const pipeline = (await import("../definition/definition.ts")).loadPipeline(root);
-  const isCached = steps.some((name) => stepNamed(pipeline.steps, name).inputs);
+  const isCached = withNeeds(pipeline.steps, steps).some(({ inputs }) => inputs);
   const verb = isCached || caseNames(root).length > 0 ? "check" : "run";
   return `stepwell pipeline ${verb} --to ${steps.join(",")}`;
-}
-
-/** `runs` come newest first. On one tree the last word counts, and that of each case. */
-function judge(step: string, runs: readonly RunRecord[], tree: string): StepProof {
-  const verdicts = runs.flatMap((run) => {
-    const own = run.steps.find(({ name }) => name === step);
-    const hasFailed = own && withNeeds(run.steps, [step]).some(({ status }) => status === "failed");
-    return hasFailed || own?.status === "ok" ? { run, hasFailed, proves: own?.proves } : [];
-  });
-  const from = ({ id, commit, dirty }: RunRecord, state: ProofState, reason: string) => (
-    { step, state, run: id, commit, dirty, reason }
-  );
-  const here = verdicts.filter(({ run, hasFailed, proves }) =>
-    run.tree === tree && (hasFailed || proves)
-  );
-  const lastWords = here.filter(({ run }, age) =>
-    here.findIndex((later) => overrules(later.run, run)) === age
-  );
-  const failure = lastWords.find(({ hasFailed }) => hasFailed)?.run;
-  if (failure) return from(failure, "failing", `failed in run ${failure.id}`);
-  if (here[0]) return from(here[0].run, "proven", `passed in run ${here[0].run.id}`);
-
-  const [last] = verdicts;
-  if (!last) return { step, state: "never-run", reason: "has never run" };
-  if (last.hasFailed) return from(last.run, "failing", `failed in its last run, ${last.run.id}`);
-  return from(last.run, "stale", `passed in run ${last.run.id}, but ${staleness(last.run, tree)}`);
-}
-
-/** A run that looked at no snapshot cannot take back the verdict of one that did. */
-function overrules(later: RunRecord, run: RunRecord): boolean {
-  return !run.case || (later.case === run.case && (!run.compared || !!later.compared));
-}
-
-function staleness({ changedFiles, tree }: RunRecord, present: string): string {
-  if (changedFiles) {
-    return `${changedFiles.slice(0, 3).join(", ") || "the tree"} changed while it ran ` +
-      "(list what a step writes in .gitignore, or under `artifacts` in the pipeline)";
-  }
-  return tree === present
-    ? "with results that were made before files changed"
-    : "files have changed since";
 }

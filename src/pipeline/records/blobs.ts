@@ -1,8 +1,14 @@
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
+import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { StepwellError } from "../../base/error.ts";
-import { host } from "../../host/mod.ts";
+import { host, unlessMissing } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
-import { readStoredText, storePath } from "../layout.ts";
+import { storePath } from "../layout.ts";
+
+type Piece = string | Uint8Array;
+
+const READ_BYTES = 64 * 1024;
 
 export function hashOf(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -18,20 +24,31 @@ export class Blobs {
   }
 
   put(text: string): string {
-    const hash = hashOf(text);
+    return this.putPieces(() => [text]).hash;
+  }
+
+  /** Stores a text that may be too large to hold twice. `pieces` is called once or twice. */
+  putPieces(pieces: () => Iterable<Piece>): { hash: string; bytes: number } {
+    const measured = measure(pieces());
     // Reading it back also mends a blob that a power cut has damaged.
-    if (!this.stored.has(hash) && this.find(hash) === undefined) {
+    if (!this.stored.has(measured.hash) && !this.has(measured.hash)) {
       host.makeFolder(this.folder);
-      replaceFile(`${this.folder}/${hash}`, text);
+      replaceFile(`${this.folder}/${measured.hash}`, (draft) => writePieces(draft, pieces()));
     }
-    this.stored.add(hash);
-    return hash;
+    this.stored.add(measured.hash);
+    return measured;
+  }
+
+  /** Whether it is there and undamaged. */
+  has(hash: string): boolean {
+    return unlessMissing(() => measure(readPieces(`${this.folder}/${hash}`)).hash === hash, false);
   }
 
   /** The text, or `undefined` if it is gone or damaged. */
   find(hash: string): string | undefined {
-    const text = readStoredText(`${this.folder}/${hash}`);
-    return text !== undefined && hashOf(text) === hash ? text : undefined;
+    const bytes = unlessMissing(() => host.readFile(`${this.folder}/${hash}`), undefined);
+    if (!bytes || hashOf(bytes) !== hash) return undefined;
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
   }
 
   text(hash: string): string {
@@ -44,5 +61,35 @@ export class Blobs {
 
   value(hash: string): unknown {
     return JSON.parse(this.text(hash));
+  }
+}
+
+function measure(pieces: Iterable<Piece>): { hash: string; bytes: number } {
+  const hash = createHash("sha256");
+  let bytes = 0;
+  for (const piece of pieces) {
+    hash.update(piece);
+    bytes += Buffer.byteLength(piece);
+  }
+  return { hash: hash.digest("hex"), bytes };
+}
+
+/** Each piece is good only until the next is asked for. */
+function* readPieces(path: string): Generator<Uint8Array> {
+  const file = openSync(path, "r");
+  try {
+    const buffer = Buffer.allocUnsafe(READ_BYTES);
+    for (let length; (length = readSync(file, buffer)) > 0;) yield buffer.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
+}
+
+function writePieces(path: string, pieces: Iterable<Piece>): void {
+  const file = openSync(path, "w");
+  try {
+    for (const piece of pieces) writeFileSync(file, piece);
+  } finally {
+    closeSync(file);
   }
 }

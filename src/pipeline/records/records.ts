@@ -14,6 +14,8 @@ export interface RunRecord {
   input: string;
   /** The unit that it resumed from. */
   from?: string;
+  /** Its input is that of one of the project's cases, or `{}` in a project without any. */
+  ownInput?: true;
   /** Its outputs were compared with its case's snapshot. */
   compared?: true;
   /** Absent outside git, and before the first commit. */
@@ -21,6 +23,8 @@ export interface RunRecord {
   dirty?: boolean;
   /** The content that it ran on. Absent until it ends, and if that changed meanwhile. */
   tree?: string;
+  /** `tree` covers the files' modes too. Absent in the runs of release 1.0.0. */
+  treeVersion?: 2;
   /** Some of the files that were written while it ran. */
   changedFiles?: string[];
   steps: StepRecord[];
@@ -35,9 +39,15 @@ export interface StepRecord {
   ignore: string[];
   /** Absent until the run ends. A step that was cut short counts as skipped. */
   status?: "ok" | "failed" | "skipped";
-  /** It passed, and that result stems from the run's `tree` and from no other. */
+  /** It passed as it would in `check`, for the run's case and on the run's `tree`. */
   proves?: boolean;
+  /** Why it proves nothing, if it passed. */
+  gap?: ProofGap;
+  /** It rests on an earlier result, which may have left other files behind than this tree would. */
+  doubtful?: true;
 }
+
+export type ProofGap = "changed-tree" | "other-input" | "earlier-result" | "snapshot" | "no-unit";
 
 /** A line of a run's `units.jsonl`, which grows as units end. */
 export interface UnitRecord {

@@ -1,44 +1,69 @@
-import { countUnits, type UnitRecord } from "../records/records.ts";
+import type { UnitRecord } from "../records/records.ts";
 import type { Run } from "../records/runs.ts";
 import { describeFailure } from "./failure_text.ts";
 
-/** A JUnit report: a suite for each run, and a test for each unit. */
-export function junitReport(runs: readonly Run[]): string {
-  const suites = runs.flatMap(({ record, units }) => {
-    const name = record.case ?? "pipeline";
-    const facts = { name, ...totals(units), time: seconds(record.durationMs ?? 0) };
+export interface TestSuite {
+  name: string;
+  startedAt?: string;
+  durationMs?: number;
+  tests: TestCase[];
+}
+
+export interface TestCase {
+  name: string;
+  durationMs?: number;
+  /** Why it was skipped. */
+  skipped?: string;
+  failure?: { type: string; message: string; details: string[] };
+}
+
+export function junitReport(suites: readonly TestSuite[]): string {
+  const lines = suites.flatMap(({ name, startedAt, durationMs = 0, tests }) => {
+    const start = startedAt && { timestamp: startedAt.slice(0, 19) };
+    const facts = { name, ...totals(tests), time: seconds(durationMs), ...start };
     return [
-      `  <testsuite${attributes({ ...facts, timestamp: record.startedAt.slice(0, 19) })}>`,
-      ...units.map((unit) => `    ${testCase(unit, name)}`),
+      `  <testsuite${attributes(facts)}>`,
+      ...tests.map((test) => `    ${testCase(test, name)}`),
       "  </testsuite>",
     ];
   });
-  const { tests, failures, errors } = totals(runs.flatMap(({ units }) => units));
+  const { tests, failures, errors } = totals(suites.flatMap(({ tests }) => tests));
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes({ name: "stepwell", tests, failures, errors })}>`,
-    ...suites,
+    ...lines,
     "</testsuites>\n",
   ].join("\n");
 }
 
-function testCase(unit: UnitRecord, classname: string): string {
-  const start = `<testcase${
-    attributes({ classname, name: unit.name, time: seconds(unit.durationMs) })
-  }`;
-  if (!unit.reason) return `${start}/>`;
-  const { code, message } = unit.reason;
-  const details = escapeXml(describeFailure(unit).join("\n"));
-  return unit.status === "skipped"
-    ? `${start}><skipped${attributes({ message })}/></testcase>`
-    : `${start}><failure${attributes({ type: code, message })}>${details}</failure></testcase>`;
+/** A run as a suite, with a test for each unit. */
+export function suiteOf({ record, units }: Run): TestSuite {
+  const { startedAt, durationMs } = record;
+  return { name: record.case ?? "pipeline", startedAt, durationMs, tests: units.map(testOf) };
+}
+
+function testOf(unit: UnitRecord): TestCase {
+  const { name, durationMs, status, reason } = unit;
+  if (!reason || status === "skipped") return { name, durationMs, skipped: reason?.message };
+  const failure = { type: reason.code, message: reason.message, details: describeFailure(unit) };
+  return { name, durationMs, failure };
+}
+
+function testCase({ name, durationMs = 0, skipped, failure }: TestCase, classname: string): string {
+  const start = `<testcase${attributes({ classname, name, time: seconds(durationMs) })}`;
+  if (skipped) return `${start}><skipped${attributes({ message: skipped })}/></testcase>`;
+  if (!failure) return `${start}/>`;
+  const { details, ...facts } = failure;
+  const text = escapeXml(details.join("\n"));
+  return `${start}><failure${attributes(facts)}>${text}</failure></testcase>`;
 }
 
 function totals(
-  units: readonly UnitRecord[],
+  tests: readonly TestCase[],
 ): Record<"tests" | "failures" | "errors" | "skipped", number> {
-  const { failed, skipped } = countUnits(units);
-  return { tests: units.length, failures: failed, errors: 0, skipped };
+  const failures = tests.filter(({ failure }) => failure).length;
+  const skipped = tests.filter(({ skipped }) => skipped).length;
+  return { tests: tests.length, failures, errors: 0, skipped };
 }
 
 function seconds(ms: number): string {

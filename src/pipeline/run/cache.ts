@@ -5,6 +5,7 @@ import { absolutePath, host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import type { Step } from "../definition/definition.ts";
+import { commandOf } from "../definition/strict.ts";
 import { readStored, storePath } from "../layout.ts";
 import { hashOf } from "../records/blobs.ts";
 
@@ -36,7 +37,9 @@ export class StepCache {
       contents.push([file, await hashFile(absolutePath(file, root))]);
     }
     const variables = step.env.map((name) => [name, host.env(name) ?? null]);
-    const key = hashOf(JSON.stringify([step.name, step.run, step.output, contents, variables]));
+    const key = hashOf(
+      JSON.stringify([step.name, commandOf(step), step.output, contents, variables]),
+    );
     host.makeFolder(storePath(root, "cache"));
     return new StepCache(root, inputs, key);
   }

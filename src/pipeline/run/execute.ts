@@ -193,7 +193,7 @@ class Executor {
     const reused = last?.stdin === stdinHash ? last : undefined;
     const entry = cache?.get(key);
     const source = reused ?? (entry && this.execution.cache?.mayServe(name, entry) && entry);
-    if (!source || this.workshop.blobs.find(source.output!) === undefined) return undefined;
+    if (!source || !this.workshop.blobs.has(source.output!)) return undefined;
     const { output, outputBytes, log, ranIn } = source;
     const isUnbacked = entry?.output !== output || undefined;
     return { status: "cached", output, outputBytes, log, ranIn, reused: isUnbacked };

@@ -8,10 +8,12 @@ import { Blobs, hashOf } from "../records/blobs.ts";
 import { withLease } from "../records/leases.ts";
 import { Recorder } from "../records/recorder.ts";
 import { countUnits, hasPassed, type RunRecord, type UnitRecord } from "../records/records.ts";
-import { nextEntry, runFolders } from "../records/run_folders.ts";
-import { readRun, type Run, selectUnits, storedRuns, withUnits } from "../records/runs.ts";
+import { nextEntry } from "../records/run_folders.ts";
+import { type Run, selectUnits, storedRuns, withUnits } from "../records/runs.ts";
+import { keepManifest } from "../tree/manifests.ts";
 import { watchTree } from "../tree/tree.ts";
 import { checkExpressions, type Controls, execute } from "./execute.ts";
+import { ownCase, Trust } from "./trust.ts";
 
 const LISTED_FILES = 10;
 
@@ -30,7 +32,7 @@ export interface RunOptions extends Controls {
   to?: readonly string[];
   /** Reuses the last run's outputs before this unit, and runs the rest afresh. */
   from?: string;
-  /** `proving` serves the steps that were asked for only results from the present tree. */
+  /** `proving` serves only the results that a proof may rest on. */
   cache?: "on" | "off" | "proving";
 }
 
@@ -54,7 +56,8 @@ export async function runPipeline(
     const last = options.from === undefined ? undefined : runToResume(root, options);
     const source = options.source ?? (last ? inputOf(last.record, blobs) : defaultInput(root));
     const [tree, state] = await Promise.all([watchTree(root, pipeline.artifacts), gitState(root)]);
-    const ranHere = ranOnTree(root, tree.fingerprint);
+    const trust = new Trust(root, steps, tree.fingerprint);
+    const own = ownCase(root, source);
     const record: RunRecord = {
       version: 1,
       id,
@@ -63,8 +66,10 @@ export async function runPipeline(
       case: source.case,
       input: blobs.put(source.input),
       from: options.from,
+      ownInput: own && true,
       compared: options.snapshot?.size ? true : undefined,
       ...state,
+      treeVersion: 2,
       steps: steps.map(({ name, needs, each, ignore }) => ({ name, needs, each: !!each, ignore })),
       counts: countUnits([]),
       warnings: [],
@@ -72,8 +77,9 @@ export async function runPipeline(
     const startedMs = performance.now();
     const recorder = new Recorder(folder, record);
     try {
-      const isProving = (step: string) =>
-        options.cache === "proving" && (options.to?.includes(step) ?? true);
+      const isTrusted = (step: string, ranIn: string) =>
+        options.cache !== "proving" ||
+        trust.mayServe({ step, ranIn }, { isAsked: options.to?.includes(step) ?? true });
       const units = await execute(root, {
         ...options,
         steps,
@@ -81,7 +87,7 @@ export async function runPipeline(
         cache: {
           runId: id,
           mayServe: (unit, { ranIn }) =>
-            options.cache !== "off" && !isAfresh(unit) && (!isProving(unit.step) || ranHere(ranIn)),
+            options.cache !== "off" && !isAfresh(unit) && isTrusted(unit.step, ranIn),
         },
         reuse: last && reusable(last, isAfresh),
         onUnit: (unit) => recorder.add(unit),
@@ -91,7 +97,9 @@ export async function runPipeline(
       const changed = await tree.changedFiles();
       if (changed.length > 0) record.changedFiles = changed.slice(0, LISTED_FILES);
       else record.tree = tree.fingerprint;
-      conclude(record, units, ranHere);
+      if (record.tree) keepManifest(root, tree);
+      conclude(record, units);
+      trust.judge(record, units, own);
       recorder.finish(record);
       return { record, units };
     } finally {
@@ -151,36 +159,11 @@ function reusable(
   return new Map(kept.map((unit) => [unit.name, { ranIn: record.id, ...unit }]));
 }
 
-/** Tells whether a run, by its id, ran on this tree from start to end. */
-function ranOnTree(root: string, fingerprint: string): (id: string | undefined) => boolean {
-  const known = new Map<string | undefined, boolean>();
-  return (id) => {
-    if (!known.has(id)) {
-      const entry = runFolders(root, "runs").find((candidate) => candidate.id === id);
-      known.set(id, (entry && readRun(root, entry))?.record.tree === fingerprint);
-    }
-    return known.get(id)!;
-  };
-}
-
-function conclude(
-  record: RunRecord,
-  units: readonly UnitRecord[],
-  ranHere: (id: string | undefined) => boolean,
-): void {
-  // The cache vouches for a step's declared inputs, which is enough for the steps that follow it.
-  // What `--from` takes over from another tree has no such backing.
-  const doubtful = new Set<string>();
+function conclude(record: RunRecord, units: readonly UnitRecord[]): void {
   for (const step of record.steps) {
     const own = units.filter((unit) => unit.step === step.name);
-    const foreign = own.filter((unit) => unit.status === "cached" && !ranHere(unit.ranIn));
-    if (foreign.some((unit) => unit.reused) || step.needs.some((need) => doubtful.has(need))) {
-      doubtful.add(step.name);
-    }
     const hasFailed = own.some(({ status }) => status === "failed");
     step.status = hasFailed ? "failed" : own.every(hasPassed) ? "ok" : "skipped";
-    step.proves = step.status === "ok" && !!record.tree && foreign.length === 0 &&
-      !doubtful.has(step.name);
   }
   record.counts = countUnits(units);
   const wasInterrupted = units.some(({ reason }) => reason?.code === "INTERRUPTED");

@@ -1,17 +1,16 @@
 /** Turns one unit's command, or an earlier result of it, into a verdict. */
-import { Buffer, isUtf8 } from "node:buffer";
 import { stripVTControlCharacters } from "node:util";
 import { quote } from "../../base/error.ts";
 import type { ProcessTrees } from "../../process/process_trees.ts";
-import { MAX_OUTPUT_BYTES, type ProcessResult, runProcess } from "../../process/run_process.ts";
+import { type ProcessResult, runProcess } from "../../process/run_process.ts";
 import type { Step } from "../definition/definition.ts";
+import { commandOf } from "../definition/strict.ts";
 import type { Blobs } from "../records/blobs.ts";
 import type { Reason, UnitRecord } from "../records/records.ts";
+import { jsonOutput, textOutput } from "./output.ts";
 
-const EXCERPT = { lines: 20, characters: 2000 };
+const EXCERPT = { lines: 20, characters: 2000, bytes: 64 * 1024 };
 const SNAPSHOT_CHANGES = 10;
-/** Twice the limit of stdout, which leaves room to escape every quote and line break. */
-const MAX_ESCAPED_BYTES = 2 * MAX_OUTPUT_BYTES;
 const NOT_TEXT: Reason = {
   code: "OUTPUT_TOO_LARGE",
   message: "its output is binary, and would pass 128 MiB as JSON; write it to a file instead",
@@ -29,24 +28,24 @@ export interface Workshop {
 /** Runs the command and stores what it printed. */
 export async function runUnit(step: Step, stdin: string, workshop: Workshop): Promise<Verdict> {
   const { blobs, trees, signal } = workshop;
-  const request = { command: step.run, stdin, timeoutMs: step.timeout * 1000, signal };
+  const request = { command: commandOf(step), stdin, timeoutMs: step.timeout * 1000, signal };
   const result = await runProcess(trees, request);
-  const stdout = new TextDecoder().decode(result.stdout);
-  const problem = step.output === "json" ? jsonProblem(stdout, result.stdout) : undefined;
-  // JSON is kept as it was printed, so that a 64-bit id reaches the next step intact.
-  const isJson = step.output === "json" && !problem;
-  const output = isJson ? stdout.trim() : textOutput(stdout);
+  const { stdout, log } = result;
+  const json = step.output === "json" ? jsonOutput(stdout) : undefined;
+  const [output, problem] = typeof json === "function" ? [json] : [textOutput(stdout), json];
   const reason = processFailure(step, result) ?? problem ?? (output ? undefined : NOT_TEXT);
-  const hasOutput = output && (!reason || stdout !== "");
+  const stored = output && (!reason || stdout.length > 0) ? blobs.putPieces(output) : undefined;
+  const lastLines = output ? stdout.subarray(-EXCERPT.bytes) : undefined;
   return {
     status: reason?.code === "INTERRUPTED" ? "skipped" : reason ? "failed" : "ok",
-    output: hasOutput ? blobs.put(output) : undefined,
-    outputBytes: hasOutput ? Buffer.byteLength(output) : undefined,
-    log: result.log ? blobs.put(result.log) : undefined,
+    output: stored?.hash,
+    outputBytes: stored?.bytes,
+    log: log ? blobs.put(log) : undefined,
     exitCode: result.exitCode,
     reason,
     excerpt: reason &&
-      ([output ? stdout : "", result.log].map(endOf).filter(Boolean).join("\n") || undefined),
+      ([new TextDecoder().decode(lastLines), log].map(endOf).filter(Boolean).join("\n") ||
+        undefined),
   };
 }
 
@@ -76,16 +75,6 @@ export async function withSnapshot(
   return { ...verdict, changes, status: "failed", reason: { code: "SNAPSHOT", message } };
 }
 
-/** Nothing if it is too large. That is counted first, since a NUL takes six bytes in JSON. */
-function textOutput(stdout: string): string | undefined {
-  let bytes = Buffer.byteLength(stdout);
-  for (let at = 0; at < stdout.length && bytes <= MAX_ESCAPED_BYTES; at++) {
-    const code = stdout.charCodeAt(at);
-    if (code < 0x20) bytes += code === 0x09 || code === 0x0A || code === 0x0D ? 1 : 5;
-  }
-  return bytes > MAX_ESCAPED_BYTES ? undefined : JSON.stringify({ stdout });
-}
-
 function processFailure(step: Step, result: ProcessResult): Reason | undefined {
   if (result.stopped === "interrupted") return { code: "INTERRUPTED", message: "interrupted" };
   if (result.stopped === "timeout") {
@@ -105,20 +94,6 @@ function processFailure(step: Step, result: ProcessResult): Reason | undefined {
   if (result.signal) return { code: "SIGNAL", message: `killed by ${result.signal}` };
   if (result.exitCode === 0) return undefined;
   return { code: "EXIT", message: `exited with code ${result.exitCode}` };
-}
-
-function jsonProblem(text: string, bytes: Uint8Array): Reason | undefined {
-  const problem = (message: string): Reason => ({ code: "INVALID_JSON", message });
-  if (!isUtf8(bytes)) return problem("stdout is not UTF-8");
-  const advice = "print logs to stderr, or set `output: text`";
-  if (text.trim() === "") return problem(`stdout is empty, not a JSON value; ${advice}`);
-  try {
-    JSON.parse(text);
-    return undefined;
-  } catch (error) {
-    const cause = (error as Error).message.replace(/\s+/g, " ");
-    return problem(`stdout is not one JSON value (${cause}); ${advice}`);
-  }
 }
 
 function endOf(text: string): string {

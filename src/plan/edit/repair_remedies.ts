@@ -101,7 +101,7 @@ export class Remedies {
     if (items.all(id).length > 1 || plan.archived.has(id) || plan.indexed.has(id)) {
       throw refusal("its ID is not its own", "Settle that first.");
     }
-    const unproven = item.checks.length > 0 && this.#options.unproven.get(subject);
+    const unproven = this.#options.unproven.get(subject);
     if (unproven) throw unproven;
     archiveItem(this.#revision, { id, note: "repaired by docs_repair" });
     return `archive ${id}`;

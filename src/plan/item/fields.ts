@@ -1,8 +1,15 @@
 import type { Line } from "../../markdown/lines.ts";
-import { unwrap } from "../../markdown/wrapping.ts";
+import { continuesParagraph, unwrap } from "../../markdown/wrapping.ts";
 import { readDate } from "../format/dates.ts";
 import { fold, readItemStatus } from "../format/vocabulary.ts";
-import { FIELD_KEYS, type FieldKey, fieldRow, isWorkKey, type WorkKey } from "./field_table.ts";
+import {
+  FIELD_KEYS,
+  type FieldKey,
+  fieldRow,
+  isTrackingKey,
+  isWorkKey,
+  type WorkKey,
+} from "./field_table.ts";
 
 /** A bullet such as `- **Location:** src/loans.ts` in an item's body. */
 export interface Field {
@@ -46,13 +53,52 @@ export function readFields(block: readonly Line[]): Field[] {
     const opened = line.kind === "text" ? OPENING.exec(line.text) : null;
     if (!opened) continue;
     const label = opened[2]!;
+    const key = keyOf(label);
     const { text, count } = isIndented(block[index + 1])
       ? unwrap(block, index)
       : { text: line.text, count: 1 };
     const value = text.slice(opened[0].length).trim();
-    fields.push({ label, key: keyOf(label), opening: opened[0], value, index, count });
+    const field = { label, key, opening: opened[0], value, index, count };
+    const isBelow = value === "" && key && isTrackingKey(key);
+    fields.push(isBelow ? { ...field, ...valueBelow(block, index, key) } : field);
   }
   return fields;
+}
+
+/** The key of the field that a line opens, if stepwell knows it. */
+export function fieldKeyOf(line: string): FieldKey | undefined {
+  const label = OPENING.exec(line)?.[2];
+  return label === undefined ? undefined : keyOf(label);
+}
+
+/** A line without its indent, its bullet or number, and its checkbox. */
+export function entryText(line: string): string {
+  return line.trim().replace(/^(?:[-*+]|\d{1,9}[.)])(?:[ \t]+(?:\[.\] )?|$)/, "");
+}
+
+/** The value of a label that stands alone: the next line, or the entries of a sub-list. */
+function valueBelow(
+  block: readonly Line[],
+  index: number,
+  key: FieldKey,
+): Pick<Field, "value" | "count"> {
+  const isOne = fieldRow(key).holds === "one";
+  const entries: string[] = [];
+  let end = index + 1;
+  let indent: number | undefined;
+  for (let at = end; at < block.length && !(isOne && entries.length > 0); at++) {
+    const line = block[at]!;
+    if (line.kind === "blank") continue;
+    // Without an indent, only a word or a list of words on the very next line is the value.
+    const isBare = at === index + 1 && /^[^\s,*]+(?:, ?[^\s,]+)*$/.test(line.text.trimEnd());
+    const belongs = isIndented(line) || (isBare && continuesParagraph(line));
+    if (line.kind !== "text" || !belongs || OPENING.test(line.text.trimStart())) break;
+    // What hangs from an entry is a remark on it.
+    const depth = line.text.search(/\S/);
+    if (depth <= (indent ??= depth)) entries.push(entryText(line.text).replace(/,$/, ""));
+    end = at + 1;
+  }
+  return { value: entries.filter(Boolean).join(", "), count: end - index };
 }
 
 export function hasFieldBullet(itemText: string): boolean {
@@ -67,13 +113,13 @@ export function workValuesOf(fields: readonly Field[]): WorkValues {
 
 /**
  * `workValuesOf` an item that hides no text, without visiting its other lines. Gives `undefined`
- * if a value may be wrapped.
+ * if a value may be wrapped, or stand below its label.
  */
 export function skimWorkFields(itemText: string): WorkValues | undefined {
   let values: WorkValues | undefined;
   WORK_FIELD.lastIndex = 0;
   for (let found; (found = WORK_FIELD.exec(itemText));) {
-    if (found[4] !== undefined) return undefined;
+    if (found[4] !== undefined || found[3] === "") return undefined;
     const key = keyOf(found[2]!) as WorkKey | undefined;
     if (key) ((values ??= {})[key] ??= []).push(found[3]!.trim());
   }

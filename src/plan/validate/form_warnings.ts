@@ -6,6 +6,7 @@ import type { Stray } from "../item/backlog.ts";
 import { fieldRow, type WorkKey } from "../item/field_table.ts";
 import { isNoValue } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
+import { looseFields, strandedFields, whyNotRead } from "../item/loose_fields.ts";
 import type { PlanFile } from "../plan.ts";
 import type { Code, Problem } from "./codes.ts";
 
@@ -20,7 +21,12 @@ const STRAY_REASONS: Record<Stray["reason"], string> = {
 
 export function backlogWarnings(file: PlanFile): Problem[] {
   return collect(file, (warn) => {
-    file.backlog.items.forEach((item) => warnOfItem(item, warn));
+    file.backlog.items.forEach((item, position) => {
+      warnOfItem(item, warn);
+      for (const field of [...looseFields(item), ...strandedFields(file.backlog, position)]) {
+        warn("FIELD_UNREADABLE", field.line, item.id, whyNotRead(field, item.id));
+      }
+    });
     for (const { block, line, reason } of file.backlog.strays) {
       const { text } = block[0]!;
       const message = `${quote(text)} is not read as an item: ${STRAY_REASONS[reason]}`;
@@ -62,7 +68,7 @@ function warnOfItem(item: Item, warn: Warn): void {
   }
   for (const key of Object.keys(work) as WorkKey[]) {
     const value = work[key]![0]!;
-    if (isNoValue(value) || item.get(key) !== undefined) continue;
+    if (isNoValue(value) || isUnderstood(item, key)) continue;
     const problem = whyUnreadable(key, value);
     const { label, index } = item.field(key)!;
     const message = `${id} has ${label} ${quote(value)}: ${problem}`;
@@ -77,6 +83,12 @@ function warnOfHeading(item: Item, warn: Warn): void {
   else if (icons.length === 0 && hasOtherIcon) say("PRIO_UNKNOWN", "an icon that is no priority");
   else if (icons.length === 0) say("PRIO_MISSING", "no priority icon");
   if (id !== "" && title === "") say("TITLE_EMPTY", "no title");
+}
+
+function isUnderstood(item: Item, key: WorkKey): boolean {
+  if (key !== "dependsOn") return item.get(key) !== undefined;
+  return item.dependsOn.length > 0 ||
+    /^\W*(?:none|nothing|no|n\/a|keine?|nichts)\b/i.test(item.value(key)!);
 }
 
 function whyUnreadable(key: WorkKey, value: string): string {

@@ -1,0 +1,99 @@
+/** The GitHub Actions workflow that runs `stepwell verify` on every pull request. */
+import { VERSION } from "../../base/version.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { packageManagerOf, testCommandOf } from "../../pipeline/definition/test_command.ts";
+import { readStoredText } from "../../pipeline/layout.ts";
+
+const RUNS_VERIFY = /\bstepwell(?:@\S+)? verify\b/;
+
+/** `prefix` is the project's folder below the repository's top. Each project has its own file. */
+export function workflowPath(prefix: string): string {
+  const suffix = prefix && `-${prefix.replace(/[^\w.-]+/g, "-")}`;
+  return `.github/workflows/stepwell${suffix}.yml`;
+}
+
+export function workflowText(root: string, prefix: string): string {
+  const folder = `    defaults:\n      run:\n        working-directory: ${scalar(prefix)}\n`;
+  const tools = toolSteps(root, prefix).map((line) => `      ${line}\n`).join("");
+  return `# Runs the checks of every item that a pull request finishes.
+name: ${prefix ? scalar(`stepwell ${prefix}`) : "stepwell"}
+
+on:
+  pull_request:
+  merge_group:
+
+permissions:
+  contents: read
+
+jobs:
+  verify:
+    runs-on: ubuntu-latest
+${prefix && folder}    steps:
+      - uses: actions/checkout@v5
+        with:
+          # verify compares with the merge base, so it needs the history.
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: lts/*
+          package-manager-cache: false
+      # Install here whatever the checks need.
+${tools}      - name: Verify the finished items
+        run: npx -y stepwell@${VERSION} verify --since "$BASE"
+        env:
+          BASE: \${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
+`;
+}
+
+/** A workflow is its owner's to edit, so only the version is renewed. Gives nothing for another's. */
+export function renewedWorkflow(text: string): string | undefined {
+  if (!RUNS_VERIFY.test(text)) return undefined;
+  return text.replace(/\bstepwell@\d[\w.+-]*/g, `stepwell@${VERSION}`);
+}
+
+/** The runner comes with Rust, make and a compiler. */
+function toolSteps(root: string, prefix: string): string[] {
+  const has = (name: string) => host.stat(join(root, name)) !== undefined;
+  const command = testCommandOf(root) ?? "";
+  const goFile = `    go-version-file: ${scalar(join(prefix, "go.mod"))}`;
+  return [
+    ...has("package.json") ? nodeSteps(root) : [],
+    ...has("deno.json") || has("deno.jsonc") ? ["- uses: denoland/setup-deno@v2"] : [],
+    ...has("go.mod") ? ["- uses: actions/setup-go@v6", "  with:", goFile] : [],
+    ...command.endsWith("pytest") ? pythonSteps(root) : [],
+  ];
+}
+
+function nodeSteps(root: string): string[] {
+  const manager = packageManagerOf(root);
+  if (manager === "bun") return ["- uses: oven-sh/setup-bun@v2", "- run: bun install"];
+  if (manager !== "npm") {
+    return [`- run: npm install --global --force corepack && ${manager} install`];
+  }
+  return [`- run: npm ${host.stat(join(root, "package-lock.json")) ? "ci" : "install"}`];
+}
+
+function pythonSteps(root: string): string[] {
+  const read = (name: string) => readStoredText(join(root, name));
+  const isPackage = /^\[(?:project|build-system)\]/m.test(read("pyproject.toml") ?? "");
+  const packages = read("uv.lock") !== undefined ? "uv" : [
+    "pytest",
+    ...read("requirements.txt") !== undefined ? ["-r requirements.txt"] : [],
+    ...isPackage ? ["-e ."] : [],
+  ].join(" ");
+  return [
+    "- uses: actions/setup-python@v6",
+    "  with:",
+    '    python-version: "3.x"',
+    `- run: pip install ${packages}`,
+  ];
+}
+
+/** A folder's name stays text, both to YAML and to GitHub's expressions. */
+function scalar(text: string): string {
+  return /^[a-z][\w/ .-]*\w$/i.test(text) && !/^(?:true|false|null)$/i.test(text)
+    ? text
+    : JSON.stringify(text.replaceAll("${{", () => "${{ '${{' }}"));
+}

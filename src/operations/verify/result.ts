@@ -1,0 +1,65 @@
+/** What `verify` found, as its result gives it. */
+import type { StepFailure } from "../../pipeline/proof/check_steps.ts";
+import type { FinishedItem } from "../../project/verify/finished_items.ts";
+import type { Objection } from "../../project/verify/objections.ts";
+import type { Warning } from "../problems.ts";
+import { plural } from "../style.ts";
+
+export interface VerifyResult {
+  ok: boolean;
+  since: string;
+  /** The merge base. */
+  base: string;
+  items: VerifiedItem[];
+  /** The steps that did not pass, with the end of what they printed. */
+  failures: StepFailure[];
+  /** The ids of the runs that it made, one for each case. */
+  runs: string[];
+  /** What makes the plan invalid. */
+  findings: Warning[];
+  /** What fails no item now, but a reviewer should see. */
+  warnings: string[];
+  interrupted?: true;
+  /** Where the JUnit report was written. */
+  junit?: string;
+}
+
+export interface VerifiedItem {
+  id: string;
+  title: string;
+  file: string;
+  line?: number;
+  finishedBy: FinishedItem["by"];
+  checks: string[];
+  /** `allowed` has only problems that a flag allows, and `unchecked` has no check. */
+  state: "proven" | "failed" | "allowed" | "unchecked";
+  problems: (Objection & { allowed: boolean })[];
+}
+
+/** The whole result in one line, which holds none of the plan's text. */
+export function verdictOf({ items, findings, base }: VerifyResult): string {
+  const counts = (["failed", "proven", "allowed", "unchecked"] as const)
+    .map((state) => [items.filter((item) => item.state === state).length, state] as const)
+    .filter(([count]) => count > 0).map(([count, state]) => `${count} ${state}`);
+  const since = `since ${base.slice(0, 7)}`;
+  const finished = items.length > 0
+    ? `${plural(items.length, "item")} finished ${since}: ${counts.join(", ")}`
+    : `No item was finished ${since}`;
+  if (findings.length === 0) return finished;
+  return `${finished}; the plan has ${plural(findings.length, "finding")}`;
+}
+
+/** What to do about the problems that there are. */
+export function adviceOf({ items, findings }: VerifyResult): string[] {
+  const codes = items.flatMap(({ problems }) => problems).filter(({ allowed }) => !allowed)
+    .map(({ code }) => code);
+  return [
+    findings.length > 0 && "Mend the plan; `stepwell repair` does some of that by itself.",
+    codes.includes("CHECK_FAILED") &&
+    "Make the check pass, or take the item back with `stepwell reopen ID`.",
+    codes.some((code) => code !== "CHECK_FAILED" && code !== "STEP_CHANGED") &&
+    "Reopen the item and finish it with its whole check, or accept it with --allow-unverified.",
+    codes.includes("STEP_CHANGED") &&
+    "Merge the change to the pipeline first, or accept it with --allow-changed-steps.",
+  ].filter((advice) => advice !== false);
+}

@@ -1,0 +1,87 @@
+import { absolutePath, host } from "../../host/mod.ts";
+import { dirname } from "../../host/path.ts";
+import { controlsOf } from "../../project/caller.ts";
+import type { Objection } from "../../project/verify/objections.ts";
+import { type Verification, verifySince } from "../../project/verify/verify.ts";
+import { shownPath } from "../context.ts";
+import { defineOperation } from "../operation.ts";
+import { flag, optional, text } from "../params.ts";
+import { INTERRUPTED_EXIT_CODE } from "../pipeline/replies.ts";
+import { jobs } from "../pipeline/running.ts";
+import { validateProject, warningsOf } from "../problems.ts";
+import { adviceOf, verdictOf, type VerifiedItem, type VerifyResult } from "./result.ts";
+import { renderVerification } from "./verify_text.ts";
+
+export const operation = defineOperation({
+  summary: "For CI: run the checks of every item that this branch has finished.",
+  details: "It finds the items that were finished since the merge base, and those that a commit " +
+    "message closes (`Closes H2`). It trusts no note and no cache. It exits with 1 if a check " +
+    "fails, the plan is invalid, an item was finished unverified, by force or with a weaker " +
+    "Check, or a step or case that it rests on was changed. On GitHub Actions it also writes " +
+    "annotations and a job summary.",
+  examples: [
+    "stepwell verify --since origin/main",
+    "stepwell verify --since main --allow-changed-steps --junit reports/verify.xml",
+  ],
+  effect: "write",
+  interruptible: true,
+  params: {
+    since: text("The branch that this work goes into, such as origin/main", { placeholder: "REF" }),
+    allowUnverified: flag("Only report an item that is unverified or forced, or lost a check"),
+    allowChangedSteps: flag("Only report a step or case that was changed or removed"),
+    junit: optional(text("Write a JUnit report to this file", { placeholder: "FILE" })),
+    jobs,
+  },
+
+  async run(input, context): Promise<VerifyResult> {
+    const found = await verifySince(input.since, context, controlsOf(context, input));
+    const isAllowed = ({ code }: Objection) =>
+      code === "STEP_CHANGED"
+        ? !!input.allowChangedSteps
+        : code !== "CHECK_FAILED" && !!input.allowUnverified;
+    const items = found.items.map((one) => itemOf(one, isAllowed))
+      .map((item) => ({ ...item, file: shownPath(context, item.file) }));
+    const findings = warningsOf((await validateProject(found.plan, context)).findings, context);
+    const result: VerifyResult = {
+      ok: findings.length === 0 && items.every(({ state }) => state !== "failed"),
+      since: input.since,
+      base: found.base,
+      items,
+      failures: found.failures,
+      runs: found.runs.map(({ record }) => record.id),
+      findings,
+      warnings: found.remarks,
+      interrupted: found.runs.some(({ record }) => record.status === "interrupted") || undefined,
+      junit: input.junit && absolutePath(input.junit, context.cwd),
+    };
+    if (result.junit) {
+      const { verificationReport } = await import("./junit.ts");
+      host.makeFolder(dirname(result.junit));
+      host.writeFile(result.junit, verificationReport(result, found.runs));
+    }
+    if (host.env("GITHUB_ACTIONS") === "true") {
+      (await import("./github.ts")).reportToGitHub(result, context);
+    }
+    return result;
+  },
+
+  render: renderVerification,
+
+  failure: (result) =>
+    result.ok ? undefined : {
+      code: result.interrupted ? "INTERRUPTED" : "NOT_VERIFIED",
+      message: verdictOf(result),
+      hint: adviceOf(result).join(" "),
+      exitCode: result.interrupted && INTERRUPTED_EXIT_CODE,
+    },
+});
+
+function itemOf(
+  { item: { id, title }, place, by, checks, objections }: Verification["items"][number],
+  isAllowed: (objection: Objection) => boolean,
+): VerifiedItem {
+  const problems = objections.map((objection) => ({ ...objection, allowed: isAllowed(objection) }));
+  const passing = problems.length > 0 ? "allowed" : checks.length > 0 ? "proven" : "unchecked";
+  const state = problems.every(({ allowed }) => allowed) ? passing : "failed";
+  return { id, title, ...place, finishedBy: by, checks, state, problems };
+}

@@ -1,0 +1,62 @@
+/** Turns the commands that a user gives as a check into steps of the pipeline. */
+import { NAME_PATTERN } from "../layout.ts";
+import { EMPTY_PIPELINE, withStep } from "./add_step.ts";
+import { parsePipeline, type Step } from "./definition.ts";
+import { wantsStrict } from "./strict.ts";
+
+/** One word is taken for a step's name, also that of a step to come, unless it is one of these. */
+const PROGRAMS =
+  /^(?:pytest|tox|nox|mypy|make|just|rake|rspec|phpunit|jest|vitest|mocha|tsc|ctest|true|false)$/;
+const TESTS = /\b(?:tests?|pytest|unittest|nextest|tox|rspec|phpunit|jest|vitest|mocha|ctest)\b/;
+/** Words that start a command, and say nothing of what it checks. */
+const RUNNERS =
+  /^(?:npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|uvx?|poetry|python\d?|make|just|(?:ba)?sh|run|task|exec)$/;
+
+export interface NamedChecks {
+  names: string[];
+  /** The pipeline's new text. It is the old one if no step was added. */
+  text: string | undefined;
+  added: string[];
+  /** Those of the names that are no step. */
+  unknown: string[];
+}
+
+/** `entries` are names of steps, or commands. No command gets a second step. */
+export function nameChecks(text: string | undefined, entries: readonly string[]): NamedChecks {
+  const [added, unknown]: [string[], string[]] = [[], []];
+  const names = entries.map((entry) => {
+    const { steps } = parsePipeline(text ?? EMPTY_PIPELINE);
+    const known = steps.find(({ name }) => name === entry) ??
+      steps.find(({ run }) => [run].flat().join(" ") === entry);
+    if (known) return known.name;
+    if (NAME_PATTERN.test(entry) && !PROGRAMS.test(entry)) {
+      unknown.push(entry);
+      return entry;
+    }
+    const name = freeName(entry, steps);
+    const strict = wantsStrict(entry, { pipes: true }) || undefined;
+    text = withStep(text ?? EMPTY_PIPELINE, {
+      name,
+      run: entry,
+      strict,
+      needs: [],
+      output: "text",
+    });
+    added.push(name);
+    return name;
+  });
+  return { names, text, added, unknown };
+}
+
+/** `tests` for `npm test`, `lint` for `npm run lint`, `smoke` for `./scripts/smoke.sh`. */
+function freeName(command: string, steps: readonly Step[]): string {
+  const words = command.split(/\s+/).filter((word) => !/^-|=/.test(word) && !RUNNERS.test(word));
+  const word = (words[0] ?? "").replace(/^.*[\\/]|\.\w+$/g, "").replaceAll(":", "-");
+  // `test -f FILE` is the shell's own, and tests nothing.
+  const runsTests = TESTS.test(word) && !word.includes("-") && !command.startsWith("test ");
+  const stem = runsTests ? "tests" : /^\p{L}[\p{L}\p{N}_.-]{0,39}$/u.test(word) ? word : "check";
+  for (let count = 1;; count++) {
+    const name = count === 1 ? stem : `${stem}-${count}`;
+    if (!steps.some((step) => step.name === name)) return name;
+  }
+}

@@ -1,0 +1,55 @@
+/** Runs the steps that a check names, in any folder, and says what came of each. */
+import { withNeeds } from "../definition/graph.ts";
+import { firstFailure, loadRun, type Run } from "../records/runs.ts";
+import { describeFailure } from "../report/failure_text.ts";
+import type { Controls } from "../run/execute.ts";
+import type { StepProof } from "./judge.ts";
+import { isProven, readProofs } from "./proof.ts";
+
+export interface StepFailure {
+  step: string;
+  /** The end of a sentence about the step. */
+  message: string;
+  /** Failed assertions, differences from the snapshot, and the end of what it printed. */
+  details: string[];
+}
+
+/** Runs those of the steps that lack a proof, and gives a failure for each that still does. */
+export async function checkSteps(
+  root: string,
+  steps: readonly string[],
+  controls: Controls,
+): Promise<{ proofs: StepProof[]; failures: StepFailure[] }> {
+  await runUnproven(root, steps, () => controls);
+  const proofs = await readProofs(root, steps);
+  const failures = proofs.filter((proof) => !isProven(proof)).map(({ step, state, run, reason }) =>
+    state === "failing" && failureIn(loadRun(root, run), step) ||
+    { step, message: reason, details: [] }
+  );
+  return { proofs, failures };
+}
+
+/** `controls` is asked for only if a step has to run. */
+export async function runUnproven(
+  root: string,
+  steps: readonly string[],
+  controls: () => Controls,
+): Promise<void> {
+  const to = (await readProofs(root, steps))
+    .filter((proof) => !isProven(proof) && proof.state !== "unknown")
+    .map(({ step }) => step);
+  if (to.length === 0) return;
+  const { checkPipeline } = await import("../run/check.ts");
+  const { loadPipeline } = await import("../definition/definition.ts");
+  await checkPipeline(root, loadPipeline(root), { ...controls(), to });
+}
+
+/** Why the step, or one that it needs, did not pass in this run. */
+export function failureIn({ record, units }: Run, step: string): StepFailure | undefined {
+  const involved = withNeeds(record.steps, [step]).map(({ name }) => name);
+  const unit = firstFailure(units.filter((candidate) => involved.includes(candidate.step)));
+  if (!unit) return undefined;
+  const place = record.case ? ` in case ${record.case}` : "";
+  const message = `failed${place} (${unit.name}: ${unit.reason?.message})`;
+  return { step, message, details: describeFailure(unit) };
+}

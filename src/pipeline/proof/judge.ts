@@ -1,0 +1,97 @@
+/** What the stored runs say of one step: would `check` pass it on the present tree? */
+import { withNeeds } from "../definition/graph.ts";
+import type { ProofGap, RunRecord } from "../records/records.ts";
+
+/** From worst to best. `unknown` is a name that the pipeline lacks. */
+export const PROOF_STATES = ["unknown", "failing", "never-run", "stale", "proven"] as const;
+export type ProofState = typeof PROOF_STATES[number];
+
+export interface StepProof {
+  step: string;
+  state: ProofState;
+  /** The run that decides the state. */
+  run?: string;
+  commit?: string;
+  dirty?: boolean;
+  /** The state as the end of a sentence about the step. */
+  reason: string;
+  /** The first of the files that have made it stale. */
+  changedFiles?: string[];
+}
+
+export interface Evidence {
+  /** Newest first. */
+  runs: readonly RunRecord[];
+  cases: readonly string[];
+  /** The present tree's fingerprint. */
+  tree: string;
+  /** The files in which it differs from an earlier tree, as far as that is remembered. */
+  changedSince(tree: string): string[];
+}
+
+interface Verdict {
+  run: RunRecord;
+  hasFailed: boolean;
+  proves?: boolean;
+  gap?: ProofGap;
+}
+
+const NAMED_FILES = 5;
+const LISTED_FILES = 100;
+
+const GAPS: Record<Exclude<ProofGap, "changed-tree">, string> = {
+  "other-input": "on an input that is none of the project's cases",
+  "earlier-result": "with results taken over from an earlier run",
+  "snapshot": "that run did not compare the snapshot",
+  "no-unit": "it ran no unit, because its `each` gave nothing",
+};
+
+/** Each of the project's cases must have passed on this tree, and its latest word counts. */
+export function judge(step: string, evidence: Evidence): StepProof {
+  const { runs, cases, tree } = evidence;
+  const verdicts = runs.flatMap((run) => verdictOf(step, run) ?? []);
+  const from = ({ run: { id, commit, dirty } }: Verdict, state: ProofState, reason: string) => (
+    { step, state, run: id, commit, dirty, reason }
+  );
+  const here = verdicts.filter(({ run, hasFailed, proves, gap }) =>
+    run.tree === tree && run.ownInput && (hasFailed || proves || gap === "no-unit")
+  );
+  const lastWords = (cases.length > 0 ? cases : [undefined])
+    .map((name) => here.find(({ run }) => run.case === name));
+  const failure = lastWords.find((verdict) => verdict?.hasFailed);
+  if (failure) return from(failure, "failing", `failed in run ${failure.run.id}`);
+  const pass = here.find((verdict) => verdict.proves && lastWords.includes(verdict));
+  const missing = cases.filter((_, position) => !lastWords[position]);
+  if (pass && missing.length === 0) return from(pass, "proven", `passed in run ${pass.run.id}`);
+
+  const last = pass ?? verdicts[0];
+  if (!last) return { step, state: "never-run", reason: "has never run" };
+  if (last.hasFailed) return from(last, "failing", `failed in its last run, ${last.run.id}`);
+  const stale = (why: string) => from(last, "stale", `passed in run ${last.run.id}, but ${why}`);
+  if (pass) return stale(`not yet for the case ${inShort(missing)}`);
+  const { changedFiles } = last.run;
+  if (changedFiles) {
+    const advice = "list what a step writes in .gitignore, or under `artifacts` in the pipeline";
+    return { ...stale(`${inShort(changedFiles)} changed while it ran (${advice})`), changedFiles };
+  }
+  if (last.run.tree === tree) return stale(GAPS[last.gap as keyof typeof GAPS]);
+  const changed = evidence.changedSince(last.run.tree ?? "");
+  if (changed.length === 0) return stale("files have changed since");
+  return {
+    ...stale(`files have changed since: ${inShort(changed)}`),
+    changedFiles: changed.slice(0, LISTED_FILES),
+  };
+}
+
+function verdictOf(step: string, run: RunRecord): Verdict | undefined {
+  const own = run.steps.find(({ name }) => name === step);
+  if (!own) return undefined;
+  const hasFailed = withNeeds(run.steps, [step]).some(({ status }) => status === "failed");
+  if (!hasFailed && own.status !== "ok") return undefined;
+  return { run, hasFailed, proves: own.proves, gap: own.gap };
+}
+
+function inShort(names: readonly string[]): string {
+  const others = names.length - NAMED_FILES;
+  return names.slice(0, NAMED_FILES).join(", ") + (others > 0 ? ` and ${others} more` : "");
+}

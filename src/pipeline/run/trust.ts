@@ -1,0 +1,90 @@
+/** Which earlier results a proof may rest on, and what a finished run proves. */
+import { type Case, caseNames, loadCase } from "../definition/cases.ts";
+import type { Step } from "../definition/definition.ts";
+import { parseUnitName, withNeeds } from "../definition/graph.ts";
+import type { ProofGap, RunRecord, StepRecord, UnitRecord } from "../records/records.ts";
+import { runFolders } from "../records/run_folders.ts";
+import { readRun } from "../records/runs.ts";
+
+/** A result that stands in for a unit's command. */
+type Earlier = Pick<UnitRecord, "step" | "ranIn" | "reused">;
+
+/** Judges earlier results for a run of these steps on the tree with this fingerprint. */
+export class Trust {
+  private readonly runs = new Map<string | undefined, RunRecord | undefined>();
+
+  constructor(
+    private readonly root: string,
+    private readonly steps: readonly Step[],
+    private readonly tree: string,
+  ) {}
+
+  /** Whether `check` may take it in place of running the unit. */
+  mayServe(result: Earlier, { isAsked }: { isAsked: boolean }): boolean {
+    const isNeeded = this.steps.some(({ needs }) => needs.includes(result.step));
+    return (!isAsked || this.provesItself(result)) && (!isNeeded || this.carriesOthers(result));
+  }
+
+  /** Notes for each step of a finished run whether it proves, or else why not. */
+  judge(record: RunRecord, units: readonly UnitRecord[], own: Case | undefined): void {
+    const unchecked = record.compared ? [] : [...own?.snapshot.keys() ?? []];
+    const snapshotted = new Set(unchecked.map((unit) => parseUnitName(unit).step));
+    const unreliable = new Set<string>();
+    for (const step of record.steps) {
+      const results = units.filter((unit) => unit.step === step.name);
+      const earlier = results.filter(({ status }) => status === "cached");
+      step.doubtful = step.needs.some((need) => unreliable.has(need)) || undefined;
+      if (step.doubtful || !earlier.every((unit) => this.carriesOthers(unit))) {
+        unreliable.add(step.name);
+      }
+      const gaps: Record<ProofGap, unknown> = {
+        "changed-tree": !record.tree,
+        "other-input": !own,
+        "earlier-result": step.doubtful || !earlier.every((unit) => this.provesItself(unit)),
+        "snapshot": withNeeds(record.steps, [step.name]).some(({ name }) => snapshotted.has(name)),
+        "no-unit": results.length === 0,
+      };
+      const gap = (Object.keys(gaps) as ProofGap[]).find((key) => gaps[key]);
+      step.gap = step.status === "ok" ? gap : undefined;
+      step.proves = step.status === "ok" && !gap;
+    }
+  }
+
+  /** It was made on this very tree, after all that it needs. */
+  private provesItself({ step, ranIn }: Earlier): boolean {
+    const run = this.runWithId(ranIn);
+    const isSound = ({ name, doubtful }: StepRecord) => name === step && !doubtful;
+    return run?.tree === this.tree && run.steps.some(isSound);
+  }
+
+  /**
+   * Later steps may read what a step leaves behind, such as an ignored `dist/`. That can stem from
+   * another tree even when the step's output is from this one, so only a pure step can be spared.
+   */
+  private carriesOthers(result: Earlier): boolean {
+    const { pure } = this.steps.find(({ name }) => name === result.step)!;
+    return pure && (!result.reused || this.provesItself(result));
+  }
+
+  private runWithId(id: string | undefined): RunRecord | undefined {
+    if (!this.runs.has(id)) {
+      const entry = runFolders(this.root, "runs").find((candidate) => candidate.id === id);
+      this.runs.set(id, entry && readRun(this.root, entry)?.record);
+    }
+    return this.runs.get(id);
+  }
+}
+
+/** The case that `check` would run with this input. Without cases, it runs once with `{}`. */
+export function ownCase(
+  root: string,
+  { input, case: name }: { input: string; case?: string },
+): Case | undefined {
+  const names = caseNames(root);
+  if (name === undefined) {
+    const isEmpty = names.length === 0 && /^\{\s*\}$/.test(input);
+    return isEmpty ? { name: "", input, snapshot: new Map() } : undefined;
+  }
+  const own = names.includes(name) ? loadCase(root, name) : undefined;
+  return own?.input === input ? own : undefined;
+}

@@ -1,0 +1,71 @@
+/** Names each file as a commit would record it: by its mode and its blob id. */
+import { MODES, recordedModes } from "../../git/file_modes.ts";
+import { idsFromGit, type Listing } from "../../git/working_tree.ts";
+import type { FileInfo } from "../../host/host.ts";
+import { isLink } from "../../host/links.ts";
+import { errorCode, host } from "../../host/mod.ts";
+import { pathsWithoutId } from "./listing.ts";
+
+/** A larger file that git does not know counts by its size and times, unread. */
+const MAX_READ_BYTES = 64 * 1024 * 1024;
+
+export interface Tree {
+  top: string;
+  /** The project's path below `top`, with a slash at its end unless it is empty. */
+  prefix: string;
+  usesGit: boolean;
+  files: Listing;
+}
+
+/** Fills in the ids that the listing lacks, and takes out what is no file. */
+export async function fillIds({ top, usesGit, files }: Tree): Promise<void> {
+  const unread = new Map<string, FileInfo>();
+  const links = new Map<string, Set<string>>();
+  for (const path of pathsWithoutId(files)) {
+    const file = `${top}/${path}`;
+    const info = statOf(file);
+    if (isLink(file, links)) files.set(path, `${MODES.link} ${await linkId(file)}`);
+    else if (info?.kind !== "file") files.delete(path);
+    else if (info.size > MAX_READ_BYTES) files.set(path, info.signature);
+    else unread.set(path, info);
+  }
+  const paths = [...unread.keys()];
+  const [ids, modes] = usesGit && paths.length > 0
+    ? await Promise.all([idsFromGit(top, paths), recordedModes(top)])
+    : [[]];
+  for (const [position, path] of paths.entries()) {
+    const { mode, signature } = unread.get(path)!;
+    const isProgram = !modes && !host.isWindows && (mode & 0o100) !== 0;
+    const id = ids[position] || await fileId(`${top}/${path}`) || signature;
+    files.set(path, `${modes?.get(path) ?? (isProgram ? MODES.program : MODES.file)} ${id}`);
+  }
+}
+
+/** A link that leads in a circle, or out of reach, is no file. */
+export function statOf(path: string): FileInfo | undefined {
+  try {
+    return host.stat(path);
+  } catch (error) {
+    if (errorCode(error)) return undefined;
+    throw error;
+  }
+}
+
+async function linkId(path: string): Promise<string> {
+  const { readlinkSync } = await import("node:fs");
+  return await blobId(new TextEncoder().encode(readlinkSync(path)));
+}
+
+export async function fileId(path: string): Promise<string | undefined> {
+  try {
+    return await blobId(host.readFile(path));
+  } catch (error) {
+    if (errorCode(error)) return undefined;
+    throw error;
+  }
+}
+
+async function blobId(bytes: Uint8Array): Promise<string> {
+  const { createHash } = await import("node:crypto");
+  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}

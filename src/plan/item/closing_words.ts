@@ -1,0 +1,11 @@
+const ID = "#?[A-Z]\\d{1,9}(?![\\w-])";
+const CLOSING = new RegExp(
+  `\\b(?:closes|fixes|resolves):?[ \\t]+(${ID}(?:(?:,|,? and|[ \\t]*&)?[ \\t]*${ID})*)`,
+  "gi",
+);
+
+/** The items that a commit message closes: `Closes H2`, `fixes H2, M1`. A mention closes none. */
+export function closedIds(message: string): string[] {
+  const lists = Array.from(message.matchAll(CLOSING), ([, list]) => list!.toUpperCase());
+  return [...new Set(lists.flatMap((list) => list.match(/\b[A-Z]\d+/g)!))];
+}

@@ -1,0 +1,142 @@
+/** Finds the lines that someone meant as a tracking field, but that are not read as one. */
+import { quote } from "../../base/error.ts";
+import type { Range, Source } from "../../markdown/source.ts";
+import { readDate } from "../format/dates.ts";
+import { fold, readItemStatus } from "../format/vocabulary.ts";
+import type { Backlog } from "./backlog.ts";
+import { fieldRow, TRACKING_KEYS, type TrackingKey } from "./field_table.ts";
+import { entryText, fieldKeyOf, isIndented, isNoValue, splitIds, splitList } from "./fields.ts";
+import type { Item } from "./item.ts";
+
+export interface LooseField {
+  key: TrackingKey;
+  line: number;
+  text: string;
+  /** The entries of its value, if that is a plain list of names. */
+  names: string[];
+  /** It stands below a heading or a rule, either of which ends an item. */
+  isOutside?: boolean;
+}
+
+/** Other words for a field. They may also be prose, so they are warned of rather than read. */
+const OTHER_LABELS: Partial<Record<TrackingKey, string[]>> = {
+  assignee: ["Assignees", "Assigned", "Assigned to"],
+  due: ["Due date", "Due by", "Deadline", "Fällig am"],
+  tags: ["Tag", "Labels"],
+  dependsOn: ["Depends", "Depends-on", "DependsOn", "Dependency", "Dependencies", "Blocked by"],
+  check: ["Checks", "Check(s)", "Prüfungen", "Pruefung"],
+};
+
+const KEYS = new Map(
+  TRACKING_KEYS.flatMap((key) =>
+    [...Object.values(fieldRow(key).labels), ...OTHER_LABELS[key] ?? []]
+      .map((label) => [fold(label), key] as const)
+  ),
+);
+const LABEL = [...KEYS.keys()].join("|").replace(/[()]/g, "\\$&").replace(/[^ -~]/g, "\\S{1,2}");
+/** Any indent or quote, a bullet, number or subheading mark, and a checkbox. */
+const LEAD = String
+  .raw`[ \t\xA0>]{0,12}(?:(?:[-*+•]|\d{1,3}[.)]|#{3,6})[ \t\xA0]{0,8})?(?:\[.\] )?`;
+const MARKS = "[*_`]{0,3}";
+const LABELLED_LINE = new RegExp(
+  `[\\r\\n]${LEAD}(${MARKS}) ?(${LABEL}) ?(?:${MARKS} ?([:：=]) ?[*_]{0,3}|[*_]{2,3}|(?![^\\r\\n]))(.*)`,
+  "gi",
+);
+const NAME = /^[\p{L}\p{N}_@#][\p{L}\p{N}\p{M}_./-]*$/u;
+/** A value of more words than this is a sentence. */
+const MOST_WORDS = 4;
+
+/** Those in the item's own body. */
+export function looseFields(item: Item): LooseField[] {
+  const misshapen = labelledLines(item.source, item, (line) => fieldKeyOf(line) === undefined);
+  const { check, dependsOn, tags } = item.work;
+  return (check || dependsOn || tags) && /[:*_][ \t]*[\r\n]|[\r\n][ \t]/.test(item.written)
+    ? [...misshapen, ...unreadEntries(item)]
+    : misshapen;
+}
+
+/** Those between the end of the item at this position and the next item. */
+export function strandedFields({ items }: Backlog, position: number): LooseField[] {
+  const { source, end } = items[position]!;
+  const gap = { start: end, end: items[position + 1]?.start ?? source.text.length };
+  // Between items there is much prose, such as "Status: blocked" for a whole section.
+  return labelledLines(source, gap, (line, key) => key === "check" || !!fieldKeyOf(line))
+    .map((field) => ({ ...field, isOutside: true }));
+}
+
+/** The lines that mean to give the item a check which it does not have. */
+export function unreadChecks(item: Item, backlog: Backlog): LooseField[] {
+  const position = backlog.items.indexOf(backlog.byId.get(item.id)!);
+  return [...looseFields(item), ...position < 0 ? [] : strandedFields(backlog, position)]
+    .filter(({ key }) => key === "check")
+    .filter(({ names }) => names.length === 0 || names.some((name) => !item.checks.includes(name)));
+}
+
+/** Says what is wrong with the line, and how to write it. */
+export function whyNotRead({ key, text, names, isOutside }: LooseField, id: string): string {
+  const { en } = fieldRow(key).labels;
+  const remedy = isOutside
+    ? "a ## heading or a rule above it ends the item, so move it up"
+    : `write it as \`- **${en}:** ${
+      key === "check" && names.length === 0 ? "STEP" : "…"
+    }\` on one line`;
+  return `${quote(text.trim())} is not read as the field ${en} of ${id}: ${remedy}`;
+}
+
+function labelledLines(
+  source: Source,
+  { start, end }: Range,
+  isWanted: (line: string, key: TrackingKey) => boolean,
+): LooseField[] {
+  const written = source.text.slice(start, end);
+  const fields: LooseField[] = [];
+  LABELLED_LINE.lastIndex = 0;
+  for (let found; (found = LABELLED_LINE.exec(written));) {
+    const [whole, emphasis, label = "", colon, rest = ""] = found;
+    const [key, text, offset] = [KEYS.get(fold(label)), whole.slice(1), start + found.index + 1];
+    if (!key || !isWanted(text, key)) continue;
+    const value = rest.trim() || entryText(nextLine(written, LABELLED_LINE.lastIndex));
+    const names = namesIn(value);
+    // Without a colon, "**Check** the logs" is a sentence.
+    const isLabel = colon || (names.length > 0 && (emphasis || text.startsWith("#")));
+    const isMeant = isPlausible(key, value) || (key === "check" && emphasis && rest.trim());
+    if (!isLabel || !isMeant || source.isHidden(offset)) continue;
+    fields.push({ key, line: source.lineNumberAt(offset), text, names });
+  }
+  return fields;
+}
+
+/** The line below a list's field, where it looks like one more entry. */
+function unreadEntries(item: Item): LooseField[] {
+  return item.fields.flatMap(({ key, value, index, count }) => {
+    if (key !== "check" && key !== "dependsOn" && key !== "tags") return [];
+    let at = index + count;
+    while (item.block[at]?.kind === "blank") at++;
+    const next = item.block[at];
+    if (!next || (value !== "" && !isIndented(next))) return [];
+    const entry = entryText(next.text);
+    const names = namesIn(entry);
+    const isCode = key === "check" && value === "" && /^(?:```|~~~)/.test(entry);
+    const isNew = names.some((name) => !item.get(key)?.includes(name)) && isPlausible(key, entry);
+    return isCode || isNew ? { key, line: item.line + at, text: next.text, names } : [];
+  });
+}
+
+function isPlausible(key: TrackingKey, value: string): boolean {
+  if (isNoValue(value)) return false;
+  const { type } = fieldRow(key);
+  if (type === "status") return readItemStatus(value) !== undefined;
+  if (type === "date") return readDate(value).date !== undefined;
+  if (type === "id") return value.startsWith(splitIds(value)[0] ?? "\n");
+  const isShort = splitList(value).every((entry) => entry.split(/\s+/).length <= MOST_WORDS);
+  return (isShort && !/\?$|\*\*|__/.test(value)) || (key === "check" && value.startsWith("`"));
+}
+
+function namesIn(value: string): string[] {
+  const entries = splitList(value);
+  return entries.every((entry) => NAME.test(entry)) ? entries : [];
+}
+
+function nextLine(text: string, offset: number): string {
+  return /^\s*(.*)/.exec(text.slice(offset, offset + 400))![1]!;
+}

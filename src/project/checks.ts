@@ -1,0 +1,33 @@
+/** Which pipeline steps must pass before an item is done. */
+import { join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import { PIPELINE_FILE, readStoredText } from "../pipeline/layout.ts";
+import type { Item } from "../plan/item/item.ts";
+import type { Folders } from "../store/plan/location.ts";
+
+/** The steps of the item's own Check, and those that the pipeline requires of every item. */
+export async function checksOf(
+  item: Item,
+  { codeRoot }: Pick<Folders, "codeRoot">,
+): Promise<string[]> {
+  return checksWith(item, await requiredChecks(codeRoot));
+}
+
+/** `checksOf` for a caller that has many items, and so reads the pipeline once. */
+export function checksWith({ checks }: Item, required: readonly string[]): string[] {
+  return [...new Set([...checks, ...required])];
+}
+
+/** The pipeline's `required`. It fails if a pipeline that may have one cannot be read. */
+export async function requiredChecks(codeRoot: string): Promise<string[]> {
+  const text = readText(join(codeRoot, PIPELINE_FILE));
+  // The YAML parser takes longer to load than most commands take to run.
+  if (!text || !/^(?![ \t]*#).*required["']?\s*:/m.test(text)) return [];
+  return (await import("../pipeline/definition/definition.ts")).parsePipeline(text).required;
+}
+
+/** Whether a step may run several lines, as far as that shows without the YAML parser. */
+export function mayHaveScripts(codeRoot: string): boolean {
+  const text = readStoredText(join(codeRoot, PIPELINE_FILE));
+  return /:[ \t]+(?:&\S+[ \t]+)?[|>]|\\n/.test(text ?? "");
+}

@@ -1,0 +1,96 @@
+/** Finds the items that one version of a plan calls done and an earlier one did not. */
+import type { History } from "../../git/since.ts";
+import { ID_PATTERN } from "../../pipeline/records/run_folders.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
+import { closedIds } from "../../plan/item/closing_words.ts";
+import type { Item } from "../../plan/item/item.ts";
+import { findItem, type Located, type Plan } from "../../plan/plan.ts";
+import { idsOfDoneSteps } from "../../plan/query/done_steps.ts";
+import { waiversOf } from "../../plan/query/waivers.ts";
+
+export interface FinishedItem {
+  /** As the head has it, or else as the base had it. */
+  item: Item;
+  /** The same item at the base, if it was there. */
+  earlier: Item | undefined;
+  /** Where the head has it. */
+  place: { file: string; line?: number };
+  /** What calls it done: its block or index line, a plan step, or a commit message. */
+  by: "plan" | "step" | "commit";
+}
+
+/** `unknown` has the IDs that a commit closes and no plan has. */
+export function finishedItems(
+  base: Plan,
+  head: Plan,
+  commits: History["commits"],
+): { finished: FinishedItem[]; unknown: string[] } {
+  const finished = newlyDone(base, head).map(({ file, value }): FinishedItem => ({
+    item: value,
+    earlier: earlierVersion(value, base, head),
+    place: { file: file.path, line: value.line },
+    by: "plan",
+  }));
+  const closed = new Set(commits.flatMap(({ message }) => closedIds(message)));
+  const named = {
+    plan: [...head.indexed.keys()].filter((id) => !base.indexed.has(id)),
+    step: idsOfDoneSteps(base, head),
+    commit: closed,
+  };
+  const seen = new Set(finished.map(({ item }) => item.id));
+  for (const by of ["plan", "step", "commit"] as const) {
+    for (const id of named[by]) {
+      const wasDone = !base.items.has(id) && base.findArchived(id)?.open === false;
+      const item = !seen.has(id) && !wasDone && (findItem(head, id) ?? base.items.get(id));
+      if (!item) continue;
+      seen.add(id);
+      const file = head.items.has(id) ? BACKLOG : head.archived.get(id)?.file.path;
+      const place = file ? { file, line: item.line } : { file: BACKLOG };
+      finished.push({ item, earlier: earlierVersion(item, base, head), place, by });
+    }
+  }
+  return { finished, unknown: [...closed].filter((id) => !head.knows(id) && !base.knows(id)) };
+}
+
+/** A block that only moved from one archive file to another is none of them. */
+function newlyDone(base: Plan, head: Plan): Located<Item>[] {
+  const counts = new Map<string, number>();
+  const count = ({ value }: Located<Item>, change: number) => {
+    const key = endingOf(value);
+    return counts.set(key, (counts.get(key) ?? 0) + change).get(key)!;
+  };
+  for (const block of doneBlocks(base, head)) count(block, 1);
+  return doneBlocks(head, base).filter((block) => count(block, -1) < 0);
+}
+
+/** Those in the files that `other` has differently. In the archive, only a removal is not done. */
+function doneBlocks(plan: Plan, other: Plan): Located<Item>[] {
+  const entries = plan.indexFiles.flatMap(({ backlog }) => backlog.entries);
+  const removed = new Set(entries.filter((entry) => entry.removed).map(({ id }) => id));
+  return [plan.file(BACKLOG), ...plan.itemArchives]
+    .filter(({ path, text }) => other.file(path).text !== text)
+    .flatMap((file) => file.backlog.items.map((value) => ({ file, value })))
+    .filter(({ file, value }) =>
+      !value.open || (file.path !== BACKLOG && !removed.has(value.id) && !value.field("removed"))
+    );
+}
+
+/** Differs once an item is reopened and finished anew, but not when its text is tidied. */
+function endingOf(item: Item): string {
+  if (!/proven:|unverified:|forced:/.test(item.written)) return item.id;
+  const waivers = waiversOf(item).map(({ kind, reason }) => kind + reason.replace(/\W/g, ""));
+  return [item.id, ...item.value("done")?.match(ID_PATTERN) ?? [], ...waivers].join();
+}
+
+/** By its ID, unless the titles show that IDs were changed, as a merge does. */
+function earlierVersion(item: Item, base: Plan, head: Plan): Item | undefined {
+  const sameId = findItem(base, item.id);
+  if (sameId?.title === item.title) return sameId;
+  const renamed = base.backlog.items.find(({ id, title }) =>
+    title === item.title && findItem(head, id)?.title !== title
+  );
+  const hasMovedOn = head.backlog.items.some(({ id, title }) =>
+    title === sameId?.title && base.items.get(id)?.title !== title
+  );
+  return renamed ?? (hasMovedOn ? undefined : sameId);
+}

@@ -1,0 +1,66 @@
+/** The project as it was at the merge base, and as it is now. Both are read here and only here. */
+import { StepwellError } from "../../base/error.ts";
+import { readFilesAt } from "../../git/since.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { caseNames } from "../../pipeline/definition/cases.ts";
+import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
+import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
+import { ARCHIVE_FOLDER, isPlanFile, PLAN_FILES } from "../../plan/format/paths.ts";
+import { Plan } from "../../plan/plan.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import type { Folders } from "../../store/plan/location.ts";
+
+/** A project without a pipeline has an empty one. */
+export interface Version extends Pipeline {
+  plan: Plan;
+  /** The text of each case by its name. */
+  cases: Map<string, string>;
+  /** Why its pipeline cannot be read. */
+  fault?: string;
+}
+
+export interface Versions {
+  base: Version;
+  head: Version;
+}
+
+const NO_PIPELINE: Pipeline = { steps: [], artifacts: [], required: [] };
+
+/** The head is the working tree, with whatever is not yet committed. */
+export async function readVersions(
+  { codeRoot, planRoot }: Folders,
+  commit: string,
+): Promise<Versions> {
+  const [then, plan] = await Promise.all([
+    readFilesAt(codeRoot, commit, {
+      files: [...PLAN_FILES, PIPELINE_FILE],
+      folders: [ARCHIVE_FOLDER, CASES_FOLDER],
+      wanted: (path) => isPlanFile(path) || caseNameOf(path) !== undefined,
+    }),
+    loadPlan(planRoot),
+  ]);
+  const paths = [PIPELINE_FILE, ...caseNames(codeRoot).map((n) => `${CASES_FOLDER}/${n}.json`)];
+  const now = new Map(paths.map((path) => [path, readText(join(codeRoot, path))]));
+  const earlierPlan = new Plan([...then].filter(([path]) => isPlanFile(path)), plan);
+  return { base: versionOf(earlierPlan, then), head: versionOf(plan, now) };
+}
+
+function versionOf(plan: Plan, files: ReadonlyMap<string, string | undefined>): Version {
+  const cases = new Map([...files].flatMap(([path, text]) => {
+    const name = caseNameOf(path);
+    return name && text !== undefined ? [[name, text]] : [];
+  }));
+  const text = files.get(PIPELINE_FILE);
+  try {
+    return { plan, cases, ...text === undefined ? NO_PIPELINE : parsePipeline(text) };
+  } catch (error) {
+    if (!(error instanceof StepwellError)) throw error;
+    return { plan, cases, ...NO_PIPELINE, fault: error.message };
+  }
+}
+
+function caseNameOf(path: string): string | undefined {
+  if (!path.startsWith(`${CASES_FOLDER}/`)) return undefined;
+  return /^([^.].*)\.json$/.exec(path.slice(CASES_FOLDER.length + 1))?.[1];
+}
