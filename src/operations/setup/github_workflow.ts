@@ -30,15 +30,14 @@ jobs:
   verify:
     runs-on: ubuntu-latest
 ${prefix && folder}    steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           # verify compares with the merge base, so it needs the history.
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-node@v6
+      - uses: actions/setup-node@v7
         with:
           node-version: lts/*
-          package-manager-cache: false
       # Install here whatever the checks need.
 ${tools}      - name: Verify the finished items
         run: npx -y stepwell@${VERSION} verify --since "$BASE"

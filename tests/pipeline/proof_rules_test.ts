@@ -1,0 +1,185 @@
+/** A step is proven only where `pipeline check` would pass it. */
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { checkSteps } from "../../src/pipeline/proof/check_steps.ts";
+import { readProofs } from "../../src/pipeline/proof/proof.ts";
+import { starterFiles } from "../../src/plan/format/templates.ts";
+import { PipelineProject, shellTest } from "./project.ts";
+
+const BUILD = {
+  name: "build",
+  run: "mkdir -p dist && cp app dist/",
+  inputs: ["app"],
+  output: "text",
+};
+const TESTS = { name: "tests", run: "grep -q good dist/app", output: "text" };
+const PASSES = { name: "tests", run: "true", output: "text" };
+const FILES = { app: "good", ".gitignore": "dist/\n" };
+const PLAN = starterFiles({ name: "test", stamp: "2026-01-01T00:00" });
+
+async function proofOf({ root }) {
+  return (await readProofs(root, ["tests"]))[0];
+}
+
+async function assertState(project, state, reason = /./) {
+  const proof = await proofOf(project);
+  assert.equal(proof.state, state, proof.reason);
+  assert.match(proof.reason, reason);
+}
+
+function writePlan(project, folder) {
+  for (const [path, text] of Object.entries(PLAN)) project.write(`${folder}/${path}`, text);
+}
+
+shellTest("a cached build proves nothing, even one that was made on this tree", async () => {
+  const project = new PipelineProject([BUILD, TESTS], { ...FILES, app: "bad" });
+  await project.pipeline("check");
+  project.write("dist/app", "good, built by hand on another branch");
+  assert.deepEqual(await project.statuses(), { build: "cached", tests: "ok" });
+  await assertState(project, "failing");
+  const { failures } = await checkSteps(project.root, ["tests"], {});
+  assert.deepEqual(failures.map(({ message }) => message), ["failed (tests: exited with code 1)"]);
+  assert.equal(project.read("dist/app"), "bad");
+});
+
+shellTest("a result that rested on a cached build is not served to `check`", async () => {
+  const project = new PipelineProject([BUILD, { ...TESTS, inputs: [] }], { ...FILES, app: "bad" });
+  await project.pipeline("run");
+  project.write("dist/app", "good");
+  await project.pipeline("run");
+  assert.equal((await project.pipeline("check")).failed, 1);
+});
+
+shellTest("a pure step is spared for the steps that need it, but not for itself", async () => {
+  const load = { name: "load", run: "cat app", inputs: ["app"], pure: true, output: "text" };
+  const project = new PipelineProject([load, { ...TESTS, run: "grep good" }], FILES);
+  await project.pipeline("run");
+  project.write("other", "");
+  assert.equal((await project.pipeline("check", { to: "tests" })).runs[0].counts.cached, 1);
+  await assertState(project, "proven");
+  assert.equal((await readProofs(project.root, ["load"]))[0].state, "stale");
+});
+
+shellTest("a plain run proves no step that a snapshot speaks of, or that needs one", async () => {
+  const project = new PipelineProject([{ name: "load", run: "echo 2" }, PASSES], {
+    ".stepwell/cases/default.json": '{"input": {}, "snapshot": {"load": 1}}',
+  });
+  assert.equal((await project.pipeline("run")).status, "ok");
+  await assertState(project, "stale", /did not compare the snapshot/);
+  await project.pipeline("check");
+  await project.pipeline("run");
+  await assertState(project, "failing");
+});
+
+shellTest("every case must have passed, and another input neither proves nor fails", async () => {
+  const project = new PipelineProject([{ ...PASSES, run: "grep -v 0" }], {
+    ".stepwell/cases/a.json": '{"input": 1}',
+    ".stepwell/cases/b.json": '{"input": 2}',
+    "fine.json": "3",
+    "wrong.json": "0",
+  });
+  await project.pipeline("run", { input: "fine.json" });
+  await assertState(project, "stale", /none of the project's cases/);
+  await project.pipeline("run");
+  await assertState(project, "stale", /none of the project's cases/);
+  await project.pipeline("check", { case: "a" });
+  await assertState(project, "stale", /not yet for the case b$/);
+  await project.pipeline("run", { case: "b" });
+  await project.pipeline("run", { input: "wrong.json" });
+  await assertState(project, "proven");
+});
+
+shellTest("resuming with the input that a case once had proves nothing", async () => {
+  const path = ".stepwell/cases/default.json";
+  const project = new PipelineProject([{ ...PASSES, run: "grep 1" }], { [path]: '{"input": 1}' });
+  await project.pipeline("run");
+  project.write(path, '{"input": 2}');
+  assert.equal((await project.pipeline("run", { from: "tests" })).status, "ok");
+  await assertState(project, "stale");
+});
+
+shellTest("a step must run a unit in at least one case", async () => {
+  const project = new PipelineProject([{ ...PASSES, each: "$" }], {
+    ".stepwell/cases/empty.json": '{"input": []}',
+  });
+  await project.pipeline("check");
+  await assertState(project, "stale", /ran no unit/);
+  project.write(".stepwell/cases/one.json", '{"input": [1]}');
+  await project.pipeline("check");
+  await assertState(project, "proven");
+});
+
+for (const place of ["in git", "outside git"]) {
+  shellTest(`${place}, a mode, a link and an ignored case are part of the tree`, async () => {
+    const ignored = ".stepwell/cases/default.json";
+    const project = new PipelineProject([PASSES], {
+      "test.sh": "app",
+      ".gitignore": ".stepwell/\n",
+      [ignored]: '{"input": 1}',
+    });
+    if (place === "in git") await project.commit();
+    const script = project.path("test.sh");
+    for (
+      const [path, change] of [
+        ["test.sh", () => fs.chmodSync(script, 0o755)],
+        ["test.sh", () => (fs.rmSync(script), fs.symlinkSync("app", script))],
+        [ignored, () => project.write(ignored, '{"input": 2}')],
+      ]
+    ) {
+      await project.pipeline("run");
+      if (place === "in git") await project.commit();
+      await assertState(project, "proven");
+      change();
+      assert.deepEqual((await proofOf(project)).changedFiles, [path]);
+    }
+  });
+}
+
+shellTest("where git is told to overlook modes, committing still keeps a proof", async () => {
+  const project = await new PipelineProject([PASSES], FILES).commit();
+  await project.git("config", "core.fileMode", "false");
+  project.write("app", "edited");
+  fs.chmodSync(project.path("app"), 0o755);
+  await project.pipeline("run");
+  await project.commit();
+  await assertState(project, "proven");
+});
+
+shellTest("the commit of a submodule counts, even where it is not checked out", async () => {
+  const project = await new PipelineProject([PASSES], FILES).commit();
+  fs.mkdirSync(project.path("lib"));
+  const pin = (digit) =>
+    project.git("update-index", "--add", "--cacheinfo", `160000,${digit.repeat(40)},lib`);
+  await pin("1");
+  await project.pipeline("run");
+  await assertState(project, "proven");
+  await pin("2");
+  await assertState(project, "stale", /changed since: lib$/);
+});
+
+shellTest("no plan's bookkeeping voids a proof, but a plan that is test data does", async () => {
+  const project = new PipelineProject([PASSES], { ...PLAN, "notes/BACKLOG.md": "" });
+  for (const folder of ["packages/api", "tests/sample"]) writePlan(project, folder);
+  fs.renameSync(project.path("PROGRESS.md"), project.path("notes/progress.txt"));
+  fs.symlinkSync("notes/progress.txt", project.path("PROGRESS.md"));
+  await project.commit();
+  await project.pipeline("run");
+
+  await project.git("worktree", "add", "--quiet", "inner");
+  project.write("inner/app", "the code of another branch");
+  writePlan(project, "packages/new");
+  const item = { title: "More", priority: "low" };
+  await project.apply("add", item, { givenRoot: project.path("packages/api") });
+  await project.apply("tag add", { name: "urgent" });
+  project.write(".stepwell/views.json", "{}");
+  project.write("PROGRESS.md", "edited through the link");
+  await assertState(project, "proven");
+
+  project.write("notes/BACKLOG.md", "a lone file is no plan");
+  project.write("tests/sample/BACKLOG.md", "");
+  await assertState(
+    project,
+    "stale",
+    /changed since: notes\/BACKLOG.md, tests\/sample\/BACKLOG.md$/,
+  );
+});
