@@ -9,6 +9,8 @@ export interface Move extends MoveArguments {
   /** Who the caller says it is. */
   as?: Role;
   expectSeq?: number;
+  /** A person makes it, so a move that anyone may make is not logged as an agent's. */
+  isPerson?: boolean;
   /** For the log: what was reported, and what was proven. */
   evidence?: { gate?: string; check?: string };
 }
@@ -27,7 +29,7 @@ export interface LegalMove {
 export interface Decision {
   /** The fields to set, but for those that every transition sets. */
   values: Fields;
-  role: Role;
+  role: Role | "human";
   action: string;
 }
 
@@ -75,7 +77,8 @@ export function decide(state: FlowState, move: Move): Decision {
   }
   return {
     values: Object.fromEntries(Object.entries(values).map(([key, value]) => [key, `${value}`])),
-    role: rule.role ?? move.as ?? (state.turn === "engineer" ? "engineer" : "pm"),
+    role: rule.role ?? move.as ??
+      (move.isPerson ? "human" : state.turn === "engineer" ? "engineer" : "pm"),
     action: rule.action(state, move) + ending,
   };
 }

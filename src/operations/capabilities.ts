@@ -16,6 +16,8 @@ export interface Capabilities {
   servesInForeground: boolean;
   /** Whether `commit` goes ahead although findings about the change remain. */
   commitsDespiteFindings: boolean;
+  /** Whether it is known to be a person, and no agent. */
+  isPerson: boolean;
   /** Whether the process serves one agent, so that once it has written, `undo` means its own writes. */
   undoesOwnWrites: boolean;
 }
@@ -29,6 +31,7 @@ const PROGRAM: Capabilities = {
   showsEveryDiff: false,
   servesInForeground: false,
   commitsDespiteFindings: false,
+  isPerson: false,
   undoesOwnWrites: false,
 };
 
@@ -42,7 +45,13 @@ export const SURFACES = {
     commitsDespiteFindings: true,
   },
   mcp: { ...PROGRAM, wantsLeanReplies: true, undoesOwnWrites: true },
-  web: { ...PROGRAM, namesInputsAs: "controls", isConfined: true, showsEveryDiff: true },
+  web: {
+    ...PROGRAM,
+    namesInputsAs: "controls",
+    isConfined: true,
+    showsEveryDiff: true,
+    isPerson: true,
+  },
   library: { ...PROGRAM, mayReadInputFiles: true },
 } as const satisfies Record<string, Capabilities>;
 

@@ -26,6 +26,8 @@ export interface Project extends ListedProject {
   id: string;
   /** Whether it is on the user's list, rather than only served. */
   isListed: boolean;
+  /** Set if its folder does not exist. */
+  isGone?: true;
 }
 
 /** The reply of `/api/workspace`. */
@@ -72,9 +74,33 @@ export interface PlannedPhase extends PhaseProgress {
   verification?: string;
   /** Each with the items that it cites. */
   steps: (RowView & { items: string[] })[];
+  /** The steps that its scope promises and the table lacks. */
+  missingSteps?: { step: string; name: string }[];
+  /** Set for rows of the table that no phase's block describes. */
+  hasNoBlock?: true;
 }
 
 /** The body of every reply that is not 200. */
 export interface ErrorReply {
   error: { code: string; message: string; hint: string; data?: Record<string, unknown> };
+}
+
+/** What the server adds to the result of a write. */
+export interface Receipt {
+  entry: number;
+  /** Tells this entry from a later one of its number. `undo` takes it as `?receipt=`. */
+  receipt: string;
+}
+
+/** One element of the reply of `/api/damage`: a reason why a page may show the plan wrongly. */
+export interface Damage {
+  project: string;
+  code: string;
+  /** Relative to the plan's folder. */
+  file?: string;
+  line?: number;
+  message: string;
+  hint: string;
+  /** The open item that has taken in text which seems to be another item's. */
+  within?: string;
 }

@@ -1,7 +1,10 @@
 /** The tests in Chromium. They are one module, so that they share one browser. */
-import "./browser/board.ts";
-import "./browser/panel.ts";
-import "./browser/live.ts";
-import "./browser/graph.ts";
-import "./browser/pages.ts";
 import "./browser/accessibility.ts";
+import "./browser/board.ts";
+import "./browser/friction.ts";
+import "./browser/graph.ts";
+import "./browser/live.ts";
+import "./browser/lost_work.ts";
+import "./browser/pages.ts";
+import "./browser/panel.ts";
+import "./browser/trouble.ts";

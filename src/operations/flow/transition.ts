@@ -59,7 +59,7 @@ export async function transition(
   const place = locate(input, given);
   const context = { ...given, ...foldersOf(place.root), givenRoot: undefined };
   const flow = await loadFlow(place);
-  const move = moveOf(verb, input, flow);
+  const move: Move = { ...moveOf(verb, input, flow), isPerson: context.isPerson };
   const git = verb === "advance" ? await import("../../flow/milestone_guards.ts") : undefined;
   if (git && !input.allowDirty) {
     const { loadConfig } = await import("../../flow/config.ts");

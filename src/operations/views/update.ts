@@ -16,6 +16,7 @@ export const operation = defineOperation({
     ...viewParams,
     remove: optional(list(text("IDs to take out", { placeholder: "IDS" }), { commas: true })),
     resetLinks: flag("Show just the plan's links, in an imported view"),
+    resetLayout: flag("Forget the positions, so that the layout is automatic"),
     ...writeParams,
   },
 

@@ -41,6 +41,8 @@ export interface ViewEdit {
   remove?: readonly string[];
   /** Drops its hidden and extra links. */
   resetLinks?: boolean;
+  /** Drops the positions that its nodes had. */
+  resetLayout?: boolean;
 }
 
 export function linkKey({ from, to }: Link): string {
@@ -66,7 +68,10 @@ export function showingOnly(
 /** Changes what the edit names, and nothing else. */
 export function editView(view: View, edit: ViewEdit, plan: Plan): View {
   const { description, dimension, items = [], remove = [] } = edit;
-  const nodes = new Map(view.nodes.map((node) => [node.id, node]));
+  const nodes = new Map(view.nodes.map((node): [string, ViewNode] => {
+    const { x: _x, y: _y, ...unplaced } = node;
+    return [node.id, edit.resetLayout ? unplaced : node];
+  }));
   for (const node of [...items.map((id) => ({ id })), ...edit.nodes ?? []]) {
     const { id } = node;
     if (!nodes.has(id) && !plan.knows(id)) {

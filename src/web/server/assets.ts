@@ -16,6 +16,7 @@ const COPIED = ["index.html", "icon.svg"];
 const SOURCES = [
   "client",
   "protocol.ts",
+  "../base",
   "../markdown",
   "../plan",
   "../host/path.ts",

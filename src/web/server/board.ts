@@ -10,9 +10,10 @@ import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { foldersOf } from "../../store/plan/location.ts";
 import type { Board, Card, Project, Workspace } from "../protocol.ts";
-import { readList } from "./projects.ts";
+import { readList, requireFolder } from "./projects.ts";
 
-export async function readBoard({ id: project, root }: Project): Promise<Board> {
+export async function readBoard(owner: Project): Promise<Board> {
+  const { id: project, root } = requireFolder(owner);
   const { planRoot } = foldersOf(root);
   const plan = await loadPlan(planRoot);
   const definitions = readTags(planRoot);

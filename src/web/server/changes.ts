@@ -2,10 +2,12 @@
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
+import { isLeased } from "../../pipeline/records/leases.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
 import { ARCHIVE_FOLDER, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
 import { configFolder } from "../../store/lists/projects.ts";
 import { signatureOf } from "../../store/plan/load.ts";
+import { foldersOf } from "../../store/plan/location.ts";
 import type { Topic } from "../protocol.ts";
 
 /** Lets a write's several renames arrive as one change. */
@@ -16,10 +18,14 @@ const FLOW_FOLDER = ".stateful-spec";
 const WATCHED = [".", ARCHIVE_FOLDER, ".stepwell", FLOW_FOLDER];
 
 const SIGNATURES: Record<Topic, (root: string) => string> = {
-  plan: (root) => signatureOf(root) + signatureIn(root, [TAGS_FILE, VIEWS_FILE]),
+  plan(root) {
+    const { planRoot } = foldersOf(root);
+    const exists = host.stat(root) !== undefined;
+    return exists + signatureOf(planRoot) + signatureIn(planRoot, [TAGS_FILE, VIEWS_FILE]);
+  },
   flow: (root) => signatureIn(root, [`${FLOW_FOLDER}/flow-state.md`]),
   runs: (root) =>
-    signatureIn(root, [PIPELINE_FILE]) +
+    signatureIn(root, [PIPELINE_FILE]) + liveLeases(root) +
     (["runs", "variance"] as const).map((shelf) => shelfSignature(root, shelf)).join(),
   projects: () => signatureIn(configFolder(), ["projects.json"]),
 };
@@ -42,7 +48,9 @@ export function watchProjects(
     });
     if (changed.length > 0) listener(changed);
   };
-  const watchers = roots.flatMap((root) => WATCHED.map((folder) => join(root, folder)))
+  const watchers = [
+    ...new Set(roots.flatMap((root) => Object.values(attempt(() => foldersOf(root)) ?? {}))),
+  ].flatMap((root) => WATCHED.map((folder) => join(root, folder)))
     .map((folder) =>
       attempt(() => host.watch(folder, () => settling ??= setTimeout(check, SETTLE_MS)))
     );
@@ -56,6 +64,12 @@ export function watchProjects(
 
 function signatureIn(folder: string, paths: readonly string[]): string {
   return paths.map((path) => host.stat(join(folder, path))?.signature).join();
+}
+
+/** A run that is killed changes no file. Only its lease tells, by naming a process that is gone. */
+function liveLeases(root: string): string {
+  return host.readFolder(storePath(root, "leases")).map(({ name }) => name)
+    .filter((id) => isLeased(root, id)).join();
 }
 
 /** The newest entry's files grow while it runs. */

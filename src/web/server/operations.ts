@@ -1,7 +1,15 @@
 /** Runs an operation for the page. */
 import { quote, StepwellError } from "../../base/error.ts";
+import { isObject } from "../../base/json.ts";
+import { host } from "../../host/mod.ts";
 import { createContext } from "../../operations/context.ts";
-import { type CatalogEntry, parseInput } from "../../operations/operation.ts";
+import {
+  type CatalogEntry,
+  type Context,
+  type Operation,
+  parseInput,
+} from "../../operations/operation.ts";
+import { historyPath } from "../../store/journal/history.ts";
 import { ALLOWED } from "../allowed.ts";
 
 export interface Call {
@@ -9,9 +17,13 @@ export interface Call {
   given: Record<string, unknown>;
   root: string;
   catalog: readonly CatalogEntry[];
+  /** For `undo`: the receipt of the write that is meant. */
+  receipt?: string;
 }
 
-export async function callOperation({ command, given, root, catalog }: Call): Promise<unknown> {
+export async function callOperation(
+  { command, given, root, catalog, receipt }: Call,
+): Promise<unknown> {
   const allowed = new Map<string, readonly string[]>(Object.entries(ALLOWED)).get(command);
   const entry = catalog.find((entry) => entry.command === command);
   if (!allowed || !entry) {
@@ -26,7 +38,22 @@ export async function callOperation({ command, given, root, catalog }: Call): Pr
     });
   }
   const { operation } = await entry.load();
-  const context = createContext(operation, {
+  const context = webContext(operation, { root, catalog });
+  if (receipt && receipt !== receiptOf(context, Number(given.entry))) {
+    throw new StepwellError("UNKNOWN_ENTRY", "the history no longer holds that change", {
+      hint: "Older states are in git.",
+    });
+  }
+  const result = await operation.run(parseInput(operation.params, given), context);
+  if (!isObject(result) || typeof result.entry !== "number") return result;
+  return { ...result, receipt: receiptOf(context, result.entry) };
+}
+
+export function webContext(
+  operation: Operation,
+  { root, catalog }: Pick<Call, "root" | "catalog">,
+): Context {
+  return createContext(operation, {
     surface: "web",
     catalog,
     givenRoot: root,
@@ -34,5 +61,9 @@ export async function callOperation({ command, given, root, catalog }: Call): Pr
     detail: "patch",
     mayRunCommands: false,
   });
-  return await operation.run(parseInput(operation.params, given), context);
+}
+
+/** Entries count from 1 again once the history is deleted, as `git clean -x` does. */
+function receiptOf({ planRoot }: Context, entry: number): string | undefined {
+  return host.stat(historyPath(planRoot, entry))?.signature;
 }

@@ -1,7 +1,7 @@
 /** The projects that a server can reach: those it was opened for, and those on the user's list. */
 import { quote, StepwellError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
-import { host, sha256 } from "../../host/mod.ts";
+import { host, nativePath, sha256 } from "../../host/mod.ts";
 import { basename } from "../../host/path.ts";
 import { type ListedProject, readProjects } from "../../store/lists/projects.ts";
 import { ALL_PROJECTS, type Project } from "../protocol.ts";
@@ -24,6 +24,7 @@ export class Projects {
       ...listed.get(root) ?? { root, name: basename(root) || root, status: "active" as const },
       id: await idOf(root),
       isListed: listed.has(root),
+      isGone: host.stat(root)?.kind !== "folder" || undefined,
     })));
   }
 
@@ -41,6 +42,15 @@ export class Projects {
     if (id !== ALL_PROJECTS) return [await this.one(id)];
     return (await this.all()).filter(({ status }) => status !== "archived");
   }
+}
+
+/** Nothing may make a project's folder anew: it was moved, or its drive is not there. */
+export function requireFolder(project: Project): Project {
+  if (!project.isGone) return project;
+  throw new StepwellError("FOLDER_GONE", `the folder ${nativePath(project.root)} is gone`, {
+    hint:
+      "If it was moved, run `stepwell projects add` in its new place. If it is on another drive, connect that.",
+  });
 }
 
 /** A broken list must not keep anyone from the project that is served. */

@@ -7,10 +7,11 @@ import { ALL_PROJECTS, type ChangeEvent, type ErrorReply, PAGES, type Topic } fr
 import type { Assets } from "./assets.ts";
 import { readBoard, readBoards, readWorkspace } from "./board.ts";
 import { watchProjects } from "./changes.ts";
+import { readDamage } from "./damage.ts";
 import { readInput, requireOwnOrigin, requireToken, SECURITY_HEADERS } from "./guards.ts";
 import { callOperation } from "./operations.ts";
 import { readPhases } from "./phases.ts";
-import type { Projects } from "./projects.ts";
+import { type Projects, requireFolder } from "./projects.ts";
 
 /** What one server serves. */
 export interface Site {
@@ -80,11 +81,14 @@ async function answer(request: IncomingMessage, url: URL, site: Site): Promise<u
       ? await readBoards(await projects.some(id))
       : await readBoard(await projects.one(id));
   }
-  if (route === "GET /api/phases") return await readPhases(await projects.one(id));
+  if (route === "GET /api/phases") return await readPhases(requireFolder(await projects.one(id)));
+  if (route === "GET /api/damage") return await readDamage(await projects.some(id), catalog);
   if (!route.startsWith(OPERATIONS)) notFound(route);
   const command = route.slice(OPERATIONS.length).replace("/", " ");
-  const { root } = await projects.one(id);
-  return await callOperation({ command, given: await readInput(request), root, catalog });
+  const project = await projects.one(id);
+  const { root } = command.startsWith("projects ") ? project : requireFolder(project);
+  const receipt = url.searchParams.get("receipt") ?? undefined;
+  return await callOperation({ command, given: await readInput(request), root, catalog, receipt });
 }
 
 /** One line of JSON for each change, and one at the start: from then on none is missed. */

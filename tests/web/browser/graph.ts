@@ -39,7 +39,7 @@ pageTest(
     await t.see("H5 → M3 → H5");
     await edge(t, "H5", "M4").press("Enter");
     await t.button("Reverse").click();
-    await t.see("H5 → M4 → M3 → H5");
+    await t.see("H5 → M3 → M4 → H5");
     assert.deepEqual(t.project.snapshot(), before);
   },
 );
@@ -88,8 +88,9 @@ pageTest("a view holds picked items, and grows by what comes next", { path }, as
   await t.button("Add 1").click();
   await shows(["H5"]);
   await node(t, "H5").locator(".handle").click();
+  await t.field("Find or create an item").fill("Bounce handlnig");
+  await t.page.getByLabel("Create “Bounce handlnig”").check();
   await t.field("Find or create an item").fill("Bounce handling");
-  await t.page.getByLabel("Create “Bounce handling”").check();
   await t.button("Link 1").click();
   await t.holds("M8", { title: "Bounce handling", dependsOn: ["H5"] });
   await shows(["H5", "M8"]);
@@ -115,3 +116,88 @@ pageTest(
     await t.see("New view…");
   },
 );
+
+pageTest(
+  "a link to a parent goes whole, and is reversed only after a question",
+  { path },
+  async (t) => {
+    await t.project.apply("update", { id: "L2", parent: "L3" });
+    await t.project.apply("update", { id: "L3", dependsOn: "L2" });
+    await edge(t, "L2", "L3").press("Delete");
+    await t.see("L3 no longer waits for L2, which is no longer part of it");
+    await t.holds("L2", { parent: undefined });
+    await t.holds("L3", { dependsOn: [] });
+    await t.button("Undo").click();
+    await t.see("Undone");
+    await edge(t, "L2", "L3").press("Enter");
+    await t.button("Reverse").click();
+    await t.see("removes the Parent of L2");
+    await t.holds("L2", { parent: "L3" });
+    await t.button("Reverse", t.page.getByRole("dialog")).click();
+    await t.holds("L2", { parent: undefined, dependsOn: ["L3"] });
+  },
+);
+
+pageTest("Esc cancels a link on its way, and the search leads to a node", { path }, async (t) => {
+  const before = t.project.snapshot();
+  await node(t, "L2").locator(".handle").hover();
+  await t.page.mouse.down();
+  await node(t, "L3").hover();
+  await t.page.keyboard.press("Escape");
+  await t.page.mouse.up();
+  await t.field("Search the graph").fill("waiting list");
+  await t.see("1 found");
+  await t.page.keyboard.press("Enter");
+  await node(t, "H4").locator(":focus").waitFor();
+  assert.deepEqual(t.project.snapshot(), before);
+  await t.button("New item").click();
+  await t.field("Title").fill("Far away");
+  await t.button("Create").click();
+  await node(t, "M8").locator(":focus").waitFor();
+});
+
+function withImportedView() {
+  const project = Project.copy();
+  const nodes = [{ id: "H5", x: 400, y: -200 }, { id: "M3", x: 0, y: 100 }, { id: "L2" }];
+  const views = [{ name: "Mail", nodes, hiddenLinks: [{ from: "H5", to: "M3" }] }];
+  project.write(".stepwell/views.json", JSON.stringify({ version: 1, views }));
+  return project;
+}
+const inView = { prepare: withImportedView, path: "/graph?view=Mail" };
+
+pageTest(
+  "a view's nodes stand where they are stored or dragged, until the layout is reset",
+  inView,
+  async (t) => {
+    const corner = (id) =>
+      node(t, id).evaluate(({ offsetLeft, offsetTop }) => [offsetLeft, offsetTop]);
+    const stored = (id) =>
+      JSON.parse(t.project.read(".stepwell/views.json")).views[0].nodes.find((one) =>
+        one.id === id
+      );
+    assert.deepEqual([await corner("H5"), await corner("M3")], [[400, -200], [0, 100]]);
+    const { x, y } = await node(t, "M3").boundingBox();
+    await t.page.mouse.move(x + 40, y + 40);
+    await t.page.mouse.down();
+    await t.page.mouse.move(x + 40, y - 120, { steps: 3 });
+    await t.page.mouse.up();
+    await t.see("Moved M3 in Mail");
+    assert.equal(await t.page.getByRole("complementary").count(), 0);
+    const moved = stored("M3");
+    assert.ok(moved.x === 0 && moved.y < 0);
+    await t.page.reload();
+    assert.deepEqual([await corner("H5"), await corner("M3")], [[400, -200], [0, moved.y]]);
+    await node(t, "H5").locator(".node-body").press("Shift+ArrowRight");
+    await eventually(() => assert.equal(stored("H5").x, 424));
+    await t.button("Automatic layout").click();
+    await eventually(async () => assert.ok((await corner("H5"))[1] >= 0));
+    assert.deepEqual(stored("H5"), { id: "H5" });
+  },
+);
+
+pageTest("a link that the view hides is pointed out, and can be shown", inView, async (t) => {
+  await link(t, "H5", "M3");
+  await t.see("This view hides the link from H5 to M3");
+  await t.button("Show the plan’s links").click();
+  await edge(t, "H5", "M3").waitFor({ state: "attached" });
+});

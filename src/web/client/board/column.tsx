@@ -1,11 +1,13 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { Plus } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Column } from "../../protocol.ts";
 import { createItem } from "../item/new_item.tsx";
 import { cardsByKey, keyOf, shownItem } from "../state/data.ts";
+import { spotlight } from "../state/spotlight.ts";
 import { IconButton } from "../ui/controls.tsx";
+import { dialog } from "../ui/dialog.tsx";
 import { capitalized, formatCount, priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { BoardCard } from "./card.tsx";
@@ -19,8 +21,19 @@ const BATCH = 16;
 export function BoardColumn({ column }: { column: Column }) {
   const element = useRef<HTMLElement>(null);
   const end = useRef<HTMLDivElement>(null);
-  const [limit, setLimit] = useState(BATCH);
+  const [grown, setLimit] = useState(BATCH);
   const cards = cardsByColumn.value[column];
+  const landing = target.value?.column === column ? target.value : undefined;
+  const wanted = spotlight.value?.key;
+  const wantedAt = wanted ? cards.findIndex((card) => keyOf(card) === wanted) : -1;
+  const limit = Math.max(grown, wantedAt + 2, (landing?.index ?? 0) + 2);
+  useLayoutEffect(() => {
+    setLimit(limit);
+    // Behind a dialog nothing can take the focus.
+    if (wantedAt < 0 || dialog.value) return;
+    element.current!.querySelectorAll<HTMLElement>("[data-card]")[wantedAt]!.focus();
+    spotlight.value = undefined;
+  }, [limit, wanted, wantedAt, wanted && dialog.value]);
   const hasMore = cards.length > limit;
   useEffect(() => makeDropTarget(element.current!, column), [column]);
   useEffect(() => {
@@ -40,11 +53,11 @@ export function BoardColumn({ column }: { column: Column }) {
     const key = keyOf(card);
     return <BoardCard key={key} card={card} isHeld={key === held.value} isOpen={key === openKey} />;
   });
-  const landing = target.value?.column === column ? target.value : undefined;
   if (landing) {
     const next = shown.filter((card) => keyOf(card) !== held.value)[landing.index];
     const joined = landing.beside?.card;
-    const moves = joined && joined.section !== cardsByKey.value.get(held.value!)?.section;
+    const carried = cardsByKey.value.get(held.value!);
+    const moves = joined && carried?.column === column && joined.section !== carried.section;
     const line = (
       <DropLine
         key="line"

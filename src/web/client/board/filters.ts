@@ -3,20 +3,20 @@ import { fold } from "../../../plan/format/vocabulary.ts";
 import { type Card, type Column, COLUMNS } from "../../protocol.ts";
 import { cards } from "../state/data.ts";
 import { go, route } from "../state/route.ts";
+import { chosenTags } from "../state/tag_filter.ts";
 
-const part = (name: "q" | "tags" | "priority" | "assignee" | "show") =>
+const part = (name: "q" | "priority" | "assignee" | "show") =>
   computed(() => route.value[name] ?? "");
 export const filters = {
   q: part("q"),
-  tags: part("tags"),
   priority: part("priority"),
   assignee: part("assignee"),
   show: part("show"),
 };
 
-export const chosenTags = computed(() => filters.tags.value.split(",").filter(Boolean));
 export const isFiltered = computed(() =>
-  [filters.q, filters.tags, filters.priority, filters.assignee].some(({ value }) => value)
+  chosenTags.value.length > 0 ||
+  [filters.q, filters.priority, filters.assignee].some(({ value }) => value)
 );
 
 export const shownColumns = computed(() => {

@@ -3,8 +3,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Card } from "../../protocol.ts";
 import { cardsByKey } from "../state/data.ts";
-
-const GLOW_MS = 1600;
+import { glow, GLOW_MS } from "../ui/glow.ts";
 
 const changedAt = new WeakMap<Card, number>();
 let known = cardsByKey.peek();
@@ -21,9 +20,6 @@ cardsByKey.subscribe((cards) => {
 
 export function useGlowOnChange(element: RefObject<HTMLElement | null>, card: Card): void {
   useLayoutEffect(() => {
-    if (performance.now() - (changedAt.get(card) ?? -Infinity) > GLOW_MS) return;
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const glow = { offset: 0, borderColor: "var(--accent)", boxShadow: "0 0 0 2px var(--accent)" };
-    element.current!.animate([glow], { duration: GLOW_MS, easing: "ease-out" });
+    if (performance.now() - (changedAt.get(card) ?? -Infinity) <= GLOW_MS) glow(element.current!);
   }, [card]);
 }

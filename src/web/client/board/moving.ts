@@ -2,9 +2,9 @@
 import { signal } from "@preact/signals";
 import type { Card, Column } from "../../protocol.ts";
 import { confirmRemoval, moveItem } from "../item/actions.tsx";
-import { focusCard } from "../item/focus_card.ts";
 import { board, cards, cardsByKey, isAllProjects, keyOf, openItem } from "../state/data.ts";
-import { showFailure } from "../state/writes.ts";
+import { showFailure } from "../state/notices.ts";
+import { focusItem } from "../state/spotlight.ts";
 import { capitalized } from "../ui/format.ts";
 import { cardsByColumn, shownColumns } from "./filters.ts";
 import { type Placement, placementOf, positionOf, withMove } from "./placement.ts";
@@ -47,7 +47,7 @@ export function drop(): void {
   const position = positionOf(card, placement, cards.value);
   const hoped = { data: { ...before.data!, cards: withMove(cards.value, card, placement) } };
   board.value = hoped;
-  focusCard(keyOf(card));
+  focusItem(keyOf(card));
   moveItem(card, placement.column, position).catch((error) => {
     if (board.value === hoped) board.value = before;
     showFailure(error);
@@ -76,7 +76,7 @@ export function handleCardKey(card: Card, key: string): boolean {
     const column =
       cardsByColumn.value[filled[filled.indexOf(card.column) + step[0]] ?? card.column];
     const next = column[Math.max(0, Math.min(own + step[1], column.length - 1))]!;
-    document.querySelector<HTMLElement>(`[data-card="${CSS.escape(keyOf(next))}"]`)?.focus();
+    focusCard(next);
   } else return false;
   return true;
 }
@@ -95,4 +95,11 @@ function placementFor(column: Column, wanted: number): Placement | undefined {
   const others = cardsByColumn.value[column].filter((other) => other !== card);
   const index = Math.max(0, Math.min(wanted, others.length));
   return placementOf({ card, column, index, others, all: cards.value }, !isAllProjects.value);
+}
+
+/** At once if it is on the page, so that no key is lost, and otherwise when its column has grown. */
+export function focusCard(card: Card): void {
+  const element = document.querySelector<HTMLElement>(`[data-card="${CSS.escape(keyOf(card))}"]`);
+  if (element) element.focus();
+  else focusItem(keyOf(card));
 }

@@ -1,33 +1,39 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { ListFilter, Search, SearchX, SquareKanban, Tags, X } from "lucide-preact";
-import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
+import { untracked, useSignalEffect } from "@preact/signals";
+import { ListFilter, SearchX, SquareKanban, Tags, X } from "lucide-preact";
+import { fold, PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
+import type { Card } from "../../protocol.ts";
 import { createItem } from "../item/new_item.tsx";
-import { assignees, board, cards, isAllProjects, tags } from "../state/data.ts";
+import { assignees, board, cards, cardsByKey, isAllProjects, keyOf, tags } from "../state/data.ts";
+import { notify } from "../state/notices.ts";
 import { go, type Route } from "../state/route.ts";
+import { focusItem, spotlight } from "../state/spotlight.ts";
+import { chosenTags } from "../state/tag_filter.ts";
 import { importFile } from "../transfer/dialogs.tsx";
 import { Empty, IconButton, Problem, Segments } from "../ui/controls.tsx";
 import { counted, priorityName } from "../ui/format.ts";
 import { Dot, PriorityIcon } from "../ui/marks.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { CardControls, PageBar } from "../ui/page_bar.tsx";
+import { SearchBox } from "../ui/search_box.tsx";
 import { BoardColumn } from "./column.tsx";
 import {
   cardsByColumn,
-  chosenTags,
   clearFilters,
   filters,
   isFiltered,
   shownColumns,
   toggleTag,
 } from "./filters.ts";
-import { announcement } from "./moving.ts";
+import { announcement, focusCard } from "./moving.ts";
 import { manageTags } from "./tag_manager.tsx";
 
 const narrow = (change: Partial<Route>) => go(change, { replace: true });
 
 export function BoardPage() {
   const { data } = board.value;
+  useSignalEffect(pointOutHidden);
   const total = shownColumns.value.reduce(
     (sum, column) => sum + cardsByColumn.value[column].length,
     0,
@@ -35,17 +41,7 @@ export function BoardPage() {
   return (
     <>
       <PageBar note={data && counted(total, "item")}>
-        <label class="search">
-          <Search />
-          <input
-            type="search"
-            aria-label="Search the board"
-            placeholder="Search"
-            value={filters.q.value}
-            onInput={(event) => narrow({ q: event.currentTarget.value })}
-          />
-          <kbd>/</kbd>
-        </label>
+        <SearchBox label="Search the board" onLeave={focusFirstCard} />
         <CardControls addLabel="New item" onAdd={() => createItem()} />
       </PageBar>
       {cards.value.length > 0 && <FilterBar />}
@@ -73,6 +69,30 @@ export function BoardPage() {
   );
 }
 
+function shownCards(): Card[] {
+  return shownColumns.value.flatMap((column) => cardsByColumn.value[column]);
+}
+
+function focusFirstCard(): void {
+  const all = shownCards();
+  const first = all.find(({ id }) => fold(id) === fold(filters.q.value)) ?? all[0];
+  if (first) focusCard(first);
+}
+
+function pointOutHidden(): void {
+  const card = spotlight.value?.isNew && cardsByKey.value.get(spotlight.value.key);
+  if (!card || shownCards().includes(card)) return;
+  spotlight.value = undefined;
+  const show = () => {
+    clearFilters();
+    narrow({ show: undefined });
+    focusItem(keyOf(card));
+  };
+  untracked(() =>
+    notify({ message: `The filter hides ${card.id}`, actions: [{ label: "Show it", run: show }] })
+  );
+}
+
 function FilterBar() {
   const [priority, assignee] = [filters.priority.value, filters.assignee.value];
   const chosen = PRIORITY_ICONS.find((icon) => icon === priority);
@@ -94,7 +114,7 @@ function FilterBar() {
       })),
     ]);
   return (
-    <div class="toolbar">
+    <div class="toolbar filters">
       <Segments
         label="Items to show"
         options={[["", "All"], ["active", "Active"], ["completed", "Completed"]]}

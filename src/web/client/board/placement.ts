@@ -1,4 +1,5 @@
 /** Where a card lands. The board's order is the file's, in which a section holds one priority. */
+import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
 import type { Card, Column } from "../../protocol.ts";
 import type { Place } from "../item/place.ts";
 
@@ -29,15 +30,18 @@ export function placementOf(
   const before = new Set(all.slice(0, all.findIndex((other) => isSame(other, card))));
   const natural = others.filter((other) => before.has(other)).length;
   if (column === "done") return { column, index: card.column === "done" ? natural : 0 };
-  if (!canReorder || card.column === "done") return { column, index: natural };
-
-  const isKin = (other: Card | undefined) => other?.section === card.section;
+  const isReopened = card.column === "done";
+  const isKin = (other: Card | undefined) =>
+    isReopened ? other?.priority === card.priority : other?.section === card.section;
+  const rank = ({ priority }: Card) => [...PRIORITY_ICONS, "unknown"].indexOf(priority);
+  const unaimed = isReopened ? others.filter((other) => rank(other) <= rank(card)).length : natural;
+  if (!canReorder) return { column, index: unaimed };
   if (column !== card.column) {
     const first = others.findIndex(isKin);
-    if (first < 0) return { column, index: natural };
+    if (first < 0) return { column, index: unaimed };
     index = Math.min(Math.max(index, first), others.findLastIndex(isKin) + 1);
   }
-  if (index === natural) return { column, index };
+  if (index === natural && !isReopened) return { column, index };
   const [above, below] = [others[index - 1], others[index]];
   // Between two other sections it joins the one that is nearer to its own.
   const isAfter = isKin(above) || (!isKin(below) && index > natural);
@@ -52,6 +56,7 @@ export function positionOf(card: Card, { beside }: Placement, all: readonly Card
     other.column !== "done" && other.section === section && !isSame(other, card)
   );
   const position = String(slots.indexOf(beside.card) + (beside.isAfter ? 2 : 1));
+  if (card.column === "done") return { position, section };
   if (section === card.section) return { position };
   return { position, section, priority: priority === "unknown" ? undefined : priority };
 }

@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { type Tag, TAG_COLORS } from "../../../plan/lists/tags.ts";
 import { LineInput } from "../item/inputs.tsx";
 import { tags } from "../state/data.ts";
+import { firstNameOf, followTag } from "../state/tag_filter.ts";
 import { write } from "../state/writes.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
@@ -41,7 +42,9 @@ function TagManager() {
           />
           <button type="submit" class="button">Add</button>
         </form>
-        <ul class="tag-rows">{tags.value.map((tag) => <TagRow key={tag.name} {...tag} />)}</ul>
+        <ul class="tag-rows">
+          {tags.value.map((tag) => <TagRow key={firstNameOf(tag.name)} {...tag} />)}
+        </ul>
       </div>
     </Dialog>
   );
@@ -64,7 +67,10 @@ function TagRow({ name, color, description, open, archived }: Tag) {
         <LineInput
           label={`Name of ${name}`}
           value={name}
-          onSave={(to) => write("tag rename", { name, to })}
+          onSave={(to) => {
+            followTag(name, to);
+            return write("tag rename", { name, to });
+          }}
         />
         <LineInput
           label={`Description of ${name}`}

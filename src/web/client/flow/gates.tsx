@@ -1,11 +1,12 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 /** Where the flow stands, and the moves that are a person's to make. */
+import { useRef } from "preact/hooks";
 import type { FlowView } from "../../../operations/flow/view.ts";
 import { call, type WebInput } from "../state/api.ts";
 import { refresh } from "../state/live.ts";
 import { projectId } from "../state/route.ts";
-import { offerUndo } from "../state/writes.ts";
+import { offerUndo, undoWrites } from "../state/undo.ts";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
@@ -25,18 +26,33 @@ export function Gates({ flow }: { flow: FlowView }) {
   const { status = "Unknown state", blockedReason, updatedAt, plan, moves, seq } = flow;
   const [icon, headline] = HEADLINES[status as keyof typeof HEADLINES] ?? ["todo", status];
   const legal = (verb: string) => moves.find((move) => move.verb === verb);
-  // With the number of the last move, a decision made on an outdated page is refused.
+  const project = projectId.value!;
+  const latestSeq = useRef(seq);
+  latestSeq.current = seq;
+  const isApproving = useRef(false);
   const move = async <C extends Move>(command: C, input: WebInput<C>, message: string) => {
-    const project = projectId.peek();
-    const { entry, warnings } = await call<Move>(command, {
-      ...input,
-      expectSeq: seq,
-    });
+    const made = await call<Move>(command, input, { project });
     refresh();
-    offerUndo(message, () => call("undo", { entry, dryRun: false }, project), warnings);
+    const writes = [made];
+    offerUndo({
+      project,
+      message,
+      warnings: made.warnings,
+      takeBack: () => undoWrites(writes, project),
+    });
   };
+  // A decision made on an outdated page is refused once. By the next try, the page shows the news.
+  let seen = seq;
+  const decide = <C extends Move>(command: C, input: WebInput<C>, message: string) =>
+    move(command, { ...input, expectSeq: seen }, message).finally(() => seen = latestSeq.current);
   const approve = (input: WebInput<"flow approve-plan">) =>
-    move("flow approve-plan", input, "Approved the plan");
+    decide("flow approve-plan", input, "Approved the plan");
+  const approveOnce = async () => {
+    if (isApproving.current) return;
+    isApproving.current = true;
+    await attempt(() => approve({}));
+    isApproving.current = false;
+  };
   const askForTotal = () =>
     showDialog(
       <FormDialog title="Approve the plan" action="Approve" onSubmit={approve}>
@@ -51,6 +67,7 @@ export function Gates({ flow }: { flow: FlowView }) {
         title="Block the flow"
         action="Block"
         isDestructive
+        draft={`${project}/flow-block`}
         onSubmit={(input) => move("flow block", input, "Blocked the flow")}
       >
         <Field label="Why? The agents see this, and stop">
@@ -64,11 +81,10 @@ export function Gates({ flow }: { flow: FlowView }) {
         title="Unblock the flow"
         action="Unblock"
         onSubmit={({ message, resetRounds }) =>
-          move(
-            "flow unblock",
-            { message: message || undefined, resetRounds: resetRounds === "true" },
-            "Unblocked the flow",
-          )}
+          decide("flow unblock", {
+            message: message || undefined,
+            resetRounds: resetRounds === "true",
+          }, "Unblocked the flow")}
       >
         <Field label="What was decided (optional)">
           <input name="message" autocomplete="off" />
@@ -81,7 +97,7 @@ export function Gates({ flow }: { flow: FlowView }) {
     );
   const approval = legal("approve-plan");
   return (
-    <section class="box box-head row wrap" aria-label="State">
+    <section class="box box-head row wrap" aria-label="State" onClickCapture={ignoreSecondClick}>
       <StatusIcon status={icon} />
       <div class="grow">
         <h2>{headline}</h2>
@@ -101,11 +117,16 @@ export function Gates({ flow }: { flow: FlowView }) {
         <button
           type="button"
           class="button primary"
-          onClick={() => approval.needs ? askForTotal() : attempt(() => approve({}))}
+          onClick={() => approval.needs ? askForTotal() : approveOnce()}
         >
           Approve the plan
         </button>
       )}
     </section>
   );
+}
+
+/** After the first click of a double one, another button may stand under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
 }

@@ -7,7 +7,7 @@ import type { Page } from "../../protocol.ts";
 import { BoardPage } from "../board/page.tsx";
 import { ItemPanel } from "../item/panel.tsx";
 import { call, hasCode } from "../state/api.ts";
-import { board, keyOf, projectName, shownItem, workspace } from "../state/data.ts";
+import { board, damage, keyOf, projectName, shownItem, workspace } from "../state/data.ts";
 import { connection, refresh } from "../state/live.ts";
 import { page, projectId, route } from "../state/route.ts";
 import { isDrawerOpen, sidebar } from "../state/settings.ts";
@@ -18,6 +18,7 @@ import { capitalized } from "../ui/format.ts";
 import { attempt, Menu } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
 import { Toasts } from "../ui/toasts.tsx";
+import { DamageNotice } from "./damage.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
 const VIEWS: Record<Page, ComponentType> = {
@@ -58,9 +59,10 @@ export function App() {
       <Sidebar />
       <div class="scrim" onClick={() => isDrawerOpen.value = false} />
       <main>
-        <div class="page">
+        <div class="page" tabIndex={-1}>
           <ConnectionNotice />
-          <CurrentPage />
+          <DamageNotice />
+          {projectId.value && <CurrentPage />}
         </div>
         {item && <ItemPanel key={keyOf(item)} {...item} />}
       </main>
@@ -74,9 +76,11 @@ function CurrentPage() {
   const View = VIEWS[page.value];
   const { error } = board.value;
   if (error?.code === "NOT_FOUND") return <NoProject />;
+  if (error?.code === "FOLDER_GONE") return <NoFolder {...error} message={error.message} />;
   const needsPlan = page.value !== "flow" && page.value !== "runs";
   if (needsPlan && hasCode(error, "PROJECT_NOT_INITIALIZED")) return <NoPlan />;
-  const isShown = page.value === "board" && error?.code !== "UNAUTHORIZED";
+  const isTold = damage.value.data?.some(({ code }) => code === error?.code);
+  const isShown = page.value === "board" && error?.code !== "UNAUTHORIZED" && !isTold;
   return (
     <>
       {isShown && <Problem error={error} />}
@@ -101,6 +105,19 @@ function NoPlan() {
   );
 }
 
+function NoFolder({ message, hint }: { message: string; hint: string }) {
+  return (
+    <>
+      <PageBar />
+      <Empty
+        icon={FolderX}
+        title="This project’s folder is gone"
+        text={`${capitalized(message)}. ${hint}`}
+      />
+    </>
+  );
+}
+
 function NoProject() {
   return (
     <>
@@ -108,7 +125,7 @@ function NoProject() {
       <Empty
         icon={FolderX}
         title="This project is not on the list"
-        text="Pick another in the sidebar, or run `stepwell projects add` in its folder."
+        text="This server was started for another project. Pick one in the sidebar, or run `stepwell projects add` in this one’s folder."
       />
     </>
   );

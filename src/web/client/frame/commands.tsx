@@ -22,7 +22,7 @@ import { createItem } from "../item/new_item.tsx";
 import { isAllProjects, projects } from "../state/data.ts";
 import { go, page, placeOf, route, visit } from "../state/route.ts";
 import { theme, toggleDensity, toggleSidebar } from "../state/settings.ts";
-import { undoLast } from "../state/writes.ts";
+import { undoLast } from "../state/undo.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { Dialog, dialog, showDialog } from "../ui/dialog.tsx";
 import { capitalized } from "../ui/format.ts";
@@ -44,6 +44,7 @@ export function showShortcuts(): void {
     ["Go from card to card", "← ↑ ↓ →"],
     ["Open the card", "Enter"],
     ["Pick the card up, or drop it", "Space"],
+    ["Move the node of a view", "Shift ← ↑ ↓ →"],
     ["Remove the card or the link", "Delete"],
     ["Save the description", `${MODIFIER} Enter`],
     ["Close or cancel", "Esc"],
@@ -69,7 +70,7 @@ export function listenForShortcuts(): void {
     const field = (event.target as HTMLElement).closest<HTMLElement>("input, textarea, select");
     if (event.key === "Escape") {
       // Leaving a field saves it, so that waits until the field has dropped its draft.
-      if (field) setTimeout(() => field.closest<HTMLElement>(".panel")?.focus() ?? field.blur());
+      if (field) setTimeout(() => field.closest<HTMLElement>(".panel, .page")?.focus());
       else if (route.value.item) go({ item: undefined });
       return;
     }
@@ -82,7 +83,7 @@ export function listenForShortcuts(): void {
     const bound = (wanted: string) => commands().find(({ keys }) => keys === wanted)?.run;
     const run = key === `${MODIFIER} K`
       ? showPalette
-      : key === `${MODIFIER} F` && page.value === "board"
+      : key === `${MODIFIER} F` && isSearchable()
       ? focusSearch
       : field
       ? undefined
@@ -102,7 +103,7 @@ function commands(): Command[] {
   ];
   return [
     { label: "New item", icon: Plus, keys: "C", run: () => createItem() },
-    { label: "Search the board", icon: Search, keys: "/", run: focusSearch },
+    { label: "Search", icon: Search, keys: "/", run: focusSearch },
     { label: "Undo", icon: Undo2, keys: `${MODIFIER} Z`, run: undoLast },
     ...PAGES.map((name) => ({
       label: `Go to ${capitalized(name)}`,
@@ -116,17 +117,21 @@ function commands(): Command[] {
     { label: "Dark theme", icon: Moon, run: () => theme.value = "dark" },
     ...isAllProjects.value ? [] : inOneProject,
     { label: "All Projects", icon: Layers, run: () => visit(placeOf("board", ALL_PROJECTS)) },
-    ...projects.value.map(({ id, name }, index) => ({
+    ...projects.value.map(({ id, name }) => ({
       label: `Project ${name}`,
       icon: Folder,
-      run: () => visit(placeOf(page.value, index === 0 ? undefined : id)),
+      run: () => visit(placeOf(page.value, id)),
     })),
     { label: "Keyboard shortcuts", icon: Keyboard, keys: "?", run: showShortcuts },
   ];
 }
 
+function isSearchable(): boolean {
+  return page.value === "board" || page.value === "graph";
+}
+
 function focusSearch(): void {
-  if (page.value !== "board") visit(hrefOfPage("board"));
+  if (!isSearchable()) visit(hrefOfPage("board"));
   const focus = () => document.querySelector<HTMLElement>(".search input")?.focus();
   focus();
   requestAnimationFrame(focus);

@@ -7,6 +7,7 @@ import {
   Waypoints,
 } from "lucide-preact";
 import { ALL_PROJECTS, type Page } from "../../protocol.ts";
+import { projects } from "../state/data.ts";
 import { placeOf, projectId } from "../state/route.ts";
 
 export const PAGE_ICONS: Record<Page, LucideIcon> = {
@@ -20,5 +21,5 @@ export const PAGE_ICONS: Record<Page, LucideIcon> = {
 /** Only the board can show all projects at once. */
 export function hrefOfPage(page: Page): string {
   const isOutOfReach = projectId.value === ALL_PROJECTS && page !== "board";
-  return placeOf(page, isOutOfReach ? undefined : projectId.value);
+  return placeOf(page, isOutOfReach ? projects.value[0]?.id : projectId.value);
 }

@@ -6,8 +6,9 @@ import type { Project } from "../../protocol.ts";
 import { call } from "../state/api.ts";
 import { project as current, projects } from "../state/data.ts";
 import { refresh } from "../state/live.ts";
+import { notify } from "../state/notices.ts";
 import { placeOf, visit } from "../state/route.ts";
-import { notify, offerUndo } from "../state/writes.ts";
+import { offerUndo } from "../state/undo.ts";
 import { Dialog, Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { capitalized } from "../ui/format.ts";
 import { showMenu } from "../ui/menu.tsx";
@@ -43,21 +44,22 @@ function ProjectForm({ project }: { project: Project }) {
   const { id, name, description = "", status, startDate = "", targetDate = "", isListed } = project;
   const save = async (values: Record<string, string>) => {
     await (isListed
-      ? call("projects update", { project: name, ...values }, id)
-      : call("projects add", values, id));
+      ? call("projects update", { project: name, ...values }, { project: id })
+      : call("projects add", values, { project: id }));
     refresh();
     const saved = { project: values.name! };
-    offerUndo(
-      `Saved ${values.name}`,
-      () =>
+    offerUndo({
+      project: id,
+      message: `Saved ${values.name}`,
+      takeBack: () =>
         isListed
           ? call(
             "projects update",
             { ...saved, name, description, status, startDate, targetDate },
-            id,
+            { project: id },
           )
-          : call("projects remove", saved, id),
-    );
+          : call("projects remove", saved, { project: id }),
+    });
   };
   return (
     <FormDialog
@@ -94,9 +96,9 @@ function ProjectForm({ project }: { project: Project }) {
 
 function confirmUnlisting({ id, name }: Project): void {
   const unlist = async () => {
-    await call("projects remove", { project: name }, id);
+    await call("projects remove", { project: name }, { project: id });
     if (current.value?.id === id && projects.value[0]?.id !== id) {
-      visit(placeOf("board", undefined));
+      visit(placeOf("board", projects.value[0]!.id));
     }
     refresh();
     notify({ message: `Took ${name} off the list` });

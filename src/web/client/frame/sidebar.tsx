@@ -6,6 +6,7 @@ import {
   Ellipsis,
   Folder,
   FolderCheck,
+  FolderX,
   Keyboard,
   Layers,
   Monitor,
@@ -44,6 +45,7 @@ export function Sidebar() {
     );
   const chooseExport = (anchor: HTMLElement) =>
     showMenu(anchor, [
+      "The plan, without flows and runs",
       { label: "Backup (JSON)", run: () => exportPlan("json") },
       { label: "Spreadsheet (CSV)", run: () => exportPlan("csv") },
     ]);
@@ -112,13 +114,13 @@ function ProjectList() {
         <span class="count">{formatCount(total)}</span>
       </Link>
       {problem && <p class="bad project-problem" role="alert">{capitalized(problem)}</p>}
-      {projects.value.map((each, index) => {
-        const Icon = PROJECT_ICONS[each.status];
+      {projects.value.map((each) => {
+        const Icon = each.isGone ? FolderX : PROJECT_ICONS[each.status];
         return (
           <div key={each.id} class="project" title={each.description ?? each.root}>
             <Link
               class="nav-row"
-              href={placeOf(page.value, index === 0 ? undefined : each.id)}
+              href={placeOf(page.value, each.id)}
               isCurrent={each === project.value}
             >
               <Icon />

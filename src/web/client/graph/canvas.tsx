@@ -1,36 +1,46 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { useSignal } from "@preact/signals";
-import {
-  ArrowLeftRight,
-  ArrowRight,
-  Expand,
-  Lock,
-  LockOpen,
-  Minus,
-  Plus,
-  Scan,
-  Trash2,
-} from "lucide-preact";
+import { Expand, Lock, LockOpen, Minus, Plus, Scan } from "lucide-preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { keyOf } from "../state/data.ts";
+import { spotlight } from "../state/spotlight.ts";
 import { IconButton } from "../ui/controls.tsx";
+import { dialog } from "../ui/dialog.tsx";
+import { glow } from "../ui/glow.ts";
 import { attempt } from "../ui/menu.tsx";
-import { link, reverse, unlink } from "./links.ts";
+import type { Arranger } from "./arranging.ts";
+import { Edge, LinkBar } from "./edge.tsx";
+import { followPointer } from "./gesture.ts";
+import { link, named } from "./links.ts";
 import { GraphNodeBox } from "./node.tsx";
-import type { Scene, SceneEdge } from "./scene.ts";
+import { curveThrough, type Point } from "./paths.ts";
+import type { Scene } from "./scene.ts";
 import { Viewport } from "./viewport.ts";
 
 interface CanvasProps {
   scene: Scene;
   view: string | undefined;
   showsPath: boolean;
+  /** What the search finds, while there is one. */
+  found: ReadonlySet<string> | undefined;
+  /** Absent where the layout can only be automatic. */
+  arranger: Arranger | undefined;
 }
 
 /** A large graph appears this many nodes and links at a time, so that the page stays responsive. */
 const BATCH = 24;
 const ZOOM_STEP = 1.3;
+const NUDGES: Record<string, Point> = {
+  ArrowLeft: { x: -24, y: 0 },
+  ArrowRight: { x: 24, y: 0 },
+  ArrowUp: { x: 0, y: -24 },
+  ArrowDown: { x: 0, y: 24 },
+};
+/** Nudges that follow each other faster are one write, and one Undo. */
+const KEY_PAUSE_MS = 400;
 
-export function GraphCanvas({ scene, view, showsPath }: CanvasProps) {
+export function GraphCanvas({ scene, view, showsPath, found, arranger }: CanvasProps) {
   const { layout, nodes, edges } = scene;
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
@@ -62,9 +72,30 @@ export function GraphCanvas({ scene, view, showsPath }: CanvasProps) {
     if (limit < count) setLimit(limit + BATCH);
   }, [limit, count]);
 
+  const wanted = spotlight.value;
+  useEffect(() => {
+    const id = nodes.find(({ id }) => keyOf(named(id)) === wanted?.key)?.id;
+    const box = id &&
+      content.current!.querySelector<HTMLElement>(`[data-node="${CSS.escape(id)}"] .node-body`);
+    if (!box || dialog.value) return;
+    spotlight.value = undefined;
+    viewport.current!.reveal(box);
+    box.focus({ preventScroll: true });
+    if (wanted!.isNew) glow(box);
+  }, [wanted, scene, limit, wanted && dialog.value]);
+
   const boxes = useMemo(
-    () => nodes.map((node) => <GraphNodeBox key={node.id} node={node} scene={scene} view={view} />),
-    [scene],
+    () =>
+      nodes.map((node) => (
+        <GraphNodeBox
+          key={node.id}
+          node={node}
+          scene={scene}
+          view={view}
+          isDimmed={found?.has(node.id) === false}
+        />
+      )),
+    [scene, found],
   );
   const lines = useMemo(
     () =>
@@ -75,40 +106,56 @@ export function GraphCanvas({ scene, view, showsPath }: CanvasProps) {
   );
   const selected = edges.find(({ key }) => key === selectedKey);
 
-  const startLink = (event: PointerEvent) => {
-    const target = event.target as Element;
-    if (!target.closest(".edge")) select(undefined);
-    const from = target.closest(".handle") && nodeAt(event);
-    if (!from) return;
+  const startLink = (event: PointerEvent, from: string) => {
     event.preventDefault();
     const start = viewport.current!.pointAt(event);
-    const gesture = new AbortController();
-    const { signal } = gesture;
-    setLinking(true);
-    signal.onabort = () => {
-      pendingLine.value = "";
-      setLinking(false);
-    };
-    addEventListener("pointermove", (moved) => {
-      const { x, y } = viewport.current!.pointAt(moved);
-      pendingLine.value = `M${start.x},${start.y}C${start.x + 60},${start.y} ${
-        x - 60
-      },${y} ${x},${y}`;
-    }, { signal });
-    addEventListener("pointercancel", () => gesture.abort(), { signal });
-    addEventListener("pointerup", (released) => {
-      gesture.abort();
-      const to = nodeAt(released);
-      if (to && to !== from) attempt(() => link(from, to));
-    }, { signal });
+    followPointer(event, {
+      onMove(moved) {
+        setLinking(true);
+        pendingLine.value = curveThrough([start, viewport.current!.pointAt(moved)]);
+      },
+      onEnd(released) {
+        pendingLine.value = "";
+        setLinking(false);
+        const to = released && nodeAt(released);
+        if (to && to !== from) attempt(() => link(from, to, view));
+      },
+    });
+  };
+  const startMove = (event: PointerEvent, id: string) => {
+    const [corner, grip] = [layout.corners.get(id)!, viewport.current!.pointAt(event)];
+    followPointer(event, {
+      onMove(moved) {
+        const { x, y } = viewport.current!.pointAt(moved);
+        arranger!.move(id, { x: corner.x + x - grip.x, y: corner.y + y - grip.y });
+      },
+      onEnd: (released) => released ? arranger!.keep(id) : arranger!.cancel(),
+    });
+  };
+  const onPointerDown = (event: PointerEvent) => {
+    const target = event.target as Element;
+    if (!target.closest(".edge")) select(undefined);
+    const id = event.button === 0 && nodeAt(event);
+    if (id && target.closest(".handle")) startLink(event, id);
+    else if (id && arranger && target.closest(".node-body")) startMove(event, id);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const id = (event.target as Element).closest<HTMLElement>("[data-node]")?.dataset.node;
+    const nudge = NUDGES[event.key];
+    if (!arranger || !id || !nudge || !event.shiftKey) return;
+    event.preventDefault();
+    const { x, y } = layout.corners.get(id)!;
+    arranger.move(id, { x: x + nudge.x, y: y + nudge.y });
+    arranger.keep(id, KEY_PAUSE_MS);
   };
   const toggleLock = () => setLocked(viewport.current!.isLocked = !isLocked);
   return (
     <div class={`graph ${showsPath ? "shows-path" : ""} ${isLinking ? "linking" : ""}`}>
       <div
         ref={frame}
-        class="graph-frame"
-        onPointerDown={startLink}
+        class={`graph-frame ${arranger ? "arrangeable" : ""}`}
+        onPointerDown={onPointerDown}
+        onKeyDown={onKeyDown}
         onFocusIn={({ target }) =>
           (target as Element).matches(":focus-visible") &&
           viewport.current!.reveal(target as Element)}
@@ -129,7 +176,7 @@ export function GraphCanvas({ scene, view, showsPath }: CanvasProps) {
           {boxes.slice(0, limit)}
         </div>
       </div>
-      {selected && <LinkBar edge={selected} scene={scene} />}
+      {selected && <LinkBar edge={selected} scene={scene} view={view} />}
       <div class="floating graph-controls">
         <IconButton
           icon={Minus}
@@ -150,65 +197,6 @@ export function GraphCanvas({ scene, view, showsPath }: CanvasProps) {
         />
         <IconButton icon={Expand} label="Full screen" onClick={() => attempt(toggleFullScreen)} />
       </div>
-    </div>
-  );
-}
-
-function Edge(
-  { edge, isSelected, onSelect }: {
-    edge: SceneEdge;
-    isSelected: boolean;
-    onSelect(key?: string): void;
-  },
-) {
-  const { key, from, to, kind, line, arrow, source, isCritical } = edge;
-  return (
-    <g
-      class={`edge ${kind} from-${source} ${isCritical ? "critical-path" : ""}`}
-      role="button"
-      tabindex={0}
-      aria-label={`Link from ${from} to ${to}`}
-      aria-pressed={isSelected}
-      onClick={(event) => {
-        event.currentTarget.focus();
-        onSelect(key);
-      }}
-      onKeyDown={(event) => {
-        if (event.key === "Enter" || event.key === " ") onSelect(key);
-        if (event.key === "Escape") onSelect(undefined);
-        if ((event.key === "Delete" || event.key === "Backspace") && kind !== "view") {attempt(() =>
-            unlink(edge)
-          );}
-      }}
-    >
-      <path class="reach" d={line} />
-      <path class="line" d={line} />
-      <path class="arrow" d={arrow} />
-    </g>
-  );
-}
-
-function LinkBar({ edge, scene }: { edge: SceneEdge; scene: Scene }) {
-  const end = (id: string) => (
-    <span class="clip">
-      <span class="muted">{id}</span> {scene.nodes.find((node) => node.id === id)?.title}
-    </span>
-  );
-  return (
-    <div class="floating link-bar" role="group" aria-label="Selected link">
-      {end(edge.from)}
-      <ArrowRight />
-      {end(edge.to)}
-      {edge.kind === "view" ? <span class="muted">Imported for this view only</span> : (
-        <>
-          <button type="button" class="button" onClick={() => attempt(() => reverse(edge))}>
-            <ArrowLeftRight />Reverse
-          </button>
-          <button type="button" class="button" onClick={() => attempt(() => unlink(edge))}>
-            <Trash2 />Delete
-          </button>
-        </>
-      )}
     </div>
   );
 }

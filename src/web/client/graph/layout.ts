@@ -1,14 +1,5 @@
 import { Graph, layout } from "@dagrejs/dagre";
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import { type Layout, pathBetween, type Point, type Size } from "./paths.ts";
 
 export interface LayoutRequest {
   ids: string[];
@@ -16,18 +7,8 @@ export interface LayoutRequest {
   node: Size;
 }
 
-export interface Layout extends Size {
-  node: Size;
-  /** Each node's top left corner. */
-  corners: Map<string, Point>;
-  /** Each link's SVG path, by `from>to`, and the point at which its arrow ends. */
-  paths: Map<string, { line: string; tip: Point }>;
-  /** Where the nodes without a link begin, if there are both kinds. */
-  unlinkedCorner?: Point;
-}
-
 const GAP = { across: 72, down: 24, groups: 96 };
-const ARROW = 7;
+const origin = { x: 0, y: 0 };
 const SCREEN_RATIO = 1.7;
 /** Past this many links, untangling them all takes far longer than it helps. */
 const THOROUGH_LINKS = 200;
@@ -54,22 +35,17 @@ export function layOut({ ids, links, node }: LayoutRequest): Layout {
   }
   const paths: Layout["paths"] = new Map(links.map(({ from, to }) => {
     const [source, target] = [corners.get(from)!, corners.get(to)!];
-    const start = { x: source.x + node.width, y: source.y + node.height / 2 };
-    const tip = { x: target.x, y: target.y + node.height / 2 };
     // Every second point lies in a layer that the link passes; it crosses that layer level.
     const passed = (graph.edge(from, to).points as Point[]).slice(1, -1).filter((_, at) =>
       at % 2 === 1
     )
       .flatMap(({ x, y }) => [{ x: x - node.width / 2, y }, { x: x + node.width / 2, y }]);
-    return [`${from}>${to}`, {
-      line: curveThrough([start, ...passed, { ...tip, x: tip.x - ARROW }]),
-      tip,
-    }];
+    return [`${from}>${to}`, pathBetween({ source, target, passed }, node)];
   }));
 
   const { width = 0, height = 0 } = graph.graph();
   const rest = ids.filter((id) => !linked.has(id));
-  if (rest.length === 0) return { node, corners, paths, width, height };
+  if (rest.length === 0) return { origin, node, corners, paths, width, height };
   const pitch = { x: node.width + GAP.down, y: node.height + GAP.down };
   const { start, perRow, ...size } = gridFor(rest.length, { pitch, beside: { width, height } });
   rest.forEach((id, at) =>
@@ -78,7 +54,14 @@ export function layOut({ ids, links, node }: LayoutRequest): Layout {
       y: start.y + Math.floor(at / perRow) * pitch.y,
     })
   );
-  return { node, corners, paths, ...size, unlinkedCorner: linked.size > 0 ? start : undefined };
+  return {
+    origin,
+    node,
+    corners,
+    paths,
+    ...size,
+    unlinkedCorner: linked.size > 0 ? start : undefined,
+  };
 }
 
 /** Of the grids below and to the right of the linked nodes, the one that fits a screen best. */
@@ -96,14 +79,4 @@ function gridFor(count: number, { pitch, beside }: { pitch: Point; beside: Size 
   );
   const extent = ({ width, height }: Size) => Math.max(width, height * SCREEN_RATIO);
   return grids.reduce((best, grid) => extent(grid) < extent(best) ? grid : best);
-}
-
-function curveThrough([first, ...points]: Point[]): string {
-  let last = first!;
-  return `M${last.x},${last.y}` + points.map((point) => {
-    const middle = (last.x + point.x) / 2;
-    const curve = `C${middle},${last.y} ${middle},${point.y} ${point.x},${point.y}`;
-    last = point;
-    return curve;
-  }).join("");
 }

@@ -18,9 +18,10 @@ interface NodeProps {
   node: Scene["nodes"][number];
   scene: Scene;
   view: string | undefined;
+  isDimmed: boolean;
 }
 
-export function GraphNodeBox({ node, scene, view }: NodeProps) {
+export function GraphNodeBox({ node, scene, view, isDimmed }: NodeProps) {
   const { id, title, priority, status, readiness, blockers, corner, isCritical, note } = node;
   const { width, height } = scene.layout.node;
   const column = status === "removed" ? "done" : status;
@@ -39,7 +40,7 @@ export function GraphNodeBox({ node, scene, view }: NodeProps) {
     ]);
   return (
     <div
-      class={`node ${readiness} ${isCritical ? "critical-path" : ""}`}
+      class={`node ${readiness} ${isCritical ? "critical-path" : ""} ${isDimmed ? "dimmed" : ""}`}
       data-node={id}
       style={{
         left: `${corner.x}px`,

@@ -1,19 +1,29 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { ImageDown, Route, Waypoints } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import { ArrowRight, ImageDown, LayoutGrid, Route, Waypoints } from "lucide-preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { fold } from "../../../plan/format/vocabulary.ts";
+import type { GraphNode } from "../../../plan/query/graph.ts";
 import { createItem } from "../item/new_item.tsx";
-import { projectName } from "../state/data.ts";
+import { drawnCycle } from "../state/api.ts";
+import { keyOf, projectName } from "../state/data.ts";
+import { notify } from "../state/notices.ts";
 import { useQuery } from "../state/query.ts";
 import { route } from "../state/route.ts";
+import { focusItem, spotlight } from "../state/spotlight.ts";
+import { write } from "../state/writes.ts";
 import { Empty, IconButton, Problem } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { counted, download, formatCount } from "../ui/format.ts";
 import { attempt } from "../ui/menu.tsx";
 import { CardControls, PageBar } from "../ui/page_bar.tsx";
+import { SearchBox } from "../ui/search_box.tsx";
+import { useArrangement } from "./arranging.ts";
 import { GraphCanvas } from "./canvas.tsx";
+import { named } from "./links.ts";
 import { ItemPicker } from "./picker.tsx";
 import { pictureOf } from "./picture.ts";
+import { hasPosition } from "./positions.ts";
 import { READINESS_NAMES, sceneOf, useLayout } from "./scene.ts";
 import { ViewSwitch } from "./views.tsx";
 
@@ -24,10 +34,34 @@ export function GraphPage() {
 function GraphOf({ view }: { view: string | undefined }) {
   const { data, error } = useQuery("graph", { view });
   const graph = data && "nodes" in data ? data : undefined;
-  const { data: layout, error: layoutError } = useLayout(graph);
+  const { data: automatic, error: layoutError } = useLayout(graph);
+  const { layout, arranger } = useArrangement(graph, automatic, view);
   const scene = useMemo(() => graph && layout && sceneOf(graph, layout), [graph, layout]);
   const [showsPath, setShowsPath] = useState(true);
   const nodes = graph?.nodes ?? [];
+  const query = fold(route.value.q ?? "");
+  const found = useMemo(() => query ? findNodes(nodes, query) : undefined, [graph, query]);
+  const visited = useRef<string>(undefined);
+  const visitNext = () => {
+    const ids = [...found ?? []];
+    visited.current = ids[(ids.indexOf(visited.current!) + 1) % ids.length];
+    if (visited.current) focusItem(keyOf(named(visited.current)));
+  };
+  const wanted = spotlight.value;
+  useEffect(() => {
+    if (!view || !wanted?.isNew) return;
+    const id = wanted.key.split("@")[0]!;
+    const { project } = named(id);
+    const include = async () => {
+      await write("view update", { name: view, items: [id] }, { project });
+      focusItem(wanted.key);
+    };
+    notify({ message: `${id} is not in this view`, actions: [{ label: "Add it", run: include }] });
+  }, [wanted]);
+  const resetLayout = () =>
+    write("view update", { name: view!, resetLayout: true }, {
+      message: `Laid out ${view} automatically`,
+    });
   const add = () =>
     view
       ? showDialog(<ItemPicker view={view} excluded={nodes.map(({ id }) => id)} />)
@@ -41,6 +75,7 @@ function GraphOf({ view }: { view: string | undefined }) {
           (graph.view?.description ||
             `${counted(nodes.length, "item")}, ${counted(graph.edges.length, "link")}`)}
       >
+        <SearchBox label="Search the graph" onLeave={visitNext} />
         {scene && nodes.length > 0 && (
           <IconButton
             icon={ImageDown}
@@ -64,6 +99,20 @@ function GraphOf({ view }: { view: string | undefined }) {
             </span>
           </button>
         )}
+        {nodes.some(hasPosition) && (
+          <button
+            type="button"
+            class="button ghost"
+            onClick={() => attempt(resetLayout)}
+          >
+            <LayoutGrid />Automatic layout
+          </button>
+        )}
+        {found && (
+          <button type="button" class="button ghost" onClick={visitNext}>
+            {formatCount(found.size)} found{found.size > 1 && <ArrowRight aria-label="Next" />}
+          </button>
+        )}
         <span class="grow" />
         {Object.entries(READINESS_NAMES).map(([state, name]) => (
           <span key={state} class={`legend wide-only ${state}`}>
@@ -83,7 +132,7 @@ function GraphOf({ view }: { view: string | undefined }) {
         <Problem
           key={cycle.join()}
           error={{
-            message: `these wait for each other: ${cycle.join(" → ")}`,
+            message: `these wait for each other: ${drawnCycle(cycle)}`,
             hint: "Delete one of the links.",
           }}
         />
@@ -97,8 +146,26 @@ function GraphOf({ view }: { view: string | undefined }) {
           />
         )
         : scene && scene.nodes.length > 0
-        ? <GraphCanvas scene={scene} view={view} showsPath={showsPath} />
+        ? (
+          <GraphCanvas
+            scene={scene}
+            view={view}
+            showsPath={showsPath}
+            found={found}
+            arranger={arranger}
+          />
+        )
         : <p class="empty muted" role="status">Laying out {counted(nodes.length, "item")}…</p>}
     </>
   );
+}
+
+/** The IDs of the nodes that have all the words, with an exact ID first. */
+function findNodes(nodes: readonly GraphNode[], query: string): Set<string> {
+  const words = query.split(" ");
+  const exact = nodes.filter(({ id }) => fold(id) === query);
+  const matching = nodes.filter(({ id, title }) =>
+    words.every((word) => fold(`${id} ${title}`).includes(word))
+  );
+  return new Set([...exact, ...matching].map(({ id }) => id));
 }

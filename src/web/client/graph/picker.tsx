@@ -4,11 +4,12 @@
 import { useState } from "preact/hooks";
 import type { Applied } from "../../../operations/writing.ts";
 import { fold } from "../../../plan/format/vocabulary.ts";
-import { cards } from "../state/data.ts";
+import { cards, keyOf } from "../state/data.ts";
+import { focusItem } from "../state/spotlight.ts";
 import { writeTogether } from "../state/writes.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { StatusIcon } from "../ui/marks.tsx";
-import { linking } from "./links.ts";
+import { linking, named, pointOutHidden } from "./links.ts";
 
 interface PickerProps {
   view?: string;
@@ -23,16 +24,18 @@ export function ItemPicker({ view, after, excluded }: PickerProps) {
   const [query, setQuery] = useState("");
   const [withDone, setWithDone] = useState(false);
   const [picked, setPicked] = useState<string[]>([]);
-  const [newTitle, setNewTitle] = useState<string>();
+  const [creates, setCreates] = useState(false);
+  const offered = query.trim();
+  const newTitle = creates && offered ? offered : undefined;
   const left = new Set(excluded);
   const choices = cards.value.filter(({ id, title, column }) =>
     !left.has(id) && (withDone || column !== "done") && fold(`${id} ${title}`).includes(fold(query))
   );
   const toggle = (id: string) =>
     setPicked(picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id]);
-  const save = () =>
-    writeTogether(async (apply) => {
-      const items = [...picked];
+  const save = async () => {
+    const items = [...picked];
+    await writeTogether(async (apply) => {
       let last: Applied | undefined;
       if (newTitle) {
         items.push(
@@ -42,7 +45,9 @@ export function ItemPicker({ view, after, excluded }: PickerProps) {
       if (after) { for (const id of items) last = await apply("update", await linking(after, id)); }
       return view ? await apply("view update", { name: view, items }) : last!;
     }, { message: after ? `Linked ${after} to what comes next` : `Added to ${view}` });
-  const offered = newTitle ?? query.trim();
+    focusItem(keyOf(named(items.at(-1)!)));
+    if (after) await pointOutHidden(items.map((to) => ({ from: after, to })), view);
+  };
   const count = picked.length + Number(newTitle !== undefined);
   return (
     <FormDialog
@@ -71,7 +76,7 @@ export function ItemPicker({ view, after, excluded }: PickerProps) {
             <input
               type="checkbox"
               checked={newTitle !== undefined}
-              onChange={() => setNewTitle(newTitle ? undefined : offered)}
+              onChange={() => setCreates(!creates)}
             />
             <span class="clip">Create “{offered}”</span>
           </label>

@@ -22,7 +22,7 @@ export function pictureOf({ layout, nodes, edges }: Scene, withPath: boolean): P
   pen.scale(scale, scale);
   pen.fillStyle = colors.page;
   pen.fillRect(0, 0, width, height);
-  pen.translate(MARGIN, MARGIN);
+  pen.translate(MARGIN - layout.origin.x, MARGIN - layout.origin.y);
 
   pen.lineWidth = 1.5;
   for (const { line, arrow, kind, isCritical } of edges) {

@@ -4,7 +4,9 @@ import { StepwellError } from "../../../base/error.ts";
 import type { Graph, GraphEdge, GraphNode } from "../../../plan/query/graph.ts";
 import type { Loaded } from "../state/query.ts";
 import { density } from "../state/settings.ts";
-import type { Layout, LayoutRequest, Point } from "./layout.ts";
+import type { LayoutRequest } from "./layout.ts";
+import type { Layout, Point } from "./paths.ts";
+import { NODE_SIZES } from "./positions.ts";
 
 export interface Scene {
   layout: Layout;
@@ -22,7 +24,6 @@ export interface SceneEdge extends GraphEdge {
 }
 
 export const READINESS_NAMES = { ready: "Ready", waiting: "Waiting", done: "Done" };
-const NODE_SIZES = { compact: { width: 208, height: 76 }, detailed: { width: 224, height: 108 } };
 
 /** The last layout stays until the next is ready, and only a change of shape asks for one. */
 export function useLayout(graph: Graph | undefined): Loaded<Layout> {

@@ -1,7 +1,7 @@
 /** Pan and zoom. They move one element, and render nothing. */
 import { select } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import type { Point, Size } from "./layout.ts";
+import type { Layout, Point } from "./paths.ts";
 
 const MARGIN = 48;
 const SCALES = { least: 0.02, most: 2, mostToFit: 1.1, legible: 0.55 };
@@ -17,7 +17,7 @@ export class Viewport {
     this.#zoom
       .filter((event) =>
         !this.isLocked && !event.button &&
-        (event.type === "wheel" || !event.target.closest(".handle"))
+        (event.type === "wheel" || !event.target.closest(".handle, .arrangeable .node"))
       )
       .on("zoom", ({ transform: { x, y, k } }) => {
         content.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
@@ -26,7 +26,7 @@ export class Viewport {
     select(frame).call(this.#zoom).on("dblclick.zoom", null);
   }
 
-  fit({ width, height }: Size): void {
+  fit({ origin, width, height }: Layout): void {
     const { clientWidth, clientHeight } = this.#frame;
     const room = Math.min((clientWidth - MARGIN * 2) / width, (clientHeight - MARGIN * 3) / height);
     const scale = Math.max(SCALES.least, Math.min(SCALES.mostToFit, room));
@@ -34,14 +34,20 @@ export class Viewport {
       (clientWidth - width * scale) / 2,
       (clientHeight - MARGIN - height * scale) / 2,
     ];
-    select(this.#frame).call(this.#zoom.transform, zoomIdentity.translate(x, y).scale(scale));
+    select(this.#frame).call(
+      this.#zoom.transform,
+      zoomIdentity.translate(x, y).scale(scale).translate(-origin.x, -origin.y),
+    );
   }
 
   /** Like `fit`, but a graph that would be too small to read starts at one of its points. */
-  open(size: Size, { x, y }: Point): void {
-    this.fit(size);
+  open(layout: Layout, { x, y }: Point): void {
+    this.fit(layout);
     if (zoomTransform(this.#frame).k >= SCALES.legible) return;
-    const top = Math.min(this.#frame.clientHeight / 2, MARGIN + y * SCALES.legible);
+    const top = Math.min(
+      this.#frame.clientHeight / 2,
+      MARGIN + (y - layout.origin.y) * SCALES.legible,
+    );
     const start = zoomIdentity.translate(MARGIN / 2, top).scale(
       SCALES.legible,
     ).translate(-x, -y);

@@ -1,7 +1,14 @@
 /** An item's body has two parts here: the fields that the panel has controls for, and the rest. */
 import { scanFragment } from "../../../markdown/lines.ts";
-import { TRACKING_KEYS } from "../../../plan/item/field_table.ts";
-import { readFields } from "../../../plan/item/fields.ts";
+import { type FieldKey, fieldRow, TRACKING_KEYS } from "../../../plan/item/field_table.ts";
+import {
+  type Field,
+  isNoValue,
+  readFields,
+  readValue,
+  splitList,
+  workValuesOf,
+} from "../../../plan/item/fields.ts";
 
 const CONTROLLED: readonly string[] = [...TRACKING_KEYS, "claimed"];
 const EXCERPT_CHARACTERS = 240;
@@ -47,12 +54,30 @@ export function excerptOf(body: string): string {
     .trim().slice(0, EXCERPT_CHARACTERS);
 }
 
+/** Whether its control says all that the line does. "Status: waiting for the vendor" says more. */
+function isShownWhole({ key, value }: Field): boolean {
+  if (!key || !CONTROLLED.includes(key)) return false;
+  if (isNoValue(value)) return true;
+  const read = [readValue(key, [value]) ?? []].flat();
+  const { type } = fieldRow(key);
+  if (type === "status") return read.length > 0 && /^[^\s,;(]+(?: \p{L}+)?$/u.test(value);
+  return type === "text" || read.join() === splitList(value).join();
+}
+
+/** The tracking fields that a text sets, as they are written. */
+export function typedFields(text: string): Partial<Record<FieldKey, string[]>> {
+  return workValuesOf(readFields(scanFragment(["", ...text.split("\n")], "\n")));
+}
+
 function linesOf(body: string): { text: string; isControlled: boolean }[] {
   // Fields are read from a block, whose first line is its heading.
   const block = scanFragment(["", ...body.split("\n")], "\n");
   const lines = block.map(({ text }) => ({ text, isControlled: false }));
-  for (const { key, index, count } of readFields(block)) {
-    if (!CONTROLLED.includes(key ?? "")) continue;
+  const seen = new Set<FieldKey | undefined>();
+  for (const field of readFields(block)) {
+    const { key, index, count } = field;
+    const isFirst = seen.size < seen.add(key).size;
+    if (!isFirst || !isShownWhole(field)) continue;
     for (const line of lines.slice(index, index + count)) line.isControlled = true;
   }
   return lines.slice(1);

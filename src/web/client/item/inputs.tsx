@@ -5,8 +5,9 @@ import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import { splitList } from "../../../plan/item/fields.ts";
-import { showFailure } from "../state/writes.ts";
+import { showFailure } from "../state/notices.ts";
 import { TagChip } from "../ui/marks.tsx";
+import { useSuspension } from "./editors.ts";
 
 export type Option = readonly [value: string, label?: string];
 
@@ -42,7 +43,7 @@ export function LineInput({ label, value, placeholder, isDate, options, onSave }
   const [saving, setSaving] = useState<string>();
   const list = useId();
   const usesKeys = useRef(false);
-  const save = async (text = typed) => {
+  const saveNow = async (text = typed) => {
     if (text === undefined || text === saving) return;
     setSaving(text);
     try {
@@ -53,6 +54,8 @@ export function LineInput({ label, value, placeholder, isDate, options, onSave }
     }
     setSaving(undefined);
   };
+  const isSuspended = useSuspension({ isDirty: typed !== undefined, save: saveNow });
+  const save = (text?: string) => isSuspended || saveNow(text);
   const shared = {
     class: `quiet ${typed ?? value ? "" : "muted"}`,
     "aria-label": label,
@@ -72,7 +75,7 @@ export function LineInput({ label, value, placeholder, isDate, options, onSave }
     onKeyDown(event: KeyboardEvent) {
       usesKeys.current = true;
       if (event.key === "Escape") setTyped(undefined);
-      if (event.key !== "Enter" || event.isComposing || typed === undefined) return;
+      if (event.key !== "Enter" || typed === undefined) return;
       event.preventDefault();
       save();
     },

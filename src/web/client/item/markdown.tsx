@@ -27,7 +27,7 @@ function container(token: Token, children: ComponentChild[]): ComponentChild {
   if (token.type === "link_open") return link(token.attrGet("href"), children);
   if (token.type === "heading_open") return <h3>{children}</h3>;
   if (token.hidden || !CONTAINERS.includes(token.tag)) return children;
-  return h(token.tag, token.tag === "ol" ? { start: token.attrGet("start") } : {}, children);
+  return h(token.tag, token.tag === "ol" ? { start: token.attrGet("start") ?? 1 } : {}, children);
 }
 
 function leaf(token: Token): ComponentChild {

@@ -1,42 +1,67 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { quote, usageError } from "../../../base/error.ts";
 import { ITEM_STATUSES, PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
+import { fieldRow, type TrackingKey } from "../../../plan/item/field_table.ts";
+import { readValue, splitList } from "../../../plan/item/fields.ts";
 import type { Column } from "../../protocol.ts";
-import { assignees, isAllProjects, project, projects, tags } from "../state/data.ts";
-import { route } from "../state/route.ts";
-import { writeTogether } from "../state/writes.ts";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { assignees, isAllProjects, keyOf, projects, tags } from "../state/data.ts";
+import { projectId, route } from "../state/route.ts";
+import { focusItem } from "../state/spotlight.ts";
+import { chosenTags as filterTags } from "../state/tag_filter.ts";
+import { type ItemChange, writeTogether } from "../state/writes.ts";
+import { Field, FormDialog, keepField, keptFields, showDialog } from "../ui/dialog.tsx";
 import { capitalized, priorityName } from "../ui/format.ts";
+import { typedFields } from "./description.ts";
 import { ChipList, Suggestions } from "./inputs.tsx";
 
+/** Set in this tab while the dialog is open, so that a reload opens it again. */
+const OPEN_KEY = "stepwell.new-item";
+
 export function createItem(column: Column = "todo"): void {
-  showDialog(<NewItem column={column} />);
+  if (projectId.peek()) showDialog(<NewItem column={column} owner={projectId.peek()!} />);
 }
 
-function NewItem({ column }: { column: Column }) {
+export function resumeNewItem(): void {
+  const [owner, column] = sessionStorage.getItem(OPEN_KEY)?.split(" ") ?? [];
+  if (owner === projectId.peek()) createItem(column as Column);
+}
+
+function NewItem({ column, owner }: { column: Column; owner: string }) {
+  const draft = `${owner}/new-item`;
+  useLayoutEffect(() => {
+    sessionStorage.setItem(OPEN_KEY, `${owner} ${column}`);
+    return () => sessionStorage.removeItem(OPEN_KEY);
+  }, []);
   // It starts with what the board is filtered by, so that it shows there.
-  const { tags: filter, assignee, priority: filtered } = route.peek();
-  const [chosenTags, setTags] = useState(filter?.split(",") ?? []);
-  const [priority, setPriority] = useState(filtered ?? "🟡");
+  const start = { ...route.peek(), tags: filterTags.peek().join(), ...keptFields(draft) };
+  const [chosenTags, setTags] = useState(splitList(start.tags));
+  const [priority, setPriority] = useState(start.priority ?? "🟡");
   const [status, setStatus] = useState<string>(column);
-  const save = ({ project: chosen = project.value?.id, ...values }: Record<string, string>) => {
-    const filled = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
+  const changeTags = (changed: string[]) => {
+    keepField(draft, "tags", changed.join());
+    setTags(changed);
+  };
+  const save = async (
+    { project = owner, title = "", id, text = "", ...values }: Record<string, string>,
+  ) => {
     const isDone = status === "done";
-    return writeTogether(async (apply) => {
-      const added = await apply("add", {
-        ...filled,
-        title: values.title!,
-        priority,
-        tags: chosenTags,
-        status: isDone ? undefined : status,
-      });
+    const fields = besideText(text, {
+      status: isDone || status === "todo" ? "" : status,
+      assignee: values.assignee,
+      due: values.due,
+      tags: chosenTags.join(),
+    });
+    const added = await writeTogether(async (apply) => {
+      const added = await apply("add", { ...fields, title, priority, id, text: text || undefined });
       if (isDone) await apply("archive", { id: added.id });
       return added;
-    }, { project: chosen });
+    }, { project });
+    focusItem(keyOf({ id: added.id, project }), { isNew: true });
   };
   return (
-    <FormDialog title="New item" action="Create" kind="wide" onSubmit={save}>
+    <FormDialog draft={draft} title="New item" action="Create" kind="wide" onSubmit={save}>
       <input
         name="title"
         class="title-input"
@@ -84,7 +109,12 @@ function NewItem({ column }: { column: Column }) {
           </Field>
         )}
         <Field label="Assignee">
-          <input name="assignee" list="new-assignees" defaultValue={assignee} autocomplete="off" />
+          <input
+            name="assignee"
+            list="new-assignees"
+            defaultValue={start.assignee}
+            autocomplete="off"
+          />
           <Suggestions id="new-assignees" options={assignees.value.map((name) => [name])} />
         </Field>
         <Field label="Due">
@@ -97,9 +127,27 @@ function NewItem({ column }: { column: Column }) {
           noun="tag"
           values={chosenTags}
           options={tags.value.map(({ name }) => [name])}
-          onChange={(change) => setTags(change)}
+          onChange={(change) => changeTags(change(chosenTags))}
         />
       </div>
     </FormDialog>
   );
+}
+
+/** The form's fields, such that none overwrites a line that was typed into the description. */
+function besideText(text: string, form: Partial<Record<TrackingKey, string>>): ItemChange {
+  const typed = typedFields(text);
+  const filled = (Object.entries(form) as [TrackingKey, string][]).filter(([, value]) => value);
+  return Object.fromEntries(filled.flatMap(([key, value]): [string, string | string[]][] => {
+    const [written, { holds, labels }] = [typed[key], fieldRow(key)];
+    if (!written) return [[key, value]];
+    if (holds === "list") return [[key, splitList([...written, value].join())]];
+    if (readValue(key, written) === value) return [];
+    throw usageError(
+      `the description says ${labels.en} ${quote(written[0])}, and the field below says ${
+        quote(value)
+      }`,
+      "Keep one of the two.",
+    );
+  }));
 }

@@ -1,28 +1,61 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { Ellipsis, X } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { Archive, Ellipsis, X } from "lucide-preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type ItemName, keyOf, showItem } from "../state/data.ts";
 import { useLive } from "../state/query.ts";
 import { go } from "../state/route.ts";
+import { focusItem } from "../state/spotlight.ts";
+import { write } from "../state/writes.ts";
 import { IconButton, Problem } from "../ui/controls.tsx";
 import { attempt } from "../ui/menu.tsx";
 import { showItemMenu } from "./actions.tsx";
-import { DescriptionEditor, TitleEditor } from "./drafts.tsx";
-import { focusCard } from "./focus_card.ts";
+import { draftsOf, isAbout, isChanged } from "./drafts.ts";
+import { type Editor, PanelEditors } from "./editors.ts";
 import { Properties } from "./properties.tsx";
+import { DescriptionEditor, StrayDrafts, TitleEditor } from "./text_editors.tsx";
 
 export function ItemPanel({ id, project }: ItemName) {
-  const { data, error } = useLive(keyOf({ id, project }), "plan", () => showItem({ id, project }));
+  const { data: last, error } = useLive(
+    keyOf({ id, project }),
+    "plan",
+    () => showItem({ id, project }),
+  );
   const element = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const panel = element.current!;
     panel.focus();
-    return () => panel.contains(document.activeElement) && focusCard(keyOf({ id, project }));
+    return () => panel.contains(document.activeElement) && focusItem(keyOf({ id, project }));
   }, []);
+  const data = error?.code === "UNKNOWN_ITEM" ? undefined : last;
   const item = data?.item ?? data?.archive;
   const name = { id, project, column: data?.item?.status ?? "done" as const };
-  const editing = item && { name, item, isOpen: data?.item !== undefined };
+  const editors = useMemo(() => new Set<{ current: Editor }>(), []);
+  const [discards, setDiscards] = useState(0);
+  const isOpen = data?.item !== undefined;
+  // Archived while one is typing, it keeps its fields until one has decided what to do.
+  const isEditable = useRef(false);
+  const isTyping = () =>
+    element.current!.querySelector(":is(input, textarea):focus") !== null ||
+    [...editors].some(({ current }) => current.isDirty);
+  const isSuspended = useMemo(
+    () =>
+      !isOpen && item !== undefined && (isEditable.current && isTyping() ||
+        draftsOf(name).peek().some((draft) => isChanged(draft) && isAbout(draft, item))),
+    [isOpen, item === undefined, discards],
+  );
+  isEditable.current = isOpen || isSuspended;
+  const editing = item && { name, item, isEditable: isEditable.current };
+  const reopenAndSave = async () => {
+    const unsaved = [...editors].map(({ current }) => current).filter(({ isDirty }) => isDirty);
+    await write("reopen", { id }, { project });
+    for (const { save } of unsaved) await save();
+  };
+  const discard = () => {
+    draftsOf(name).value = draftsOf(name).peek().filter((draft) => !isAbout(draft, item!));
+    isEditable.current = false;
+    setDiscards(discards + 1);
+  };
   return (
     <aside ref={element} class="panel" aria-label={`Item ${id}`} tabIndex={-1}>
       <div class="bar">
@@ -41,9 +74,29 @@ export function ItemPanel({ id, project }: ItemName) {
       </div>
       <div class="panel-body">
         <Problem error={error} />
-        {editing && <TitleEditor {...editing} />}
-        {editing && <Properties {...editing} />}
-        {editing && <DescriptionEditor {...editing} />}
+        {isSuspended && (
+          <div class="conflict stack" role="alert">
+            <p class="row top">
+              <Archive class="warn" />
+              {id} was {item!.open ? "removed" : "finished"}{" "}
+              and archived while you were editing it. What you typed is kept here, but not saved.
+            </p>
+            <div class="row end">
+              <button type="button" class="button" onClick={discard}>Discard</button>
+              <button type="button" class="button primary" onClick={() => attempt(reopenAndSave)}>
+                Reopen and save
+              </button>
+            </div>
+          </div>
+        )}
+        {editing && (
+          <PanelEditors.Provider value={{ isSuspended, editors }}>
+            <TitleEditor {...editing} />
+            <Properties {...editing} />
+            <DescriptionEditor {...editing} />
+          </PanelEditors.Provider>
+        )}
+        {(data || error) && <StrayDrafts name={name} item={item} />}
         {!item && data?.done && <p>{data.done.summary}</p>}
       </div>
     </aside>

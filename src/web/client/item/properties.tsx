@@ -9,14 +9,13 @@ import {
   assignees,
   cards,
   cardsByKey,
-  isAllProjects,
   type ItemName,
   keyOf,
   openItem,
   proofs,
   tags,
 } from "../state/data.ts";
-import { hrefOf, projectId } from "../state/route.ts";
+import { hrefOf } from "../state/route.ts";
 import { editItem, type ItemChange, write } from "../state/writes.ts";
 import { Link } from "../ui/controls.tsx";
 import { capitalized, formatDay, priorityName } from "../ui/format.ts";
@@ -34,7 +33,7 @@ interface PropertiesProps {
 type ControlledKey = Exclude<TrackingKey, "status">;
 const CONTROLLED_KEYS = TRACKING_KEYS.filter((key) => key !== "status");
 
-export function Properties({ name, item }: PropertiesProps) {
+export function Properties({ name, item, isEditable }: PropertiesProps & { isEditable: boolean }) {
   const { id, project, column } = name;
   const isDropped = column === "done" && item.open;
   return (
@@ -45,9 +44,7 @@ export function Properties({ name, item }: PropertiesProps) {
           {isDropped ? "Removed" : capitalized(column)}
         </Choice>
       </Property>
-      {column === "done"
-        ? <Archived name={name} item={item} />
-        : <Editable name={name} item={item} />}
+      {isEditable ? <Editable name={name} item={item} /> : <Archived name={name} item={item} />}
       {item.children && (
         <Property label="Children">
           <div class="chip-list">
@@ -164,7 +161,7 @@ function chipOf(field: ControlledKey, value: string, project: string, remover?: 
 function ProofReasons(name: ItemName) {
   const proof = proofs.value.get(keyOf(name));
   if (!proof) return null;
-  const project = isAllProjects.value ? name.project : projectId.value;
+  const { project } = name;
   return (
     <Property label="Proof">
       <div class="proof stack tight">

@@ -2,6 +2,8 @@
 /** @jsxImportSource preact */
 import { ListChecks, Plus } from "lucide-preact";
 import type { PlannedPhase } from "../../protocol.ts";
+import { useQuery } from "../state/query.ts";
+import { projectId } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Empty, Problem } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
@@ -11,10 +13,10 @@ import { Phase, usePhases } from "./phase.tsx";
 
 export function PlanPage() {
   const { data: phases, error } = usePhases();
-  const sum = (key: "done" | "total") => phases?.reduce((sum, phase) => sum + phase[key], 0);
+  const steps = useQuery("status", { detail: "summary" }).data?.doneQuote;
   return (
     <>
-      <PageBar note={sum("total") ? `${sum("done")} of ${sum("total")} steps done` : undefined}>
+      <PageBar note={steps?.total ? `${steps.done} of ${steps.total} steps done` : undefined}>
         <button
           type="button"
           class="button primary"
@@ -42,7 +44,8 @@ export function PlanPage() {
 }
 
 function PhaseForm({ phases }: { phases: readonly PlannedPhase[] }) {
-  const next = Math.max(0, ...phases.map(({ name }) => Number(/\d+/.exec(name) ?? 0))) + 1;
+  const names = phases.flatMap(({ name, steps }) => [name, ...steps.map(({ step }) => step)]);
+  const next = Math.max(0, ...names.map((name) => Number(/\d+/.exec(name) ?? 0))) + 1;
   const save = ({ title, goal, steps = "" }: Record<string, string>) =>
     write("plan-phase", {
       phase: `Phase ${next} — ${title}`,
@@ -53,7 +56,12 @@ function PhaseForm({ phases }: { phases: readonly PlannedPhase[] }) {
       })),
     });
   return (
-    <FormDialog title={`Plan phase ${next}`} action="Plan" onSubmit={save}>
+    <FormDialog
+      title={`Plan phase ${next}`}
+      action="Plan"
+      draft={`${projectId.value}/new-phase`}
+      onSubmit={save}
+    >
       <Field label="Title">
         <input name="title" required autocomplete="off" />
       </Field>

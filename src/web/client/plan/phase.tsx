@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { ChevronRight } from "lucide-preact";
+import { ChevronRight, CircleDashed } from "lucide-preact";
 import type { StatusIcon as StepIcon } from "../../../plan/format/vocabulary.ts";
 import type { Column, PlannedPhase } from "../../protocol.ts";
 import { finish } from "../item/actions.tsx";
@@ -23,7 +23,7 @@ const STEP_STATES: Record<StepIcon, { name: string; looksLike: Column }> = {
 };
 
 export function usePhases(): Loaded<PlannedPhase[]> {
-  return useLive("phases", "plan", () => request("phases", projectId.peek()));
+  return useLive("phases", "plan", () => request("phases", { project: projectId.peek() }));
 }
 
 export function Phase({ phase }: { phase: PlannedPhase }) {
@@ -38,6 +38,9 @@ export function Phase({ phase }: { phase: PlannedPhase }) {
           <span class="muted">{name}</span> {title}
         </h2>
         <span class={`chip ${tone}`}>{capitalized(state)}</span>
+        {phase.hasNoBlock && (
+          <span class="muted wide-only">No phase block describes these rows</span>
+        )}
         <span class="grow" />
         <span class="muted">{done}/{total}</span>
         <Meter value={done} max={total} label={`Progress of ${name}`} />
@@ -54,7 +57,23 @@ export function Phase({ phase }: { phase: PlannedPhase }) {
           ))}
         </dl>
       )}
-      <ul class="rows">{steps.map((step) => <Step key={step.step} phase={phase} row={step} />)}</ul>
+      <ul class="rows">
+        {steps.map((step) => <Step key={step.step} phase={phase} row={step} />)}
+        {phase.missingSteps?.map(({ step, name }) => (
+          <li key={step} class="row">
+            <span class="icon-button">
+              <CircleDashed />
+            </span>
+            <span class="step-number muted">{step}</span>
+            <span class="grow">
+              <Sentence text={name} />
+            </span>
+            <span class="chip warn" title="It is in the phase’s scope, and keeps the phase open">
+              No row
+            </span>
+          </li>
+        ))}
+      </ul>
     </details>
   );
 }

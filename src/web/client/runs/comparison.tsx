@@ -17,6 +17,7 @@ export function Comparison(pair: Pair) {
   const { data, error } = usePipeline("pipeline diff", { ...pair, all: true });
   if (!data) return <Problem error={error} />;
   const { before, after, units } = data;
+  if (before.startedAt > after.startedAt) return <Comparison runA={pair.runB} runB={pair.runA} />;
   const chosen = route.value.unit ?? units.find(({ paths }) => paths)?.name;
   const side = (unit: UnitDiff["before"]) => (
     <td>

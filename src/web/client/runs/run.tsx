@@ -2,20 +2,21 @@
 /** @jsxImportSource preact */
 import { Columns2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { RunSummary, UnitSummary } from "../../../operations/pipeline/replies.ts";
+import type { RunSummary, StepSummary, UnitSummary } from "../../../operations/pipeline/replies.ts";
 import { go, route } from "../state/route.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
 import { capitalized, formatDuration, formatMoment } from "../ui/format.ts";
 import { showMenu } from "../ui/menu.tsx";
 import { Comparison } from "./comparison.tsx";
-import { Changes, Outcome, timeOf, usePipeline, valueText } from "./shared.tsx";
+import { Outcome, timeOf, usePipeline } from "./shared.tsx";
+import { UnitDetail } from "./unit.tsx";
 
 const SHOWN_UNITS = 300;
 
 export function RunDetail({ id, others }: { id: string; others: readonly RunSummary[] }) {
   const { data, error } = usePipeline("pipeline list-steps", { run: id });
   if (!data) return <Problem error={error} />;
-  const { run, units } = data;
+  const { run, units, steps } = data;
   const { against } = route.value;
   const failed = units.find(({ status }) => status === "failed");
   const unit = route.value.unit ?? (failed ?? units.at(-1))?.name;
@@ -76,16 +77,34 @@ export function RunDetail({ id, others }: { id: string; others: readonly RunSumm
       ))}
       {against ? <Comparison runA={against} runB={run.id} /> : (
         <>
-          <Timeline run={run} units={units} chosen={unit} />
-          {unit && <UnitDetail run={run.id} name={unit} />}
+          <Timeline run={run} units={units} chosen={unit} steps={steps} />
+          {unit && <UnitDetail key={`${run.id}/${unit}`} run={run.id} name={unit} />}
         </>
       )}
     </>
   );
 }
 
+interface TimelineProps {
+  run: RunSummary;
+  steps: readonly StepSummary[];
+  units: readonly UnitSummary[];
+  chosen?: string;
+}
+
+/** The steps that have not ended. One runs as soon as all that it needs has ended. */
+function unfinishedSteps({ run, steps, units }: TimelineProps): { name: string; isDue: boolean }[] {
+  if (run.status !== "running" && run.status !== "interrupted") return [];
+  const begun = new Set(units.map(({ step }) => step));
+  const isAwaited = (name: string) =>
+    steps.some((step) => step.needs.includes(name) && begun.has(step.name));
+  const hasEnded = (name: string) => units.some((unit) => unit.name === name) || isAwaited(name);
+  return steps.filter(({ name, status }) => status === "pending" && !hasEnded(name))
+    .map(({ name, needs }) => ({ name, isDue: needs.every((need) => begun.has(need)) }));
+}
+
 function Timeline(
-  { run, units, chosen }: { run: RunSummary; units: readonly UnitSummary[]; chosen?: string },
+  { run, steps, units, chosen }: TimelineProps,
 ) {
   const [limit, setLimit] = useState(SHOWN_UNITS);
   const end = units.reduce((last, unit) => Math.max(last, unit.startMs + unit.durationMs), 1);
@@ -116,6 +135,19 @@ function Timeline(
             </span>
           </button>
         ))}
+        {unfinishedSteps({ run, steps, units }).map(({ name, isDue }) => {
+          const status = isDue ? run.status : "skipped";
+          return (
+            <div key={name} role="group" aria-label={`Step ${name}`}>
+              <Outcome status={status} />
+              <span class="clip">{name}</span>
+              <span />
+              <span class="muted">
+                {isDue ? status : run.status === "running" ? "waits" : "not run"}
+              </span>
+            </div>
+          );
+        })}
       </div>
       {units.length > limit && (
         <button
@@ -126,55 +158,6 @@ function Timeline(
           Show more units
         </button>
       )}
-    </section>
-  );
-}
-
-function UnitDetail({ run, name }: { run: string; name: string }) {
-  const { data, error } = usePipeline("pipeline show", { run, unit: name });
-  if (!data) return <Problem error={error} />;
-  const { unit, output, cut, log } = data;
-  const printed = (output as { stdout?: unknown } | undefined)?.stdout;
-  const isText = typeof printed === "string" && Object.keys(output!).length === 1;
-  const texts = {
-    [cut ? "Output (shortened)" : "Output"]: output !== undefined &&
-      valueText(isText ? printed : output),
-    Log: log || unit?.excerpt,
-  };
-  return (
-    <section class="box" aria-label={`Unit ${name}`}>
-      <div class="box-head row">
-        {unit && <Outcome status={unit.status} />}
-        <h3 class="grow">{name}</h3>
-        <span class="muted">{unit?.ranIn && `From run ${unit.ranIn}`}</span>
-      </div>
-      <div class="box-body stack">
-        {unit?.reason && (
-          <p class={unit.status === "failed" ? "bad" : "muted"}>
-            {capitalized(unit.reason.message)}
-          </p>
-        )}
-        {unit?.assertions?.map(({ name, expr, passed, message, values = [] }, at) => (
-          <div key={at} class="row top">
-            <Outcome status={passed ? "ok" : "failed"} />
-            <div class="grow stack tight">
-              <p>
-                {name !== expr && name} <code>{expr}</code> <span class="muted">{message}</span>
-              </p>
-              {values.map(({ path, value }) => (
-                <pre key={path}>{path} = {JSON.stringify(value) ?? "(nothing)"}</pre>
-              ))}
-            </div>
-          </div>
-        ))}
-        {unit?.changes && <Changes changes={unit.changes} />}
-        {Object.entries(texts).filter(([, text]) => text).map(([label, text]) => (
-          <figure key={label}>
-            <figcaption>{label}</figcaption>
-            <pre class="tall" tabIndex={0}>{text}</pre>
-          </figure>
-        ))}
-      </div>
     </section>
   );
 }

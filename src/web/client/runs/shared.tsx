@@ -5,6 +5,7 @@ import type { Change, RunStatus, UnitStatus } from "../../../pipeline/records/re
 import type { Command, Result, WebInput } from "../state/api.ts";
 import { type Loaded, useQuery } from "../state/query.ts";
 import { capitalized, formatDuration } from "../ui/format.ts";
+import { plainText } from "../ui/plain_text.ts";
 
 /** The live result of a `pipeline` command. None that the page may call runs a step. */
 export function usePipeline<C extends Command>(command: C, input: WebInput<C>): Loaded<Result<C>> {
@@ -31,15 +32,20 @@ export function timeOf({ status, durationMs }: { status: UnitStatus; durationMs:
 }
 
 export function valueText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value, undefined, 2) ?? "(nothing)";
+  const plain = (_: string, part: unknown) => typeof part === "string" ? plainText(part) : part;
+  return typeof value === "string"
+    ? plainText(value)
+    : JSON.stringify(value, plain, 2) ?? "(nothing)";
 }
 
 /** Differences between two outputs, the older on the left. */
 export function Changes({ changes }: { changes: readonly Change[] }) {
   const side = ({ words }: Change, value: unknown, own: "added" | "removed") =>
-    words?.map(({ kind, text }, at) =>
-      kind === "same" ? text : kind === own && <mark key={at} class={kind}>{text}</mark>
-    ) ??
+    // A colour code that is split between two words could not be taken out.
+    (words?.some(({ text }) => text.includes("\x1b")) ? undefined : words)?.map((
+      { kind, text },
+      at,
+    ) => kind === "same" ? text : kind === own && <mark key={at} class={kind}>{text}</mark>) ??
       <mark class={own}>{valueText(value)}</mark>;
   return (
     <div class="stack">

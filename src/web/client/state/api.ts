@@ -1,8 +1,9 @@
 /** Requests to the server. Each failure is a `StepwellError`. */
 import { StepwellError } from "../../../base/error.ts";
 import type { CommandResult } from "../../../operations/catalog/commands.ts";
+import { describeChain } from "../../../plan/item/dependencies.ts";
 import type { WebCommand, WebInput } from "../../allowed.ts";
-import type { ErrorReply } from "../../protocol.ts";
+import type { ErrorReply, Receipt } from "../../protocol.ts";
 import { projectId, TOKEN_KEY } from "./route.ts";
 
 export type { WebCommand as Command, WebInput };
@@ -12,14 +13,19 @@ export type Result<C extends WebCommand> = CommandResult<C>;
 export function call<C extends WebCommand>(
   command: C,
   input: WebInput<C>,
-  project = projectId.peek(),
-): Promise<Result<C>> {
+  { project = projectId.peek(), receipt }: { project?: string; receipt?: string } = {},
+): Promise<Result<C> & Partial<Receipt>> {
   const path = `operations/${command.replace(" ", "/")}`;
-  return request(path, project, { method: "POST", body: JSON.stringify(input) });
+  return request(path, { project, receipt }, { method: "POST", body: JSON.stringify(input) });
 }
 
-export async function request<T>(path: string, project?: string, init?: RequestInit): Promise<T> {
-  const query = project ? `?${new URLSearchParams({ project })}` : "";
+export async function request<T>(
+  path: string,
+  about: Record<string, string | undefined> = {},
+  init?: RequestInit,
+): Promise<T> {
+  const named = Object.entries(about).filter(([, value]) => value) as string[][];
+  const query = named.length > 0 ? `?${new URLSearchParams(named)}` : "";
   let reply: T & Partial<ErrorReply>;
   try {
     reply = await (await authorizedFetch(path + query, init)).json();
@@ -28,8 +34,22 @@ export async function request<T>(path: string, project?: string, init?: RequestI
       hint: "Start `stepwell web` again.",
     });
   }
-  if (reply.error) throw new StepwellError(reply.error.code, reply.error.message, reply.error);
+  if (reply.error) throw refusalOf(reply.error);
   return reply;
+}
+
+/** Items that wait for each other, in the direction of the graph's arrows. */
+export function drawnCycle(cycle: readonly string[]): string {
+  return describeChain(cycle.toReversed());
+}
+
+function refusalOf({ code, message, hint, data }: ErrorReply["error"]): StepwellError {
+  if (code !== "DEP_CYCLE" || !data?.cycle) return new StepwellError(code, message, { hint, data });
+  const cycle = drawnCycle(data.cycle as string[]);
+  return new StepwellError(code, `this link would close a cycle: ${cycle}`, {
+    hint:
+      "Each item there would have to be finished before the next. Delete one of the links first.",
+  });
 }
 
 /** The token is read each time: a tab opened by a later start renews it for all. */

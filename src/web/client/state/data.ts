@@ -2,7 +2,13 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { ShownItem } from "../../../operations/plan/show_item.ts";
 import { fold } from "../../../plan/format/vocabulary.ts";
-import { ALL_PROJECTS, type Board, type Card, type Workspace } from "../../protocol.ts";
+import {
+  ALL_PROJECTS,
+  type Board,
+  type Card,
+  type Damage,
+  type Workspace,
+} from "../../protocol.ts";
 import { call, request, type Result } from "./api.ts";
 import { revisions } from "./live.ts";
 import { keepLoaded, type Loaded } from "./query.ts";
@@ -15,13 +21,12 @@ const PROOF_POLL_MS = 5000;
 
 export const workspace = signal<Loaded<Workspace>>({});
 export const board = signal<Loaded<Board>>({});
+export const damage = signal<Loaded<Damage[]>>({});
 const proofList = signal<Loaded<[string, Proof][]>>({});
 
 export const projects = computed(() => workspace.value.data?.projects ?? []);
 export const isAllProjects = computed(() => projectId.value === ALL_PROJECTS);
-export const project = computed(() =>
-  projects.value.find(({ id }) => id === (projectId.value ?? id))
-);
+export const project = computed(() => projects.value.find(({ id }) => id === projectId.value));
 export const projectName = computed(() =>
   isAllProjects.value ? "All Projects" : project.value?.name ?? ""
 );
@@ -44,10 +49,27 @@ const projectsWithChecks = computed(() =>
 );
 
 keepLoaded(workspace, [revisions.plan, revisions.projects], () => request("workspace"));
+// The next server on this port may have another first project, so the address always names one.
+effect(() => {
+  const first = projects.value[0]?.id;
+  if (first && !projectId.value) go({ project: first }, { replace: true });
+});
+effect(() => {
+  const id = projectId.value;
+  damage.value = {};
+  if (!id) return undefined;
+  const load = () => request<Damage[]>("damage", { project: id });
+  return keepLoaded(damage, [revisions.plan, revisions.projects], load);
+});
 effect(() => {
   const id = projectId.value;
   board.value = {};
-  return keepLoaded(board, [revisions.plan, revisions.projects], () => request("board", id));
+  if (!id) return undefined;
+  return keepLoaded(
+    board,
+    [revisions.plan, revisions.projects],
+    () => request("board", { project: id }),
+  );
 });
 effect(() => {
   proofList.value = {};
@@ -73,7 +95,7 @@ export function keyOf({ id, project }: ItemName): string {
 }
 
 export async function showItem({ id, project }: ItemName): Promise<ShownItem> {
-  return await call("show", { id }, project) as ShownItem;
+  return await call("show", { id }, { project }) as ShownItem;
 }
 
 export function openItem(item: ItemName): void {
@@ -85,6 +107,6 @@ export function colorOfTag(name: string): string | undefined {
 }
 
 async function proofsOf(project: string): Promise<[string, Proof][]> {
-  const { items } = await call("pipeline proofs", {}, project);
+  const { items } = await call("pipeline proofs", {}, { project });
   return items.map((proof) => [keyOf({ id: proof.id, project }), proof]);
 }

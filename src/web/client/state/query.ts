@@ -50,7 +50,7 @@ export function useQuery<C extends Command>(
   { topic = "plan", project = projectId.value }: { topic?: Topic; project?: string } = {},
 ): Loaded<Result<C>> {
   const key = JSON.stringify([command, input, project]);
-  return useLive(key, topic, input && (() => call(command, input, project)));
+  return useLive(key, topic, input && (() => call(command, input, { project })));
 }
 
 /** What `load` gives, kept up to date. It starts afresh when `key` changes. */

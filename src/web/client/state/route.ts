@@ -28,7 +28,8 @@ export const projectId = computed(() => route.value.project);
 
 addEventListener("popstate", () => route.value = parse(location.href));
 effect(() => {
-  localStorage.setItem(placeKey(route.value), hrefOf({ ...route.value, item: undefined }));
+  const place = { ...route.value, item: undefined };
+  if (place.project) localStorage.setItem(placeKey(place), hrefOf(place));
 });
 
 /** Changes some parts of the view. */

@@ -1,21 +1,14 @@
 /** Every change that the page makes, with its notice and its Undo. */
-import { signal } from "@preact/signals";
 import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
 import type { Applied } from "../../../operations/writing.ts";
-import { asFailure, call, type Command, hasCode, type Result, type WebInput } from "./api.ts";
+import type { Receipt } from "../../protocol.ts";
+import { call, type Command, hasCode, type Result, type WebInput } from "./api.ts";
 import { type ItemName, showItem } from "./data.ts";
 import { refresh } from "./live.ts";
+import { showFailure } from "./notices.ts";
 import { projectId } from "./route.ts";
-
-interface Toast {
-  message: string;
-  /** Makes it a failure. */
-  hint?: string;
-  /** What the operation warned of. */
-  warnings?: readonly string[];
-  undo?(): void;
-}
+import { offerUndo, undoWrites } from "./undo.ts";
 
 export interface WriteOptions {
   project?: string;
@@ -28,52 +21,6 @@ export type ItemChange = Omit<WebInput<"update">, "id">;
 
 type Written<C extends Command> = Applied & Extract<Result<C>, { applied: true }>;
 type Apply = <C extends Command>(command: C, input: WebInput<C>) => Promise<Written<C>>;
-type Undo = () => Promise<unknown>;
-
-const TOAST_MS = { notice: 7000, failure: 15_000 };
-const SHOWN_TOASTS = 3;
-
-export const toasts = signal<Toast[]>([]);
-const undos: (() => void)[] = [];
-
-export function notify(toast: Toast): void {
-  toasts.value = [...toasts.value, toast].slice(-SHOWN_TOASTS);
-  setTimeout(() => dismiss(toast), needsReading(toast) ? TOAST_MS.failure : TOAST_MS.notice);
-}
-
-function needsReading({ hint, warnings = [] }: Toast): boolean {
-  return hint !== undefined || warnings.length > 0;
-}
-
-export function dismiss(toast: Toast): void {
-  toasts.value = toasts.value.filter((other) => other !== toast);
-}
-
-export function showFailure(error: unknown): void {
-  const { message, hint } = asFailure(error);
-  notify({ message, hint });
-}
-
-/** Tells of a change, and keeps the way back for the notice's button and for the shortcut. */
-export function offerUndo(message: string, takeBack: Undo, warnings?: readonly string[]): void {
-  const undo = () => {
-    undos.splice(undos.indexOf(undo), 1);
-    dismiss(toast);
-    takeBack().then(() => notify({ message: `Undone: ${message}` }), showFailure)
-      .finally(() => refresh());
-  };
-  const toast = { message, warnings, undo };
-  undos.push(undo);
-  // Of the changes that went smoothly, only the latest keeps its notice.
-  toasts.value = toasts.value.filter(needsReading);
-  notify(toast);
-}
-
-/** Takes back this tab's last change, and never an agent's. */
-export function undoLast(): void {
-  const undo = undos.at(-1) ?? (() => notify({ message: "Nothing to undo in this tab" }));
-  undo();
-}
 
 export function write<C extends Command>(
   command: C,
@@ -86,26 +33,26 @@ export function write<C extends Command>(
 /** Several writes with one Undo. If one is refused, those before it are taken back. */
 export async function writeTogether<T extends Applied>(
   writes: (apply: Apply) => Promise<T>,
-  { project = projectId.peek(), message }: WriteOptions = {},
+  { project = projectId.peek()!, message }: WriteOptions = {},
 ): Promise<T> {
-  const entries: number[] = [];
+  const made: Partial<Receipt>[] = [];
   const warnings: string[] = [];
-  const takeBack = async () => {
-    for (const entry of entries.toReversed()) await call("undo", { entry, dryRun: false }, project);
-  };
+  const takeBack = () => undoWrites(made, project);
   try {
     const result = await writes(async <C extends Command>(command: C, input: WebInput<C>) => {
-      const applied = await call(command, { ...input, dryRun: false }, project) as Written<C>;
-      if (applied.entry !== undefined) entries.push(applied.entry);
+      const applied = await call(command, { ...input, dryRun: false }, { project }) as Written<C>;
+      if (applied.entry !== undefined) made.push(applied);
       warnings.push(...warningsOf(applied));
       return applied;
     });
     const { ok, messages } = result.verification;
     const outcome = message ?? (ok ? messages[0]! : "Saved, but findings remain");
-    if (entries.length > 0) offerUndo(outcome, takeBack, [...new Set(warnings)]);
+    if (made.length > 0) {
+      offerUndo({ project, message: outcome, takeBack, warnings: [...new Set(warnings)] });
+    }
     return result;
   } catch (error) {
-    await takeBack();
+    await takeBack().catch(showFailure);
     throw error;
   } finally {
     refresh(["plan"]);

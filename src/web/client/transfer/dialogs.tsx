@@ -8,15 +8,20 @@ import { LIMITS } from "../../../base/limits.ts";
 import type { ImportResult } from "../../../operations/transfer/import.ts";
 import { asFailure, call, hasCode } from "../state/api.ts";
 import { isAllProjects, projectName } from "../state/data.ts";
+import { notify } from "../state/notices.ts";
 import type { Loaded } from "../state/query.ts";
 import { write } from "../state/writes.ts";
 import { Problem } from "../ui/controls.tsx";
-import { FormDialog, showDialog } from "../ui/dialog.tsx";
+import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { counted, download } from "../ui/format.ts";
 
+const BACKUP_OMITS = "A backup leaves out flows, runs and the history for undo.";
+
 export async function exportPlan(format: "json" | "csv"): Promise<void> {
-  const { fileName, mediaType, text } = await call("export", { format });
+  const { fileName, mediaType, text, warnings } = await call("export", { format });
   download(fileName, new Blob([text!], { type: mediaType }));
+  const omissions = format === "json" ? [BACKUP_OMITS, ...warnings ?? []] : [];
+  notify({ message: `Exported ${fileName}`, warnings: omissions });
 }
 
 export function importFile(file?: File): void {
@@ -38,12 +43,17 @@ export const fileDropHandlers = {
 
 function Import({ dropped }: { dropped: File | undefined }) {
   const [file, setFile] = useState(dropped);
-  const [options, setOptions] = useState<{ replace?: boolean }>({});
+  const [options, setOptions] = useState<{ replace?: boolean; project?: string }>({});
+  const [choices, setChoices] = useState<{ id?: string; name?: string }[]>();
   const [{ data, error }, setPreview] = useState<Loaded<ImportResult>>({});
   const input = async () => ({ content: await textOf(file!), ...options });
   useEffect(() => {
     let isCurrent = true;
-    const show = (preview: Loaded<ImportResult>) => isCurrent && setPreview(preview);
+    const show = (preview: Loaded<ImportResult>) => {
+      if (!isCurrent) return;
+      setPreview(preview);
+      if (!options.project) setChoices((preview.data as { projects?: [] })?.projects);
+    };
     if (file) {
       input().then((given) => call("import", { ...given, detail: "summary" }))
         .then((data) => show({ data }), (error) => show({ error: asFailure(error) }));
@@ -74,6 +84,18 @@ function Import({ dropped }: { dropped: File | undefined }) {
           }}
         />
       </label>
+      {choices && (
+        <Field label="Project">
+          <select
+            onChange={(event) => setOptions({ project: event.currentTarget.value || undefined })}
+          >
+            <option value="">All {choices.length}, each with a tag</option>
+            {choices.map(({ id, name }) => (
+              <option key={id ?? name} value={id ?? name}>{name ?? id}</option>
+            ))}
+          </select>
+        </Field>
+      )}
       <Problem error={error} />
       {(hasCode(error, "BACKUP_CONFLICT") || options.replace) && (
         <label class="row">

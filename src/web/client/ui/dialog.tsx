@@ -6,6 +6,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StepwellError } from "../../../base/error.ts";
 import { asFailure } from "../state/api.ts";
+import { keepText, keptText } from "../state/kept.ts";
 import { IconButton, Problem } from "./controls.tsx";
 import { Toasts } from "./toasts.tsx";
 
@@ -40,6 +41,7 @@ export function Dialog({ title, kind, children }: DialogProps) {
       ref={element}
       class={kind}
       aria-label={title}
+      tabIndex={-1}
       onCancel={closeDialog}
       onClick={({ target }) => kind === "palette" && target === element.current && closeDialog()}
     >
@@ -60,20 +62,30 @@ interface FormDialogProps extends DialogProps {
   action: string;
   isDestructive?: boolean;
   isDisabled?: boolean;
+  /** Keeps what is typed under this name, until it is submitted or discarded. */
+  draft?: string;
   /** Gets the named fields. A refusal shows in the dialog, which keeps what was typed. */
   onSubmit(values: Record<string, string>): Promise<unknown>;
 }
 
 export function FormDialog(
-  { action, isDestructive, isDisabled, onSubmit, children, ...props }: FormDialogProps,
+  { action, isDestructive, isDisabled, draft, onSubmit, children, ...props }: FormDialogProps,
 ) {
   const [state, setState] = useState<{ isBusy?: boolean; error?: StepwellError }>({});
+  const form = useRef<HTMLFormElement>(null);
+  const [isRestored] = useState(() => Object.values(keptFields(draft)).some(Boolean));
+  useLayoutEffect(() => restoreFields(form.current!, draft), []);
+  const discard = () => {
+    keepText(draft!);
+    closeDialog();
+  };
   const submit = async (form: HTMLFormElement) => {
     if (state.isBusy || isDisabled) return;
     const shown = dialog.peek();
     setState({ isBusy: true });
     try {
       await onSubmit(Object.fromEntries(new FormData(form)) as Record<string, string>);
+      if (draft) keepText(draft);
       if (dialog.peek() === shown) closeDialog();
     } catch (error) {
       setState({ error: asFailure(error) });
@@ -82,6 +94,11 @@ export function FormDialog(
   return (
     <Dialog {...props}>
       <form
+        ref={form}
+        onInput={({ target }) => {
+          const { name, value } = target as HTMLInputElement;
+          if (draft && name) keepField(draft, name, value);
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           submit(event.currentTarget);
@@ -93,6 +110,12 @@ export function FormDialog(
           <Problem error={state.error} />
         </div>
         <div class="dialog-foot">
+          {isRestored && (
+            <>
+              <span class="grow muted">What you typed earlier is back.</span>
+              <button type="button" class="button ghost" onClick={discard}>Discard</button>
+            </>
+          )}
           <button type="button" class="button" onClick={closeDialog}>Cancel</button>
           <button
             type="submit"
@@ -105,6 +128,21 @@ export function FormDialog(
       </form>
     </Dialog>
   );
+}
+
+export function keptFields(draft: string | undefined): Record<string, string> {
+  return draft && keptText<Record<string, string>>(draft) || {};
+}
+
+export function keepField(draft: string, name: string, value: string): void {
+  keepText(draft, { ...keptFields(draft), [name]: value });
+}
+
+function restoreFields(form: HTMLFormElement, draft: string | undefined): void {
+  for (const [name, value] of Object.entries(keptFields(draft))) {
+    const field = form.elements.namedItem(name) as HTMLInputElement | null;
+    if (field) field.value = value;
+  }
 }
 
 export function isSubmitKey(event: KeyboardEvent): boolean {

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { Check } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { showFailure } from "../state/writes.ts";
+import { showFailure } from "../state/notices.ts";
 
 interface MenuItem {
   label: string;

@@ -1,15 +1,16 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
-import { dismiss, toasts } from "../state/writes.ts";
+import { dismiss, toasts } from "../state/notices.ts";
 import { IconButton, Sentence } from "./controls.tsx";
 import { capitalized } from "./format.ts";
+import { attempt } from "./menu.tsx";
 
 export function Toasts() {
   return (
     <div class="toasts" role="status">
       {toasts.value.map((toast) => {
-        const { message, hint, warnings = [], undo } = toast;
+        const { message, hint, warnings = [], actions = [] } = toast;
         const outcome = warnings.length > 0
           ? <TriangleAlert class="warn" />
           : <CircleCheck class="good" />;
@@ -24,7 +25,19 @@ export function Toasts() {
                 </p>
               ))}
             </div>
-            {undo && <button type="button" class="button" onClick={undo}>Undo</button>}
+            {actions.map(({ label, run }) => (
+              <button
+                key={label}
+                type="button"
+                class="button"
+                onClick={() => {
+                  dismiss(toast);
+                  attempt(run);
+                }}
+              >
+                {label}
+              </button>
+            ))}
             <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
           </div>
         );

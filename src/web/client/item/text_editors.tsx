@@ -1,104 +1,55 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-/** Editing an item's title and description, beside agents who may edit them too. */
-import { signal } from "@preact/signals";
-import { GitCompareArrows, Pencil } from "lucide-preact";
+/** The panel's title and description. */
+import { GitCompareArrows, Pencil, TriangleAlert } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
-import { hasCode } from "../state/api.ts";
-import { type ItemName, keyOf } from "../state/data.ts";
-import { editItem, type ItemChange, showFailure } from "../state/writes.ts";
+import type { ItemName } from "../state/data.ts";
 import { lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
-import { descriptionOf, withDescription } from "./description.ts";
-
-interface Draft {
-  text: string;
-  /** What the item said when the typing began. */
-  base: string;
-  /** What it said instead when it was to be saved. */
-  theirs?: string;
-}
+import {
+  aboutOf,
+  type Draft,
+  type DraftEditor,
+  draftsOf,
+  followTitle,
+  isAbout,
+  isChanged,
+  useDraft,
+} from "./drafts.ts";
 
 interface EditorProps {
   name: ItemName;
   item: ItemView;
-  isOpen: boolean;
+  isEditable: boolean;
 }
 
-const PARTS = {
-  title: {
-    read: (item: ItemView) => item.title,
-    input: (_: ItemView, title: string): ItemChange => ({ title }),
-  },
-  description: {
-    read: (item: ItemView) => descriptionOf(item.text),
-    input: (item: ItemView, text: string): ItemChange => ({
-      text: withDescription(item.text, text),
-    }),
-  },
-};
-
-const Markdown = lazy(async () => (await import("./markdown.tsx")).Markdown);
-
-/** They outlive the panel, so closing it or opening another item loses nothing. */
-const drafts = signal<Record<string, Draft | undefined>>({});
-const saving = new Set<string>();
-
-addEventListener("beforeunload", (event) => {
-  const isUnsaved = Object.values(drafts.value).some((draft) => draft?.text !== draft?.base);
-  if (isUnsaved) event.preventDefault();
-});
-
-function draftOf({ name, item }: EditorProps, part: keyof typeof PARTS) {
-  const key = `${keyOf(name)}/${part}`;
-  const { read, input } = PARTS[part];
-  const latest = () => drafts.peek()[key];
-  const set = (draft?: Draft) => void (drafts.value = { ...drafts.peek(), [key]: draft });
-  const save = async (base = latest()?.base) => {
-    const text = latest()?.text;
-    if (text === undefined || saving.has(key)) return;
-    if (text === base) return set();
-    saving.add(key);
-    try {
-      await editItem(name, (now) => {
-        const theirs = read(now);
-        if (theirs === base || theirs === text) return input(now, text);
-        throw new StepwellError("CONFLICT", "it was changed meanwhile", {
-          hint: "",
-          data: { theirs },
-        });
-      }, `Saved the ${part} of ${name.id}`);
-      const typed = latest()?.text ?? text;
-      set(typed === text ? undefined : { text: typed, base: text });
-    } catch (error) {
-      if (hasCode(error, "CONFLICT")) set({ ...latest()!, theirs: error.data!.theirs as string });
-      else showFailure(error);
-    }
-    saving.delete(key);
-  };
-  const current = read(item);
-  const type = (text: string) => set({ base: current, ...latest(), text });
-  return { draft: drafts.value[key], current, type, save, discard: () => set() };
-}
+export const Markdown = lazy(async () => (await import("./markdown.tsx")).Markdown);
 
 export function TitleEditor(props: EditorProps) {
-  const editor = draftOf(props, "title");
+  const field = useRef<HTMLTextAreaElement>(null);
+  const shown = useRef(props.item.title);
+  // Renamed under one's fingers, it is still the item that one is typing in.
+  if (shown.current !== props.item.title && field.current === document.activeElement) {
+    followTitle(props.name, shown.current, props.item.title);
+  }
+  shown.current = props.item.title;
+  const editor = useDraft(props.name, props.item, "title");
   const { draft, current, type, save, discard } = editor;
   return (
     <>
       <textarea
+        ref={field}
         class="title-input"
         aria-label="Title"
         rows={1}
-        readOnly={!props.isOpen}
+        readOnly={!props.isEditable}
         value={draft?.text ?? current}
         onInput={(event) => type(event.currentTarget.value.replace(/[\r\n]+/g, " "))}
         onBlur={() => draft?.theirs === undefined && save()}
         onKeyDown={(event) => {
           if (event.key === "Escape") discard();
-          if (event.key !== "Enter" || event.isComposing) return;
+          if (event.key !== "Enter") return;
           event.preventDefault();
           save();
         }}
@@ -109,7 +60,7 @@ export function TitleEditor(props: EditorProps) {
 }
 
 export function DescriptionEditor(props: EditorProps) {
-  const editor = draftOf(props, "description");
+  const editor = useDraft(props.name, props.item, "description");
   const { draft, current, type, save, discard } = editor;
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => field.current?.focus(), [draft === undefined]);
@@ -117,10 +68,11 @@ export function DescriptionEditor(props: EditorProps) {
     <section class="stack">
       <div class="section-head">
         <h3 class="grow">Description</h3>
-        {props.isOpen && !draft && (
+        {props.isEditable && !draft && (
           <button
             type="button"
             class="button ghost"
+            data-focus="description"
             onClick={() => type(current)}
           >
             <Pencil />Edit
@@ -132,6 +84,7 @@ export function DescriptionEditor(props: EditorProps) {
         <textarea
           ref={field}
           class="source"
+          data-focus="description"
           aria-label="Description"
           rows={8}
           value={draft.text}
@@ -160,7 +113,7 @@ function bringIntoSight(element: HTMLElement | null): void {
   queueMicrotask(() => element?.scrollIntoView({ block: "nearest" }));
 }
 
-function Conflict({ draft, save, discard }: ReturnType<typeof draftOf>) {
+function Conflict({ draft, save, discard }: DraftEditor) {
   if (draft?.theirs === undefined) return null;
   const version = (label: string, text: string, other: string) => {
     const shared = new Set(other.split("\n"));
@@ -188,5 +141,42 @@ function Conflict({ draft, save, discard }: ReturnType<typeof draftOf>) {
         </button>
       </div>
     </div>
+  );
+}
+
+/** What was typed for an item that no longer has this ID. It is never saved unasked. */
+export function StrayDrafts({ name, item }: { name: ItemName; item: ItemView | undefined }) {
+  const list = draftsOf(name);
+  const isOwn = (draft: Draft) => item !== undefined && isAbout(draft, item);
+  const strays = list.value.filter((draft) => isChanged(draft) && !isOwn(draft));
+  const replace = (draft: Draft, next?: Draft) =>
+    list.value = list.peek().flatMap((other) => other === draft ? next ?? [] : other);
+  const canMove = ({ part }: Draft) =>
+    item && !list.value.some((other) => other.part === part && isOwn(other));
+  return (
+    <>
+      {strays.map((draft, at) => (
+        <div key={at} class="conflict stack" role="alert">
+          <p class="row top">
+            <TriangleAlert class="warn" />
+            You typed this {draft.part} for “{draft.about.titles[0]}”, and {name.id}{" "}
+            {item ? "has another title now" : "is gone"}. It is not saved.
+          </p>
+          <pre class="tall" tabIndex={0}>{draft.text}</pre>
+          <div class="row end">
+            <button type="button" class="button" onClick={() => replace(draft)}>Discard</button>
+            {canMove(draft) && (
+              <button
+                type="button"
+                class="button"
+                onClick={() => replace(draft, { ...draft, about: aboutOf(item!) })}
+              >
+                Use it here
+              </button>
+            )}
+          </div>
+        </div>
+      ))}
+    </>
   );
 }

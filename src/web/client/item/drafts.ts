@@ -1,0 +1,145 @@
+/** A title or a description that is being typed, beside agents who may edit it too. */
+import { type Signal, signal } from "@preact/signals";
+import { StepwellError } from "../../../base/error.ts";
+import type { ItemView } from "../../../operations/item_view.ts";
+import { hasCode } from "../state/api.ts";
+import type { ItemName } from "../state/data.ts";
+import { keepText, keptText } from "../state/kept.ts";
+import { showFailure } from "../state/notices.ts";
+import { editItem, type ItemChange } from "../state/writes.ts";
+import { descriptionOf, withDescription } from "./description.ts";
+import { useSuspension } from "./editors.ts";
+
+export interface Draft {
+  part: keyof typeof PARTS;
+  /** An ID can pass to another item, as after an undo or a checkout. These tell the two apart. */
+  about: { titles: string[]; body: string };
+  text: string;
+  /** What the item said when the typing began. */
+  base: string;
+  /** What it said instead when it was to be saved. */
+  theirs?: string;
+}
+
+export interface DraftEditor {
+  draft: Draft | undefined;
+  /** What the item says now. */
+  current: string;
+  type(text: string): void;
+  /** Given a `base`, it saves over that text. */
+  save(base?: string): unknown;
+  discard(): void;
+}
+
+const PARTS = {
+  title: {
+    read: (item: ItemView) => item.title,
+    input: (_: ItemView, title: string): ItemChange => ({ title }),
+  },
+  description: {
+    read: (item: ItemView) => descriptionOf(item.text),
+    input: (item: ItemView, text: string): ItemChange => ({
+      text: withDescription(item.text, text),
+    }),
+  },
+};
+
+/** They outlive the panel, so closing it or opening another item loses nothing. */
+const lists = new Map<string, Signal<Draft[]>>();
+const saving = new Set<string>();
+
+addEventListener("beforeunload", (event) => {
+  const isUnsaved = [...lists.values()].some(({ value }) => value.some(isChanged));
+  if (isUnsaved) event.preventDefault();
+});
+
+/** All that was typed under this ID, for whichever item had it. */
+export function draftsOf({ project, id }: ItemName): Signal<Draft[]> {
+  const key = `${project}/item/${id}`;
+  if (!lists.has(key)) {
+    const list = signal(keptText<Draft[]>(key) ?? []);
+    list.subscribe((drafts) =>
+      keepText(key, drafts.some(isChanged) ? drafts.filter(isChanged) : undefined)
+    );
+    lists.set(key, list);
+  }
+  return lists.get(key)!;
+}
+
+export function isChanged({ text, base }: Draft): boolean {
+  return text !== base;
+}
+
+export function isAbout({ about }: Draft, item: ItemView): boolean {
+  return about.titles.includes(item.title) || (about.body !== "" && about.body === item.text);
+}
+
+export function aboutOf({ title, text }: ItemView): Draft["about"] {
+  return { titles: [title], body: text };
+}
+
+/** From now on, the drafts for the item with the one title are also for that with the other. */
+export function followTitle(name: ItemName, from: string, to: string): void {
+  const list = draftsOf(name);
+  list.value = list.peek().map((draft) => {
+    const { titles, body } = draft.about;
+    return titles.includes(from) ? { ...draft, about: { titles: [...titles, to], body } } : draft;
+  });
+}
+
+export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): DraftEditor {
+  const list = draftsOf(name);
+  const { read, input } = PARTS[part];
+  const isOwn = (draft: Draft) => draft.part === part && isAbout(draft, item);
+  const latest = () => list.peek().find(isOwn);
+  const set = (draft?: Draft) =>
+    void (list.value = list.peek().filter((other) => !isOwn(other)).concat(draft ?? []));
+  const key = `${name.project}/${name.id}/${part}`;
+  const saveNow = async (base = latest()?.base) => {
+    const draft = latest();
+    if (!draft || saving.has(key)) return;
+    const { text } = draft;
+    if (text === base) return set();
+    saving.add(key);
+    try {
+      await editItem(name, (now) => {
+        const theirs = read(now);
+        if (part === "description" && !isAbout(draft, now)) throw otherItem(now);
+        if (theirs !== base && theirs !== text) {
+          throw new StepwellError("CONFLICT", "it was changed meanwhile", {
+            hint: "",
+            data: { theirs },
+          });
+        }
+        if (part === "title") followTitle(name, theirs, text.trim());
+        return input(now, text);
+      }, `Saved the ${part} of ${name.id}`);
+      const typed = latest() ?? draft;
+      set(typed.text === text ? undefined : { ...typed, base: text, theirs: undefined });
+    } catch (error) {
+      if (hasCode(error, "CONFLICT")) {
+        set({ ...latest() ?? draft, theirs: error.data!.theirs as string });
+      } else showFailure(error);
+    }
+    saving.delete(key);
+  };
+  const draft = list.value.find(isOwn);
+  const isSuspended = useSuspension({
+    isDirty: draft !== undefined && isChanged(draft),
+    save: saveNow,
+  });
+  const current = read(item);
+  return {
+    draft,
+    current,
+    type: (text) => set({ part, about: aboutOf(item), base: current, ...latest(), text }),
+    save: (base) => isSuspended || saveNow(base),
+    discard: () => set(),
+  };
+}
+
+export function otherItem({ id, title }: ItemView): StepwellError {
+  return new StepwellError("OTHER_ITEM", `${id} is now “${title}”`, {
+    hint: "Nothing was written. Check that it is still the item that you mean.",
+  });
+}

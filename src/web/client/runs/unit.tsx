@@ -1,0 +1,72 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import { Download } from "lucide-preact";
+import { useMemo, useState } from "preact/hooks";
+import { Problem } from "../ui/controls.tsx";
+import { capitalized, download } from "../ui/format.ts";
+import { LongText } from "../ui/long_text.tsx";
+import { plainText } from "../ui/plain_text.ts";
+import { Changes, Outcome, usePipeline, valueText } from "./shared.tsx";
+
+export function UnitDetail({ run, name }: { run: string; name: string }) {
+  const [full, setFull] = useState<true>();
+  const { data, error } = usePipeline("pipeline show", { run, unit: name, full });
+  const output = useMemo(() => outputText(data?.output), [data]);
+  if (!data) return <Problem error={error} />;
+  const { unit, cut } = data;
+  const log = data.log || unit?.excerpt;
+  return (
+    <section class="box" aria-label={`Unit ${name}`}>
+      <div class="box-head row">
+        {unit && <Outcome status={unit.status} />}
+        <h3 class="grow">{name}</h3>
+        <span class="muted">{unit?.ranIn && `From run ${unit.ranIn}`}</span>
+      </div>
+      <div class="box-body stack">
+        {unit?.reason && (
+          <p class={unit.status === "failed" ? "bad" : "muted"}>
+            {capitalized(plainText(unit.reason.message))}
+          </p>
+        )}
+        {unit?.assertions?.map(({ name, expr, passed, message, values = [] }, at) => (
+          <div key={at} class="row top">
+            <Outcome status={passed ? "ok" : "failed"} />
+            <div class="grow stack tight">
+              <p>
+                {name !== expr && name} <code>{expr}</code> <span class="muted">{message}</span>
+              </p>
+              {values.map(({ path, value }) => (
+                <pre key={path}>{path} = {JSON.stringify(value) ?? "(nothing)"}</pre>
+              ))}
+            </div>
+          </div>
+        ))}
+        {unit?.changes && <Changes changes={unit.changes} />}
+        {output && <LongText label={cut ? "Output (shortened)" : "Output"} text={output} />}
+        {cut && (
+          <button type="button" class="button" onClick={() => setFull(true)}>
+            Show the whole output
+          </button>
+        )}
+        {full && (
+          <button
+            type="button"
+            class="button"
+            onClick={() => download(`${name}.txt`, new Blob([output]))}
+          >
+            <Download />Download the output
+          </button>
+        )}
+        {log && <LongText label="Log" text={log} isLog />}
+      </div>
+    </section>
+  );
+}
+
+function outputText(output: unknown): string {
+  if (output === undefined) return "";
+  const printed = (output as { stdout?: unknown } | null)?.stdout;
+  return typeof printed === "string" && Object.keys(output!).length === 1
+    ? printed
+    : valueText(output);
+}

@@ -1,0 +1,90 @@
+/** What is wrong with a plan's files, so that no page shows a part of it as the whole. */
+import { quote } from "../../base/error.ts";
+import { explainError } from "../../host/explain_error.ts";
+import type { CatalogEntry } from "../../operations/operation.ts";
+import { operation as validate } from "../../operations/plan/validate.ts";
+import { validateProject } from "../../operations/problems.ts";
+import { BACKLOG, PROGRESS } from "../../plan/format/paths.ts";
+import { PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { type Code, CODES, type Problem } from "../../plan/validate/codes.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import type { Damage, Project } from "../protocol.ts";
+import { webContext } from "./operations.ts";
+
+/** With these, every page still shows what the files mean. The Plan page lists them. */
+const HARMLESS: readonly Code[] = [
+  "BLOCK_UNSTRUCTURED",
+  "DATE_LEGACY",
+  "EMPTY_MARKER_STALE",
+  "INDEX_LOCATION",
+  "PHASE_MIDWAY",
+  "PHASE_PLANNED",
+  "PRIO_MISSING",
+];
+const MOST_LISTED = 200;
+const HEADING_TEXT = new RegExp(
+  `^(?:[-*+] )?(?:\\[[ x]\\] )?([A-Z]\\d+) — .* — (?:${PRIORITY_ICONS.join("|")})$`,
+  "m",
+);
+
+export async function readDamage(
+  projects: readonly Project[],
+  catalog: readonly CatalogEntry[],
+): Promise<Damage[]> {
+  const damageOf = async ({ id: project, root }: Project): Promise<Damage[]> => {
+    const context = webContext(validate, { root, catalog });
+    try {
+      const plan = await loadPlan(context.planRoot);
+      const { findings, warnings } = await validateProject(plan, context);
+      const problems = [...findings, ...warnings, ...lostHeadings(plan, warnings)].filter((
+        { code },
+      ) => !HARMLESS.includes(code))
+        .slice(0, MOST_LISTED).map((problem) => {
+          const { code, file, line, message } = problem;
+          return {
+            code,
+            file,
+            line,
+            message,
+            hint: CODES[code].hint,
+            within: hostOf(problem, plan),
+          };
+        });
+      return [...emptyFiles(plan), ...problems].map((damage) => ({ project, ...damage }));
+    } catch (error) {
+      const { code, message, hint } = explainError(error);
+      return code === "PROJECT_NOT_INITIALIZED" ? [] : [{ project, code, message, hint }];
+    }
+  };
+  return (await Promise.all(projects.map(damageOf))).flat();
+}
+
+/** An empty file is a valid plan, but far more often a save that went wrong. */
+function emptyFiles(plan: Plan): Omit<Damage, "project">[] {
+  return [BACKLOG, PROGRESS].filter((file) => plan.file(file).text.trim() === "").map((file) => ({
+    code: "FILE_EMPTY",
+    file,
+    line: 1,
+    message: "the file is empty",
+    hint: "If it had text, restore it from git or from your editor’s history.",
+  }));
+}
+
+/** Headings that have lost their `###`, and so read as a line of the item above. */
+function lostHeadings(plan: Plan, known: readonly Problem[]): Problem[] {
+  return plan.backlog.items.filter(({ raw }) => HEADING_TEXT.test(raw)).flatMap((item) =>
+    item.block.flatMap(({ kind, text }, index): Problem[] => {
+      const [line, id] = [item.line + index, kind === "text" && HEADING_TEXT.exec(text)?.[1]];
+      if (!id || plan.knows(id) || known.some((problem) => problem.line === line)) return [];
+      const message = `${quote(text)} is read as a line of ${item.id}`;
+      return [{ code: "ITEM_AMBIGUOUS", file: BACKLOG, line, subject: id, message }];
+    })
+  );
+}
+
+function hostOf({ code, line }: Problem, plan: Plan): string | undefined {
+  if (code !== "ITEM_AMBIGUOUS") return undefined;
+  const item = plan.backlog.items.findLast((item) => item.line < line);
+  return item && line < item.line + item.block.length ? item.id : undefined;
+}

@@ -1,0 +1,164 @@
+/** Ways in which typed text, or another project's items, could be lost. */
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { Project } from "../../support/project.ts";
+import { start } from "../support.ts";
+import { eventually, pageTest } from "./session.ts";
+
+const OFFLINE = /net::ERR_|401|404/;
+
+/** Starts another server on the page's port, and hands its token to the page's browser. */
+async function restart(t, project) {
+  const server = await start(project, { args: ["web", "--port", t.server.port] });
+  const tab = await t.page.context().newPage();
+  await tab.goto(server.url);
+  await tab.locator(".card").first().waitFor();
+  await tab.close();
+  return server;
+}
+
+async function rename(t, title) {
+  await t.field("Title").fill(title);
+  await t.page.keyboard.press("Enter");
+  await t.see("Saved the title");
+  await t.page.keyboard.press("Escape");
+  await t.page.locator(".panel:focus").waitFor();
+}
+
+pageTest("an old tab never reaches the next project on its port", {
+  path: "/board?item=H5",
+  tolerates: OFFLINE,
+}, async (t) => {
+  await rename(t, "Renamed in A");
+  assert.match(t.page.url(), /project=\w+/);
+  await t.server.stop();
+  const other = Project.copy();
+  await other.apply("add", { title: "Belongs to B", priority: "low" });
+  const before = other.snapshot();
+  await using _ = await restart(t, other);
+  await t.see("This project is not on the list");
+  await t.page.keyboard.press("ControlOrMeta+z");
+  await t.see("Not undone: Saved the title of H5");
+  assert.deepEqual(other.snapshot(), before);
+});
+
+pageTest("an undo never takes back a later write that got the same number", {
+  path: "/board?item=H5",
+}, async (t) => {
+  await rename(t, "Renamed");
+  fs.rmSync(`${t.project.root}/.stepwell/local/history`, { recursive: true });
+  const { entry } = await t.project.apply("add", { title: "An agent's", priority: "medium" });
+  assert.equal(entry, 1);
+  await t.page.keyboard.press("ControlOrMeta+z");
+  await t.see("the history no longer holds that change");
+  await t.holds("M8", { title: "An agent's" });
+});
+
+pageTest("an undo that fails while the server is down can be tried again", {
+  path: "/board?item=H5",
+  tolerates: OFFLINE,
+}, async (t) => {
+  await rename(t, "First");
+  await t.field("Assignee").fill("second");
+  await t.page.keyboard.press("Enter");
+  await t.see("Updated H5");
+  await t.page.locator(".panel").focus();
+  await t.server.stop();
+  await t.page.keyboard.press("ControlOrMeta+z");
+  await t.see("Not undone");
+  await using _ = await restart(t, t.project);
+  await t.page.keyboard.press("ControlOrMeta+z");
+  await t.see(/^Undone: Updated H5/);
+  await t.holds("H5", { title: "First", assignee: undefined });
+});
+
+pageTest("a draft does not pass to another item that gets its ID", {
+  prepare: () => Project.copy().commit(),
+}, async (t) => {
+  await t.project.apply("add", { title: "The first M8", priority: "medium" });
+  await t.card("M8").click();
+  await t.button("Edit").click();
+  await t.field("Description").fill("Words for the first");
+  await t.button("Close item").click();
+  t.project.replace("BACKLOG.md", "The first M8", "Something else");
+  await t.see("Something else");
+  await t.card("M8").click();
+  await t.see(/typed this description for “The first M8”/);
+  await t.see("Words for the first", t.page.getByRole("alert"));
+  assert.equal(await t.field("Description").count(), 0);
+  await t.button("Use it here").click();
+  await t.button("Save").click();
+  await t.holds("M8", { text: "Words for the first" });
+});
+
+pageTest("New item keeps its text through Esc and a reload, until it is created", async (t) => {
+  await t.button("New item").click();
+  await t.field("Title").fill("Half a thought");
+  await t.field("Description").fill("and its reasons");
+  await t.field("Add tag").fill("ui");
+  await t.page.keyboard.press("Enter");
+  await t.page.keyboard.press("Escape");
+  await t.page.getByRole("dialog").waitFor({ state: "hidden" });
+  await t.button("New item").click();
+  assert.equal(await t.field("Description").inputValue(), "and its reasons");
+  await t.page.reload();
+  await t.see("What you typed earlier is back");
+  await t.button("Create").click();
+  await t.holds("M8", { title: "Half a thought", text: "and its reasons\n- **Tags:** ui" });
+  await t.card("M8").and(t.page.locator(":focus")).waitFor();
+  await t.button("New item").click();
+  assert.equal(await t.field("Title").inputValue(), "");
+});
+
+pageTest("Esc and Enter that belong to an input method leave the edit alone", {
+  path: "/board?item=H5",
+}, async (t) => {
+  for (const label of ["Title", "Assignee"]) {
+    await t.field(label).fill("郵便");
+    for (const init of [{ isComposing: true }, { keyCode: 229 }]) {
+      for (const key of ["Escape", "Enter"]) {
+        await t.field(label).dispatchEvent("keydown", { key, ...init });
+      }
+    }
+    await t.page.keyboard.type("!");
+    assert.equal(await t.field(label).inputValue(), "郵便!");
+    await t.page.keyboard.press("Enter");
+    await t.holds("H5", { [label.toLowerCase()]: "郵便!" });
+  }
+});
+
+pageTest("New item keeps fields that are typed into the description", async (t) => {
+  await t.button("New item").click();
+  await t.field("Title").fill("Typed fields");
+  await t.field("Description").fill(
+    "- **Tags:** a, b\n- **Due:** 2027-03-01\n- **Status:** waiting for the vendor",
+  );
+  await t.field("Add tag").fill("c");
+  await t.page.keyboard.press("Enter");
+  await t.field("Due").fill("2027-04-01");
+  await t.button("Create").click();
+  await t.see(/description says Due "2027-03-01"/);
+  await t.field("Due").fill("");
+  await t.button("Create").click();
+  await t.holds("M8", { tags: ["a", "b", "c"], due: "2027-03-01" });
+  await t.card("M8").click();
+  await t.see("waiting for the vendor", t.page.locator(".markdown"));
+});
+
+pageTest("an item that is archived under one's fingers keeps the text, and can be reopened", {
+  path: "/board?item=H5",
+}, async (t) => {
+  for (const [label, id] of [["Title", "H5"], ["Assignee", "L2"]]) {
+    await t.card(id).click();
+    await t.see(id, t.page.getByRole("complementary"));
+    await t.field(label).fill("mine, ");
+    await t.project.apply("archive", { id });
+    await t.see(`${id} was finished and archived while you were editing it`);
+    await t.page.keyboard.type("cdg b");
+    assert.equal(await t.field(label).inputValue(), "mine, cdg b");
+    assert.equal(await t.page.getByRole("dialog").count(), 0);
+    await t.button("Reopen and save").click();
+    await t.holds(id, { archived: false, [label.toLowerCase()]: "mine, cdg b" });
+    await eventually(async () => assert.equal(await t.page.getByRole("alert").count(), 0));
+  }
+});
