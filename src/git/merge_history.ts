@@ -2,20 +2,31 @@
 import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import type { FileChange } from "../markdown/edit.ts";
-import { editsBetween } from "../markdown/rebase.ts";
-import { EXTRA_FILES, isPlanFile } from "../plan/format/paths.ts";
+import { isPlanFile } from "../plan/format/paths.ts";
+import { remindersIn } from "../plan/format/reminders.ts";
+import type { Item } from "../plan/item/item.ts";
 import {
+  changesBetween,
   mayNeedFinishing,
   type MergeAction,
   MergeFinisher,
   type MergeLeftover,
 } from "../plan/merge/finish_merge.ts";
+import { splitItems, staleFiles } from "../plan/merge/past_merge.ts";
 import type { StaleFile } from "../plan/merge/stale_file.ts";
 import type { Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/validate.ts";
+import { readRebase } from "./merge_in_progress.ts";
 import { recentRebases } from "./rebases.ts";
 import { currentBranch, gitFolder, gitLines, resolveCommit } from "./run.ts";
-import { type Parents, PLAN_PLACES, prepareMerge, readSnapshot } from "./snapshots.ts";
+import {
+  type Parents,
+  PLAN_PLACES,
+  prepareMerge,
+  readBlob,
+  readSnapshot,
+  workingSnapshot,
+} from "./snapshots.ts";
 
 /** How many merges, and how many rebases, are looked at. */
 const RECENT = 10;
@@ -27,6 +38,8 @@ export interface FinishedMerges {
   changes: FileChange[];
   actions: MergeAction[];
   skipped: MergeLeftover[];
+  /** By ID, as they were before: the items that a merge has left in two places. */
+  splitItems?: ReadonlyMap<string, Item>;
 }
 
 interface PastMerge extends Parents {
@@ -42,39 +55,46 @@ export async function finishMerges(root: string, plan: Plan, now: Date): Promise
   const branch = await currentBranch(root);
   if (typeof branch !== "string" && branch.error.code !== "DETACHED_HEAD") return nothing;
 
-  const before = new Map(Array.from(plan.files, ([path, { text }]) => [path, text]));
-  for (const path of EXTRA_FILES) {
-    const text = readText(join(root, path));
-    if (text !== undefined) before.set(path, text);
-  }
+  const before = workingSnapshot(root, plan);
   const finisher = new MergeFinisher(before);
+  // In the middle of a rebase, the versions that reminders name are yet to come.
+  if (!await readRebase(root)) finisher.followReminders(await remindedVersions(root, plan));
+  const split = new Map<string, Item>();
   const past = [...await recentMerges(root), ...await recentRebases(root, RECENT)];
   for (const parents of past.sort((a, b) => a.time - b.time)) {
     const [merge, result] = await Promise.all([
       prepareMerge(root, parents),
       parents.result === undefined ? undefined : readSnapshot(root, parents.result),
     ]);
-    for (const stale of finisher.staleFiles(merge, result)) {
+    for (const stale of staleFiles(merge, { result: result ?? before, present: finisher.plan })) {
       if (finisher.isPending(stale) && !await wasUpdated(root, stale, parents)) {
         finisher.renumber(stale);
       }
     }
     finisher.joinArchivedTwice(merge);
+    for (const item of splitItems(merge, finisher.plan)) split.set(item.id, item);
     finisher.archiveFinishedPhases(merge, now);
   }
 
   const { files, actions, skipped } = finisher;
-  const changes = [...files].filter(([path, after]) => after !== before.get(path))
-    .map(([path, after]): FileChange => {
-      const edits = editsBetween(before.get(path) ?? "", after);
-      return { path, description: "finish a merge", before: before.get(path), after, edits };
-    });
+  const changes = changesBetween(before, files);
   return {
     plan: plan.with(changes.filter(({ path }) => isPlanFile(path))),
     changes,
     actions,
     skipped,
+    splitItems: split,
   };
+}
+
+/** The versions of files that the plan's reminders name, where the repository has them. */
+async function remindedVersions(root: string, plan: Plan): Promise<Map<string, string>> {
+  const versions = new Map<string, string>();
+  for (const { stale } of [...plan.files.values()].flatMap(remindersIn)) {
+    const text = stale && await readBlob(root, stale.blob);
+    if (text !== undefined) versions.set(stale!.blob, text);
+  }
+  return versions;
 }
 
 /** Whether a commit has had the file's new IDs. If so, what it says today was meant that way. */
@@ -89,7 +109,8 @@ async function wasUpdated(root: string, stale: StaleFile, { result }: PastMerge)
   return false;
 }
 
-async function recentMerges(root: string): Promise<PastMerge[]> {
+/** Oldest first. The last may be under way. */
+export async function recentMerges(root: string): Promise<PastMerge[]> {
   const options = ["--merges", "--full-history", "--timestamp", `--max-count=${RECENT}`];
   const listed = await gitLines(root, "rev-list", ...options, "HEAD", "--", ...PLAN_PLACES);
   const merges: PastMerge[] = [];

@@ -4,9 +4,10 @@ import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import type { PlanMerge } from "../plan/merge/plan_merge.ts";
 import type { Three } from "../plan/merge/three_way.ts";
+import { commitWith, pickOf } from "./merge_picks.ts";
 import { latestOnto, rebaseOf } from "./rebases.ts";
-import { git, gitFolder, resolveCommit } from "./run.ts";
-import { mergeBases, type Parents, prepareMerge } from "./snapshots.ts";
+import { gitAnswer, resolveCommit } from "./run.ts";
+import { type Parents, prepareMerge, readBlob } from "./snapshots.ts";
 
 /** The merge that a file is part of, and the versions to merge. */
 export interface MergeInProgress {
@@ -14,34 +15,39 @@ export interface MergeInProgress {
   texts: Three<string>;
 }
 
-/** Gives nothing for a cherry-pick, a revert or a stash, which leave no trace while they run. */
+/** Gives nothing if their text is from no commit, as with a patch. */
 export async function findMerge(
   root: string,
   { path, texts }: { path: string; texts: Three<string> },
 ): Promise<MergeInProgress | undefined> {
   // Their text must be that commit's: a merge or a rebase may apply a stash on its way.
-  const isSource = async (commit: string) => {
-    const { code, stdout } = await git(root, "cat-file", "blob", `${commit}:./${path}`);
-    return code === 0 && stdout.replaceAll("\r", "") === texts.theirs.replaceAll("\r", "");
-  };
+  const isSource = async (commit: string) =>
+    (await readBlob(root, `${commit}:./${path}`))?.replaceAll("\r", "") ===
+      texts.theirs.replaceAll("\r", "");
   const [theirs, ...more] = Object.keys(process.env)
     .flatMap((name) => /^GITHEAD_([\da-f]+)$/i.exec(name)?.[1]?.toLowerCase() ?? []);
   if (theirs && more.length === 0 && await isSource(theirs)) {
     const parents = { ours: (await resolveCommit(root, "HEAD"))!, theirs };
-    const [merge, bases] = await Promise.all([
-      prepareMerge(root, parents),
-      mergeBases(root, parents),
-    ]);
-    const base = bases.length > 1 ? merge.textsOf(path).base : texts.base;
-    return { merge, texts: { ...texts, base } };
+    const merge = await prepareMerge(root, parents);
+    // After a squash, or where there are two ancestors, this is not the base that git gives.
+    return { merge, texts: { ...texts, base: merge.textsOf(path).base } };
   }
   const rebase = await readRebase(root);
-  if (!rebase || !await isSource(rebase.replayed)) return undefined;
-  return { merge: await prepareMerge(root, rebase), texts };
+  if (rebase && await isSource(rebase.replayed)) {
+    return { merge: await prepareMerge(root, rebase), texts };
+  }
+  // A cherry-pick, a revert or a stash leaves no trace while it runs.
+  const picked = await commitWith(root, { path, text: texts.theirs });
+  if (!picked || !await resolveCommit(root, "HEAD")) return undefined;
+  return { merge: await prepareMerge(root, pickOf(picked, () => true)), texts };
 }
 
-async function readRebase(root: string): Promise<Parents & { replayed: string } | undefined> {
-  const folder = await gitFolder(root);
+/** The rebase that is under way, and the commit that it is replaying. */
+export async function readRebase(
+  root: string,
+): Promise<Parents & { replayed: string } | undefined> {
+  const folder = (await gitAnswer(root, "rev-parse", "--absolute-git-dir"))?.trim();
+  if (!folder) return undefined;
   for (const backend of ["rebase-merge", "rebase-apply"]) {
     const read = (name: string) => readText(join(folder, backend, name))?.trim();
     const replayed = read("original-commit") ??

@@ -1,5 +1,6 @@
 /** Reads the plan as commits have it, and sets up the merge of two of them. */
-import { host } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
 import {
   ARCHIVE_FOLDER,
   BACKLOG,
@@ -10,6 +11,8 @@ import {
 import { PlanMerge, type Snapshot } from "../plan/merge/plan_merge.ts";
 import type { Precedence } from "../plan/merge/renumbering.ts";
 import type { Side } from "../plan/merge/three_way.ts";
+import type { Plan } from "../plan/plan.ts";
+import { likelySquashes } from "./merge_squashes.ts";
 import { git, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
 
 /** Pathspecs that cover the plan's files. */
@@ -43,9 +46,30 @@ export async function readSnapshot(root: string, commit: string): Promise<Snapsh
   });
   const header = crypto.randomUUID();
   const stdin = files.map(({ blob }) => `${blob}\n`).join("");
-  const batch = await host.run("git", ["cat-file", `--batch=${header}`], { cwd: root, stdin });
+  const batch = await git({ cwd: root, stdin }, "cat-file", `--batch=${header}`);
   const texts = succeeded(batch).stdout.split(`${header}\n`);
   return new Map(files.map(({ path }, index) => [path, texts[index + 1]!.slice(0, -1)]));
+}
+
+/** Git's name for a file with this text. */
+export function blobName(root: string, text: string): Promise<string> {
+  return gitOutput({ cwd: root, stdin: text }, "hash-object", "--stdin");
+}
+
+/** `name` is anything that git takes for a file's version, such as `HEAD:./BACKLOG.md`. */
+export async function readBlob(root: string, name: string): Promise<string | undefined> {
+  const { code, stdout } = await git(root, "cat-file", "blob", name);
+  return code === 0 ? stdout : undefined;
+}
+
+/** The plan's files, with the views and the tags as they are on disk. */
+export function workingSnapshot(root: string, plan: Plan): Map<string, string> {
+  const files = new Map(Array.from(plan.files, ([path, { text }]) => [path, text]));
+  for (const path of EXTRA_FILES) {
+    const text = readText(join(root, path));
+    if (text !== undefined) files.set(path, text);
+  }
+  return files;
 }
 
 export async function prepareMerge(root: string, parents: Parents): Promise<PlanMerge> {
@@ -58,16 +82,39 @@ export async function prepareMerge(root: string, parents: Parents): Promise<Plan
   return new PlanMerge({ base, ours, theirs }, { ...parents, keeper });
 }
 
-export function mergeBases(root: string, { ours, theirs }: Parents): Promise<string[]> {
-  return gitLines(root, "merge-base", "--all", ours, theirs);
-}
-
 /** Where each side has merged the other, there are two ancestors, and their merge stands in. */
 async function commonAncestor(root: string, parents: Parents): Promise<Snapshot> {
-  const [ours, theirs] = (await mergeBases(root, parents)).sort();
-  if (!ours || !theirs) return ours ? await readSnapshot(root, ours) : new Map();
+  const bases = await gitLines(root, "merge-base", "--all", parents.ours, parents.theirs);
+  const [ours, theirs] = bases.sort();
+  if (!ours) return new Map();
+  if (!theirs) return await lastSharedState(root, { ...parents, base: ours });
   const merge = await prepareMerge(root, { ours, theirs });
   return new Map(merge.paths.map((path) => [path, merge.file(path).text]));
+}
+
+/** The plan at the base, or at a later commit of one side that a squash has brought to the other. */
+async function lastSharedState(
+  root: string,
+  commits: Parents & { base: string },
+): Promise<Snapshot> {
+  const [base, squashes] = await Promise.all([
+    readSnapshot(root, commits.base),
+    likelySquashes(root, commits, PLAN_PLACES),
+  ]);
+  for (const { original, copy } of squashes) {
+    if ((await git(root, "merge-base", "--is-ancestor", commits.base, original)).code !== 0) {
+      continue;
+    }
+    const [ours, theirs] = await Promise.all([
+      readSnapshot(root, copy),
+      readSnapshot(root, original),
+    ]);
+    const merge = new PlanMerge({ base, ours, theirs }, { keeper: "ours" });
+    if (merge.paths.every((path) => merge.file(path).text === (ours.get(path) ?? ""))) {
+      return theirs;
+    }
+  }
+  return base;
 }
 
 /** The side that changed the plan first. Both directions of a merge thus give the same IDs. */

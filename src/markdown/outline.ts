@@ -29,7 +29,9 @@ const FENCE_INDENT = " {0,3}(?:(?:[-*+]|\\d{1,9}[.)]) {1,4})?";
 const COMMENT = " {0,3}<!--";
 const FENCE_OPENER = new RegExp(`^(${FENCE_INDENT})(\`{3,}|~{3,})`);
 const COMMENT_OPENER = new RegExp(`^${COMMENT}`);
-const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7})(?: |$)/;
+const CONFLICT_MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?= |$)|^={7,}(?=\s*$)/;
+/** Git's `conflict-marker-size` makes them longer. */
+const USUAL_MARKER_SIZE = 7;
 const FRONT_MATTER = /^---[ \t]*(?:\r\n?|\n)["']?[\w-]+["']?[ \t]*:/;
 const LINE = new RegExp(REST_OF_LINE, "y");
 const CANDIDATE = new RegExp(
@@ -51,7 +53,8 @@ export function readOutline(text: string, { isFragment = false } = {}): Mark[] {
   CANDIDATE.lastIndex = 0;
   let found = position === top ? CANDIDATE.exec(`\n${lineAt(text, top)}`) : null;
   let start = top;
-  for (let inConflict = false;; found = null) {
+  // The size of the markers, within a conflict.
+  for (let conflict = 0;; found = null) {
     if (!found) {
       CANDIDATE.lastIndex = position;
       found = CANDIDATE.exec(text);
@@ -66,9 +69,13 @@ export function readOutline(text: string, { isFragment = false } = {}): Mark[] {
     } else if (first === "-" && text[start + 1] === "-") kind = "rule";
     else {
       const line = found[0].slice(1);
-      if (CONFLICT_MARKER.test(line) || (inConflict && line.trimEnd() === "=======")) {
+      const size = CONFLICT_MARKER.exec(line)?.[0].length;
+      // A longer run of signs may well be prose, unless it is part of a whole conflict.
+      const isMarker = size === conflict || (size === USUAL_MARKER_SIZE && first !== "=") ||
+        (size && first === "<" && closers.closesConflict(size, start));
+      if (isMarker) {
         kind = "conflict";
-        inConflict = first !== ">";
+        conflict = first === ">" ? 0 : size;
       } else if (opensHiddenText(line)) {
         const end = closers.after(line, start);
         kind = end === undefined ? "unclosed" : "hidden";
@@ -101,6 +108,8 @@ class CloserSearch {
   readonly #text: string;
   /** Per kind of closer, the longest one left, once a search has seen them all. */
   readonly #longest = new Map<string, number>();
+  /** By size. */
+  #lastClosingMarkers: Map<number, number> | undefined;
 
   constructor(text: string) {
     this.#text = text;
@@ -108,6 +117,17 @@ class CloserSearch {
 
   frontMatter(): number | undefined {
     return this.#search(`[\\r\\n](---|\\.\\.\\.)${SPACE}*${AT_LINE_END}`, 1, 3);
+  }
+
+  /** Whether a conflict's closing marker of this size comes after `start`. */
+  closesConflict(size: number, start: number): boolean {
+    this.#lastClosingMarkers ??= new Map(
+      Array.from(
+        this.#text.matchAll(/[\r\n](>{7,}) /g),
+        (found) => [found[1]!.length, found.index],
+      ),
+    );
+    return (this.#lastClosingMarkers.get(size) ?? 0) > start;
   }
 
   /** The end of the line that closes what `opener`, at `start`, opens. */

@@ -42,3 +42,44 @@ export function conflictsIn(text) {
     ([, ours, theirs]) => [ours.trimEnd(), theirs.trimEnd()],
   );
 }
+
+/**
+ * A new plan with H1, H2, M1 and two steps, and a branch `other`. `onMain` is committed first, then
+ * `onOther`; each is a function or a list of them, one for each commit. It ends on `other`.
+ */
+export async function forked({ onMain, onOther, hasDriver = false }) {
+  const project = Project.of();
+  await project.call("init");
+  for (const title of ["One", "Two"]) await add(project, title);
+  await add(project, "Three", { priority: "medium", text: "- **Problem:** It is slow." });
+  const steps = [{ step: "1.1", name: "First" }, { step: "1.2", name: "Second" }];
+  await project.apply("plan-phase", { phase: "1", steps });
+  await (hasDriver ? withDriver(project) : project.commit());
+  await project.git("branch", "other");
+  for (const [branch, changes, year] of [["main", onMain, 2030], ["other", onOther, 2031]]) {
+    await project.git("switch", "--quiet", branch);
+    for (const change of [changes ?? []].flat()) {
+      await change(project);
+      await commitAt(project, year);
+    }
+  }
+  return project;
+}
+
+/** A change for `forked` that calls these operations, each given as its name and its input. */
+export function doing(...calls) {
+  return async (project) => {
+    for (const [name, input] of calls) await project.apply(name, input);
+  };
+}
+
+/** The headings of the items, open ones first, as `[ ] H1 — Title`. */
+export function headingsOf(project) {
+  return (project.read("BACKLOG.md") + project.read(ARCHIVE)).match(/(?<=^### )\[.*(?= — )/gm);
+}
+
+/** The codes that validation reports, but for the remarks on a phase's progress. */
+export async function problemsOf(project) {
+  const { findings, warnings } = await project.call("validate");
+  return [...findings, ...warnings].map(({ code }) => code).filter((code) => !/^PHASE_/.test(code));
+}

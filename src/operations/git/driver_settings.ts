@@ -1,6 +1,6 @@
 /** What git must be told so that it calls the merge driver. */
-import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import { splitKeepingEnds } from "../../markdown/edit.ts";
+import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 
 /** Sets a conflict apart from a driver that could not run, which exits with 1, 2 or 127. */
 export const CONFLICT_EXIT_CODE = 3;
@@ -21,7 +21,7 @@ export function driverConfig(command: readonly string[]): Record<string, string>
   // Git runs the line with sh on every platform, after it has filled in the percent signs.
   const start = command.map(shellWord).join(" ").replaceAll("%", "%%");
   // Were stepwell gone, git would otherwise keep our text alone, without a marker.
-  const byLine = "git merge-file -L ours -L base -L theirs %A %O %B";
+  const byLine = "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B";
   return {
     "merge.stepwell.name": "stepwell: merge the plan by item, field and row",
     "merge.stepwell.driver": `${start} merge-driver -- %O %A %B %P; ` +

@@ -1,16 +1,24 @@
 import { quote, usageError } from "../../base/error.ts";
 import { findMerge } from "../../git/merge_in_progress.ts";
-import { isMergedFile } from "../../git/snapshots.ts";
+import { markerStyle } from "../../git/merge_settings.ts";
+import { blobName, isMergedFile } from "../../git/snapshots.ts";
 import { absolutePath, host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
+import { BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
+import { staleReminder, withReminders } from "../../plan/format/reminders.ts";
+import { seemingStrangers } from "../../plan/merge/displaced.ts";
+import type { MarkerStyle, MergedText } from "../../plan/merge/output.ts";
 import { mergeTexts, type PlanMerge } from "../../plan/merge/plan_merge.ts";
 import { mentions } from "../../plan/merge/rename_ids.ts";
-import { mapThree, SIDES } from "../../plan/merge/three_way.ts";
-import { Plan } from "../../plan/plan.ts";
+import { filesBeyondDriver } from "../../plan/merge/stale_file.ts";
+import { mapThree, SIDES, type Three, winner } from "../../plan/merge/three_way.ts";
+import { Plan, PlanFile } from "../../plan/plan.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
 import { plural } from "../style.ts";
 import { CONFLICT_EXIT_CODE } from "./driver_settings.ts";
+
+const BLOB_DIGITS = 12;
 
 /** What the driver made of one file. */
 export interface DriverResult {
@@ -46,13 +54,19 @@ export const operation = defineOperation({
     });
     const root = absolutePath(folder, cwd);
     const found = host.stat(root) && await findMerge(root, { path, texts });
-    // Without the commits, nothing shows what an ID means in the other files, so none is changed.
+    const markers = await markerStyle(cwd, input.path);
     const merged = found
-      ? found.merge.file(path, found.texts)
-      : mergeTexts(path, texts, new Plan([]));
-    // A temporary file of git's, not one of the user's.
-    host.writeFile(absolutePath(input.ours, cwd), merged.text);
+      ? found.merge.file(path, found.texts, markers)
+      : mergeWithoutCommits(path, texts, markers);
     const renumbered = found ? renumberedIn(found.merge, merged.text, texts.ours) : [];
+    const reminders = found && renumbered.length > 0
+      ? await remindersFor(path, found.merge, root)
+      : [];
+    // A temporary file of git's, not one of the user's.
+    host.writeFile(
+      absolutePath(input.ours, cwd),
+      withReminders(new PlanFile(path, merged.text), reminders),
+    );
     return { path: input.path, conflicts: merged.conflicts, renumbered };
   },
 
@@ -61,7 +75,8 @@ export const operation = defineOperation({
     return [
       changes && `stepwell: in ${path}, one side's ${changes}. ` +
         "When git is done, run `stepwell repair --apply` to update the other files.",
-      conflicts > 0 && `stepwell: ${path} has ${plural(conflicts, "conflict")} to settle by hand.`,
+      conflicts > 0 && `stepwell: ${path} has ${plural(conflicts, "conflict")}. ` +
+        "Run `stepwell repair --apply`, and settle by hand what it leaves.",
     ].filter(Boolean).join("\n");
   },
 
@@ -73,6 +88,23 @@ export const operation = defineOperation({
       exitCode: CONFLICT_EXIT_CODE,
     },
 });
+
+/** Nothing shows what an ID means in the other files, so none is changed. */
+function mergeWithoutCommits(path: string, texts: Three<string>, markers: MarkerStyle): MergedText {
+  const strangers = seemingStrangers(mapThree(texts, (text) => new PlanFile(path, text)));
+  return mergeTexts(path, texts, { origin: new Plan([]), strangers, markers });
+}
+
+/** They go into the backlog, or into any file of the plan if git keeps that from the driver too. */
+async function remindersFor(path: string, merge: PlanMerge, root: string): Promise<string[]> {
+  const isTheirPlace = path === BACKLOG || (isPlanFile(path) && winner(merge.textsOf(BACKLOG)));
+  if (!isTheirPlace) return [];
+  return await Promise.all(
+    filesBeyondDriver(merge).map(async (stale) =>
+      staleReminder({ ...stale, blob: (await blobName(root, stale.text)).slice(0, BLOB_DIGITS) })
+    ),
+  );
+}
 
 /** Parts a path into the project's folder and the file's name within the project. */
 function splitPath(given: string): { folder: string; path: string } {

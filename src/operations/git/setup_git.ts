@@ -5,6 +5,9 @@ import { join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
+import { scanLines } from "../../markdown/lines.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
+import { isStampedTitle, withoutStamp } from "../../plan/format/stamp.ts";
 import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { requirePlan } from "../../store/plan/load.ts";
@@ -13,10 +16,13 @@ import { shownCodePath, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
+import type { Style } from "../style.ts";
 import { renderChanges } from "../write_view.ts";
 import { ATTRIBUTE, driverConfig, withAttributes, withoutAttributes } from "./driver_settings.ts";
 
 const ATTRIBUTES_FILE = ".gitattributes";
+const STAMP_OFFER = `The stamp in the title of ${BACKLOG} makes any two branches conflict where ` +
+  "there is no driver, as on a forge. `stepwell setup git --drop-stamp --apply` takes it out.";
 
 /** An entry of the clone's git config that changes. An absent value is an absent entry. */
 export interface ConfigChange {
@@ -27,7 +33,11 @@ export interface ConfigChange {
 
 /** What `setup git` would change, or has changed. */
 export type SetupGitResult =
-  & { config: ConfigChange[] }
+  & {
+    config: ConfigChange[];
+    /** Set if the backlog's title has a stamp, which `dropStamp` would take out. */
+    hasStamp?: true;
+  }
   & (
     | { root: string; dryRun: true; applied: false; planId: string } & ChangesView
     | { applied: true; written: string[] }
@@ -38,16 +48,29 @@ export const operation = defineOperation({
   details:
     "It adds lines to .gitattributes, which you commit, and a merge driver to this clone's " +
     "git config, so each clone needs it once. Other attributes and all hooks stay as they are.",
-  examples: ["stepwell setup git --apply", "stepwell setup git --remove --apply"],
+  examples: [
+    "stepwell setup git --apply",
+    "stepwell setup git --drop-stamp --apply",
+    "stepwell setup git --remove --apply",
+  ],
   effect: "write",
-  params: { remove: flag("Take the driver out again"), ...writeParams },
+  params: {
+    remove: flag("Take the driver out again"),
+    dropStamp: flag("Take the As of: stamp out of BACKLOG.md, where it makes branches conflict"),
+    ...writeParams,
+  },
 
   async run(input, context): Promise<SetupGitResult> {
     const { codeRoot, planRoot } = context;
     if (!input.remove) requirePlan(planRoot);
     await requireRepository(codeRoot);
     const config = await configChanges(codeRoot, input.remove ?? false);
-    const fileChanges = () => attributeChanges(codeRoot, input.remove ?? false);
+    const fileChanges = () => [
+      ...attributeChanges(codeRoot, input.remove ?? false),
+      ...input.dropStamp ? stampChanges(codeRoot) : [],
+    ];
+    const offersDrop = !input.dropStamp && !input.remove && stampChanges(codeRoot).length > 0;
+    const hasStamp = offersDrop || undefined;
     if (input.dryRun !== false) {
       const changes = fileChanges();
       return {
@@ -56,6 +79,7 @@ export const operation = defineOperation({
         applied: false,
         planId: await planIdOf(changes),
         config,
+        hasStamp,
         ...changesView(changes, input.detail ?? context.detail, context),
       };
     }
@@ -70,33 +94,47 @@ export const operation = defineOperation({
         applied: true,
         written: changes.map(({ path }) => shownCodePath(context, path)),
         config,
+        ...hasStamp && changes.length + config.length > 0 && { hasStamp },
       };
     });
   },
 
-  render(result, style, { remove }) {
-    if (result.applied) {
-      if (result.written.length + result.config.length === 0) return "Nothing to change.";
-      const state = remove
-        ? "Git merges the plan by line again"
-        : "Git now merges the plan by item";
-      const files = result.written.map((file) => `\n  Commit ${style.path(file)} to share that.`);
-      return `${style.green("✓")} ${state}${files.join("")}`;
-    }
-    const entries = result.config.flatMap(({ key, before, after }) => [
-      ...before === undefined ? [] : [`-${key} = ${before}`],
-      ...after === undefined ? [] : [`+${key} = ${after}`],
-    ]);
-    if (entries.length === 0) return renderChanges(result.changes, style);
-    const config = `${style.bold("git config")}  ${style.dim("this clone only")}\n` +
-      style.diff(entries.join("\n"));
-    return result.changes.length > 0
-      ? `${renderChanges(result.changes, style)}\n\n${config}`
-      : config;
-  },
+  render: (result, style, { remove }) =>
+    [
+      renderOutcome(result, style, remove),
+      ...result.hasStamp ? [`${style.yellow("note:")} ${STAMP_OFFER}`] : [],
+    ].join("\n"),
 
   awaitsApply: (result) => !result.applied && result.changes.length + result.config.length > 0,
 });
+
+function renderOutcome(result: SetupGitResult, style: Style, remove?: boolean): string {
+  if (result.applied) {
+    if (result.written.length + result.config.length === 0) return "Nothing to change.";
+    const state = remove ? "Git merges the plan by line again" : "Git now merges the plan by item";
+    const files = result.written.map((file) => `\n  Commit ${style.path(file)} to share that.`);
+    return `${style.green("✓")} ${state}${files.join("")}`;
+  }
+  const entries = result.config.flatMap(({ key, before, after }) => [
+    ...before === undefined ? [] : [`-${key} = ${before}`],
+    ...after === undefined ? [] : [`+${key} = ${after}`],
+  ]);
+  if (entries.length === 0) return renderChanges(result.changes, style);
+  const config = `${style.bold("git config")}  ${style.dim("this clone only")}\n` +
+    style.diff(entries.join("\n"));
+  return result.changes.length > 0
+    ? `${renderChanges(result.changes, style)}\n\n${config}`
+    : config;
+}
+
+function stampChanges(codeRoot: string): FileChange[] {
+  const before = readText(join(codeRoot, BACKLOG));
+  const title = scanLines(before ?? "").find(({ kind }) => /^h[123]$/.test(kind));
+  if (!before || !title || !isStampedTitle(title.text)) return [];
+  const after = before.slice(0, title.offset) + withoutStamp(title.text) +
+    before.slice(title.offset + title.text.length);
+  return [changeBetween({ path: BACKLOG, description: "drop the stamp", before, after })];
+}
 
 async function requireRepository(codeRoot: string): Promise<void> {
   const branch = await currentBranch(codeRoot);

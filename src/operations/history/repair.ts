@@ -1,20 +1,20 @@
 import { StepwellError } from "../../base/error.ts";
 import type { FinishedMerges } from "../../git/merge_history.ts";
 import { findRepository } from "../../git/repository.ts";
-import type { FileChange } from "../../markdown/edit.ts";
+import { workingSnapshot } from "../../git/snapshots.ts";
 import type { Plan } from "../../plan/plan.ts";
-import type { Problem } from "../../plan/validate/codes.ts";
-import { validate } from "../../plan/validate/validate.ts";
+import { conflictMarkers } from "../../plan/validate/validate.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { commitFlags, proofParams, structured } from "../plan_params.ts";
+import { validateProject } from "../problems.ts";
 import { plural, type Style } from "../style.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import { runWrite, waysPastProof, type WriteInput, type WriteResult } from "../writing.ts";
 import { leanWriteParams, unlisted } from "./lean_params.ts";
-import { repairAfterMerges } from "./repair_planner.ts";
+import { repairAfterMerges, type Repaired } from "./repair_planner.ts";
 
 /** One thing that repair mends, or leaves alone. */
 export interface RepairAction {
@@ -42,8 +42,10 @@ export type RepairResult = WriteResult<{
 }>;
 
 export const operation = defineOperation({
-  summary: "Mend findings with an obvious remedy.",
-  details: "It finishes what a git merge left undone, archives ticked items, " +
+  summary: "Settle merges; mend obvious findings.",
+  details:
+    "It settles a conflicted merge or rebase by item, and stages the files that it settles. " +
+    "Otherwise it finishes what a merge left undone, archives ticked items, " +
     "renumbers duplicate IDs, adds missing index lines and " +
     'scope entries, and drops stale "No open items" lines, all in one change. It invents ' +
     "nothing: the rest is listed as skipped, with the reason. It exits with 1 if findings " +
@@ -61,37 +63,23 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<RepairResult> {
     const seen = await loadPlan(context.planRoot);
-    const merges = await unfinishedMerges(seen, context);
-    const unproven = await unprovenItems(merges.plan, input, context);
-    const isApply = input.dryRun === false;
+    const { repaired, write } = await settledConflicts(seen, input, context) ??
+      await mendedFindings(seen, input, context);
     const shown = (action: RepairAction) => ({ ...action, file: shownPath(context, action.file) });
-    let outcome!: { changes: FileChange[]; findings: Problem[] };
-
-    const result = await runWrite({ ...input, verify: false }, context, (revision, siblings) => {
-      const { value, changes, plan } = repairAfterMerges(revision, {
-        seen,
-        merges,
-        siblings,
-        unproven,
-      });
-      outcome = { changes, findings: validate(isApply ? plan : revision.plan).findings };
-      const actions = [...merges.actions, ...value.mended].map(shown);
-      const fix = {
-        planned: isApply ? [] : actions,
-        applied: isApply ? actions : [],
-        skipped: [...merges.skipped, ...value.skipped].map((left) =>
-          shown({ ...left, target: "" })
-        ),
-      };
-      return { facts: { fix }, summary: summaryOf(actions), outcomes: [] };
-    });
-
-    const messages = outcome.findings.map(({ code, message }) => `${code}: ${message}`)
+    const actions = repaired.actions.map(shown);
+    const fix = {
+      planned: write.applied ? [] : actions,
+      applied: write.applied ? actions : [],
+      skipped: repaired.skipped.map((left) => shown({ ...left, target: "" })),
+    };
+    const result = { ...write, fix };
+    const { findings } = await validateProject(result.applied ? repaired.plan : seen, context);
+    const messages = findings.map(({ code, message }) => `${code}: ${message}`)
       .concat(result.applied ? result.verification.messages : []);
     const verification = { ok: messages.length === 0, messages };
     const detail = input.detail ?? context.detail;
     if (result.applied) {
-      const changes = changesView(outcome.changes, detail, context);
+      const changes = changesView(repaired.changes, detail, context);
       return { root: shownRoot(context), dryRun: false, ...result, ...changes, verification };
     }
     // Callers of the first releases expect a preview without whole files.
@@ -110,6 +98,42 @@ export const operation = defineOperation({
       }
       : writeFailure(result),
 });
+
+interface Outcome {
+  repaired: Repaired;
+  write: WriteResult;
+}
+
+async function settledConflicts(
+  plan: Plan,
+  input: WriteInput,
+  context: Context,
+): Promise<Outcome | undefined> {
+  const { codeRoot, planRoot } = context;
+  const texts = [...workingSnapshot(planRoot, plan).values()];
+  // Git's markers can be of any size, and may stand inside a code fence.
+  const mayHaveSome = texts.some((text) => /^\uFEFF?<{3,} /m.test(text));
+  const outcome = mayHaveSome && planRoot === codeRoot && findRepository(codeRoot)
+    ? await (await import("./repair_conflicts.ts")).repairConflicts(input, context)
+    : undefined;
+  const [marker] = conflictMarkers(plan);
+  if (outcome || !marker) return outcome;
+  const message = `git knows of no merge that left the conflict at ${marker.file}:${marker.line}`;
+  throw new StepwellError("CONFLICT_MARKER", message, {
+    hint: "Keep the text you want and delete the conflict markers; `stepwell validate` lists them.",
+  });
+}
+
+async function mendedFindings(seen: Plan, input: WriteInput, context: Context): Promise<Outcome> {
+  const merges = await unfinishedMerges(seen, context);
+  const unproven = await unprovenItems(merges.plan, input, context);
+  let repaired!: Repaired;
+  const write = await runWrite({ ...input, verify: false }, context, (revision, siblings) => {
+    repaired = repairAfterMerges(revision, { seen, merges, siblings, unproven });
+    return { facts: {}, summary: summaryOf(repaired.actions), outcomes: [] };
+  });
+  return { repaired, write };
+}
 
 async function unfinishedMerges(plan: Plan, { codeRoot, now }: Context): Promise<FinishedMerges> {
   if (!findRepository(codeRoot)) return { plan, changes: [], actions: [], skipped: [] };

@@ -58,7 +58,8 @@ export function refuseConflicts(plan: Plan): void {
   if (!marker) return;
   const message = `unresolved merge conflict at ${marker.file}:${marker.line}`;
   throw new StepwellError("CONFLICT_MARKER", message, {
-    hint: "Keep the text you want and delete the conflict markers; `stepwell validate` lists them.",
+    hint:
+      "`stepwell repair` merges by item, and `stepwell validate` lists the markers that are left.",
   });
 }
 

@@ -23,6 +23,19 @@ export function isStampedTitle(text: string): boolean {
   return /^\uFEFF?#\s/.test(text) && MARKED.test(text);
 }
 
+/** The title without its stamp, and without the brackets or the dash that set it off. */
+export function withoutStamp(title: string): string {
+  const found = MARKED.exec(title);
+  if (!found) return title;
+  const before = title.slice(0, found.index);
+  const after = title.slice(found.index + found[0].length);
+  const isAlone = /\(\s*$/.test(before) && /^\s*(?:\)|$)/.test(after);
+  if (isAlone) return before.replace(/\s*\(\s*$/, "") + after.replace(/^\s*\)?/, "");
+  return /\(\s*$/.test(before)
+    ? before + after.replace(/^[\s,;·|]+/, "")
+    : before.replace(/[\s,;·|—–-]+$/, "") + after;
+}
+
 function stampLike(old: string, now: Date): string {
   const iso = localMinute(now);
   const [year = "", month, day, hour, minute] = iso.split(/[-T:]/);

@@ -34,7 +34,7 @@ const NEAR_MISS = new RegExp(
   `^${UNSEEN}(?:#{1,6}\\s*${CHECKBOX}\\s*\\**[A-Za-z]{1,9}-?\\d|###\\s*[A-Z]\\d+\\s[—–-]\\s|` +
     `#{3,6}${ID_AHEAD}(?:.{0,24}${CHECKBOX}|.*(?:${PRIORITY_ICONS.join("|")})))`,
 );
-const OTHER_STRUCTURE = /^(?:#{1,2}(?:\s|$)|-{3,}\s*$|(?:<{7}|>{7}|\|{7})(?: |$))/;
+const OTHER_STRUCTURE = /^(?:#{1,2}(?:\s|$)|-{3,}\s*$|(?:<{7,}|>{7}|\|{7})(?: |$))/;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Emoji_Modifier}|\p{RI}|\u200D|\uFE0E|\uFE0F)+$/u;
 /** No icon with its dash and spaces is longer. */
 const ICON_WINDOW = 40;

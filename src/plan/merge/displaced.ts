@@ -1,23 +1,58 @@
 import { holdsItems } from "../format/paths.ts";
 import type { PlanFile } from "../plan.ts";
 import { itemKey, phaseKey, stepKey } from "./pieces.ts";
-import { mapThree, SIDES, type Three } from "./three_way.ts";
+import { mentions } from "./rename_ids.ts";
+import { sharesProse } from "./units.ts";
+import { type Chunk, isConflict, mapThree, SIDES, type Three } from "./three_way.ts";
 
 /**
  * The keys of the items, steps and phases that a side has given another number, as one does to
  * settle a conflict. What now has the old number there is something else, and the other side's
  * edits were not meant for it.
  */
-export function displacedKeys(files: Three<PlanFile>): Set<string> {
+export function displacedKeys(
+  files: Three<PlanFile>,
+  strangers: Iterable<string> = [],
+): Set<string> {
   const names = mapThree(files, namesByKey);
-  return new Set(SIDES.flatMap((side) => {
+  const moved = SIDES.flatMap((side) => {
     const added = new Set(
       [...names[side]].flatMap(([key, name]) => names.base.has(key) ? [] : name),
     );
     return [...names.base]
       .filter(([key, name]) => added.has(name) && (names[side].get(key) ?? name) !== name)
       .map(([key]) => key);
-  }));
+  });
+  return new Set([...moved, ...Array.from(strangers, (id) => itemKey({ id }))]);
+}
+
+/** Makes a conflict of each line that they wrote about a stranger: here it would mean another item. */
+export function contestStrangers(
+  chunks: Chunk[],
+  files: Three<PlanFile>,
+  strangers: ReadonlySet<string> = new Set(),
+): Chunk[] {
+  if (strangers.size === 0) return chunks;
+  const textsOf = ({ lines }: PlanFile) => new Set(lines.map(({ text }) => text));
+  const [old, theirs] = [textsOf(files.base), textsOf(files.theirs)];
+  const ours = new Set(files.ours.lines);
+  return chunks.map((chunk) => {
+    if (isConflict(chunk) || ours.has(chunk) || old.has(chunk.text) || !theirs.has(chunk.text)) {
+      return chunk;
+    }
+    const id = [...strangers].find((id) => mentions(chunk.text, id));
+    return id ? { ours: [], theirs: [chunk], reason: `${id} is another item here` } : chunk;
+  });
+}
+
+/** Where no commits tell, the IDs whose item has neither its title nor any of its text on our side. */
+export function seemingStrangers(files: Three<PlanFile>): Set<string> {
+  if (!holdsItems(files.base.path)) return new Set();
+  const strangers = files.base.backlog.items.filter((old) => {
+    const ours = files.ours.backlog.byId.get(old.id);
+    return ours && ours.title !== old.title && !sharesProse(old, ours);
+  });
+  return new Set(strangers.map(({ id }) => id));
 }
 
 function namesByKey(file: PlanFile): Map<string, string> {

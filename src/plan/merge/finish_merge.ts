@@ -1,24 +1,32 @@
 /** Finishes what a merge driver cannot, since git gives it only the files that both sides changed. */
 import { Draft } from "../../markdown/draft.ts";
-import { applyEdits } from "../../markdown/edit.ts";
+import { applyEdits, type FileChange } from "../../markdown/edit.ts";
 import { endOfText, type Line } from "../../markdown/lines.ts";
+import { editsBetween } from "../../markdown/rebase.ts";
 import { archivePhase, currentProgress } from "../edit/phase_blocks.ts";
 import { revise } from "../edit/revision.ts";
-import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import { PROGRESS } from "../format/paths.ts";
+import { remindersIn, type StaleReminder } from "../format/reminders.ts";
 import type { Item } from "../item/item.ts";
 import type { Located, Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
 import { pairedIndex } from "../validate/validate.ts";
+import { allItems } from "./past_merge.ts";
 import { type PlanMerge, planOf, type Snapshot } from "./plan_merge.ts";
-import { formerIds, itemsOf, likeness } from "./renumbering.ts";
-import { type StaleFile, staleFile } from "./stale_file.ts";
-import { isConflict, otherSide, type Side, SIDES } from "./three_way.ts";
+import { mentions, renameIds } from "./rename_ids.ts";
+import { type StaleFile, updater } from "./stale_file.ts";
+import { isConflict, type Side, SIDES } from "./three_way.ts";
 import { markedLike, mergeItem } from "./units.ts";
 
 /** One thing that was done to finish a merge. */
 export interface MergeAction {
-  code: "MERGE_RENUMBERED" | "MERGE_ARCHIVED_TWICE" | "PLAN_WITHOUT_WIP";
+  code:
+    | "MERGE_CONFLICT"
+    | "MERGE_RENUMBERED"
+    | "MERGE_UNFINISHED"
+    | "MERGE_ARCHIVED_TWICE"
+    | "PLAN_WITHOUT_WIP";
   /** Relative to the project's root. */
   file: string;
   /** An ID, or the name of a phase. */
@@ -33,9 +41,10 @@ export interface MergeLeftover extends Pick<MergeAction, "code" | "file"> {
 
 /** Whether the plan shows any sign of an unfinished merge. */
 export function mayNeedFinishing(plan: Plan): boolean {
-  const items = allItems(plan).map(({ value }) => value);
+  const items = allItems(plan);
   return new Set(items.map(({ id }) => id)).size < items.length ||
-    items.some((item) => item.field("formerly")) || finishedPhases(plan).length > 0;
+    items.some((item) => item.field("formerly")) || finishedPhases(plan).length > 0 ||
+    [...plan.files.values()].some((file) => remindersIn(file).length > 0);
 }
 
 /** The project's files, as they are brought up to date with one merge after another. */
@@ -50,24 +59,26 @@ export class MergeFinisher {
     this.#plan = planOf(files);
   }
 
-  /** `result` is what git made of the merge, if it is committed. */
-  staleFiles(merge: PlanMerge, result: Snapshot | undefined): StaleFile[] {
-    return SIDES.flatMap((side) => {
-      const paths = merge.paths.filter((path) => {
-        const texts = merge.textsOf(path);
-        return texts[otherSide(side)] === texts.base || texts.ours === texts.theirs ||
-          texts[side] === result?.get(path);
-      });
-      const made = [...merge.renames[side]];
-      const standing = made.filter((rename) => this.#tookPlace(rename, { merge, side, paths }));
-      const overtaken = made.flatMap((rename) => this.#movedOn(rename, merge.plans[side]));
-      return paths.flatMap((path) => [
-        ...staleFile(path, new Map(standing), { merge, side }),
-        // A clash here is an ID in between, which the later merge brings up to date.
-        ...staleFile(path, new Map(overtaken), { merge, side })
-          .map((stale) => ({ ...stale, update: (text: string) => stale.update(text) ?? text })),
-      ]);
-    });
+  /** The plan with the changes so far. */
+  get plan(): Plan {
+    return this.#plan;
+  }
+
+  /** Does what the driver's reminders ask, given the versions that they name, and takes them out. */
+  followReminders(versions: ReadonlyMap<string, string>): void {
+    for (const path of this.#plan.files.keys()) {
+      for (const { written, stale } of remindersIn(this.#plan.file(path))) {
+        if (!stale || !this.#follow(stale, versions.get(stale.blob))) continue;
+        this.#edit(path, (draft) => draft.cut([draft.lines.find(({ text }) => text === written)!]));
+        const description = `drop the reminder about ${stale.path}`;
+        this.actions.push({
+          code: "MERGE_UNFINISHED",
+          file: path,
+          target: stale.path,
+          description,
+        });
+      }
+    }
   }
 
   /** Whether the file still needs its update. */
@@ -132,30 +143,17 @@ export class MergeFinisher {
     }
   }
 
-  /** A merge may have been settled otherwise, by hand; then its files are no concern of ours. */
-  #tookPlace(
-    [from, to]: [string, string],
-    { merge, side, paths }: { merge: PlanMerge; side: Side; paths: readonly string[] },
-  ): boolean {
-    const meant = itemsOf(merge.plans[side]).get(from);
-    const rival = itemsOf(merge.plans[otherSide(side)]).get(from);
-    const isMeant = (item: Item) =>
-      meant !== undefined && (!rival || likeness(item, meant) >= likeness(item, rival));
-    const items = allItems(this.#plan);
-    const renumbered = items.find(({ value }) => value.id === to)?.value;
-    if (renumbered) return formerIds(renumbered).includes(from) && isMeant(renumbered);
-    const holders = items.filter(({ value }) => value.id === from);
-    return holders.length > 1 &&
-      holders.some(({ file, value }) => paths.includes(file.path) && isMeant(value));
-  }
-
-  /** The rename with today's ID, if a later merge has renumbered the item again. */
-  #movedOn([from, to]: [string, string], plan: Plan): [string, string][] {
-    const title = itemsOf(plan).get(from)?.title;
-    const item = allItems(this.#plan).map(({ value }) => value).find((item) =>
-      item.title === title && [from, to].every((id) => formerIds(item).includes(id))
-    );
-    return item ? [[from, item.id]] : [];
+  /** Whether the file is up to date now. */
+  #follow({ path, renames }: StaleReminder, before: string | undefined): boolean {
+    const text = this.files.get(path) ?? "";
+    if (![...renames.keys()].some((id) => mentions(text, id))) return true;
+    if (before === undefined) return false;
+    const origin = planOf(new Map());
+    const after = renameIds({ path, text: before }, renames, origin);
+    const stale = { path, renames, update: updater(path, { before, after }, origin) };
+    const updated = stale.update(text);
+    if (updated !== undefined && updated !== text) this.renumber(stale);
+    return updated !== undefined;
   }
 
   #archived(id: string, path: string): Located<Item> | undefined {
@@ -172,7 +170,7 @@ export class MergeFinisher {
       base: markedLike(old.block, ours),
       ours,
       theirs: dropped.value.block,
-    });
+    }, { isClosed: true });
     if (kept.value.open !== dropped.value.open || chunks.some(isConflict)) {
       const reason = `${id} is also in ${kept.file.path}, and the two disagree; delete one`;
       if (!this.skipped.some((other) => other.reason === reason)) {
@@ -205,9 +203,14 @@ export class MergeFinisher {
   }
 }
 
-function allItems(plan: Plan): Located<Item>[] {
-  return [plan.file(BACKLOG), ...plan.itemArchives]
-    .flatMap((file) => file.backlog.items.map((value) => ({ file, value })));
+export function changesBetween(before: Snapshot, after: Snapshot): FileChange[] {
+  return [...after].filter(([path, text]) => text !== before.get(path)).map(([path, text]) => ({
+    path,
+    description: "finish a merge",
+    before: before.get(path),
+    after: text,
+    edits: editsBetween(before.get(path) ?? "", text),
+  }));
 }
 
 /** The active phases that have nothing left to do. */

@@ -1,4 +1,5 @@
 /** Finds out which pieces of three versions are the same, and in which order they end up. */
+import { withoutTicks } from "./ticks.ts";
 import { diffArrays } from "diff";
 import { type Piece, textOf } from "./pieces.ts";
 import { allThree, mapThree, SIDES, type Three } from "./three_way.ts";
@@ -31,7 +32,7 @@ export function matchPieces(versions: Three<readonly Piece[]>): Three<Keyed> {
     const newKey = (text: string) =>
       `new ${counts.set(text, (counts.get(text) ?? 0) + 1).get(text)} ${text}`;
     return new Map(
-      pieces.map((piece) => [piece.key ?? keys.get(piece) ?? newKey(textOf(piece)!), piece]),
+      pieces.map((piece) => [piece.key ?? keys.get(piece) ?? newKey(wordsOf(piece)), piece]),
     );
   });
 }
@@ -87,7 +88,7 @@ function ancestors(base: readonly Piece[], side: readonly Piece[]): Map<Piece, P
   };
   const before = comparable(base, side);
   const after = comparable(side, base);
-  const token = (piece: Piece) => piece.key ?? `\n${textOf(piece)}`;
+  const token = (piece: Piece) => piece.key ?? `\n${wordsOf(piece)}`;
   const found = new Map<Piece, Piece>();
   const hunks: Record<"gone" | "come", Piece[]>[] = [{ gone: [], come: [] }];
   let [old, current] = [0, 0];
@@ -119,8 +120,13 @@ function ancestors(base: readonly Piece[], side: readonly Piece[]): Map<Piece, P
   const gone = hunks.flatMap((hunk) => hunk.gone);
   const come = hunks.flatMap((hunk) => hunk.come);
   // Moved, then edited in place, then moved and edited.
-  pair(gone, come, textOf);
+  pair(gone, come, wordsOf);
   for (const hunk of hunks) pair(hunk.gone, hunk.come, ({ kind, label }) => `${kind} ${label}`);
   pair(gone, come, ({ label }) => label);
   return found;
+}
+
+/** A criterion stays the same piece when it is ticked. */
+function wordsOf(piece: Piece): string {
+  return withoutTicks(textOf(piece)!);
 }

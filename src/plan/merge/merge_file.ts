@@ -1,26 +1,20 @@
 /** Merges three versions of one of a plan's files, whose IDs already mean the same in all. */
 import { joinLines, type Line } from "../../markdown/lines.ts";
-import { BACKLOG, holdsItems, isShard } from "../format/paths.ts";
-import { STAMP } from "../format/stamp.ts";
+import { BACKLOG, holdsItems, isShard, PROGRESS } from "../format/paths.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import { localeOf } from "../house_style.ts";
-import { Dependencies } from "../item/dependencies.ts";
 import { type Plan, PlanFile } from "../plan.ts";
-import { displacedKeys } from "./displaced.ts";
+import { keyShardHeader, recogniseRenamedChapters, SHARD_HEADER } from "./chapters.ts";
+import { isArchivedPhase, unarchivedPieces } from "./closed_items.ts";
+import { contestStrangers, displacedKeys } from "./displaced.ts";
 import { dropRepeatedKeys, type Keyed, matchPieces, mergeOrder } from "./matching.ts";
-import { type MergedText, writeChunks } from "./output.ts";
-import {
-  isBlock,
-  itemKey,
-  type Outline,
-  outlineOf,
-  phaseKey,
-  type Piece,
-  textOf,
-} from "./pieces.ts";
+import { newlyLooping } from "./new_loops.ts";
+import { type MarkerStyle, mergeByLine, type MergedText, writeChunks } from "./output.ts";
+import { isBlock, type Outline, outlineOf, phaseKey, type Piece, textOf } from "./pieces.ts";
 import {
   BLANK,
   clash,
+  EDITED_AND_GONE,
   joinSequence,
   type Merged,
   mergeSequence,
@@ -31,8 +25,9 @@ import {
   allThree,
   type Chunk,
   mapThree,
-  mergeLines,
+  otherSide,
   prevailing,
+  type Side,
   SIDES,
   type Three,
   winner,
@@ -50,27 +45,43 @@ import {
   mergeTitle,
 } from "./units.ts";
 
-/** `origin` is the plan where the sides parted: it has the blocks that both moved into this file. */
-export function mergeFile(path: string, texts: Three<string>, origin: Plan): MergedText {
-  const side = winner(texts);
-  if (side) return { text: texts[side], conflicts: 0 };
+/** What the rest of the plan tells about one file's merge. */
+export interface Surroundings {
+  /** The plan where the sides parted: it has the blocks that both moved into this file. */
+  origin: Plan;
+  /** Each side's whole plan, for what it has archived. */
+  plans?: Partial<Record<Side, Plan>>;
+  /** IDs by which their change means an item that we lack, and we another. */
+  strangers?: ReadonlySet<string>;
+  markers?: MarkerStyle;
+}
+
+export function mergeFile(path: string, texts: Three<string>, around: Surroundings): MergedText {
   const files = mapThree(texts, (text) => new PlanFile(path, text));
-  const byLine = () => writeChunks(mergeLines(mapThree(files, ({ lines }) => lines)), files);
-  if (allThree(files).some(({ lines }) => lines.some(({ kind }) => kind === "conflict"))) {
-    return byLine();
+  const side = winner(texts);
+  if (side && !bringsBack(files, side, around)) return { text: texts[side], conflicts: 0 };
+  const write = (chunks: Chunk[]) => writeChunks(chunks, files, around.markers);
+  const lines = mapThree(files, ({ lines }) => lines);
+  if (allThree(lines).some((all) => all.some(({ kind }) => kind === "conflict"))) {
+    return mergeByLine(files, around.markers);
   }
 
-  const merge = new FileMerge(files, origin);
-  const merged = writeChunks(merge.chunks(), files);
+  const merge = new FileMerge(files, around);
+  const merged = write(merge.chunks());
   const result = new PlanFile(path, merged.text);
   // A fence left open on one side can swallow what the other added.
-  if (merged.conflicts === 0 && blockCount(result) !== merge.blockCount) {
-    return writeChunks([{ ours: files.ours.lines, theirs: files.theirs.lines }], files);
-  }
+  if (merged.conflicts === 0 && blockCount(result) !== merge.blockCount) return write([lines]);
   const looping = path === BACKLOG ? newlyLooping(result, files) : new Set<string>();
-  return looping.size > 0
-    ? writeChunks(new FileMerge(files, origin, looping).chunks(), files)
-    : merged;
+  return looping.size > 0 ? write(new FileMerge(files, around, looping).chunks()) : merged;
+}
+
+/** Whether the only side that changed the backlog has added an item that the other has archived. */
+function bringsBack(files: Three<PlanFile>, side: Side, { plans }: Surroundings): boolean {
+  const other = plans?.[otherSide(side)];
+  if (!other || files.base.path !== BACKLOG || files[side].text === files.base.text) return false;
+  return files[side].backlog.items.some(({ id }) =>
+    !files.base.backlog.byId.has(id) && other.archived.has(id)
+  );
 }
 
 /** An item or a phase, and the chapter it stands in. */
@@ -84,17 +95,25 @@ class FileMerge {
   blockCount = 0;
   readonly #path: string;
   readonly #origin: Plan;
+  readonly #around: Surroundings;
+  readonly #files: Three<PlanFile>;
   readonly #outlines: Three<Outline>;
   readonly #blocks: Three<Map<string, Housed>>;
   /** The keys of the items whose links must not be combined. */
   readonly #looping: ReadonlySet<string>;
   readonly #displaced: ReadonlySet<string | undefined>;
 
-  constructor(files: Three<PlanFile>, origin: Plan, looping: ReadonlySet<string> = new Set()) {
+  constructor(
+    files: Three<PlanFile>,
+    around: Surroundings,
+    looping: ReadonlySet<string> = new Set(),
+  ) {
     this.#path = files.ours.path;
-    this.#origin = origin;
+    this.#origin = around.origin;
+    this.#around = around;
+    this.#files = files;
     this.#looping = looping;
-    this.#displaced = displacedKeys(files);
+    this.#displaced = displacedKeys(files, around.strangers);
     this.#outlines = mapThree(files, outlineOf);
     for (const side of SIDES) recogniseRenamedChapters(this.#outlines.base, this.#outlines[side]);
     const blocks = mapThree(
@@ -120,7 +139,8 @@ class FileMerge {
       .map((key) => this.#mergeChapter(key, mapThree(chapters, (all) => all.get(key) ?? [])));
     const trails = mapThree(this.#outlines, ({ trail }) => trail);
     const side = winner(mapThree(trails, ({ length }) => length)) ?? "ours";
-    return parts.flat().concat(trails[side]);
+    const chunks = parts.flat().concat(trails[side]);
+    return contestStrangers(chunks, this.#files, this.#around.strangers);
   }
 
   #mergeChapter(chapter: string, pieces: Three<Piece[]>): Chunk[] {
@@ -154,10 +174,33 @@ class FileMerge {
     }
     if ((ours && theirs ? prevailing(homes) : homes.ours ?? homes.theirs) !== chapter) return [];
     if (base && !(ours && theirs) && saysTheSame(versions)) return [];
+    const verdict = ours && theirs ? undefined : this.#againstArchive(versions);
+    if (verdict) return verdict;
     if (ours && theirs && this.#looping.has(key)) {
       return mergeItem(linesOf({ base, ours, theirs }), { contestsLinks: true });
     }
     return resolvePiece(versions, (both) => this.#mergeBoth(both.ours, linesOf(both)));
+  }
+
+  /**
+   * For a block that one side has open and the other archived. It goes if the archive has all that
+   * it says, as when it came to this side by a squash or a cherry-pick.
+   */
+  #againstArchive(versions: Versions): Chunk[] | undefined {
+    const side = versions.ours ? "ours" : "theirs";
+    const { base, [side]: piece } = versions;
+    const other = this.#around.plans?.[otherSide(side)];
+    if (!piece || !other || this.#displaced.has(piece.key)) return undefined;
+    if (this.#path === PROGRESS) {
+      return isArchivedPhase(piece, { origin: this.#origin, other }) ? [] : undefined;
+    }
+    if (this.#path !== BACKLOG) return undefined;
+    const open = itemOf(piece.lines);
+    const archived = other.findArchived(open.id);
+    const isReopened = !base && this.#origin.archived.has(open.id);
+    if (!archived || isReopened || other.items.has(open.id)) return undefined;
+    const rest = unarchivedPieces(open, archived, base && itemOf(base.lines));
+    return rest.length > 0 ? clash(versions, EDITED_AND_GONE) : [];
   }
 
   #mergeBoth({ kind, key }: Piece, blocks: Changed): Chunk[] {
@@ -172,7 +215,8 @@ class FileMerge {
       if (old && ours.open !== theirs.open) {
         return [{ ...blocks, reason: "done on one side, removed on the other" }];
       }
-      return mergeItem({ ...blocks, base: blocks.base ?? (old && markedLike(old, blocks.ours)) });
+      const base = blocks.base ?? (old && markedLike(old, blocks.ours));
+      return mergeItem({ ...blocks, base }, { isClosed: this.#path !== BACKLOG });
     }
     if (kind === "phase") {
       const old = origin.progress.phases.find((phase) => phaseKey(phase) === key);
@@ -203,28 +247,6 @@ class FileMerge {
   }
 }
 
-const SHARD_HEADER = "shard header";
-
-/** Two sides that each began this shard wrote one header, but for the time. */
-function keyShardHeader({ base, ours, theirs }: Three<Piece[]>): void {
-  const notes = [ours[1], theirs[1]];
-  const [one, other] = notes.map((piece) => textOf(piece)?.replace(STAMP, ""));
-  if (base.length > 0 || !one?.startsWith(">") || one !== other) return;
-  for (const note of notes) note!.key = SHARD_HEADER;
-}
-
-/** A new chapter in the place of one that is gone is that one, with another heading. */
-function recogniseRenamedChapters(base: Outline, side: Outline): void {
-  const oldKeys = base.chapters.map(({ key }) => key);
-  const keys = new Set(side.chapters.map(({ key }) => key));
-  side.chapters.forEach((chapter, index) => {
-    if (oldKeys.includes(chapter.key)) return;
-    const above = oldKeys.indexOf(side.chapters[index - 1]!.key);
-    const replaced = above < 0 ? undefined : oldKeys[above + 1];
-    if (replaced !== undefined && !keys.has(replaced)) chapter.key = replaced;
-  });
-}
-
 /** Otherwise their headings conflict, which also says where they were moved. */
 function haveOnePriority(one: Piece, other: Piece): boolean {
   const icons = ({ kind, lines }: Piece) => kind === "item" && itemOf(lines).heading.icons.join();
@@ -242,15 +264,4 @@ function saysTheSame({ base, ours, theirs }: Versions): boolean {
 
 function blockCount(file: PlanFile): number {
   return holdsItems(file.path) ? file.backlog.items.length : file.progress.phases.length;
-}
-
-/** The keys of the items that wait for each other in the result, and on neither side. */
-function newlyLooping(result: PlanFile, files: Three<PlanFile>): Set<string> {
-  const loopsOf = ({ backlog }: PlanFile) =>
-    new Dependencies(new Map(backlog.items.map((item) => [item.id, item]))).loops();
-  const loops = loopsOf(result);
-  if (loops.length === 0) return new Set();
-  const old = new Set(SIDES.flatMap((side) => loopsOf(files[side]).flatMap((loop) => [...loop])));
-  const fresh = loops.map((loop) => [...loop]).filter((ids) => !ids.some((id) => old.has(id)));
-  return new Set(fresh.flat().map((id) => itemKey({ id })));
 }

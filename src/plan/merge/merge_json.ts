@@ -3,7 +3,7 @@ import { scanLines } from "../../markdown/lines.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import { PlanFile } from "../plan.ts";
 import { mergeOrder } from "./matching.ts";
-import { type MergedText, writeChunks } from "./output.ts";
+import { type MarkerStyle, mergeByLine, type MergedText, writeChunks } from "./output.ts";
 import {
   allThree,
   isConflict,
@@ -16,12 +16,12 @@ import {
   winner,
 } from "./three_way.ts";
 
-export function mergeJson(path: string, texts: Three<string>): MergedText {
+export function mergeJson(path: string, texts: Three<string>, markers?: MarkerStyle): MergedText {
   const side = winner(texts);
   if (side) return { text: texts[side], conflicts: 0 };
   const files = mapThree(texts, (text) => new PlanFile(path, text));
   const values = parseAll(texts);
-  if (!values) return writeChunks(mergeLines(mapThree(files, ({ lines }) => lines)), files);
+  if (!values) return mergeByLine(files, markers);
 
   const indent = /^[ \t]+/m.exec(texts.ours)?.[0] ?? "  ";
   const print = (value: unknown) =>
@@ -31,7 +31,7 @@ export function mergeJson(path: string, texts: Three<string>): MergedText {
   const chunks = mergeLines(settled);
   const isClean = JSON.stringify(settled.ours) === JSON.stringify(settled.theirs);
   const showsClash = isClean || chunks.some(isConflict);
-  return writeChunks(showsClash ? chunks : [{ ours: settled.ours, theirs: settled.theirs }], files);
+  return writeChunks(showsClash ? chunks : [settled], files, markers);
 }
 
 function parseAll(texts: Three<string>): Three<unknown> | undefined {

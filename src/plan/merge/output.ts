@@ -3,7 +3,14 @@ import { commonLineEnd } from "../../markdown/draft.ts";
 import type { Line } from "../../markdown/lines.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import type { PlanFile } from "../plan.ts";
-import { type Chunk, isConflict, mapThree, prevailing, type Three } from "./three_way.ts";
+import {
+  type Chunk,
+  isConflict,
+  mapThree,
+  mergeLines,
+  prevailing,
+  type Three,
+} from "./three_way.ts";
 
 export interface MergedText {
   text: string;
@@ -11,19 +18,31 @@ export interface MergedText {
   conflicts: number;
 }
 
-export function writeChunks(chunks: readonly Chunk[], files: Three<PlanFile>): MergedText {
+/** How conflicts are marked, as git's settings have it. */
+export interface MarkerStyle {
+  size: number;
+  showsBase: boolean;
+}
+
+export function writeChunks(
+  chunks: readonly Chunk[],
+  files: Three<PlanFile>,
+  { size, showsBase }: MarkerStyle = { size: 7, showsBase: false },
+): MergedText {
   const ends = mapThree(files, ({ text }) => commonLineEnd(text));
   const lineEnd = prevailing(ends) ?? "\n";
   // Where a side has converted the file, the other side's lines follow.
   const isConverted = ends.ours !== ends.theirs;
   const write = (lines: readonly Line[]) =>
     lines.map(({ text, end }) => text + (isConverted ? lineEnd : end || lineEnd)).join("");
+  const marker = (sign: string, label = "") => sign.repeat(size) + label + lineEnd;
   const joined = joinConflicts(chunks);
   let text = joined.map((chunk) => {
     if (!isConflict(chunk)) return write([chunk]);
     const reason = chunk.reason ? `: ${chunk.reason}` : "";
-    return `<<<<<<< ours${lineEnd}${write(chunk.ours)}=======${lineEnd}${write(chunk.theirs)}` +
-      `>>>>>>> theirs${reason}${lineEnd}`;
+    const base = showsBase ? marker("|", " base") + write(chunk.base ?? []) : "";
+    return marker("<", " ours") + write(chunk.ours) + base + marker("=") + write(chunk.theirs) +
+      marker(">", ` theirs${reason}`);
   }).join("");
 
   const lacksFinalEnd = prevailing(mapThree(files, ({ lines }) => lines.at(-1)?.end === ""));
@@ -35,14 +54,22 @@ export function writeChunks(chunks: readonly Chunk[], files: Three<PlanFile>): M
   };
 }
 
+export function mergeByLine(files: Three<PlanFile>, markers?: MarkerStyle): MergedText {
+  return writeChunks(mergeLines(mapThree(files, ({ lines }) => lines)), files, markers);
+}
+
 /** Conflicts on neighbouring lines are one to whoever settles them. */
 function joinConflicts(chunks: readonly Chunk[]): Chunk[] {
   const joined: Chunk[] = [];
   for (const chunk of chunks) {
     const last = joined.at(-1);
     if (last && isConflict(last) && isConflict(chunk) && last.reason === chunk.reason) {
-      const ours = last.ours.concat(chunk.ours);
-      joined[joined.length - 1] = { ...last, ours, theirs: last.theirs.concat(chunk.theirs) };
+      joined[joined.length - 1] = {
+        ...last,
+        base: [...last.base ?? [], ...chunk.base ?? []],
+        ours: last.ours.concat(chunk.ours),
+        theirs: last.theirs.concat(chunk.theirs),
+      };
     } else joined.push(chunk);
   }
   return joined;

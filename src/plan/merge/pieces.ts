@@ -4,7 +4,7 @@ import { BULLET, continuesParagraph } from "../../markdown/wrapping.ts";
 import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
 import { fold, PRIORITY_ICONS } from "../format/vocabulary.ts";
 import { INDEX_HEADING } from "../item/backlog.ts";
-import { fieldRow } from "../item/field_table.ts";
+import { type FieldKey, fieldRow } from "../item/field_table.ts";
 import { isIndented } from "../item/fields.ts";
 import type { Item, Unit } from "../item/item.ts";
 import type { PlanFile } from "../plan.ts";
@@ -28,6 +28,8 @@ export interface Piece {
   key?: string;
   /** Without a key, it counts as an edit only of a piece with the same label. */
   label?: string;
+  /** The field of an item that it is. */
+  field?: FieldKey;
   /** The blank lines above it; in an archive, also the rule that parts it from the block above. */
   gap: readonly Line[];
   lines: readonly Line[];
@@ -46,7 +48,7 @@ export interface Outline {
 }
 
 /** What a reader knows of the piece that starts at a line. */
-type Known = Pick<Piece, "kind" | "key" | "label"> & { length?: number };
+type Known = Pick<Piece, "kind" | "key" | "label" | "field"> & { length?: number };
 
 const LABEL = /^(?:[-*+]\s+)?(\*\*|__)([^*]{1,120}?)(?::\1|\1 ?:)/;
 
@@ -77,7 +79,9 @@ export function outlineOf(file: PlanFile): Outline {
 export function itemPieces(item: Item): Piece[] {
   const known = new Map<number, Known>([[0, { kind: "heading", key: "heading", length: 1 }]]);
   for (const { key, index } of item.fields) {
-    if (key && fieldRow(key).merge === "conflict") known.set(index, { kind: "bullet", key });
+    if (!key) continue;
+    const identity = fieldRow(key).merge === "conflict" ? { key } : { label: key };
+    known.set(index, { kind: "bullet", field: key, ...identity });
   }
   return cut(item.block, known).pieces;
 }
@@ -106,6 +110,11 @@ export function phaseKey({ number, name }: Phase): string {
 /** Whether it is an item or a phase, which can move from one chapter to another. */
 export function isBlock({ kind }: Piece): boolean {
   return kind === "item" || kind === "phase";
+}
+
+/** Whether it is one of the fields that a claim sets. */
+export function tellsWhoWorks({ field }: Piece): boolean {
+  return field === "status" || field === "assignee" || field === "claimed";
 }
 
 export function textOf(piece: Piece | undefined): string | undefined {

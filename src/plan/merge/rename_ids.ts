@@ -1,4 +1,5 @@
 /** Gives items other IDs in one file's text, along with every mention of them. */
+import { isOldIdInReminder } from "../format/reminders.ts";
 import { Draft } from "../../markdown/draft.ts";
 import { applyEdits } from "../../markdown/edit.ts";
 import { BACKLOG, holdsItems, isPlanFile } from "../format/paths.ts";
@@ -14,9 +15,16 @@ const MENTION =
   /(?<![A-Za-z\d]|[A-Za-z\d][_.]|[a-z./]\/)[A-Z]\d+(?![A-Za-z\d]|[_.][A-Za-z\d])|(?<=\()[a-z]\d+(?=(?:\/\d+)?\))/g;
 const FORMERLY = new RegExp(`^[-*+]\\s+[*_]{2}${either(ITEM_FIELDS.formerly.labels)}\\b`, "i");
 
+/** A file's text. With `only`, just the lines that start at these offsets are meant. */
+export interface Renamable {
+  path: string;
+  text: string;
+  only?: ReadonlySet<number>;
+}
+
 /** `origin` is the plan where the sides parted. */
 export function renameIds(
-  { path, text }: { path: string; text: string },
+  { path, text, only }: Renamable,
   renames: Renames,
   origin: Plan,
 ): string {
@@ -26,11 +34,14 @@ export function renameIds(
     !origin.knows(id) && [...origin.files.values()].some((file) => linesOf(file).has(line));
   const renamed = text.replace(
     /[^\r\n]+/g,
-    (line) =>
-      FORMERLY.test(line) ? line : line.replace(MENTION, (mention) => {
-        const id = mention.toUpperCase();
-        return renames.has(id) && !isOlderThan(id, line) ? renames.get(id)! : mention;
-      }),
+    (line, offset) =>
+      FORMERLY.test(line) || only?.has(offset) === false
+        ? line
+        : line.replace(MENTION, (mention, at) => {
+          const id = mention.toUpperCase();
+          const stays = !renames.has(id) || isOlderThan(id, line) || isOldIdInReminder(line, at);
+          return stays ? mention : renames.get(id)!;
+        }),
   );
   if (renamed === text || !isPlanFile(path) || !holdsItems(path)) return renamed;
 

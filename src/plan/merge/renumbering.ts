@@ -17,6 +17,8 @@ export interface Precedence {
   isRebase?: boolean;
   /** IDs that are taken elsewhere. */
   reservedIds?: readonly string[];
+  /** In a cherry-pick: whether their item with this ID stays behind, and so needs no new one. */
+  leavesBehind?(id: string): boolean;
 }
 
 /** One item: its ID in the versions that have it, and the one it should go on with. */

@@ -15,6 +15,7 @@ export interface Merged {
   chunks: readonly Chunk[];
 }
 
+export const EDITED_AND_GONE = "edited on one side, archived or deleted on the other";
 export const BLANK: Line = { text: "", end: "", kind: "blank", offset: -1 };
 
 /** `resolve` gives a piece's merged text, or nothing to leave it out. */
@@ -40,11 +41,11 @@ export function resolvePiece(
   if (side) return versions[side]?.lines ?? [];
   const { base, ours, theirs } = versions;
   if (ours && theirs) return mergeBoth({ base, ours, theirs });
-  return clash(versions, "edited on one side, archived or deleted on the other");
+  return clash(versions, EDITED_AND_GONE);
 }
 
-export function clash({ ours, theirs }: Versions, reason?: string): Chunk[] {
-  return [{ ours: ours?.lines ?? [], theirs: theirs?.lines ?? [], reason }];
+export function clash({ base, ours, theirs }: Versions, reason?: string): Chunk[] {
+  return [{ base: base?.lines, ours: ours?.lines ?? [], theirs: theirs?.lines ?? [], reason }];
 }
 
 export function joinSequence(merged: readonly Merged[], keyed: Three<Keyed>): Chunk[] {

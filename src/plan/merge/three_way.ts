@@ -15,6 +15,8 @@ export interface Three<T> {
 export interface Conflict {
   ours: readonly Line[];
   theirs: readonly Line[];
+  /** What stood there before, if anything. */
+  base?: readonly Line[];
   /** Shown on the closing marker. */
   reason?: string;
 }
@@ -68,6 +70,6 @@ export function mergeLines(lines: Three<readonly Line[]>, { keepsInserts = false
     if (!conflict) return linesOf(ok!);
     return keepsInserts && conflict.o.length === 0
       ? linesOf(conflict.a.concat(conflict.b))
-      : [{ ours: linesOf(conflict.a), theirs: linesOf(conflict.b) }];
+      : [{ ours: linesOf(conflict.a), theirs: linesOf(conflict.b), base: linesOf(conflict.o) }];
   });
 }

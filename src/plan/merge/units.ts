@@ -1,16 +1,26 @@
 /** Merges one item, phase, row, index line or paragraph that both sides changed. */
 import { joinLines, type Line } from "../../markdown/lines.ts";
 import { splitTableLine } from "../../markdown/table.ts";
-import { isStampedTitle, STAMP } from "../format/stamp.ts";
+import { isStampedTitle, STAMP, withoutStamp } from "../format/stamp.ts";
 import { either, WORDS } from "../format/vocabulary.ts";
 import { readItemHeading, withMark } from "../item/heading.ts";
 import { Item } from "../item/item.ts";
 import { readPhase } from "../progress/phase.ts";
 import { readRow } from "../progress/progress.ts";
 import { matchPieces } from "./matching.ts";
-import { itemPieces, phasePieces, type Piece } from "./pieces.ts";
+import { inOrderOfTime } from "./note_order.ts";
+import { itemPieces, phasePieces, type Piece, tellsWhoWorks, textOf } from "./pieces.ts";
 import { clash, joinSequence, mergeSequence, resolvePiece } from "./sequence.ts";
-import { type Chunk, mapThree, mergeLines, mergeParts, type Three, winner } from "./three_way.ts";
+import {
+  type Chunk,
+  isConflict,
+  mapThree,
+  mergeLines,
+  mergeParts,
+  type Three,
+  winner,
+} from "./three_way.ts";
+import { mergeTicked, withoutTicks } from "./ticks.ts";
 
 /** Without a base, both sides added it. */
 export interface Changed {
@@ -28,8 +38,14 @@ export function itemOf(block: readonly Line[]): Item {
   return Item.of(block, undefined);
 }
 
-/** With `contestsLinks`, a dependency or parent on which the sides differ is a conflict. */
-export function mergeItem(blocks: Changed, { contestsLinks = false } = {}): Chunk[] {
+/**
+ * With `contestsLinks`, a dependency or parent on which the sides differ is a conflict. With
+ * `isClosed`, who worked on it is none: the side that finished first has the say.
+ */
+export function mergeItem(
+  blocks: Changed,
+  { contestsLinks = false, isClosed = false } = {},
+): Chunk[] {
   const ours = itemOf(blocks.ours);
   const theirs = itemOf(blocks.theirs);
   if (!blocks.base && !isSameNewItem(ours, theirs)) {
@@ -37,29 +53,40 @@ export function mergeItem(blocks: Changed, { contestsLinks = false } = {}): Chun
   }
   const base = blocks.base ? itemPieces(itemOf(blocks.base)) : [];
   const keyed = matchPieces({ base, ours: itemPieces(ours), theirs: itemPieces(theirs) });
+  const [finished, finishedThere] = [ours, theirs].map((item) =>
+    item.fields.find(({ key }) => String(key) === "finished")?.value ?? "~"
+  );
+  const first = finishedThere! < finished! ? "theirs" : "ours";
   const merged = mergeSequence(keyed, (versions, key) => {
     const { ours, theirs } = mapThree(versions, (piece) => joinLines(piece?.lines ?? []));
     const name = (versions.ours ?? versions.theirs)?.label ?? key;
     if (contestsLinks && (name === "dependsOn" || name === "parent") && ours !== theirs) {
       return clash(versions, "the links of both sides together close a cycle");
     }
+    if (isClosed && tellsWhoWorks(versions.ours ?? versions.theirs ?? versions.base!)) {
+      return versions[winner(mapThree(versions, textOf)) ?? first]?.lines ?? [];
+    }
     return resolvePiece(versions, (both) => {
       if (key === "heading") return mergeItemHeading(linesOf(both));
       return both.ours.key ? clash(both) : mergeProse(linesOf(both));
     });
   });
-  return joinSequence(merged, keyed);
+  return joinSequence(inOrderOfTime(merged), keyed);
 }
 
 /** Whether two items that are new on two sides are one, as after a cherry-pick or a squash. */
 export function isSameNewItem(one: Item, other: Item): boolean {
+  return one.title === other.title && sharesProse(one, other);
+}
+
+/** Whether they have a paragraph in common, or one has none. */
+export function sharesProse(one: Item, other: Item): boolean {
   const prose = (item: Item) =>
-    itemPieces(item).filter(({ key }) => !key || key === "location")
-      .map(({ lines }) => joinLines(lines));
+    itemPieces(item).filter(({ key, field }) => !(key ?? field) || field === "location")
+      .map(({ lines }) => withoutTicks(joinLines(lines)));
   const [shorter, longer] = [prose(one), prose(other)].sort((a, b) => a.length - b.length);
   const known = new Set(longer);
-  return one.title === other.title &&
-    (shorter!.length === 0 || shorter!.some((text) => known.has(text)));
+  return shorter!.length === 0 || shorter!.some((text) => known.has(text));
 }
 
 /** The block as it would read with the check mark of `model`. */
@@ -126,11 +153,13 @@ export function mergeEntry(blocks: Changed, title: string | undefined): Chunk[] 
   return [{ ...blocks.ours[0]!, text: (isOurs ? ours : theirs)[1] + ours[2]! + ending }];
 }
 
-/** Of two stamps in a file's title, the later stands. */
+/** Of two stamps in a file's title, the later stands. One that a side took out stays out. */
 export function mergeTitle(blocks: Changed): Chunk[] {
   const { base, ours, theirs } = blocks;
-  if (!base || ![base, ours, theirs].every(([line]) => isStampedTitle(line!.text))) {
-    return mergeProse(blocks);
+  if (!base || !isStampedTitle(base[0]!.text)) return mergeProse(blocks);
+  if (![ours, theirs].every(([line]) => isStampedTitle(line!.text))) {
+    const bare = (lines: readonly Line[]) => [{ ...lines[0]!, text: withoutStamp(lines[0]!.text) }];
+    return mergeProse(mapThree({ base, ours, theirs }, bare));
   }
   const texts = mapThree({ base, ours, theirs }, joinLines);
   const side = winner(mapThree(texts, (text) => text.replace(STAMP, "")));
@@ -141,7 +170,13 @@ export function mergeTitle(blocks: Changed): Chunk[] {
 }
 
 export function mergeProse({ base, ours, theirs }: Changed): Chunk[] {
-  return base ? mergeLines({ base, ours, theirs }, { keepsInserts: true }) : [{ ours, theirs }];
+  if (!base) {
+    const [one, other] = [ours, theirs].map((lines) => withoutTicks(joinLines(lines)));
+    if (one !== other) return [{ ours, theirs }];
+    base = ours.map((line) => ({ ...line, text: withoutTicks(line.text) }));
+  }
+  const chunks = mergeLines({ base, ours, theirs }, { keepsInserts: true });
+  return (chunks.some(isConflict) && mergeTicked({ base, ours, theirs })) || chunks;
 }
 
 export function linesOf(
@@ -164,8 +199,8 @@ function mergeItemHeading(blocks: Changed): Chunk[] {
   return merged ? [{ ...ours[0]!, text: merged.join("") }] : conflict(blocks);
 }
 
-function conflict({ ours, theirs }: Changed, reason?: string): Chunk[] {
-  return [{ ours, theirs, reason }];
+function conflict(blocks: Changed, reason?: string): Chunk[] {
+  return [{ ...blocks, reason }];
 }
 
 /** A stamp of any form as digits, from the century down. */

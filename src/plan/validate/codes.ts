@@ -27,7 +27,12 @@ export const CODES = {
   ),
   CONFLICT_MARKER: finding(
     "A merge left a conflict marker. Writes are refused until it is gone.",
-    "Keep the text you want, and delete the marker lines.",
+    "Run `stepwell repair`, which merges by item. In what is left, keep the text you want and " +
+      "delete the marker lines.",
+  ),
+  MERGE_UNFINISHED: finding(
+    "A merge renumbered an item, and a file still has its old ID.",
+    "Run `stepwell repair`. If it cannot, correct the IDs by hand and delete the comment.",
   ),
   NOT_ARCHIVED: finding("An item is ticked but still in BACKLOG.md.", REPAIR),
   ID_DUPLICATE: finding("Two items in BACKLOG.md have one ID.", REPAIR),
@@ -94,6 +99,10 @@ export const CODES = {
   DEP_UNKNOWN: warning(
     "A dependency or parent names no item.",
     "Correct it with `stepwell update ID --depends-on …` or `--parent …`.",
+  ),
+  REFERENCE_AMBIGUOUS: warning(
+    "An item was renumbered, and a link or step that has the old ID may mean it.",
+    "Correct those that do, then delete the comment.",
   ),
   CHECK_UNKNOWN: warning(
     "A Check field names no pipeline step.",

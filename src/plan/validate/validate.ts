@@ -1,3 +1,4 @@
+import { remindersIn } from "../format/reminders.ts";
 import { quote } from "../../base/error.ts";
 import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS } from "../format/paths.ts";
 import { either, isWellFormedId, WORDS } from "../format/vocabulary.ts";
@@ -41,7 +42,9 @@ export function validate(plan: Plan, more: readonly Problem[] = []): Validation 
   checkItems(plan, report);
   checkReuse(plan, report, isMirrored);
   if (!isMirrored) checkIndex(plan, report);
-  for (const check of [checkSteps, checkPhases, checkLinks, checkStamps]) check(plan, report);
+  for (const check of [checkSteps, checkPhases, checkLinks, checkStamps, checkReminders]) {
+    check(plan, report);
+  }
   const order = Object.keys(CODES);
   const all = [
     ...backlogWarnings(plan.file(BACKLOG)),
@@ -250,6 +253,15 @@ function checkStamps(plan: Plan, report: Report): void {
         report("DATE_LEGACY", { path, line: index + 1 }, stamp!, `${stamp} is an old-style stamp`);
       }
     });
+  }
+}
+
+function checkReminders(plan: Plan, report: Report): void {
+  for (const file of plan.files.values()) {
+    for (const { line, message, stale } of remindersIn(file)) {
+      const code = stale ? "MERGE_UNFINISHED" : "REFERENCE_AMBIGUOUS";
+      report(code, { path: file.path, line }, stale?.path ?? message, message);
+    }
   }
 }
 

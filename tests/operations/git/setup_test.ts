@@ -88,3 +88,23 @@ Deno.test("commandFor knows each way of installing stepwell", () => {
     "deno run -A --quiet --no-config jsr:@stepwell/cli@1.2.3",
   );
 });
+
+Deno.test("setup git offers to take the stamp out, and does so only when asked", async () => {
+  const titles = {
+    "# Open items (As of: 2026-12-14T09:30)": "# Open items",
+    "\uFEFF# Offen (Stand: 261214/0930": "\uFEFF# Offen",
+    "# Open items — As of: 12/2026": "# Open items",
+    "# Open items (v2, As of: 2026-12-14) draft": "# Open items (v2) draft",
+  };
+  const project = await Project.copy().commit();
+  const rest = project.read("BACKLOG.md").replace(/^.*/, "");
+  for (const [stamped, bare] of Object.entries(titles)) {
+    project.write("BACKLOG.md", stamped + rest);
+    assert.equal((await project.call("setup git")).hasStamp, true);
+    await project.apply("setup git");
+    assert.equal(project.read("BACKLOG.md"), stamped + rest);
+    await project.apply("setup git", { dropStamp: true });
+    assert.equal(project.read("BACKLOG.md"), bare + rest);
+    assert.equal((await project.call("setup git")).hasStamp, undefined);
+  }
+});

@@ -189,8 +189,8 @@ Deno.test("renumbering spares file names, longer words and text older than the I
   const files = { ...DEMO, "PROGRESS.md": `${DEMO["PROGRESS.md"]}\nLamps take an H7 bulb.\n` };
   const text = "H7, (H7/2), [T1/H7], (h7), `H7`, _H7_; not H70, XH7, docs/H7, H7.md or H7_a.";
   const result = await merged(
-    does("add", { title: "Ours", priority: "high" }),
-    does("add", { title: "Theirs", priority: "high", text }),
+    does("add", { id: "H7", title: "Ours", priority: "high" }),
+    does("add", { id: "H7", title: "Theirs", priority: "high", text }),
     files,
   );
   assert.ok(result["BACKLOG.md"].includes(
@@ -267,4 +267,12 @@ Deno.test("links that close a cycle conflict also beside another conflict", asyn
     ["- **Depends on:** L3", ""],
     ["", "- **Depends on:** L2"],
   ]);
+});
+
+Deno.test("a stamp that one side takes out stays out, though the other renews it", async () => {
+  const result = await merged(
+    edits(/ \(As of.*/, ""),
+    does("update", { id: "L4", status: "doing" }),
+  );
+  assert.match(result["BACKLOG.md"], /^# [^(\n]*\n/);
 });

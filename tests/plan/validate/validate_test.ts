@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { readDate } from "../../../src/plan/format/dates.ts";
 import { archivePaths } from "../../../src/plan/format/paths.ts";
+import { doubtReminder, staleReminder } from "../../../src/plan/format/reminders.ts";
 import { pathsIn } from "../../../src/plan/item/fields.ts";
 import { CODES } from "../../../src/plan/validate/codes.ts";
 import {
@@ -104,6 +105,11 @@ const CASES = [
   [
     { ...indexed("- H1 — One — done"), "docs/archive/BACKLOG_ARCHIVE.p1.md": DONE },
     "INDEX_LOCATION 10",
+  ],
+  [inBacklog(doubtReminder("H1", "H2", ["step 1.1"])), "REFERENCE_AMBIGUOUS 5"],
+  [
+    inBacklog(staleReminder({ path: P, blob: "1a2b", renames: new Map([["H1", "H2"]]) })),
+    "MERGE_UNFINISHED 5",
   ],
   [idle("⬜", "⬜"), "PHASE_PLANNED 5"],
   [idle("✅", "⬜"), "PHASE_MIDWAY 5"],

@@ -1,9 +1,10 @@
 /** Mends what validation reports, where there is one obvious remedy. */
 import { StepwellError } from "../../base/error.ts";
+import { Revision } from "../edit/revision.ts";
+import type { Plan } from "../plan.ts";
 import { type Code, CODES, type Problem } from "../validate/codes.ts";
 import { validate } from "../validate/validate.ts";
-import { Remedies, type RepairOptions } from "./repair_remedies.ts";
-import { Revision } from "./revision.ts";
+import { Remedies, type RepairOptions } from "./remedies.ts";
 
 export interface Mend {
   code: Code;
@@ -30,6 +31,9 @@ const REMEDIES = {
   SCOPE_ROW_MISSING: "addScopeEntry",
   WIP_WITHOUT_PLAN: "planRunningStep",
 } as const satisfies Partial<Record<Code, keyof Remedies>>;
+
+/** The warnings that mean that an ID leads to the wrong item, or to none. */
+const MISLEADING: readonly Code[] = ["ID_REUSED", "DEP_UNKNOWN"];
 
 export function repairPlan(revision: Revision, options: RepairOptions): Repairs {
   const { findings, warnings } = validate(revision.plan);
@@ -73,4 +77,18 @@ function mend(
       return [];
     }
   });
+}
+
+/** A fault that `after` has more often than `before`. A repair that leaves one is not written. */
+export function newFault(before: Plan, after: Plan): Problem | undefined {
+  const faultsOf = (plan: Plan) => {
+    const { findings, warnings } = validate(plan);
+    return findings.concat(warnings.filter(({ code }) => MISLEADING.includes(code)));
+  };
+  // By count, since a finding about H1 is about H2 once the item is renumbered.
+  const allowed = new Map<Code, number>();
+  for (const { code } of faultsOf(before)) allowed.set(code, (allowed.get(code) ?? 0) + 1);
+  return faultsOf(after).find(({ code }) =>
+    allowed.set(code, (allowed.get(code) ?? 0) - 1).get(code)! < 0
+  );
 }

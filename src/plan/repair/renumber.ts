@@ -1,9 +1,9 @@
 import { StepwellError } from "../../base/error.ts";
+import { confirmReadsBack } from "../edit/file_revision.ts";
+import { setField } from "../edit/item_fields.ts";
+import type { Revision } from "../edit/revision.ts";
 import { PRIORITIES } from "../format/vocabulary.ts";
 import { type Item, textsOf } from "../item/item.ts";
-import { confirmReadsBack } from "./file_revision.ts";
-import { setField } from "./item_fields.ts";
-import type { Revision } from "./revision.ts";
 
 /** Gives an open item the next free ID of its series, and notes the old one in `Formerly`. */
 export function renumberItem(revision: Revision, item: Item): Item {

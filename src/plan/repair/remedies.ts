@@ -1,22 +1,27 @@
 import { StepwellError } from "../../base/error.ts";
+import { addIndexLine } from "../edit/archives.ts";
+import { withoutPrefix } from "../edit/caller_text.ts";
+import { addPhase, addScopeEntries, archivedPhases } from "../edit/phase_blocks.ts";
+import { archiveItem } from "../edit/retire_item.ts";
+import type { Revision } from "../edit/revision.ts";
 import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import { addReminders, doubtReminder } from "../format/reminders.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
+import { unarchivedPieces } from "../merge/closed_items.ts";
+import { isSameNewItem } from "../merge/units.ts";
 import { coveringEntry, type Phase } from "../progress/phase.ts";
 import { phaseOfStep, type Row } from "../progress/progress.ts";
 import { citedIds } from "../progress/steps.ts";
 import type { Problem } from "../validate/codes.ts";
 import { pairedIndex } from "../validate/validate.ts";
-import { addIndexLine } from "./archives.ts";
-import { withoutPrefix } from "./caller_text.ts";
-import { addPhase, addScopeEntries, archivedPhases } from "./phase_blocks.ts";
 import { renumberItem } from "./renumber.ts";
-import { archiveItem } from "./retire_item.ts";
-import type { Revision } from "./revision.ts";
 
 export interface RepairOptions {
   /** By ID: why the item's checks do not let it be finished. */
   unproven: ReadonlyMap<string, StepwellError>;
+  /** By ID, as they were before it: the items that a merge has left in two places. */
+  splitItems?: ReadonlyMap<string, Item>;
 }
 
 const TICK = /^[xX✓✔✅]$/;
@@ -48,10 +53,16 @@ export class Remedies {
       this.#items.delete(line);
       return this.#did(BACKLOG, `drop the identical copy of ${id}`);
     }
-    if (code === "ID_REUSED" && this.#archivedTitle(id) === item.title) {
+    const isSplit = this.#options.splitItems?.has(id);
+    if (code === "ID_REUSED" && (isSplit || this.#archivedTitle(id) === item.title)) {
+      return this.#dropArchivedCopy(item, line);
+    }
+    const isSame = (other: Item) =>
+      other.id === id && other.line < line && (isSplit || isSameNewItem(other, item));
+    if (code === "ID_DUPLICATE" && plan.backlog.items.some(isSame)) {
       throw refusal(
-        "it has the same title, so the two may be one item",
-        `Delete the block that is out of date, in ${BACKLOG} or in the archive and its index.`,
+        "the two are one item, as when two branches move it to different sections",
+        "Delete the block that is out of date.",
       );
     }
     const renumbered = renumberItem(this.#revision, item);
@@ -134,6 +145,21 @@ export class Remedies {
     return this.#did(PROGRESS, `start a block for ${name} with step ${row.step}`);
   }
 
+  /** A squash and a later merge can bring back an item that was finished in between. */
+  #dropArchivedCopy(item: Item, line: number): string {
+    const archived = this.#revision.plan.findArchived(item.id);
+    const before = this.#options.splitItems?.get(item.id);
+    if (!archived || unarchivedPieces(item, archived, before).length > 0) {
+      throw refusal(
+        "the two may be one item, though they differ",
+        `Delete the block that is out of date, in ${BACKLOG} or in the archive and its index.`,
+      );
+    }
+    this.#revision.items.take(item);
+    this.#items.delete(line);
+    return this.#did(BACKLOG, `drop the open copy of ${item.id}, which is archived`);
+  }
+
   #rowOf({ line }: Problem): Row {
     return this.#revision.plan.progress.rows.find((row) => row.line === line)!;
   }
@@ -143,7 +169,7 @@ export class Remedies {
     return archived.get(id)?.value.title ?? indexed.get(id)?.value.summary;
   }
 
-  /** Nothing tells which of the two items a reference meant, so none is changed. */
+  /** Nothing tells which of the two items a reference meant, so a reminder asks a person. */
   #warnOfReferences(id: string, newId: string): void {
     const { backlog, progress } = this.#revision.plan;
     const naming = [
@@ -153,6 +179,7 @@ export class Remedies {
         .map(({ step }) => `step ${step}`),
     ];
     if (naming.length === 0) return;
+    addReminders(this.#revision.file(BACKLOG), [doubtReminder(id, newId, naming)]);
     this.#revision.warnings.push(
       `${id} is still named by ${naming.join(", ")}; change it to ${newId} where that was meant.`,
     );

@@ -1,0 +1,205 @@
+/** However two branches are joined, an ID goes on meaning the item that it meant. */
+import assert from "node:assert/strict";
+import {
+  cloneOf,
+  commitAt,
+  conflictsIn,
+  doing,
+  forked,
+  headingsOf,
+  problemsOf,
+  tryGit,
+} from "./support.ts";
+
+const adds = (title, more) => ["add", { title, priority: "high", ...more }];
+const updates = (id, fields) => ["update", { id, ...fields }];
+const cites = (step, id) => ["plan-phase", { phase: "1", steps: [{ step, name: `Do (${id})` }] }];
+const itemOf = async (project, id) => (await project.call("backlog_show", { id })).item;
+const citations = (project) => project.read("PROGRESS.md").match(/(?<=\| Do \()H\d/g);
+
+const archivedRival = () =>
+  forked({
+    onMain: doing(adds("Mine")),
+    onOther: doing(adds("Yours"), updates("M1", { dependsOn: ["H3"] }), ["archive", { id: "H3" }]),
+  });
+
+Deno.test("after a clean merge by line, repair renumbers one item and all that names it", async () => {
+  for (const addsFirst of [false, true]) {
+    const project = await archivedRival();
+    await project.git("merge", "--no-edit", "main");
+    if (addsFirst) await project.apply(...adds("Later", { id: "H4" }));
+    await project.apply("repair");
+    const id = addsFirst ? "H5" : "H4";
+    assert.deepEqual(headingsOf(project).filter((text) => /Mine|Yours/.test(text)), [
+      "[ ] H3 — Mine",
+      `[x] ${id} — Yours`,
+    ]);
+    assert.deepEqual((await itemOf(project, "M1")).dependsOn, [id]);
+    assert.deepEqual(await problemsOf(project), []);
+    assert.deepEqual((await project.apply("repair")).changes, []);
+  }
+});
+
+Deno.test("where no history tells which item is meant, validate goes on asking", async () => {
+  const project = await archivedRival();
+  await project.git("merge", "--squash", "main");
+  await project.commit();
+  await project.apply("repair");
+  const { warnings } = await project.call("validate");
+  assert.equal(
+    warnings.find(({ code }) => code === "REFERENCE_AMBIGUOUS").message,
+    "M1 may have H3 for H4",
+  );
+});
+
+Deno.test("a repair that would leave a new fault is not written", async () => {
+  const project = await archivedRival();
+  await project.git("merge", "--no-edit", "main");
+  project.replace("BACKLOG.md", "Yours — done", "Yours — done (edited since)");
+  const before = project.snapshot();
+  const { fix } = await project.apply("repair");
+  assert.match(fix.skipped[0].reason, /would make the plan worse/);
+  assert.deepEqual(project.snapshot(), before);
+});
+
+for (const squashed of ["other", "main"]) {
+  Deno.test(`once ${squashed} is squashed, any clone can tell and mend a stale step`, async () => {
+    const origin = await forked({
+      hasDriver: true,
+      onMain: doing(adds("Mine")),
+      onOther: doing(adds("Yours"), cites("1.3", "H3")),
+    });
+    await origin.git("switch", squashed === "main" ? "other" : "main");
+    await origin.git("merge", "--squash", squashed);
+    await origin.commit();
+    await origin.git("branch", "-D", squashed);
+    const project = await cloneOf(origin);
+    await project.apply(...cites("1.4", "H3"));
+    assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
+    await project.apply("repair");
+    assert.deepEqual([citations(project), await problemsOf(project)], [["H4", "H3"], []]);
+    assert.match(project.read("BACKLOG.md"), /^# .*\n\n> Open work/);
+  });
+}
+
+const PICKS = {
+  "an edit": updates("H3", { assignee: "bob" }),
+  "a link": updates("M1", { dependsOn: ["H3"] }),
+  "an archiving": ["archive", { id: "H3" }],
+};
+for (const [name, call] of Object.entries(PICKS)) {
+  Deno.test(`${name} of an item that a cherry-pick leaves behind is a conflict`, async () => {
+    const project = await forked({
+      hasDriver: true,
+      onMain: doing(adds("Mine")),
+      onOther: [doing(adds("Yours")), doing(call)],
+    });
+    await project.git("switch", "main");
+    assert.equal((await tryGit(project, "cherry-pick", "other")).code, 1);
+    assert.equal((await project.apply("repair")).verification.ok, false);
+    const text = project.read("BACKLOG.md");
+    assert.match(conflictsIn(text).map(([, theirs]) => theirs).join(), /H3/);
+    assert.doesNotMatch(text.replace(/^={7}[^]*?^>{7}/gm, ""), /bob|Depends on|— done/);
+  });
+}
+
+Deno.test("a cherry-picked edit follows its item to a new ID or title", async () => {
+  const project = await forked({
+    hasDriver: true,
+    onMain: doing(adds("Mine")),
+    onOther: doing(adds("Yours")),
+  });
+  await project.git("switch", "main");
+  await project.git("merge", "--squash", "other");
+  await project.apply(...updates("M1", { title: "Renamed", text: "- **Problem:** Another." }));
+  await project.commit();
+  await project.git("switch", "other");
+  await doing(updates("H3", { assignee: "bob" }), updates("M1", { assignee: "eve" }))(project);
+  await project.commit();
+  await project.git("switch", "main");
+  await project.git("cherry-pick", "other");
+  const items = await Promise.all(["H3", "H4", "M1"].map((id) => itemOf(project, id)));
+  assert.deepEqual(items.map(({ assignee }) => assignee), [undefined, "bob", "eve"]);
+});
+
+for (const hasDriver of [true, false]) {
+  Deno.test(`an item finished after its squash stays finished, ${hasDriver ? "with" : "without"} the driver`, async () => {
+    const project = await forked({
+      hasDriver,
+      onOther: doing(adds("Yours", { text: "Words.", status: "doing" })),
+    });
+    await project.git("switch", "main");
+    await project.git("merge", "--squash", "other");
+    await commitAt(project, 2032);
+    await project.git("switch", "other");
+    await doing(
+      updates("H3", { title: "Yours, renamed", text: "Other words.", status: "review" }),
+      ["archive", { id: "H3" }],
+    )(
+      project,
+    );
+    await commitAt(project, 2033);
+    await project.git("merge", "--no-edit", "main");
+    if (!hasDriver) await project.apply("repair");
+    assert.deepEqual(headingsOf(project).filter((text) => /Yours/.test(text)), [
+      "[x] H3 — Yours, renamed",
+    ]);
+    assert.deepEqual(await problemsOf(project), []);
+  });
+}
+
+for (const title of [undefined, "Renamed"]) {
+  Deno.test(`repair does not make two items of one moved twice${title ? " and renamed" : ""}`, async () => {
+    const project = await forked({
+      onMain: doing(updates("H1", { priority: "critical" })),
+      onOther: doing(updates("H1", { priority: "low", title })),
+    });
+    await project.git("merge", "--no-edit", "main");
+    const { fix, changes } = await project.apply("repair");
+    assert.deepEqual(changes, []);
+    assert.match(fix.skipped[0].reason, /the two are one item/);
+  });
+}
+
+Deno.test("what a branch does after its squash is not undone by the next merge", async () => {
+  const project = await forked({
+    hasDriver: true,
+    onMain: doing(adds("Mine")),
+    onOther: [doing(adds("Yours")), doing(["claim", { id: "H1", assignee: "bob" }])],
+  });
+  await project.git("switch", "main");
+  await project.git("merge", "--squash", "other");
+  await commitAt(project, 2032);
+  await project.git("switch", "other");
+  await doing(["release", { id: "H1" }], ["remove", { id: "H3" }])(project);
+  await commitAt(project, 2033);
+  await project.git("merge", "--no-edit", "main");
+  await project.apply("repair");
+  assert.equal((await itemOf(project, "H1")).assignee, undefined);
+  assert.deepEqual(headingsOf(project).slice(2), [
+    "[ ] H3 — Mine",
+    "[ ] M1 — Three",
+    "[ ] H4 — Yours",
+  ]);
+  assert.deepEqual([await itemOf(project, "H4"), await problemsOf(project)], [undefined, []]);
+});
+
+Deno.test("neither a like change to another item nor a reverted squash counts as a squash", async () => {
+  const alike = await forked({
+    hasDriver: true,
+    onMain: doing(updates("H1", { assignee: "bob" })),
+    onOther: doing(updates("H2", { assignee: "bob" })),
+  });
+  await alike.git("merge", "--no-edit", "main");
+  assert.equal(alike.read("BACKLOG.md").match(/bob/g).length, 2);
+
+  const reverted = await forked({ hasDriver: true, onOther: doing(adds("Yours")) });
+  await reverted.git("switch", "main");
+  await reverted.git("merge", "--squash", "other");
+  await reverted.commit();
+  await reverted.git("revert", "--no-edit", "HEAD");
+  await reverted.apply(...updates("H1", { assignee: "bob" }));
+  await reverted.commit();
+  await reverted.git("merge", "--no-edit", "other");
+  assert.equal((await itemOf(reverted, "H3")).title, "Yours");
+});
