@@ -27,6 +27,8 @@ export interface WriteRequest extends ProofRequest {
   commit?: { subject?: string; despiteFindings?: boolean };
   /** In a folder without a plan: the files to start one from, in the same transaction. */
   startWith?: Record<string, string>;
+  /** Gives texts to plan on in place of the files' own, which may be missing. They are written too. */
+  prepare?(plan: Plan): Record<string, string>;
 }
 
 /** What a planner says of the edits it has made. */
@@ -71,8 +73,9 @@ export async function writePlan<Facts>(
   planner: Planner<Facts>,
 ): Promise<Write<Facts>> {
   const { planRoot } = caller;
-  const { startWith } = request;
-  const startsOne = () => !!startWith && missingFiles(planRoot).length === PLAN_FILES.length;
+  const { startWith, prepare } = request;
+  const startsOne = () =>
+    !!prepare || (!!startWith && missingFiles(planRoot).length === PLAN_FILES.length);
   await settle(planRoot);
   if (!startsOne()) requirePlan(planRoot);
   const writer = new Writer(request, caller, planner);
@@ -162,19 +165,18 @@ class Writer<Facts> {
       citations,
     };
     const planner = (revision: Revision) => this.#planner(revision, siblings);
-    if (plan.files.size > 0) return revise(plan, options, planner);
-    const revised = revise(
-      new Plan(Object.entries(this.#request.startWith ?? {})),
-      options,
-      planner,
-    );
-    const created = Array.from(
-      revised.plan.files.values(),
-      ({ path, text }) =>
-        changeBetween({ path, description: "create", before: undefined, after: text }),
-    );
+    const { startWith = {}, prepare } = this.#request;
+    if (plan.files.size > 0 && !prepare) return revise(plan, options, planner);
+    const own = Array.from(plan.files, ([path, { text }]) => [path, text] as const);
+    const texts = new Map([...own, ...Object.entries(prepare?.(plan) ?? startWith)]);
+    const revised = revise(new Plan(texts), options, planner);
+    const whole = [...revised.plan.files.values()].flatMap(({ path, text: after }) => {
+      const before = plan.files.get(path)?.text;
+      const description = before === undefined ? "create" : "convert";
+      return before === after ? [] : changeBetween({ path, description, before, after });
+    });
     const others = revised.changes.filter(({ path }) => !revised.plan.files.has(path));
-    return { ...revised, changes: [...created, ...others] };
+    return { ...revised, changes: [...whole, ...others] };
   }
 }
 
