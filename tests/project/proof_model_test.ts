@@ -7,7 +7,7 @@ import { PipelineProject, shellTest } from "../pipeline/project.ts";
 
 /** For a longer search, set both. */
 const SEED = Number(Deno.env.get("STEPWELL_MODEL_SEED") ?? 1);
-const HISTORIES = Number(Deno.env.get("STEPWELL_MODEL_HISTORIES") ?? 4);
+const ROUNDS = Number(Deno.env.get("STEPWELL_MODEL_ROUNDS") ?? 50);
 
 const BUILD = "mkdir -p dist && cp app dist/";
 const STEPS = [
@@ -30,29 +30,43 @@ const FILES = {
   data: "[1]",
 };
 const CODE = ["app", "rules", "data", "test.sh"];
+const CHECKS = ["tests", "score", "accept"];
 
-const step = fc.constantFrom("tests", "score", "accept");
-const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
-const action = (kind, fields = {}) => fc.record({ kind: fc.constant(kind), ...fields });
-const edit = fc.constantFrom(
-  ...["app", "rules"].flatMap((file) => [[file, "good"], [file, "bad"], [file, "good too"]]),
-  ["data", "[1]"],
-  ["data", "[2]"],
+const git = (...args) => (project) => attempt(project.git(...args, "--", ...CODE));
+const edit = (file, text) => (project) => project.write(file, text);
+const stash = git("stash", "push");
+
+const change = fc.constantFrom(
+  edit("app", "bad"),
+  edit("app", "good"),
+  edit("rules", "bad"),
+  edit("data", "[2]"),
+  edit("dist/app", "good, and built by hand on another tree"),
+  (project) => fs.chmodSync(project.path("test.sh"), 0o644),
+  stash,
+  git("checkout", "stash"),
+  git("checkout", "broken"),
+  git("checkout", "main"),
 );
-const source = fc.constantFrom({}, {}, { case: "edge" }, { input: "other.json" });
-const anyAction = fc.oneof(
-  { weight: 5, arbitrary: action("edit", { edit }) },
-  action("chmod", { mode: fc.constantFrom(0o644, 0o755) }),
-  action("git", { command: fc.constantFrom("stash", "pop", "commit", "checkout") }),
-  action("git", { command: fc.constantFrom("stash", "checkout") }),
-  action("buildByHand"),
-  { weight: 3, arbitrary: action("run", { to: maybe(step), from: maybe(step), source }) },
-  {
-    weight: 2,
-    arbitrary: action("check", { to: maybe(step), only: maybe(fc.constant("default")) }),
-  },
-  { weight: 2, arbitrary: action("finish", { step, verify: fc.boolean() }) },
+const maybe = (...values) => fc.constantFrom(undefined, undefined, undefined, ...values);
+const run = fc.record({
+  to: maybe("tests", "score"),
+  from: maybe("tests"),
+  source: maybe({ case: "edge" }, { input: "other.json" }),
+}).map(({ source, ...input }) => (project) =>
+  attempt(project.pipeline("run", { ...input, ...source }))
 );
+const check = fc.record({ to: maybe(...CHECKS), case: maybe("default") })
+  .map((input) => (project) => project.pipeline("check", input));
+const everyCase = fc.constant(async (project) => {
+  for (const name of ["default", "edge"]) await project.pipeline("run", { case: name });
+});
+
+/** Half of the rounds start from the committed code, or hardly any would pass. */
+const round = fc.record({
+  actions: fc.tuple(maybe(stash, stash, stash), change, fc.oneof(run, check, everyCase)),
+  verify: maybe(true),
+});
 
 /** Refusals, as of a resume without an earlier run, are part of the game. */
 async function attempt(call) {
@@ -64,23 +78,6 @@ async function attempt(call) {
   }
 }
 
-const ACTIONS = {
-  edit: (project, { edit }) => project.write(...edit),
-  chmod: (project, { mode }) => fs.chmodSync(project.path("test.sh"), mode),
-  buildByHand: (project) => project.write("dist/app", "good, from another tree"),
-  git: (project, { command }) =>
-    attempt(project.git(
-      ...{
-        stash: ["stash", "push", "--", ...CODE],
-        pop: ["checkout", "stash", "--", ...CODE],
-        commit: ["commit", "-m", "work", "--", ...CODE],
-        checkout: ["checkout", "HEAD~", "--", ...CODE],
-      }[command],
-    )),
-  run: (project, { to, from, source }) => attempt(project.pipeline("run", { to, from, ...source })),
-  check: (project, { to, only }) => project.pipeline("check", { to, case: only }),
-};
-
 /** On a copy, so that looking changes neither the cache nor `dist/`. */
 async function passesAfresh(project, step) {
   const copy = new PipelineProject();
@@ -91,29 +88,36 @@ async function passesAfresh(project, step) {
 }
 
 shellTest("an item is archived as proven only if `check --no-cache` passes its steps", async () => {
-  const seen = { proven: 0, refused: 0 };
-  const finish = async (project, { step, verify }) => {
-    const { id } = await project.apply("add", { title: "Work", priority: "high", check: step });
-    const isArchived = !!await attempt(project.apply("archive", { id, verify }));
-    seen[isArchived ? "proven" : "refused"]++;
-    if (isArchived) assert.ok(await passesAfresh(project, step), `${step} fails`);
-  };
-  const histories = fc.array(anyAction, { minLength: 14, maxLength: 14 });
-  await fc.assert(
-    fc.asyncProperty(histories, async (actions) => {
-      const project = new PipelineProject(STEPS, { ...FILES, app: "bad" });
-      fs.chmodSync(project.path("test.sh"), 0o755);
-      await project.commit();
-      await project.pipeline("run");
-      project.write("app", "good");
-      await project.commit();
-      for (const { kind, ...input } of actions) {
-        await (ACTIONS[kind] ?? finish)(project, input);
-        if (kind !== "run" && kind !== "check") continue;
-        for (const step of ["tests", "score", "accept"]) await finish(project, { step });
-      }
-    }),
-    { seed: SEED, numRuns: HISTORIES, endOnFailure: true },
-  );
-  assert.ok(seen.proven >= HISTORIES && seen.refused >= HISTORIES, JSON.stringify(seen));
+  const project = new PipelineProject(STEPS, { ...FILES, app: "bad" });
+  fs.chmodSync(project.path("test.sh"), 0o755);
+  await project.commit();
+  await project.git("branch", "broken");
+  project.write("app", "good");
+  await project.commit();
+
+  const open = new Map();
+  const passing = new Set();
+  let proven = 0;
+  for (
+    const [at, { actions, verify }] of fc.sample(round, {
+      seed: SEED,
+      numRuns: ROUNDS,
+      unbiased: true,
+    }).entries()
+  ) {
+    for (const action of actions) await action?.(project);
+    const tree = CODE.map((file) => project.read(file) + fs.statSync(project.path(file)).mode);
+    for (const check of CHECKS) {
+      const id = open.get(check) ??
+        (await project.apply("add", { title: "Work", priority: "high", check })).id;
+      open.set(check, id);
+      if (!await attempt(project.apply("archive", { id, verify }))) continue;
+      open.delete(check);
+      proven++;
+      const key = `${check} on ${tree}`;
+      assert.ok(passing.has(key) || await passesAfresh(project, check), `round ${at}: ${key}`);
+      passing.add(key);
+    }
+  }
+  assert.ok(proven > ROUNDS / 2 && proven < 2.5 * ROUNDS, `${proven} were proven`);
 });
