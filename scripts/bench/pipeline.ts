@@ -8,6 +8,9 @@ import { type Bench, type Figure, ratio, type Suite, type Timed } from "./harnes
 const UNITS = 200;
 const STORED_RUNS = 1000;
 const FILES = 10_000;
+const ITEMS = 1000;
+const LARGE_OUTPUT = 60_000_000;
+const GIT = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
 const JOBS = String(navigator.hardwareConcurrency);
 /** Each of these takes a second or so. */
 const FAN_OUT_RUNS = 7;
@@ -18,6 +21,13 @@ export const suite: Suite = async (bench) => [
   cachedFanOut(bench),
   ...await listing(bench),
   await proof(bench),
+  await verification(bench),
+  outputMemory(bench, "text", `yes 'a "quoted" line' | head -c ${LARGE_OUTPUT}`),
+  outputMemory(
+    bench,
+    "json",
+    `echo [; yes '{"a":[1]},' | head -n ${Math.floor(LARGE_OUTPUT / 11)}; echo 1]`,
+  ),
   floodMemory(bench, "stdout", "yes"),
   floodMemory(bench, "stderr", "yes >&2"),
 ];
@@ -69,14 +79,13 @@ async function proof(bench: Bench): Promise<Figure> {
     write(join(root, `src/part${file % 100}/file${file}.ts`), `export const n = ${file};\n`);
   }
   const cli = (...args: string[]) => bench.run([...bench.bundled, ...args], root);
-  const git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
   cli("init");
   cli("add", "--title", "With a check", "--priority", "high", "--check", "tests", "--apply");
   cli("add", "--title", "Without one", "--priority", "high", "--apply");
   // git reads files that are as new as its index again and again.
   await new Promise((resolve) => setTimeout(resolve, 1100));
   for (const args of [["init"], ["add", "."], ["-c", "gc.auto=0", "commit", "-m", "Start"]]) {
-    bench.run([...git, ...args], root);
+    bench.run([...GIT, ...args], root);
   }
   write(join(root, "src/part0/file0.ts"), "export const edited = true;\n");
   cli("pipeline", "run");
@@ -89,6 +98,42 @@ async function proof(bench: Bench): Promise<Figure> {
     unit: "× git status",
     atMost: 3,
   });
+}
+
+/** A branch has finished ten items of a plan. The check's own time is that of its bare command. */
+async function verification(bench: Bench): Promise<Figure> {
+  const root = bench.project({ open: ITEMS, archived: ITEMS });
+  const steps = [{ name: "tests", run: "echo 1" }];
+  write(join(root, PIPELINE_FILE), JSON.stringify({ steps, required: ["tests"] }));
+  const git = (...args: string[]) => bench.run([...GIT, ...args], root);
+  git("init");
+  git("add", ".");
+  git("commit", "-m", "Start");
+  const { items } = JSON.parse(bench.run([...bench.bundled, "backlog", "--json"], root));
+  for (const { id } of items.slice(0, 10)) {
+    bench.run([...bench.bundled, "archive", id, "--verify", "--apply"], root);
+  }
+  git("commit", "-am", "Finish ten items");
+  const { verify, check, bare } = await bench.time({
+    verify: { command: [...bench.bundled, "verify", "--since", "HEAD~"], cwd: root },
+    check: { command: ["sh", "-c", "echo 1"] },
+    bare: { command: bench.bare },
+  });
+  return ratio(`\`verify\` at ${ITEMS} items, beyond its checks`, [verify - check, bare], {
+    unit: "× bare start",
+    atMost: 10,
+  });
+}
+
+function outputMemory(bench: Bench, output: string, run: string): Figure {
+  const root = project(bench, { name: "large", run, output });
+  const value = bench.peakMemory(stepwell(bench, root, "run"));
+  return {
+    name: `Memory for a step that prints 60 MB of ${output}`,
+    value,
+    unit: "MB",
+    atMost: 250,
+  };
 }
 
 function floodMemory(bench: Bench, stream: string, flood: string): Figure {
