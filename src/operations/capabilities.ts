@@ -6,6 +6,8 @@ export interface Capabilities {
   sharesWorkingFolder: boolean;
   /** Whether input may come from a file or from stdin. A server reads none on a client's word. */
   mayReadInputFiles: boolean;
+  /** Whether a command that it gives as an item's check becomes a step of the pipeline. */
+  mayDefineSteps: boolean;
   /** Whether it must keep to the project's folder, and neither name nor look for files above it. */
   isConfined: boolean;
   /** Whether it pays for each character of a reply, as a model does. */
@@ -26,6 +28,7 @@ const PROGRAM: Capabilities = {
   namesInputsAs: "parameters",
   sharesWorkingFolder: false,
   mayReadInputFiles: false,
+  mayDefineSteps: false,
   isConfined: false,
   wantsLeanReplies: false,
   showsEveryDiff: false,
@@ -41,6 +44,7 @@ export const SURFACES = {
     namesInputsAs: "flags",
     sharesWorkingFolder: true,
     mayReadInputFiles: true,
+    mayDefineSteps: true,
     servesInForeground: true,
     commitsDespiteFindings: true,
   },

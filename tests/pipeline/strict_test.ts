@@ -57,3 +57,15 @@ Deno.test("hidesFailedLines tells a script from one command on several lines", (
     ]
   ) assert.ok(!hidesFailedLines(run), String(run));
 });
+
+Deno.test("validate warns of a script that is neither strict nor said not to be", async () => {
+  const project = new PipelineProject();
+  await project.call("init");
+  const step = (name, strict) => ({ name, run: "false\ntrue\n", strict });
+  project.define([step("a", true), step("b"), step("c", false)]);
+  const { ok, warnings } = await project.call("validate");
+  assert.deepEqual(
+    [ok, warnings.map(({ code, file, line }) => [code, file, line])],
+    [true, [["STEP_NOT_STRICT", project.path(".stepwell/pipeline.yaml"), 7]]],
+  );
+});

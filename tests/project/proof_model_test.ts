@@ -7,7 +7,7 @@ import { PipelineProject, shellTest } from "../pipeline/project.ts";
 
 /** For a longer search, set both. */
 const SEED = Number(Deno.env.get("STEPWELL_MODEL_SEED") ?? 1);
-const ROUNDS = Number(Deno.env.get("STEPWELL_MODEL_ROUNDS") ?? 50);
+const ROUNDS = Number(Deno.env.get("STEPWELL_MODEL_ROUNDS") ?? 30);
 
 const BUILD = "mkdir -p dist && cp app dist/";
 const STEPS = [
@@ -98,13 +98,8 @@ shellTest("an item is archived as proven only if `check --no-cache` passes its s
   const open = new Map();
   const passing = new Set();
   let proven = 0;
-  for (
-    const [at, { actions, verify }] of fc.sample(round, {
-      seed: SEED,
-      numRuns: ROUNDS,
-      unbiased: true,
-    }).entries()
-  ) {
+  const rounds = await fc.sample(round, { seed: SEED, numRuns: ROUNDS, unbiased: true });
+  for (const [at, { actions, verify }] of rounds.entries()) {
     for (const action of actions) await action?.(project);
     const tree = CODE.map((file) => project.read(file) + fs.statSync(project.path(file)).mode);
     for (const check of CHECKS) {

@@ -1,4 +1,5 @@
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
+import { annotationLine } from "../annotation.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional } from "../params.ts";
 import { structured } from "../plan_params.ts";
@@ -78,11 +79,8 @@ function listing(problems: Warning[], level: "error" | "warning", style: Style):
 }
 
 function annotations(problems: Warning[], level: "error" | "warning", style: Style): string[] {
-  const escaped = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);
   return problems.map(({ code, file, line, message, hint }) => {
-    const path = escaped(style.path(file).replaceAll("\\", "/"), /[%\r\n:,]/g);
-    const place = line === undefined ? "" : `file=${path},line=${line},`;
     const text = message.endsWith(hint) ? message : `${message}. ${hint}`;
-    return `::${level} ${place}title=${code}::${escaped(text, /[%\r\n]/g)}`;
+    return annotationLine({ level, title: code, message: text, file: style.path(file), line });
   });
 }

@@ -75,8 +75,8 @@ export const CODES = {
     "Start a line with a label, as in `- **Problem:** …`.",
   ),
   FIELD_UNREADABLE: warning(
-    "A Status, Due or Parent field has a value that is not understood, or is ambiguous.",
-    "Set it anew with `stepwell update`.",
+    "A tracking field has a value that is not understood, or is written so that it is not read.",
+    "Correct the line, or set the field anew with `stepwell update`.",
   ),
   ITEM_AMBIGUOUS: warning(
     "A line looks like an item but is not read as one.",
@@ -107,6 +107,10 @@ export const CODES = {
   CHECK_UNKNOWN: warning(
     "A Check field names no pipeline step.",
     "Correct the name, or add the step with `stepwell pipeline add-step`.",
+  ),
+  STEP_NOT_STRICT: warning(
+    "A pipeline step runs several lines, and only the last one's failure counts.",
+    "Give the step `strict: true`, or `strict: false` if that is what you want.",
   ),
   INDEX_LOCATION: warning(
     "An index entry is not in the index that belongs to its block's file.",

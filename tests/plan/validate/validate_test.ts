@@ -125,6 +125,7 @@ Deno.test("validate: every code about the plan's text has a case", () => {
   assert.deepEqual(Object.keys(CODES).filter((code) => !covered.has(code)), [
     "PROJECT_NOT_INITIALIZED",
     "CHECK_UNKNOWN",
+    "STEP_NOT_STRICT",
   ]);
 });
 

@@ -1,0 +1,46 @@
+/** What validation has to say about the pipeline, and about the Check fields that name its steps. */
+import { quote, StepwellError } from "../base/error.ts";
+import { findPipeline, type Step } from "../pipeline/definition/definition.ts";
+import { hidesFailedLines } from "../pipeline/definition/strict.ts";
+import { PIPELINE_FILE } from "../pipeline/layout.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Problem } from "../plan/validate/codes.ts";
+
+export function checkProblems(plan: Plan, codeRoot: string): Problem[] {
+  try {
+    const pipeline = findPipeline(codeRoot);
+    if (!pipeline) return unknownChecks(plan, [], "but the project has no pipeline");
+    const { steps } = pipeline;
+    return [...unknownChecks(plan, steps, "which is no step of the pipeline"), ...laxSteps(steps)];
+  } catch (error) {
+    if (!(error instanceof StepwellError)) throw error;
+    return unknownChecks(plan, [], `but the pipeline cannot be read: ${error.message}`);
+  }
+}
+
+function unknownChecks(plan: Plan, steps: readonly Step[], cause: string): Problem[] {
+  const names = new Set(steps.map(({ name }) => name));
+  return plan.backlog.items.flatMap((item) =>
+    item.checks.filter((name) => !names.has(name)).map((name) => ({
+      code: "CHECK_UNKNOWN",
+      file: BACKLOG,
+      line: item.line,
+      message: `${item.id} has the check ${quote(name)}, ${cause}`,
+      subject: item.id,
+    }))
+  );
+}
+
+function laxSteps(steps: readonly Step[]): Problem[] {
+  return steps.filter(({ run, strict }) => strict === undefined && hidesFailedLines(run))
+    .map(({ name, line }) => ({
+      code: "STEP_NOT_STRICT",
+      file: PIPELINE_FILE,
+      line,
+      message: `the step ${
+        quote(name)
+      } passes if its last line does, even if an earlier one failed`,
+      subject: name,
+    }));
+}
