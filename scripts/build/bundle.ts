@@ -25,12 +25,12 @@ const CHUNKS: Record<string, string[]> = {
   flow_status: ["operations/flow/status"],
   read: within("operations/plan", "status show backlog progress validate"),
   worktrees: ["store/plan/siblings"],
-  query: within("operations/query", "ready ready_items search"),
+  query: within("operations/query", "ready search"),
   write: [
     ...within("operations/plan", "add update archive remove plan_phase progress_update"),
     ...["operations/changes", "project/plan_id"],
   ],
-  claim: within("operations/claims", "claim release"),
+  claim: within("operations/claims", "claim release start note done"),
   proof: ["project/proof_gate"],
   tools: [
     ...within("operations/plan", "init echo"),

@@ -113,7 +113,9 @@ async function commandSection({ command, load }: CatalogEntry): Promise<string> 
 }
 
 async function toolRow({ tool, load }: CatalogEntry): Promise<string[]> {
-  const { description = "", inputSchema } = describeTool(tool!.name, (await load()).operation);
+  const { description = "", inputSchema } = describeTool(tool!.name, (await load()).operation, {
+    mayRunCommands: false,
+  });
   const names = Object.keys(inputSchema.properties ?? {}).filter((name) => name !== "root")
     .map((name) => inputSchema.required?.includes(name) ? `**${name}**` : name);
   return [code(tool!.name), tool!.set, description, names.join(", ")];

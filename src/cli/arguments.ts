@@ -17,6 +17,8 @@ export interface Flag {
   repeats?: boolean;
   isRequired?: boolean;
   hidden?: boolean;
+  /** The key of the flag whose text this one names a file for. */
+  fileFor?: string;
 }
 
 /** A word that is neither a command nor a flag, with the ones it might have meant. */
@@ -54,7 +56,9 @@ const SWITCHES = ["json", "apply", "y", "help", "h", "version", "V", ...ORIGINAL
 export function flagsOf(operation: Operation): Flag[] {
   const own = Object.entries(operation.params)
     .filter(([key, { only }]) => only !== "mcp" && key !== "dryRun")
-    .map(([key, param]) => flagOf(key, param));
+    .flatMap(([key, param]) =>
+      param.isLong ? withFileFlag(flagOf(key, param)) : flagOf(key, param)
+    );
   const common = [
     { ...APPLY, hidden: !previews(operation) },
     { ...ROOT, hidden: operation.root === "none" },
@@ -164,10 +168,23 @@ function flagOf(key: string, param: Param): Flag {
     description,
     placeholder: type === "boolean" ? undefined : param.placeholder ?? choices?.join("|") ?? "TEXT",
     choices,
-    repeats: type === "array" && !param.lastWins,
+    repeats: param.repeats || (type === "array" && !param.lastWins),
     isRequired: !param.isOptional,
     hidden: param.hidden,
   };
+}
+
+function withFileFlag(flag: Flag): Flag[] {
+  const { name, key, repeats } = flag;
+  const description = `Read --${name} from a file; - is stdin, as with --${name} -`;
+  return [flag, {
+    name: `${name}-file`,
+    key: `${key}File`,
+    description,
+    placeholder: "FILE",
+    repeats,
+    fileFor: key,
+  }];
 }
 
 function ignoredFlags(): Flag[] {

@@ -8,7 +8,8 @@ import {
   parseInput,
   SCHEMA_VERSION,
 } from "../operations/operation.ts";
-import { flagsOf, previews } from "./arguments.ts";
+import type { Damaged } from "../plan/validate/damage.ts";
+import { type Flag, flagsOf, previews } from "./arguments.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** One command as it was typed, and where its output goes. */
@@ -28,7 +29,11 @@ export async function execute(invocation: Invocation): Promise<number> {
   const flags = flagsOf(operation);
   const nameOf = (key: string) => `--${flags.find((flag) => flag.key === key)?.name ?? key}`;
   const dryRun = previews(operation) ? values.apply !== "true" : undefined;
-  const input = parseInput(operation.params, { ...values, dryRun }, nameOf);
+  const input = parseInput(
+    operation.params,
+    { ...await withTextsRead(values, flags), dryRun },
+    nameOf,
+  );
   let result = await runAndPrint(invocation, input);
 
   const isPending = dryRun && !operation.failure?.(result) &&
@@ -44,6 +49,16 @@ export async function execute(invocation: Invocation): Promise<number> {
   }
   const failure = operation.failure?.(result);
   return failure ? failure.exitCode ?? 1 : 0;
+}
+
+async function withTextsRead(
+  values: Invocation["values"],
+  flags: readonly Flag[],
+): Promise<Invocation["values"]> {
+  const readsOne = flags.some(({ key, fileFor }) =>
+    fileFor && (key in values || [values[fileFor]].flat().includes("-"))
+  );
+  return readsOne ? await (await import("./long_text.ts")).withLongTexts(values, flags) : values;
 }
 
 export function printJson(value: object): void {
@@ -67,6 +82,9 @@ async function runAndPrint(
   if (values.json !== "true") {
     const text = operation.render?.(result, out.style, input);
     if (text) out.print(text);
+    for (const damage of (result as Damaged | undefined)?.damage ?? []) {
+      err.print(`${err.style.red("damaged plan:")} ${damage}`);
+    }
   } else if (operation.envelope) {
     printJson(envelope(command, { data: result, failure: operation.failure?.(result) }));
   } else if (result !== undefined) printJson({ schema: SCHEMA_VERSION, ...result as object });

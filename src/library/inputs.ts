@@ -43,7 +43,7 @@ export interface TrackingInput {
   status?: "todo" | "doing" | "review" | "blocked";
   /** Who works on it */
   assignee?: string;
-  /** YYYY-MM-DD */
+  /** YYYY-MM-DD, friday or +3d */
   due?: string;
   /** Tag names */
   tags?: readonly string[];
@@ -53,8 +53,12 @@ export interface TrackingInput {
   parent?: string;
   /** Pipeline steps that prove it done */
   check?: readonly string[];
+  /** Not ready before this day */
+  defer?: string;
   /** Markdown to add to the body */
   append?: string;
+  /** Acceptance criteria to add */
+  criteria?: readonly string[];
 }
 
 /** The input of `Project.init`. */
@@ -85,6 +89,8 @@ export interface BacklogInput extends PageInput {
   ready?: boolean;
   /** Any of these */
   status?: readonly ("todo" | "doing" | "review" | "blocked" | "done" | "removed")[];
+  /** Any of these */
+  state?: readonly ("ready" | "waiting" | "deferred" | "doing" | "review" | "blocked" | "done" | "removed")[];
   /** Assigned to this name */
   assignee?: string;
   /** Any of these */
@@ -102,7 +108,7 @@ export interface BacklogInput extends PageInput {
   /** The archive's items instead */
   archived?: boolean;
   /** Only these fields */
-  fields?: readonly ("id" | "title" | "priority" | "section" | "open" | "text" | "span" | "location" | "files" | "dependsOn" | "blockedBy" | "ready" | "status" | "assignee" | "claimed" | "due" | "tags" | "parent" | "children" | "check" | "reason")[];
+  fields?: readonly ("id" | "title" | "priority" | "section" | "state" | "why" | "worktree" | "open" | "text" | "span" | "location" | "files" | "status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "defer" | "claimed" | "blockedBy" | "ready" | "children" | "ticked" | "criteria" | "notes" | "finished" | "reason")[];
 }
 
 /** The input of `Project.progress`. */
@@ -115,8 +121,8 @@ export interface ProgressInput extends PageInput {
 export interface AddInput extends WriteInput, TrackingInput {
   /** One line */
   title: string;
-  /** How urgent it is */
-  priority: PriorityInput;
+  /** Default: medium */
+  priority?: PriorityInput;
   /** Default: the priority's */
   section?: string;
   /** Default: the next free one */
@@ -139,10 +145,70 @@ export interface UpdateInput extends WriteInput, TrackingInput {
   section?: string;
   /** top, bottom or a slot from 1 */
   position?: "top" | "bottom" | number;
-  /** Replaces the whole body */
+  /** A new description; fields and notes stay */
   text?: string;
+  /** Criteria to tick: numbers, or all */
+  tick?: readonly string[];
+  /** Criteria to untick */
+  untick?: readonly string[];
+  /** Tags to add */
+  addTags?: readonly string[];
+  /** Tags to take off */
+  removeTags?: readonly string[];
+  /** Dependencies to add */
+  addDependsOn?: readonly string[];
+  /** Dependencies to drop */
+  removeDependsOn?: readonly string[];
   /** Fields to remove */
-  clear?: readonly ("status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check")[];
+  clear?: readonly ("status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "defer")[];
+}
+
+/** The input of `Project.start`. */
+export interface StartInput extends WriteInput {
+  /** Who you are. Default: your own name */
+  assignee?: string;
+  /** Default: the best ready item */
+  id?: string;
+  /** Any of these */
+  priority?: readonly (PriorityInput | "unknown")[];
+  /** Any of these */
+  tags?: readonly string[];
+  /** Due on or before */
+  dueBefore?: string;
+  /** Due before today */
+  overdue?: boolean;
+  /** Parts of this ID, at any depth */
+  parent?: string;
+}
+
+/** The input of `Project.note`. */
+export interface NoteInput extends WriteInput {
+  /** Default: the item that you hold */
+  id?: string;
+  /** What the next person should know */
+  text?: string;
+  /** Criteria to tick: numbers, or all */
+  tick?: readonly string[];
+  /** Who you are. Default: your own name */
+  assignee?: string;
+}
+
+/** The input of `Project.done`. */
+export interface DoneInput extends WriteInput {
+  /** Default: the item that you hold */
+  id?: string;
+  /** More IDs */
+  ids?: readonly string[];
+  /** Criteria to tick: numbers, or all */
+  tick?: readonly string[];
+  /** One line: what later work should know */
+  note?: string;
+  /** Finish despite what is open; this is recorded */
+  force?: boolean;
+  /** Reason to finish without passing checks */
+  unverified?: string;
+  /** Who you are. Default: your own name */
+  assignee?: string;
 }
 
 /** The input of `Project.remove`. */
@@ -151,6 +217,8 @@ export interface RemoveInput extends WriteInput {
   id: string;
   /** One line: why */
   note?: string;
+  /** More IDs */
+  ids?: readonly string[];
   /** Language to write in */
   locale?: "en" | "de";
 }
@@ -161,6 +229,8 @@ export interface ArchiveInput extends WriteInput, ProofInput {
   id: string;
   /** One line: what was done */
   note?: string;
+  /** More IDs */
+  ids?: readonly string[];
   /** Language to write in */
   locale?: "en" | "de";
 }

@@ -2,6 +2,9 @@ import { quote, usageError } from "../base/error.ts";
 import { CATALOG } from "../catalog/mod.ts";
 import { explainError } from "../host/explain_error.ts";
 import type { Command, CommandInput, CommandResult } from "../operations/catalog/commands.ts";
+import type { DoneResult } from "../operations/claims/done.ts";
+import type { NoteResult } from "../operations/claims/note.ts";
+import type { StartResult } from "../operations/claims/start.ts";
 import { createContext } from "../operations/context.ts";
 import type { PhaseView } from "../operations/item_view.ts";
 import { parseInput } from "../operations/operation.ts";
@@ -80,6 +83,21 @@ export class Project {
   /** Changes the named parts of an open item. */
   update(input: Input.UpdateInput): Promise<WriteResult<{ id: string }>> {
     return this.#run("update", input);
+  }
+
+  /** Gives the item that the caller holds, or else claims the best ready one. */
+  start(input: Input.StartInput = {}): Promise<StartResult> {
+    return this.#run("start", input);
+  }
+
+  /** Leaves a dated note on an item. */
+  note(input: Input.NoteInput): Promise<NoteResult> {
+    return this.#run("note", input);
+  }
+
+  /** Finishes items and their steps. It runs their checks if the project `mayRunCommands`. */
+  done(input: Input.DoneInput = {}): Promise<DoneResult> {
+    return this.#run("done", input);
   }
 
   /** Moves a finished item to the archive. */

@@ -5,8 +5,12 @@ import { detail } from "../operations/plan_params.ts";
 export const operation = defineOperation({
   summary: "Serve the plan to a coding agent over MCP, on stdin and stdout.",
   details: "A bare `stepwell` does the same when its stdin is not a terminal. The server runs a " +
-    "project's commands only if it has the pipeline set.",
-  examples: ["stepwell mcp --detail patch", "stepwell mcp --tools plan,roadmap,pipeline"],
+    "project's commands only if it has the pipeline set; the loop set runs an item's checks.",
+  examples: [
+    "stepwell mcp --tools loop",
+    "stepwell mcp --detail patch",
+    "stepwell mcp --tools plan,roadmap,pipeline",
+  ],
   effect: "read",
   params: {
     tools: optional(list(
@@ -18,6 +22,8 @@ export const operation = defineOperation({
 
   async run({ tools, detail }, { catalog, givenRoot }): Promise<void> {
     const { serve } = await import("./server.ts");
-    await serve({ catalog, sets: tools ?? ["plan"], detail: detail ?? "diff", root: givenRoot });
+    const sets = tools ?? ["plan"];
+    const usual = sets.includes("loop") && !sets.includes("plan") ? "patch" : "diff";
+    await serve({ catalog, sets, detail: detail ?? usual, root: givenRoot });
   },
 });

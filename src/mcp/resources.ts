@@ -82,7 +82,7 @@ const TEMPLATES: Template[] = [
     mimeType: "application/json",
     async read({ root }, { now }) {
       const { figuresOf } = await import("../operations/query/figures.ts");
-      return JSON.stringify(await figuresOf(foldersOf(root).planRoot, now()));
+      return JSON.stringify(await figuresOf({ ...foldersOf(root), now }));
     },
   },
   {

@@ -1,4 +1,3 @@
-import "./quick_schemas.ts";
 import { Server, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { quote, usageError } from "../base/error.ts";
@@ -7,7 +6,9 @@ import { absolutePath, host } from "../host/mod.ts";
 import { createContext } from "../operations/context.ts";
 import type { CatalogEntry, Context, Detail, Operation, ToolSet } from "../operations/operation.ts";
 import { ClientView } from "./client.ts";
+import { isOffered, LOOP_INSTRUCTIONS, loopParamsOf } from "./loop_set.ts";
 import { refuse } from "./protocol_errors.ts";
+import "./quick_schemas.ts";
 import { REPLY_LIMIT } from "./reply_size.ts";
 import { startFolder } from "./start_folder.ts";
 import { callTool, describeTool } from "./tools.ts";
@@ -47,7 +48,7 @@ export async function serve(options: ServerOptions): Promise<void> {
   const running = new Set<Promise<unknown>>();
   // The client's first message decides which revision of the protocol the SDK speaks.
   serveStdio(() => {
-    const server = createServer();
+    const server = createServer(options);
     const client = new ClientView(server);
     const connection = { ...options, server, client, ending: transport.inputEnded, running };
     serveTools(connection);
@@ -60,10 +61,14 @@ export async function serve(options: ServerOptions): Promise<void> {
   await Promise.all(running);
 }
 
-function createServer(): Server {
+function createServer({ sets }: ServerOptions): Server {
+  const instructions = [
+    sets.includes("loop") && LOOP_INSTRUCTIONS,
+    (sets.includes("plan") || !sets.includes("loop")) && INSTRUCTIONS,
+  ];
   return new Server({ name: "stepwell", version: VERSION }, {
     capabilities: { tools: {}, resources: {}, prompts: {} },
-    instructions: INSTRUCTIONS,
+    instructions: instructions.filter(Boolean).join(" "),
     // Only elicitation uses one, and the default is slow to set up.
     jsonSchemaValidator: {
       getValidator() {
@@ -91,6 +96,9 @@ async function contextFor(
       : undefined,
     detail,
     mayRunCommands: mayRunCommands(connection),
+    mayRunChecks: true,
+    mayFillPlaceholders: true,
+    clientName: client.name(request) || "agent",
     replyLimit: REPLY_LIMIT,
     signal: AbortSignal.any([request.mcpReq.signal, ending]),
     report: progressReporter(request),
@@ -102,17 +110,20 @@ function mayRunCommands({ sets }: Connection): boolean {
 }
 
 function offeredTools({ catalog, sets }: Connection): CatalogEntry[] {
-  return catalog.filter(({ tool }) => tool && sets.includes(tool.set));
+  return catalog.filter((entry) => isOffered(entry, sets));
 }
 
 function serveTools(connection: Connection): void {
-  const { server, client, running } = connection;
+  const { server, client, sets, running } = connection;
   const offered = offeredTools(connection);
 
   server.setRequestHandler("tools/list", async () => ({
     tools: await Promise.all(
       offered.map(async ({ tool, load }) =>
-        describeTool(tool!.name, (await load()).operation, mayRunCommands(connection))
+        describeTool(tool!.name, (await load()).operation, {
+          mayRunCommands: mayRunCommands(connection),
+          shown: loopParamsOf(tool!.name, sets),
+        })
       ),
     ),
   }));
@@ -126,7 +137,10 @@ function serveTools(connection: Connection): void {
     const call = callTool(
       entry,
       args,
-      (operation, root) => contextFor(connection, request, { operation, root }),
+      {
+        contextFor: (operation, root) => contextFor(connection, request, { operation, root }),
+        isCompact: !!loopParamsOf(name, sets),
+      },
     );
     running.add(call);
     return call.finally(() => running.delete(call));

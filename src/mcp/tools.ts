@@ -16,14 +16,21 @@ const ROOT = optional(text(""));
 /** Taken by every tool, whether or not its schema names them. */
 const COMMON_ARGUMENTS = ["root", "projectDir", "structured"];
 
-/** What `tools/list` says of an operation. */
-export function describeTool(name: string, operation: Operation, mayRunCommands: boolean): Tool {
+/** What `tools/list` says of an operation. `shown` narrows the parameters that it names. */
+export function describeTool(
+  name: string,
+  operation: Operation,
+  { mayRunCommands, shown }: { mayRunCommands: boolean; shown?: readonly string[] },
+): Tool {
   const { effect, summary, params } = operation;
   const runsCommands = effect === "run" || (mayRunCommands && "verify" in params);
+  const advertised = Object.entries(toolParams(operation)).filter(([key]) =>
+    shown?.includes(key) ?? true
+  );
   return {
     name,
     description: summary,
-    inputSchema: objectSchema(toolParams(operation)) as Tool["inputSchema"],
+    inputSchema: objectSchema(Object.fromEntries(advertised)) as Tool["inputSchema"],
     annotations: {
       readOnlyHint: effect === "read",
       destructiveHint: effect === "destroy" || runsCommands,
@@ -37,14 +44,18 @@ export function describeTool(name: string, operation: Operation, mayRunCommands:
 export async function callTool(
   entry: CatalogEntry,
   args: Record<string, unknown>,
-  contextFor: (operation: Operation, root: string | undefined) => Promise<Context>,
+  { contextFor, isCompact }: {
+    contextFor(operation: Operation, root: string | undefined): Promise<Context>;
+    isCompact: boolean;
+  },
 ): Promise<CallToolResult> {
   const { operation } = await entry.load();
   try {
     const { root } = parseInput({ root: ROOT }, { root: args.root ?? args.projectDir });
     const params = toolParams(operation);
     const input = parseInput(params, args);
-    const result = await operation.run(input, await contextFor(operation, root));
+    const whole = await operation.run(input, await contextFor(operation, root));
+    const result = (isCompact && operation.compact?.(whole, input)) || whole;
     if (typeof result === "string") return { content: [{ type: "text", text: result }] };
     if (operation.envelope) {
       return enveloped(entry, { data: result, failure: operation.failure?.(result) });

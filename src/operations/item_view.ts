@@ -1,11 +1,15 @@
 /** Items, rows and phases as results give them. */
 import type { ItemStatus, Priority, StepStatus } from "../plan/format/vocabulary.ts";
+import type { Criterion, Note, Place } from "../plan/item/body_parts.ts";
+import type { Dependencies } from "../plan/item/dependencies.ts";
 import { byTrackingKey, type Tracking, type TrackingKey } from "../plan/item/field_table.ts";
 import { pathsIn } from "../plan/item/fields.ts";
 import type { Item, Unit } from "../plan/item/item.ts";
-import { dependenciesOf, type Plan } from "../plan/plan.ts";
+import type { Signature } from "../plan/item/signature.ts";
+import type { ItemState, State } from "../plan/item/state.ts";
 import { type Phase, phaseText } from "../plan/progress/phase.ts";
 import type { Row } from "../plan/progress/progress.ts";
+import type { Readiness } from "../plan/query/readiness.ts";
 
 /** Lines from 1, both included. */
 export interface Span {
@@ -19,6 +23,11 @@ export interface ItemView extends Tracking {
   title: string;
   priority: Priority;
   section: string;
+  state: State;
+  /** Why it is not ready, as the end of a sentence that starts with its ID. */
+  why?: string;
+  /** The other worktree in which it is held or finished. `assignee` is then the one there. */
+  worktree?: string;
   open: boolean;
   /** Its body. */
   text: string;
@@ -38,7 +47,17 @@ export interface ItemView extends Tracking {
   /** When it was claimed, in UTC. */
   claimed?: string;
   children?: readonly string[];
+  /** How many of its criteria are ticked, such as `2/3`. */
+  ticked?: string;
+  criteria: CriterionView[];
+  /** The oldest first. */
+  notes: NoteView[];
+  /** When and by whom it was finished. */
+  finished?: Signature;
 }
+
+export type CriterionView = Omit<Criterion, keyof Place>;
+export type NoteView = Omit<Note, keyof Place>;
 
 /** An archived item. It was removed rather than done if it is still `open`. */
 export interface ArchiveItemView extends ItemView {
@@ -64,43 +83,45 @@ export interface PhaseView {
 }
 
 interface Surroundings {
-  plan: Plan;
+  dependencies: Dependencies;
   isArchived: boolean;
   blockerLimit: number;
+  state(): ItemState;
 }
 
 type Readers = { [K in keyof ItemView]-?: (item: Item, around: Surroundings) => ItemView[K] };
-
-const TRACKED = byTrackingKey((key) => (item: Item) => {
-  const value = item.get(key);
-  return value?.length ? value : undefined;
-}) as Pick<Readers, TrackingKey>;
-const { dependsOn: _dependsOn, status: _status, assignee, due, tags, parent, ...OTHER_TRACKED } =
-  TRACKED;
 
 const READERS: Readers = {
   id: (item) => item.id,
   title: (item) => item.title,
   priority: (item) => item.priority,
   section: (item) => item.section?.title ?? "",
+  state: (_, { state }) => state().state,
+  why: (_, { state, isArchived }) => isArchived ? undefined : state().obstacle?.text,
+  worktree: (_, { state }) => state().holder?.worktree,
   open: (item) => item.open,
   text: (item) => item.text,
   span: spanOf,
   raw: (item) => item.raw,
   location: (item) => item.value("location"),
   files: (item) => pathsIn(item.value("location") ?? ""),
-  dependsOn: (item) => item.dependsOn,
-  blockedBy: (item, { plan, isArchived, blockerLimit }) =>
-    isArchived ? [] : dependenciesOf(plan).blockedBy(item.id, blockerLimit),
-  ready: (item, { plan, isArchived }) => !isArchived && !dependenciesOf(plan).isBlocked(item.id),
+  ...byTrackingKey((key) => (item: Item) => unlessEmpty(item.get(key))) as Pick<
+    Readers,
+    TrackingKey
+  >,
   status: (item, { isArchived }) => isArchived ? undefined : item.status,
-  assignee,
+  assignee: (item, { state }) =>
+    state().holder?.worktree && state().holder!.assignee || item.assignee,
+  dependsOn: (item) => item.dependsOn,
   claimed: (item) => item.value("claimed"),
-  due,
-  tags,
-  parent,
-  children: (item, { plan }) => unlessEmpty(dependenciesOf(plan).childrenOf(item.id)),
-  ...OTHER_TRACKED,
+  blockedBy: (item, { dependencies, isArchived, blockerLimit }) =>
+    isArchived ? [] : dependencies.blockedBy(item.id, blockerLimit),
+  ready: (item, { dependencies, isArchived }) => !isArchived && !dependencies.isBlocked(item.id),
+  children: (item, { dependencies }) => unlessEmpty(dependencies.childrenOf(item.id)),
+  ticked: tickedOf,
+  criteria: criteriaOf,
+  notes: notesOf,
+  finished: (item) => item.finished,
 };
 
 export type ItemField = keyof ItemView;
@@ -117,10 +138,12 @@ export interface ViewOptions<K> {
 /** Works out the named fields of an item, and no others. */
 export function pickFields<K extends ItemField>(
   item: Item,
-  plan: Plan,
+  readiness: Readiness,
   { fields, isArchived = false, blockerLimit = Infinity }: ViewOptions<K>,
 ): Pick<ItemView, K> {
-  const around = { plan, isArchived, blockerLimit };
+  let known: ItemState | undefined;
+  const state = () => known ??= readiness.stateOf(item, { isArchived });
+  const around = { dependencies: readiness.dependencies, isArchived, blockerLimit, state };
   const view: Record<string, unknown> = {};
   for (const field of fields) {
     const value = READERS[field](item, around);
@@ -129,13 +152,26 @@ export function pickFields<K extends ItemField>(
   return view as Pick<ItemView, K>;
 }
 
-export function itemView(item: Item, plan: Plan): ItemView {
-  return pickFields(item, plan, { fields: [...LIST_FIELDS, "raw"] });
+export function itemView(item: Item, readiness: Readiness): ItemView {
+  return pickFields(item, readiness, { fields: [...LIST_FIELDS, "raw"] });
 }
 
-export function archiveItemView(item: Item, plan: Plan): ArchiveItemView {
-  const view = pickFields(item, plan, { fields: [...LIST_FIELDS, "raw"], isArchived: true });
+export function archiveItemView(item: Item, readiness: Readiness): ArchiveItemView {
+  const view = pickFields(item, readiness, { fields: [...LIST_FIELDS, "raw"], isArchived: true });
   return { ...view, doneLine: item.value("done") ?? "" };
+}
+
+export function criteriaOf({ criteria }: Item): CriterionView[] {
+  return criteria.map(({ number, text, done }) => ({ number, text, done }));
+}
+
+export function notesOf({ notes }: Item): NoteView[] {
+  return notes.map(({ at, author, text }) => ({ at, author, text }));
+}
+
+export function tickedOf({ criteria }: Item): string | undefined {
+  const done = criteria.filter(({ done }) => done);
+  return criteria.length > 0 ? `${done.length}/${criteria.length}` : undefined;
 }
 
 export function rowView({ step, name, status }: Row): RowView {
@@ -153,6 +189,6 @@ function spanOf({ line, block }: Unit): Span {
   return { start: line, end: line + block.length - 1 };
 }
 
-function unlessEmpty<T>(values: readonly T[]): readonly T[] | undefined {
-  return values.length > 0 ? values : undefined;
+function unlessEmpty<T extends string | readonly string[]>(value: T | undefined): T | undefined {
+  return value?.length ? value : undefined;
 }

@@ -23,6 +23,8 @@ export interface Context extends Caller, Capabilities {
   rendersText?: boolean;
   /** How many tokens a reply may have before the client cuts it. */
   replyLimit?: number;
+  /** Whether an empty value may be a placeholder, as a model gives for what it has no use for. */
+  mayFillPlaceholders?: boolean;
   /** Every operation of the product. */
   catalog: readonly CatalogEntry[];
 }
@@ -63,6 +65,8 @@ export interface Operation<S extends Params = Params, Result = unknown> {
   run(input: InputOf<S>, context: Context): Result | Promise<Result>;
   /** The result for people, without a final line end. */
   render?(result: NoInfer<Result>, style: Style, input: InputOf<S>): string;
+  /** The result in the fewest characters, for the `loop` set. */
+  compact?(result: Result, input: InputOf<S>): object;
   failure?(result: NoInfer<Result>): Failure | undefined;
   /** The CLI's first line for a thrown error, where scripts expect another than `error: …`. */
   errorLine?(error: Failure): string;
@@ -70,7 +74,7 @@ export interface Operation<S extends Params = Params, Result = unknown> {
   awaitsApply?(result: NoInfer<Result>): boolean;
 }
 
-export const TOOL_SETS = ["plan", "roadmap", "flow", "pipeline", "git"] as const;
+export const TOOL_SETS = ["loop", "plan", "roadmap", "flow", "pipeline", "git"] as const;
 export type ToolSet = typeof TOOL_SETS[number];
 
 /** Names an operation without loading it, so that a command loads only its own code. */

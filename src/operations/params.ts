@@ -32,6 +32,10 @@ export interface ParamOptions {
   hidden?: boolean;
   /** Of a list's repeated flags only the last counts, as with any other flag. */
   lastWins?: boolean;
+  /** The flag of a text may be repeated, and the parameter joins its values. */
+  repeats?: boolean;
+  /** On the CLI, `-` reads the text from stdin, and `--NAME-file` from a file. */
+  isLong?: boolean;
 }
 
 export interface Param<T = unknown> extends ParamOptions {

@@ -1,4 +1,5 @@
 /** The part of a writing operation that `batch` can hold as well. */
+import type { Actor } from "../plan/edit/claims.ts";
 import type { Revision } from "../plan/edit/revision.ts";
 import type { Item } from "../plan/item/item.ts";
 import type { Elsewhere } from "../plan/query/readiness.ts";
@@ -10,6 +11,10 @@ export interface Workspace {
   elsewhere(): Elsewhere;
   /** The items that were released, as they were before. */
   released: Item[];
+  /** Who is calling, unless an edit names someone. */
+  actor: Actor;
+  /** Whether empty values may be placeholders that the caller meant nothing by. */
+  mayFillPlaceholders?: boolean;
 }
 
 /** What one edit concerned. */

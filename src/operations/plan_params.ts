@@ -61,12 +61,26 @@ export function itemStatus(description: string): Param<typeof ITEM_STATUSES[numb
   return choice(description, {
     values: ITEM_STATUSES,
     read: readItemStatus,
-    hint: "An item is done once it is archived: use `stepwell archive` (tool archive_item).",
+    hint:
+      "An item is done once it is archived: use `stepwell done` or `stepwell archive` (tool backlog_done or archive_item).",
     placeholder: "STATUS",
   });
 }
 
 export const itemId = text("Item ID", { placeholder: "ID" });
+
+export const heldId: Param<string | undefined> = optional(
+  text("Default: the item that you hold", { placeholder: "ID" }),
+);
+
+/** The IDs after the first, where a command takes several. */
+export const moreIds: Param<string[] | undefined> = optional(
+  list(text("More IDs", { placeholder: "IDS", only: "cli" }), { commas: true }),
+);
+
+export const you: Param<string | undefined> = optional(
+  text("Who you are. Default: your own name", { placeholder: "NAME" }),
+);
 
 export const locale = optional(choice("Language to write in", { values: LOCALES }));
 
@@ -108,10 +122,35 @@ export const commitFlags = {
 
 type TrackingParams = { [K in TrackingKey]: Param<FieldValue<K> | undefined> };
 
-export const trackingParams: TrackingParams & { append: Param<string | undefined> } = {
+export const trackingParams: TrackingParams & {
+  append: Param<string | undefined>;
+  criteria: Param<string[] | undefined>;
+} = {
   ...byTrackingKey(trackingParam) as TrackingParams,
-  append: optional(text("Markdown to add to the body")),
+  append: optional({
+    ...text("Markdown to add to the body", { repeats: true, isLong: true }),
+    coerce: joinedTexts,
+  }),
+  criteria: optional(list(text("Acceptance criteria to add", { flag: "criterion" }))),
 };
+
+export const tick: Param<string[] | undefined> = criterionNumbers(
+  "Criteria to tick: numbers, or all",
+);
+
+export function criterionNumbers(description: string): Param<string[] | undefined> {
+  return optional(list(text(description, { placeholder: "NUMBERS" }), { commas: true }));
+}
+
+/** Bullets go on as one list, and anything else starts a paragraph. */
+function joinedTexts(value: unknown): unknown {
+  const texts = [value].flat();
+  if (!texts.every((text) => typeof text === "string" || typeof text === "number")) return value;
+  const isBullet = (text: string) => /^[-*+] /.test(text);
+  return texts.map(String).map((text, index, all) =>
+    index === 0 ? text : `${isBullet(text) && isBullet(all[index - 1]!) ? "\n" : "\n\n"}${text}`
+  ).join("");
+}
 
 function trackingParam(key: TrackingKey): Param {
   const { type, holds, input: { description, placeholder } } = ITEM_FIELDS[key];

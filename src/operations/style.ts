@@ -38,7 +38,9 @@ export function shownOf(page: readonly unknown[], count: number): string {
 }
 
 export function stateText(state: string, style: Style): string {
-  if (state === "done") return style.green(state);
+  if (state === "done" || state === "ready") return style.green(state);
   if (state === "blocked") return style.red(state);
-  return state === "todo" || state === "removed" ? style.dim(state) : style.yellow(state);
+  return state === "doing" || state === "review" || state === "active"
+    ? style.yellow(state)
+    : style.dim(state);
 }

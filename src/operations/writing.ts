@@ -14,6 +14,7 @@ export interface WriteInput {
   locale?: Locale;
   verify?: boolean;
   unverified?: string;
+  checksRunLater?: boolean;
   commit?: boolean;
   commitMessage?: string;
 }
@@ -55,7 +56,11 @@ export async function runWrite<Facts extends object>(
   const commit = input.commit
     ? { subject: commitMessage?.trim(), despiteFindings: context.commitsDespiteFindings }
     : undefined;
-  const request = { ...input, commit, startWith, advice: waysPastProof(context) };
+  const advice = waysPastProof({
+    ...context,
+    mayRunCommands: context.mayRunCommands && !input.verify,
+  });
+  const request = { ...input, commit, startWith, advice };
   const write = await writePlan(request, context, planner);
   const { applied, facts, changes } = write;
   if (!applied) return await previewOf(write, input, context);

@@ -6,6 +6,10 @@ import type { Folders } from "../store/plan/location.ts";
 export interface Caller extends Folders {
   /** Whether the project's commands may be run, as pipeline steps are. */
   mayRunCommands: boolean;
+  /** Whether `done` may run the checks that the pipeline declares, even if nothing else may run. */
+  mayRunChecks?: boolean;
+  /** What the MCP client calls itself. */
+  clientName?: string;
   now(): Date;
   /** Aborts on cancellation; on Ctrl-C too, if the operation is `interruptible`. */
   signal?: AbortSignal;

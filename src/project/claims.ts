@@ -2,14 +2,17 @@
  * Claims across the worktrees of a repository. Their files say who holds what; what is kept here
  * only tells a live claim from a copy that a worktree inherited with a commit.
  */
+import { STATE_FILE } from "../flow/paths.ts";
 import { findRepository, sharedFolder, siblingRoots } from "../git/repository.ts";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import type { Item } from "../plan/item/item.ts";
+import { isTaken } from "../plan/item/state.ts";
 import { Plan } from "../plan/plan.ts";
-import { type Elsewhere, isTaken, type Obstacle } from "../plan/query/readiness.ts";
+import type { Elsewhere } from "../plan/query/readiness.ts";
 import type { Release } from "../store/lists/releases.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import type { Folders } from "../store/plan/location.ts";
 import { type SiblingPlan, Siblings } from "../store/plan/siblings.ts";
 
 const FINISHED = "finished";
@@ -18,27 +21,31 @@ const FINISHED = "finished";
  * Asks git what it must, which is best done before the lock is taken. The function that it gives
  * then reads the worktrees as they stand.
  */
-export async function surveyWorktrees(
-  root: string,
+export async function surveyClaims(
+  { codeRoot, planRoot: root }: Folders,
 ): Promise<(plan: Plan, siblings: Siblings) => Elsewhere> {
+  const flowStep = await stepOfFlow(codeRoot);
   const folder = folderIfShared(root);
   const bases = folder ? await sharedBases(root) : undefined;
   const releases = folder ? (await import("../store/lists/releases.ts")).readReleases(folder) : [];
   return (plan, siblings) => {
     const isReleased = releaseTest(releases, [{ root, plan }, ...siblings.plans]);
-    const taken = new Map<string, Obstacle>();
+    const taken = new Map<string, { worktree: string; item?: Item }>();
     for (const sibling of siblings.plans) {
       const base = bases?.get(sibling.root);
       for (const [id, hold] of holdsIn(sibling.plan, plan)) {
         // What both sides started from, and this side has since changed, is no news.
         const isInherited = base && holdOf(base.items.get(id)) === hold;
-        if (!isInherited && !isReleased(hold)) taken.set(id, obstacleOf(id, hold, sibling));
+        const isKnownAsFinished = taken.has(id) && !taken.get(id)!.item;
+        if (isInherited || isReleased(hold) || isKnownAsFinished) continue;
+        const item = hold === FINISHED ? undefined : sibling.plan.items.get(id);
+        taken.set(id, { worktree: nativePath(sibling.root), item });
       }
     }
     const released = (releases.length > 0 ? [...plan.items.values()] : []).filter((item) =>
       isReleased(holdOf(item))
     );
-    return { taken, released: new Set(released) };
+    return { taken, released: new Set(released), flowStep };
   };
 }
 
@@ -50,6 +57,19 @@ export async function recordReleases(root: string, items: readonly Item[]): Prom
   if (!folder) return;
   const { addReleases } = await import("../store/lists/releases.ts");
   await addReleases(folder, claims.map((claim) => ({ claim, root })));
+}
+
+/** The step on which the project's flow is working. `status` reports a flow that cannot be read. */
+async function stepOfFlow(codeRoot: string): Promise<string | undefined> {
+  const path = `${codeRoot}/${STATE_FILE}`;
+  try {
+    if (!host.stat(path)) return undefined;
+    const { loadFlow, placeOf } = await import("../flow/load.ts");
+    const { status, plan } = (await loadFlow(placeOf(path))).state;
+    return status === "RUNNING" ? plan?.step : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function folderIfShared(root: string): string | undefined {
@@ -74,13 +94,6 @@ function holdsIn(other: Plan, own: Plan): Map<string, string> {
     if (hold && hold !== holdOf(item)) holds.set(id, hold);
   }
   return holds;
-}
-
-function obstacleOf(id: string, hold: string, { root, plan }: SiblingPlan): Obstacle {
-  const where = `in the worktree ${nativePath(root)}`;
-  if (hold === FINISHED) return { kind: "finished", text: `is already finished ${where}` };
-  const { assignee } = plan.items.get(id)!;
-  return { kind: "claimed", text: `is claimed ${assignee ? `by ${assignee} ` : ""}${where}` };
 }
 
 function releaseTest(

@@ -6,12 +6,14 @@ import { STAMP } from "../plan/format/stamp.ts";
 
 const CLOCK_READINGS = new RegExp(`(?:${STAMP.source})(?::\\d\\d(?:\\.\\d+)?Z?)?`, "g");
 
-/** Names a set of changes. The time they are stamped with plays no part. */
+const CITATION = /\bproven: .*/g;
+
+/** Names a set of changes. The time they are stamped with plays no part, nor which run proves them. */
 export async function planIdOf(changes: readonly FileChange[]): Promise<string> {
   const parts = changes.flatMap(({ path, before, after }) => [
     path,
     before,
-    after?.replace(CLOCK_READINGS, "@"),
+    after?.replace(CLOCK_READINGS, "@").replace(CITATION, "proven"),
   ]);
   return (await sha256(parts.join("\0"))).slice(0, 12);
 }

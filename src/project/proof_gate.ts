@@ -20,6 +20,8 @@ export interface ProofRequest {
   unverified?: string;
   /** Ends the hint of a refusal. */
   advice?: string;
+  /** For a preview whose apply will run the checks: one that lacks a proof stops nothing yet. */
+  checksRunLater?: boolean;
 }
 
 /**
@@ -39,7 +41,11 @@ export async function citeChecks(
       const refusal = `cannot finish ${item.id}`;
       refuseUnreadCheck(item, plan, refusal);
       const steps = checksWith(item, await requiredChecks(caller.codeRoot));
-      if (steps.length > 0) citations.set(item.id, await prove(steps, { ...request, refusal }));
+      if (steps.length === 0) continue;
+      const citation = request.checksRunLater
+        ? `proven: ${steps.join(", ")} if that passes`
+        : await prove(steps, { ...request, refusal });
+      citations.set(item.id, citation);
     } catch (error) {
       // That may be a broken pipeline, which is just what one may need to go past.
       if (!reason || !(error instanceof StepwellError)) throw error;

@@ -1,6 +1,7 @@
 /** What the server and the page agree on. Both import it, so it imports only types. */
 import type { RowView } from "../operations/item_view.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
+import type { State } from "../plan/item/state.ts";
 import type { Tag } from "../plan/lists/tags.ts";
 import type { PhaseProgress } from "../plan/query/overview.ts";
 import type { ListedProject } from "../store/lists/projects.ts";
@@ -46,7 +47,12 @@ export interface Card {
   title: string;
   priority: Priority;
   section: string;
+  state: State;
   column: Column;
+  /** How many of its criteria are ticked, such as `2/3`. */
+  ticked?: string;
+  /** The other worktree in which it is held. */
+  worktree?: string;
   /** The body, fields included. */
   text: string;
   assignee?: string;

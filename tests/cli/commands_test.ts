@@ -195,8 +195,8 @@ Deno.test("colour needs a terminal or FORCE_COLOR, and users' text never steers 
   await project.apply("add", { title: "a\x1b]0;x\x07b", priority: "high" });
   const print = async (env) =>
     (await run(Deno.execPath(), [...STEPWELL, "backlog"], { cwd: project.root, env })).stdout;
-  assert.equal(await print({ NO_COLOR: "" }), "H1  🟠  a\uFFFD]0;x\uFFFDb\n1 item\n");
-  assert.equal(await print({ FORCE_COLOR: "1" }), "H1  🟠  a\uFFFD]0;x\uFFFDb\n1 item\n");
+  assert.equal(await print({ NO_COLOR: "" }), "H1  🟠  a\uFFFD]0;x\uFFFDb  ready\n1 item\n");
+  assert.equal(await print({ FORCE_COLOR: "1" }), "H1  🟠  a\uFFFD]0;x\uFFFDb  ready\n1 item\n");
   assert.ok((await print({ NO_COLOR: "", FORCE_COLOR: "1" })).startsWith("\x1b[36mH1\x1b[39m"));
 });
 

@@ -18,7 +18,7 @@ Deno.test("ready work, claims, search, the graph and batches work over MCP", asy
   assert.deepEqual([items[0].id, items[0].reason.includes("unblocks 4")], ["H5", true]);
   assert.equal((await mcp.call("backlog_claim", { assignee: "a", dryRun: false })).id, "H5");
   await mcp.call("backlog_claim", { id: "H5", release: true, dryRun: false });
-  assert.match(await mcp.error("backlog_claim", {}), /missing assignee/);
+  assert.match((await mcp.call("backlog_claim", {})).assignee, /^test \(project-\w+-\w{4}\)$/);
   assert.equal((await mcp.call("docs_search", { query: "pasword" })).results[0].id, "K1");
   assert.deepEqual((await mcp.call("backlog_graph", { id: "M4" })).order, ["H5", "M3", "M4"]);
   const operations = JSON.stringify([{ op: "backlog_add", title: "New", priority: "low" }]);
@@ -92,7 +92,7 @@ Deno.test("ten search results over MCP are short, and still show the match", asy
   await using mcp = await connect({ cwd: project.root });
   const reply = await mcp.call("docs_search", { query: "ferry" });
   assert.equal(reply.results.length, 10);
-  assert.deepEqual(Object.keys(reply.results[0]), ["id", "title", "state", "snippet"]);
+  assert.deepEqual(Object.keys(reply.results[0]), ["id", "title", "state", "itemState", "snippet"]);
   assert.match(reply.results[0].snippet, /We chose a ferry/);
   assert.ok(JSON.stringify(reply).length <= 1800, `${JSON.stringify(reply).length} characters`);
 });

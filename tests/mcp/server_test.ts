@@ -104,7 +104,7 @@ Deno.test("takes what clients really send, and survives what they should not", a
     fields: "id",
   });
   assert.deepEqual(listed.items, [{ id: "K2" }]);
-  assert.equal((await mcp.call("backlog_list", { root, priority: [] })).count, 0);
+  assert.equal((await mcp.call("backlog_list", { root, priority: [] })).count, 15);
   assert.deepEqual(
     (await mcp.call("backlog_show", { root, id: "K2", verbose: 1 })).ignoredArguments,
     ["verbose"],

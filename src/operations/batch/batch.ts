@@ -1,7 +1,8 @@
 import { usageError } from "../../base/error.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Elsewhere } from "../../plan/query/readiness.ts";
-import { recordReleases, surveyWorktrees } from "../../project/claims.ts";
+import { actorOf } from "../../project/actor.ts";
+import { recordReleases, surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { anyObject, list, optional, text } from "../params.ts";
@@ -25,7 +26,7 @@ const OUTCOMES_SHOWN = 10;
 export const operation = defineOperation({
   summary: "Make many changes with one preview and one undo: all of them, or none.",
   details: 'The file is a JSON array, {"operations": […]}, or JSON Lines. Each operation has an ' +
-    "`op` (add, update, archive, remove, plan-phase, progress-update, claim or release) and the " +
+    "`op` (add, update, note, archive, remove, plan-phase, progress-update, claim or release) and the " +
     'parameters of that tool. After an add with "ref": "x", "$x" stands for the new ID.',
   examples: [
     "stepwell batch --file changes.json",
@@ -36,7 +37,7 @@ export const operation = defineOperation({
   params: {
     file: optional(text("The operations; - is stdin", { only: "cli", placeholder: "FILE" })),
     operations: optional(list(anyObject(
-      "Each {op, ...that tool's parameters}. op: add, update, archive, remove, plan-phase, " +
+      "Each {op, ...that tool's parameters}. op: add, update, note, archive, remove, plan-phase, " +
         'progress-update, claim, release. After an add with ref: "x", "$x" is its ID',
       { only: "mcp" },
     ))),
@@ -57,8 +58,13 @@ export const operation = defineOperation({
     }
     const requests = checkOperations(operations);
     requirePlan(planRoot);
-    const hasClaims = requests.some(({ op }) => op === "claim" || op === "release");
-    const survey = hasClaims ? await surveyWorktrees(planRoot) : undefined;
+    const hasClaims = requests.some(({ op }) =>
+      op === "claim" || op === "release" || op === "note"
+    );
+    // Finding out who calls starts git, which the other operations can do without.
+    const actor = await actorOf(context, hasClaims ? input : { assignee: "nobody" });
+    const { mayFillPlaceholders } = context;
+    const survey = hasClaims ? await surveyClaims(context) : undefined;
 
     let run: BatchRun | undefined;
     let released: Item[] = [];
@@ -66,7 +72,13 @@ export const operation = defineOperation({
       let known: Elsewhere | undefined;
       const elsewhere = () => known ??= survey!(revision.plan, siblings);
       released = [];
-      const { results, refs } = run = new BatchRun(requests, { revision, elsewhere, released });
+      const { results, refs } = run = new BatchRun(requests, {
+        revision,
+        elsewhere,
+        released,
+        actor,
+        mayFillPlaceholders,
+      });
       return {
         facts: { results, refs: Object.fromEntries(refs) },
         summary: `batch of ${plural(results.length, "operation")}`,

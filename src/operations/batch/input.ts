@@ -1,8 +1,7 @@
 /** Reads and checks the operations of a batch, before the plan is touched. */
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { absolutePath, host, nativePath } from "../../host/mod.ts";
-import { decodeText, readText } from "../../host/text_file.ts";
+import { readInput } from "../../host/read_input.ts";
 import { parseInput } from "../operation.ts";
 import { BATCH_STEPS } from "./steps.ts";
 
@@ -18,11 +17,7 @@ const FORMS = 'Give a JSON array, {"operations": […]}, or one JSON object on e
 
 /** The operations in a file, or with `-` on stdin. */
 export async function readOperations(file: string, cwd: string): Promise<unknown[]> {
-  const path = absolutePath(file, cwd);
-  const name = file === "-" ? "stdin" : nativePath(path);
-  if (file !== "-") refuseLarge(host.stat(path)?.size ?? 0);
-  const text = file === "-" ? await readStdin() : readText(path);
-  if (text === undefined) throw usageError(`no such file: ${name}`, "Check the path.");
+  const { name, text } = await readInput(file, cwd);
   const whole = text.trim();
   if (whole === "") return [];
   try {
@@ -99,21 +94,4 @@ function checkOperation(request: Request): Request {
   } catch (error) {
     throw blame(request, error);
   }
-}
-
-async function readStdin(): Promise<string> {
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for await (const chunk of host.stdin()) {
-    refuseLarge(size += chunk.length);
-    chunks.push(new Uint8Array(chunk));
-  }
-  return decodeText(new Uint8Array(await new Blob(chunks).arrayBuffer()), "stdin");
-}
-
-function refuseLarge(bytes: number): void {
-  if (bytes <= LIMITS.requestBytes) return;
-  throw new StepwellError("REQUEST_TOO_LARGE", "the batch is past the limit of 32 MiB", {
-    hint: "Split it into several.",
-  });
 }

@@ -1,5 +1,6 @@
 /** The operations that a batch can hold. Each brings its own parameters and makes its own edits. */
 import { edit as claim } from "../claims/claim.ts";
+import { edit as note } from "../claims/note.ts";
 import { edit as release } from "../claims/release.ts";
 import { optional, text } from "../params.ts";
 import { edit as add } from "../plan/add.ts";
@@ -18,6 +19,7 @@ export interface BatchStep extends PlanEdit {
 export const BATCH_STEPS: Record<string, BatchStep> = {
   "add": { ...add, params: { ...add.params, ref: optional(text("")) }, tool: "backlog_add" },
   "update": { ...update, tool: "backlog_update" },
+  "note": { ...note, tool: "backlog_note" },
   "archive": { ...archive, tool: "archive_item" },
   "remove": { ...remove, tool: "backlog_remove" },
   "plan-phase": { ...planPhase, tool: "progress_plan_phase" },

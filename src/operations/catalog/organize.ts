@@ -6,6 +6,13 @@ function tool(name: string, set: ToolSet = "plan"): CatalogEntry["tool"] {
 
 export const entries = [
   { command: "ready", load: () => import("../query/ready.ts") },
+  {
+    command: "start",
+    tool: tool("backlog_start", "loop"),
+    load: () => import("../claims/start.ts"),
+  },
+  { command: "note", tool: tool("backlog_note", "loop"), load: () => import("../claims/note.ts") },
+  { command: "done", tool: tool("backlog_done", "loop"), load: () => import("../claims/done.ts") },
   { command: "claim", load: () => import("../claims/claim.ts") },
   { command: "release", load: () => import("../claims/release.ts") },
   { tool: tool("backlog_claim"), load: () => import("../claims/claim_tool.ts") },

@@ -1,6 +1,7 @@
 /** What a worker needs to start on an item that it has claimed. */
 import type { Claimed } from "../../plan/edit/claims.ts";
 import type { Priority } from "../../plan/format/vocabulary.ts";
+import type { State } from "../../plan/item/state.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
 import { cut } from "../cut.ts";
@@ -9,10 +10,14 @@ import type { Style } from "../style.ts";
 export interface Briefing {
   id: string;
   assignee: string;
+  /** Whether it was held already, so that nothing changed. */
+  resumed: boolean;
+  /** Set if it is held in another worktree than this one. */
+  worktree?: string;
   /** Why it was chosen, unless it was named. */
   reason?: string;
   /** `text` is its body, with all its fields. */
-  item: { id: string; title: string; priority: Priority; text: string };
+  item: { id: string; title: string; priority: Priority; state: State; text: string };
   /** The step that cites it. */
   step?: { step: string; name: string; phase: string; goal?: string };
   /** What it depended on, and how that ended. */
@@ -30,16 +35,17 @@ export interface DoneNote {
 
 /** In characters: one name or title, a goal or note, and all notes together as JSON. */
 const ROOM = {
-  short: { name: 80, text: 240, notes: 800 },
+  tight: { name: 60, text: 160, notes: 480 },
+  short: { name: 80, text: 240, notes: 740 },
   full: { name: 1000, text: 4000, notes: 20_000 },
 };
 
-/** A short one has a fixed size beyond the item's own text. */
+/** Unless it is `full`, it has a fixed size beyond the item's own text. */
 export function briefingOf(
-  { item, reason, step }: Claimed,
-  { plan, isShort }: { plan: Plan; isShort: boolean },
+  { item, state, reason, step, resumed }: Claimed,
+  { plan, room: size }: { plan: Plan; room: keyof typeof ROOM },
 ): Briefing {
-  const room = isShort ? ROOM.short : ROOM.full;
+  const room = ROOM[size];
   const { id, title, priority, text } = item;
   const awaited = item.dependsOn.filter((other) => !plan.items.has(other) && plan.knows(other));
   const doneNotes: DoneNote[] = [];
@@ -57,9 +63,11 @@ export function briefingOf(
   const goal = step?.phase.texts.goal;
   return {
     id,
-    assignee: item.assignee ?? "",
+    assignee: (resumed ?? item).assignee ?? "",
+    resumed: !!resumed,
+    worktree: resumed?.worktree,
     reason,
-    item: { id, title, priority, text },
+    item: { id, title, priority, state, text },
     step: step && {
       step: step.row.step,
       name: cut(step.row.name, room.name),
@@ -72,8 +80,9 @@ export function briefingOf(
 }
 
 export function renderBriefing(briefing: Briefing, style: Style): string {
-  const { item, reason, step, doneNotes, omittedNotes } = briefing;
+  const { item, worktree, reason, step, doneNotes, omittedNotes } = briefing;
   const facts = [
+    worktree && `${style.dim("Held")}  in the worktree ${style.path(worktree)}`,
     reason && `${style.dim("Why ")}  ${reason}`,
     step && `${style.dim("Step")}  ${step.step} ${step.name}, of ${step.phase}`,
     step?.goal && `${style.dim("Goal")}  ${step.goal}`,
@@ -83,7 +92,7 @@ export function renderBriefing(briefing: Briefing, style: Style): string {
   );
   if (omittedNotes) notes.push(style.dim(`  and ${omittedNotes} more`));
   return [
-    `${style.cyan(item.id)} ${style.bold(item.title)}\n${item.text}`,
+    `${style.cyan(item.id)} ${style.bold(item.title)}\n${item.text}`.trimEnd(),
     facts.filter(Boolean).join("\n"),
     notes.length > 0 && `${style.dim("Builds on")}\n${notes.join("\n")}`,
   ].filter(Boolean).join("\n\n");

@@ -1,10 +1,12 @@
-import { claimItem } from "../../plan/edit/claims.ts";
-import { surveyWorktrees } from "../../project/claims.ts";
+import { actorNamed, claimItem, type ClaimRequest } from "../../plan/edit/claims.ts";
+import { actorOf } from "../../project/actor.ts";
+import { surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { type InputOf, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
-import { commitFlags, writeParams } from "../plan_params.ts";
+import { commitFlags, writeParams, you } from "../plan_params.ts";
+import { filterOf, readyFilters } from "../query/filter_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 import { type Briefing, briefingOf, renderBriefing } from "./briefing.ts";
@@ -13,14 +15,15 @@ import { type Briefing, briefingOf, renderBriefing } from "./briefing.ts";
 export type ClaimResult = WriteResult<Briefing>;
 
 export const claimParams = {
-  assignee: text("Who takes it", { placeholder: "NAME" }),
+  assignee: you,
   id: optional(text("Default: the best ready item", { placeholder: "ID" })),
+  ...readyFilters,
 };
 
 export const edit = defineEdit({
   params: claimParams,
-  make: (input, { revision, elsewhere }: Pick<Workspace, "revision" | "elsewhere">) =>
-    claimItem(revision, input, elsewhere()),
+  make: (input, { revision, elsewhere, actor }: Omit<Workspace, "released">) =>
+    claimItem(revision, claimRequest(input, { revision, actor }), elsewhere()),
   factsOf: ({ item }) => ({ id: item.id }),
 });
 
@@ -28,7 +31,7 @@ export const operation = defineOperation({
   summary: "Take the best ready item, or a given one, so that nobody else does.",
   details: "It sets Status, Assignee and Claimed. No two claims get the same item, not even from " +
     "different worktrees of one repository. An item assigned to someone else is passed over. " +
-    "With nothing ready it says why and exits with 1.",
+    "With nothing ready it says why and exits with 1. `start` also resumes the item that you hold.",
   examples: [
     "stepwell claim --assignee agent-1 --apply",
     "stepwell claim H5 --assignee agent-2 -y",
@@ -39,16 +42,23 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<ClaimResult> {
     requirePlan(context.planRoot);
-    const survey = await surveyWorktrees(context.planRoot);
+    const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
     const isShort = !context.rendersText && (input.detail ?? context.detail) !== "diff";
     return await runWrite(input, context, (revision, siblings) => {
       const { plan } = revision;
-      const claimed = edit.make(input, { revision, elsewhere: () => survey(plan, siblings) });
-      const { id, assignee } = claimed.item;
+      const claimed = edit.make(input, {
+        revision,
+        actor,
+        elsewhere: () => survey(plan, siblings),
+      });
+      const briefing = briefingOf(claimed, { plan, room: isShort ? "short" : "full" });
+      const { id, assignee } = briefing;
       return {
-        facts: briefingOf(claimed, { plan, isShort }),
+        facts: briefing,
         summary: `claim ${id}`,
-        outcomes: [`Claimed ${id} for ${assignee}`],
+        outcomes: [
+          claimed.resumed ? `${assignee} holds ${id} already` : `Claimed ${id} for ${assignee}`,
+        ],
       };
     });
   },
@@ -57,3 +67,12 @@ export const operation = defineOperation({
   render: (result: ClaimResult, style) =>
     renderWrite(result, style) + (result.applied ? `\n\n${renderBriefing(result, style)}` : ""),
 });
+
+export function claimRequest(
+  { id, assignee, ...filters }: InputOf<typeof claimParams>,
+  { revision, actor }: Pick<Workspace, "revision" | "actor">,
+): ClaimRequest {
+  // An empty parent is a placeholder here, rather than a wish for items without one.
+  const filter = filterOf({ ...filters, parent: filters.parent || undefined }, revision.now);
+  return { id, actor: actorNamed(assignee, actor), filter };
+}

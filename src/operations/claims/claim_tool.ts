@@ -1,5 +1,5 @@
 import { defineOperation, parseInput } from "../operation.ts";
-import { flag, optional } from "../params.ts";
+import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { claimParams, operation as claim } from "./claim.ts";
 import { operation as release } from "./release.ts";
@@ -10,8 +10,7 @@ export const operation = defineOperation({
   examples: [],
   effect: "write",
   params: {
-    assignee: optional(claimParams.assignee),
-    id: claimParams.id,
+    ...claimParams,
     release: flag("Give id back instead"),
     ...writeParams,
   },

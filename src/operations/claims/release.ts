@@ -1,6 +1,6 @@
 import { releaseItem } from "../../plan/edit/claims.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { recordReleases, surveyWorktrees } from "../../project/claims.ts";
+import { recordReleases, surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
@@ -19,7 +19,7 @@ export const releaseParams = {
 
 export const edit = defineEdit({
   params: releaseParams,
-  make: (input, { revision, elsewhere, released }: Workspace) => {
+  make: (input, { revision, elsewhere, released }: Omit<Workspace, "actor">) => {
     const item = releaseItem(revision, input, elsewhere());
     released.push(item);
     return item;
@@ -37,7 +37,7 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<ReleaseResult> {
     requirePlan(context.planRoot);
-    const survey = await surveyWorktrees(context.planRoot);
+    const survey = await surveyClaims(context);
     let released: Item[] = [];
     const result = await runWrite(input, context, (revision, siblings) => {
       released = [];

@@ -1,4 +1,6 @@
 import { addItem } from "../../plan/edit/add_item.ts";
+import type { Revision } from "../../plan/edit/revision.ts";
+import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { defineEdit } from "../plan_edit.ts";
@@ -9,13 +11,14 @@ import { runWrite, type WriteResult } from "../writing.ts";
 export const edit = defineEdit({
   params: {
     title: text("One line"),
-    priority: priority("How urgent it is"),
+    priority: optional(priority("Default: medium")),
     section: optional(text("Default: the priority's")),
     id: optional(text("Default: the next free one", { placeholder: "ID" })),
-    text: optional(text("Markdown body")),
+    text: optional(text("Markdown body", { isLong: true })),
     ...trackingParams,
   },
-  make: (input, { revision }) => addItem(revision, input),
+  make: (input, { revision }) =>
+    addItem(revision, { ...input, priority: input.priority ?? priorityOf(revision, input) }),
   factsOf: ({ id }) => ({ id }),
 });
 
@@ -24,7 +27,7 @@ export const operation = defineOperation({
   details: "Its ID is the next of its priority's series: K, H, M or L. A test gap (🔵) has no " +
     "series, so give it an ID such as T1. IDs used in other git worktrees are skipped.",
   examples: [
-    'stepwell add --title "Renewal ignores holds" --priority high --apply',
+    'stepwell add "Renewal ignores holds" --criterion "A hold blocks a renewal" --apply',
     'stepwell add "Export loans" --priority low --depends-on H2 --tags reports',
   ],
   effect: "write",
@@ -50,3 +53,8 @@ export const operation = defineOperation({
 
   ...writeView,
 });
+
+/** An item that is given only its section has that one's priority. */
+function priorityOf({ items }: Revision, { section }: { section?: string }): PriorityIcon {
+  return (section?.trim() && items.section(section).priority) || "🟡";
+}

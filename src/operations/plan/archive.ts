@@ -1,3 +1,4 @@
+import { warnOfLooseEnds } from "../../plan/edit/finish_item.ts";
 import { archiveItem } from "../../plan/edit/retire_item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
@@ -6,6 +7,7 @@ import {
   commitParams,
   itemId,
   locale,
+  moreIds,
   proofParams,
   structured,
   writeParams,
@@ -18,18 +20,24 @@ export const edit = defineEdit({
     id: itemId,
     note: optional(text("One line: what was done")),
   },
-  make: (input, { revision }) => archiveItem(revision, input),
+  make({ id, note }, { revision }) {
+    const item = archiveItem(revision, { id, note });
+    revision.afterPlanners(() => warnOfLooseEnds(revision, item));
+    return item;
+  },
   factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({
   summary: "Finish an item: move it to the archive and list it in the Done Index.",
-  details: "An item with a Check needs a passing run of those steps on the present files.",
+  details:
+    "An item with a Check needs a passing run of those steps on the present files. It warns of what `done` refuses, and leaves the item's steps as they are.",
   examples: ['stepwell archive H2 --note "Holds block a renewal; 14 tests" --apply'],
   effect: "destroy",
-  positionals: ["id"],
+  positionals: ["id", "ids"],
   params: {
     ...edit.params,
+    ids: moreIds,
     locale,
     ...proofParams,
     ...writeParams,
@@ -37,15 +45,16 @@ export const operation = defineOperation({
     structured,
   },
 
-  run: (input, context): Promise<WriteResult<{ id: string }>> =>
+  run: (input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> =>
     runWrite(input, context, (revision) => {
-      const { id, title } = edit.make(input, { revision });
+      const ids = [...new Set([input.id, ...input.ids ?? []])];
+      const items = ids.map((id) => edit.make({ ...input, id }, { revision }));
       return {
-        facts: { id },
+        facts: { id: input.id, ids: ids.length > 1 ? ids : undefined },
         previewFacts: { note: input.note?.trim() || undefined },
-        summary: `archive ${id}`,
-        outcomes: [`Archived ${id}: ${title}`],
-        subjects: [id],
+        summary: `archive ${ids.join(", ")}`,
+        outcomes: items.map(({ id, title }) => `Archived ${id}: ${title}`),
+        subjects: ids,
       };
     }),
 

@@ -1,12 +1,13 @@
 import { BACKLOG } from "../../plan/format/paths.ts";
+import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { backlogWarnings } from "../../plan/validate/form_warnings.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { type Warning, warningsOf } from "../problems.ts";
+import { filterParams } from "../query/filter_params.ts";
 import {
   fieldsParam,
-  filterParams,
   itemRow,
   type ListedItem,
   listedItems,
@@ -15,7 +16,7 @@ import {
 import { plural, shownOf } from "../style.ts";
 
 /** A list of items, each with the fields that were asked for. */
-export interface BacklogResult extends Page {
+export interface BacklogResult extends Page, Damaged {
   items: ListedItem[];
   /** About how `BACKLOG.md` is written. */
   warnings: Warning[];
@@ -36,13 +37,21 @@ export const operation = defineOperation({
   params: { ...filterParams, fields: fieldsParam, ...pageParams },
 
   async run(input, context): Promise<BacklogResult> {
-    const { plan, selected } = await selector(input, context)(context.planRoot);
+    const { plan, selected } = await selector(input, context)(context);
     const { page, ...paging } = paginate(selected, input);
     return {
       ...paging,
       items: listedItems(page, input.fields, context),
       warnings: warningsOf(backlogWarnings(plan.file(BACKLOG)), context),
+      damage: damageOf(plan),
     };
+  },
+
+  compact({ items, warnings, ...rest }, { fields }) {
+    const lines = items.map(({ id, state, ticked, title }) =>
+      [id, state, ticked, title].filter(Boolean).join(" ")
+    );
+    return { ...rest, items: fields ? items : lines, warnings: warnings.length || undefined };
   },
 
   render({ items, count, warnings }, style, { fields }) {

@@ -1,4 +1,5 @@
 import { PROGRESS } from "../../plan/format/paths.ts";
+import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { progressWarnings } from "../../plan/validate/form_warnings.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type RowView, rowView } from "../item_view.ts";
@@ -10,7 +11,7 @@ import { type Warning, warningsOf } from "../problems.ts";
 import { plural } from "../style.ts";
 
 /** Rows of the progress table. */
-export interface ProgressResult extends Page {
+export interface ProgressResult extends Page, Damaged {
   rows: RowView[];
   /** About how `PROGRESS.md` is written. */
   warnings: Warning[];
@@ -31,7 +32,7 @@ export const operation = defineOperation({
     const rows = plan.progress.rows.filter(({ status }) => status === (input.status ?? status));
     const { page, ...paging } = paginate(rows, input);
     const warnings = warningsOf(progressWarnings(plan.file(PROGRESS)), context);
-    return { ...paging, rows: page.map(rowView), warnings };
+    return { ...paging, rows: page.map(rowView), warnings, damage: damageOf(plan) };
   },
 
   render({ rows, count }, style) {

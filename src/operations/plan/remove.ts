@@ -2,7 +2,7 @@ import { removeItem } from "../../plan/edit/retire_item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { defineEdit } from "../plan_edit.ts";
-import { commitFlags, itemId, locale, writeParams } from "../plan_params.ts";
+import { commitFlags, itemId, locale, moreIds, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
@@ -19,23 +19,27 @@ export const operation = defineOperation({
   summary: "Drop an item: it moves to the archive unticked.",
   examples: ['stepwell remove L1 --note "No demand" --apply'],
   effect: "destroy",
-  positionals: ["id"],
+  positionals: ["id", "ids"],
   params: {
     ...edit.params,
+    ids: moreIds,
     locale,
     ...writeParams,
     ...commitFlags,
   },
 
-  run: (input, context): Promise<WriteResult<{ id: string }>> =>
+  run: (input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> =>
     runWrite(input, context, (revision) => {
-      const { id, title } = edit.make(input, { revision });
+      const ids = [...new Set([input.id, ...input.ids ?? []])];
+      const items = ids.map((id) => edit.make({ ...input, id }, { revision }));
       return {
-        facts: { id },
+        facts: { id: input.id, ids: ids.length > 1 ? ids : undefined },
         previewFacts: { note: input.note?.trim() || undefined },
-        summary: `remove ${id}`,
-        outcomes: [`Removed ${id}, and kept it in the archive: ${title}`],
-        subjects: [id],
+        summary: `remove ${ids.join(", ")}`,
+        outcomes: items.map(({ id, title }) =>
+          `Removed ${id}, and kept it in the archive: ${title}`
+        ),
+        subjects: ids,
       };
     }),
 

@@ -3,42 +3,62 @@ import { findPhase } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
 import { rowsByPhase } from "../../plan/progress/steps.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
+import { readProject } from "../../project/read.ts";
 import { type PhaseView, phaseView, type RowView, rowView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
+import { moreIds } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { showItem, type ShownItem } from "./show_item.ts";
 import { requirePhase } from "./show_phase.ts";
 
-type ShownPhase = PhaseView & { rows: RowView[] };
+type ShownPhase = PhaseView & Damaged & { rows: RowView[] };
+
+/** The result for several IDs. */
+interface ShownItems extends Damaged {
+  items: ShownItem[];
+}
 
 export const operation = defineOperation({
-  summary: "Show an item or a phase, open or archived.",
-  examples: ["stepwell show H2", 'stepwell show "Phase 2"'],
+  summary: "Show items or a phase, open or archived.",
+  examples: ["stepwell show H2", "stepwell show H2 M1", 'stepwell show "Phase 2"'],
   effect: "read",
-  positionals: ["id"],
+  positionals: ["id", "ids"],
   params: {
     id: optional(text("An item's ID, or a phase", { placeholder: "ID-or-phase" })),
+    ids: moreIds,
     phase: optional(text("A phase's name, title or number", { placeholder: "PHASE" })),
   },
 
-  async run({ id, phase: named }, { planRoot }): Promise<ShownItem | ShownPhase> {
+  async run({ id, ids = [], phase: named }, context): Promise<ShownItem | ShownItems | ShownPhase> {
     const query = named ?? id;
     if (query === undefined) {
       throw usageError("missing ID or phase", "Name what to show, as in H2.");
     }
-    const plan = await loadPlan(planRoot);
+    const reading = await readProject(context);
+    const { plan } = reading;
+    const damage = damageOf(plan);
+    if (ids.length > 0) {
+      return {
+        items: [query, ...ids].map((id) => ({ ...showItem(reading, id), damage: undefined })),
+        damage,
+      };
+    }
     const meansItem = named === undefined &&
       (plan.knows(query) || (!findPhase(plan, query) && !/^(?:phase\s|\d+$)/i.test(query)));
-    if (meansItem) return showItem(plan, query);
+    if (meansItem) return showItem(reading, query);
     const phase = requirePhase(plan, query);
     const rows = rowsByPhase({ phases: [phase], rows: plan.progress.rows }).get(phase)!;
-    return { ...phaseView(phase), rows: rows.map(rowView) };
+    return { ...phaseView(phase), rows: rows.map(rowView), damage };
   },
 
-  render: (result, style) =>
-    "rows" in result ? renderPhase(result, style) : renderItem(result, style),
+  render(result, style) {
+    if ("rows" in result) return renderPhase(result, style);
+    return ("items" in result ? result.items : [result]).map((one) => renderItem(one, style)).join(
+      "\n\n",
+    );
+  },
 });
 
 function renderItem({ id, item, archive, done }: ShownItem, style: Style): string {
@@ -47,17 +67,23 @@ function renderItem({ id, item, archive, done }: ShownItem, style: Style): strin
   const some = (ids: readonly string[]) =>
     ids.slice(0, 12).join(", ") + (ids.length > 12 ? ` and ${ids.length - 12} more` : "");
   const facts = [
-    item ? (item.open ? item.status : "ticked") : shown.open ? "removed" : "done",
+    shown.state,
+    shown.ticked && `${shown.ticked} criteria`,
     item ? item.section : "archived",
     item && `BACKLOG.md:${item.span.start}`,
     shown.blockedBy.length > 0 && `waits for ${some(shown.blockedBy)}`,
+    !/^(?:waits for|has the status)/.test(shown.why ?? "") && shown.why?.replace(/^is /, ""),
     shown.children && `children: ${some(shown.children)}`,
   ];
+  const open = shown.criteria.filter(({ done }) => !done).map(({ number }) => number);
   const icon = shown.priority === "unknown" ? "" : `${shown.priority} `;
   return [
     `${style.cyan(id)} ${icon}${style.bold(shown.title)}`,
     style.dim(facts.filter(Boolean).join(" · ")),
     ...shown.text ? ["", shown.text] : [],
+    ...item && open.length > 0
+      ? ["", style.dim(`Open criteria, by their number for --tick: ${open.join(", ")}`)]
+      : [],
   ].join("\n");
 }
 

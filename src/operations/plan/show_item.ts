@@ -1,12 +1,13 @@
 import { StepwellError, unknownIdHint } from "../../base/error.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import type { Reading } from "../../plan/query/readiness.ts";
+import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
+import { readProject } from "../../project/read.ts";
 import { type ArchiveItemView, archiveItemView, type ItemView, itemView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { itemId } from "../plan_params.ts";
 
 /** All that the plan holds under one ID. */
-export interface ShownItem {
+export interface ShownItem extends Damaged {
   id: string;
   /** In `BACKLOG.md`. */
   item?: ItemView;
@@ -20,10 +21,18 @@ export const operation = defineOperation({
   examples: [],
   effect: "read",
   params: { id: itemId },
-  run: async ({ id }, { planRoot }): Promise<ShownItem> => showItem(await loadPlan(planRoot), id),
+  run: async ({ id }, context): Promise<ShownItem> => showItem(await readProject(context), id),
+
+  compact({ id, item, archive, done, damage }) {
+    const shown = item ?? archive;
+    if (!shown) return { id, title: done!.summary, state: "done", damage };
+    // The fields, the criteria and the notes are all in the text.
+    const { title, priority, state, why, worktree, children, ticked, text } = shown;
+    return { id, title, priority, state, why, worktree, children, ticked, text, damage };
+  },
 });
 
-export function showItem(plan: Plan, id: string): ShownItem {
+export function showItem({ plan, readiness }: Reading, id: string): ShownItem {
   const item = plan.items.get(id);
   const entry = plan.indexFiles.flatMap(({ backlog }) => backlog.entries).find((one) =>
     one.id === id && !one.removed
@@ -36,8 +45,9 @@ export function showItem(plan: Plan, id: string): ShownItem {
   }
   return {
     id,
-    item: item && itemView(item, plan),
+    item: item && itemView(item, readiness),
     done: entry && { id, summary: entry.summary, sha: entry.sha, line: entry.line },
-    archive: archived && archiveItemView(archived, plan),
+    archive: archived && archiveItemView(archived, readiness),
+    damage: damageOf(plan),
   };
 }

@@ -7,6 +7,8 @@ import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
 import { citedIds } from "../../plan/progress/steps.ts";
 import { finishedPhases, type Overview, overviewOf, shareOf } from "../../plan/query/overview.ts";
+import type { Reading } from "../../plan/query/readiness.ts";
+import { readingOf } from "../../project/read.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import type { FlowSummary } from "../flow/summary.ts";
 import { archiveItemView, itemView, rowView } from "../item_view.ts";
@@ -47,11 +49,12 @@ export const operation = defineOperation({
     if (plan.files.size === 0) return await uninitialized(context, include.includes("templates"));
     requirePlan(context.planRoot);
     const overview = overviewOf(plan);
+    const reading = await readingOf(plan, context);
     const { findings, warnings } = await validateProject(plan, context);
     const result: StatusResult = {
       ...figuresOf(plan, overview),
-      nextStepScope: include.includes("nextStepScope") ? scopeOf(plan, overview) : undefined,
-      claims: claimsOf(plan, context.now()),
+      nextStepScope: include.includes("nextStepScope") ? scopeOf(reading, overview) : undefined,
+      claims: claimsOf(reading, context.now()),
       flow: await flowOf(context),
       unverified: await unverifiedCount(plan),
       warnings: warningsOf([...findings, ...warnings], context),
@@ -99,7 +102,7 @@ function figuresOf(
   };
 }
 
-function scopeOf(plan: Plan, { next }: Overview): NextStepScope | undefined {
+function scopeOf({ plan, readiness }: Reading, { next }: Overview): NextStepScope | undefined {
   if (!next) return undefined;
   const { row, phase } = next;
   const id = citedIds(row, phase).find((id) => plan.items.has(id) || plan.archived.has(id));
@@ -113,27 +116,19 @@ function scopeOf(plan: Plan, { next }: Overview): NextStepScope | undefined {
     goal: phase.texts.goal ?? "",
     acceptance: phase.texts.acceptance ?? "",
     scope: coveringEntry(phase, row.step)?.text,
-    item: open ? itemView(open, plan) : archived && archiveItemView(archived.value, plan),
+    item: open ? itemView(open, readiness) : archived && archiveItemView(archived.value, readiness),
   };
 }
 
 /** The oldest first. */
-function claimsOf(plan: Plan, now: Date): Claim[] | undefined {
-  const claims = plan.backlog.items.filter(({ work }) => work.assignee).flatMap(
-    (item): Claim | [] => {
-      const { id, title, assignee } = item;
-      if (!assignee || !item.open || (item.status !== "doing" && !item.work.claimed)) return [];
-      const minutes = Math.floor(
-        (now.getTime() - Date.parse(item.value("claimed") ?? "")) / 60_000,
-      );
-      return {
-        id,
-        title,
-        assignee,
-        ageMinutes: Number.isNaN(minutes) ? undefined : Math.max(0, minutes),
-      };
-    },
-  );
+function claimsOf({ readiness }: Reading, now: Date): Claim[] | undefined {
+  const claims = readiness.held().flatMap(({ item: { id, title }, state, holder }): Claim | [] => {
+    const { assignee, claimed = "", worktree } = holder;
+    const minutes = Math.floor((now.getTime() - Date.parse(claimed)) / 60_000);
+    const ageMinutes = Number.isNaN(minutes) ? undefined : Math.max(0, minutes);
+    const isClaim = assignee && (state === "doing" || claimed || worktree);
+    return isClaim ? { id, title, state, assignee, worktree, ageMinutes } : [];
+  });
   claims.sort((a, b) => (b.ageMinutes ?? -1) - (a.ageMinutes ?? -1));
   return claims.length > 0 ? claims : undefined;
 }

@@ -1,4 +1,5 @@
 import type { Priority, PriorityIcon } from "../../plan/format/vocabulary.ts";
+import type { State } from "../../plan/item/state.ts";
 import type { PhaseProgress, Share } from "../../plan/query/overview.ts";
 import type { FlowSummary } from "../flow/summary.ts";
 import type { ItemView, RowView } from "../item_view.ts";
@@ -50,7 +51,10 @@ export interface NextStepScope {
 export interface Claim {
   id: string;
   title: string;
+  state: State;
   assignee: string;
+  /** Set if that is another worktree than this one. */
+  worktree?: string;
   /** Absent if it was assigned by hand. */
   ageMinutes?: number;
 }

@@ -45,8 +45,12 @@ export function renderStatus(result: StatusResult, style: Style): string {
       ...facts("Next", nextStep ? [step(nextStep)] : []),
       ...facts(
         "Claimed",
-        claims.map(({ id, title, assignee, ageMinutes }) =>
-          `${style.cyan(id)} ${title} ${style.dim(`· ${assignee}${age(ageMinutes)}`)}`
+        claims.map(({ id, title, assignee, worktree, ageMinutes }) =>
+          `${style.cyan(id)} ${title} ${
+            style.dim(
+              `· ${assignee}${worktree ? ` in ${style.path(worktree)}` : ""}${age(ageMinutes)}`,
+            )
+          }`
         ),
       ),
       ...facts("Flow", flow),

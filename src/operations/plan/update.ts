@@ -1,46 +1,35 @@
-import { quote, StepwellError, usageError } from "../../base/error.ts";
-import { type ItemUpdate, type Position, updateItem } from "../../plan/edit/update_item.ts";
-import { ITEM_FIELDS, TRACKING_KEYS } from "../../plan/item/field_table.ts";
+import { StepwellError } from "../../base/error.ts";
+import { updateItem } from "../../plan/edit/update_item.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { tickedOf } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, type InputOf, list, optional, text } from "../params.ts";
-import { defineEdit } from "../plan_edit.ts";
-import { commitFlags, itemId, priority, trackingParams, writeParams } from "../plan_params.ts";
+import { optional, text } from "../params.ts";
+import { defineEdit, type Workspace } from "../plan_edit.ts";
+import { commitFlags, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
+import { itemUpdate, refusePlaceholders, updateParams } from "./update_input.ts";
 
-/** What can be changed about an item. */
-const updateParams = {
-  id: itemId,
-  title: optional(text("One line")),
-  priority: optional(priority("Also moves it to that section")),
-  section: optional(text("Move it there")),
-  position: optional(text("top, bottom or a slot from 1", { placeholder: "SLOT" })),
-  text: optional(text("Replaces the whole body")),
-  ...trackingParams,
-  clear: optional(list(
-    choice("Fields to remove", {
-      values: TRACKING_KEYS,
-      placeholder: "FIELDS",
-      read: (word) => word === "depends-on" ? "dependsOn" : undefined,
-    }),
-    { commas: true },
-  )),
-};
+type Needs = Pick<Workspace, "revision" | "mayFillPlaceholders"> & { isWholeBody?: boolean };
 
 export const edit = defineEdit({
   params: updateParams,
-  make: (input, { revision }) => updateItem(revision, itemUpdate(input)),
+  make(input, { revision, mayFillPlaceholders, isWholeBody }: Needs) {
+    const item = revision.items.get(input.id);
+    if (mayFillPlaceholders) refusePlaceholders(input, item);
+    return updateItem(revision, { ...itemUpdate(input, item), isWholeBody });
+  },
   factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({
-  summary: "Change an open item: title, priority, place, body or single fields.",
-  details:
-    "Whatever is not named stays byte for byte. `--text` keeps only the Check of the old body. `--clear due` removes a field, and so " +
+  summary: "Change an open item: title, priority, place, body, criteria or single fields.",
+  details: "Whatever is not named stays byte for byte. `--text` replaces the description; if it " +
+    "names a tracking field it is the whole body, and only the Check stays. `--clear due` removes a field, and so " +
     'does an empty value, as in `--due ""`.',
   examples: [
     "stepwell update H2 --status doing --assignee agent-1 --apply",
+    "stepwell update H2 --tick 1,2 --add-tag mail --defer friday -y",
     'stepwell update H2 --append "- **Finding:** Only with two holds." --clear due',
   ],
   effect: "destroy",
@@ -52,15 +41,18 @@ export const operation = defineOperation({
     ...commitFlags,
   },
 
-  run(input, context): Promise<WriteResult<{ id: string }>> {
+  run(input, context): Promise<WriteResult<{ id: string; ticked?: string }>> {
     const { id } = input;
     return runWrite(input, context, (revision) => {
       if (input.ifRaw !== undefined) requireUnchanged(revision.items.get(id), input.ifRaw);
-      const { title } = edit.make(input, { revision });
+      // Whoever names the item's present text has seen all of it.
+      const isWholeBody = input.ifRaw !== undefined;
+      const item = edit.make(input, { ...context, revision, isWholeBody });
+      const ticked = tickedOf(item);
       return {
-        facts: { id },
+        facts: { id, ticked },
         summary: `update ${id}`,
-        outcomes: [`Updated ${id}: ${title}`],
+        outcomes: [`Updated ${id}: ${item.title}${ticked ? ` (${ticked} criteria)` : ""}`],
         subjects: [id],
       };
     });
@@ -68,20 +60,6 @@ export const operation = defineOperation({
 
   ...writeView,
 });
-
-/** The planner's request for a caller's input. */
-function itemUpdate({ clear = [], ...input }: InputOf<typeof updateParams>): ItemUpdate {
-  const both = clear.find((key) => input[key] !== undefined);
-  if (both) throw usageError(`${both} is both set and cleared`, "Do one or the other.");
-  const cleared = Object.fromEntries(clear.map((key) => [key, ITEM_FIELDS[key].empty]));
-  return { ...input, ...cleared, position: readPosition(input.position) };
-}
-
-function readPosition(text: string | undefined): Position | undefined {
-  if (text === undefined || text === "top" || text === "bottom") return text;
-  if (/^\d+$/.test(text)) return Number(text);
-  throw usageError(`invalid position ${quote(text)}`, "Give top, bottom, or a slot from 1.");
-}
 
 function requireUnchanged({ id, raw }: Item, expected: string): void {
   if (raw === expected) return;

@@ -1,3 +1,4 @@
+import { foldersOf } from "../../store/plan/location.ts";
 import { basename } from "../../host/path.ts";
 import { freeName } from "../../plan/edit/rename.ts";
 import { updateProjects } from "../../store/lists/projects.ts";
@@ -26,10 +27,11 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<ProjectResult> {
     const root = listedRoot(input.path ?? context.codeRoot, context);
-    requirePlan(root);
+    requirePlan(foldersOf(root).planRoot);
     const project = described(
       { name: input.name ?? basename(root), root, status: "active" },
       input,
+      context.now(),
     );
     await updateProjects((projects) => {
       requireUnlisted(projects, root);

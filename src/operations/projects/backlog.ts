@@ -2,9 +2,9 @@ import { foldersOf } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
+import { filterParams } from "../query/filter_params.ts";
 import {
   fieldsParam,
-  filterParams,
   itemRow,
   type ListedItem,
   listedItems,
@@ -30,7 +30,7 @@ export const operation = defineOperation({
   async run(input, context): Promise<ProjectBacklogResult> {
     const select = selector(input, context);
     const { found, skipped } = await acrossProjects(async ({ name, root }) =>
-      (await select(foldersOf(root).planRoot)).selected.map((selected) => ({
+      (await select(foldersOf(root))).selected.map((selected) => ({
         ...selected,
         project: name,
       }))

@@ -1,14 +1,12 @@
 import { explainError } from "../../host/explain_error.ts";
-import { localDate } from "../../plan/format/dates.ts";
+import { isTaken } from "../../plan/item/state.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
 import { isOverdue } from "../../plan/query/filter.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
-import { isTaken } from "../../plan/query/readiness.ts";
+import { readProject } from "../../project/read.ts";
 import { type ListedProject, readProjects } from "../../store/lists/projects.ts";
-import { loadPlan } from "../../store/plan/load.ts";
 import { foldersOf } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
-import { readyItems } from "../query/ready_items.ts";
 import { skippedLines } from "./project_list.ts";
 
 /** The user's projects, and where each stands. */
@@ -45,9 +43,8 @@ export const operation = defineOperation({
   params: {},
 
   async run(_input, context): Promise<ProjectListResult> {
-    const today = localDate(context.now());
     const projects = readProjects().map((project) =>
-      figuresOf(project.root, today).then(
+      figuresOf(project.root, context.now).then(
         (figures) => ({ ...project, figures }),
         (error) => ({ ...project, problem: explainError(error).message }),
       )
@@ -89,14 +86,14 @@ export const operation = defineOperation({
   },
 });
 
-async function figuresOf(root: string, today: string): Promise<ProjectFigures> {
-  const { planRoot } = foldersOf(root);
-  const plan = await loadPlan(planRoot);
+async function figuresOf(root: string, now: () => Date): Promise<ProjectFigures> {
+  const { plan, readiness } = await readProject({ ...foldersOf(root), now });
+  const { today } = readiness;
   const open = plan.backlog.items.filter((item) => item.open);
   return {
     open: open.length,
-    ready: (await readyItems(plan, { planRoot, today })).length,
-    claimed: open.filter(isTaken).length,
+    ready: readiness.ranked().length,
+    claimed: open.filter((item) => isTaken(item) || readiness.stateOf(item).holder).length,
     overdue: open.filter((item) => isOverdue({ item, isArchived: false }, today)).length,
     done: plan.indexed.size,
     runningPhases: overviewOf(plan).runningPhases.map(phaseLabel),

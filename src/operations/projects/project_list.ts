@@ -7,7 +7,7 @@ import { type ListedProject, PROJECT_STATUSES, readProjects } from "../../store/
 import { givenPath } from "../given_path.ts";
 import type { Context } from "../operation.ts";
 import { choice, type InputOf, optional, text } from "../params.ts";
-import { checkedDate } from "../query/item_list.ts";
+import { checkedDate } from "../query/filter_params.ts";
 import type { Style } from "../style.ts";
 
 /** The project that was added, changed or taken off the list. */
@@ -36,8 +36,11 @@ export const aboutParams = {
 export function described(
   project: ListedProject,
   input: InputOf<typeof aboutParams>,
+  now: Date,
 ): ListedProject {
-  const [startDate, targetDate] = [input.startDate, input.targetDate].map(checkedDate);
+  const [startDate, targetDate] = [input.startDate, input.targetDate].map((date) =>
+    checkedDate(date, now)
+  );
   const { description, status } = input;
   const changed = withValues(project, { description, status, startDate, targetDate });
   const { startDate: start, targetDate: target } = changed;

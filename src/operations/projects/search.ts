@@ -1,4 +1,4 @@
-import { loadPlan } from "../../store/plan/load.ts";
+import { readProject } from "../../project/read.ts";
 import { foldersOf } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
 import type { Page } from "../paging.ts";
@@ -24,7 +24,7 @@ export const operation = defineOperation({
     const search = searchFor(input);
     const { found, skipped } = await acrossProjects(async ({ name, root }) => ({
       name,
-      plan: await loadPlan(foldersOf(root).planRoot),
+      ...await readProject({ ...foldersOf(root), now: context.now }),
     }));
     const { page, ...paging } = pageOfHits(search.rank(found), input, context);
     const results = page.map(({ source, found }) => ({ project: source.name, ...found }));

@@ -36,7 +36,7 @@ export const operation = defineOperation({
       const others = projects.filter((other) => other !== old);
       if (moved) requireUnlisted(others, moved);
       const name = freeName("project", others, input.name ?? old.name);
-      project = described({ ...old, name, root: moved ?? old.root }, input);
+      project = described({ ...old, name, root: moved ?? old.root }, input, context.now());
       return projects.with(projects.indexOf(old), project);
     });
     return { applied: true, project: project! };

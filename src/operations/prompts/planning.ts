@@ -1,10 +1,10 @@
 /** The prompts about what to do next. */
 import type { Item } from "../../plan/item/item.ts";
+import { isTaken } from "../../plan/item/state.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
-import { isTaken } from "../../plan/query/readiness.ts";
+import { readingOf } from "../../project/read.ts";
 import { integer, optional } from "../params.ts";
-import { readyItems } from "../query/ready_items.ts";
 import { plural } from "../style.ts";
 import { definePrompt, itemLine, listed } from "./prompt.ts";
 
@@ -16,8 +16,8 @@ export const suggestTasks = definePrompt({
   description: "Pick what to work on next, with reasons.",
   params: { limit: optional(integer("How many to suggest; default 3", { minimum: 1 })) },
 
-  async write({ limit = 3 }, { plan, context: { planRoot }, today }) {
-    const ready = await readyItems(plan, { planRoot, today });
+  async write({ limit = 3 }, { plan, context }) {
+    const ready = (await readingOf(plan, context)).readiness.ranked();
     const open = plan.backlog.items.filter((item) => item.open);
     const { runningSteps } = overviewOf(plan);
     return [

@@ -7,7 +7,7 @@ export const openWebUi = definePrompt({
   params: { port: optional(integer("Port to listen on", { minimum: 1 })) },
 
   async write({ port }, { context, hasTool }) {
-    const { byStatus, ready, overdue } = await figuresOf(context.planRoot, context.now());
+    const { byStatus, ready, overdue } = await figuresOf(context);
     const columns = Object.entries(byStatus).map(([status, count]) => `${count} ${status}`);
     return [
       hasTool("open_web_interface")

@@ -1,5 +1,4 @@
 /** How far a project has come, in numbers. */
-import { localDate } from "../../plan/format/dates.ts";
 import { ITEM_STATUSES, type ItemStatus, PRIORITIES } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
@@ -11,8 +10,7 @@ import {
   type Share,
   shareOf,
 } from "../../plan/query/overview.ts";
-import { loadPlan } from "../../store/plan/load.ts";
-import { readyItems } from "./ready_items.ts";
+import { type Reader, readProject } from "../../project/read.ts";
 
 export interface Figures {
   /** The day that `overdue` counts from. */
@@ -32,9 +30,9 @@ export interface Figures {
 
 const LONGEST_LIST = 20;
 
-export async function figuresOf(planRoot: string, now: Date): Promise<Figures> {
-  const plan = await loadPlan(planRoot);
-  const today = localDate(now);
+export async function figuresOf(reader: Reader): Promise<Figures> {
+  const { plan, readiness } = await readProject(reader);
+  const { today } = readiness;
   const open = plan.backlog.items.filter((item) => item.open);
   const archived = [...plan.archived.values()].map(({ value }) => value);
   const ticked = [...plan.backlog.items, ...archived].filter((item) => !item.open);
@@ -53,7 +51,7 @@ export async function figuresOf(planRoot: string, now: Date): Promise<Figures> {
       removed: archived.filter((item) => item.open && !plan.indexed.has(item.id)).length,
     },
     byPriority: tally(priorities, open.map(priorityName)),
-    ready: (await readyItems(plan, { planRoot, today })).length,
+    ready: readiness.ranked().length,
     overdue: { count: overdue.length, items: overdue.slice(0, LONGEST_LIST) },
     steps: shareOf(countSteps(rows)),
     phases: [...finishedPhases(plan).slice(-LONGEST_LIST), ...overviewOf(plan).activePhases],

@@ -1,7 +1,8 @@
 import { requireNamed } from "../../plan/lists/names.ts";
 import { toDot, toMermaid } from "../../plan/query/diagrams.ts";
 import { graphOf } from "../../plan/query/graph.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import { damageOf } from "../../plan/validate/damage.ts";
+import { readProject } from "../../project/read.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
 import type { DiagramResult, GraphResult } from "./graph_result.ts";
@@ -25,17 +26,22 @@ export const operation = defineOperation({
     format: optional(choice("How to give it", { values: ["text", "json", "mermaid", "dot"] })),
   },
 
-  async run({ id, view: name, format }, { planRoot }): Promise<GraphResult | DiagramResult> {
-    const plan = await loadPlan(planRoot);
+  async run({ id, view: name, format }, context): Promise<GraphResult | DiagramResult> {
+    const reading = await readProject(context);
+    const damage = damageOf(reading.plan);
     const view = name
-      ? requireNamed("view", (await import("../../store/lists/views.ts")).readViews(planRoot), name)
+      ? requireNamed(
+        "view",
+        (await import("../../store/lists/views.ts")).readViews(context.planRoot),
+        name,
+      )
       : undefined;
-    const graph = graphOf(plan, { view, id });
-    if (format === "mermaid") return { format, diagram: toMermaid(graph) };
-    if (format === "dot") return { format, diagram: toDot(graph) };
+    const graph = graphOf(reading, { view, id });
+    if (format === "mermaid") return { format, diagram: toMermaid(graph), damage };
+    if (format === "dot") return { format, diagram: toDot(graph), damage };
     const about = view &&
       { name: view.name, description: view.description, dimension: view.dimension };
-    return { view: about, ...graph };
+    return { view: about, ...graph, damage };
   },
 
   render(result, style, { format }) {

@@ -47,11 +47,14 @@ export function renderGraph(graph: GraphResult, style: Style): string {
     .filter(Boolean).join("\n\n");
 }
 
-function nodeFacts({ status, readiness, blockers, assignee }: GraphNode, style: Style): string {
+function nodeFacts(
+  { state, readiness, blockers, assignee, worktree }: GraphNode,
+  style: Style,
+): string {
   const parts = [
-    status !== "todo" && stateText(status, style),
-    status === "todo" && readiness === "ready" && style.green("ready"),
+    (state !== "waiting" || blockers.length === 0) && stateText(state, style),
     readiness !== "done" && assignee && style.dim(assignee),
+    worktree && style.dim(`in ${style.path(worktree)}`),
     blockers.length > 0 && `waits for ${some(blockers, 4)}`,
   ];
   return parts.filter(Boolean).join(" ");

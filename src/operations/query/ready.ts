@@ -1,28 +1,22 @@
+import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { shownOf } from "../style.ts";
-import {
-  fieldsParam,
-  filterParams,
-  itemRow,
-  type ListedItem,
-  listedItems,
-  selector,
-} from "./item_list.ts";
+import { filterParams, readyFilters } from "./filter_params.ts";
+import { fieldsParam, itemRow, type ListedItem, listedItems, selector } from "./item_list.ts";
 
 /** The items that can be started now, the best first, each with its `reason`. */
-export interface ReadyResult extends Page {
+export interface ReadyResult extends Page, Damaged {
   items: ListedItem[];
 }
 
-const { priority, assignee, tags, dueBefore, overdue, parent } = filterParams;
-const filters = { priority, assignee, tags, dueBefore, overdue, parent };
+const filters = { ...readyFilters, assignee: filterParams.assignee };
 
 export const operation = defineOperation({
   summary: "List what can be started now, the best first.",
-  details: "An item is ready if it is open, waits for nothing, is not blocked, and is neither " +
-    "claimed nor finished in any worktree. The running phase comes first; then priority, due " +
+  details: "An item is ready if it is open, waits for nothing, and is neither blocked, deferred, " +
+    "claimed nor finished in any worktree. A child also waits for whatever holds its parent back. The running phase comes first; then priority, due " +
     "date, and how many items it unblocks.",
   examples: ["stepwell ready --limit 5", "stepwell ready --tags mail --json"],
   effect: "read",
@@ -30,9 +24,9 @@ export const operation = defineOperation({
   params: { ...filters, fields: fieldsParam, ...pageParams },
 
   async run(input, context): Promise<ReadyResult> {
-    const { selected } = await selector({ ...input, ready: true }, context)(context.planRoot);
+    const { plan, selected } = await selector({ ...input, ready: true }, context)(context);
     const { page, ...paging } = paginate(selected, input);
-    return { ...paging, items: listedItems(page, input.fields, context) };
+    return { ...paging, items: listedItems(page, input.fields, context), damage: damageOf(plan) };
   },
 
   render({ items, count }, style, input) {
@@ -46,7 +40,7 @@ export const operation = defineOperation({
     return [
       ...rows.length > 0 ? [style.table(rows, { shrink: fields ? -1 : 2 })] : [],
       style.dim(
-        `${shownOf(items, count)}${count} ready · stepwell claim --assignee NAME takes one`,
+        `${shownOf(items, count)}${count} ready · stepwell start takes the first`,
       ),
     ].join("\n");
   },

@@ -1,5 +1,8 @@
+import type { State } from "../../plan/item/state.ts";
+import type { Reading } from "../../plan/query/readiness.ts";
 import { Search, type SearchHit } from "../../plan/query/search.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
+import { readProject } from "../../project/read.ts";
 import { cut } from "../cut.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
@@ -8,12 +11,16 @@ import { pageParams } from "../plan_params.ts";
 import { plural, shownOf, stateText, type Style } from "../style.ts";
 
 /** The items and phases that match, the best first. */
-export interface SearchResult extends Page {
+export interface SearchResult extends Page, Damaged {
   results: Found[];
 }
 
 /** Over MCP a hit has no `score`, a shorter `snippet`, and a `kind` only if it is a phase. */
-export type Found = Omit<SearchHit, "kind" | "score"> & Partial<SearchHit>;
+export interface Found
+  extends Omit<SearchHit, "kind" | "score" | "placed">, Partial<Pick<SearchHit, "kind" | "score">> {
+  /** What other results call an item's `state`. A hit's `state` is what they call `status`. */
+  itemState?: State;
+}
 
 const DEFAULT_LIMIT = 10;
 /** The match stands in a snippet's first 40 characters, so this keeps it. */
@@ -39,10 +46,19 @@ export const operation = defineOperation({
   params: searchParams,
 
   async run(input, context): Promise<SearchResult> {
-    const hits = searchFor(input).rank([{ plan: await loadPlan(context.planRoot) }]);
+    const search = searchFor(input);
+    const reading = await readProject(context);
+    const hits = search.rank([reading]);
     const { page, ...paging } = pageOfHits(hits, input, context);
-    return { ...paging, results: page.map(({ found }) => found) };
+    return { ...paging, results: page.map(({ found }) => found), damage: damageOf(reading.plan) };
   },
+
+  compact: ({ results, ...rest }) => ({
+    ...rest,
+    results: results.map(({ id, state, itemState, title }) =>
+      `${id} ${itemState ?? state} ${title}`
+    ),
+  }),
 
   render: renderHits,
 });
@@ -51,34 +67,40 @@ export function searchFor({ query, words = [] }: InputOf<typeof searchParams>): 
   return new Search([query, ...words].join(" "));
 }
 
-export function pageOfHits<T>(
+export function pageOfHits<T extends Reading>(
   hits: readonly { source: T; describe(): SearchHit }[],
   { limit = DEFAULT_LIMIT, offset }: InputOf<typeof searchParams>,
   { wantsLeanReplies }: Context,
 ): Page & { page: { source: T; found: Found }[] } {
   const { page, ...paging } = paginate(hits, { limit, offset });
-  const shown = page.map(({ source, describe }) => (
-    { source, found: wantsLeanReplies ? lean(describe()) : describe() }
-  ));
+  const shown = page.map(({ source, describe }) => {
+    const { placed, ...hit } = describe();
+    const itemState = placed && source.readiness.stateOf(placed.item, placed).state;
+    const found = {
+      ...hit,
+      itemState: itemState ?? (hit.kind === "item" ? "done" as const : undefined),
+    };
+    return { source, found: wantsLeanReplies ? lean(found) : found };
+  });
   return { ...paging, page: shown };
 }
 
 /** An agent pays for each character, and the order already tells the rank. */
-function lean({ id, kind, title, state, snippet }: SearchHit): Found {
+function lean({ id, kind, title, state, itemState, snippet }: Found): Found {
   const phase = kind === "phase" && { kind };
-  return { id, ...phase, title, state, snippet: cut(snippet, SHORT_SNIPPET) };
+  return { id, ...phase, title, state, itemState, snippet: cut(snippet, SHORT_SNIPPET) };
 }
 
 export function renderHits(
   { results, count }: Page & { results: (Found & { project?: string })[] },
   style: Style,
 ): string {
-  const hits = results.map(({ project, id, title, state, snippet }) => {
+  const hits = results.map(({ project, id, title, state, itemState, snippet }) => {
     const name = [project && style.dim(project), style.cyan(id), style.bold(title)];
     const passage = snippet === title
       ? ""
       : `${style.table([[snippet]], { indent: 2, shrink: 0 })}\n`;
-    return `${name.filter(Boolean).join(" ")}  ${stateText(state, style)}\n${passage}`;
+    return `${name.filter(Boolean).join(" ")}  ${stateText(itemState ?? state, style)}\n${passage}`;
   });
   return hits.join("") + style.dim(shownOf(results, count) + plural(count, "result"));
 }

@@ -3,8 +3,9 @@ import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import { PRIORITIES } from "../../plan/format/vocabulary.ts";
 import { FIELD_KEYS, fieldRow, isWorkKey, type WorkKey } from "../../plan/item/field_table.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { type Placed, type State, statusOf } from "../../plan/item/state.ts";
 import { archivedTagReader, type TagDefinition } from "../../plan/lists/tags.ts";
-import type { Plan } from "../../plan/plan.ts";
+import type { Reading } from "../../plan/query/readiness.ts";
 
 const FIELD_COLUMNS = FIELD_KEYS.filter(isWorkKey).flatMap((key) => {
   const { column } = fieldRow(key);
@@ -15,35 +16,46 @@ const FIXED_COLUMNS =
   "id title status priority assignee due tags depends_on parent note imported_from text".split(" ");
 
 export const CSV_HEADER = [
-  ...new Set([...FIXED_COLUMNS, ...FIELD_COLUMNS.map(({ column }) => column)]),
+  ...new Set([...FIXED_COLUMNS, "state", ...FIELD_COLUMNS.map(({ column }) => column)]),
 ];
 
 /** What a spreadsheet would take for the start of a formula, in full width too. */
 const FORMULA = /^(?:[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠]|[\t\r])/u;
 
 /** The open items, then the archived ones. The byte-order mark tells Excel that it is UTF-8. */
-export function csvOf(plan: Plan, tags: readonly TagDefinition[]): string {
+export function csvOf({ plan, readiness }: Reading, tags: readonly TagDefinition[]): string {
   const archivedTags = archivedTagReader(tags);
   const rows = [
-    ...plan.backlog.items.map((item) => rowOf(item, item.open ? item.status : "done", item.tags)),
-    ...plan.itemArchives.flatMap(({ backlog }) => backlog.items)
-      .map((item) => rowOf(item, item.open ? "removed" : "done", archivedTags(item))),
-  ];
+    ...plan.backlog.items.map((item) => ({ item, isArchived: false })),
+    ...plan.itemArchives.flatMap(({ backlog }) => backlog.items).map((item) => ({
+      item,
+      isArchived: true,
+    })),
+  ].map((placed) => {
+    const { item, isArchived } = placed;
+    return rowOf(
+      placed,
+      readiness.stateOf(item, placed).state,
+      isArchived ? archivedTags(item) : item.tags,
+    );
+  });
   const lines = rows.map((row) => CSV_HEADER.map((column) => cell(row[column])).join(","));
   return `${BYTE_ORDER_MARK}${[CSV_HEADER.join(","), ...lines].join("\n")}\n`;
 }
 
 function rowOf(
-  item: Item,
-  status: string,
+  placed: Placed,
+  state: State,
   tags: readonly string[],
 ): Record<string, string | undefined> {
+  const { item } = placed;
   const { id, title, priority, text } = item;
   return {
     ...Object.fromEntries(FIELD_COLUMNS.map(({ key, column }) => [column, fieldText(item, key)])),
     id,
     title,
-    status,
+    status: statusOf(placed),
+    state,
     priority: priority === "unknown" ? undefined : PRIORITIES[priority].words[0],
     tags: tags.join(", "),
     note: item.value("done") ?? item.value("removed"),

@@ -9,6 +9,7 @@ import { readText } from "../../host/text_file.ts";
 import { BACKUP_FORMAT, backupText, belongsInBackup, extrasOf } from "../../importers/backup.ts";
 import { localDate } from "../../plan/format/dates.ts";
 import type { Plan } from "../../plan/plan.ts";
+import { readingOf } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { givenPath } from "../given_path.ts";
@@ -51,7 +52,7 @@ export const operation = defineOperation({
     const plan = await loadPlan(planRoot);
     const warnings: string[] = [];
     const text = format === "csv"
-      ? csvOf(plan, readTags(planRoot))
+      ? csvOf(await readingOf(plan, context), readTags(planRoot))
       : backupText(filesOf(plan, planRoot, warnings), context.now());
     const bytes = new TextEncoder().encode(text);
     if (format === "json" && bytes.length > LIMITS.fileBytes) {

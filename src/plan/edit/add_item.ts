@@ -5,12 +5,13 @@ import type { Tracking } from "../item/field_table.ts";
 import { writeItemHeading } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
+import { type CriteriaEdit, editCriteria } from "./criteria.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import { setTracking, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 import { appendText } from "./update_item.ts";
 
-export interface NewItem extends Tracking {
+export interface NewItem extends Tracking, Pick<CriteriaEdit, "criteria"> {
   title: string;
   priority: PriorityIcon;
   /** By default the section of the priority. */
@@ -39,7 +40,8 @@ export function addItem(revision: Revision, request: NewItem): Item {
   confirmReadsBack("the title", item.title, title);
   items.requestStamp();
   revision.file(BACKLOG, `add ${id} to ${section.title}`);
-  return appendText(revision, setTracking(revision, item, request), request.append);
+  const tracked = appendText(revision, setTracking(revision, item, request), request.append);
+  return editCriteria(revision, tracked, { criteria: request.criteria });
 }
 
 function nextId(revision: Revision, { priority }: NewItem): string {

@@ -1,40 +1,59 @@
 /** Takes an item for one worker, and gives it back. */
 import { StepwellError } from "../../base/error.ts";
-import { localDate } from "../format/dates.ts";
-import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
-import type { Plan } from "../plan.ts";
-import { readProgress } from "../progress/progress.ts";
-import {
-  type Elsewhere,
-  isTaken,
-  type ItemStep,
-  type Obstacle,
-  Readiness,
-} from "../query/readiness.ts";
+import { type Holder, isTaken, type Obstacle, type State } from "../item/state.ts";
+import type { ItemStep } from "../progress/item_steps.ts";
+import { type ItemFilter, matcherFor } from "../query/filter.ts";
+import type { Elsewhere, Readiness } from "../query/readiness.ts";
 import { requiredTitle } from "./caller_text.ts";
+import { currentPlan, readinessIn } from "./current_plan.ts";
 import { setField, setTracking } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
+import { updateProgress } from "./update_progress.ts";
+
+/** Someone who works on the plan. */
+export interface Actor {
+  /** Signs notes, and counts for an item that is assigned by name alone. */
+  name: string;
+  /** The name under which items are held, which may also say where. */
+  assignee: string;
+}
+
+/** The actor, unless a name is given. */
+export function actorNamed(given: string | undefined, actor: Actor): Actor {
+  const name = given?.trim();
+  return name ? { name, assignee: name } : actor;
+}
 
 export interface ClaimRequest {
-  assignee: string;
+  actor: Actor;
   /** By default the best ready item. */
   id?: string;
+  /** Narrows the choice of the best ready item. */
+  filter?: ItemFilter;
+  /** Whether an item that the actor is at work on comes before a new one. */
+  resumes?: boolean;
 }
 
 export interface Claimed {
   item: Item;
+  state: State;
   /** Why it was chosen, unless it was named. */
   reason?: string;
   step?: ItemStep;
+  /** Set if the actor held it already, so that nothing had to change. */
+  resumed?: Holder;
 }
 
 const TALLY_WORDS: Record<Obstacle["kind"], string> = {
   finished: "finished already",
   claimed: "claimed",
   started: "in progress",
+  delivered: "with only finished steps",
   blocked: "blocked",
+  deferred: "deferred",
   waiting: "waiting for others",
 };
 
@@ -43,30 +62,91 @@ export function claimItem(
   request: ClaimRequest,
   elsewhere: Elsewhere,
 ): Claimed {
-  const assignee = requiredTitle("assignee", request.assignee);
-  const plan = currentPlan(revision);
-  const readiness = new Readiness(plan, { today: localDate(revision.now), elsewhere });
-  const obstacleOf = (item: Item): Obstacle | undefined => {
-    const isOthers = item.assignee && fold(item.assignee) !== fold(assignee) &&
-      !elsewhere.released.has(item);
-    return readiness.obstacleOf(item) ??
-      (isOthers ? { kind: "claimed", text: `is assigned to ${item.assignee}` } : undefined);
-  };
+  const { actor } = request;
+  const assignee = requiredTitle("assignee", actor.assignee);
+  const readiness = readinessIn(revision, elsewhere);
+  const named = request.id ? revision.items.get(request.id) : undefined;
+  const held = named
+    ? [{ item: named, ...readiness.stateOf(named) }].find(({ holder }) => isHeldBy(actor, holder))
+    : request.resumes && heldBy(actor, readiness).find(({ state }) => state === "doing");
+  if (held) {
+    const { item, state, holder } = held;
+    return { item, state, step: readiness.stepOf(item.id), resumed: holder };
+  }
 
-  const chosen: Claimed | undefined = request.id === undefined
-    ? readiness.ranked().find(({ item }) => !obstacleOf(item))
-    : { item: revision.items.get(request.id) };
-  if (!chosen) throw nothingReady([...plan.items.values()].map((item) => obstacleOf(item)!));
+  const obstacleOf = (item: Item): Obstacle | undefined => {
+    const { obstacle } = readiness.stateOf(item);
+    // Work that was begun in nobody's name is there for the asking.
+    const isFree = !obstacle ||
+      (named && (obstacle.kind === "started" || obstacle.kind === "delivered"));
+    if (!isFree) return obstacle;
+    const isOthers = item.assignee && !isHeldBy(actor, item) && !elsewhere.released.has(item);
+    return isOthers ? { kind: "claimed", text: `is assigned to ${item.assignee}` } : undefined;
+  };
+  const passes = matcherFor({ ...request.filter, anyDepth: true }, readiness);
+  const isWanted = (item: Item) => passes({ item, isArchived: false });
+  const chosen: { item: Item; reason?: string } | undefined = named
+    ? { item: named }
+    : readiness.ranked().find(({ item }) => isWanted(item) && !obstacleOf(item));
+  if (!chosen) {
+    const all = [...currentPlan(revision).items.values()];
+    const wanted = all.filter(isWanted);
+    throw nothingReady(wanted.map((item) => obstacleOf(item)!), all.length - wanted.length);
+  }
   const { id } = chosen.item;
   const obstacle = obstacleOf(chosen.item);
-  // Work that was begun in nobody's name is there for the asking.
-  if (obstacle && obstacle.kind !== "started") throw notClaimable(id, obstacle);
+  if (obstacle) throw notClaimable(id, obstacle);
 
-  const assigned = setTracking(revision, chosen.item, { status: "doing", assignee });
+  const assigned = setTracking(revision, revision.items.get(id), { status: "doing", assignee });
   const item = setField(revision, assigned, { key: "claimed", value: revision.now.toISOString() });
   revision.items.requestStamp();
   revision.file(BACKLOG, `claim ${id}`);
-  return { ...chosen, item, step: readiness.stepOf(id) };
+  return { ...chosen, item, state: "doing", step: readiness.stepOf(id) };
+}
+
+/** Claims an item or finds the one that is held, and sets its step running. */
+export function startItem(
+  revision: Revision,
+  request: ClaimRequest,
+  elsewhere: Elsewhere,
+): Claimed {
+  const claimed = claimItem(revision, { ...request, resumes: true }, elsewhere);
+  const { step, state, resumed } = claimed;
+  if (step?.row.status === "⬜" && state === "doing" && !resumed?.worktree) {
+    updateProgress(revision, { phase: step.phase.name, steps: [step.row.step], status: "🔄" });
+  }
+  return claimed;
+}
+
+/** What the actor holds, the latest claim first. */
+export function heldBy(actor: Actor, readiness: Readiness): ReturnType<Readiness["held"]> {
+  const time = ({ claimed }: Holder) => Date.parse(claimed ?? "") || 0;
+  return readiness.held().filter(({ holder }) => isHeldBy(actor, holder))
+    .sort((a, b) => time(b.holder) - time(a.holder));
+}
+
+export function isHeldBy({ name, assignee }: Actor, holder: Holder | undefined): boolean {
+  const held = fold(holder?.assignee ?? "");
+  return held === fold(assignee) || (held === fold(name) && !holder?.worktree);
+}
+
+/** The one item that a command without an ID means. */
+export function ownItem(revision: Revision, actor: Actor, elsewhere: Elsewhere): Item {
+  const readiness = readinessIn(revision, elsewhere);
+  const own = heldBy(actor, readiness);
+  const doing = own.filter(({ state }) => state === "doing");
+  const [meant, ...more] = doing.length > 0 ? doing : own;
+  if (meant && more.length === 0) return meant.item;
+  const names = (meant ? own : readiness.held()).slice(0, 5)
+    .map(({ item, holder }) => meant ? item.id : `${item.id} by ${holder.assignee ?? "nobody"}`)
+    .join(", ");
+  throw new StepwellError(
+    "NOT_CLAIMED",
+    `${actor.assignee} holds ${meant ? `several items: ${names}` : "no item"}`,
+    {
+      hint: `Give the item's ID.${!meant && names ? ` Held are ${names}.` : ""}`,
+    },
+  );
 }
 
 /** Gives the item as it was while claimed. With `assignee`, only that one's claim is released. */
@@ -77,9 +157,9 @@ export function releaseItem(
 ): Item {
   const item = revision.items.get(id);
   if (!isTaken(item) && !item.assignee) {
-    const there = elsewhere.taken.get(id);
-    throw new StepwellError("NOT_CLAIMED", `${id} ${there?.text ?? "is not claimed"}`, {
-      hint: there?.kind === "claimed"
+    const { holder, obstacle } = readinessIn(revision, elsewhere).stateOf(item);
+    throw new StepwellError("NOT_CLAIMED", `${id} ${holder ? obstacle!.text : "is not claimed"}`, {
+      hint: elsewhere.taken.get(id)?.item
         ? "Release it there: give that folder as the root."
         : "`stepwell status` lists the claims.",
     });
@@ -98,22 +178,12 @@ export function releaseItem(
   return item;
 }
 
-/** The items and steps as earlier planners of this revision have left them. */
-function currentPlan(revision: Revision): Pick<Plan, "items" | "progress"> {
-  const items = new Map(revision.plan.items);
-  for (const id of revision.retiredIds) items.delete(id);
-  for (const { item: { id } } of revision.items.written()) items.set(id, revision.items.get(id));
-  const progress = revision.hasTouched(PROGRESS)
-    ? readProgress(revision.file(PROGRESS).lines)
-    : revision.plan.progress;
-  return { items, progress };
-}
-
-function nothingReady(obstacles: readonly Obstacle[]): StepwellError {
+function nothingReady(obstacles: readonly Obstacle[], filteredOut: number): StepwellError {
   const counts: Partial<Record<Obstacle["kind"], number>> = {};
   for (const { kind } of obstacles) counts[kind] = (counts[kind] ?? 0) + 1;
   const tally = Object.entries(counts)
-    .map(([kind, count]) => `${count} ${TALLY_WORDS[kind as Obstacle["kind"]]}`).join(", ");
+    .map(([kind, count]) => `${count} ${TALLY_WORDS[kind as Obstacle["kind"]]}`)
+    .concat(filteredOut > 0 ? [`${filteredOut} outside the filters`] : []).join(", ");
   return new StepwellError("NOTHING_READY", `nothing is ready: ${tally || "no item is open"}`, {
     hint: tally
       ? "`stepwell status` lists the claims, and `stepwell graph` what waits for what."

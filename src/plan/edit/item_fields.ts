@@ -1,9 +1,9 @@
 import { quote, StepwellError } from "../../base/error.ts";
-import { continuesParagraph } from "../../markdown/wrapping.ts";
-import { readDate } from "../format/dates.ts";
+import { DATE_FORMS, readGivenDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { readItemStatus } from "../format/vocabulary.ts";
 import { boldLabel } from "../house_style.ts";
+import type { Place } from "../item/body_parts.ts";
 import {
   byTrackingKey,
   type FieldKey,
@@ -13,15 +13,22 @@ import {
   TRACKING_KEYS,
   type TrackingKey,
 } from "../item/field_table.ts";
-import { isIndented, splitIds } from "../item/fields.ts";
+import { endOfBullet, splitIds } from "../item/fields.ts";
 import { type Item, textsOf } from "../item/item.ts";
+import { stepsOfItems } from "../progress/item_steps.ts";
 import { oneLine } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
 
 /** Sets and clears tracking fields, each without touching the rest of the body. */
 export function setTracking(revision: Revision, item: Item, tracking: Tracking): Item {
-  const values = byTrackingKey((key) => writtenValue(key, tracking[key]));
+  const values = byTrackingKey((key) => writtenValue(key, tracking[key], revision.now));
+  // Left unsaid, the status of such an item would be `review`.
+  if (
+    tracking.status === "todo" && stepsOfItems(revision.plan.progress).get(item.id)?.areFinished
+  ) {
+    values.status = "todo";
+  }
   const oldStatus = item.value("status");
   if (tracking.status && oldStatus && !readItemStatus(oldStatus)) {
     revision.warnings.push(`The status of ${item.id} was ${quote(oldStatus)}; that text is gone.`);
@@ -49,12 +56,7 @@ export function setField(
   const { holds, labels } = fieldRow(key);
   const linesOf = ({ fields }: Item) => fields.filter((field) => field.key === key);
   const [first, ...others] = holds === "repeats" && value !== "" ? [] : linesOf(item);
-  // From the last, so that the indexes of the others stay valid.
-  for (const field of [...others.reverse(), ...(first && value === "" ? [first] : [])]) {
-    const texts = textsOf(item).toSpliced(field.index, field.count);
-    while (texts.at(-1)!.trim() === "") texts.pop();
-    item = revision.items.rewrite(item, texts);
-  }
+  item = withoutLines(revision, item, first && value === "" ? [first, ...others] : others);
   if (value === "" || first?.value === value) return item;
 
   let texts = textsOf(item);
@@ -85,25 +87,42 @@ export function withBody(revision: Revision, texts: string[], body: readonly str
   return texts.concat(needsSpace ? [""] : [], body);
 }
 
-/** A new field goes below the last one, and below all that hangs from it. */
+/** The same for bullets, which join a list and stand apart from anything else. */
+export function withBullets(
+  revision: Revision,
+  texts: string[],
+  bullets: readonly string[],
+): string[] {
+  const joins = texts.length === 1 || /^[-*+ ]/.test(texts.at(-1)!);
+  return withBody(revision, texts, joins ? bullets : ["", ...bullets]);
+}
+
+/** A new field goes below the last one and all that hangs from it, but above the notes. */
 function withNewField(revision: Revision, item: Item, line: string): string[] {
-  const { block } = item;
-  const last = item.fields.at(-1);
-  if (!last) return withBody(revision, textsOf(item), [line]);
-  let end = last.index + 1;
-  for (let index = end; index < block.length; index++) {
-    const next = block[index]!;
-    const isTight = index === end;
-    // Within a fence that started under the bullet, any line belongs to it.
-    const staysHidden = isTight && next.kind === "hidden" && block[index - 1]!.kind === "hidden";
-    if (isIndented(next) || staysHidden || (isTight && continuesParagraph(next))) end = index + 1;
-    else if (next.kind !== "blank") break;
-  }
-  return textsOf(item).toSpliced(end, 0, line);
+  const last = item.fields.findLast(({ key }) => key !== "note");
+  const index = last ? endOfBullet(item.block, last.index) : item.fields[0]?.index;
+  return index === undefined
+    ? withBody(revision, textsOf(item), [line])
+    : textsOf(item).toSpliced(index, 0, line);
+}
+
+/** The item without these lines. */
+export function withoutLines(revision: Revision, item: Item, places: readonly Place[]): Item {
+  if (places.length === 0) return item;
+  const gone = new Set(
+    places.flatMap(({ index, count }) => Array.from({ length: count }, (_, line) => index + line)),
+  );
+  const texts = textsOf(item).filter((_, index) => !gone.has(index));
+  while (texts.at(-1)!.trim() === "") texts.pop();
+  return revision.items.rewrite(item, texts);
 }
 
 /** A caller's value as the field's line will have it. */
-function writtenValue(key: TrackingKey, given: Tracking[TrackingKey]): string | undefined {
+function writtenValue(
+  key: TrackingKey,
+  given: Tracking[TrackingKey],
+  now: Date,
+): string | undefined {
   if (given === undefined) return undefined;
   const { type, empty, input: { noun } } = ITEM_FIELDS[key];
   if (given === empty) return "";
@@ -111,16 +130,16 @@ function writtenValue(key: TrackingKey, given: Tracking[TrackingKey]): string | 
     type === "id"
       ? checkedId(text)
       : type === "date"
-      ? checkedDate(noun, text)
+      ? checkedDate(text, { noun, now })
       : oneLine(noun, text);
   return typeof given === "string" ? checked(given) : listOf(noun, given.map(checked));
 }
 
-function checkedDate(noun: string, text: string): string {
-  const reading = readDate(text);
+function checkedDate(text: string, { noun, now }: { noun: string; now: Date }): string {
+  const reading = readGivenDate(text, now);
   if (reading.date !== undefined) return reading.date;
   throw new StepwellError("INVALID_DATE", `invalid ${noun} ${quote(text)}: ${reading.problem}`, {
-    hint: "Write it as YYYY-MM-DD.",
+    hint: DATE_FORMS,
   });
 }
 

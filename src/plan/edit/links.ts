@@ -41,10 +41,18 @@ export function checkNewLinks(
     const loop = loopOf.get(waiting);
     if (!loop?.has(awaited)) continue;
     const way = waiting === awaited ? [waiting] : dependencies.path(awaited, waiting, loop)!;
-    const cycle = [waiting].concat(way);
-    throw new StepwellError("DEP_CYCLE", `this link would close a cycle: ${describeChain(cycle)}`, {
-      hint: "Each item there would wait for the next. Drop one of those links first.",
-      data: { cycle },
-    });
+    throw cycleError([waiting].concat(way));
   }
+  if (loopOf.size === 0) return;
+  // A child waits for its parent's dependencies, so a cycle need not hold the link that made it.
+  const looped = new Set(dependenciesOf(before).loops().flatMap((loop) => [...loop]));
+  const start = [...loopOf.keys()].find((id) => !looped.has(id));
+  if (start !== undefined) throw cycleError(dependencies.path(start, start, loopOf.get(start))!);
+}
+
+function cycleError(cycle: string[]): StepwellError {
+  return new StepwellError("DEP_CYCLE", `this link would close a cycle: ${describeChain(cycle)}`, {
+    hint: "Each item there would wait for the next. Drop one of those links first.",
+    data: { cycle },
+  });
 }

@@ -65,9 +65,15 @@ export class OpenItems {
     return first ? [first].concat(this.#repeats().get(id) ?? []) : [];
   }
 
-  /** The first item with the ID, ticked or not. */
+  /** The item with the ID, ticked or not. Of two, none is taken on a guess. */
   get(id: string): Item {
-    const [item] = this.all(id);
+    const [item, twin] = this.all(id);
+    if (twin) {
+      const titles = `${quote(item!.title)} and ${quote(twin.title)}`;
+      throw new StepwellError("ID_DUPLICATE", `two items have the ID ${id}: ${titles}`, {
+        hint: "Nothing was written. `stepwell repair` gives the second one an ID of its own.",
+      });
+    }
     if (item) return item;
     const { plan, retiredIds } = this.#revision;
     if (plan.knows(id) || retiredIds.has(id)) {

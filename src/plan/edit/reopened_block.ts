@@ -36,9 +36,11 @@ export function openTexts(revision: Revision, item: Item, entry: IndexEntry | un
   const { heading, fields } = item;
   const note = closingNote(item, entry);
   if (note) revision.warnings.push(`${item.id} loses its note "${note.label}: ${note.value}".`);
+  const signed = fields.findLast(({ key }) => key === "finished");
   const texts = textsOf(item);
   for (const field of fields.toReversed()) {
-    if (field === note || field.key === "archivedFrom") texts.splice(field.index, field.count);
+    const isClosing = field.key === "archivedFrom" || (field === signed && item.finished);
+    if (field === note || isClosing) texts.splice(field.index, field.count);
   }
   while (texts.at(-1)!.trim() === "") texts.pop();
   const titled = texts[0]!.slice(0, texts[0]!.length - heading.tail.length);

@@ -3,6 +3,7 @@ import { BACKLOG } from "../format/paths.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import { withMark } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
+import { type GivenSignature, writeSignature } from "../item/signature.ts";
 import { pairedIndex } from "../validate/validate.ts";
 import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
@@ -13,28 +14,30 @@ import { warnOfStrays } from "./update_item.ts";
 export interface Retirement {
   id: string;
   note?: string;
+  /** When and by whom, if that is known. */
+  finished?: GivenSignature;
 }
 
 /** Moves a finished item to the archive, ticked, and lists it in the index. */
-export function archiveItem(revision: Revision, { id, note = "" }: Retirement): Item {
+export function archiveItem(revision: Revision, { id, note = "", finished }: Retirement): Item {
   const item = revision.items.get(id);
   const given = oneLine("note", note);
   const citation = revision.finish(item);
   const full = given && citation ? `${given}; ${citation}` : given || citation;
-  return retire(revision, item, { outcome: "done", note: full });
+  return retire(revision, item, { outcome: "done", note: full, finished });
 }
 
 /** Moves a dropped item to the archive, unticked, and lists it in the index as removed. */
-export function removeItem(revision: Revision, { id, note = "" }: Retirement): Item {
+export function removeItem(revision: Revision, { id, note = "", finished }: Retirement): Item {
   const item = revision.items.get(id);
   revision.items.requestStamp();
-  return retire(revision, item, { outcome: "removed", note: oneLine("note", note) });
+  return retire(revision, item, { outcome: "removed", note: oneLine("note", note), finished });
 }
 
 function retire(
   revision: Revision,
   item: Item,
-  { outcome, note }: { outcome: "done" | "removed"; note: string | undefined },
+  { outcome, note, finished }: Omit<Retirement, "id"> & { outcome: "done" | "removed" },
 ): Item {
   const { id } = item;
   const verb = outcome === "done" ? "archive" : "remove";
@@ -46,6 +49,11 @@ function retire(
   const mark = outcome === "removed" ? " " : item.heading.mark === "X" ? "X" : "x";
   texts[0] = withMark(texts[0]!, mark);
   const closing = note ? [fieldLine(revision, item, { key: outcome, value: note })] : [];
+  if (finished) {
+    closing.unshift(
+      fieldLine(revision, item, { key: "finished", value: writeSignature(finished) }),
+    );
+  }
   const { section, priority } = item;
   // `reopen` finds the usual section by the priority; any other must be on record.
   if (

@@ -78,6 +78,7 @@ export class Revision {
   readonly #finished = new Map<string, Item>();
   readonly #locales = new Map<string, Locale>();
   readonly #otherChanges: FileChange[] = [];
+  readonly #lastWords: (() => void)[] = [];
   #items: OpenItems | undefined;
 
   constructor(plan: Plan, options: RevisionOptions) {
@@ -132,7 +133,13 @@ export class Revision {
     return this.#options.citations?.get(item.id);
   }
 
+  /** Puts off a warning until all planners have run, since a later one may take its cause away. */
+  afterPlanners(warn: () => void): void {
+    this.#lastWords.push(warn);
+  }
+
   conclude<T>(value: T): Revised<T> {
+    for (const warn of this.#lastWords) warn();
     this.#items?.renewStamp();
     const rank = ({ path }: FileChange) => path === BACKLOG ? 0 : path === PROGRESS ? 1 : 2;
     const changes = [...this.#files.values()].flatMap((file) => this.#changeOf(file) ?? [])

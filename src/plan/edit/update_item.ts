@@ -3,25 +3,25 @@ import { BULLET } from "../../markdown/wrapping.ts";
 import { BACKLOG } from "../format/paths.ts";
 import type { PriorityIcon } from "../format/vocabulary.ts";
 import { normalDash } from "../house_style.ts";
-import { type Tracking, TRACKING_KEYS } from "../item/field_table.ts";
+import type { Tracking } from "../item/field_table.ts";
 import { resemblesItemHeading, writeItemHeading } from "../item/heading.ts";
 import { type Item, type Section, textsOf } from "../item/item.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
+import { type CriteriaEdit, editCriteria } from "./criteria.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import { setTracking, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
+import { type Rewording, rewordItem, warnOfLosses } from "./reword_item.ts";
 
 /** A slot within a section, from 1. */
 export type Position = "top" | "bottom" | number;
 
-export interface ItemUpdate extends Tracking {
+export interface ItemUpdate extends Tracking, CriteriaEdit, Partial<Rewording> {
   id: string;
   title?: string;
   priority?: PriorityIcon;
   section?: string;
   position?: Position;
-  /** Replaces the whole body. */
-  text?: string;
   append?: string;
 }
 
@@ -36,12 +36,16 @@ export function updateItem(revision: Revision, request: ItemUpdate): Item {
   item = setHeading(revision, item, { ...request, priority: request.priority ?? inherited });
   const before = item;
   if (request.text !== undefined) {
-    item = setBody(revision, item, request.text);
+    item = rewordItem(revision, item, { ...request, text: request.text });
     // Rewording an item must not free it from its proof.
     if (!item.work.check) item = setTracking(revision, item, { check: before.checks });
   }
   item = appendText(revision, setTracking(revision, item, request), request.append);
-  if (request.text !== undefined) warnOfLosses(revision, { before, after: item, request });
+  if (request.text !== undefined) {
+    warnOfStrays(revision, before, "is replaced along with");
+    warnOfLosses(revision, { before, after: item, request });
+  }
+  item = editCriteria(revision, item, request);
   item = move(revision, item, { section, position: request.position });
   items.requestStamp();
   revision.file(BACKLOG, `update ${item.id}`);
@@ -68,20 +72,6 @@ export function warnOfStrays(revision: Revision, item: Item, fate: string): void
     revision.warnings.push(
       `${quote(text)} looks like an item, and ${fate} the body of ${item.id}.`,
     );
-  }
-}
-
-/** A new body takes the old one's fields with it, which its author may not have in mind. */
-function warnOfLosses(
-  revision: Revision,
-  { before, after, request }: { before: Item; after: Item; request: ItemUpdate },
-): void {
-  warnOfStrays(revision, before, "is replaced along with");
-  const lost = TRACKING_KEYS
-    .filter((key) => before.value(key) && !after.value(key) && request[key] === undefined)
-    .map((key) => `${before.field(key)!.label}: ${before.value(key)}`);
-  if (lost.length > 0) {
-    revision.warnings.push(`The new text of ${after.id} drops ${lost.join("; ")}.`);
   }
 }
 
@@ -124,18 +114,6 @@ function setHeading(
   confirmReadsBack("the title", changed.title, title);
   confirmReadsBack("the priority", changed.priority, change.priority || item.priority);
   return changed;
-}
-
-function setBody(revision: Revision, item: Item, text: string): Item {
-  const body = bodyLines(text);
-  const texts = textsOf(item);
-  const keepsSpacing = texts.length > 1 && body.length > 0;
-  return revision.items.rewrite(
-    item,
-    keepsSpacing
-      ? texts.slice(0, item.bodyStart).concat(body)
-      : withBody(revision, [texts[0]!], body),
-  );
 }
 
 function move(

@@ -21,6 +21,31 @@ const MONTHS = [
   "december dezember",
 ].map((names) => names.split(" "));
 
+const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
+const NAMED_DAYS = new Map([["yesterday", -1], ["today", 0], ["tomorrow", 1]]);
+
+export const DATE_FORMS = "Write it as YYYY-MM-DD, tomorrow, a weekday, +3d or +2w.";
+
+/**
+ * Reads a caller's date, which may also count from today. A weekday is the next such day, or with
+ * `looksBack` the last one, and never today. A file has no such dates: they would move each day.
+ */
+export function readGivenDate(text: string, now: Date, { looksBack = false } = {}): DateReading {
+  const days = daysFromToday(fold(text), now, looksBack ? -1 : 1);
+  if (days === undefined) return readDate(text);
+  return { date: localDate(new Date(now.getFullYear(), now.getMonth(), now.getDate() + days)) };
+}
+
+function daysFromToday(word: string, now: Date, direction: number): number | undefined {
+  const [, sign, count, unit] = /^([+-])?(\d{1,4}) ?(d|w)(?:ays?|eeks?)?$/.exec(word) ?? [];
+  if (count) {
+    return (sign ? Number(`${sign}1`) : direction) * Number(count) * (unit === "w" ? 7 : 1);
+  }
+  const weekday = word.length < 3 ? -1 : WEEKDAYS.findIndex((name) => name.startsWith(word));
+  if (weekday < 0) return NAMED_DAYS.get(word);
+  return direction * ((direction * (weekday - now.getDay()) + 6 + 7) % 7 + 1);
+}
+
 /** Reads a date as people type it. Text after the date is ignored. */
 export function readDate(text: string): DateReading {
   const typed = fold(text.slice(0, 100)).replace(/[`*]/g, "")

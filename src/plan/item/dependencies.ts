@@ -1,12 +1,15 @@
 import type { Item } from "./item.ts";
 
+const NONE: readonly string[] = [];
+
 /** Which items of `BACKLOG.md` wait for which. No walk here recurses, so chains can be any length. */
 export class Dependencies {
   readonly #items: ReadonlyMap<string, Item>;
   readonly #children = new Map<string, string[]>();
   /** Those that may wait for any. */
   readonly #waiting: string[] = [];
-  readonly #waits = new Map<string, string[]>();
+  readonly #waits = new Map<string, readonly string[]>();
+  readonly #handedDown = new Map<string, readonly string[]>();
 
   constructor(items: ReadonlyMap<string, Item>) {
     this.#items = items;
@@ -21,16 +24,58 @@ export class Dependencies {
 
   /** The items in `BACKLOG.md` that name this one as their parent. */
   childrenOf(id: string): readonly string[] {
-    return this.#children.get(id) ?? [];
+    return this.#children.get(id) ?? NONE;
   }
 
-  /** The items in `BACKLOG.md` that this one directly waits for: its dependencies and children. */
+  /** Its open parent, that one's open parent, and so on. */
+  *ancestorsOf(id: string): Generator<Item> {
+    const seen = new Set([id]);
+    for (
+      let item = this.#parentOf(id);
+      item?.open && !seen.has(item.id);
+      item = this.#parentOf(item.id)
+    ) {
+      seen.add(item.id);
+      yield item;
+    }
+  }
+
+  /** What it waits for only because an item that it is part of does. */
+  inheritedBy(id: string): readonly string[] {
+    const unknown: Item[] = [];
+    let inherited = NONE;
+    for (const ancestor of this.#parentOf(id) ? this.ancestorsOf(id) : []) {
+      const known = this.#handedDown.get(ancestor.id);
+      if (known) {
+        inherited = known;
+        break;
+      }
+      unknown.push(ancestor);
+    }
+    for (const ancestor of unknown.reverse()) {
+      // A parent that lists its own parts as dependencies only says what holds anyway.
+      const outside = this.#dependenciesOf(ancestor.id).filter((other) =>
+        !this.isPartOf(other, ancestor.id)
+      );
+      this.#handedDown.set(ancestor.id, inherited = union(outside, inherited));
+    }
+    return inherited;
+  }
+
+  /** Whether it is a child of `ancestor`, at any depth. */
+  isPartOf(id: string, ancestor: string): boolean {
+    for (const item of this.ancestorsOf(id)) if (item.id === ancestor) return true;
+    return false;
+  }
+
+  /**
+   * The items in `BACKLOG.md` that this one directly waits for: its dependencies, its children, and
+   * the dependencies of the items that it is part of.
+   */
   waitsFor(id: string): readonly string[] {
     let ids = this.#waits.get(id);
     if (ids) return ids;
-    ids = this.#items.get(id)?.dependsOn.filter((other) => this.#items.has(other)) ?? [];
-    const children = this.#children.get(id);
-    if (children) ids = [...new Set(ids.concat(children))];
+    ids = union(union(this.#dependenciesOf(id), this.childrenOf(id)), this.inheritedBy(id));
     this.#waits.set(id, ids);
     return ids;
   }
@@ -104,6 +149,21 @@ export class Dependencies {
     }
     return loops;
   }
+
+  #dependenciesOf(id: string): readonly string[] {
+    const named = this.#items.get(id)?.dependsOn ?? NONE;
+    return named.length > 0 ? named.filter((other) => this.#items.has(other)) : NONE;
+  }
+
+  #parentOf(id: string): Item | undefined {
+    const parent = this.#items.get(id)?.parent;
+    return parent === undefined ? undefined : this.#items.get(parent);
+  }
+}
+
+function union(some: readonly string[], others: readonly string[]): readonly string[] {
+  if (some.length === 0) return others;
+  return others.length === 0 ? some : [...new Set(some.concat(others))];
 }
 
 interface Visit {

@@ -32,7 +32,7 @@ export interface FieldInput {
 
 const ONE = { holds: "one", merge: "conflict", empty: "" } as const;
 const LIST = { holds: "list", merge: "conflict", empty: [] } as const;
-const CLOSING_NOTE = { ...ONE, type: "text", merge: "keepBoth", isProse: true } as const;
+const REMARK = { ...ONE, type: "text", merge: "keepBoth", isProse: true } as const;
 
 /** New fields enter an item in this order. */
 export const ITEM_FIELDS = {
@@ -56,7 +56,7 @@ export const ITEM_FIELDS = {
     ...ONE,
     labels: { en: "Due", de: "Fällig" },
     type: "date",
-    input: { noun: "due date", description: "YYYY-MM-DD", placeholder: "DATE" },
+    input: { noun: "due date", description: "YYYY-MM-DD, friday or +3d", placeholder: "DATE" },
     column: "due",
   },
   tags: {
@@ -90,6 +90,18 @@ export const ITEM_FIELDS = {
       placeholder: "STEPS",
     },
   },
+  droppedCheck: {
+    ...LIST,
+    labels: { en: "Dropped check", de: "Entfallene Prüfung" },
+    type: "text",
+  },
+  defer: {
+    ...ONE,
+    labels: { en: "Deferred until", de: "Zurückgestellt bis" },
+    type: "date",
+    input: { noun: "deferral date", description: "Not ready before this day", placeholder: "DATE" },
+    column: "deferred_until",
+  },
   formerly: { ...ONE, labels: { en: "Formerly", de: "Früher" }, type: "text" },
   source: {
     ...ONE,
@@ -103,8 +115,10 @@ export const ITEM_FIELDS = {
     type: "text",
     isProse: true,
   },
-  done: { ...CLOSING_NOTE, labels: { en: "Done", de: "Erledigt" } },
-  removed: { ...CLOSING_NOTE, labels: { en: "Removed", de: "Entfernt" } },
+  note: { ...REMARK, labels: { en: "Note", de: "Notiz" }, holds: "repeats" },
+  finished: { ...REMARK, labels: { en: "Finished", de: "Abgeschlossen" } },
+  done: { ...REMARK, labels: { en: "Done", de: "Erledigt" } },
+  removed: { ...REMARK, labels: { en: "Removed", de: "Entfernt" } },
 } as const satisfies Record<string, FieldRow>;
 
 type Rows = typeof ITEM_FIELDS;

@@ -126,6 +126,20 @@ export function skimWorkFields(itemText: string): WorkValues | undefined {
   return values ?? NO_VALUES;
 }
 
+/** The index after the bullet at `start`, and after all that hangs from it. */
+export function endOfBullet(block: readonly Line[], start: number): number {
+  let end = start + 1;
+  for (let index = end; index < block.length; index++) {
+    const next = block[index]!;
+    const isTight = index === end;
+    // Within a fence that started under the bullet, any line belongs to it.
+    const staysHidden = isTight && next.kind === "hidden" && block[index - 1]!.kind === "hidden";
+    if (isIndented(next) || staysHidden || (isTight && continuesParagraph(next))) end = index + 1;
+    else if (next.kind !== "blank") break;
+  }
+  return end;
+}
+
 export function isIndented(line: Line | undefined): boolean {
   return line !== undefined && line.kind !== "blank" &&
     (line.text[0] === " " || line.text[0] === "\t");

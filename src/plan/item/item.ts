@@ -2,6 +2,7 @@ import { unescapeBlock } from "../../markdown/escape.ts";
 import { joinLines, type Line } from "../../markdown/lines.ts";
 import { Extent, Source } from "../../markdown/source.ts";
 import type { ItemStatus, Priority, PriorityIcon } from "../format/vocabulary.ts";
+import { type Criterion, type Note, readCriteria, readNotes } from "./body_parts.ts";
 import { type FieldKey, type FieldValue, isWorkKey, type WorkKey } from "./field_table.ts";
 import {
   type Field,
@@ -13,6 +14,7 @@ import {
   workValuesOf,
 } from "./fields.ts";
 import { isBacklogStructure, type ItemHeading, readItemHeading } from "./heading.ts";
+import { readSignature, type Signature } from "./signature.ts";
 
 /** A part of a file that edits treat as a whole: an item, an index entry, a row or a phase. */
 export interface Unit {
@@ -121,11 +123,11 @@ export class Item extends Extent {
     return this.knownFields ??= readFields(this.block);
   }
 
-  /** Whether it has a body with no field bullet in it. */
+  /** Whether it has a body with neither a field bullet nor a criterion in it. */
   get isUnstructured(): boolean {
-    if (this.hidesText) return this.fields.length === 0;
     const { written } = this;
-    return !hasFieldBullet(written) && /[\r\n]/.test(written);
+    const hasField = this.hidesText ? this.fields.length > 0 : hasFieldBullet(written);
+    return !hasField && /[\r\n]/.test(written) && this.criteria.length === 0;
   }
 
   /** The values of the fields that track work, by key. Most items have none. */
@@ -174,6 +176,22 @@ export class Item extends Extent {
 
   get parent(): string | undefined {
     return this.get("parent");
+  }
+
+  get notes(): Note[] {
+    return readNotes(this.block, this.fields);
+  }
+
+  get criteria(): Criterion[] {
+    // Most items have no box but their heading's, and their lines need not be read.
+    const mayHaveOne = /[\r\n].*\[[ xX\u00A0]\]/.test(this.written);
+    return mayHaveOne ? readCriteria(this.block, this.notes) : [];
+  }
+
+  /** When it was finished and by whom, if `done` or an import recorded that. */
+  get finished(): Signature | undefined {
+    return readSignature(this.fields.findLast(({ key }) => key === "finished")?.value ?? "")
+      .signature;
   }
 
   /** The pipeline steps that must pass before it is done. */

@@ -47,6 +47,7 @@ export function toDot({ nodes, edges }: Graph): string {
   ].join("\n");
 }
 
-function labelOf({ id, title, status }: GraphNode): string {
-  return `${id} ${title}${status === "todo" ? "" : ` (${status})`}`;
+function labelOf({ id, title, state }: GraphNode): string {
+  // The colour tells these two.
+  return `${id} ${title}${state === "ready" || state === "waiting" ? "" : ` (${state})`}`;
 }

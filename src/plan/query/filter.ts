@@ -1,13 +1,16 @@
-import { fold, type ItemStatus } from "../format/vocabulary.ts";
+import { fold, type Priority } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
-
-/** Where an item stands, also once it is archived. */
-export type ItemState = ItemStatus | "done" | "removed";
+import { type Placed, type State, type Status, statusOf } from "../item/state.ts";
+import type { Readiness } from "./readiness.ts";
 
 /** An item must meet every condition that is given. */
 export interface ItemFilter {
   /** Any of these. */
-  status?: readonly ItemState[];
+  status?: readonly Status[];
+  /** Any of these. */
+  state?: readonly State[];
+  /** Any of these. */
+  priority?: readonly Priority[];
   /** Empty for nobody. */
   assignee?: string;
   /** Any of these. */
@@ -19,37 +22,40 @@ export interface ItemFilter {
   dependsOn?: string;
   /** Empty for none. */
   parent?: string;
+  /** Whether `parent` also stands for its children's children. */
+  anyDepth?: boolean;
 }
 
 /** An item, and what only its surroundings can say of it. */
-export interface Listed {
-  item: Item;
-  isArchived: boolean;
+export interface Listed extends Placed {
   /** In place of the item's own, which may have been renamed since it was archived. */
   tags?: string[];
-}
-
-export function stateOf({ item, isArchived }: Listed): ItemState {
-  return !isArchived ? item.status : item.open ? "removed" : "done";
 }
 
 export function isOverdue({ item, isArchived }: Listed, today: string): boolean {
   return !isArchived && item.open && (item.due ?? today) < today;
 }
 
-export function matcherFor(filter: ItemFilter, today: string): (listed: Listed) => boolean {
-  const { status, assignee, dueBefore, dueAfter, overdue, dependsOn, parent } = filter;
+export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: Listed) => boolean {
+  const { today, dependencies } = readiness;
+  const { status, state, priority, assignee, dueBefore, dueAfter, overdue, dependsOn, parent } =
+    filter;
   const tags = new Set(filter.tags?.map(fold));
+  const isBelow = (item: Item, parent: string) =>
+    [item, ...filter.anyDepth && parent ? dependencies.ancestorsOf(item.id) : []]
+      .some((part) => fold(part.parent ?? "") === fold(parent));
   return (listed) => {
     const { item } = listed;
     const due = (dueBefore || dueAfter) && item.due;
-    return (!status?.length || status.includes(stateOf(listed))) &&
+    return (!status?.length || status.includes(statusOf(listed))) &&
+      (!priority?.length || priority.includes(item.priority)) &&
       (assignee === undefined || fold(item.assignee ?? "") === fold(assignee)) &&
       (tags.size === 0 || (listed.tags ?? item.tags).some((tag) => tags.has(fold(tag)))) &&
       (!dueBefore || (!!due && due <= dueBefore)) &&
       (!dueAfter || (!!due && due >= dueAfter)) &&
       (overdue === undefined || isOverdue(listed, today) === overdue) &&
       (!dependsOn || item.dependsOn.some((id) => fold(id) === fold(dependsOn))) &&
-      (parent === undefined || fold(item.parent ?? "") === fold(parent));
+      (parent === undefined || isBelow(item, parent)) &&
+      (!state?.length || state.includes(readiness.stateOf(item, listed).state));
   };
 }

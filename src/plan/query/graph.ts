@@ -1,21 +1,25 @@
 /** The items and their links, of the whole plan or of a part. */
 import { StepwellError, unknownIdHint } from "../../base/error.ts";
 import type { Priority } from "../format/vocabulary.ts";
+import { type ItemState, type State, type Status, statusOf } from "../item/state.ts";
 import { type Link, linkKey, type View, type ViewNode } from "../lists/views.ts";
-import { dependenciesOf, findItem, type Plan } from "../plan.ts";
-import { type ItemState, stateOf } from "./filter.ts";
+import { findItem, type Plan } from "../plan.ts";
 import { type Structure, structureOf } from "./graph_structure.ts";
+import type { Reading } from "./readiness.ts";
 
 /** An item in a graph. In a view it also has its position and note. */
 export interface GraphNode extends ViewNode {
   title: string;
   priority: Priority;
-  status: ItemState;
-  /** `waiting`: for its blockers, or because its status is `blocked`. */
+  state: State;
+  status: Status;
+  /** `waiting` if anything holds it back. An item that someone is at work on is `ready`. */
   readiness: "ready" | "waiting" | "done";
   /** The open items that it directly waits for, whether or not the graph shows them. */
   blockers: string[];
   assignee?: string;
+  /** The other worktree in which it is held. */
+  worktree?: string;
 }
 
 export interface GraphEdge extends Link {
@@ -38,24 +42,32 @@ export interface GraphScope {
   id?: string;
 }
 
-export function graphOf(plan: Plan, { view, id }: GraphScope = {}): Graph {
+const HELD_BACK: readonly State[] = ["waiting", "deferred", "blocked"];
+
+export function graphOf(reading: Reading, { view, id }: GraphScope = {}): Graph {
+  const { plan, readiness: { dependencies } } = reading;
   let places = (view?.nodes ?? wholePlan(plan, id)).filter((place) => plan.knows(place.id));
   places = [...new Map(places.map((place) => [place.id, place])).values()];
   let edges = edgesAmong(plan, places, view);
+  // A view shows the links that it was given, and so its order follows those alone.
+  let inherited = view
+    ? []
+    : places.flatMap(({ id: to }) => dependencies.inheritedBy(to).map((from) => ({ from, to })));
   if (id !== undefined) {
     if (!places.some((place) => place.id === id)) throw notInGraph(plan, id, view);
-    const related = relativesOf(id, edges);
+    const related = relativesOf(id, [...edges, ...inherited]);
     places = places.filter((place) => related.has(place.id));
-    edges = edges.filter(({ from, to }) => related.has(from) && related.has(to));
+    const isWithin = ({ from, to }: Link) => related.has(from) && related.has(to);
+    edges = edges.filter(isWithin);
+    inherited = inherited.filter(isWithin);
   }
-  const nodes = places.map((place) => nodeOf(plan, place));
+  const nodes = places.map((place) => nodeOf(reading, place));
   const structure = structureOf(
     nodes.map(({ id, readiness }) => ({ id, isDone: readiness === "done" })),
-    edges,
+    [...edges, ...inherited],
   );
   const ordered = new Set(structure.order);
   const stuck = new Set(nodes.map(({ id }) => id).filter((id) => !ordered.has(id)));
-  const dependencies = dependenciesOf(plan);
   const cycles = (stuck.size > 0 ? dependencies.loops() : []).flatMap((loop) => {
     const start = [...loop].find((id) => stuck.has(id));
     return start === undefined ? [] : [dependencies.path(start, start, loop)!];
@@ -89,21 +101,25 @@ function edgesAmong(plan: Plan, places: readonly ViewNode[], view: View | undefi
   return edges;
 }
 
-function nodeOf(plan: Plan, { id, x, y, collapsed, note }: ViewNode): GraphNode {
+function nodeOf({ plan, readiness }: Reading, { id, x, y, collapsed, note }: ViewNode): GraphNode {
   const item = findItem(plan, id);
   const isArchived = !plan.items.has(id);
-  const status = item && (isArchived || item.open) ? stateOf({ item, isArchived }) : "done";
-  const isDone = status === "done" || status === "removed";
-  const dependencies = dependenciesOf(plan);
-  const isWaiting = status === "blocked" || dependencies.isBlocked(id);
+  const { state, holder }: ItemState = item
+    ? readiness.stateOf(item, { isArchived })
+    : { state: "done" };
+  const isDone = state === "done" || state === "removed";
+  const { dependencies } = readiness;
+  const isWaiting = HELD_BACK.includes(state) || dependencies.isBlocked(id);
   return {
     id,
     title: item?.title ?? plan.indexed.get(id)!.value.summary,
     priority: item?.priority ?? "unknown",
-    status,
+    state,
+    status: item ? statusOf({ item, isArchived }) : "done",
     readiness: isDone ? "done" : isWaiting ? "waiting" : "ready",
     blockers: isDone ? [] : dependencies.waitsFor(id).filter((id) => plan.items.get(id)!.open),
-    assignee: item?.assignee,
+    assignee: holder?.assignee ?? item?.assignee,
+    worktree: holder?.worktree,
     x,
     y,
     collapsed,

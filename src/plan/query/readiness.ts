@@ -1,4 +1,4 @@
-/** Which items can be started now, and in what order the method takes them. */
+/** The states of one plan's items, and in what order the method takes them. */
 import {
   PRIORITIES,
   type Priority,
@@ -7,25 +7,16 @@ import {
 } from "../format/vocabulary.ts";
 import { Dependencies } from "../item/dependencies.ts";
 import type { Item } from "../item/item.ts";
-import type { Plan } from "../plan.ts";
-import type { Phase } from "../progress/phase.ts";
-import type { Row } from "../progress/progress.ts";
-import { citedIds, rowsByPhase } from "../progress/steps.ts";
-
-/** Why an item cannot be started. */
-export interface Obstacle {
-  kind: "finished" | "claimed" | "started" | "blocked" | "waiting";
-  /** Completes a sentence that starts with the item's ID. */
-  text: string;
-}
-
-/** What the other worktrees of the repository say about this one's items. */
-export interface Elsewhere {
-  /** The items that are claimed or finished there. */
-  taken: ReadonlyMap<string, Obstacle>;
-  /** The items whose claim here is a copy of one that was released there. */
-  released: ReadonlySet<Item>;
-}
+import {
+  type Holder,
+  type ItemState,
+  type OtherWorktrees,
+  stateOf,
+  type StepFacts,
+  type Surroundings,
+} from "../item/state.ts";
+import { dependenciesOf, Plan } from "../plan.ts";
+import { type ItemStep, stepsOfItems } from "../progress/item_steps.ts";
 
 export interface ReadyItem {
   item: Item;
@@ -33,70 +24,82 @@ export interface ReadyItem {
   reason: string;
 }
 
-/** A step of an active phase that cites an item. */
-export interface ItemStep {
-  row: Row;
-  phase: Phase;
-  isRunningPhase: boolean;
-}
-
 /** The items visited to count what all ready ones unblock, which would otherwise be quadratic. */
 const UNBLOCK_BUDGET = 500_000;
 const NO_DATE = "9999-99-99";
 
+/** What is going on outside the plan's files. */
+export interface Elsewhere extends OtherWorktrees {
+  /** The step on which a flow is working. */
+  flowStep?: string;
+}
+
+/** A plan, with all that is needed to tell its items' states. */
+export interface Reading {
+  plan: Plan;
+  readiness: Readiness;
+}
+
+const NOWHERE: Elsewhere = { taken: new Map(), released: new Set() };
+
 export class Readiness {
-  readonly #items: ReadonlyMap<string, Item>;
-  readonly #dependencies: Dependencies;
-  readonly #steps: Map<string, ItemStep>;
-  readonly #today: string;
-  readonly #elsewhere: Elsewhere | undefined;
+  readonly today: string;
+  readonly #plan: Pick<Plan, "items" | "progress">;
+  readonly #around: Surroundings;
 
   constructor(
-    { items, progress }: Pick<Plan, "items" | "progress">,
-    { today, elsewhere }: { today: string; elsewhere?: Elsewhere },
+    plan: Pick<Plan, "items" | "progress">,
+    { today, elsewhere = NOWHERE }: { today: string; elsewhere?: Elsewhere },
   ) {
-    this.#items = items;
-    this.#dependencies = new Dependencies(items);
-    this.#steps = stepsByItem(progress);
-    this.#today = today;
-    this.#elsewhere = elsewhere;
+    this.today = today;
+    this.#plan = plan;
+    const dependencies = plan instanceof Plan ? dependenciesOf(plan) : new Dependencies(plan.items);
+    const stepsOf = (id: string): StepFacts => {
+      const steps = stepsOfItems(plan.progress).get(id);
+      const next = steps?.open[0]?.row;
+      return {
+        blocked: next?.status === "⛔" ? next.step : undefined,
+        inFlow: steps?.open.find(({ row }) => row.step === elsewhere.flowStep)?.row.step,
+        areFinished: steps?.areFinished,
+      };
+    };
+    this.#around = { today, dependencies, worktrees: elsewhere, stepsOf };
   }
 
+  get dependencies(): Dependencies {
+    return this.#around.dependencies;
+  }
+
+  stateOf(item: Item, { isArchived = false } = {}): ItemState {
+    return stateOf({ item, isArchived }, this.#around);
+  }
+
+  /** The item's first unfinished step. */
   stepOf(id: string): ItemStep | undefined {
-    return this.#steps.get(id);
+    return stepsOfItems(this.#plan.progress).get(id)?.open[0];
   }
 
-  obstacleOf(item: Item): Obstacle | undefined {
-    const { id, status } = item;
-    if (!item.open) return { kind: "finished", text: "is ticked as done" };
-    const isHeld = isTaken(item) && !this.#elsewhere?.released.has(item);
-    if (isHeld && item.assignee) return { kind: "claimed", text: `is claimed by ${item.assignee}` };
-    const taken = this.#elsewhere?.taken.get(id);
-    if (taken) return taken;
-    if (status === "blocked") return { kind: "blocked", text: "has the status blocked" };
-    const row = this.#steps.get(id)?.row;
-    if (row?.status === "⛔") {
-      return { kind: "blocked", text: `is in the blocked step ${row.step}` };
-    }
-    if (this.#dependencies.isBlocked(id)) {
-      const awaited = this.#dependencies.waitsFor(id);
-      const more = awaited.length > 5 ? ` and ${awaited.length - 5} more` : "";
-      return { kind: "waiting", text: `waits for ${awaited.slice(0, 5).join(", ")}${more}` };
-    }
-    return isHeld ? { kind: "started", text: `has the status ${status}` } : undefined;
+  /** The open items that someone holds, here or in another worktree, in file order. */
+  held(): (ItemState & { item: Item; holder: Holder })[] {
+    return [...this.#plan.items.values()].flatMap((item) => {
+      const { work, id } = item;
+      const mayBeHeld = work.assignee || this.#around.worktrees.taken.has(id) || this.stepOf(id);
+      const state = mayBeHeld && this.stateOf(item);
+      return state && state.holder ? { ...state, item, holder: state.holder } : [];
+    });
   }
 
   /** The ready items: the running phase first, then by priority, due date and what they unblock. */
   ranked(): ReadyItem[] {
-    const isOpen = (id: string) => this.#items.get(id)!.open;
+    const isOpen = (id: string) => this.#plan.items.get(id)!.open;
     // The first test settles most items of a large plan, at a fraction of the cost.
-    const ready = [...this.#items.values()].filter((item) =>
-      !this.#dependencies.waitsFor(item.id).some(isOpen) && !this.obstacleOf(item)
+    const ready = [...this.#plan.items.values()].filter((item) =>
+      !this.dependencies.waitsFor(item.id).some(isOpen) && this.stateOf(item).state === "ready"
     );
     const limit = Math.max(50, Math.floor(UNBLOCK_BUDGET / ready.length));
     const countWaiting = this.#waitingCounter(limit);
     return ready.map((item) => {
-      const step = this.#steps.get(item.id);
+      const step = this.stepOf(item.id);
       const { priority, due = NO_DATE } = item;
       return {
         item,
@@ -116,7 +119,7 @@ export class Readiness {
       reason: [
         step?.isRunningPhase && `step ${step.row.step} of the running phase`,
         priorityText(item.priority),
-        due !== NO_DATE && `${due < this.#today ? "overdue since" : "due"} ${due}`,
+        due !== NO_DATE && `${due < this.today ? "overdue since" : "due"} ${due}`,
         unblocks > 0 && `unblocks ${unblocks}${unblocks === limit ? " or more" : ""}`,
       ].filter(Boolean).join(", "),
     }));
@@ -125,9 +128,9 @@ export class Readiness {
   /** Counts the items that wait for one, however indirectly, up to `limit`. */
   #waitingCounter(limit: number): (id: string) => number {
     const nodes = new Map<string, Waited>();
-    for (const id of this.#items.keys()) nodes.set(id, { waiting: [], seenFrom: undefined });
+    for (const id of this.#plan.items.keys()) nodes.set(id, { waiting: [], seenFrom: undefined });
     for (const [id, node] of nodes) {
-      for (const awaited of this.#dependencies.waitsFor(id)) nodes.get(awaited)!.waiting.push(node);
+      for (const awaited of this.dependencies.waitsFor(id)) nodes.get(awaited)!.waiting.push(node);
     }
     return (id) => {
       const start = nodes.get(id)!;
@@ -152,32 +155,4 @@ function priorityText(priority: Priority): string {
 interface Waited {
   waiting: Waited[];
   seenFrom: Waited | undefined;
-}
-
-/** Whether someone is at work on it. An assignee alone says only who should be. */
-export function isTaken(item: Item): boolean {
-  const { status } = item;
-  return status === "doing" || status === "review" ||
-    (item.value("claimed") !== undefined && item.assignee !== undefined);
-}
-
-/** Each item's first unfinished step. */
-function stepsByItem(progress: Plan["progress"]): Map<string, ItemStep> {
-  const phases = [...rowsByPhase(progress)];
-  const having = (status: Row["status"]) =>
-    phases.filter(([, rows]) => rows.some((row) => row.status === status)).map(([phase]) => phase);
-  // Between two steps none is running, yet the phase is under way.
-  const running = having("🔄").length > 0 ? having("🔄") : having("✅");
-  const steps = new Map<string, ItemStep>();
-  for (const [phase, rows] of phases) {
-    const isRunningPhase = running.includes(phase);
-    for (const row of rows.filter(({ status }) => status !== "✅")) {
-      for (const id of citedIds(row, phase)) {
-        const known = steps.get(id);
-        if (known && (known.isRunningPhase || !isRunningPhase)) continue;
-        steps.set(id, { row, phase, isRunningPhase });
-      }
-    }
-  }
-  return steps;
 }

@@ -4,9 +4,9 @@
  */
 import { quote, usageError } from "../../base/error.ts";
 import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import { type Placed, type Status, statusOf } from "../item/state.ts";
 import type { Plan } from "../plan.ts";
 import { phaseText } from "../progress/phase.ts";
-import { type ItemState, stateOf } from "./filter.ts";
 import { candidateFinder, FIT, fitOf, plainWord, termsOf } from "./search_terms.ts";
 
 /** An item or a phase that matches. */
@@ -16,7 +16,9 @@ export interface SearchHit {
   kind: "item" | "phase";
   title: string;
   /** A phase is `active` or `done`. */
-  state: ItemState | "active";
+  state: Status | "active";
+  /** Absent for a phase, and for an item that only an index names. */
+  placed?: Placed;
   /** The passage that matches best, as plain text. */
   snippet: string;
   /** Higher is better. It compares the hits of one search only. */
@@ -27,7 +29,7 @@ interface Entry extends Pick<SearchHit, "id" | "kind"> {
   /** Its heading and body. */
   text: string;
   /** What is worked out only for a hit that is shown. */
-  details(): Pick<SearchHit, "title" | "state">;
+  details(): Pick<SearchHit, "title" | "state" | "placed">;
 }
 
 /** An entry that has some of the terms, and by term how often and how exactly. */
@@ -141,11 +143,11 @@ export class Search {
 
   #describe(entry: Entry, score: number, rarities: readonly Rarity[]): SearchHit {
     const { id, kind, text } = entry;
-    const { title, state } = entry.details();
+    const { title, state, placed } = entry.details();
     const body = text.slice(headOf(text).length).replace(/^[ \t]*[-*+] |\*\*/gm, "")
       .replace(/\s+/g, " ").trim();
     const snippet = this.#passage(body || (text.startsWith("#") ? title : text), rarities);
-    return { id, kind, title, state, snippet, score: Number(score.toPrecision(3)) };
+    return { id, kind, title, state, placed, snippet, score: Number(score.toPrecision(3)) };
   }
 
   /** The text around its rarest, most exact match. */
@@ -188,7 +190,8 @@ function entriesOf(plan: Plan): Entry[] {
     for (const item of backlog.items) {
       const details = () => ({
         title: item.title,
-        state: stateOf({ item, isArchived }),
+        state: statusOf({ item, isArchived }),
+        placed: { item, isArchived },
       });
       entries.push({ id: item.id, kind: "item", text: item.raw, details });
     }

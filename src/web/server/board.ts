@@ -1,38 +1,59 @@
 /** The plan as the board shows it, in one reading. */
 import { VERSION } from "../../base/version.ts";
 import { explainError } from "../../host/explain_error.ts";
+import { tickedOf } from "../../operations/item_view.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { fold, PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
+import type { State } from "../../plan/item/state.ts";
 import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
-import { dependenciesOf } from "../../plan/plan.ts";
+import { readProject } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { foldersOf } from "../../store/plan/location.ts";
-import type { Board, Card, Project, Workspace } from "../protocol.ts";
+import type { Board, Card, Column, Project, Workspace } from "../protocol.ts";
 import { readList, requireFolder } from "./projects.ts";
+
+const COLUMN_OF: Record<State, Column> = {
+  ready: "todo",
+  waiting: "todo",
+  deferred: "todo",
+  doing: "doing",
+  review: "review",
+  blocked: "blocked",
+  done: "done",
+  removed: "done",
+};
 
 export async function readBoard(owner: Project): Promise<Board> {
   const { id: project, root } = requireFolder(owner);
-  const { planRoot } = foldersOf(root);
-  const plan = await loadPlan(planRoot);
-  const definitions = readTags(planRoot);
-  const dependencies = dependenciesOf(plan);
+  const folders = foldersOf(root);
+  const { plan, readiness } = await readProject({ ...folders, now: () => new Date() });
+  const definitions = readTags(folders.planRoot);
+  const { dependencies } = readiness;
   const presentTags = archivedTagReader(definitions);
   const common = ({ id, title, priority, section, text, assignee, due }: Item) => (
     { project, id, title, priority, section: section?.title ?? "", text, assignee, due }
   );
-  const open = Array.from(plan.items.values(), (item): Card => ({
-    ...common(item),
-    column: item.status,
-    tags: item.tags,
-    waitsFor: dependencies.waitsFor(item.id).filter((id) => plan.items.get(id)!.open),
-    hasCheck: item.checks.length > 0 || undefined,
-  }));
+  const open = Array.from(plan.items.values(), (item): Card => {
+    const { state, holder } = readiness.stateOf(item);
+    return {
+      ...common(item),
+      state,
+      column: COLUMN_OF[state],
+      assignee: holder?.assignee ?? item.assignee,
+      worktree: holder?.worktree,
+      ticked: tickedOf(item),
+      tags: item.tags,
+      waitsFor: dependencies.waitsFor(item.id).filter((id) => plan.items.get(id)!.open),
+      hasCheck: item.checks.length > 0 || undefined,
+    };
+  });
   const done = Array.from(plan.archived.values(), ({ value }) => value)
     .filter((item) => !item.open && !plan.items.has(item.id))
     .map((item): Card => ({
       ...common(item),
+      state: "done",
       column: "done",
       tags: presentTags(item),
       waitsFor: [],

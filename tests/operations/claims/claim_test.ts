@@ -55,7 +55,7 @@ Deno.test("claim says why it cannot have a given item", async () => {
       ["H1", /already archived/],
       ["H99", /unknown open item id/],
     ]
-  ) await assertRefused(project, "claim", { id, assignee: "agent-1" }, why);
+  ) await assertRefused(project, "claim", { id, assignee: "agent-3" }, why);
   await assertRefused(project, "claim", { assignee: " " }, /missing assignee/);
   assert.equal((await project.call("claim", { assignee: "agent-1" })).id, "M6");
   assert.equal((await project.call("claim", { assignee: "agent-9" })).id, "H5");

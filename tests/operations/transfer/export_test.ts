@@ -115,12 +115,12 @@ Deno.test("the CSV has every item, and no cell that a spreadsheet would compute"
   await add("＠wide", { assignee: "@agent-1", tags: ["-x", "y"], dependsOn: ["H1"] });
   await project.apply("remove", { id: "H1" });
   assert.deepEqual((await project.call("export", { format: "csv" })).text.split("\n"), [
-    "\uFEFFid,title,status,priority,assignee,due,tags,depends_on,parent,note,imported_from,text",
+    "\uFEFFid,title,status,priority,assignee,due,tags,depends_on,parent,note,imported_from,text,state,deferred_until",
     `"H2","'＠wide","todo","high","'@agent-1",,"'-x, y","H1",,,,"'- **Assignee:** @agent-1`,
     "- **Tags:** -x, y",
-    '- **Depends on:** H1"',
+    '- **Depends on:** H1","ready",',
     `"H1","'=SUM(1,""2"")","removed","high",,,,,,,,"' +1`,
-    'next"',
+    'next","removed",',
     "",
   ]);
 });

@@ -256,7 +256,7 @@ Deno.test("what leaves along with a body is named in a warning", () => {
     /H2 — b" looks like an item, and goes to the archive/,
   );
   assert.match(
-    warningsOf(plan, updateItem, { id: "H1", text: "New.", tags: [] }),
+    warningsOf(plan, updateItem, { id: "H1", text: "New.\n- **Due:** 2027-01-01", tags: [] }),
     /is replaced .*drops Assignee: x\.$/,
   );
 });

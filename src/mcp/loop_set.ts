@@ -1,0 +1,58 @@
+/** The tool set for everyday work. It borrows some tools of `plan`, and advertises less of each. */
+import type { CatalogEntry, ToolSet } from "../operations/operation.ts";
+
+/** By tool, the parameters that its schema shows. It takes its other ones all the same. */
+const LOOP_PARAMS: Record<string, readonly string[]> = {
+  backlog_start: ["id", "assignee", "tags", "parent", "dryRun"],
+  backlog_note: ["id", "text", "tick", "assignee", "dryRun"],
+  backlog_done: ["id", "tick", "note", "force", "assignee", "dryRun"],
+  backlog_add: [
+    "title",
+    "priority",
+    "text",
+    "criteria",
+    "tags",
+    "dependsOn",
+    "parent",
+    "check",
+    "dryRun",
+  ],
+  backlog_update: [
+    "id",
+    "title",
+    "text",
+    "status",
+    "criteria",
+    "tick",
+    "untick",
+    "defer",
+    "addTags",
+    "addDependsOn",
+    "clear",
+    "dryRun",
+  ],
+  backlog_list: ["ready", "state", "tags", "parent", "limit", "offset"],
+  backlog_show: ["id"],
+  docs_search: ["query", "limit"],
+  docs_batch: ["operations", "dryRun"],
+};
+
+export const LOOP_INSTRUCTIONS = [
+  "stepwell keeps this project's plan as Markdown, if it has a BACKLOG.md.",
+  "backlog_start gives you the item that you hold, or the best ready one, with its criteria and notes: call it first, and again if you lose your context.",
+  "Leave a backlog_note when you learn something that the next agent needs.",
+  "backlog_done runs the item's checks and finishes it. If you cannot go on, note why and set the status to blocked.",
+  "A write only previews until you pass dryRun: false. Do not edit the plan's files by hand.",
+].join(" ");
+
+export function isOffered({ tool }: CatalogEntry, sets: readonly ToolSet[]): boolean {
+  return !!tool && (sets.includes(tool.set) || (sets.includes("loop") && tool.name in LOOP_PARAMS));
+}
+
+/** The parameters to advertise, or `undefined` where the `plan` set asks for the whole tool. */
+export function loopParamsOf(
+  name: string,
+  sets: readonly ToolSet[],
+): readonly string[] | undefined {
+  return sets.includes("plan") ? undefined : LOOP_PARAMS[name];
+}

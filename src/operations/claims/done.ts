@@ -1,0 +1,124 @@
+import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
+import { finishItems } from "../../plan/edit/finish_item.ts";
+import { isTaken } from "../../plan/item/state.ts";
+import { actorOf } from "../../project/actor.ts";
+import { surveyClaims } from "../../project/claims.ts";
+import { requirePlan } from "../../store/plan/load.ts";
+import { cut } from "../cut.ts";
+import { defineOperation } from "../operation.ts";
+import { flag, optional, text } from "../params.ts";
+import {
+  commitFlags,
+  heldId,
+  moreIds,
+  proofParams,
+  tick,
+  writeParams,
+  you,
+} from "../plan_params.ts";
+import { renderWrite, writeView } from "../write_view.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
+
+export interface DoneFacts {
+  /** The first of `ids`. */
+  id: string;
+  ids: string[];
+  state: "done";
+  /** The steps that were finished along with the items. */
+  steps: string[];
+  /** The names of the phases that this completed. */
+  completedPhases?: string[];
+  /** The items that became ready. */
+  ready: { id: string; title: string }[];
+  /** How many more became ready. */
+  omittedReady?: number;
+}
+
+export type DoneResult = WriteResult<DoneFacts>;
+
+const LEAN = { ready: 5, title: 60 };
+
+export const operation = defineOperation({
+  summary: "Finish the item that you hold: run its checks, archive it, and finish its steps.",
+  details:
+    "It refuses while a criterion, a dependency or a child is open. The checks that lack a " +
+    "proof run when it is applied; a preview runs nothing. It names the items that became ready.",
+  examples: [
+    "stepwell done --tick all --apply",
+    'stepwell done H2 H3 --note "Holds block a renewal" -y',
+  ],
+  effect: "run",
+  positionals: ["id", "ids"],
+  params: {
+    id: heldId,
+    ids: moreIds,
+    tick,
+    note: optional(text("One line: what later work should know")),
+    force: flag("Finish despite what is open; this is recorded"),
+    unverified: proofParams.unverified,
+    assignee: you,
+    ...writeParams,
+    ...commitFlags,
+  },
+
+  async run(input, given): Promise<DoneResult> {
+    requirePlan(given.planRoot);
+    const context = { ...given, mayRunCommands: given.mayRunCommands || !!given.mayRunChecks };
+    const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
+    const named = [input.id, ...input.ids ?? []].flatMap((id) => id?.split(/[\s,]+/) ?? []).filter(
+      Boolean,
+    );
+    // Whoever gives a reason to go without a proof does not want to wait for one.
+    const runsChecks = context.mayRunCommands && !input.unverified?.trim();
+    const isApply = input.dryRun === false;
+    const proof = { verify: runsChecks && isApply, checksRunLater: runsChecks && !isApply };
+    const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
+
+    return await runWrite({ ...input, ...proof }, context, (revision, siblings) => {
+      const elsewhere = survey(revision.plan, siblings);
+      const wanted = named.length > 0 ? named : [ownItem(revision, actor, elsewhere).id];
+      for (const id of wanted) {
+        const item = elsewhere.taken.get(id)?.item ?? revision.items.get(id);
+        if (!isTaken(item) || !item.assignee || isHeldBy(actor, item)) continue;
+        revision.warnings.push(`${id} was held by ${item.assignee}.`);
+      }
+      const request = { ...input, ids: wanted, by: actor.name };
+      const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
+      const ids = items.map(({ id }) => id);
+      const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({
+        id,
+        title: cut(title, room.title),
+      }));
+      return {
+        facts: {
+          id: ids[0]!,
+          ids,
+          state: "done" as const,
+          steps,
+          completedPhases: phases.length > 0 ? phases : undefined,
+          ready,
+          omittedReady: nowReady.length - ready.length || undefined,
+        },
+        summary: `done ${ids.join(", ")}`,
+        outcomes: [
+          ...items.map(({ id, title }) => `Finished ${id}: ${cut(title, room.title)}`),
+          ...steps.length > 0
+            ? [`Finished ${steps.length > 1 ? "steps" : "step"} ${steps.join(", ")}`]
+            : [],
+          ...phases.map((name) => `${name} is complete and archived`),
+        ],
+        subjects: [...ids, ...steps],
+      };
+    });
+  },
+
+  ...writeView,
+  render(result: DoneResult, style) {
+    const rows = result.ready.map(({ id, title }) => [style.cyan(id), title]);
+    const heading = style.dim(result.applied ? "Now ready" : "Would become ready");
+    const ready = rows.length > 0
+      ? `\n\n${heading}\n${style.table(rows, { indent: 2, shrink: 1 })}`
+      : "";
+    return renderWrite(result, style) + ready;
+  },
+});

@@ -1,0 +1,72 @@
+import { usageError } from "../../base/error.ts";
+import { actorNamed, ownItem } from "../../plan/edit/claims.ts";
+import { editCriteria } from "../../plan/edit/criteria.ts";
+import { addNote } from "../../plan/edit/notes.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
+import { isWellFormedId } from "../../plan/format/vocabulary.ts";
+import { actorOf } from "../../project/actor.ts";
+import { surveyClaims } from "../../project/claims.ts";
+import { requirePlan } from "../../store/plan/load.ts";
+import { tickedOf } from "../item_view.ts";
+import { defineOperation } from "../operation.ts";
+import { optional, text } from "../params.ts";
+import { defineEdit, type Workspace } from "../plan_edit.ts";
+import { commitFlags, heldId, tick, writeParams, you } from "../plan_params.ts";
+import { writeView } from "../write_view.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
+
+/** `ticked` counts the item's criteria, such as `2/3`. */
+export type NoteResult = WriteResult<{ id: string; ticked?: string }>;
+
+export const edit = defineEdit({
+  params: {
+    id: heldId,
+    text: optional(text("What the next person should know", { isLong: true })),
+    tick,
+    assignee: you,
+  },
+  make(input, { revision, elsewhere, actor: caller }: Omit<Workspace, "released">) {
+    const actor = actorNamed(input.assignee, caller);
+    if (!input.text && !input.tick?.length) {
+      throw usageError("missing text", "Say what the next person should know.");
+    }
+    let item = input.id ? revision.items.get(input.id) : ownItem(revision, actor, elsewhere());
+    item = editCriteria(revision, item, { tick: input.tick });
+    revision.file(BACKLOG, `note on ${item.id}`);
+    return input.text ? addNote(revision, item, { text: input.text, author: actor.name }) : item;
+  },
+  factsOf: ({ id }) => ({ id }),
+});
+
+export const operation = defineOperation({
+  summary: "Leave a dated note on an item, for whoever works on it next.",
+  details: "Without an ID it goes on the item that you hold.",
+  examples: [
+    'stepwell note M1 "Holds are read after the write" --apply',
+    "stepwell note --text - --tick 2 -y < findings.md",
+  ],
+  effect: "write",
+  positionals: ["id", "text"],
+  params: { ...edit.params, ...writeParams, ...commitFlags },
+
+  async run(given, context): Promise<NoteResult> {
+    // On the command line, a lone word that is no ID is the text.
+    const isText = given.id && given.text === undefined &&
+      !isWellFormedId(given.id.toUpperCase()) && given.id !== "-";
+    const input = isText ? { ...given, id: undefined, text: given.id } : given;
+    requirePlan(context.planRoot);
+    const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
+    return await runWrite(input, context, (revision, siblings) => {
+      const elsewhere = () => survey(revision.plan, siblings);
+      const item = edit.make(input, { revision, elsewhere, actor });
+      const { id } = item;
+      return {
+        facts: { id, ticked: tickedOf(item) },
+        summary: `note ${id}`,
+        outcomes: [`Noted on ${id}`],
+      };
+    });
+  },
+
+  ...writeView,
+});

@@ -1,0 +1,168 @@
+/** Finishes items along with their steps, and says what stands in the way and what comes free. */
+import { StepwellError, usageError } from "../../base/error.ts";
+import type { Item } from "../item/item.ts";
+import { stepsOfItems } from "../progress/item_steps.ts";
+import { citedIds } from "../progress/steps.ts";
+import type { Elsewhere } from "../query/readiness.ts";
+import { oneLine } from "./caller_text.ts";
+import { editCriteria } from "./criteria.ts";
+import { currentPlan, readinessIn } from "./current_plan.ts";
+import { setField } from "./item_fields.ts";
+import { currentProgress } from "./phase_blocks.ts";
+import { archiveItem } from "./retire_item.ts";
+import type { Revision } from "./revision.ts";
+import { updateProgress } from "./update_progress.ts";
+
+export interface FinishRequest {
+  ids: readonly string[];
+  /** Who finishes them. */
+  by: string;
+  /** The criteria to tick first. */
+  tick?: readonly string[];
+  note?: string;
+  /** Goes past what is still open, and records that. */
+  force?: boolean;
+}
+
+export interface Finished {
+  items: Item[];
+  /** The steps that were finished with them. */
+  steps: string[];
+  /** The names of the phases that this completed. */
+  phases: string[];
+  /** The items that could not be started before, and now can. */
+  nowReady: Item[];
+}
+
+/** Stands in the Done field before what was open. */
+export const FORCED = "forced: ";
+const NAMES_SHOWN = 5;
+
+export function finishItems(
+  revision: Revision,
+  request: FinishRequest,
+  elsewhere?: Elsewhere,
+): Finished {
+  const { tick = [], force } = request;
+  const ids = [...new Set(request.ids)];
+  if (ids.length > 1 && tick.some((word) => /\d/.test(word))) {
+    throw usageError("a criterion's number needs one item", "Finish them one by one, or tick all.");
+  }
+  const notes = ids.map((id) => {
+    const item = editCriteria(revision, revision.items.get(id), { tick });
+    const open = stillOpen(revision, item, ids);
+    if (open && !force) throw notFinished(item, open);
+    return [oneLine("note", request.note ?? ""), open && FORCED + open].filter(Boolean).join("; ");
+  });
+  const waiting = waitingFor(revision, ids);
+  const items = ids.map((id, index) => {
+    setField(revision, revision.items.get(id), { key: "status", value: "" });
+    const finished = { at: revision.now, by: request.by };
+    return archiveItem(revision, { id, note: notes[index], finished });
+  });
+  const progress = finishSteps(revision, ids);
+  const readiness = waiting.length > 0 ? readinessIn(revision, elsewhere) : undefined;
+  const nowReady = waiting.filter((item) => readiness!.stateOf(item).state === "ready");
+  return { items, ...progress, nowReady };
+}
+
+/** Its open criteria, dependencies and children in words, or `undefined` if there are none. */
+export function stillOpen(
+  revision: Revision,
+  item: Item,
+  finishedWithIt: readonly string[] = [],
+): string | undefined {
+  const isOpen = (id: string) => revision.items.all(id)[0]?.open && !finishedWithIt.includes(id);
+  const children = naming(revision, [item.id]).filter(({ parent }) => parent === item.id);
+  const parts = [
+    counted(
+      ["criterion", "criteria"],
+      item.criteria.filter(({ done }) => !done).map(({ number }) => number),
+    ),
+    counted(["dependency", "dependencies"], item.dependsOn.filter(isOpen)),
+    counted(["child", "children"], children.map(({ id }) => id).filter(isOpen)),
+  ].filter(Boolean);
+  return parts.length > 0 ? `open ${parts.join(", open ")}` : undefined;
+}
+
+/** What `done` would have refused or done as well, for an item that is only archived. */
+export function warnOfLooseEnds(revision: Revision, item: Item): void {
+  const open = stillOpen(revision, item);
+  if (open) revision.warnings.push(`${item.id} is archived with ${open}.`);
+  for (const { row } of stepsOfItems(currentProgress(revision)).get(item.id)?.open ?? []) {
+    if (row.status !== "🔄") continue;
+    revision.warnings.push(
+      `Step ${row.step} is still running; \`stepwell progress-update\` finishes it, and \`stepwell done\` does both at once.`,
+    );
+  }
+}
+
+function finishSteps(
+  revision: Revision,
+  ids: readonly string[],
+): Pick<Finished, "steps" | "phases"> {
+  const stepsOf = stepsOfItems(currentProgress(revision));
+  const cited = new Map(
+    ids.flatMap((id) => stepsOf.get(id)?.open ?? []).map((step) => [step.row, step.phase]),
+  );
+  const finished: Pick<Finished, "steps" | "phases"> = { steps: [], phases: [] };
+  for (const [row, phase] of cited) {
+    if (citedIds(row, phase).some((id) => revision.items.all(id)[0]?.open)) continue;
+    if (!/^\d/.test(row.step)) continue;
+    const outcome = updateProgress(revision, {
+      phase: phase.name,
+      steps: [row.step],
+      status: "✅",
+    });
+    finished.steps.push(row.step);
+    if (outcome.completedPhase) finished.phases.push(outcome.phaseName);
+  }
+  return finished;
+}
+
+/** The open items that these hold up: their dependents with all their parts, and their parents. */
+function waitingFor(revision: Revision, ids: readonly string[]): Item[] {
+  const own = ids.map((id) => revision.items.get(id)).filter(({ open }) => open);
+  const awaited = new Set(own.map(({ id }) => id));
+  const waiting = new Map<string, Item>();
+  let found = naming(revision, ids).filter((item) =>
+    item.dependsOn.some((id) => awaited.has(id)) || awaited.has(item.parent ?? "")
+  );
+  while (found.length > 0) {
+    for (const item of found) waiting.set(item.id, item);
+    const parents = new Set(found.map(({ id }) => id));
+    found = naming(revision, [...parents])
+      .filter(({ id, parent }) => parents.has(parent ?? "") && !waiting.has(id));
+  }
+  for (const item of own.flatMap(({ parent }) => revision.items.all(parent ?? ""))) {
+    waiting.set(item.id, item);
+  }
+  return [...waiting.values()].filter(({ id }) => !ids.includes(id));
+}
+
+/** The items whose text has one of the IDs, which spares reading the fields of all the others. */
+function naming(revision: Revision, ids: readonly string[]): Item[] {
+  const all = [...currentPlan(revision).items.values()];
+  return ids.length > 10
+    ? all
+    : all.filter(({ written }) => ids.some((id) => written.includes(id)));
+}
+
+function counted([one, many]: [string, string], names: readonly (string | number)[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.length > 0
+    ? `${names.length > 1 ? many : one} ${names.slice(0, NAMES_SHOWN).join(", ")}${more}`
+    : "";
+}
+
+function notFinished({ id, criteria }: Item, open: string): StepwellError {
+  const unmet = criteria.find(({ done }) => !done);
+  const first = unmet
+    ? `Criterion ${unmet.number} is "${
+      unmet.text.slice(0, 200)
+    }". Tick what is met, by number or with "tick all".`
+    : "Finish those first.";
+  return new StepwellError("NOT_FINISHED", `cannot finish ${id}: it has ${open}`, {
+    hint: `${first} "force" finishes it as it is, and that is recorded.`,
+  });
+}

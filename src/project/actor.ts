@@ -1,0 +1,48 @@
+/** Who is calling: the name that signs a note, and the one under which items are held. */
+import { requiredTitle } from "../plan/edit/caller_text.ts";
+import { host, sha256 } from "../host/mod.ts";
+import { basename } from "../host/path.ts";
+import type { Actor } from "../plan/edit/claims.ts";
+import type { Caller } from "./caller.ts";
+
+export interface ActorRequest {
+  /** The name that the caller gave. */
+  assignee?: string;
+  /** Only `false` may record anything. */
+  dryRun?: boolean;
+}
+
+/**
+ * A name that was given, or set in `STEPWELL_ACTOR`, counts as it is. Otherwise it is the MCP
+ * client's or the git user's, and items are held together with the worktree: "Ada (shed-3f2a)".
+ */
+export async function actorOf(caller: Caller, request: ActorRequest = {}): Promise<Actor> {
+  // In a script, a blank name is an unset variable; from a model, it is a placeholder.
+  if (request.assignee !== undefined && !caller.clientName) {
+    requiredTitle("assignee", request.assignee);
+  }
+  const given = request.assignee?.trim() || host.env("STEPWELL_ACTOR")?.trim();
+  if (given) return { name: given, assignee: given };
+  const { clientName, codeRoot } = caller;
+  const [own, place] = await Promise.all([clientName || userName(codeRoot), placeName(codeRoot)]);
+  const actorNamed = (name: string) => ({ name, assignee: `${name} (${place})` });
+  const name = own.replace(/\s+/g, " ").trim().slice(0, 80).toWellFormed();
+  if (!clientName) return actorNamed(name);
+  const { takeSeat } = await import("./seats.ts");
+  const seatNumbered = (number: number) => actorNamed(number === 1 ? name : `${name} ${number}`);
+  return await takeSeat(caller, { seatNumbered, records: request.dryRun === false });
+}
+
+async function userName(codeRoot: string): Promise<string> {
+  return host.env("GIT_AUTHOR_NAME")?.trim() ||
+    await (await import("../git/user.ts")).gitUserName(codeRoot) ||
+    host.env(host.isWindows ? "USERNAME" : "USER") || "someone";
+}
+
+/** Two clones often have one folder name, and a claim travels between them with its commit. */
+async function placeName(codeRoot: string): Promise<string> {
+  const path = host.stat(codeRoot) ? host.realPath(codeRoot) : codeRoot;
+  const machine = host.hostname().split(".")[0];
+  const folder = basename(path).replace(/\s+/g, " ").slice(0, 40).toWellFormed();
+  return `${folder}-${(await sha256(`${machine}:${path}`)).slice(0, 4)}`;
+}
