@@ -1,11 +1,12 @@
 /**
- * Merges seeded pairs of random branch histories both ways with git, and rebases each once.
+ * Merges seeded pairs of random branch histories both ways with git, and rebases and squashes
+ * each once. With `--no-driver`, git merges by line and `repair` settles the conflicts.
  *
- *     deno run -A --no-check scripts/soak/merge.ts [--pairs 500] [--from 1] [--jobs N]
+ *     deno run -A --no-check scripts/soak/merge.ts [--pairs 500] [--from 1] [--jobs N] [--no-driver]
  */
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
-import { joinPair, MERGES, REBASES } from "../../tests/git/soak.ts";
+import { joinPair, MERGES, REBASES, SQUASHES } from "../../tests/git/soak.ts";
 import { Project } from "../../tests/support/project.ts";
 import { bundle } from "../build/bundle.ts";
 
@@ -14,6 +15,7 @@ const { values } = parseArgs({
   options: {
     pairs: { type: "string", default: "500" },
     from: { type: "string", default: "1" },
+    "no-driver": { type: "boolean" },
     jobs: { type: "string", default: String(navigator.hardwareConcurrency) },
   },
 });
@@ -28,7 +30,8 @@ const seeds = Array.from(
 const totals = { pairs: 0, failed: 0, renumbered: 0, repaired: 0 };
 await pLimit(Number(values.jobs)).map(seeds, async (seed) => {
   try {
-    const counts = await joinPair(seed, { ways: [...MERGES, REBASES[seed % 2]], command });
+    const ways = [...MERGES, REBASES[seed % 2], SQUASHES[seed % 2]];
+    const counts = await joinPair(seed, { ways, command, hasDriver: !values["no-driver"] });
     totals.renumbered += counts.renumbered;
     totals.repaired += counts.repaired;
   } catch (error) {

@@ -1,4 +1,4 @@
-/** Joins a pair of random histories with real git and the real driver, and checks the result. */
+/** Joins a pair of random histories with real git, the real driver or none, and `repair`, and checks the result. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { driverConfig, withAttributes } from "../../src/operations/git/driver_settings.ts";
@@ -7,27 +7,38 @@ import { randomPair } from "./histories.ts";
 
 /** Each way is a git command, the branch that it runs on, and the other one. */
 export const MERGES = [["merge", "left", "right"], ["merge", "right", "left"]];
+export const SQUASHES = [["squash", "left", "right"], ["squash", "right", "left"]];
 export const REBASES = [["rebase", "left", "right"], ["rebase", "right", "left"]];
 
 /** Gives how many of the joins renumbered an item, and how many left work for `repair`. */
-export async function joinPair(seed, { ways, command = [Deno.execPath(), ...STEPWELL] }) {
+export async function joinPair(
+  seed,
+  { ways, hasDriver = true, command = [Deno.execPath(), ...STEPWELL] },
+) {
   const pair = randomPair(seed);
   const project = new Project();
   await project.git("init", "--quiet", "--template=");
   await importHistories(project, pair);
-  project.write(".git/info/attributes", withAttributes());
+  if (hasDriver) project.write(".git/info/attributes", withAttributes());
   const config = Object.entries(driverConfig(command)).flatMap((entry) => ["-c", entry.join("=")]);
   const counts = { renumbered: 0, repaired: 0 };
   for (const [verb, own, other] of ways) {
     try {
       // Without the reflog, one way's repair cannot lean on another's rebase.
       fs.rmSync(project.path(".git/logs"), { recursive: true, force: true });
+      fs.rmSync(project.path(".git/SQUASH_MSG"), { force: true });
       await project.git("checkout", "--quiet", "--force", "-B", "joined", own);
       await project.git("clean", "--quiet", "--force", "-d");
-      const { code, stdout, stderr } = await run("git", [...config, verb, other], {
-        cwd: project.root,
-      });
-      assert.equal(code, 0, stdout + stderr);
+      const git = (...args) =>
+        run("git", [...config, "-c", "core.editor=true", ...args], { cwd: project.root });
+      let outcome = await git(...verb === "squash" ? ["merge", "--squash"] : [verb], other);
+      while (outcome.code !== 0) {
+        assert.ok(!hasDriver && /CONFLICT/.test(outcome.stdout), outcome.stdout + outcome.stderr);
+        assert.deepEqual((await project.apply("repair")).fix.skipped, []);
+        outcome = await git(...verb === "squash" ? ["status"] : [verb, "--continue"]);
+      }
+      // The driver's reminders must do where no history tells of the squash.
+      if (verb === "squash" && hasDriver) await project.commit();
       const { changes } = await project.apply("repair");
       const files = project.snapshot();
       pair.check(new Map(Object.entries(files)));

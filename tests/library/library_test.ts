@@ -7,6 +7,7 @@ Deno.test("the library takes a plan through its life", async () => {
   const project = new Library(folder.root, { now: () => new Date(2027, 0, 2, 3, 4) });
   const dryRun = false;
   await project.init({ name: "Garden" });
+  folder.replace("BACKLOG.md", "Open items\n", "Open items (As of: 2026-01-01T00:00)\n");
   assert.equal((await project.add({ title: "Beans", priority: "high" })).applied, false);
   const { id } = await project.add({ title: "Beans", priority: "high", tags: ["bed"], dryRun });
   await project.add({ title: "Peas", priority: "low", dryRun });

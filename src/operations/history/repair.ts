@@ -14,6 +14,7 @@ import { plural, type Style } from "../style.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import { runWrite, waysPastProof, type WriteInput, type WriteResult } from "../writing.ts";
 import { leanWriteParams, unlisted } from "./lean_params.ts";
+import type { RepairOutcome } from "./repair_conflicts.ts";
 import { repairAfterMerges, type Repaired } from "./repair_planner.ts";
 
 /** One thing that repair mends, or leaves alone. */
@@ -99,16 +100,11 @@ export const operation = defineOperation({
       : writeFailure(result),
 });
 
-interface Outcome {
-  repaired: Repaired;
-  write: WriteResult;
-}
-
 async function settledConflicts(
   plan: Plan,
   input: WriteInput,
   context: Context,
-): Promise<Outcome | undefined> {
+): Promise<RepairOutcome | undefined> {
   const { codeRoot, planRoot } = context;
   const texts = [...workingSnapshot(planRoot, plan).values()];
   // Git's markers can be of any size, and may stand inside a code fence.
@@ -124,7 +120,11 @@ async function settledConflicts(
   });
 }
 
-async function mendedFindings(seen: Plan, input: WriteInput, context: Context): Promise<Outcome> {
+async function mendedFindings(
+  seen: Plan,
+  input: WriteInput,
+  context: Context,
+): Promise<RepairOutcome> {
   const merges = await unfinishedMerges(seen, context);
   const unproven = await unprovenItems(merges.plan, input, context);
   let repaired!: Repaired;

@@ -1,5 +1,6 @@
 /** Settles, by item, the conflicts that git has left in the plan's files. */
 import { StepwellError } from "../../base/error.ts";
+import { commitPlan } from "../../git/commit_plan.ts";
 import { findStoppedMerge, markSettled, type StoppedInGit } from "../../git/merge_stopped.ts";
 import { workingSnapshot } from "../../git/snapshots.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
@@ -7,61 +8,93 @@ import { changesBetween, type MergeAction, MergeFinisher } from "../../plan/merg
 import { planOf, type Snapshot } from "../../plan/merge/plan_merge.ts";
 import { idSettledByHand, settleFiles } from "../../plan/merge/settle_files.ts";
 import { SIDES } from "../../plan/merge/three_way.ts";
-import { findItem } from "../../plan/plan.ts";
+import { findItem, type Plan } from "../../plan/plan.ts";
 import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
-import { transact } from "../../store/journal/transaction.ts";
-import { readPlan } from "../../store/plan/load.ts";
+import { type Commit, transact } from "../../store/journal/transaction.ts";
+import { loadPlan, readPlan } from "../../store/plan/load.ts";
 import { changesView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import type { Context } from "../operation.ts";
 import { plural } from "../style.ts";
-import type { WriteInput, WriteResult } from "../writing.ts";
+import type { Applied, WriteInput, WriteResult } from "../writing.ts";
 import type { Repaired } from "./repair_planner.ts";
 
 interface Settled extends Repaired {
   /** The files that have no conflict left. */
   cleanPaths: string[];
+  stopped: StoppedInGit;
+}
+
+/** A repair, and its preview or what was written. */
+export interface RepairOutcome {
+  repaired: Repaired;
+  write: WriteResult;
 }
 
 /** Gives nothing if git has no conflicts to tell of. */
-export function repairConflicts(
+export async function repairConflicts(
   input: WriteInput,
   context: Context,
-): Promise<{ repaired: Repaired; write: WriteResult } | undefined> {
+): Promise<RepairOutcome | undefined> {
   const { planRoot } = context;
-  // Even a preview takes the lock, to see git and the files at one moment.
-  return transact(planRoot, async (commit) => {
-    const stopped = await findStoppedMerge(planRoot);
-    const working = workingSnapshot(planRoot, readPlan(planRoot));
-    const repaired = stopped && settle(working, stopped, context.now());
-    if (!repaired || repaired.changes.length + repaired.skipped.length === 0) return undefined;
-    const { changes, cleanPaths, skipped } = repaired;
-    if (input.dryRun !== false) {
-      const view = changesView(changes, input.detail ?? context.detail, context);
-      const planId = await planIdOf(changes);
-      const root = shownRoot(context);
-      return { repaired, write: { root, dryRun: true, applied: false, planId, ...view } };
-    }
-    if (input.planId) await requirePlanId(changes, input.planId);
-    const entry = commit(changes, { summary: "repair: settle a merge" });
-    const paths = changes.map(({ path }) => path);
-    const { unmerged, conclusion } = stopped;
-    if (conclusion || unmerged.length > 0) {
-      const isConcerned = (path: string) => paths.includes(path) || unmerged.includes(path);
-      await markSettled(planRoot, cleanPaths.filter(isConcerned));
-    }
-    const isSettled = conclusion && skipped.length === 0;
-    const write = {
-      applied: true,
-      written: paths.map((path) => shownPath(context, path)),
-      verification: { ok: true, messages: [] },
-      entry,
-      warnings: isSettled
-        ? [`The plan's files are staged. Conclude with \`${conclusion}\`.`]
-        : undefined,
-    } satisfies WriteResult;
-    return { repaired, write };
-  });
+  if (input.dryRun === false) {
+    return await transact(planRoot, (commit) => apply(input, context, commit));
+  }
+  const repaired = await settleStopped(await loadPlan(planRoot), context);
+  return repaired && {
+    repaired,
+    write: {
+      root: shownRoot(context),
+      dryRun: true,
+      applied: false,
+      planId: await planIdOf(repaired.changes),
+      ...changesView(repaired.changes, input.detail ?? context.detail, context),
+    },
+  };
+}
+
+async function apply(
+  input: WriteInput,
+  context: Context,
+  commit: Commit,
+): Promise<RepairOutcome | undefined> {
+  const { planRoot } = context;
+  const repaired = await settleStopped(readPlan(planRoot), context);
+  if (!repaired) return undefined;
+  const { changes, cleanPaths, skipped, stopped: { unmerged, conclusion } } = repaired;
+  if (input.planId) await requirePlanId(changes, input.planId);
+  const summary = "repair: settle a merge";
+  const entry = commit(changes, { summary });
+  const paths = changes.map(({ path }) => path);
+  if (conclusion || unmerged.length > 0) {
+    await markSettled(
+      planRoot,
+      cleanPaths.filter((path) => paths.includes(path) || unmerged.includes(path)),
+    );
+  }
+  const written = paths.map((path) => shownPath(context, path));
+  const write: Applied = {
+    applied: true,
+    written,
+    verification: { ok: true, messages: [] },
+    entry,
+  };
+  if (skipped.length > 0) return { repaired, write };
+  if (conclusion) {
+    write.warnings = [`The plan's files are staged. Conclude with \`${conclusion}\`.`];
+  }
+  if (input.commit) {
+    const message = input.commitMessage?.trim() || `docs(backlog): ${summary}`;
+    write.commit = await commitPlan(planRoot, { message, paths });
+  }
+  return { repaired, write };
+}
+
+async function settleStopped(plan: Plan, { planRoot, now }: Context): Promise<Settled | undefined> {
+  const stopped = await findStoppedMerge(planRoot);
+  const settled = stopped && settle(workingSnapshot(planRoot, plan), stopped, now());
+  // What looked like markers may be text that an item quotes.
+  return settled?.changes.length || settled?.skipped.length ? settled : undefined;
 }
 
 function settle(working: Snapshot, stopped: StoppedInGit, now: Date): Settled {
@@ -98,6 +131,7 @@ function settle(working: Snapshot, stopped: StoppedInGit, now: Date): Settled {
     skipped: [...left, ...finisher.skipped],
     changes: changesBetween(working, finisher.files),
     plan: planOf(finisher.files),
+    stopped,
     cleanPaths: [...finisher.files.keys()].filter((path) => !files.get(path)?.conflicts),
   };
 }
