@@ -1,5 +1,5 @@
 import { join } from "pathe";
-import { BACKLOG } from "../../src/plan/format/paths.ts";
+import { BACKLOG, PLAN_FILES } from "../../src/plan/format/paths.ts";
 import type { Bench, Figure, Suite, Timed } from "./harness.ts";
 import { generatedItem } from "./projects.ts";
 
@@ -17,6 +17,7 @@ export const suite: Suite = async (bench) => {
       "search, rare words": timed("search", "part", "1234"),
       "search, common words with a typo": timed("search", "webhok", "checkout"),
     }, 4),
+    ...await loopFigures(bench, root),
     await batchFigure(bench, root),
     ...await chainFigures(bench),
   ];
@@ -27,6 +28,30 @@ function timerIn(bench: Bench, cwd: string): (...args: string[]) => Timed {
   const text = Deno.readTextFileSync(join(cwd, BACKLOG));
   const prepare = () => Deno.writeTextFileSync(join(cwd, BACKLOG), text);
   return (...args) => ({ command: [...bench.bundled, ...args], cwd, prepare });
+}
+
+/** `start` and `done` against the two writes that each builds on. Git gives them their actor. */
+async function loopFigures(bench: Bench, cwd: string): Promise<Figure[]> {
+  const texts = PLAN_FILES.map((path) =>
+    [join(cwd, path), Deno.readTextFileSync(join(cwd, path))] as const
+  );
+  const prepare = () => texts.forEach(([path, text]) => Deno.writeTextFileSync(path, text));
+  const timed = (...args: string[]) => ({ command: [...bench.bundled, ...args], cwd, prepare });
+  const { id } = generatedItem(1);
+  const times = await bench.time({
+    claim: timed(...CLAIM),
+    start: timed("start", "--apply"),
+    archive: timed("archive", id, "--apply"),
+    done: timed("done", id, "--tick", "all", "--apply"),
+  });
+  prepare();
+  return ([["start", "claim"], ["done", "archive"]] as const).map(([verb, base]) => ({
+    name: verb,
+    value: times[verb] / times[base],
+    unit: `× ${base}`,
+    atMost: 1.3,
+    note: `${times[verb].toFixed(0)} ms / ${times[base].toFixed(0)} ms`,
+  }));
 }
 
 async function batchFigure(bench: Bench, root: string): Promise<Figure> {

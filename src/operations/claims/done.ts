@@ -72,6 +72,7 @@ export const operation = defineOperation({
     const runsChecks = context.mayRunCommands && !input.unverified?.trim();
     const isApply = input.dryRun === false;
     const proof = { verify: runsChecks && isApply, checksRunLater: runsChecks && !isApply };
+    const spell = context.namesInputsAs === "flags" ? (name: string) => `--${name}` : undefined;
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
 
     return await runWrite({ ...input, ...proof }, context, (revision, siblings) => {
@@ -82,7 +83,7 @@ export const operation = defineOperation({
         if (!isTaken(item) || !item.assignee || isHeldBy(actor, item)) continue;
         revision.warnings.push(`${id} was held by ${item.assignee}.`);
       }
-      const request = { ...input, ids: wanted, by: actor.name };
+      const request = { ...input, ids: wanted, by: actor.name, spell };
       const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
       const ids = items.map(({ id }) => id);
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({

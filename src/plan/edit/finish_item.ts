@@ -22,6 +22,8 @@ export interface FinishRequest {
   note?: string;
   /** Goes past what is still open, and records that. */
   force?: boolean;
+  /** An input's name as the caller would write it, for hints. */
+  spell?(name: string): string;
 }
 
 export interface Finished {
@@ -51,7 +53,7 @@ export function finishItems(
   const notes = ids.map((id) => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
     const open = stillOpen(revision, item, ids);
-    if (open && !force) throw notFinished(item, open);
+    if (open && !force) throw notFinished(item, open, request);
     return [oneLine("note", request.note ?? ""), open && FORCED + open].filter(Boolean).join("; ");
   });
   const waiting = waitingFor(revision, ids);
@@ -155,14 +157,18 @@ function counted([one, many]: [string, string], names: readonly (string | number
     : "";
 }
 
-function notFinished({ id, criteria }: Item, open: string): StepwellError {
+function notFinished(
+  { id, criteria }: Item,
+  open: string,
+  { spell = (name) => `\`${name}\`` }: FinishRequest,
+): StepwellError {
   const unmet = criteria.find(({ done }) => !done);
   const first = unmet
-    ? `Criterion ${unmet.number} is "${
-      unmet.text.slice(0, 200)
-    }". Tick what is met, by number or with "tick all".`
+    ? `Criterion ${unmet.number} is "${unmet.text.slice(0, 200)}". Tick what is met with ${
+      spell("tick")
+    } and its number, or all.`
     : "Finish those first.";
   return new StepwellError("NOT_FINISHED", `cannot finish ${id}: it has ${open}`, {
-    hint: `${first} "force" finishes it as it is, and that is recorded.`,
+    hint: `${first} With ${spell("force")} it is finished as it is, and that is recorded.`,
   });
 }
