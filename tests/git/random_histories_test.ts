@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { MergeFinisher } from "../../src/plan/merge/finish_merge.ts";
 import { PlanMerge } from "../../src/plan/merge/plan_merge.ts";
 import { randomPair } from "./histories.ts";
-import { joinPair, MERGES, REBASES } from "./soak.ts";
+import { joinPair, MERGES, REBASES, SQUASHES } from "./soak.ts";
 
 Deno.test("500 random pairs merge both ways in memory, with nothing lost and no conflict", () => {
   for (let seed = 1; seed <= 500; seed++) {
@@ -29,4 +29,9 @@ Deno.test("500 random pairs merge both ways in memory, with nothing lost and no 
 
 Deno.test("random pairs merge and rebase both ways with git", async () => {
   await Promise.all([1, 2, 3].map((seed) => joinPair(seed, { ways: [...MERGES, ...REBASES] })));
+});
+
+Deno.test("with no driver, repair settles random merges, rebases and squashes", async () => {
+  const ways = [MERGES[0], REBASES[0], SQUASHES[1]];
+  await Promise.all([4, 5].map((seed) => joinPair(seed, { ways, hasDriver: false })));
 });

@@ -37,8 +37,8 @@ export async function joinPair(
         assert.deepEqual((await project.apply("repair")).fix.skipped, []);
         outcome = await git(...verb === "squash" ? ["status"] : [verb, "--continue"]);
       }
-      // The driver's reminders must do where no history tells of the squash.
-      if (verb === "squash" && hasDriver) await project.commit();
+      // Once a squash is committed no history tells of it, and the driver's reminders must do.
+      if (verb === "squash" && hasDriver && await onlyRenumbers(project)) await project.commit();
       const { changes } = await project.apply("repair");
       const files = project.snapshot();
       pair.check(new Map(Object.entries(files)));
@@ -52,6 +52,11 @@ export async function joinPair(
   }
   fs.rmSync(project.root, { recursive: true });
   return counts;
+}
+
+async function onlyRenumbers(project) {
+  const { fix } = await project.call("repair");
+  return fix.planned.every(({ code }) => ["MERGE_RENUMBERED", "MERGE_UNFINISHED"].includes(code));
 }
 
 async function importHistories({ root }, { base, left, right }) {

@@ -34,13 +34,15 @@ export function sectionFor(revision: Revision, item: Item): Section {
 /** The block without what closing it added. */
 export function openTexts(revision: Revision, item: Item, entry: IndexEntry | undefined): string[] {
   const { heading, fields } = item;
-  const note = closingNote(item, entry);
-  if (note) revision.warnings.push(`${item.id} loses its note "${note.label}: ${note.value}".`);
+  const notes = closingNotes(item, entry);
+  for (const { label, value } of notes) {
+    revision.warnings.push(`${item.id} loses its note "${label}: ${value}".`);
+  }
   const signed = fields.findLast(({ key }) => key === "finished");
   const texts = textsOf(item);
   for (const field of fields.toReversed()) {
     const isClosing = field.key === "archivedFrom" || (field === signed && item.finished);
-    if (field === note || isClosing) texts.splice(field.index, field.count);
+    if (notes.includes(field) || isClosing) texts.splice(field.index, field.count);
   }
   while (texts.at(-1)!.trim() === "") texts.pop();
   const titled = texts[0]!.slice(0, texts[0]!.length - heading.tail.length);
@@ -48,15 +50,16 @@ export function openTexts(revision: Revision, item: Item, entry: IndexEntry | un
 }
 
 /**
- * A closing note is the block's last line, and the index has it too. Any other line that starts
- * with `Done:` is its author's text.
+ * A closing note is the block's last line, and the index has it too. Where two branches closed the
+ * item there are two. Any other line that starts with `Done:` is its author's text.
  */
-function closingNote(
-  { fields, block, open }: Item,
-  entry: IndexEntry | undefined,
-): Field | undefined {
-  const last = fields.at(-1);
-  const endsInOne = last?.key === (open ? "removed" : "done") &&
-    last.index + last.count === block.length;
-  return endsInOne && !ENDS_IN_OUTCOME.test(entry?.raw.trimEnd() ?? "") ? last : undefined;
+function closingNotes({ fields, block, open }: Item, entry: IndexEntry | undefined): Field[] {
+  const listed = entry?.raw.trimEnd() ?? "";
+  const isNote = (field: Field | undefined, end: number) =>
+    field?.key === (open ? "removed" : "done") && field.index + field.count === end;
+  const [last, before] = [fields.at(-1), fields.at(-2)];
+  if (!isNote(last, block.length) || ENDS_IN_OUTCOME.test(listed)) return [];
+  const isPair = isNote(before, last!.index) &&
+    listed.endsWith(`(${before!.value}; ${last!.value})`);
+  return isPair ? [before!, last!] : [last!];
 }

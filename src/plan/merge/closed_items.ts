@@ -4,11 +4,9 @@ import { applyEdits } from "../../markdown/edit.ts";
 import { withMark } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
-import { inOrderOfTime } from "./note_order.ts";
+import { CLOSING_FIELDS, inOrderOfTime } from "./note_order.ts";
 import { itemPieces, phaseKey, type Piece, tellsWhoWorks, textOf } from "./pieces.ts";
 import { withoutTicks } from "./ticks.ts";
-
-const CLOSING_FIELDS = ["archivedFrom", "finished", "done", "removed"];
 
 /**
  * What an open copy says that the archived block does not, and that is new since `base`. After a
@@ -46,7 +44,7 @@ export function withLateNotes(closing: Plan, { open, base }: { open: Plan; base:
     if (!archived || base.archived.has(item.id)) continue;
     const { file, value } = archived;
     const notes = unarchivedPieces(item, value, base.items.get(item.id));
-    if (notes.length === 0 || notes.some(({ field }) => String(field) !== "note")) continue;
+    if (notes.length === 0 || notes.some(({ field }) => field !== "note")) continue;
     if (!drafts.has(file.path)) drafts.set(file.path, new Draft(file));
     drafts.get(file.path)!.rewrite(value.block, withNotes(value, notes));
   }
@@ -58,7 +56,7 @@ export function withLateNotes(closing: Plan, { open, base }: { open: Plan; base:
 
 function withNotes(item: Item, notes: readonly Piece[]): string[] {
   const pieces = itemPieces(item);
-  const end = pieces.findLastIndex(({ field }) => !CLOSING_FIELDS.includes(field ?? "")) + 1;
+  const end = pieces.findLastIndex(({ field }) => !CLOSING_FIELDS.includes(field)) + 1;
   const places = pieces.toSpliced(end, 0, ...notes.map((note) => ({ ...note, gap: [] })));
   return inOrderOfTime(places.map((piece) => ({ piece })))
     .flatMap(({ piece }, index) => [...places[index]!.gap, ...piece.lines].map(({ text }) => text));

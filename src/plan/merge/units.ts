@@ -8,9 +8,9 @@ import { Item } from "../item/item.ts";
 import { readPhase } from "../progress/phase.ts";
 import { readRow } from "../progress/progress.ts";
 import { matchPieces } from "./matching.ts";
-import { inOrderOfTime } from "./note_order.ts";
+import { inOrderOfTime, withOneClosing } from "./note_order.ts";
 import { itemPieces, phasePieces, type Piece, tellsWhoWorks, textOf } from "./pieces.ts";
-import { clash, joinSequence, mergeSequence, resolvePiece } from "./sequence.ts";
+import { clash, joinSequence, type Merged, mergeSequence, resolvePiece } from "./sequence.ts";
 import {
   type Chunk,
   isConflict,
@@ -53,10 +53,7 @@ export function mergeItem(
   }
   const base = blocks.base ? itemPieces(itemOf(blocks.base)) : [];
   const keyed = matchPieces({ base, ours: itemPieces(ours), theirs: itemPieces(theirs) });
-  const [finished, finishedThere] = [ours, theirs].map((item) =>
-    item.fields.find(({ key }) => String(key) === "finished")?.value ?? "~"
-  );
-  const first = finishedThere! < finished! ? "theirs" : "ours";
+  const first = (theirs.finished?.at ?? "~") < (ours.finished?.at ?? "~") ? "theirs" : "ours";
   const merged = mergeSequence(keyed, (versions, key) => {
     const { ours, theirs } = mapThree(versions, (piece) => joinLines(piece?.lines ?? []));
     const name = (versions.ours ?? versions.theirs)?.label ?? key;
@@ -71,7 +68,9 @@ export function mergeItem(
       return both.ours.key ? clash(both) : mergeProse(linesOf(both));
     });
   });
-  return joinSequence(inOrderOfTime(merged), keyed);
+  const ordered = inOrderOfTime(merged);
+  const isNew = ({ key }: Merged) => !keyed.base.has(key);
+  return joinSequence(isClosed ? withOneClosing(ordered, isNew) : ordered, keyed);
 }
 
 /** Whether two items that are new on two sides are one, as after a cherry-pick or a squash. */
