@@ -3,15 +3,7 @@ import { StepwellError } from "../base/error.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { basename, dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
-import {
-  findBacklogFolder,
-  isBacklogTask,
-  readBacklogFolder,
-  readBacklogTask,
-} from "./backlog_md.ts";
 import { type Backup, isBackup, readBackup } from "./backup.ts";
-import { isBead, readBeads } from "./beads.ts";
-import { isRoadmapSkill, readRoadmapSkill } from "./roadmap_skill.ts";
 import {
   brokenSource,
   parseJson,
@@ -20,7 +12,15 @@ import {
   type Tool,
   TOOLS,
 } from "./source.ts";
-import { isTaskMaster, readTaskMaster } from "./task_master.ts";
+import {
+  findBacklogFolder,
+  isBacklogTask,
+  readBacklogFolder,
+  readBacklogTask,
+} from "./tools/backlog_md.ts";
+import { isBead, readBeads } from "./tools/beads.ts";
+import { isRoadmapSkill, readRoadmapSkill } from "./tools/roadmap_skill.ts";
+import { isTaskMaster, readTaskMaster } from "./tools/task_master.ts";
 
 export type Source =
   | { kind: Tool; projects: SourceProject[] }

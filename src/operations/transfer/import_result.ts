@@ -1,5 +1,5 @@
+import type { ImportedItem } from "../../importers/adding/import_project.ts";
 import type { SourceKind } from "../../importers/detect.ts";
-import type { ImportedItem } from "../../importers/import_project.ts";
 import type { WriteResult } from "../writing.ts";
 
 /** What an import adds, or what a restored backup holds. */

@@ -1,10 +1,10 @@
 /** The import of another tool's projects, as one write. */
 import { quote, StepwellError } from "../../base/error.ts";
 import { basename } from "../../host/path.ts";
+import { recognise } from "../../importers/adding/earlier_imports.ts";
+import { withTags, withViews } from "../../importers/adding/import_extras.ts";
+import { type ImportedItem, importProject } from "../../importers/adding/import_project.ts";
 import type { Source } from "../../importers/detect.ts";
-import { recognise } from "../../importers/earlier_imports.ts";
-import { withTags, withViews } from "../../importers/import_extras.ts";
-import { type ImportedItem, importProject } from "../../importers/import_project.ts";
 import { singleLine, type SourceProject, type Tool } from "../../importers/source.ts";
 import { IdPool } from "../../plan/edit/id_pool.ts";
 import type { Revision } from "../../plan/edit/revision.ts";

@@ -1,5 +1,5 @@
-import { scanFragment } from "../markdown/lines.ts";
-import { comment } from "./source.ts";
+import { scanFragment } from "../../markdown/lines.ts";
+import { comment } from "../source.ts";
 
 const MARKER = /^<!-- (?:SECTION:[A-Z_]+|AC|DOD|COMMENTS?):(BEGIN|END) -->\s*$/;
 const COMMENTS = /(?<=^<!-- COMMENTS:BEGIN -->\n)[^]*?(?=^<!-- COMMENTS:END -->)/m;

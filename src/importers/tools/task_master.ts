@@ -1,13 +1,13 @@
 /** Reads Task Master's `tasks.json`, tagged or from before it had tags. */
-import { isObject } from "../base/json.ts";
-import { Entry, factLines, type States } from "./entry.ts";
+import { isObject } from "../../base/json.ts";
 import {
   brokenSource,
   paragraphs,
   section,
   type SourceItem,
   type SourceProject,
-} from "./source.ts";
+} from "../source.ts";
+import { Entry, factLines, type States } from "./entry.ts";
 
 const DEFAULT_LIST = "master";
 const STATES: States = {

@@ -1,6 +1,6 @@
-import { quote } from "../base/error.ts";
-import { type PriorityIcon, readPriority } from "../plan/format/vocabulary.ts";
-import { brokenSource, type Fact, type ItemState, sourceField } from "./source.ts";
+import { quote } from "../../base/error.ts";
+import { type PriorityIcon, readPriority } from "../../plan/format/vocabulary.ts";
+import { brokenSource, type Fact, type ItemState, sourceField } from "../source.ts";
 
 /** A status that is `[state]` has no equal here, so the item also keeps the source's word. */
 export type States = Readonly<Record<string, ItemState | readonly [ItemState]>>;

@@ -1,11 +1,9 @@
 /** Reads the folder that Backlog.md keeps, or one of its task files. */
 import { parse } from "yaml";
-import { quote } from "../base/error.ts";
-import { host, nativePath } from "../host/mod.ts";
-import { join } from "../host/path.ts";
-import { readText } from "../host/text_file.ts";
-import { backlogBody } from "./backlog_md_body.ts";
-import { Entry, factLines, type States, statusWord } from "./entry.ts";
+import { quote } from "../../base/error.ts";
+import { host, nativePath } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
 import {
   brokenSource,
   type ItemState,
@@ -14,7 +12,9 @@ import {
   type SourceItem,
   type SourceProject,
   type SourceView,
-} from "./source.ts";
+} from "../source.ts";
+import { backlogBody } from "./backlog_md_body.ts";
+import { Entry, factLines, type States, statusWord } from "./entry.ts";
 
 const CONFIG_BESIDE = "backlog.config.yml";
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)/s;

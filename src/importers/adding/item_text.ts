@@ -1,10 +1,10 @@
 /** Fits a source's values into an item's fields, and keeps as text what does not fit. */
-import { quote } from "../base/error.ts";
-import { LIMITS } from "../base/limits.ts";
-import { scanFragment } from "../markdown/lines.ts";
-import { readDate } from "../plan/format/dates.ts";
-import type { Tracking } from "../plan/item/field_table.ts";
-import { readFields } from "../plan/item/fields.ts";
+import { quote } from "../../base/error.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { scanFragment } from "../../markdown/lines.ts";
+import { readDate } from "../../plan/format/dates.ts";
+import type { Tracking } from "../../plan/item/field_table.ts";
+import { readFields } from "../../plan/item/fields.ts";
 import {
   type Fact,
   isClosed,
@@ -13,7 +13,7 @@ import {
   section,
   singleLine,
   type SourceItem,
-} from "./source.ts";
+} from "../source.ts";
 
 const SHORTENED_TITLE = 120;
 const LONGEST_NOTE = 200;

@@ -1,16 +1,13 @@
 /** Plans the import of one project's items. It reads and writes nothing. */
-import { endOfText } from "../markdown/lines.ts";
-import { addItem } from "../plan/edit/add_item.ts";
-import { setField } from "../plan/edit/item_fields.ts";
-import { archiveItem, removeItem } from "../plan/edit/retire_item.ts";
-import type { Revision } from "../plan/edit/revision.ts";
-import { appendText } from "../plan/edit/update_item.ts";
-import { PROGRESS } from "../plan/format/paths.ts";
-import { PRIORITY_ICONS, type PriorityIcon } from "../plan/format/vocabulary.ts";
-import type { Link } from "../plan/lists/views.ts";
-import type { Recognition } from "./earlier_imports.ts";
-import { bodyOf, fit, titleOf } from "./item_text.ts";
-import { resolveLinks } from "./links.ts";
+import { endOfText } from "../../markdown/lines.ts";
+import { addItem } from "../../plan/edit/add_item.ts";
+import { setField } from "../../plan/edit/item_fields.ts";
+import { archiveItem, removeItem } from "../../plan/edit/retire_item.ts";
+import type { Revision } from "../../plan/edit/revision.ts";
+import { appendText } from "../../plan/edit/update_item.ts";
+import { PROGRESS } from "../../plan/format/paths.ts";
+import { PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
+import type { Link } from "../../plan/lists/views.ts";
 import {
   isClosed,
   type ItemState,
@@ -18,7 +15,10 @@ import {
   singleLine,
   type SourceItem,
   type SourceProject,
-} from "./source.ts";
+} from "../source.ts";
+import type { Recognition } from "./earlier_imports.ts";
+import { bodyOf, fit, titleOf } from "./item_text.ts";
+import { resolveLinks } from "./links.ts";
 
 /** An item that an import adds. */
 export interface ImportedItem {

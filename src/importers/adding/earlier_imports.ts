@@ -1,9 +1,9 @@
 /** Recognises what an earlier run has imported, by the field "Imported from". */
-import { quote } from "../base/error.ts";
-import type { Item } from "../plan/item/item.ts";
-import type { Plan } from "../plan/plan.ts";
+import { quote } from "../../base/error.ts";
+import type { Item } from "../../plan/item/item.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { singleLine, type SourceItem, type SourceProject } from "../source.ts";
 import { titleOf } from "./item_text.ts";
-import { singleLine, type SourceItem, type SourceProject } from "./source.ts";
 
 /** `backlog-md TASK-2 (Seed Library)`: the tool, its ID and the project. */
 const ORIGIN = /^(\S+) (\S+)(?: \((.*)\))?$/;

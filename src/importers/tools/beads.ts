@@ -1,7 +1,6 @@
 /** Reads the `issues.jsonl` of beads. */
-import { isObject } from "../base/json.ts";
-import type { PriorityIcon } from "../plan/format/vocabulary.ts";
-import { asRecord, Entry, type States, statusWord } from "./entry.ts";
+import { isObject } from "../../base/json.ts";
+import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
 import {
   comment,
   paragraphs,
@@ -10,7 +9,8 @@ import {
   type SourceFile,
   type SourceItem,
   type SourceProject,
-} from "./source.ts";
+} from "../source.ts";
+import { asRecord, Entry, type States, statusWord } from "./entry.ts";
 
 const STATES: States = {
   open: "todo",

@@ -1,7 +1,7 @@
 /** Turns a source's links into ones that a plan accepts: none leads nowhere, none closes a cycle. */
-import { dependenciesOf, type Plan } from "../plan/plan.ts";
+import { dependenciesOf, type Plan } from "../../plan/plan.ts";
+import type { Fact, SourceItem } from "../source.ts";
 import { closingLinks, type Wait } from "./cycles.ts";
-import type { Fact, SourceItem } from "./source.ts";
 
 /** A new item's links, by stepwell's IDs. */
 export interface ItemLinks {

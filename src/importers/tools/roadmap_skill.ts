@@ -1,7 +1,6 @@
 /** Reads a project file or a backup of roadmap-skill. */
-import { quote } from "../base/error.ts";
-import { isObject } from "../base/json.ts";
-import { Entry, factLines, type States } from "./entry.ts";
+import { quote } from "../../base/error.ts";
+import { isObject } from "../../base/json.ts";
 import {
   brokenSource,
   paragraphs,
@@ -9,7 +8,8 @@ import {
   type SourceProject,
   type SourceTag,
   type SourceView,
-} from "./source.ts";
+} from "../source.ts";
+import { Entry, factLines, type States } from "./entry.ts";
 
 const STATES: States = { todo: "todo", "in-progress": "doing", review: "review", done: "done" };
 

@@ -1,11 +1,11 @@
 /** Adds a project's tags and views to those that the plan has, and changes none of those. */
-import { quote } from "../base/error.ts";
-import { findNamed } from "../plan/lists/names.ts";
-import type { TagDefinition } from "../plan/lists/tags.ts";
-import { showingOnly, type View } from "../plan/lists/views.ts";
+import { quote } from "../../base/error.ts";
+import { findNamed } from "../../plan/lists/names.ts";
+import type { TagDefinition } from "../../plan/lists/tags.ts";
+import { showingOnly, type View } from "../../plan/lists/views.ts";
+import { singleLine, type SourceProject, type SourceView } from "../source.ts";
 import type { ProjectImport } from "./import_project.ts";
 import { tagName } from "./item_text.ts";
-import { singleLine, type SourceProject, type SourceView } from "./source.ts";
 
 type Warn = (message: string) => void;
 
