@@ -5,7 +5,7 @@ import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { isPlanFile, PLAN_FILES } from "../plan/format/paths.ts";
 import { LOCAL_FOLDER } from "../store/local_folder.ts";
-import { sourceField } from "./source.ts";
+import { sourceField } from "./model/source.ts";
 
 export const BACKUP_FORMAT = "stepwell-backup";
 const EXTRAS_FOLDER = ".stepwell";

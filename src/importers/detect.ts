@@ -1,72 +1,60 @@
-/** Finds out which tool a file or folder comes from, and reads it. */
+/** Finds out which tool a text comes from, and reads it. */
 import { StepwellError } from "../base/error.ts";
 import { host, nativePath } from "../host/mod.ts";
-import { basename, dirname, join } from "../host/path.ts";
+import { basename, dirname, join, relative } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
+import type { Locale } from "../plan/format/vocabulary.ts";
+import type { Folders } from "../store/plan/location.ts";
 import { type Backup, isBackup, readBackup } from "./backup.ts";
+import { findSources, type Found } from "./find.ts";
+import { readOwnBacklog } from "./lists/own_backlog.ts";
+import { readTaskList } from "./lists/task_list.ts";
+import type { Note } from "./model/notes.ts";
 import {
   brokenSource,
+  isListTool,
   parseJson,
   type SourceFile,
   type SourceProject,
   type Tool,
-  TOOLS,
-} from "./source.ts";
-import {
-  findBacklogFolder,
-  isBacklogTask,
-  readBacklogFolder,
-  readBacklogTask,
-} from "./tools/backlog_md.ts";
+} from "./model/source.ts";
+import { withSpecLinks } from "./spec_links.ts";
+import { isBacklogTask, readBacklogFolder, readBacklogTask } from "./tools/backlog_md.ts";
 import { isBead, readBeads } from "./tools/beads.ts";
+import { isGitHub, readGitHub } from "./tools/github.ts";
+import { isRalph, readRalph, withoutStaleRuns } from "./tools/ralph.ts";
 import { isRoadmapSkill, readRoadmapSkill } from "./tools/roadmap_skill.ts";
 import { isTaskMaster, readTaskMaster } from "./tools/task_master.ts";
 
 export type Source =
-  | { kind: Tool; projects: SourceProject[] }
+  | { kind: Tool; projects: SourceProject[]; notes?: Note[] }
   | { kind: "stepwell"; backup: Backup };
 export type SourceKind = Source["kind"];
 
-const TASK_MASTER_FILES = [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json"];
-const BEADS_FILES = [".beads/issues.jsonl", ".beads/beads.jsonl", "issues.jsonl", "beads.jsonl"];
-const WHAT_TO_NAME = "Name a roadmap-skill project file or backup, a Backlog.md folder, Task " +
-  "Master's tasks.json, the issues.jsonl of beads, or a backup made by `stepwell export`.";
+export const WHAT_TO_NAME =
+  "Name a Markdown list such as TODO.md, the folder or file of spec-kit, " +
+  "Kiro, OpenSpec, Ralph, Backlog.md, Task Master, beads or roadmap-skill, the output of " +
+  "`gh issue list --json`, or a backup made by `stepwell export`.";
+/** `[ ] Buy clay` and `[![badge](…)` start a Markdown file. */
+const OPENS_JSON = /^\s*(?:\{|\[\s*(?:[{["\d]|\]\s*$|$))/;
 
-/** Where each tool keeps its data, seen from a folder. */
-const FINDERS: Record<Tool, (folder: string) => string[]> = {
-  "roadmap-skill": (folder) =>
-    [".roadmap-skill/projects", "projects", "."].flatMap((below) =>
-      host.readFolder(join(folder, below)).filter(({ name }) => /^proj_.*\.json$/.test(name))
-        .map(({ name }) => join(folder, below, name)).sort()
-    ),
-  "backlog-md": (folder) => [findBacklogFolder(folder) ?? []].flat(),
-  "task-master": (folder) => firstFile(folder, TASK_MASTER_FILES),
-  "beads": (folder) => firstFile(folder, BEADS_FILES),
-};
-
-export function readSourceAt(path: string, from?: SourceKind): Source {
-  const info = host.stat(path);
-  if (!info) {
-    throw new StepwellError("SOURCE_NOT_FOUND", `cannot import ${nativePath(path)}: no such path`, {
-      hint: WHAT_TO_NAME,
-    });
-  }
-  if (info.kind !== "folder") return readFile(path, from);
-  const { tool, paths } = findInFolder(path, from);
-  const projects = paths.flatMap((found) => {
-    if (tool === "backlog-md") return named(readBacklogFolder(found), basename(dirname(found)));
-    const source = readFile(found, tool);
-    return source.kind === "stepwell" ? [] : source.projects;
-  });
-  return { kind: tool, projects };
+export function readSource(file: SourceFile, from?: SourceKind): Source {
+  return refuseEmptyList(readAny(file, from), file.name);
 }
 
-export function readSource({ name, text }: SourceFile, from?: SourceKind): Source {
-  const file = { name, text: text.replace(/^\uFEFF/, "") };
-  const kind = from ?? kindOfText(file.text);
+/** Like `readSource`, but a list may be empty. */
+export function readAny(given: SourceFile, from: SourceKind | undefined): Source {
+  const file = { ...given, text: given.text.replace(/^\uFEFF/, "") };
+  const { name } = file;
+  const kind = from ?? kindOfText(file);
   if (kind === "beads") return { kind, projects: [readBeads(file)] };
   if (kind === "backlog-md") return { kind, projects: [readBacklogTask(file)] };
-  if (!kind && !/^\s*[{[]/.test(file.text)) throw unknownSource(file);
+  if (isListTool(kind) || (!kind && !OPENS_JSON.test(file.text))) {
+    if (!kind && !mayBeList(file)) throw unknownSource(file);
+    const project = readTaskList(file, kind);
+    return { kind: project.tool, projects: [project] };
+  }
 
   const json = parseJson(file);
   const found = kindOfJson(json);
@@ -82,65 +70,50 @@ export function readSource({ name, text }: SourceFile, from?: SourceKind): Sourc
       return { kind: "task-master", projects: [readTaskMaster(name, json)] };
     case "beads":
       return { kind: "beads", projects: [readBeads(file)] };
+    case "github":
+      return { kind: "github", projects: readGitHub(name, json) };
+    case "ralph":
+      return { kind: "ralph", projects: [readRalph(name, json)] };
     default:
+      // gh prints this for a repository without issues.
+      if (Array.isArray(json) && json.length === 0) return { kind: "github", projects: [] };
       throw unknownSource(file);
   }
 }
 
 function kindOfJson(json: unknown): SourceKind | undefined {
   if (isBackup(json)) return "stepwell";
+  if (isRalph(json)) return "ralph";
   if (isRoadmapSkill(json)) return "roadmap-skill";
   if (Array.isArray(json) && isBead(json[0]) && "issue_type" in json[0]) return "beads";
-  return isTaskMaster(json) ? "task-master" : undefined;
+  if (isTaskMaster(json)) return "task-master";
+  return isGitHub(json) ? "github" : undefined;
 }
 
-function readFile(path: string, from: SourceKind | undefined): Source {
-  const source = readSource({ name: nativePath(path), text: readText(path) ?? "" }, from);
-  const owner = /([^/]+)\/\.(?:taskmaster|beads)\//.exec(path)?.[1];
-  if (source.kind === "stepwell") return source;
-  return { ...source, projects: source.projects.map((project) => named(project, owner)) };
-}
-
-/** The kinds that are not one JSON document. */
-function kindOfText(text: string): SourceKind | undefined {
+/** The kinds that are not one JSON document, lists aside. */
+function kindOfText({ text }: SourceFile): SourceKind | undefined {
   if (isBacklogTask(text)) return "backlog-md";
   try {
-    return isBead(JSON.parse(/\S[^\r\n]*/.exec(text)?.[0] ?? "")) ? "beads" : undefined;
+    const json = JSON.parse(/\S[^\r\n]*/.exec(text)?.[0] ?? "");
+    return isBead(json) && !isGitHub(json) && !isRalph(json) ? "beads" : undefined;
   } catch {
     return undefined;
   }
 }
 
-function findInFolder(
-  folder: string,
-  from: SourceKind | undefined,
-): { tool: Tool; paths: string[] } {
-  const found = TOOLS.filter((tool) => tool === (from ?? tool))
-    .map((tool) => ({ tool, paths: FINDERS[tool](folder) }))
-    .filter(({ paths }) => paths.length > 0);
-  const name = nativePath(folder);
-  if (found.length === 1) return found[0]!;
-  if (found.length > 1) {
-    const tools = found.map(({ tool }) => tool);
-    throw new StepwellError("AMBIGUOUS_SOURCE", `${name} holds data of ${tools.join(" and ")}`, {
-      hint: `Import one at a time, as with --from ${tools[0]}.`,
-    });
-  }
-  const hasBeads = basename(folder) === ".beads" || host.stat(join(folder, ".beads"));
-  const message = `found nothing ${from ? `of ${from} ` : ""}to import in ${name}`;
-  throw new StepwellError("SOURCE_NOT_FOUND", message, {
-    hint: hasBeads
-      ? "beads keeps its issues in a database: run `bd export -o .beads/issues.jsonl` first."
-      : WHAT_TO_NAME,
+/** YAML has bullets too, so a file of another kind needs a checkbox. */
+function mayBeList({ text, path = "" }: SourceFile): boolean {
+  if (text.trim() === "" || /\.(?:csv|jsonl?)$/i.test(path)) return false;
+  return /\.(?:md|markdown|txt)$|^$|\/[^./]+$/i.test(path) || /\[[ xX]\]/.test(text);
+}
+
+export function refuseEmptyList(source: Source, name: string): Source {
+  const [list] = source.kind !== "stepwell" && isListTool(source.kind) ? source.projects : [];
+  if (!list || list.items.length > 0 || list.inPlace) return source;
+  const unread = list.notes.find(({ kind }) => kind === "unread")?.message;
+  throw new StepwellError("UNKNOWN_SOURCE", `cannot import ${name}: it holds no tasks`, {
+    hint: unread ? `A task is a line such as \`- [ ] Buy clay\`. See ${unread}.` : WHAT_TO_NAME,
   });
-}
-
-function firstFile(folder: string, names: readonly string[]): string[] {
-  return names.map((name) => join(folder, name)).filter((path) => host.stat(path)).slice(0, 1);
-}
-
-function named(project: SourceProject, fallback: string | undefined): SourceProject {
-  return { ...project, name: project.name ?? fallback };
 }
 
 function unknownSource({ name, text }: SourceFile): StepwellError {

@@ -3,11 +3,10 @@ import { quote } from "../../base/error.ts";
 import { findNamed } from "../../plan/lists/names.ts";
 import type { TagDefinition } from "../../plan/lists/tags.ts";
 import { showingOnly, type View } from "../../plan/lists/views.ts";
-import { singleLine, type SourceProject, type SourceView } from "../source.ts";
+import type { Warn } from "../model/notes.ts";
+import { singleLine, type SourceProject, type SourceView } from "../model/source.ts";
 import type { ProjectImport } from "./import_project.ts";
 import { tagName } from "./item_text.ts";
-
-type Warn = (message: string) => void;
 
 export function withTags(
   existing: readonly TagDefinition[],
@@ -22,10 +21,14 @@ export function withTags(
     const known = findNamed(tags, name);
     if (name !== "" && !known) {
       tags.push({ name, color, description });
-      if (tag.color && !color) warn(`tag ${quote(name)} loses its colour ${quote(tag.color)}`);
+      if (tag.color && !color) {
+        warn("leftOut", `tag ${quote(name)} loses its colour ${quote(tag.color)}`);
+      }
     } else if (known?.color !== color || known?.description !== description) {
       const given = [tag.color, description].filter(Boolean).join(", ");
-      if (given) warn(`tag ${quote(tag.name)} stays as it is here; the source has ${given}`);
+      if (given) {
+        warn("source", `tag ${quote(tag.name)} stays as it is here; the source has ${given}`);
+      }
     }
   }
   return tags;
@@ -43,7 +46,7 @@ export function withViews(
     let name = wanted;
     for (let number = 2; findNamed(views, name); number++) name = `${wanted} ${number}`;
     if (name !== wanted) {
-      warn(`view ${quote(wanted)} exists already, so this one is ${quote(name)}`);
+      warn("converted", `view ${quote(wanted)} exists already, so this one is ${quote(name)}`);
     }
     views.push(viewOf({ ...source, name }, imported, warn));
   }
@@ -56,7 +59,10 @@ function viewOf({ links, ...source }: SourceView, imported: ProjectImport, warn:
     const id = ids.get(node.id);
     if (id) return { ...node, id };
     const note = node.note ? ` with its note: ${singleLine(node.note)}` : "";
-    warn(`view ${quote(source.name)} holds ${node.id}, which is no task; left out${note}`);
+    warn(
+      "leftOut",
+      `view ${quote(source.name)} holds ${node.id}, which is no task; left out${note}`,
+    );
     return [];
   });
   const view = { ...source, nodes: [...new Map(nodes.map((node) => [node.id, node])).values()] };

@@ -2,12 +2,14 @@
 import { endOfText } from "../../markdown/lines.ts";
 import { addItem } from "../../plan/edit/add_item.ts";
 import { setField } from "../../plan/edit/item_fields.ts";
+import { addNote } from "../../plan/edit/notes.ts";
 import { archiveItem, removeItem } from "../../plan/edit/retire_item.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
 import { appendText } from "../../plan/edit/update_item.ts";
 import { PROGRESS } from "../../plan/format/paths.ts";
 import { PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { Link } from "../../plan/lists/views.ts";
+import { type Note, type Warn, warnAbout } from "../model/notes.ts";
 import {
   isClosed,
   type ItemState,
@@ -15,10 +17,10 @@ import {
   singleLine,
   type SourceItem,
   type SourceProject,
-} from "../source.ts";
+} from "../model/source.ts";
 import type { Recognition } from "./earlier_imports.ts";
 import { bodyOf, fit, titleOf } from "./item_text.ts";
-import { resolveLinks } from "./links.ts";
+import { type ItemLinks, resolveLinks } from "./links.ts";
 
 /** An item that an import adds. */
 export interface ImportedItem {
@@ -38,49 +40,40 @@ export interface ProjectImport {
   links: Link[];
 }
 
-/** `nextId` gives each item its ID before any is added, so that links can name all of them. */
+export interface Importing extends Recognition {
+  /** Gives each item its ID before any is added, so that links can name all of them. */
+  nextId(priority: PriorityIcon): string;
+  notes: Note[];
+}
+
 export function importProject(
   revision: Revision,
   project: SourceProject,
-  { known, originOf, isNew, nextId }: Recognition & { nextId(priority: PriorityIcon): string },
+  { known, earlierIds, originOf, nextId, notes }: Importing,
 ): ProjectImport {
-  const warn = ({ id }: SourceItem, message: string) =>
-    void revision.warnings.push(`${id} ${message}`);
   const sources = project.items.filter((source) => !known.has(source));
   const added = new Map(sources.map((source) => [source, nextId(priorityOf(source))]));
   const ids = new Map<string, string>();
   for (const source of project.items) {
     const first = ids.get(source.id);
     if (!first) ids.set(source.id, added.get(source) ?? known.get(source)!.id);
-    else if (added.has(source)) warn(source, `is the ID of several tasks; links lead to ${first}`);
+    else if (added.has(source)) {
+      warnAbout(notes, source)("source", `is the ID of several tasks; links lead to ${first}`);
+    }
   }
-  const links = resolveLinks({ plan: revision.plan, added, ids, warn });
+  for (const [sourceId, id] of earlierIds) if (!ids.has(sourceId)) ids.set(sourceId, id);
+  const links = resolveLinks({ plan: revision.plan, added, ids, notes });
 
+  const states = new Map<SourceItem, ItemState>();
   for (const source of sources.toSorted((a, b) => turnOf(a) - turnOf(b))) {
-    const id = added.get(source)!;
-    const { title, tracking, note, facts } = fit(source, (message) => warn(source, message));
-    const { facts: dropped, ...linking } = links.get(source)!;
-    let item = addItem(revision, {
-      id,
-      title,
-      priority: priorityOf(source),
-      ...tracking,
-      ...linking,
-    });
-    item = setField(revision, item, { key: "source", value: originOf(source) });
-    appendText(revision, item, bodyOf(source.text, facts.concat(dropped)));
-    if (source.state === "done") archiveItem(revision, { id, note });
-    if (source.state === "dropped") removeItem(revision, { id, note });
+    const placing = { id: added.get(source)!, origin: originOf(source), links: links.get(source)! };
+    states.set(source, addOne(revision, source, { ...placing, warn: warnAbout(notes, source) }));
   }
-  for (const parent of waitingParents(sources, project)) {
-    warn(parent, "waits for other tasks, but here its children do not; link those that must");
-  }
-  if (isNew) describeProject(revision, project);
 
   const linked = [...added].map(([source, id]) => ({ id, ...links.get(source)! }));
   return {
     items: [...added].map(([source, id]) => (
-      { id, sourceId: source.id, title: titleOf(source), state: source.state }
+      { id, sourceId: source.id, title: titleOf(source), state: states.get(source)! }
     )),
     ids,
     links: [...known.values(), ...linked]
@@ -88,19 +81,28 @@ export function importProject(
   };
 }
 
-/** Other tools hold a child back with its parent. Here it could be claimed at once. */
-function waitingParents(sources: readonly SourceItem[], { items }: SourceProject): SourceItem[] {
-  const open = new Map(
-    items.filter(({ state }) => !isClosed(state)).map((item) => [item.id, item]),
-  );
-  const parents = sources.flatMap(({ id, state, parent: parentId = "", dependsOn }) => {
-    const parent = state === "todo" ? open.get(parentId) : undefined;
-    const isMissed = (other: string) =>
-      open.has(other) && other !== id && open.get(other)!.parent !== parentId &&
-      !dependsOn.includes(other);
-    return parent?.dependsOn.some(isMissed) ? parent : [];
-  });
-  return [...new Set(parents)];
+/** Gives the state that the item ends up in. */
+function addOne(
+  revision: Revision,
+  source: SourceItem,
+  { id, origin, links, warn }: { id: string; origin: string; links: ItemLinks; warn: Warn },
+): ItemState {
+  const { title, tracking, note, finished, comments, text, facts } = fit(source, warn);
+  const { dependsOn, parent, heldBecause = source.heldBecause } = links;
+  if (heldBecause && tracking.status === "todo") {
+    tracking.status = "blocked";
+    facts.unshift(["Blocked because", heldBecause]);
+    warn("heldBack", `is blocked: ${heldBecause}`);
+  }
+  const priority = priorityOf(source);
+  let item = addItem(revision, { id, title, priority, ...tracking, dependsOn, parent });
+  item = setField(revision, item, { key: "source", value: origin });
+  item = appendText(revision, item, bodyOf(text, facts.concat(links.facts)));
+  for (const comment of comments) item = addNote(revision, item, comment);
+  const closing = { id, note, finished: finished ? { at: finished } : false as const };
+  if (source.state === "done") archiveItem(revision, closing);
+  if (source.state === "dropped") removeItem(revision, closing);
+  return tracking.status ?? source.state;
 }
 
 function priorityOf(source: SourceItem): PriorityIcon {
@@ -110,17 +112,4 @@ function priorityOf(source: SourceItem): PriorityIcon {
 /** Closed items pass through first, then the sections fill from the top: few lines must move. */
 function turnOf(source: SourceItem): number {
   return isClosed(source.state) ? -1 : PRIORITY_ICONS.indexOf(priorityOf(source));
-}
-
-/** What the source says of the whole project is quoted at the top of `PROGRESS.md`. */
-function describeProject(revision: Revision, { tool, name, about }: SourceProject): void {
-  if (!about) return;
-  const opening = `Imported from ${tool}${name ? `: ${singleLine(name)}` : ""}`;
-  const quoted = [opening, "", ...linesOf(about)]
-    .map((line) => `> ${line}`.trimEnd());
-  const { lines } = revision.plan.file(PROGRESS);
-  if (lines.map(({ text }) => text).join("\n").includes(quoted.join("\n"))) return;
-  const file = revision.file(PROGRESS, "describe the imported project");
-  const first = file.lines.findIndex(({ kind }) => ["h2", "h3", "rule"].includes(kind));
-  file.insertParagraph(endOfText(file.lines, 0, first < 0 ? file.lines.length : first), quoted);
 }

@@ -1,6 +1,7 @@
 /** Turns a source's links into ones that a plan accepts: none leads nowhere, none closes a cycle. */
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
-import type { Fact, SourceItem } from "../source.ts";
+import { type Note, warnAbout } from "../model/notes.ts";
+import { type Fact, isClosed, type SourceItem } from "../model/source.ts";
 import { closingLinks, type Wait } from "./cycles.ts";
 
 /** A new item's links, by stepwell's IDs. */
@@ -9,6 +10,8 @@ export interface ItemLinks {
   parent?: string;
   /** The links that were dropped. */
   facts: Fact[];
+  /** Set if one of those would have kept it waiting. */
+  heldBecause?: string;
 }
 
 export interface Linking {
@@ -17,31 +20,46 @@ export interface Linking {
   added: ReadonlyMap<SourceItem, string>;
   /** By the source's ID: the item that a link to it means, new or not. */
   ids: ReadonlyMap<string, string>;
-  warn(item: SourceItem, message: string): void;
+  notes: Note[];
 }
 
-interface Candidate extends Wait {
+interface Wanted {
   item: SourceItem;
-  kind: "parent" | "dependency";
+  /** `order` is a dependency that only the task's place in its list implies. */
+  kind: "parent" | "dependency" | "order";
   /** The source's ID of the other end. */
   target: string;
 }
 
-export function resolveLinks({ plan, added, ids, warn }: Linking): Map<SourceItem, ItemLinks> {
+type Candidate = Wanted & Wait;
+
+export function resolveLinks({ plan, added, ids, notes }: Linking): Map<SourceItem, ItemLinks> {
   const links = new Map(
     [...added.keys()].map((item): [SourceItem, ItemLinks] => [item, { dependsOn: [], facts: [] }]),
   );
-  const drop = ({ item, kind, target }: Omit<Candidate, keyof Wait>, reason: string) => {
-    links.get(item)!.facts.push([`Dropped ${kind}`, `${target} (${reason})`]);
-    warn(item, `loses its ${kind} ${target}: ${reason}; kept as text`);
+  const opened = new Set([...added].flatMap(([{ state }, id]) => isClosed(state) ? [] : id));
+  const drop = ({ item, kind, target }: Wanted, reason: string) => {
+    if (kind === "order") return;
+    const own = links.get(item)!;
+    own.facts.push([`Dropped ${kind}`, `${target} (${reason})`]);
+    const message = `loses its ${kind} ${target}: ${reason}; kept as text`;
+    warnAbout(notes, item)(isClosed(item.state) ? "keptAsText" : "lostLink", message);
+    const other = ids.get(target);
+    const isUnmet = other === undefined || opened.has(other) || plan.items.has(other);
+    if (kind === "dependency" && isUnmet) {
+      own.heldBecause ??= `it depends on ${target}, which could not be linked`;
+    }
   };
 
-  // Parents first, so that a cycle costs a dependency rather than the hierarchy.
+  // Parents first and the order last, so that a cycle costs the link that matters least.
   const candidates: Candidate[] = [];
-  for (const kind of ["parent", "dependency"] as const) {
+  for (const kind of ["parent", "dependency", "order"] as const) {
     for (const [item, id] of added) {
+      const { parent = [], dependsOn, after = [] } = item;
       for (
-        const target of new Set(kind === "parent" ? [item.parent ?? []].flat() : item.dependsOn)
+        const target of new Set(
+          { parent: [parent].flat(), dependency: dependsOn, order: after }[kind],
+        )
       ) {
         const other = ids.get(target);
         const link = { item, kind, target };
@@ -54,7 +72,7 @@ export function resolveLinks({ plan, added, ids, warn }: Linking): Map<SourceIte
   }
 
   const sourceIds = new Map([...ids].map(([sourceId, id]) => [id, sourceId]));
-  const closing = closingLinks(candidates);
+  const closing = closingWithin(candidates);
   const kept = candidates.filter((link) => !closing.has(link));
   const throughPlan = closingThroughPlan(kept, plan);
   for (const [link, cycle] of closing) {
@@ -69,17 +87,48 @@ export function resolveLinks({ plan, added, ids, warn }: Linking): Map<SourceIte
   return links;
 }
 
+/** The links that close a cycle among the new items. Without a parent, a child can close another. */
+function closingWithin(links: readonly Candidate[]): Map<Candidate, string[]> {
+  const closing = closingLinks(links.filter(({ kind }) => kind === "parent"));
+  for (let losesParent = true; losesParent;) {
+    const found = closingLinks(withInherited(links.filter((link) => !closing.has(link))));
+    for (const [{ link }, cycle] of found) if (!closing.has(link)) closing.set(link, cycle);
+    losesParent = [...found.keys()].some(({ link }) => link.kind === "parent");
+  }
+  return closing;
+}
+
+/** The parts of an item also wait for all that it waits for outside itself. */
+function withInherited(links: readonly Candidate[]): (Wait & { link: Candidate })[] {
+  const children = new Map<string, string[]>();
+  for (const { kind, waiting, awaited } of links) {
+    if (kind === "parent") children.get(waiting)?.push(awaited) ?? children.set(waiting, [awaited]);
+  }
+  return links.flatMap((link) => {
+    const family = [link.waiting];
+    for (const id of link.kind === "parent" ? [] : family) {
+      for (const child of children.get(id) ?? []) family.push(child);
+    }
+    const waiters = family.includes(link.awaited) ? [link.waiting] : family;
+    return waiters.map((waiting) => ({ link, waiting, awaited: link.awaited }));
+  });
+}
+
 /** An item of the plan waits for a new one only as its parent, so such a cycle has such a link. */
 function closingThroughPlan(links: readonly Candidate[], plan: Plan): Set<Candidate> {
   const existing = dependenciesOf(plan);
   const awaitedBy = new Map<string, string[]>();
   const enter = ({ waiting, awaited }: Wait) =>
     awaitedBy.get(waiting)?.push(awaited) ?? awaitedBy.set(waiting, [awaited]);
-  links.filter(({ waiting }) => !plan.items.has(waiting)).forEach(enter);
+  withInherited(links).filter(({ waiting }) => !plan.items.has(waiting)).forEach(enter);
 
   const closing = new Set<Candidate>();
   for (const link of links.filter(({ waiting }) => plan.items.has(waiting))) {
+    const handedDown = plan.items.get(link.waiting)!.dependsOn.concat(
+      existing.inheritedBy(link.waiting),
+    );
     const reached = new Set([link.awaited]);
+    for (const awaited of handedDown) enter({ waiting: link.awaited, awaited });
     for (const id of reached) {
       for (const other of existing.waitsFor(id).concat(awaitedBy.get(id) ?? [])) reached.add(other);
     }

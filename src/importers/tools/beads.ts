@@ -1,16 +1,17 @@
 /** Reads the `issues.jsonl` of beads. */
 import { isObject } from "../../base/json.ts";
 import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
+import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import {
-  comment,
+  criteriaSection,
   paragraphs,
   parseJson,
   section,
   type SourceFile,
   type SourceItem,
   type SourceProject,
-} from "../source.ts";
-import { asRecord, Entry, type States, statusWord } from "./entry.ts";
+} from "../model/source.ts";
+import { asRecord, Entry, factLines, type States, statusWord } from "./entry.ts";
 
 const STATES: States = {
   open: "todo",
@@ -35,13 +36,25 @@ export function isBead(json: unknown): boolean {
 }
 
 export function readBeads(file: SourceFile): SourceProject {
-  const warnings: string[] = [];
+  const notes: Note[] = [];
+  const warn = warnInto(notes);
+  const memories: string[] = [];
+  /** The records that are left out and hold nothing back. */
+  const settled = new Set<unknown>();
   const passedOver = new Map<string, string[]>();
   const issues = new Map<string, Line>();
   for (const line of recordsOf(file)) {
     const { record } = line;
+    if (record._type === "memory" && record.value) {
+      const memory = new Entry(line.name, record);
+      memory.skip("_type");
+      const title = `Memory: ${memory.text("key") ?? memories.length + 1}`;
+      memories.push(paragraphs([title, memory.text("value"), factLines(memory.facts())]));
+      continue;
+    }
     const reason = reasonToPassOver(record);
     if (reason) {
+      if (record.status === "tombstone" || record.status === "closed") settled.add(record.id);
       const id = String(record.id ?? record.key ?? line.name);
       passedOver.get(reason)?.push(id) ?? passedOver.set(reason, [id]);
       continue;
@@ -49,13 +62,16 @@ export function readBeads(file: SourceFile): SourceProject {
     // A merge can leave two versions of one issue. With two titles, they are two issues.
     const key = JSON.stringify([record.id, record.title]);
     const other = issues.get(key);
-    if (other) warnings.push(`${record.id} stands twice in the file; the later version was taken`);
+    if (other) warn("source", `${record.id} stands twice in the file; the later version was taken`);
     if (!other || !(changedAt(record) < changedAt(other.record))) issues.set(key, line);
   }
-  for (const [reason, ids] of passedOver) warnings.push(`left out, ${reason}: ${ids.join(", ")}`);
+  for (const [reason, ids] of passedOver) warn("leftOut", `left out, ${reason}: ${ids.join(", ")}`);
+  if (memories.length > 0) {
+    warn("keptAsText", `the memories (${memories.length}) are quoted in PROGRESS.md`);
+  }
   const items = [...issues.values()]
-    .map(({ name, record }) => readIssue(new Entry(name, record), warnings));
-  return { tool: "beads", items, tags: [], views: [], warnings };
+    .map(({ name, record }) => readIssue(new Entry(name, record), { notes, settled }));
+  return { tool: "beads", about: paragraphs(memories), items, tags: [], views: [], notes };
 }
 
 /** `bd list --json` prints the same records as one array. */
@@ -84,23 +100,19 @@ function changedAt(record: Record<string, unknown>): number {
   return Date.parse(String(record.updated_at));
 }
 
-function readIssue(issue: Entry, warnings: string[]): SourceItem {
+function readIssue(
+  issue: Entry,
+  { notes, settled }: { notes: Note[]; settled: ReadonlySet<unknown> },
+): SourceItem {
   const id = issue.id();
-  const warn = (message: string) => void warnings.push(`${id} ${message}`);
+  const warn = warnAbout(notes, { id });
   issue.skip("_type", "content_hash", "dependency_count", "dependent_count", "comment_count");
-  const comments = issue.entries("comments").map((entry) =>
-    comment({
-      author: entry.text("author"),
-      time: entry.text("created_at"),
-      text: entry.text("text"),
-    })
-  );
-  const state = issue.state(STATES, warn);
-  const deferral = issue.text("defer_until");
-  issue.keep("Defer until", deferral);
-  if (deferral && state === "todo") {
-    warn(`is deferred until ${deferral}, which holds nothing back here; kept as text`);
-  }
+  const comments = issue.entries("comments").map((entry) => ({
+    author: entry.text("author"),
+    time: entry.text("created_at"),
+    text: entry.text("text"),
+  }));
+  const state = issue.state(STATES, warn, "blocked");
   return {
     id,
     title: issue.text("title") ?? "",
@@ -108,37 +120,46 @@ function readIssue(issue: Entry, warnings: string[]): SourceItem {
     priority: issue.priority(warn, (word) => PRIORITIES[Number(word.replace(/^p/i, ""))]),
     assignee: issue.text("assignee"),
     due: issue.text("due_at"),
+    defer: issue.text("defer_until"),
     created: issue.text("created_at"),
+    finished: issue.text("closed_at"),
     tags: issue.texts("labels"),
-    ...readLinks(issue, warn),
+    ...readLinks(issue, { warn, settled }),
     outcome: issue.text("close_reason"),
     text: paragraphs([
       issue.text("description"),
       section("Design", issue.text("design")),
-      section("Acceptance criteria", issue.text("acceptance_criteria")),
+      criteriaSection(issue.texts("acceptance_criteria"), state),
       section("Notes", issue.text("notes")),
-      section("Comments", paragraphs(comments)),
     ]),
+    comments,
     facts: issue.facts(),
   };
 }
 
 function readLinks(
   issue: Entry,
-  warn: (message: string) => void,
+  { warn, settled }: { warn: Warn; settled: ReadonlySet<unknown> },
 ): Pick<SourceItem, "dependsOn" | "parent"> {
   const dependsOn: string[] = [];
   let parent: string | undefined;
   for (const link of issue.entries("dependencies")) {
     const target = link.text("depends_on_id") ?? link.id();
     const type = statusWord(link.text("type") ?? link.text("dependency_type") ?? "blocks");
-    if (type === "blocks") dependsOn.push(target);
+    if (settled.has(target)) {
+      issue.keep("Link", `${type} ${target}`);
+      warn(
+        "keptAsText",
+        `has a ${type} link to ${target}, which is closed or deleted and left out`,
+      );
+    } else if (type === "blocks") dependsOn.push(target);
     else if (type === "parent-child" && parent === undefined) parent = target;
     else {
       const holdsBack = CONDITIONAL_LINKS.includes(type);
       if (holdsBack) dependsOn.push(target);
       issue.keep("Link", `${type} ${target}`);
       warn(
+        holdsBack ? "converted" : "keptAsText",
         `has a ${type} link to ${target}; ${holdsBack ? "now a plain dependency" : "kept as text"}`,
       );
     }

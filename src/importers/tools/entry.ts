@@ -1,6 +1,8 @@
 import { quote } from "../../base/error.ts";
 import { type PriorityIcon, readPriority } from "../../plan/format/vocabulary.ts";
-import { brokenSource, type Fact, type ItemState, sourceField } from "../source.ts";
+import type { Warn } from "../model/notes.ts";
+import { brokenSource, type Fact, type ItemState, sourceField } from "../model/source.ts";
+import { usualState } from "../model/words.ts";
 
 /** A status that is `[state]` has no equal here, so the item also keeps the source's word. */
 export type States = Readonly<Record<string, ItemState | readonly [ItemState]>>;
@@ -45,34 +47,40 @@ export class Entry {
       .map(({ value }, index) => new Entry(`${this.name}, ${key}[${index}]`, value));
   }
 
-  id(): string {
-    const id = this.text("id")?.trim();
-    if (id === undefined) throw brokenSource(this.name, "it has no id");
+  /** The record under a key, which is empty if there is none. */
+  entry(key: string): Entry {
+    return new Entry(`${this.name}, ${key}`, this.take(key) ?? {});
+  }
+
+  id(key = "id"): string {
+    const id = this.text(key)?.trim();
+    if (id === undefined) throw brokenSource(this.name, `it has no ${key}`);
     return id;
   }
 
-  /** Reads `status`. `warn` hears of one that is not among `states`. */
-  state(states: States, warn: (message: string) => void): ItemState {
+  /** Reads `status`. One that is neither among `states` nor a usual word gives `otherwise`. */
+  state(states: States, warn: Warn, otherwise: "todo" | "blocked" = "todo"): ItemState {
     const status = this.text("status");
     if (status === undefined) return "todo";
     const word = statusWord(status);
     const known = Object.hasOwn(states, word) ? states[word] : undefined;
     if (typeof known === "string") return known;
     this.keep("Original status", status);
-    if (!known) warn(`has the unknown status ${quote(status)}, so it counts as todo`);
-    return known?.[0] ?? "todo";
+    const state = known?.[0] ?? usualState(status);
+    if (!state) warn("guessed", `has the unknown status ${quote(status)}, so it stays open`);
+    return state ?? otherwise;
   }
 
   /** Reads `priority`. `warn` hears of one that `read` does not know. */
   priority(
-    warn: (message: string) => void,
+    warn: Warn,
     read: (word: string) => PriorityIcon | undefined = readPriority,
   ): PriorityIcon | undefined {
     const word = this.text("priority");
     const priority = word === undefined ? undefined : read(word);
     if (word === undefined || (priority && priority !== "🔵")) return priority;
     this.keep("Original priority", word);
-    warn(`has the unknown priority ${quote(word)}, so it counts as medium`);
+    warn("guessed", `has the unknown priority ${quote(word)}, so it counts as medium`);
     return "🟡";
   }
 

@@ -1,6 +1,7 @@
 /** Reads a project file or a backup of roadmap-skill. */
 import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
+import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import {
   brokenSource,
   paragraphs,
@@ -8,7 +9,7 @@ import {
   type SourceProject,
   type SourceTag,
   type SourceView,
-} from "../source.ts";
+} from "../model/source.ts";
 import { Entry, factLines, type States } from "./entry.ts";
 
 const STATES: States = { todo: "todo", "in-progress": "doing", review: "review", done: "done" };
@@ -28,7 +29,7 @@ export function readRoadmapSkill(name: string, json: unknown): SourceProject[] {
 
 function readProject(file: Entry): SourceProject {
   const head = new Entry(`${file.name}, project`, file.take("project"));
-  const warnings: string[] = [];
+  const notes: Note[] = [];
   const tags = new Map(
     file.entries("tags").map((tag): [string, SourceTag] => {
       const id = tag.id();
@@ -36,9 +37,9 @@ function readProject(file: Entry): SourceProject {
       return [id, { name, color: tag.text("color"), description: tag.text("description") }];
     }),
   );
-  const items = file.entries("tasks").map((task) => readTask(task, tags, warnings));
+  const items = file.entries("tasks").map((task) => readTask(task, tags, notes));
   const byId = new Map(items.toReversed().map((item) => [item.id, item]));
-  const views = file.entries("dependencyViews").map((view) => readView(view, byId, warnings));
+  const views = file.entries("dependencyViews").map((view) => readView(view, byId, notes));
   const milestones = file.entries("milestones").map(describeMilestone);
   file.skip("version");
   head.skip("createdAt", "updatedAt");
@@ -54,13 +55,13 @@ function readProject(file: Entry): SourceProject {
     items,
     tags: [...tags.values()],
     views,
-    warnings,
+    notes,
   };
 }
 
-function readTask(task: Entry, tags: Map<string, SourceTag>, warnings: string[]): SourceItem {
+function readTask(task: Entry, tags: Map<string, SourceTag>, notes: Note[]): SourceItem {
   const id = task.id();
-  const warn = (message: string) => void warnings.push(`${id} ${message}`);
+  const warn = warnAbout(notes, { id });
   task.skip("projectId");
   return {
     id,
@@ -70,11 +71,15 @@ function readTask(task: Entry, tags: Map<string, SourceTag>, warnings: string[])
     assignee: task.text("assignee"),
     due: task.text("dueDate"),
     created: task.text("createdAt"),
+    finished: task.text("completedAt"),
     tags: task.texts("tags").flatMap((tagId) => {
       const tag = tags.get(tagId);
       if (tag) return tag.name;
       task.keep("Unknown tag", tagId);
-      warn(`has the tag ${quote(tagId)}, which its project does not define; kept as text`);
+      warn(
+        "keptAsText",
+        `has the tag ${quote(tagId)}, which its project does not define; kept as text`,
+      );
       return [];
     }),
     dependsOn: [],
@@ -84,14 +89,17 @@ function readTask(task: Entry, tags: Map<string, SourceTag>, warnings: string[])
 }
 
 /** Links exist only inside a view there; here they become the items' own. */
-function readView(view: Entry, items: Map<string, SourceItem>, warnings: string[]): SourceView {
+function readView(view: Entry, items: Map<string, SourceItem>, notes: Note[]): SourceView {
   const name = view.text("name") ?? view.id();
   const links = view.entries("edges")
     .map((edge) => ({ from: edge.text("fromTaskId") ?? "", to: edge.text("toTaskId") ?? "" }));
   for (const { from, to } of links) {
     const waiting = items.get(to);
     if (waiting) waiting.dependsOn.push(from);
-    else warnings.push(`view ${quote(name)} links ${from} to ${to}, which is no task; left out`);
+    else {warnInto(notes)(
+        "lostLink",
+        `view ${quote(name)} links ${from} to ${to}, which is no task; left out`,
+      );}
   }
   return {
     name,

@@ -1,15 +1,22 @@
 /** Reads Task Master's `tasks.json`, tagged or from before it had tags. */
 import { isObject } from "../../base/json.ts";
+import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import {
   brokenSource,
+  type Comment,
+  criteriaSection,
+  isClosed,
   paragraphs,
   section,
+  sourceField,
   type SourceItem,
   type SourceProject,
-} from "../source.ts";
+} from "../model/source.ts";
 import { Entry, factLines, type States } from "./entry.ts";
 
 const DEFAULT_LIST = "master";
+/** What `update-subtask` adds to the details. */
+const ADDED_INFO = /<info added on ([^<>]+)>([^]*?)<\/info added on \1>/g;
 const STATES: States = {
   pending: "todo",
   "in-progress": "doing",
@@ -28,24 +35,25 @@ export function isTaskMaster(json: unknown): boolean {
 export function readTaskMaster(name: string, json: unknown): SourceProject {
   const lists = listsOf(json);
   if (lists.length === 0) throw brokenSource(name, 'it has no "tasks" list, as Task Master writes');
-  const warnings: string[] = [];
+  const notes: Note[] = [];
   const abouts: string[] = [];
   const items = lists.flatMap(([tag, record]) => {
     const list = new Entry(tag === DEFAULT_LIST ? name : `${name}, ${tag}`, record);
     const tasks = list.entries("tasks");
-    const metadata = new Entry(`${list.name}, metadata`, list.take("metadata") ?? {});
+    const metadata = list.entry("metadata");
     metadata.skip("created", "updated", "lastModified", "version", "taskCount", "completedCount");
     metadata.skip("tags");
     const facts = [...metadata.facts(), ...list.facts()];
     if (facts.length > 0) abouts.push(`List ${tag}:\n${factLines(facts)}`);
-    return tasks.flatMap((task) => readFamily(task, tag, warnings));
+    return tasks.flatMap((task) => readFamily(task, tag, notes));
   });
+  holdBack(items);
   if (isObject(json) && !Array.isArray(json.tasks)) {
     const rest = new Entry(name, json);
     rest.skip(...lists.map(([tag]) => tag));
     abouts.push(factLines(rest.facts()));
   }
-  return { tool: "task-master", about: paragraphs(abouts), items, tags: [], views: [], warnings };
+  return { tool: "task-master", about: paragraphs(abouts), items, tags: [], views: [], notes };
 }
 
 /** Task Master calls these lists tags. Each numbers its tasks from 1. */
@@ -58,10 +66,10 @@ function listsOf(json: unknown): [tag: string, list: unknown][] {
 }
 
 /** A task and its subtasks. */
-function readFamily(task: Entry, tag: string, warnings: string[]): SourceItem[] {
+function readFamily(task: Entry, tag: string, notes: Note[]): SourceItem[] {
   const prefix = tag === DEFAULT_LIST ? "" : `${tag}/`;
-  const subtasks = task.entries("subtasks").map((entry) => ({ entry, number: entry.id() }));
-  const parent = readTask(task, prefix + task.id(), warnings);
+  const subtasks = subtasksOf(task);
+  const parent = readTask(task, prefix + task.id(), notes);
   parent.dependsOn = parent.dependsOn.map((id) => prefix + id);
 
   const idOf = (number: string) =>
@@ -69,10 +77,13 @@ function readFamily(task: Entry, tag: string, warnings: string[]): SourceItem[] 
   const siblings = new Set(subtasks.map(({ number }) => idOf(number)));
   const children = subtasks.map(({ entry, number }): SourceItem => {
     entry.skip("parentId", "parentTaskId");
-    const child = readTask(entry, idOf(number), warnings);
+    const child = readTask(entry, idOf(number), notes);
     const dependsOn = child.dependsOn.map((id) => {
       if (id.includes(".") || (siblings.has(idOf(id)) && id !== number)) return idOf(id);
-      warnings.push(`${child.id} depends on ${id}, which is no sibling; read as task ${id}`);
+      warnAbout(notes, child)(
+        "converted",
+        `depends on ${id}, which is no sibling; read as task ${id}`,
+      );
       return prefix + id;
     });
     const priority = child.priority ?? parent.priority;
@@ -85,22 +96,56 @@ function readFamily(task: Entry, tag: string, warnings: string[]): SourceItem[] 
   return family;
 }
 
-function readTask(task: Entry, id: string, warnings: string[]): SourceItem {
-  const warn = (message: string) => void warnings.push(`${id} ${message}`);
+/** Early versions wrote a subtask as its title alone, and some have no number but their place. */
+function subtasksOf(task: Entry): { entry: Entry; number: string }[] {
+  return sourceField(task.name, task.take("subtasks") ?? [], ["subtasks"]).array()
+    .map(({ value }, index) => {
+      const record = typeof value === "string" ? { title: value } : value;
+      const entry = new Entry(`${task.name}, subtasks[${index}]`, record);
+      return { entry, number: entry.text("id")?.trim() ?? String(index + 1) };
+    });
+}
+
+/** Task Master offers no subtask of a closed task, and takes only done for an end to waiting. */
+function holdBack(items: readonly SourceItem[]): void {
+  const states = new Map(items.toReversed().map(({ id, state }) => [id, state]));
+  for (const item of items) {
+    const { parent = "", dependsOn } = item;
+    const above = states.get(parent);
+    const cancelled = dependsOn.find((id) => states.get(id) === "dropped");
+    if (above === "done" || above === "dropped" || above === "review") {
+      item.heldBecause = `its parent ${parent} is ${above === "review" ? "in review" : above}`;
+    } else if (cancelled) item.heldBecause = `it depends on ${cancelled}, which was dropped`;
+  }
+}
+
+function readTask(task: Entry, id: string, notes: Note[]): SourceItem {
+  const warn = warnAbout(notes, { id });
+  const state = task.state(STATES, warn, "blocked");
+  const comments: Comment[] = [];
+  const details = task.text("details")?.replace(ADDED_INFO, (_, time, text) => {
+    comments.push({ time, text });
+    return "";
+  });
+  const updated = task.text("updatedAt");
+  task.keep("Updated", updated);
   return {
     id,
     title: task.text("title") ?? "",
-    state: task.state(STATES, warn),
+    state,
     priority: task.priority(warn),
     assignee: task.text("assignee"),
     created: task.text("createdAt"),
+    finished: task.text("completedAt") ?? (isClosed(state) ? updated : undefined),
     tags: task.texts("tags"),
     dependsOn: task.texts("dependencies"),
     text: paragraphs([
       task.text("description"),
-      section("Details", task.text("details")),
+      section("Details", details?.trim()),
       section("Test strategy", task.text("testStrategy")),
+      criteriaSection(task.texts("acceptanceCriteria"), state),
     ]),
+    comments,
     facts: task.facts(),
   };
 }

@@ -1,6 +1,7 @@
 import { usageError } from "../../base/error.ts";
 import type { Source } from "../../importers/detect.ts";
-import { TOOLS } from "../../importers/source.ts";
+import { TOOLS } from "../../importers/model/source.ts";
+import type { Reading } from "../../importers/read_path.ts";
 import { givenPath } from "../given_path.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, flag, optional, text } from "../params.ts";
@@ -12,20 +13,26 @@ import { renderImport } from "./import_text.ts";
 export type { ImportResult };
 
 export const operation = defineOperation({
-  summary: "Import from roadmap-skill, Backlog.md, Task Master or beads, or restore a backup.",
+  summary: "Import a TODO.md, a spec's tasks, GitHub issues or a tracker, or restore a backup.",
   details:
+    "It reads Markdown checklists, spec-kit, Kiro, OpenSpec, Ralph, the JSON of `gh issue list`, " +
+    "Backlog.md, Task Master, beads and roadmap-skill. " +
     "It finds out the source by itself, and starts a plan if the folder has none. Finished " +
     "tasks go to the archive, what has no field here is kept as text, and a second run adds only " +
     "what is new. The preview is a summary; `--detail patch` shows every line.",
   examples: [
     "stepwell import",
+    "stepwell import TODO.md --apply",
+    "gh issue list --state all --json number,title,body,state,url | stepwell import - --apply",
     "stepwell import ~/.roadmap-skill/projects --project Booking --apply",
     "stepwell import backup.json --replace --apply",
   ],
   effect: "destroy",
   positionals: ["path"],
   params: {
-    path: optional(text("File or folder; default: the project's", { placeholder: "PATH" })),
+    path: optional(
+      text("File, folder or - for stdin; default: the project's folder", { placeholder: "PATH" }),
+    ),
     content: optional(text("A file's text, instead of path", { only: "mcp" })),
     from: optional(choice("The source's tool", {
       values: [...TOOLS, "stepwell"],
@@ -36,6 +43,7 @@ export const operation = defineOperation({
       text("Name that tells the source from earlier imports", { placeholder: "NAME" }),
     ),
     replace: flag("Let a backup replace other content"),
+    allNotes: flag("Print every note, not just the first of each kind", { only: "cli" }),
     locale,
     ...writeParams,
   },
@@ -66,13 +74,27 @@ export const operation = defineOperation({
 });
 
 async function readSource(
-  { path, content, from }: { path?: string; content?: string; from?: Source["kind"] },
+  { path, content, from, locale }: Pick<Reading, "from" | "locale"> & {
+    path?: string;
+    content?: string;
+  },
   context: Context,
 ): Promise<Source> {
   if (path && content !== undefined) {
     throw usageError("both path and content are given", "Give one of the two.");
   }
-  const { readSource, readSourceAt } = await import("../../importers/detect.ts");
+  const { readSource } = await import("../../importers/detect.ts");
   if (content !== undefined) return readSource({ name: "the content", text: content }, from);
-  return readSourceAt(path ? givenPath(path, context) : context.codeRoot, from);
+  if (path === "-" && context.sharesWorkingFolder) {
+    const { readInput } = await import("../../host/read_input.ts");
+    return readSource(await readInput(path, context.cwd), from);
+  }
+  const { readSourceAt } = await import("../../importers/read_path.ts");
+  const { codeRoot, planRoot } = context;
+  return readSourceAt(path ? givenPath(path, context) : codeRoot, {
+    from,
+    locale,
+    codeRoot,
+    planRoot,
+  });
 }

@@ -1,5 +1,6 @@
 import type { ImportedItem } from "../../importers/adding/import_project.ts";
 import type { SourceKind } from "../../importers/detect.ts";
+import type { NoteGroup } from "../../importers/model/notes.ts";
 import type { WriteResult } from "../writing.ts";
 
 /** What an import adds, or what a restored backup holds. */
@@ -19,6 +20,8 @@ export interface ImportFacts {
   counts: ImportCounts;
   /** The items that it adds. A backup lists none. */
   items: ImportedItem[];
+  /** The kinds of note in `warnings`, losses first. Each has the next `count` of them. */
+  noteGroups?: NoteGroup[];
 }
 
 /** The preview or outcome of `import`. Its `warnings` name all that was not carried as it was. */

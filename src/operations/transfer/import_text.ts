@@ -1,30 +1,33 @@
+import { isListTool } from "../../importers/model/source.ts";
+import { isMadeUp } from "../../importers/model/title_print.ts";
 import type { Detail } from "../operation.ts";
 import { plural, type Style } from "../style.ts";
 import { renderChanges, renderWrite } from "../write_view.ts";
 import type { ImportCounts, ImportResult } from "./import_result.ts";
 
 const LONGEST_LIST = 25;
+/** How many notes of one kind are shown. */
+const SHOWN = { ofLoss: 10, ofOther: 3 };
 
 export function renderImport(
   result: ImportResult,
   style: Style,
-  { detail }: { detail?: Detail },
+  { detail, allNotes }: { detail?: Detail; allNotes?: boolean },
 ): string {
   const more = (all: readonly unknown[]) =>
     all.length > LONGEST_LIST
       ? [style.dim(`  … and ${all.length - LONGEST_LIST} more, which --json lists`)]
       : [];
-  const { warnings = [], items, source, counts } = result;
-  const notes = warnings.slice(0, LONGEST_LIST).map((text) => `${style.yellow("note:")} ${text}`)
-    .concat(more(warnings)).join("\n");
+  const { items, source, counts } = result;
+  const notes = renderNotes(result, style, { allNotes });
   if (result.applied) {
-    return [renderWrite({ ...result, warnings: [] }, style), notes].filter(Boolean).join("\n");
+    return [renderWrite({ ...result, warnings: [] }, style), notes].filter(Boolean).join("\n\n");
   }
   const rows = items.slice(0, LONGEST_LIST).map(({ id, state, title, sourceId }) => [
     style.bold(id),
     state,
     title,
-    style.dim(sourceId),
+    style.dim(isListTool(source) && isMadeUp(sourceId) ? "" : sourceId),
   ]);
   const files = result.changes.map(({ file, beforeLines, afterLines }) => [
     style.path(file),
@@ -38,6 +41,27 @@ export function renderImport(
     showsLines ? renderChanges(result.changes, style) : style.table(files, { indent: 2 }),
     notes,
   ].filter(Boolean).join("\n\n");
+}
+
+function renderNotes(
+  { warnings = [], noteGroups = [] }: ImportResult,
+  style: Style,
+  { allNotes }: { allNotes?: boolean },
+): string {
+  let next = 0;
+  const groups = noteGroups.flatMap(({ kind, heading, isLoss, count }) => {
+    const most = isLoss || kind === "finishedSince" ? SHOWN.ofLoss : SHOWN.ofOther;
+    const own = warnings.slice(next, next += count);
+    const shown = allNotes || count <= most + 1 ? own : own.slice(0, most);
+    const more = `  … and ${count - shown.length} more, which --all-notes lists`;
+    return [
+      (isLoss ? style.yellow : style.bold)(`${heading} (${count})`),
+      ...shown.map((text) => `  ${text}`),
+      ...shown.length < count ? [style.dim(more)] : [],
+    ];
+  });
+  const others = warnings.slice(next).map((text) => `${style.yellow("note:")} ${text}`);
+  return groups.concat(others).join("\n");
 }
 
 /** "14 items (11 open, 3 done), 4 tags, 2 views" */

@@ -1,15 +1,24 @@
 /** The import of another tool's projects, as one write. */
 import { quote, StepwellError } from "../../base/error.ts";
 import { basename } from "../../host/path.ts";
+import { lacksAbout, quoteAbout } from "../../importers/adding/about.ts";
 import { recognise } from "../../importers/adding/earlier_imports.ts";
 import { withTags, withViews } from "../../importers/adding/import_extras.ts";
 import { type ImportedItem, importProject } from "../../importers/adding/import_project.ts";
 import type { Source } from "../../importers/detect.ts";
-import { singleLine, type SourceProject, type Tool } from "../../importers/source.ts";
+import { groupNotes, type Note, NOTE_KINDS, warnInto } from "../../importers/model/notes.ts";
+import {
+  isListTool,
+  singleLine,
+  type SourceProject,
+  type Tool,
+} from "../../importers/model/source.ts";
 import { IdPool } from "../../plan/edit/id_pool.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { fold, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
+import type { Plan } from "../../plan/plan.ts";
 import { readTags, tagsChange } from "../../store/lists/tags.ts";
 import { readViews, viewsChange } from "../../store/lists/views.ts";
 import type { Context } from "../operation.ts";
@@ -24,27 +33,53 @@ export function moveIn(
 ): Promise<ImportResult> {
   const { planRoot } = context;
   const projects = choose(source.projects, input.project);
-  const ownName = projects.length === 1 ? projects[0]!.name : undefined;
+  const isNamed = projects.length === 1 && !isListTool(source.kind) && source.kind !== "ralph";
+  const ownName = isNamed ? projects[0]!.name : undefined;
   const startWith = starterFiles({
     locale: input.locale,
     name: singleLine(ownName ?? basename(planRoot)) || "project",
     adopted: true,
   });
+  const inPlace = projects.find((project) => project.inPlace)?.inPlace;
   return runWrite(input, context, (revision, siblings) => {
     const ids = new IdPool({
       used: () => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]),
       isNamed: (id) => revision.plan.names(id) || siblings.isInView(id),
     });
     const nextId = (priority: PriorityIcon) => ids.next(PRIORITIES[priority].series!);
-    const imported = importAll(revision, projects, { planRoot, name: input.name, nextId });
-    const facts = { source: source.kind, ...imported };
+    const notes = [...source.notes ?? []];
+    const imported = importAll(revision, projects, { planRoot, name: input.name, nextId, notes });
+    const { messages, groups } = groupNotes(notes);
+    for (const message of [...messages, ...revision.warnings.splice(0)]) {
+      revision.warnings.push(message);
+    }
+    const facts = {
+      source: source.kind,
+      ...imported,
+      ...groups.length > 0 && { noteGroups: groups },
+    };
     return {
       facts,
       summary: `import from ${source.kind}`,
       outcomes: [`Imported from ${source.kind}: ${describeCounts(facts.counts)}`],
       subjects: facts.items.map(({ id }) => id),
     };
-  }, { startWith });
+  }, { startWith, prepare: inPlace && ((plan) => converting(plan, inPlace, startWith)) });
+}
+
+/** The files that a plan lacks, and its `BACKLOG.md` without the tasks that become items. */
+function converting(
+  plan: Plan,
+  { before, after }: NonNullable<SourceProject["inPlace"]>,
+  starter: Record<string, string>,
+): Record<string, string> {
+  if (plan.file(BACKLOG).text !== before) {
+    throw new StepwellError("FILE_CHANGED", `${BACKLOG} was changed while it was being read`, {
+      hint: "Nothing was written. Run the import again.",
+    });
+  }
+  const missing = Object.entries(starter).filter(([path]) => !plan.files.has(path));
+  return { ...Object.fromEntries(missing), [BACKLOG]: after };
 }
 
 /** Several projects in one plan are told apart by a tag. */
@@ -70,30 +105,47 @@ function choose(projects: SourceProject[], wanted: string | undefined): SourcePr
 function importAll(
   revision: Revision,
   projects: readonly SourceProject[],
-  { planRoot, name, nextId }: {
+  { planRoot, name, nextId, notes }: {
     planRoot: string;
     name?: string;
+    notes: Note[];
     nextId(priority: PriorityIcon): string;
   },
 ): Omit<ImportFacts, "source"> {
-  const warn = (message: string) => void revision.warnings.push(message);
+  const warn = warnInto(notes);
   const before = { tags: readTags(planRoot), views: readViews(planRoot) };
   let { tags, views } = before;
   let items: ImportedItem[] = [];
   let skipped = 0;
   if (projects.length > 1) {
     warn(
+      "source",
       `${projects.length} projects go into this plan, each with a tag; --project takes only one`,
     );
   }
   for (const project of projects) {
     const recognition = recognise(revision.plan, project, name);
-    const { isNew, known, warning } = recognition;
+    const { isNew, known } = recognition;
     skipped += known.size;
+    const hasNews = isNew || known.size < project.items.length;
+    const knownIds = new Set([...known.keys()].map(({ id }) => id));
+    // What was quoted the first time is not quoted again, so the note on it would be wrong.
+    const own = project.notes.filter(({ id, kind }) =>
+      id === undefined ? isNew || NOTE_KINDS[kind].isLoss : !knownIds.has(id)
+    );
+    for (const note of own.concat(recognition.notes)) notes.push(note);
+    if (lacksAbout(revision, project)) {
+      if (isNew) quoteAbout(revision, project);
+      else {warn(
+          "leftOut",
+          `PROGRESS.md lacks some of what ${
+            project.name ?? "the source"
+          } now says besides its tasks`,
+        );}
+    }
     // Tags and views that were deleted or renamed since must not come back.
-    if (!isNew && known.size === project.items.length) continue;
-    project.warnings.concat(warning ?? []).forEach(warn);
-    const imported = importProject(revision, project, { ...recognition, nextId });
+    if (!hasNews) continue;
+    const imported = importProject(revision, project, { ...recognition, nextId, notes });
     items = items.concat(imported.items);
     tags = withTags(tags, project, warn);
     const isFirst = isNew && project.items.length > 0;

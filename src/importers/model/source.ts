@@ -1,11 +1,27 @@
 /** What every reader makes of another tool's data. */
-import { quote, StepwellError } from "../base/error.ts";
-import { Field, type FieldPath, type FileFormat } from "../base/field.ts";
-import type { ItemStatus, PriorityIcon } from "../plan/format/vocabulary.ts";
-import type { Link, View } from "../plan/lists/views.ts";
+import { quote, StepwellError } from "../../base/error.ts";
+import { Field, type FieldPath, type FileFormat } from "../../base/field.ts";
+import type { ItemStatus, PriorityIcon } from "../../plan/format/vocabulary.ts";
+import type { Link, View } from "../../plan/lists/views.ts";
+import type { Note } from "./notes.ts";
 
-export const TOOLS = ["roadmap-skill", "backlog-md", "task-master", "beads"] as const;
+/** The formats that are one Markdown file. */
+export const LIST_TOOLS = ["checklist", "spec-kit", "kiro", "openspec"] as const;
+export type ListTool = typeof LIST_TOOLS[number];
+
+export const TOOLS = [
+  "roadmap-skill",
+  "backlog-md",
+  "task-master",
+  "beads",
+  "github",
+  "ralph",
+  ...LIST_TOOLS,
+] as const;
 export type Tool = typeof TOOLS[number];
+
+const BULLET = /^(?:[-*+•]|\d+[.)])\s+/;
+const UNBOXED_BULLET = new RegExp(`${BULLET.source}(?!\\s|\\[[ xX]\\])`);
 
 /** Where an item stands. `done` and `dropped` go to the archive. */
 export type ItemState = ItemStatus | "done" | "dropped";
@@ -16,22 +32,33 @@ export type Fact = readonly [label: string, value: string];
 /** A task of another tool. Its links are that tool's IDs, and may lead nowhere. */
 export interface SourceItem {
   id: string;
+  /** What notes call it, if its ID is made up. */
+  name?: string;
   title: string;
   state: ItemState;
+  /** Why the source would not offer it, where no link or status here can say so. */
+  heldBecause?: string;
   priority?: PriorityIcon;
   assignee?: string;
-  /** As the source spells it. */
+  /** The dates, as the source spells them. */
   due?: string;
+  defer?: string;
   created?: string;
+  finished?: string;
   tags: string[];
   dependsOn: string[];
+  /** The tasks that it waits for only because of its place in a list. */
+  after?: string[];
   parent?: string;
   /** Why or how it was closed. */
   outcome?: string;
   facts: Fact[];
   /** Markdown. */
   text: string;
+  comments?: Comment[];
 }
+
+export type Comment = Partial<Record<"author" | "time" | "text", string>>;
 
 export interface SourceTag {
   name: string;
@@ -57,13 +84,18 @@ export interface SourceProject {
   tags: SourceTag[];
   views: SourceView[];
   /** What could not be carried over as it was. */
-  warnings: string[];
+  notes: Note[];
+  /** Set if the source is the plan's own `BACKLOG.md`: its text, and that text without the tasks. */
+  inPlace?: { before: string; after: string };
 }
 
 /** A file to read, and what messages call it. */
 export interface SourceFile {
   name: string;
   text: string;
+  /** Where it lies, and the way there from the project's root. Text from stdin has neither. */
+  path?: string;
+  shown?: string;
 }
 
 export function brokenSource(name: string, problem: string, hint?: string): StepwellError {
@@ -91,11 +123,27 @@ export function section(title: string, text: string | undefined): string | undef
   return text?.trim() ? `#### ${title}\n\n${text}` : undefined;
 }
 
-export function comment(
-  { author, time, text }: Partial<Record<"author" | "time" | "text", string>>,
-): string {
+/** Acceptance criteria as a task list: one for each bullet, or else for each line. */
+export function criteriaSection(given: readonly string[], state: ItemState): string | undefined {
+  const box = `- [${state === "done" ? "x" : " "}] `;
+  const list = given.flatMap((text) => {
+    const lines = linesOf(text.trim());
+    const hasBullets = lines.some((line) => BULLET.test(line));
+    if (hasBullets) return lines.map((line) => line.replace(UNBOXED_BULLET, box));
+    const isCode = given.length > 1 || /^\s*(?:```|~~~)/m.test(text);
+    if (isCode) return lines.map((line, index) => index === 0 ? box + line : line && `  ${line}`);
+    return lines.filter((line) => line.trim()).map((line) => box + line.trim());
+  });
+  return section("Acceptance criteria", list.join("\n"));
+}
+
+export function commentText({ author, time, text }: Comment): string {
   const byline = [author, time].filter(Boolean).join(", ");
   return paragraphs([byline && `**${byline}**`, text]);
+}
+
+export function isListTool(tool: string | undefined): tool is ListTool {
+  return LIST_TOOLS.includes(tool as ListTool);
 }
 
 export function isClosed(state: ItemState): state is "done" | "dropped" {

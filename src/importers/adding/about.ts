@@ -1,0 +1,19 @@
+import { endOfText } from "../../markdown/lines.ts";
+import type { Revision } from "../../plan/edit/revision.ts";
+import { PROGRESS } from "../../plan/format/paths.ts";
+import { linesOf, singleLine, type SourceProject } from "../model/source.ts";
+
+/** Whether `PROGRESS.md` lacks some of what the source says of the whole project. */
+export function lacksAbout(revision: Revision, { about = "" }: SourceProject): boolean {
+  const flat = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
+  return !flat(revision.plan.file(PROGRESS).text).includes(flat(about));
+}
+
+/** Quotes that at the top of `PROGRESS.md`. */
+export function quoteAbout(revision: Revision, { tool, name, about = "" }: SourceProject): void {
+  const opening = `Imported from ${tool}${name ? `: ${singleLine(name)}` : ""}`;
+  const quoted = [opening, "", ...linesOf(about)].map((line) => `> ${line}`.trimEnd());
+  const file = revision.file(PROGRESS, "describe the imported project");
+  const first = file.lines.findIndex(({ kind }) => ["h2", "h3", "rule"].includes(kind));
+  file.insertParagraph(endOfText(file.lines, 0, first < 0 ? file.lines.length : first), quoted);
+}

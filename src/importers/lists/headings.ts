@@ -1,0 +1,96 @@
+/** What a heading says of the tasks below it: a state, a priority or a topic. */
+import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
+import type { ItemState } from "../model/source.ts";
+import { lettersOf, usualPriority, usualState } from "../model/words.ts";
+import type { ListLine } from "./list_lines.ts";
+
+/** Each value holds for all below it, unless a heading further down says otherwise. */
+export interface Heading {
+  line: ListLine;
+  parent?: Heading;
+  /** Its text and that of the headings above, but for the file's title. */
+  path: string[];
+  tags: string[];
+  state?: ItemState;
+  priority?: PriorityIcon;
+  /** Set if it says in passing that its work is done, as `Phase 1 ✅` does. */
+  seemsDone: boolean;
+  /** Set under `Notes`, which holds no tasks. */
+  isNotes: boolean;
+}
+
+const LONGEST_TAG = 40;
+const NOTES = /^(?:notes?|notizen|references|links|legend|see ?also|contents|tableofcontents)$/;
+const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
+/** Parts such as those of `Priority 1 (CRITICAL): Login`. */
+const SEPARATOR = /[()（）[\]]|[:：](?<!priority:)|\s[-–—/|]\s/i;
+/** "Done tasks" says no more than "Done". */
+const FILLER = /^(?:recently|currently|already)\s|\s(?:tasks?|items?|work)\b/gi;
+const STAGE = /^(?:phase|stage|step|milestone|sprint)\s*\d[\w.]*/i;
+
+export function headingOf(
+  line: ListLine,
+  { parent, isTitle }: { parent?: Heading; isTitle: boolean },
+): Heading {
+  const inherited = { path: [], tags: [], seemsDone: false, isNotes: false, ...parent };
+  const text = plainText(line.content);
+  const parts = text.split(SEPARATOR).filter((part) => lettersOf(part ?? "") !== "");
+  const state = stateOf(parts[0] ?? "");
+  // A title names the file, and "Notes" or "Shipped" may be the name of the project.
+  if (isTitle) return { ...inherited, line, parent };
+
+  const priorities = parts.filter((part) => priorityOf(part));
+  const named = priorities.find((part) => !/\d/.test(part)) ?? priorities[0];
+  const topic = parts.filter((part) =>
+    !stateOf(part) && !priorityOf(part) && !/^\s*\d+\s*$/.test(part)
+  );
+  const tag = tagOf(topic[0] ?? "");
+  const leading = /^\W*(critical|urgent|(?:high|medium|low)[ -]priority)\b/i.exec(text)?.[1];
+  const remarked = parts.slice(1).map(stateOf).find(Boolean);
+  return {
+    line,
+    parent,
+    path: [...inherited.path, text],
+    tags: tag ? [...inherited.tags, tag] : inherited.tags,
+    state: state ?? (remarked === "done" ? undefined : remarked) ?? parent?.state,
+    priority: priorityOf(named ?? leading ?? "") ?? parent?.priority,
+    seemsDone: inherited.seemsDone || remarked === "done" || /[✅✓✔]/u.test(text),
+    isNotes: NOTES.test(lettersOf(text)) || (inherited.isNotes && !state),
+  };
+}
+
+/** A short line of its own that is bold or ends in a colon serves as a heading. */
+export function isLabel(content: string): boolean {
+  return content.length <= LONGEST_TAG && /^(\*\*|__)[^*_]+\1:?$|^[^:|<>]+:$/.test(content);
+}
+
+export function namesCriteria(content: string): boolean {
+  return /^(?:acceptance(?:criteria)?|ac|definitionofdone|donewhen|akzeptanzkriterien)$/
+    .test(lettersOf(content.slice(0, 100)));
+}
+
+/** Whether it or a heading above it is such as `Phase 2`. */
+export function isInStage(heading: Heading | undefined): boolean {
+  return heading?.path.some((text) => STAGE.test(text.replace(/^[^\p{L}]+/u, ""))) ?? false;
+}
+
+function stateOf(part: string): ItemState | undefined {
+  return SOMEDAY.test(lettersOf(part)) ? "blocked" : usualState(part.trim().replace(FILLER, ""));
+}
+
+function priorityOf(part: string): PriorityIcon | undefined {
+  return usualPriority(part.replace(FILLER, "").replace(/\bMVP\b/, ""));
+}
+
+function tagOf(topic: string): string {
+  const words = topic.replace(/\p{Extended_Pictographic}|[✓\uFE0F\u200D]/gu, "")
+    .replace(/^\s*\d+[.)]\s+/, "").replace(/[,\s]+/g, " ").trim();
+  if (/^(?:tasks|implementationplan|roadmap)$/.test(lettersOf(words))) return "";
+  if (words.length <= LONGEST_TAG) return words;
+  return STAGE.exec(words)?.[0] ?? words.slice(0, LONGEST_TAG + 1).replace(/ \S*$|.$/u, "");
+}
+
+function plainText(markdown: string): string {
+  return markdown.slice(0, 1000).replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/[*`\\]|\b_+|_+\b/g, "").replace(/:$/, "").trim();
+}

@@ -1,0 +1,91 @@
+/** Tells what each line of someone's Markdown list is. */
+import MarkdownIt from "markdown-it";
+
+export interface ListLine {
+  /** Its place in the file, from 0. */
+  index: number;
+  text: string;
+  /** `hidden` is code, a comment or front matter. */
+  kind: "blank" | "heading" | "rule" | "bullet" | "text" | "hidden";
+  /** Whether it carries on the paragraph or the code of the line above. */
+  continues: boolean;
+  /** In columns, with tab stops at every fourth. */
+  indent: number;
+  /** What follows the heading's signs, the bullet and the checkbox. */
+  content: string;
+  /** A heading's. */
+  level: number;
+  /** What stands in its checkbox, if it has one. Empty for an open box. */
+  mark?: string;
+}
+
+const BULLET = /^(?:[-*+•]|\d{1,9}\\?[.)])/;
+/** Formatters put backslashes before brackets that they do not take for a checkbox. */
+const BOX = /^(?:\\?\[\s{0,3}([xX✓✔✅☑~/>?!*-]?)\uFE0F?\s{0,3}\\?\](?![(:])|([☐☑☒])\uFE0F?)/u;
+const FRONT_MATTER = /^---[ \t]*\n[\w-]+:.*\n(?:[\w \t].*\n|\n)*?---[ \t]*(?=\n|$)/;
+
+const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "reference"]);
+
+export function readListLines(text: string): ListLine[] {
+  const whole = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const lines = whole.split("\n").map(plainLine);
+  const head = FRONT_MATTER.exec(whole)?.[0] ?? "";
+  if (head) hide(lines.slice(0, head.split("\n").length));
+
+  const tokens = parser.parse(head.replace(/.+/g, "") + whole.slice(head.length), {});
+  let quotes = 0;
+  tokens.forEach(({ type, map, tag, content, nesting }, position) => {
+    if (tag === "blockquote") quotes += nesting;
+    if (!map || quotes > 0) return;
+    const first = lines[map[0]]!;
+    if (type === "list_item_open") first.kind = "bullet";
+    else if (type === "hr") first.kind = "rule";
+    else if (type === "fence" || (type === "html_block" && /^\s*<(?:!--|pre)/.test(content))) {
+      hide(lines.slice(...map).filter(({ kind }) => kind !== "bullet"));
+    } else if (type === "paragraph_open" || type === "heading_open") {
+      for (const line of lines.slice(map[0] + 1, map[1])) line.continues = true;
+      if (type === "paragraph_open" || first.kind === "bullet") return;
+      if (boxOf(first.content)) return;
+      first.kind = "heading";
+      first.level = Number(tag.slice(1));
+      first.content = tokens[position + 1]!.content.replace(/\s*\n\s*/g, " ");
+    }
+  });
+  lines.forEach(readOpening);
+  return lines;
+}
+
+function plainLine(text: string, index: number): ListLine {
+  const content = text.trim();
+  let indent = 0;
+  for (const space of /^\s*/.exec(text)![0]) indent += space === "\t" ? 4 - indent % 4 : 1;
+  const kind = content === "" ? "blank" : "text";
+  return { index, text, kind, continues: false, indent, content, level: 0 };
+}
+
+function hide(lines: readonly ListLine[]): void {
+  lines.forEach((line, position) => {
+    line.kind = "hidden";
+    line.continues = position > 0;
+  });
+}
+
+/** People also mean a task by `-[ ] a`, by `[ ] a`, and by one indented too far for Markdown. */
+function readOpening(line: ListLine): void {
+  if (line.kind === "hidden" || line.kind === "rule") return;
+  const box = boxOf(line.content);
+  const isBullet = line.kind === "text" && line.indent > 0 && /^[-*+]\s/.test(line.content);
+  if (line.kind !== "heading" && (box || isBullet)) {
+    line.kind = "bullet";
+    line.continues = false;
+  }
+  if (box) Object.assign(line, box);
+  else if (line.kind === "bullet") line.content = line.content.replace(BULLET, "").trimStart();
+}
+
+function boxOf(content: string): Pick<ListLine, "mark" | "content"> | undefined {
+  const rest = content.replace(BULLET, "").trimStart();
+  const [whole, inBrackets, sign] = BOX.exec(rest) ?? [];
+  if (whole === undefined) return undefined;
+  return { mark: inBrackets ?? (sign === "☐" ? "" : "x"), content: rest.slice(whole.length).trim() };
+}

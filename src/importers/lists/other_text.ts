@@ -1,0 +1,78 @@
+/** Accounts for the text of a list that is no task. */
+import { quote } from "../../base/error.ts";
+import type { Warn } from "../model/notes.ts";
+import type { Heading } from "./headings.ts";
+import type { ListLine } from "./list_lines.ts";
+import type { Outline } from "./outline.ts";
+
+const CHECKBOX = /(?<![\w\]])\[[ xX]\](?![(:])/;
+const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tbd|empty|keine)?\W*$/i;
+
+/** `- [ ] None` keeps a section from being empty. */
+export function isPlaceholder({ content }: ListLine): boolean {
+  return content.length < 30 && PLACEHOLDER.test(content.replaceAll("_", "")) &&
+    !/[^\0-~—–…]/.test(content);
+}
+
+/** The lines outside the tasks, but for the headings that only tasks stood under. */
+export function otherLines({ rest, headings, tasks }: Outline): ListLine[] {
+  const used = new Set(tasks.flatMap(({ heading }) => chainOf(heading)));
+  const kept: ListLine[] = [];
+  let open: ListLine[] = [];
+  for (const line of rest) {
+    const heading = headings.get(line);
+    const isUnderline = line.continues && /^(?:=+|-+)$/.test(line.content);
+    if (heading && (line.kind === "heading" || used.has(line))) {
+      const above = chainOf(heading);
+      open = [...open.filter((other) => above.includes(other)), line];
+    } else if (line.kind === "blank") {
+      if (kept.at(-1) && kept.at(-1)!.kind !== "blank") kept.push(line);
+    } else if (line.kind !== "rule" && !isUnderline && !(heading && isPlaceholder(line))) {
+      kept.push(...open, line);
+      open = [];
+    }
+  }
+  return kept;
+}
+
+/** Notes the lines that someone could take for tasks. */
+export function warnOfUnread(
+  { rest, headings, tasks }: Outline,
+  { name, notesBullets, warn }: { name: string; notesBullets: boolean; warn: Warn },
+): void {
+  const used = new Set(tasks.flatMap(({ heading }) => chainOf(heading)));
+  const reasonFor = (line: ListLine) => {
+    const heading = headings.get(line);
+    if (heading && isPlaceholder(line)) return undefined;
+    if (line.mark !== undefined) {
+      return heading?.isNotes ? "it stands among notes" : "it has no ID and is in no phase";
+    }
+    if (CHECKBOX.test(line.text.replace(/`[^`]*`/g, ""))) {
+      return line.kind === "hidden" ? "it is in code or a comment" : "its checkbox starts no line";
+    }
+    const isBare = line.kind === "bullet" && !heading?.isNotes && !used.has(line);
+    return notesBullets && isBare ? "it has no checkbox, unlike the tasks" : undefined;
+  };
+  for (const line of rest) {
+    const reason = reasonFor(line);
+    if (reason) warn("unread", `${name}:${line.index + 1} ${quote(line.content)}: ${reason}`);
+  }
+}
+
+/** "3-7, 12" */
+export function lineRanges(lines: readonly ListLine[]): string {
+  const ranges: { first: number; last: number }[] = [];
+  for (const { index } of lines.filter(({ kind }) => kind !== "blank")) {
+    const range = ranges.at(-1);
+    if (range && index + 1 - range.last <= 2) range.last = index + 1;
+    else ranges.push({ first: index + 1, last: index + 1 });
+  }
+  return ranges.map(({ first, last }) => first === last ? first : `${first}-${last}`).join(", ");
+}
+
+/** The lines of a heading and of those above it. */
+export function chainOf(heading: Heading | undefined): ListLine[] {
+  const lines: ListLine[] = [];
+  for (; heading; heading = heading.parent) lines.push(heading.line);
+  return lines;
+}

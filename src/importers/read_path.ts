@@ -1,0 +1,103 @@
+/** Reads the file or folder that a caller names. */
+import { StepwellError } from "../base/error.ts";
+import { host, nativePath } from "../host/mod.ts";
+import { basename, dirname, join, relative } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
+import type { Locale } from "../plan/format/vocabulary.ts";
+import type { Folders } from "../store/plan/location.ts";
+import { type Backup, isBackup, readBackup } from "./backup.ts";
+import { readAny, refuseEmptyList, type Source, type SourceKind, WHAT_TO_NAME } from "./detect.ts";
+import { findSources, type Found } from "./find.ts";
+import { readOwnBacklog } from "./lists/own_backlog.ts";
+import { readTaskList } from "./lists/task_list.ts";
+import type { Note } from "./model/notes.ts";
+import {
+  brokenSource,
+  isListTool,
+  parseJson,
+  type SourceFile,
+  type SourceProject,
+  type Tool,
+} from "./model/source.ts";
+import { withSpecLinks } from "./spec_links.ts";
+import { isBacklogTask, readBacklogFolder, readBacklogTask } from "./tools/backlog_md.ts";
+import { isBead, readBeads } from "./tools/beads.ts";
+import { isGitHub, readGitHub } from "./tools/github.ts";
+import { isRalph, readRalph, withoutStaleRuns } from "./tools/ralph.ts";
+import { isRoadmapSkill, readRoadmapSkill } from "./tools/roadmap_skill.ts";
+import { isTaskMaster, readTaskMaster } from "./tools/task_master.ts";
+
+/** The project to import into, and what the caller says of the source. */
+export interface Reading extends Folders {
+  from?: SourceKind;
+  locale?: Locale;
+}
+
+export function readSourceAt(path: string, reading: Reading): Source {
+  const info = host.stat(path);
+  if (!info) {
+    throw new StepwellError("SOURCE_NOT_FOUND", `cannot import ${nativePath(path)}: no such path`, {
+      hint: WHAT_TO_NAME,
+    });
+  }
+  if (info.kind !== "folder") return refuseEmptyList(readFile(path, reading), nativePath(path));
+  const [{ tool, paths }, ...others] = findInFolder(path, reading.from);
+  // A spec's folder can hold a list in the manner of another tool.
+  const from = isListTool(tool) ? reading.from : tool;
+  const projects = paths.flatMap((found) => {
+    if (tool === "backlog-md") return named(readBacklogFolder(found), basename(dirname(found)));
+    const source = readFile(found, { ...reading, from });
+    return source.kind === "stepwell" ? [] : source.projects;
+  });
+  const notes = others.map(({ tool, paths }): Note => ({
+    kind: "leftOut",
+    message: `there is also ${relative(path, paths[0]!)}, which --from ${tool} imports`,
+  }));
+  const chosen = tool === "ralph" ? withoutStaleRuns(projects, paths) : projects;
+  return { kind: tool, projects: chosen, notes };
+}
+
+function readFile(path: string, { from, codeRoot, planRoot, locale }: Reading): Source {
+  const text = readText(path) ?? "";
+  if (isSameFile(path, join(planRoot, BACKLOG))) {
+    return { kind: "checklist", projects: [readOwnBacklog(text, locale)] };
+  }
+  const file = { name: nativePath(path), text, path, shown: relative(codeRoot, path) };
+  const source = readAny(file, from);
+  if (source.kind === "stepwell") return source;
+  const owner = /([^/]+)\/\.(?:taskmaster|beads)\//.exec(path)?.[1];
+  const projects = source.projects.map((project) => withSpecLinks(named(project, owner), file));
+  return { ...source, projects };
+}
+
+/** Through a link, or where the file system ignores case, one file has several paths. */
+function isSameFile(path: string, other: string): boolean {
+  return path === other || (basename(path).toLowerCase() === basename(other).toLowerCase() &&
+    host.stat(path)?.signature === host.stat(other)?.signature);
+}
+
+function findInFolder(folder: string, from: SourceKind | undefined): [Found, ...Found[]] {
+  const [likeliest = [], ...others] = findSources(folder, from);
+  const name = nativePath(folder);
+  if (likeliest.length === 1) return [likeliest[0]!, ...others.flat()];
+  if (likeliest.length > 1) {
+    const tools = likeliest.map(({ tool }) => tool);
+    throw new StepwellError("AMBIGUOUS_SOURCE", `${name} holds data of ${tools.join(" and ")}`, {
+      hint: `Import one at a time, as with --from ${tools[0]}.`,
+    });
+  }
+  const hasBeads = basename(folder) === ".beads" || host.stat(join(folder, ".beads"));
+  const message = `found nothing ${from ? `of ${from} ` : ""}to import in ${name}`;
+  throw new StepwellError("SOURCE_NOT_FOUND", message, {
+    hint: from === "github"
+      ? "Give `-` as the path to read gh's output from a pipe, or name a file that holds it."
+      : hasBeads
+      ? "beads keeps its issues in a database: run `bd export -o .beads/issues.jsonl` first."
+      : WHAT_TO_NAME,
+  });
+}
+
+function named(project: SourceProject, fallback: string | undefined): SourceProject {
+  return { ...project, name: project.name ?? fallback };
+}

@@ -1,0 +1,73 @@
+/** Where Backlog.md keeps its files, and how one of them is made up. */
+import { parse } from "yaml";
+import { host, nativePath } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { brokenSource, type ItemState, type SourceFile } from "../model/source.ts";
+import { Entry } from "./entry.ts";
+
+export const CONFIG_BESIDE = "backlog.config.yml";
+const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)/s;
+/**
+ * The folders of tasks, and the state that lying there gives a task whose status is not a closed
+ * one. A link leads to the first.
+ */
+export const FOLDERS: Record<string, ItemState | undefined> = {
+  "tasks": undefined,
+  "completed": "done",
+  "drafts": "blocked",
+  "archive/tasks": "dropped",
+  "archive/drafts": "dropped",
+};
+
+export interface Page {
+  head: Entry;
+  body: string;
+}
+
+/** Backlog.md's folder at or directly below `folder`. */
+export function findBacklogFolder(folder: string): string | undefined {
+  const named = readConfig(join(folder, CONFIG_BESIDE))?.text("backlog_directory");
+  const holdsTasks = (path: string) =>
+    Object.keys(FOLDERS).some((name) =>
+      pagesIn(join(path, name)).some((file) => /^[\w-]+-\d[\d.]* - |^task-\d/i.test(file))
+    );
+  return [...named ? [named] : [], "backlog", ".backlog"].map((name) => join(folder, name))
+    .find((path) => host.stat(join(path, "config.yml")) || holdsTasks(path)) ??
+    (holdsTasks(folder) ? folder : undefined);
+}
+
+export function readPage({ name, text }: SourceFile): Page | undefined {
+  const clean = text.replace(/\r\n?/g, "\n");
+  const found = FRONT_MATTER.exec(clean);
+  if (found) return { head: readYaml(name, found[1]!), body: clean.slice(found[0].length) };
+  if (/^\s*---/.test(clean)) throw brokenSource(name, "its front matter never ends");
+  return undefined;
+}
+
+export function readConfig(path: string): Entry | undefined {
+  const text = readText(path);
+  return text === undefined ? undefined : readYaml(nativePath(path), text);
+}
+
+function readYaml(name: string, text: string): Entry {
+  // Backlog.md lets a name start with a bare @, which YAML reserves.
+  const quoted = text.replace(
+    /^(?:assignee|reporter):.*(?:\n *- .*)*/gm,
+    (people) => people.replace(/(?<=[:[,-] *)@[^,\]\n"']*(?=[,\]]|$)/gm, '"$&"'),
+  );
+  let record;
+  try {
+    // Every value stays text, so that 2.10 is not 2.1.
+    record = parse(quoted, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
+  } catch (error) {
+    const cause = (error as Error).message.replace(/ at line \d+, column \d+:\s+(.*)[^]*/, ": $1");
+    throw brokenSource(name, `its YAML is broken (${cause})`);
+  }
+  return new Entry(name, record ?? {});
+}
+
+export function pagesIn(folder: string): string[] {
+  return host.readFolder(folder).map(({ name }) => name)
+    .filter((name) => /^(?!\.|readme\.md$).*\.md$/i.test(name)).sort();
+}

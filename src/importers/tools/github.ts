@@ -1,0 +1,204 @@
+/** Reads the issues that `gh issue list --json …` prints, or the one of `gh issue view`. */
+import { quote } from "../../base/error.ts";
+import { isObject } from "../../base/json.ts";
+import { type Note, warnAbout, warnInto } from "../model/notes.ts";
+import {
+  brokenSource,
+  type ItemState,
+  paragraphs,
+  sourceField,
+  type SourceItem,
+  type SourceProject,
+  type SourceTag,
+  type SourceView,
+} from "../model/source.ts";
+import { usualPriority, usualState } from "../model/words.ts";
+import { Entry, factLines } from "./entry.ts";
+
+const COMMAND = "gh issue list --state all --limit 5000 --json number,title,body,state," +
+  "stateReason,url,labels,assignees,milestone,comments,author,createdAt,closedAt";
+/** How many issues gh lists unless it is given a limit. */
+const DEFAULT_LIMIT = 30;
+const ISSUE_URL = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)$/;
+const BOOKKEEPING = ["id", "reactionGroups", "subIssuesSummary", "isPinned"];
+
+/** What the issues of one file share. */
+interface Shared {
+  repository: string | undefined;
+  ids: ReadonlySet<string>;
+  tags: Map<string, SourceTag>;
+  views: Map<string, SourceView>;
+  /** Links that an issue states for another: its sub-issues, and those that it blocks. */
+  children: Map<string, string>;
+  blocked: [blocked: string, by: string][];
+  notes: Note[];
+}
+
+export function isGitHub(json: unknown): boolean {
+  const [first] = [json].flat();
+  return isObject(first) && ("number" in first || ISSUE_URL.test(String(first.url)));
+}
+
+/** One project for each repository. */
+export function readGitHub(name: string, json: unknown): SourceProject[] {
+  const byRepository = new Map<string | undefined, Map<string, Entry>>();
+  [json].flat().forEach((value, index) => {
+    const place = `${name}, issue ${index + 1}`;
+    const record = sourceField(place, value).object();
+    if ("html_url" in record) {
+      throw brokenSource(name, "it comes from GitHub's REST API", `Run: ${COMMAND}`);
+    }
+    const [, repository, inUrl] = ISSUE_URL.exec(String(record.url)) ?? [];
+    const number = record.number ?? inUrl;
+    const lacking = !number ? "number" : "title" in record ? undefined : "title";
+    if (lacking) throw brokenSource(place, `it has no ${lacking}`, `Run: ${COMMAND}`);
+    const issues = byRepository.get(repository) ?? new Map<string, Entry>();
+    byRepository.set(repository, issues.set(`#${number}`, new Entry(place, record)));
+  });
+  const projects = [...byRepository].map(([repository, issues]) => projectOf(repository, issues));
+  const warn = warnInto(projects[0]?.notes ?? []);
+  const [first] = [json].flat() as object[];
+  const unasked = ["state", "body", "url", "labels", "assignees", "milestone", "comments"]
+    .filter((field) => first && !(field in first) && !(field === "state" && "closed" in first));
+  if (unasked.length > 0) {
+    const open = unasked.includes("state") ? ", so all count as open" : "";
+    warn("leftOut", `the issues came without ${unasked.join(", ")}${open}; add that to --json`);
+  }
+  if (Array.isArray(json) && json.length === DEFAULT_LIMIT) {
+    warn("leftOut", `gh stops at ${DEFAULT_LIMIT} issues; if there are more, give it --limit`);
+  }
+  return projects;
+}
+
+function projectOf(repository: string | undefined, issues: Map<string, Entry>): SourceProject {
+  const shared: Shared = {
+    repository,
+    ids: new Set(issues.keys()),
+    tags: new Map(),
+    views: new Map(),
+    children: new Map(),
+    blocked: [],
+    notes: [],
+  };
+  // gh lists the newest first.
+  const items = [...issues].sort(([a], [b]) => Number(a.slice(1)) - Number(b.slice(1)))
+    .map(([id, issue]) => readIssue(id, issue, shared));
+  const byId = new Map(items.map((item) => [item.id, item]));
+  for (const item of items) item.parent ??= shared.children.get(item.id);
+  for (const [id, by] of shared.blocked) byId.get(id)?.dependsOn.push(by);
+  const [tags, views] = [[...shared.tags.values()], [...shared.views.values()]];
+  const { notes } = shared;
+  for (const { name } of views) {
+    warnInto(notes)("converted", `the milestone ${quote(name)} becomes a view`);
+  }
+  return { tool: "github", id: repository, name: repository, items, tags, views, notes };
+}
+
+function readIssue(id: string, issue: Entry, shared: Shared): SourceItem {
+  const warn = warnAbout(shared.notes, { id });
+  issue.skip("number", ...BOOKKEEPING);
+  issue.keep("Issue", issue.text("url"));
+  issue.keep("Author", issue.entry("author").text("login"));
+  issue.keep("Type", issue.entry("issueType").text("name"));
+  const [assignee, ...others] = issue.entries("assignees").flatMap((user) =>
+    user.text("login") ?? []
+  );
+  issue.keep("Also assigned", others.join(", "));
+  if (others.length > 0) {
+    warn("keptAsText", `is assigned to ${assignee}; its other assignees are kept as text`);
+  }
+  const labels = issue.entries("labels").map((label) => readLabel(label, shared));
+  readMilestone(id, issue, shared);
+  const columns = [
+    ...issue.entries("projectItems").map((item) =>
+      [item.text("title"), item.entry("status")] as const
+    ),
+    ...issue.entries("projectCards")
+      .map((card) => [card.entry("project").text("name"), card.entry("column")] as const),
+  ].flatMap(([board, column]) => {
+    const name = column.text("name");
+    issue.keep("Board", [board, name].filter(Boolean).join(": "));
+    return name ?? [];
+  });
+  const pulls = issue.entries("closedByPullRequestsReferences").map((pull) => pull.text("url"));
+  issue.keep("Pull requests", pulls.join(", "));
+  return {
+    id,
+    title: issue.text("title") ?? "",
+    state: stateOf(issue, [...labels, ...columns]),
+    priority: labels.map(usualPriority).find(Boolean),
+    assignee,
+    created: issue.text("createdAt"),
+    finished: issue.text("closedAt"),
+    tags: labels,
+    ...readLinks(id, issue, shared),
+    text: issue.text("body") ?? "",
+    comments: issue.entries("comments").map((comment) => ({
+      author: comment.entry("author").text("login"),
+      time: comment.text("createdAt"),
+      text: comment.text("body"),
+    })),
+    facts: issue.facts(),
+  };
+}
+
+/** GitHub knows only open and closed. Labels and a board's columns say the rest. */
+function stateOf(issue: Entry, words: readonly string[]): ItemState {
+  const closed = issue.text("closed") === "true";
+  const state = issue.text("state") ?? (closed ? "closed" : "open");
+  const reason = issue.text("stateReason");
+  const said = words.map((word) => usualState(word.replace(/^(?:status|state)\W+/i, "")));
+  if (usualState(state) !== "done") {
+    if (said.includes("dropped")) return "blocked";
+    return (["blocked", "review", "doing"] as const).find((known) => said.includes(known)) ??
+      "todo";
+  }
+  const isDropped = usualState(reason ?? "") === "dropped";
+  if (isDropped) issue.keep("Closed as", reason!.toLowerCase().replace("_", " "));
+  return isDropped || said.includes("dropped") ? "dropped" : "done";
+}
+
+function readLabel(label: Entry, { tags }: Shared): string {
+  const name = label.id("name");
+  const color = label.text("color");
+  tags.set(name, { name, color: color && `#${color}`, description: label.text("description") });
+  return name;
+}
+
+/** A milestone becomes a view, and a line on each of its issues. */
+function readMilestone(id: string, issue: Entry, { views }: Shared): void {
+  const milestone = issue.entry("milestone");
+  const name = milestone.text("title");
+  if (name === undefined) return;
+  milestone.skip("number");
+  const description = paragraphs([milestone.text("description"), factLines(milestone.facts())]);
+  if (!views.has(name)) views.set(name, { name, description, nodes: [] });
+  views.get(name)!.nodes.push({ id });
+  issue.keep("Milestone", name);
+}
+
+function readLinks(
+  id: string,
+  issue: Entry,
+  shared: Shared,
+): Pick<SourceItem, "dependsOn" | "parent"> {
+  /** A closed issue that the file lacks holds nothing back, so a link to it is only text. */
+  const targetOf = (label: string, other: Entry): string[] => {
+    const [, repository = shared.repository] = ISSUE_URL.exec(other.text("url") ?? "") ?? [];
+    const number = other.text("number");
+    if (number === undefined) return [];
+    const isForeign = shared.repository !== undefined && repository !== shared.repository;
+    const target = `${isForeign ? repository : ""}#${number}`;
+    if (shared.ids.has(target) || other.text("state") !== "CLOSED") return [target];
+    issue.keep(label, `${target} (closed)`);
+    return [];
+  };
+  const listed = (key: string, label: string) =>
+    issue.entry(key).entries("nodes").flatMap((other) => targetOf(label, other));
+  for (const child of listed("subIssues", "Sub-issue")) shared.children.set(child, id);
+  for (const other of listed("blocking", "Blocks")) shared.blocked.push([other, id]);
+  return {
+    dependsOn: listed("blockedBy", "Was blocked by"),
+    parent: targetOf("Part of", issue.entry("parent"))[0],
+  };
+}
