@@ -1,23 +1,14 @@
 /** Plans the import of one project's items. It reads and writes nothing. */
-import { endOfText } from "../../markdown/lines.ts";
 import { addItem } from "../../plan/edit/add_item.ts";
 import { setField } from "../../plan/edit/item_fields.ts";
 import { addNote } from "../../plan/edit/notes.ts";
 import { archiveItem, removeItem } from "../../plan/edit/retire_item.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
 import { appendText } from "../../plan/edit/update_item.ts";
-import { PROGRESS } from "../../plan/format/paths.ts";
 import { PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { Link } from "../../plan/lists/views.ts";
 import { type Note, type Warn, warnAbout } from "../model/notes.ts";
-import {
-  isClosed,
-  type ItemState,
-  linesOf,
-  singleLine,
-  type SourceItem,
-  type SourceProject,
-} from "../model/source.ts";
+import { isClosed, type ItemState, type SourceItem, type SourceProject } from "../model/source.ts";
 import type { Recognition } from "./earlier_imports.ts";
 import { bodyOf, fit, titleOf } from "./item_text.ts";
 import { type ItemLinks, resolveLinks } from "./links.ts";
@@ -99,7 +90,7 @@ function addOne(
   item = setField(revision, item, { key: "source", value: origin });
   item = appendText(revision, item, bodyOf(text, facts.concat(links.facts)));
   for (const comment of comments) item = addNote(revision, item, comment);
-  const closing = { id, note, finished: finished ? { at: finished } : false as const };
+  const closing = { id, note, finished: finished ? { at: finished } : undefined };
   if (source.state === "done") archiveItem(revision, closing);
   if (source.state === "dropped") removeItem(revision, closing);
   return tracking.status ?? source.state;

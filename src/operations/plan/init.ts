@@ -10,9 +10,10 @@ import { shownPath, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { locale } from "../plan_params.ts";
+import { renderSurroundings, type Surroundings } from "../transfer/look_around_text.ts";
 
 /** What `init` did. */
-export interface InitResult {
+export interface InitResult extends Surroundings {
   root: string;
   applied: boolean;
   /** The files it created. */
@@ -23,7 +24,8 @@ export interface InitResult {
 
 export const operation = defineOperation({
   summary: "Create the four files of a plan, if the user wants one. Never overwrites.",
-  details: "It writes at once, because it only creates. Files that exist are left as they are.",
+  details: "It writes at once, because it only creates. Files that exist are left as they are. " +
+    "It names the plans of other tools that it finds, and the command that imports each.",
   examples: ["stepwell init", "stepwell init --locale de --name Saatgut"],
   effect: "write",
   root: "here",
@@ -44,12 +46,15 @@ export const operation = defineOperation({
       ),
       adopted: true,
     });
+    const { lookAround } = await import("../transfer/look_around.ts");
+    const surroundings = await lookAround(context);
     const result = (missing: string[], applied: boolean): InitResult => ({
       root: shownRoot(context),
       applied,
       written: applied ? missing.map((path) => shownPath(context, path)) : [],
       kept: PLAN_FILES.filter((path) => !missing.includes(path))
         .map((path) => shownPath(context, path)),
+      ...surroundings,
     });
     if (input.dryRun) return result(missingFiles(planRoot), false);
     host.makeFolder(planRoot);
@@ -63,13 +68,17 @@ export const operation = defineOperation({
     });
   },
 
-  render({ written, kept }, style) {
-    if (written.length === 0) return "This project already has its plan; nothing was changed.";
-    return [
+  render(result, style) {
+    const { written, kept, found, unread } = result;
+    const files = [
       ...written.map((file) => `${style.green("created")}  ${style.path(file)}`),
       ...kept.map((file) => `${style.dim("kept   ")}  ${style.path(file)}`),
-      "",
-      `Next: ${style.bold('stepwell add --title "My first item" --priority high')}`,
     ].join("\n");
+    const next = `Next: ${style.bold('stepwell add --title "My first item" --priority high')}`;
+    return [
+      written.length > 0 ? files : "This project already has its plan; nothing was changed.",
+      ...renderSurroundings(result, style),
+      ...written.length > 0 && !found && !unread ? [next] : [],
+    ].join("\n\n");
   },
 });

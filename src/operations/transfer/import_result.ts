@@ -20,6 +20,8 @@ export interface ImportFacts {
   counts: ImportCounts;
   /** The items that it adds. A backup lists none. */
   items: ImportedItem[];
+  /** Where the source has several projects: all of them, whichever was chosen. */
+  projects?: { id?: string; name?: string }[];
   /** The kinds of note in `warnings`, losses first. Each has the next `count` of them. */
   noteGroups?: NoteGroup[];
 }

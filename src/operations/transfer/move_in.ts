@@ -40,6 +40,7 @@ export function moveIn(
     name: singleLine(ownName ?? basename(planRoot)) || "project",
     adopted: true,
   });
+  const offered = source.projects.map(({ id, name }) => ({ id, name }));
   const inPlace = projects.find((project) => project.inPlace)?.inPlace;
   return runWrite(input, context, (revision, siblings) => {
     const ids = new IdPool({
@@ -56,6 +57,7 @@ export function moveIn(
     const facts = {
       source: source.kind,
       ...imported,
+      ...offered.length > 1 && { projects: offered },
       ...groups.length > 0 && { noteGroups: groups },
     };
     return {

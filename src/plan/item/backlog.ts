@@ -24,6 +24,11 @@ const STRAY_CANDIDATE = new RegExp(
   "g",
 );
 
+const LOOSE_BULLET = /^\uFEFF?[ \t]*(?:[-*+]|\d+[.)])[ \t]+[^\s*-]/gm;
+/** `- [ ] None` only keeps a section from being empty. */
+const LOOSE_BOX =
+  /^\uFEFF?[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]*)?\[[ /~-]?\][ \t]+(?![_*(]*none\W*$)\S/gim;
+
 /** `BACKLOG.md` or one of its archive files. */
 export class Backlog {
   readonly sections: Section[] = [];
@@ -67,6 +72,33 @@ export class Backlog {
 
   get strays(): Stray[] {
     return this.#strays ??= this.#findStrays();
+  }
+
+  /** Whether it shows no sign of being stepwell's. */
+  get isForeign(): boolean {
+    return this.items.length === 0 && this.#indexes.length === 0;
+  }
+
+  /** The stretches of text that are neither an item nor an index. */
+  get looseRanges(): Range[] {
+    const { length } = this.#source.text;
+    const taken = [...this.items, ...this.#indexes].sort((a, b) => a.start - b.start);
+    let start = 0;
+    return [...taken, { start: length, end: length }].map((next) => {
+      const range = { start, end: next.start };
+      start = next.end;
+      return range;
+    });
+  }
+
+  /** Where each open task starts that is written as in a checklist, and so is not read. */
+  get looseTasks(): number[] {
+    const source = this.#source;
+    const hasNoBoxes = this.isForeign && !/\[[ xX]\]/.test(source.text);
+    const pattern = hasNoBoxes ? LOOSE_BULLET : LOOSE_BOX;
+    return this.looseRanges.filter(({ start, end }) => end - start > 4).flatMap(({ start, end }) =>
+      [...source.text.slice(start, end).matchAll(pattern)].map(({ index }) => start + index)
+    ).filter((start) => !source.isHidden(start));
   }
 
   /** Reads from one mark up to the next H2 or rule, and gives that one's index. */

@@ -32,6 +32,14 @@ export function backlogWarnings(file: PlanFile): Problem[] {
       const message = `${quote(text)} is not read as an item: ${STRAY_REASONS[reason]}`;
       warn("ITEM_AMBIGUOUS", line, text, message);
     }
+    const named = new Set(file.backlog.strays.map(({ start }) => start));
+    const [first, ...more] = file.backlog.looseTasks.filter((start) => !named.has(start));
+    if (first === undefined) return;
+    const text = file.lineAt(first).trim();
+    const message = more.length === 0
+      ? `the open task ${quote(text)} is not read`
+      : `${more.length + 1} open tasks are not read, such as ${quote(text)}`;
+    warn("TASKS_UNREAD", file.lineNumberAt(first), text, message);
   });
 }
 

@@ -1,0 +1,36 @@
+import type { Tool } from "../../importers/model/source.ts";
+import { plural, type Style } from "../style.ts";
+
+/** What lies near a plan. */
+export interface Surroundings {
+  /** The plans of other tools that are not imported yet. */
+  found?: { source: Tool; files: string[]; command: string }[];
+  /** The open tasks in `BACKLOG.md` that are no items, and the command that converts them. */
+  unread?: { count: number; command: string };
+  /** The nearest folder above that has a plan too. */
+  planAbove?: string;
+}
+
+/** One paragraph for each thing that was found. */
+export function renderSurroundings(
+  { found = [], unread, planAbove }: Surroundings,
+  style: Style,
+): string[] {
+  const rows = found.map(({ source, files: [first, ...more], command }) => [
+    style.path(first!) + (more.length > 0 ? ` and ${more.length} more` : ""),
+    style.dim(source),
+    style.bold(command),
+  ]);
+  return [
+    unread &&
+    `${style.yellow("warning:")} BACKLOG.md has ${plural(unread.count, "open task")} that ` +
+      "stepwell does not read.\n" +
+      `To convert the file in place: ${style.bold(unread.command)}\n` +
+      style.dim("That shows a preview first, and `stepwell undo` takes it back."),
+    rows.length > 0 &&
+    `You can import what this folder has already:\n${style.table(rows, { indent: 2 })}`,
+    planAbove &&
+    `${style.yellow("note:")} a folder above has a plan too: ${planAbove}\n` +
+      "Commands use the nearest plan, so from here they no longer see that one.",
+  ].filter((paragraph) => typeof paragraph === "string");
+}
