@@ -1,14 +1,6 @@
 /** Finds out which tool a text comes from, and reads it. */
 import { StepwellError } from "../base/error.ts";
-import { host, nativePath } from "../host/mod.ts";
-import { basename, dirname, join, relative } from "../host/path.ts";
-import { readText } from "../host/text_file.ts";
-import { BACKLOG } from "../plan/format/paths.ts";
-import type { Locale } from "../plan/format/vocabulary.ts";
-import type { Folders } from "../store/plan/location.ts";
 import { type Backup, isBackup, readBackup } from "./backup.ts";
-import { findSources, type Found } from "./find.ts";
-import { readOwnBacklog } from "./lists/own_backlog.ts";
 import { readTaskList } from "./lists/task_list.ts";
 import type { Note } from "./model/notes.ts";
 import {
@@ -19,11 +11,10 @@ import {
   type SourceProject,
   type Tool,
 } from "./model/source.ts";
-import { withSpecLinks } from "./spec_links.ts";
-import { isBacklogTask, readBacklogFolder, readBacklogTask } from "./tools/backlog_md.ts";
+import { isBacklogTask, readBacklogTask } from "./tools/backlog_md.ts";
 import { isBead, readBeads } from "./tools/beads.ts";
 import { isGitHub, readGitHub } from "./tools/github.ts";
-import { isRalph, readRalph, withoutStaleRuns } from "./tools/ralph.ts";
+import { isRalph, readRalph } from "./tools/ralph.ts";
 import { isRoadmapSkill, readRoadmapSkill } from "./tools/roadmap_skill.ts";
 import { isTaskMaster, readTaskMaster } from "./tools/task_master.ts";
 

@@ -6,27 +6,14 @@ import { readText } from "../host/text_file.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
 import type { Folders } from "../store/plan/location.ts";
-import { type Backup, isBackup, readBackup } from "./backup.ts";
 import { readAny, refuseEmptyList, type Source, type SourceKind, WHAT_TO_NAME } from "./detect.ts";
 import { findSources, type Found } from "./find.ts";
 import { readOwnBacklog } from "./lists/own_backlog.ts";
-import { readTaskList } from "./lists/task_list.ts";
 import type { Note } from "./model/notes.ts";
-import {
-  brokenSource,
-  isListTool,
-  parseJson,
-  type SourceFile,
-  type SourceProject,
-  type Tool,
-} from "./model/source.ts";
+import { isListTool, type SourceProject } from "./model/source.ts";
 import { withSpecLinks } from "./spec_links.ts";
-import { isBacklogTask, readBacklogFolder, readBacklogTask } from "./tools/backlog_md.ts";
-import { isBead, readBeads } from "./tools/beads.ts";
-import { isGitHub, readGitHub } from "./tools/github.ts";
-import { isRalph, readRalph, withoutStaleRuns } from "./tools/ralph.ts";
-import { isRoadmapSkill, readRoadmapSkill } from "./tools/roadmap_skill.ts";
-import { isTaskMaster, readTaskMaster } from "./tools/task_master.ts";
+import { readBacklogFolder } from "./tools/backlog_md.ts";
+import { withoutStaleRuns } from "./tools/ralph.ts";
 
 /** The project to import into, and what the caller says of the source. */
 export interface Reading extends Folders {

@@ -10,8 +10,6 @@ import {
   type SourceItem,
   type SourceProject,
 } from "../model/source.ts";
-import { titlePrint } from "../model/title_print.ts";
-import { titleOf } from "./item_text.ts";
 import { hasSameTitle, type Imported, oneWord, pair } from "./pairing.ts";
 
 /** `backlog-md TASK-2 (Seed Library)`: the tool, its ID and the project. */

@@ -20,12 +20,12 @@ export interface Heading {
 }
 
 const LONGEST_TAG = 40;
-const NOTES = /^(?:notes?|notizen|references|links|legend|see ?also|contents|tableofcontents)$/;
+const NOTES = /^(?:notes?|notizen|references|links|\w*legend|see ?also|contents|tableofcontents)$/;
 const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
 /** Parts such as those of `Priority 1 (CRITICAL): Login`. */
 const SEPARATOR = /[()（）[\]]|[:：](?<!priority:)|\s[-–—/|]\s/i;
 /** "Done tasks" says no more than "Done". */
-const FILLER = /^(?:recently|currently|already)\s|\s(?:tasks?|items?|work)\b/gi;
+const FILLER = /^(?:recently|currently|already)\s|\s(?:tasks?|items?|work|features?)\b/gi;
 const STAGE = /^(?:phase|stage|step|milestone|sprint)\s*\d[\w.]*/i;
 
 export function headingOf(

@@ -70,9 +70,10 @@ function stateOf(
     return isDone && given !== "dropped" ? "done" : given ?? "todo";
   }
   if (/[x✓✔✅☑]/iu.test(mark)) return given === "dropped" ? given : "done";
-  if (given === "done" || given === "dropped") {
-    warn("converted", `is not ticked, but counts as ${given} by its heading`);
-    return given;
+  if (given === "dropped") return given;
+  if (given === "done" && mark === "") {
+    warn("guessed", "stands among what is done, but is not ticked; it stays open");
+    return "todo";
   }
   if (STRUCK.exec(title)?.[0] === title) {
     warn("converted", "is struck out, so it counts as dropped");

@@ -70,9 +70,18 @@ function hide(lines: readonly ListLine[]): void {
   });
 }
 
-/** People also mean a task by `-[ ] a`, by `[ ] a`, and by one indented too far for Markdown. */
+/** People also mean a task by `-[ ] a`, by `[ ] a`, and by one indented too far, as with headings. */
 function readOpening(line: ListLine): void {
   if (line.kind === "hidden" || line.kind === "rule") return;
+  const [, signs, heading] = /^(#{2,6}) +(.*)/.exec(line.kind === "text" ? line.content : "") ?? [];
+  if (signs) {
+    Object.assign(line, {
+      kind: "heading",
+      level: signs.length,
+      content: heading,
+      continues: false,
+    });
+  }
   const box = boxOf(line.content);
   const isBullet = line.kind === "text" && line.indent > 0 && /^[-*+]\s/.test(line.content);
   if (line.kind !== "heading" && (box || isBullet)) {
@@ -87,5 +96,8 @@ function boxOf(content: string): Pick<ListLine, "mark" | "content"> | undefined 
   const rest = content.replace(BULLET, "").trimStart();
   const [whole, inBrackets, sign] = BOX.exec(rest) ?? [];
   if (whole === undefined) return undefined;
-  return { mark: inBrackets ?? (sign === "☐" ? "" : "x"), content: rest.slice(whole.length).trim() };
+  return {
+    mark: inBrackets ?? (sign === "☐" ? "" : "x"),
+    content: rest.slice(whole.length).trim(),
+  };
 }

@@ -6,7 +6,7 @@ import type { ListLine } from "./list_lines.ts";
 import type { Outline } from "./outline.ts";
 
 const CHECKBOX = /(?<![\w\]])\[[ xX]\](?![(:])/;
-const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tbd|empty|keine)?\W*$/i;
+const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tb[ad]|empty|keine)?\W*$/i;
 
 /** `- [ ] None` keeps a section from being empty. */
 export function isPlaceholder({ content }: ListLine): boolean {

@@ -165,7 +165,10 @@ class OutlineReader {
 /** The text below a task's title, moved to the margin, with a checkbox before each criterion. */
 export function bodyOf({ body, criteria }: ListTask, { isDone }: { isDone: boolean }): string {
   const margin = body.filter(({ kind, continues }) => kind !== "blank" && !continues)
-    .reduce((least, { indent }) => Math.min(least, indent), body[0]?.continues ? body[0].indent : 80);
+    .reduce(
+      (least, { indent }) => Math.min(least, indent),
+      body[0]?.continues ? body[0].indent : 80,
+    );
   return body.map((line) => {
     if (line.kind === "hidden") return line.text.replace(new RegExp(`^ {0,${margin}}`), "");
     if (line.kind === "blank") return "";

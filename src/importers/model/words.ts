@@ -4,7 +4,7 @@ import type { ItemState } from "./source.ts";
 
 const STATES = meanings<ItemState>({
   todo: "todo, to dos, open, pending, new, backlog, planned, ready, not started, offen",
-  doing: "doing, in progress, work in progress, wip, started, ongoing, active, in arbeit",
+  doing: "doing, in progress, work in progress, wip, started, ongoing, in arbeit",
   review: "review, in review, under review, needs review, code review, in prüfung",
   blocked: "blocked, on hold, waiting, paused, deferred, postponed, parked, icebox, blockiert",
   done: "done, complete, completed, finished, closed, resolved, fixed, shipped, released, " +

@@ -1,10 +1,9 @@
 /** Reads the folder that Backlog.md keeps, or one of its task files. */
-import { parse } from "yaml";
 import { quote } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
+import { type Note, warnAbout, warnInto } from "../model/notes.ts";
 import {
   brokenSource,
   isClosed,
@@ -25,7 +24,7 @@ import {
   readConfig,
   readPage,
 } from "./backlog_md_files.ts";
-import { Entry, factLines, type States, statusWord } from "./entry.ts";
+import { factLines, type States, statusWord } from "./entry.ts";
 
 const STATES: States = {
   "to-do": "todo",

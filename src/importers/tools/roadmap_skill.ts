@@ -1,7 +1,7 @@
 /** Reads a project file or a backup of roadmap-skill. */
 import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
-import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
+import { type Note, warnAbout, warnInto } from "../model/notes.ts";
 import {
   brokenSource,
   paragraphs,

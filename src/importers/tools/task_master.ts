@@ -1,6 +1,6 @@
 /** Reads Task Master's `tasks.json`, tagged or from before it had tags. */
 import { isObject } from "../../base/json.ts";
-import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
+import { type Note, warnAbout } from "../model/notes.ts";
 import {
   brokenSource,
   type Comment,
