@@ -26,7 +26,7 @@ const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
 const SEPARATOR = /[()（）[\]]|[:：](?<!priority:)|\s[-–—/|]\s/i;
 /** "Done tasks" says no more than "Done". */
 const FILLER = /^(?:recently|currently|already)\s|\s(?:tasks?|items?|work|features?)\b/gi;
-const STAGE = /^(?:phase|stage|step|milestone|sprint)\s*\d[\w.]*/i;
+const STAGE = /^(?:phase|stage|step|milestone|sprint)\s*(?:\d[\w.]*|[A-Z]\b)/i;
 
 export function headingOf(
   line: ListLine,

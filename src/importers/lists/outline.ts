@@ -174,7 +174,10 @@ export function bodyOf({ body, criteria }: ListTask, { isDone }: { isDone: boole
     if (line.kind === "blank") return "";
     const indent = " ".repeat(Math.max(0, line.indent - margin));
     if (line.kind === "heading") return `#### ${line.content}`;
-    if (!criteria.has(line)) return indent + line.text.trimStart();
+    // The checkbox of a placeholder would make a criterion of it.
+    if (!criteria.has(line)) {
+      return indent + (line.mark === undefined ? line.text.trimStart() : `- ${line.content}`);
+    }
     const isMet = line.mark === undefined ? isDone : /[x✓✔✅☑]/iu.test(line.mark);
     return `${indent}- [${isMet ? "x" : " "}] ${line.content}`;
   }).join("\n").replace(/^\n+/, "").trimEnd();
