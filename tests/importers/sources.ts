@@ -46,10 +46,28 @@ export async function moveIn(project, input) {
     report: (result.warnings ?? []).join("\n"),
     states: Object.fromEntries(result.items.map(({ sourceId, state }) => [sourceId, state])),
     item,
+    titled: (title) => item(result.items.find((made) => made.title === title).sourceId),
+    byTitle: Object.fromEntries(result.items.map(({ title, state }) => [title, state])),
     sourceIdOf: (id) => sourceIds.get(id),
     dependenciesOf: (sourceId) => item(sourceId).dependsOn.map((id) => sourceIds.get(id)),
     parentOf: (sourceId) => sourceIds.get(item(sourceId).parent),
   };
+}
+
+/** The titles of the items that can be started now, sorted. */
+export async function readyTitles(project) {
+  const { items } = await project.call("ready", { limit: 1000 });
+  return items.map(({ title }) => title).sort();
+}
+
+/** Finishes all that is ready, again and again. Gives the titles of each round. */
+export async function rounds(project) {
+  const all = [];
+  for (let ready; (ready = (await project.call("ready", { limit: 1000 })).items).length > 0;) {
+    all.push(ready.map(({ title }) => title).sort().join(" "));
+    await project.apply("batch", { operations: ready.map(({ id }) => ({ op: "archive", id })) });
+  }
+  return all;
 }
 
 /** The import fails with such an error, and leaves the folder as it was. */

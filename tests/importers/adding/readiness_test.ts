@@ -1,0 +1,97 @@
+/** What is ready after an import is what was ready in the source. */
+import assert from "node:assert/strict";
+import { Project } from "../../support/project.ts";
+import { backlogTask, beads, link, moveIn, readyTitles } from "../sources.ts";
+
+const task = (id, more) => ({ id, title: `t${id}`, status: "pending", ...more });
+
+Deno.test("Task Master's held-back tasks and subtasks are not ready", async () => {
+  const project = Project.fresh();
+  const family = (id, more) => task(id, { subtasks: [`s${id}`], ...more });
+  const tasks = [
+    task(1),
+    family(2, { dependencies: [1] }),
+    ...["done", "deferred", "cancelled", "review", "odd"].map((status, index) =>
+      family(index + 3, { status })
+    ),
+    task(8, { dependencies: [5] }),
+    task(9, { dependencies: [99] }),
+    family(10, { dependencies: [3] }),
+  ];
+  const { item, states } = await moveIn(project, JSON.stringify({ tasks }));
+  assert.deepEqual(await readyTitles(project), ["s10", "t1"]);
+  assert.equal(states["3.1"], "blocked");
+  assert.match(item("3.1").text, /Blocked because:\*\* its parent 3 is done/);
+});
+
+Deno.test("a cycle through what a child inherits is broken, and its task is blocked", async () => {
+  const project = Project.fresh();
+  const tasks = [
+    task(1, { dependencies: [2], subtasks: ["a"] }),
+    task(2, { dependencies: ["1.1"] }),
+    task(3, { dependencies: ["3.1"], subtasks: ["b"] }),
+  ];
+  await moveIn(project, JSON.stringify({ tasks }));
+  assert.deepEqual(await readyTitles(project), ["b"]);
+});
+
+Deno.test("beads' deferrals, gates and outside links hold work back", async () => {
+  const project = Project.fresh();
+  const waiting = (id, target) => ({ id, title: id, dependencies: [link("blocks", target)] });
+  await moveIn(
+    project,
+    beads(
+      { id: "later", defer_until: "2999-01-01T00:00:00Z" },
+      { id: "part", dependencies: [link("parent-child", "later")] },
+      { id: "due", title: "due", defer_until: "2001-01-01T00:00:00Z" },
+      { id: "vague", defer_until: "spring" },
+      { id: "shut", issue_type: "gate" },
+      { id: "passed", issue_type: "gate", status: "closed" },
+      waiting("before", "shut"),
+      waiting("beyond", "passed"),
+      waiting("abroad", "external:van:v-1"),
+    ),
+  );
+  assert.deepEqual(await readyTitles(project), ["beyond", "due"]);
+});
+
+Deno.test("Backlog.md's links resolve under an earlier prefix", async () => {
+  const project = Project.of({
+    "backlog/tasks/pot-1 - a.md": backlogTask("POT-1", "a"),
+    "backlog/tasks/pot-1.1 - b.md": backlogTask("POT-1.1", "b", "parent_task_id: task-1"),
+    "backlog/tasks/pot-2 - c.md": backlogTask("POT-2", "c", "dependencies: [task-001]"),
+    "backlog/tasks/pot-3 - d.md": backlogTask("POT-3", "d", "dependencies: [task-9]"),
+  });
+  const { parentOf, dependenciesOf } = await moveIn(project, {});
+  assert.deepEqual([parentOf("POT-1.1"), dependenciesOf("POT-2")], ["POT-1", ["POT-1"]]);
+  assert.deepEqual(await readyTitles(project), ["b"]);
+});
+
+Deno.test("the usual words for finished and dropped count in every source and folder", async () => {
+  const words = { Wontfix: "dropped", "Won’t Do": "dropped", canceled: "dropped", Resolved: "done" };
+  const each = (make) => Object.keys(words).map((status) => make({ id: status, title: status, status }));
+  const sources = [JSON.stringify({ tasks: each((task) => task) }), each(beads).join("")];
+  for (const content of sources) {
+    assert.deepEqual((await moveIn(Project.fresh(), content)).byTitle, words);
+  }
+
+  const places = [
+    ["tasks", "Wontfix", "dropped"],
+    ["tasks", "Live", "done"],
+    ["tasks", "Testing", "review"],
+    ["archive/tasks", "Live", "done"],
+    ["archive/tasks", "To Do", "dropped"],
+    ["completed", "Completed", "done"],
+    ["completed", "Whatever", "done"],
+    ["completed", "Wontfix", "dropped"],
+  ];
+  const project = Project.of({
+    "backlog/config.yml": "statuses: [To Do, In Progress, Testing, Live, Wontfix]",
+  });
+  places.forEach(([folder, status], index) =>
+    project.write(`backlog/${folder}/task-${index}.md`, backlogTask(`task-${index}`, "a", `status: ${status}`))
+  );
+  const { states, report } = await moveIn(project, {});
+  assert.deepEqual(places.map((_, index) => states[`task-${index}`]), places.map((place) => place[2]));
+  assert.equal(report, "");
+});
