@@ -75,13 +75,13 @@ Deno.test("the Backlog.md sample loses no text", { ignore }, async () => {
 
 /** Open and finished tasks, counted by hand. */
 const PUBLIC = {
-  "kiro/cc-sdd": [0, 0],
+  "kiro/cc-sdd": [28, 0],
   "kiro/task-orchestrator-mcp": [9, 0],
-  "openspec/nextRush": [0, 0],
+  "openspec/nextRush": [0, 34],
   "ralph/xrpl-cli-ng": [3, 0],
   "spec-kit/langgraph-app": [0, 50],
-  "task-master/tursi-ai": [0, 0],
-  "todo/gistory": [3, 24],
+  "task-master/tursi-ai": [8, 32],
+  "todo/gistory": [3, 25],
   "todo/pyisc": [9, 4],
   "todo/sfasta": [15, 0],
   "todo/sql-ddl-to-json-schema": [3, 17],
@@ -99,7 +99,9 @@ Deno.test("the public samples keep their counts and every task's words", { ignor
     const { [file]: _, ...plan } = project.snapshot();
     const words = new Set(`${Object.values(plan)} ${report}`.match(/[\p{L}\d]+/gu));
     const tasks = file.endsWith(".json")
-      ? source.match(/(?<="(?:title|description|details|testStrategy|notes)": ).*"/g).map((text) => JSON.parse(text))
+      ? source.match(/(?<="(?:title|description|details|testStrategy|notes)": ).*"/g).map((text) =>
+        JSON.parse(text)
+      )
       : source.match(name.startsWith("todo") ? /^\s*[-*] .*/gm : /^- \[.\] [T\d].*|^ +- .*/gm);
     const lost = tasks.join("\n").replace(/\[.\]( None)?|\(P\)/g, "").match(/[\p{L}\d]+/gu)
       .filter((word) => !words.has(word));
