@@ -38,6 +38,10 @@ Deno.test("import maps beads' fields, links and comments, and names what it leav
   for (const text of ["Two tables.", "Why two?", "reviewer", "related bd-3", "external:auth"]) {
     assert.ok(child.text.includes(text), text);
   }
+  assert.deepEqual(child.notes.map(({ at, author }) => [at, author]), [[
+    "2027-01-02T00:00Z",
+    "reviewer",
+  ]]);
   assert.match(item("bd-1").text, /\*\*Estimated minutes:\*\* 90/);
   assert.equal(item("bd-2").value("done"), "Shipped");
   assert.match(report, /as deleted: bd-4\n.*no ordinary work: bd-5, bd-6/);
@@ -131,7 +135,7 @@ Deno.test("import reads Backlog.md's folders, loose YAML and reused IDs", async 
   assert.deepEqual([item("TASK-001").assignee, item("task-2").assignee], ["@agent-1", "@agent-1"]);
   assert.match(
     item("TASK-001").text,
-    /@agent-2[^]*Milestone:\*\* Beta[^]*By hand\.[^]*\n## Inner$/,
+    /By hand\.[^]*\n## Inner\n[^]*@agent-2[^]*Milestone:\*\* Beta$/,
   );
   assert.match(report, /notes\.md[^]*unknown status "Building"[^]*task-2 is the ID of several/);
   const [beta] = (await project.call("view list")).views;
@@ -226,4 +230,27 @@ Deno.test("import asks which tool is meant where a folder has two", async () => 
   });
   await refuses(project, {}, { code: "AMBIGUOUS_SOURCE" });
   assert.deepEqual((await moveIn(project, { from: "beads" })).states, { "bd-1": "todo" });
+});
+
+Deno.test("import keeps beads' memories, criteria and finish dates", async () => {
+  const project = Project.fresh();
+  const memory = { _type: "memory", key: "cooling", value: "Wait a day." };
+  const { item } = await moveIn(
+    project,
+    `${JSON.stringify(memory)}\n` + beads(
+      { id: "a", acceptance_criteria: "It holds\nIt is dry", comments: [{ text: "Undated" }] },
+      { id: "b", status: "closed", closed_at: "2026-03-01T23:30:00.123456789-02:00" },
+    ),
+  );
+  assert.match(project.read("PROGRESS.md"), /> Memory: cooling\n>\n> Wait a day\./);
+  assert.deepEqual(item("a").criteria.map(({ text }) => text), ["It holds", "It is dry"]);
+  assert.deepEqual([item("a").notes, item("a").text.includes("Undated")], [[], true]);
+  assert.equal(item("b").value("finished"), "2026-03-02 01:30 UTC");
+});
+
+Deno.test("import makes notes of what Task Master added to a task's details", async () => {
+  const added = "info added on 2026-05-01T10:00:00.000Z>";
+  const tasks = [{ id: 1, title: "A", details: `How\n\n<${added}\nTried it.\n</${added}` }];
+  const { notes } = (await moveIn(Project.fresh(), JSON.stringify({ tasks }))).item("1");
+  assert.deepEqual(notes.map(({ at, text }) => [at, text]), [["2026-05-01T10:00Z", "Tried it."]]);
 });

@@ -18,7 +18,8 @@ Deno.test("the roadmap-skill sample loses no text, and its views agree", { ignor
     assert.deepEqual([title, assignee, due], [task.title, task.assignee, task.dueDate]);
     assert.equal(open, task.status !== "done");
     assert.deepEqual(names, task.tags.map((id) => tags.find((tag) => tag.id === id).name));
-    assert.ok(text.endsWith(task.description), task.id);
+    const own = text.replace(/^[^]*?Imported from.*\n+/, "");
+    assert.ok(own.startsWith(task.description), task.id);
   }
   for (const line of about.description.split("\n")) {
     assert.ok(project.read("PROGRESS.md").includes(line));
@@ -67,7 +68,7 @@ Deno.test("the Backlog.md sample loses no text", { ignore }, async () => {
   const lines = fs.readdirSync(backlog, { recursive: true }).filter((name) => name.endsWith(".md"))
     .flatMap((name) => fs.readFileSync(path.join(backlog, name), "utf8").split(/^---$/m).slice(2))
     .flatMap((body) => body.split("\n"))
-    .filter((line) => !/^(<!--|## Description|author:|created:|$)/.test(line));
+    .filter((line) => !/^(<!--|## Description|## Comments|author:|created:|$)/.test(line));
   assert.ok(lines.length > 20);
   assert.deepEqual(lines.filter((line) => !everything.includes(line)), []);
   assert.deepEqual((await project.call("import", { path: backlog })).changes, []);

@@ -124,7 +124,11 @@ export function bodyOf(text: string, facts: readonly Fact[]): string {
     .map(([label, value]) => `- **${singleLine(label)}:** ${value.trim()}`);
   const sections = facts.filter((fact) => !isShort(fact))
     .map(([label, value]) => section(singleLine(label), value));
-  const lines = linesOf(paragraphs([text, bullets.join("\n"), ...sections]));
+  // The facts are no part of the text's last section.
+  const list = /^#+ /m.test(text)
+    ? section("Imported details", bullets.join("\n"))
+    : bullets.join("\n");
+  const lines = linesOf(paragraphs([text, list, ...sections]));
   // With a backslash before its colon, a label renders the same but starts no field. A bullet that
   // is slightly indented needs one too, since a formatter may move it to the first column.
   const flush = lines.map((line) => line.replace(/^ {1,3}(?=[-*+][ \t])/, ""));

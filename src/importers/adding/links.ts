@@ -90,6 +90,9 @@ export function resolveLinks({ plan, added, ids, notes }: Linking): Map<SourceIt
 /** The links that close a cycle among the new items. Without a parent, a child can close another. */
 function closingWithin(links: readonly Candidate[]): Map<Candidate, string[]> {
   const closing = closingLinks(links.filter(({ kind }) => kind === "parent"));
+  for (const [link, cycle] of closingLinks(links.filter((link) => !closing.has(link)))) {
+    closing.set(link, cycle);
+  }
   for (let losesParent = true; losesParent;) {
     const found = closingLinks(withInherited(links.filter((link) => !closing.has(link))));
     for (const [{ link }, cycle] of found) if (!closing.has(link)) closing.set(link, cycle);

@@ -42,7 +42,11 @@ export function moveIn(
   });
   const offered = source.projects.map(({ id, name }) => ({ id, name }));
   const inPlace = projects.find((project) => project.inPlace)?.inPlace;
-  return runWrite(input, context, (revision, siblings) => {
+  const request = {
+    ...input,
+    prepare: inPlace && ((plan: Plan) => converting(plan, inPlace, startWith)),
+  };
+  return runWrite(request, context, (revision, siblings) => {
     const ids = new IdPool({
       used: () => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]),
       isNamed: (id) => revision.plan.names(id) || siblings.isInView(id),
@@ -66,7 +70,7 @@ export function moveIn(
       outcomes: [`Imported from ${source.kind}: ${describeCounts(facts.counts)}`],
       subjects: facts.items.map(({ id }) => id),
     };
-  }, { startWith, prepare: inPlace && ((plan) => converting(plan, inPlace, startWith)) });
+  }, { startWith });
 }
 
 /** The files that a plan lacks, and its `BACKLOG.md` without the tasks that become items. */

@@ -82,6 +82,10 @@ export const CODES = {
     "A line looks like an item but is not read as one.",
     "Write it as `### [ ] ID — Title — icon`, at the start of a line in a section, outside code and comments.",
   ),
+  TASKS_UNREAD: warning(
+    "BACKLOG.md has open tasks that are lines of a checklist, and no items.",
+    "`stepwell import BACKLOG.md` converts them in place. It shows a preview first, and can be undone.",
+  ),
   FENCE_UNCLOSED: warning(
     "A code fence or HTML comment is never closed.",
     "Close it where it should end.",

@@ -41,7 +41,7 @@ Deno.test("spec-kit's phases and parallel marks give the order of work", async (
   assert.deepEqual([titled("d").priority, titled("f").priority], ["🟠", "🟢"]);
   assert.deepEqual(titled("d").tags, ["001-kiln", "Phase 2", "US1"]);
   assert.match(titled("a").text, /\[spec\.md\]\(specs\/001-kiln\/spec\.md\)/);
-  assert.match(report, /tasks\.md:28 "All is ticked"/);
+  assert.match(report, /tasks\.md:27 "All is ticked"/);
   assert.deepEqual(await rounds(project), ["a", "b c", "d", "e", "f", "g"]);
 });
 
@@ -99,7 +99,8 @@ Deno.test("Kiro's waves replace the order of the list", async () => {
 
 Deno.test("OpenSpec's tasks run in order, and an archived change is finished", async () => {
   const project = Project.of({
-    "openspec/changes/glaze/tasks.md": "## 1. Mix\n- [ ] 1.1 a\n- [ ] 1.1 b\n- [ ] c\n## 2. Dip\n- [ ] 2.1 d\n",
+    "openspec/changes/glaze/tasks.md":
+      "## 1. Mix\n- [ ] 1.1 a\n- [ ] 1.1 b\n- [ ] c\n## 2. Dip\n- [ ] 2.1 d\n",
     "openspec/changes/archive/2026-03-05-kiln/tasks.md": "- [x] 1.1 old\n- [ ] 1.2 older\n",
   });
   const { counts, titled } = await moveIn(project, {});

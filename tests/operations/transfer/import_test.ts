@@ -106,27 +106,19 @@ Deno.test("text that looks like a field stays text after a formatter has run", a
   assert.ok(items[2].text.includes(code));
 });
 
-Deno.test("import names what held a task back in the source, but does not here", async () => {
-  const child = (id, parent, ...more) => ({
-    id,
-    dependencies: [link("parent-child", parent), ...more],
+Deno.test("import groups its notes, shows losses first, and can show all", async () => {
+  const related = Array.from({ length: 30 }, (_, index) => (
+    { id: `r${index}`, dependencies: [link("related", "z")] }
+  ));
+  const project = Project.of({
+    "issues.jsonl": beads(...related, { id: "z", dependencies: [link("blocks", "gone")] }),
   });
-  const { warnings, item } = await moveIn(
-    Project.fresh(),
-    beads(
-      { id: "first" },
-      { id: "later", defer_until: "2030-01-01T00:00:00Z" },
-      { id: "epic", dependencies: [link("blocks", "first")] },
-      child("epic.1", "epic"),
-      child("epic.2", "epic"),
-      { id: "linked", dependencies: [link("blocks", "first")] },
-      child("linked.1", "linked", link("blocks", "first")),
-    ),
+  const { stdout } = await project.cli("import");
+  assert.match(
+    stdout,
+    /made \(1\)\n  z loses its dependency gone[^]*Kept as text \(30\)[^]*27 more/,
   );
-  assert.equal(warnings.length, 2);
-  assert.match(warnings[0], /^later is deferred until 2030/);
-  assert.match(warnings[1], /^epic waits for other tasks, but here its children do not/);
-  assert.match(item("later").text, /Defer until:\*\* 2030/);
+  assert.match((await project.cli("import", "--all-notes")).stdout, /r29 has a related link/);
 });
 
 Deno.test("import keeps what stands beside Task Master's lists", async () => {
@@ -155,8 +147,8 @@ Deno.test("import breaks a cycle, keeps the dropped link as text, and spares the
   assert.deepEqual(["a", "b", "kid"].map(dependenciesOf), [["b"], [], []]);
   assert.equal(parentOf("kid"), "a");
   assert.match(item("b").text, /Dropped dependency:\*\* a \(it closes the cycle b → a → b\)/);
-  assert.equal(report.split("\n").length, 4);
-  assert.match(report, /^a waits for other tasks, but here its children do not/m);
+  assert.equal(report.match(/ loses its /g).length, 3);
+  assert.deepEqual([item("b").status, item("kid").status], ["blocked", "blocked"]);
 });
 
 Deno.test("import breaks a cycle that runs through items of an earlier run", async () => {
@@ -174,8 +166,8 @@ Deno.test("import takes a ring of 3,000 links", async () => {
   const issues = Array.from({ length: 3000 }, (_, index) => (
     { id: `b${index}`, dependencies: [link("blocks", `b${(index + 1) % 3000}`)] }
   ));
-  const { counts, warnings } = await moveIn(Project.fresh(), beads(...issues));
-  assert.deepEqual([counts.open, warnings.length], [3000, 1]);
+  const { counts, report } = await moveIn(Project.fresh(), beads(...issues));
+  assert.deepEqual([counts.open, report.match(/ loses its /g).length], [3000, 1]);
 });
 
 Deno.test("import writes its fields in the plan's language", async () => {
