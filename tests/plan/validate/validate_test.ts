@@ -68,6 +68,7 @@ const CASES = [
     ...[5, 6, 7, 8].map((n) => `ITEM_AMBIGUOUS ${n}`),
   ],
   [inBacklog(`\u200B${H1}`, `\x1b[32m${H2}`), "ITEM_AMBIGUOUS 5", "ITEM_AMBIGUOUS 6"],
+  [inBacklog("- [x] a", "- [ ] None", "* [ ] b", H1, "- **A:** b", "- [ ] c"), "TASKS_UNREAD 7"],
   [indexed("", H1), "ITEM_AMBIGUOUS 11"],
   [inBacklog(H1, "- **A:** b", "```", H2), "FENCE_UNCLOSED 7"],
   [inBacklog(H1, "- **A:** b", "```", H2, "```js", "```"), "ITEM_AMBIGUOUS 8"],
