@@ -74,7 +74,9 @@ function mayHoldTasks(path: string): boolean {
     // Importing it will say what is wrong.
     return true;
   }
-  if (!path.endsWith(`/${BACKLOG}`)) return /^\s*(?:[-*+•]\s|\d+[.)]\s|.{0,8}\[.?\]\s)/m.test(text);
+  if (!path.endsWith(`/${BACKLOG}`)) {
+    return /^[ \t]*(?:[-*+•]\s|\d+[.)]\s|.{0,8}\[.?\]\s)/m.test(text);
+  }
   return new Plan([[BACKLOG, text]]).backlog.looseTasks.length > 0;
 }
 

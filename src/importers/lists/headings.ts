@@ -50,7 +50,7 @@ export function headingOf(
   return {
     line,
     parent,
-    path: [...inherited.path, text],
+    path: [...inherited.path, line.content],
     tags: tag ? [...inherited.tags, tag] : inherited.tags,
     state: state ?? (remarked === "done" ? undefined : remarked) ?? parent?.state,
     priority: priorityOf(named ?? leading ?? "") ?? parent?.priority,
@@ -71,7 +71,7 @@ export function namesCriteria(content: string): boolean {
 
 /** Whether it or a heading above it is such as `Phase 2`. */
 export function isInStage(heading: Heading | undefined): boolean {
-  return heading?.path.some((text) => STAGE.test(text.replace(/^[^\p{L}]+/u, ""))) ?? false;
+  return heading?.path.some((text) => STAGE.test(text.replace(/^\P{L}+/u, ""))) ?? false;
 }
 
 function stateOf(part: string): ItemState | undefined {

@@ -3,6 +3,7 @@ import { quote } from "../../base/error.ts";
 import { type Note, type Warn, warnAbout } from "../model/notes.ts";
 import type { Fact, ItemState, ListTool } from "../model/source.ts";
 import { madeUpId } from "../model/title_print.ts";
+import { lettersOf, usualPriority, usualState } from "../model/words.ts";
 import type { ReadTask } from "./list_order.ts";
 import { bodyOf, type ListTask } from "./outline.ts";
 import { namedDependencies, readTaskLine } from "./task_line.ts";
@@ -92,9 +93,14 @@ function tagsOf({ heading }: ListTask, tool: ListTool): string[] {
   return heading?.tags.slice(0, tool === "checklist" ? undefined : 1) ?? [];
 }
 
-/** The headings in full, unless the tags have their very words. */
+/** The headings in full, unless the item's fields say all that they do. */
 function sectionFact(task: ListTask, tool: ListTool): Fact[] {
   const path = task.heading?.path ?? [];
   const tags = tagsOf(task, tool);
-  return path.every((text) => tags.includes(text)) ? [] : [["Section", path.join(" › ")]];
+  const said = new Set(tags.map(lettersOf));
+  const isSaid = (text: string) =>
+    said.has(lettersOf(text)) ||
+    (tool === "checklist" &&
+      (usualPriority(text) || (usualState(text) ?? "blocked") !== "blocked"));
+  return path.every(isSaid) ? [] : [["Section", path.join(" › ")]];
 }

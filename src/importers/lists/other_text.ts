@@ -25,6 +25,9 @@ export function otherLines({ rest, headings, tasks }: Outline): ListLine[] {
     if (heading && (line.kind === "heading" || used.has(line))) {
       const above = chainOf(heading);
       open = [...open.filter((other) => above.includes(other)), line];
+      // A heading without tasks may be all that was written down of an idea.
+      const isIdea = !used.has(line) && heading.tags.length > (heading.parent?.tags.length ?? 0);
+      if (isIdea) kept.push(...open.splice(0));
     } else if (line.kind === "blank") {
       if (kept.at(-1) && kept.at(-1)!.kind !== "blank") kept.push(line);
     } else if (line.kind !== "rule" && !isUnderline && !(heading && isPlaceholder(line))) {

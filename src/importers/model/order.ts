@@ -49,7 +49,7 @@ function batchesOf(turns: readonly Turn[]): Turn[][] {
   const batches: Turn[][] = [];
   for (const turn of turns) {
     const last = batches.at(-1);
-    if (turn.batch !== undefined && turn.batch === last?.[0]!.batch) last!.push(turn);
+    if (turn.batch !== undefined && turn.batch === last?.[0]?.batch) last!.push(turn);
     else batches.push([turn]);
   }
   return batches;

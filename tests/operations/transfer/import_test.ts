@@ -116,7 +116,7 @@ Deno.test("import groups its notes, shows losses first, and can show all", async
   const { stdout } = await project.cli("import");
   assert.match(
     stdout,
-    /made \(1\)\n  z loses its dependency gone[^]*Kept as text \(30\)[^]*27 more/,
+    /made \(1\)\n +z loses its dependency gone[^]*Kept as text \(30\)[^]*27 more/,
   );
   assert.match((await project.cli("import", "--all-notes")).stdout, /r29 has a related link/);
 });
