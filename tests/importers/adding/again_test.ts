@@ -34,7 +34,8 @@ Deno.test("tasks without IDs are known again after they were moved, ticked or re
 });
 
 Deno.test("a task that is put into a numbered list is the only new one", async () => {
-  const list = (...titles) => titles.map((title, index) => `- [ ] T00${index + 1} ${title}\n`).join("");
+  const list = (...titles) =>
+    titles.map((title, index) => `- [ ] T00${index + 1} ${title}\n`).join("");
   const { again } = await imported("specs/001-kiln/tasks.md", list("Dig", "Lay", "Fire"));
   const { items, item } = await again(list("Dig", "Level", "Lay", "Fire"));
   assert.deepEqual([items.map(({ title }) => title), item("T002").dependsOn], [["Level"], ["M1"]]);

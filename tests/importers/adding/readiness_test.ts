@@ -68,8 +68,14 @@ Deno.test("Backlog.md's links resolve under an earlier prefix", async () => {
 });
 
 Deno.test("the usual words for finished and dropped count in every source and folder", async () => {
-  const words = { Wontfix: "dropped", "Won’t Do": "dropped", canceled: "dropped", Resolved: "done" };
-  const each = (make) => Object.keys(words).map((status) => make({ id: status, title: status, status }));
+  const words = {
+    Wontfix: "dropped",
+    "Won’t Do": "dropped",
+    canceled: "dropped",
+    Resolved: "done",
+  };
+  const each = (make) =>
+    Object.keys(words).map((status) => make({ id: status, title: status, status }));
   const sources = [JSON.stringify({ tasks: each((task) => task) }), each(beads).join("")];
   for (const content of sources) {
     assert.deepEqual((await moveIn(Project.fresh(), content)).byTitle, words);
@@ -89,9 +95,15 @@ Deno.test("the usual words for finished and dropped count in every source and fo
     "backlog/config.yml": "statuses: [To Do, In Progress, Testing, Live, Wontfix]",
   });
   places.forEach(([folder, status], index) =>
-    project.write(`backlog/${folder}/task-${index}.md`, backlogTask(`task-${index}`, "a", `status: ${status}`))
+    project.write(
+      `backlog/${folder}/task-${index}.md`,
+      backlogTask(`task-${index}`, "a", `status: ${status}`),
+    )
   );
   const { states, report } = await moveIn(project, {});
-  assert.deepEqual(places.map((_, index) => states[`task-${index}`]), places.map((place) => place[2]));
+  assert.deepEqual(
+    places.map((_, index) => states[`task-${index}`]),
+    places.map((place) => place[2]),
+  );
   assert.equal(report, "");
 });

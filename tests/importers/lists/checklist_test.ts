@@ -118,7 +118,10 @@ Deno.test("what looks like a task but is none is reported by its line", async ()
     ["guessed", 2],
     ["keptAsText", 1],
   ]);
-  assert.deepEqual(warnings.slice(0, 4).map((text) => text.split(" ")[0]), [2, 5, 9, 12].map((line) => `TODO.md:${line}`));
+  assert.deepEqual(
+    warnings.slice(0, 4).map((text) => text.split(" ")[0]),
+    [2, 5, 9, 12].map((line) => `TODO.md:${line}`),
+  );
 });
 
 Deno.test("a heading with a checkbox is a task, and a bold line is a heading", async () => {
@@ -138,7 +141,18 @@ Deno.test("a file without tasks is refused", async () => {
 
 Deno.test("any list gives a valid plan, once, and keeps every word", async () => {
   const opening = fc.constantFrom(
-    ...["", "- ", "- [ ] ", "- [x] ", "  - [ ] ", "    * [-] ", "\t- ", "1. [ ] ", "> - [ ] ", "  "],
+    ...[
+      "",
+      "- ",
+      "- [ ] ",
+      "- [x] ",
+      "  - [ ] ",
+      "    * [-] ",
+      "\t- ",
+      "1. [ ] ",
+      "> - [ ] ",
+      "  ",
+    ],
     ...["- [ ] T001 [P] ", "- [ ] 1. ", "- [ ]* 1.1 ", "  - **Status:** ", "  ### [ ] M1 — "],
     ...["  - Acceptance: ", "``` ", "<!-- ", "--> ", "---\n", "\n", "- [ ] (depends on T001) "],
   );

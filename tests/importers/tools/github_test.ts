@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { Project, STEPWELL, TEST_ENV } from "../../support/project.ts";
 import { moveIn, readyTitles, refuses } from "../sources.ts";
 
-const url = (number, repository = "pots/kiln") => `https://github.com/${repository}/issues/${number}`;
+const url = (number, repository = "pots/kiln") =>
+  `https://github.com/${repository}/issues/${number}`;
 const issue = (number, more) => ({
   number,
   title: `Issue ${number}`,
@@ -32,7 +33,11 @@ Deno.test("GitHub issues keep their labels, people, milestone, state and comment
       labels: [{ name: "bug", color: "d73a4a", description: "Broken" }, { name: "priority: high" }],
       assignees: [{ login: "mara", name: "Mara" }, { login: "jonas" }],
       milestone: { number: 1, title: "Spring", description: "", dueOn: "2027-04-01T00:00:00Z" },
-      comments: [{ author: { login: "jonas" }, body: "Too fast?", createdAt: "2026-01-02T08:15:00Z" }],
+      comments: [{
+        author: { login: "jonas" },
+        body: "Too fast?",
+        createdAt: "2026-01-02T08:15:00Z",
+      }],
     }),
   );
   assert.deepEqual(states, { "#1": "todo", "#2": "done", "#3": "dropped" });

@@ -8,7 +8,10 @@ const OWN = "# Backlog\n\nAsk Mara first.\n\n## Soon\n\n- [ ] Buy clay\n  - Ston
 Deno.test("init names the plans that it finds, until they are imported", async () => {
   const project = Project.of({ "TODO.md": "- [ ] a\n", ".kiro/specs/x/tasks.md": "- [ ] 1. b\n" });
   const { stdout } = await project.cli("init");
-  assert.match(stdout, /tasks\.md +kiro +stepwell import --from kiro\n +TODO\.md +checklist +stepwell import TODO\.md/);
+  assert.match(
+    stdout,
+    /tasks\.md +kiro +stepwell import --from kiro\n +TODO\.md +checklist +stepwell import TODO\.md/,
+  );
   await moveIn(project, { path: "TODO.md" });
   assert.deepEqual((await project.call("init")).found.map(({ source }) => source), ["kiro"]);
 });
@@ -56,5 +59,8 @@ Deno.test("converting takes only the loose tasks of a plan, however often", asyn
     const { items } = await project.apply("import", { path: "BACKLOG.md" });
     assert.deepEqual(items.map(({ id, title }) => [id, title]), [[id, "Typed in"]]);
   }
-  assert.match(project.read("BACKLOG.md"), /## 🟠 HIGH\n\n### \[ \] H1 — Real — 🟠\n+- \[ \] A criterion/);
+  assert.match(
+    project.read("BACKLOG.md"),
+    /## 🟠 HIGH\n\n### \[ \] H1 — Real — 🟠\n+- \[ \] A criterion/,
+  );
 });
