@@ -54,11 +54,15 @@ export async function serve(
   return { url: printed.trim(), stop, [Symbol.asyncDispose]: async () => void await stop() };
 }
 
+/** The first of these programs that is on the `PATH`. */
+export function findProgram(names: readonly string[]): string | undefined {
+  return (Deno.env.get("PATH") ?? "").split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name))).find((path) => existsSync(path));
+}
+
 function findBrowser(): string | undefined {
-  const onPath = (Deno.env.get("PATH") ?? "").split(delimiter)
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  return Deno.env.get("STEPWELL_CHROMIUM") ||
-    [...onPath, ...USUAL_PLACES, chromium.executablePath()].find((path) => existsSync(path));
+  return Deno.env.get("STEPWELL_CHROMIUM") || findProgram(NAMES) ||
+    [...USUAL_PLACES, chromium.executablePath()].find((path) => existsSync(path));
 }
 
 async function installBrowser(): Promise<string> {

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { serve } from "../../scripts/support/browser.ts";
 import { Project, STEPWELL, TEST_ENV } from "../support/project.ts";
 
@@ -25,4 +26,17 @@ export async function start(
       }),
     );
   return { ...served, origin, port, token: searchParams.get("token"), config, list };
+}
+
+export const TIME_OUT_MS = 45_000;
+
+/** Waits until `check` stops throwing. */
+export async function eventually(check) {
+  for (const end = Date.now() + TIME_OUT_MS;; await pause(20)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
 }

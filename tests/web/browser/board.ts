@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { Project } from "../../support/project.ts";
+import { eventually } from "../support.ts";
 import { withPipeline } from "./projects.ts";
-import { eventually, pageTest } from "./session.ts";
+import { pageTest } from "./session.ts";
 
 pageTest("dragging a card changes the file, and Undo restores every byte", async (t) => {
   const before = t.project.snapshot();

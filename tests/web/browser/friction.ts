@@ -1,7 +1,8 @@
 /** The keyboard keeps its place, and what was just made can be found. */
 import assert from "node:assert/strict";
 import { Project } from "../../support/project.ts";
-import { eventually, pageTest } from "./session.ts";
+import { eventually } from "../support.ts";
+import { pageTest } from "./session.ts";
 
 const hasFocus = (t, locator) => locator.and(t.page.locator(":focus")).waitFor();
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { Project } from "../../support/project.ts";
-import { eventually, pageTest } from "./session.ts";
+import { eventually } from "../support.ts";
+import { pageTest } from "./session.ts";
 
 const path = "/graph";
 const node = (t, id) => t.page.locator(`[data-node=${id}]`);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Project } from "../../support/project.ts";
-import { start } from "../support.ts";
+import { eventually, start } from "../support.ts";
 import { withPipeline } from "./projects.ts";
-import { eventually, pageTest } from "./session.ts";
+import { pageTest } from "./session.ts";
 
 pageTest("an editor, an agent and git checkout all show without a reload", {
   prepare: () => Project.copy().commit(),

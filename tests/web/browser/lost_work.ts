@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { Project } from "../../support/project.ts";
-import { start } from "../support.ts";
-import { eventually, pageTest } from "./session.ts";
+import { eventually, start } from "../support.ts";
+import { pageTest } from "./session.ts";
 
 const OFFLINE = /net::ERR_|401|404/;
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { eventually } from "../support.ts";
 import { withEverything, withPipeline } from "./projects.ts";
-import { eventually, pageTest } from "./session.ts";
+import { pageTest } from "./session.ts";
 
 pageTest("Plan sets a step, plans a phase, and previews a repair before it writes", {
   path: "/plan",

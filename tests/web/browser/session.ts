@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { setTimeout as pause } from "node:timers/promises";
 import { launchBrowser } from "../../../scripts/support/browser.ts";
 import { Project } from "../../support/project.ts";
-import { start } from "../support.ts";
-
-const TIME_OUT_MS = 45_000;
+import { eventually, start, TIME_OUT_MS } from "../support.ts";
 
 let browser;
 Deno.test.beforeAll(async () => browser = await launchBrowser());
@@ -38,17 +35,6 @@ export function pageTest(name, options, body = options) {
     await body({ page, project, server, ...helpersFor(page, project) });
     assert.deepEqual(faults.filter((fault) => !tolerates?.test(fault)), []);
   });
-}
-
-/** Waits until `check` stops throwing. */
-export async function eventually(check) {
-  for (const end = Date.now() + TIME_OUT_MS;; await pause(20)) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > end) throw error;
-    }
-  }
 }
 
 function helpersFor(page, project) {

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { Project, STEPWELL, TEST_ENV } from "../../support/project.ts";
+import { eventually } from "../support.ts";
 import { withPipeline } from "./projects.ts";
-import { eventually, pageTest } from "./session.ts";
+import { pageTest } from "./session.ts";
 
 const visit = (t, name) => t.page.getByRole("link", { name, exact: true }).click();
 
