@@ -15,6 +15,8 @@ const FIELDS = [
   "parent",
   "check",
   "append",
+  "defer",
+  "criteria",
 ] as const;
 const PROJECT = ["name", "description", "status", "startDate", "targetDate"] as const;
 
@@ -30,8 +32,11 @@ export const ALLOWED = {
   "show": ["id", "phase"],
   "validate": [],
   "add": ["id", ...FIELDS, ...WRITE],
-  "update": ["id", "position", "clear", "ifRaw", ...FIELDS, ...WRITE],
+  "update": ["id", "position", "clear", "ifRaw", "tick", "untick", ...FIELDS, ...WRITE],
   "archive": ["id", "note", "unverified", ...WRITE],
+  "done": ["id", "tick", "note", "force", "unverified", ...WRITE],
+  "note": ["id", "text", ...WRITE],
+  "release": ["id", "assignee", ...WRITE],
   "remove": ["id", "note", ...WRITE],
   "plan-phase": ["phase", "steps", "goal", "acceptance", ...WRITE],
   "progress-update": ["phase", "step", "status", "note", "unverified", ...WRITE],

@@ -12,6 +12,17 @@ export type Page = typeof PAGES[number];
 export const COLUMNS = ["todo", "doing", "review", "blocked", "done"] as const;
 export type Column = typeof COLUMNS[number];
 
+export const COLUMN_OF: Record<State, Column> = {
+  ready: "todo",
+  waiting: "todo",
+  deferred: "todo",
+  doing: "doing",
+  review: "review",
+  blocked: "blocked",
+  done: "done",
+  removed: "done",
+};
+
 /** What a change on disk concerns. */
 export type Topic = "plan" | "runs" | "flow" | "projects";
 
@@ -53,6 +64,9 @@ export interface Card {
   ticked?: string;
   /** The other worktree in which it is held. */
   worktree?: string;
+  /** Why it waits or is deferred, as the end of a sentence that starts with its ID. */
+  why?: string;
+  defer?: string;
   /** The body, fields included. */
   text: string;
   assignee?: string;

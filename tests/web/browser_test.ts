@@ -7,4 +7,5 @@ import "./browser/live.ts";
 import "./browser/lost_work.ts";
 import "./browser/pages.ts";
 import "./browser/panel.ts";
+import "./browser/progress.ts";
 import "./browser/trouble.ts";

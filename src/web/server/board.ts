@@ -5,25 +5,13 @@ import { tickedOf } from "../../operations/item_view.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { fold, PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
-import type { State } from "../../plan/item/state.ts";
 import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
 import { readProject } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { foldersOf } from "../../store/plan/location.ts";
-import type { Board, Card, Column, Project, Workspace } from "../protocol.ts";
+import { type Board, type Card, COLUMN_OF, type Project, type Workspace } from "../protocol.ts";
 import { readList, requireFolder } from "./projects.ts";
-
-const COLUMN_OF: Record<State, Column> = {
-  ready: "todo",
-  waiting: "todo",
-  deferred: "todo",
-  doing: "doing",
-  review: "review",
-  blocked: "blocked",
-  done: "done",
-  removed: "done",
-};
 
 export async function readBoard(owner: Project): Promise<Board> {
   const { id: project, root } = requireFolder(owner);
@@ -36,7 +24,7 @@ export async function readBoard(owner: Project): Promise<Board> {
     { project, id, title, priority, section: section?.title ?? "", text, assignee, due }
   );
   const open = Array.from(plan.items.values(), (item): Card => {
-    const { state, holder } = readiness.stateOf(item);
+    const { state, holder, obstacle } = readiness.stateOf(item);
     return {
       ...common(item),
       state,
@@ -44,6 +32,8 @@ export async function readBoard(owner: Project): Promise<Board> {
       assignee: holder?.assignee ?? item.assignee,
       worktree: holder?.worktree,
       ticked: tickedOf(item),
+      why: state === "waiting" || state === "deferred" ? obstacle?.text : undefined,
+      defer: item.get("defer"),
       tags: item.tags,
       waitsFor: dependencies.waitsFor(item.id).filter((id) => plan.items.get(id)!.open),
       hasCheck: item.checks.length > 0 || undefined,

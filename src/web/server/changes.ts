@@ -1,10 +1,12 @@
 /** Notices changes to projects' files, whoever makes them. */
+import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
 import { isLeased } from "../../pipeline/records/leases.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
-import { ARCHIVE_FOLDER, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
+import { localDate } from "../../plan/format/dates.ts";
+import { ARCHIVE_FOLDER, BACKLOG, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
 import { configFolder } from "../../store/lists/projects.ts";
 import { signatureOf } from "../../store/plan/load.ts";
 import { foldersOf } from "../../store/plan/location.ts";
@@ -20,8 +22,16 @@ const WATCHED = [".", ARCHIVE_FOLDER, ".stepwell", FLOW_FOLDER];
 const SIGNATURES: Record<Topic, (root: string) => string> = {
   plan(root) {
     const { planRoot } = foldersOf(root);
-    const exists = host.stat(root) !== undefined;
-    return exists + signatureOf(planRoot) + signatureIn(planRoot, [TAGS_FILE, VIEWS_FILE]);
+    const repository = findRepository(planRoot);
+    return [
+      host.stat(root)?.kind,
+      signatureOf(planRoot),
+      signatureIn(planRoot, [TAGS_FILE, VIEWS_FILE]),
+      // An item's state also follows from other worktrees' claims, the flow's work, and the day.
+      (repository ? siblingRoots(repository) : []).map((other) => signatureIn(other, [BACKLOG])),
+      SIGNATURES.flow(root),
+      localDate(new Date()),
+    ].join();
   },
   flow: (root) => signatureIn(root, [`${FLOW_FOLDER}/flow-state.md`]),
   runs: (root) =>

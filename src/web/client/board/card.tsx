@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { CalendarDays, Ellipsis, Hourglass } from "lucide-preact";
+import { AlarmClock, CalendarDays, Ellipsis, Hourglass, SquareCheck } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Card } from "../../protocol.ts";
 import { showItemMenu } from "../item/actions.tsx";
@@ -8,8 +8,8 @@ import { excerptOf } from "../item/description.ts";
 import { isAllProjects, keyOf, openItem, projects } from "../state/data.ts";
 import { density } from "../state/settings.ts";
 import { IconButton } from "../ui/controls.tsx";
-import { formatDay, today } from "../ui/format.ts";
-import { PriorityIcon, ProofBadge, TagChip } from "../ui/marks.tsx";
+import { capitalized, formatDay, today } from "../ui/format.ts";
+import { PriorityIcon, ProofBadge, TagChip, WorktreeChip } from "../ui/marks.tsx";
 import { attempt } from "../ui/menu.tsx";
 import { makeDraggable } from "./dragging.ts";
 import { useGlowOnChange } from "./glow.ts";
@@ -22,7 +22,7 @@ interface CardProps {
 }
 
 export function BoardCard({ card, isHeld, isOpen }: CardProps) {
-  const { id, title, priority, assignee, due, waitsFor, column } = card;
+  const { id, title, priority, assignee, due, waitsFor, column, state, ticked, worktree } = card;
   const key = keyOf(card);
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => makeDraggable(element.current!, key), [key]);
@@ -37,6 +37,7 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
         ref={element}
         class={`card ${isHeld ? "held" : ""} ${isOpen ? "open" : ""}`}
         data-card={key}
+        data-state={state}
         role="button"
         tabIndex={0}
         aria-describedby="card-help"
@@ -53,12 +54,29 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
         <div class="card-head">
           <PriorityIcon priority={priority} isAlone />
           <span>{id}</span>
+          {column === "todo" && (
+            <span class={`state ${state}`} title={card.why && `${id} ${card.why}`}>
+              {capitalized(state)}
+            </span>
+          )}
           <span class="grow clip">{owner}</span>
-          {assignee && <span class="assignee clip">{assignee}</span>}
+          {assignee && <span class="assignee clip" title={assignee}>{assignee}</span>}
         </div>
         <div class="card-title">{title}</div>
         {excerpt && <div class="card-excerpt">{excerpt}</div>}
         <div class="chips">
+          {ticked && (
+            <span class="chip" title="Criteria that are met">
+              <SquareCheck />
+              {ticked}
+            </span>
+          )}
+          {worktree && <WorktreeChip path={worktree} />}
+          {state === "deferred" && card.defer && (
+            <span class="chip" title="Deferred">
+              <AlarmClock />Until {formatDay(card.defer)}
+            </span>
+          )}
           {card.hasCheck && <ProofBadge item={card} />}
           {waitsFor.length > 0 && (
             <span class="chip" title={`Waits for ${waitsFor.join(", ")}`}>

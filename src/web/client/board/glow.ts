@@ -12,7 +12,9 @@ cardsByKey.subscribe((cards) => {
   for (const [key, card] of known.size > 0 ? cards : []) {
     const old = known.get(key);
     const isSame = old &&
-      (["column", "title", "priority", "text"] as const).every((part) => old[part] === card[part]);
+      (["state", "assignee", "title", "priority", "text"] as const).every((part) =>
+        old[part] === card[part]
+      );
     if (!isSame) changedAt.set(card, performance.now());
   }
   known = cards;

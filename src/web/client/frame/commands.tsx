@@ -46,7 +46,7 @@ export function showShortcuts(): void {
     ["Pick the card up, or drop it", "Space"],
     ["Move the node of a view", "Shift ← ↑ ↓ →"],
     ["Remove the card or the link", "Delete"],
-    ["Save the description", `${MODIFIER} Enter`],
+    ["Save the description or the note", `${MODIFIER} Enter`],
     ["Close or cancel", "Esc"],
   ];
   showDialog(

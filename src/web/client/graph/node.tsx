@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { Ellipsis, EyeOff, Plus } from "lucide-preact";
+import { COLUMN_OF } from "../../protocol.ts";
 import { statusEntries } from "../item/actions.tsx";
 import { excerptOf } from "../item/description.ts";
 import { cardsByKey, keyOf, openItem } from "../state/data.ts";
@@ -8,11 +9,12 @@ import { density } from "../state/settings.ts";
 import { write } from "../state/writes.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
+import { capitalized } from "../ui/format.ts";
 import { PriorityIcon, StatusIcon, TagChip } from "../ui/marks.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { named } from "./links.ts";
 import { ItemPicker } from "./picker.tsx";
-import { READINESS_NAMES, type Scene } from "./scene.ts";
+import { LOOKS, type Scene } from "./scene.ts";
 
 interface NodeProps {
   node: Scene["nodes"][number];
@@ -22,9 +24,9 @@ interface NodeProps {
 }
 
 export function GraphNodeBox({ node, scene, view, isDimmed }: NodeProps) {
-  const { id, title, priority, status, readiness, blockers, corner, isCritical, note } = node;
+  const { id, title, priority, state, assignee, blockers, corner, isCritical, note } = node;
   const { width, height } = scene.layout.node;
-  const column = status === "removed" ? "done" : status;
+  const column = COLUMN_OF[state];
   const card = density.value === "detailed" ? cardsByKey.value.get(keyOf(named(id))) : undefined;
   const pickNext = () => {
     const later = scene.edges.filter(({ from }) => from === id).map(({ to }) => to);
@@ -40,7 +42,9 @@ export function GraphNodeBox({ node, scene, view, isDimmed }: NodeProps) {
     ]);
   return (
     <div
-      class={`node ${readiness} ${isCritical ? "critical-path" : ""} ${isDimmed ? "dimmed" : ""}`}
+      class={`node ${LOOKS[state]} ${isCritical ? "critical-path" : ""} ${
+        isDimmed ? "dimmed" : ""
+      }`}
       data-node={id}
       style={{
         left: `${corner.x}px`,
@@ -58,16 +62,13 @@ export function GraphNodeBox({ node, scene, view, isDimmed }: NodeProps) {
         <span class="card-head">
           <StatusIcon status={column} />
           <PriorityIcon priority={priority} isAlone />
-          <span class="grow">{id}</span>
+          <span>{id}</span>
+          <span class="grow clip">{assignee}</span>
           <span
             class="readiness"
             title={blockers.length > 0 ? `Waits for ${blockers.join(", ")}` : undefined}
           >
-            {status === "removed"
-              ? "Removed"
-              : status === "blocked"
-              ? "Blocked"
-              : READINESS_NAMES[readiness]}
+            {capitalized(state)}
           </span>
         </span>
         <span class="card-title">{title}</span>

@@ -3,6 +3,7 @@
 import { ArrowRight, ImageDown, LayoutGrid, Route, Waypoints } from "lucide-preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { fold } from "../../../plan/format/vocabulary.ts";
+import { STATES } from "../../../plan/item/state.ts";
 import type { GraphNode } from "../../../plan/query/graph.ts";
 import { createItem } from "../item/new_item.tsx";
 import { drawnCycle } from "../state/api.ts";
@@ -14,7 +15,7 @@ import { focusItem, spotlight } from "../state/spotlight.ts";
 import { write } from "../state/writes.ts";
 import { Empty, IconButton, Problem } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { counted, download, formatCount } from "../ui/format.ts";
+import { capitalized, counted, download, formatCount } from "../ui/format.ts";
 import { attempt } from "../ui/menu.tsx";
 import { CardControls, PageBar } from "../ui/page_bar.tsx";
 import { SearchBox } from "../ui/search_box.tsx";
@@ -24,7 +25,7 @@ import { named } from "./links.ts";
 import { ItemPicker } from "./picker.tsx";
 import { pictureOf } from "./picture.ts";
 import { hasPosition } from "./positions.ts";
-import { READINESS_NAMES, sceneOf, useLayout } from "./scene.ts";
+import { LOOKS, sceneOf, useLayout } from "./scene.ts";
 import { ViewSwitch } from "./views.tsx";
 
 export function GraphPage() {
@@ -114,18 +115,14 @@ function GraphOf({ view }: { view: string | undefined }) {
           </button>
         )}
         <span class="grow" />
-        {Object.entries(READINESS_NAMES).map(([state, name]) => (
-          <span key={state} class={`legend wide-only ${state}`}>
-            {name}{" "}
-            <span class="muted">
-              {formatCount(
-                nodes.filter(({ readiness }) =>
-                  readiness === state
-                ).length,
-              )}
+        {STATES.map((state) => {
+          const count = nodes.filter((node) => node.state === state).length;
+          return (count > 0 || state === "ready") && (
+            <span key={state} class={`legend wide-only ${LOOKS[state]}`}>
+              {capitalized(state)} <span class="muted">{formatCount(count)}</span>
             </span>
-          </span>
-        ))}
+          );
+        })}
       </div>
       <Problem error={error ?? layoutError} />
       {graph?.cycles.map((cycle) => (

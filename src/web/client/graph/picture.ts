@@ -1,5 +1,6 @@
 /** The graph as a PNG, in the colours of the present theme. */
-import { READINESS_NAMES, type Scene } from "./scene.ts";
+import { capitalized } from "../ui/format.ts";
+import { LOOKS, type Scene } from "./scene.ts";
 
 const SCALE = 2;
 const MARGIN = 32;
@@ -33,13 +34,13 @@ export function pictureOf({ layout, nodes, edges }: Scene, withPath: boolean): P
   }
   pen.setLineDash([]);
   const box = layout.node;
-  for (const { id, title, readiness, isCritical, corner: { x, y } } of nodes) {
+  for (const { id, title, state, isCritical, corner: { x, y } } of nodes) {
     const outline = new Path2D();
     outline.roundRect(x, y, box.width, box.height, 8);
-    pen.fillStyle = readiness === "done" ? colors.page : colors.card;
+    pen.fillStyle = LOOKS[state] === "done" ? colors.page : colors.card;
     pen.strokeStyle = withPath && isCritical
       ? colors.path
-      : readiness === "ready"
+      : LOOKS[state] === "ready"
       ? colors.good
       : colors.link;
     pen.fill(outline);
@@ -47,11 +48,11 @@ export function pictureOf({ layout, nodes, edges }: Scene, withPath: boolean): P
     pen.font = font(12);
     pen.fillStyle = colors.muted;
     pen.fillText(id, x + PADDING, y + 22);
-    if (readiness === "ready") pen.fillStyle = colors.good;
-    const label = READINESS_NAMES[readiness];
+    if (LOOKS[state] === "ready") pen.fillStyle = colors.good;
+    const label = capitalized(state);
     pen.fillText(label, x + box.width - PADDING - pen.measureText(label).width, y + 22);
     pen.font = font(13);
-    pen.fillStyle = readiness === "done" ? colors.muted : colors.text;
+    pen.fillStyle = LOOKS[state] === "done" ? colors.muted : colors.text;
     const fits = (text: string) => pen.measureText(text).width <= box.width - PADDING * 2;
     wrapped(title, fits, Math.floor((box.height - 36) / LINE_HEIGHT))
       .forEach((line, at) => pen.fillText(line, x + PADDING, y + 44 + at * LINE_HEIGHT));

@@ -1,6 +1,7 @@
 /** A graph with its layout, as both the page and the PNG draw it. */
 import { useEffect, useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
+import type { State } from "../../../plan/item/state.ts";
 import type { Graph, GraphEdge, GraphNode } from "../../../plan/query/graph.ts";
 import type { Loaded } from "../state/query.ts";
 import { density } from "../state/settings.ts";
@@ -18,12 +19,22 @@ export interface SceneEdge extends GraphEdge {
   key: string;
   line: string;
   arrow: string;
-  /** The status of the item that it starts at. */
-  source: GraphNode["status"];
+  /** The state of the item that it starts at. */
+  source: State;
   isCritical: boolean;
 }
 
-export const READINESS_NAMES = { ready: "Ready", waiting: "Waiting", done: "Done" };
+/** How a node is drawn, by the states that look alike. */
+export const LOOKS: Record<State, "ready" | "started" | "held-back" | "done"> = {
+  ready: "ready",
+  doing: "started",
+  review: "started",
+  waiting: "held-back",
+  deferred: "held-back",
+  blocked: "held-back",
+  done: "done",
+  removed: "done",
+};
 
 /** The last layout stays until the next is ready, and only a change of shape asks for one. */
 export function useLayout(graph: Graph | undefined): Loaded<Layout> {
@@ -63,7 +74,7 @@ function layoutFailure(cause = "the server cannot be reached"): StepwellError {
 export function sceneOf(graph: Graph, layout: Layout): Scene {
   const path = graph.criticalPath.length > 1 ? graph.criticalPath : [];
   const places = new Map(path.map((id, at) => [id, at]));
-  const statuses = new Map(graph.nodes.map(({ id, status }) => [id, status]));
+  const states = new Map(graph.nodes.map(({ id, state }) => [id, state]));
   return {
     layout,
     nodes: graph.nodes.flatMap((node) => {
@@ -78,7 +89,7 @@ export function sceneOf(graph: Graph, layout: Layout): Scene {
         key: keyOf(edge),
         line: drawn.line,
         arrow: `M${drawn.tip.x},${drawn.tip.y}l-8,-4v8z`,
-        source: statuses.get(edge.from)!,
+        source: states.get(edge.from)!,
         isCritical: path[(places.get(edge.from) ?? NaN) + 1] === edge.to,
       };
     }),

@@ -1,5 +1,6 @@
 /** An item's body has two parts here: the fields that the panel has controls for, and the rest. */
 import { scanFragment } from "../../../markdown/lines.ts";
+import { type Place, readCriteria, readNotes } from "../../../plan/item/body_parts.ts";
 import { type FieldKey, fieldRow, TRACKING_KEYS } from "../../../plan/item/field_table.ts";
 import {
   type Field,
@@ -10,12 +11,18 @@ import {
   workValuesOf,
 } from "../../../plan/item/fields.ts";
 
-const CONTROLLED: readonly string[] = [...TRACKING_KEYS, "claimed"];
+const CONTROLLED: readonly string[] = [...TRACKING_KEYS, "claimed", "finished"];
 const EXCERPT_CHARACTERS = 240;
 
 export function descriptionOf(body: string): string {
   return linesOf(body).filter(({ isControlled }) => !isControlled).map(({ text }) => text)
     .join("\n").replace(/^\n+/, "").trimEnd();
+}
+
+/** The description without its criteria and notes, which the panel shows by themselves. */
+export function proseOf(body: string): string {
+  return linesOf(body).filter(({ isControlled, isListed }) => !isControlled && !isListed)
+    .map(({ text }) => text).join("\n").replace(/^\n+/, "").trimEnd();
 }
 
 /** The body with another description. Its fields stay where they stood, as far as that still exists. */
@@ -46,7 +53,7 @@ export function withDescription(body: string, description: string): string {
 
 /** The start of the description, without Markdown's marks. */
 export function excerptOf(body: string): string {
-  const lines = descriptionOf(body).split("\n").filter((line) => !/^\s*(?:```|~~~)/.test(line));
+  const lines = proseOf(body).split("\n").filter((line) => !/^\s*(?:```|~~~)/.test(line));
   const told = lines.filter((line) => !/^[-*+] \*\*(?:Location|Ort|Imported from)\b/.test(line));
   return told.join("\n").slice(0, EXCERPT_CHARACTERS * 2)
     .replace(/^\s*(?:[-*+>]|#+)\s+(?:\[[ x]\]\s+|\*\*Problem:\*\*)?/gm, "")
@@ -69,16 +76,23 @@ export function typedFields(text: string): Partial<Record<FieldKey, string[]>> {
   return workValuesOf(readFields(scanFragment(["", ...text.split("\n")], "\n")));
 }
 
-function linesOf(body: string): { text: string; isControlled: boolean }[] {
+function linesOf(body: string): { text: string; isControlled: boolean; isListed: boolean }[] {
   // Fields are read from a block, whose first line is its heading.
   const block = scanFragment(["", ...body.split("\n")], "\n");
-  const lines = block.map(({ text }) => ({ text, isControlled: false }));
+  const lines = block.map(({ text }) => ({ text, isControlled: false, isListed: false }));
   const seen = new Set<FieldKey | undefined>();
-  for (const field of readFields(block)) {
-    const { key, index, count } = field;
-    const isFirst = seen.size < seen.add(key).size;
+  const fields = readFields(block);
+  const notes = readNotes(block, fields);
+  const linesAt = ({ index, count }: Place) => lines.slice(index, index + count);
+  for (const line of [...notes, ...readCriteria(block, notes)].flatMap(linesAt)) {
+    line.isListed = true;
+  }
+  // A signed note is what somebody said, and so no part of the text to edit.
+  for (const line of notes.filter(({ at }) => at).flatMap(linesAt)) line.isControlled = true;
+  for (const field of fields) {
+    const isFirst = seen.size < seen.add(field.key).size;
     if (!isFirst || !isShownWhole(field)) continue;
-    for (const line of lines.slice(index, index + count)) line.isControlled = true;
+    for (const line of linesAt(field)) line.isControlled = true;
   }
   return lines.slice(1);
 }

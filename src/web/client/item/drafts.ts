@@ -1,12 +1,12 @@
-/** A title or a description that is being typed, beside agents who may edit it too. */
+/** A title, a description or a note that is being typed, beside agents who may edit it too. */
 import { type Signal, signal } from "@preact/signals";
 import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
 import { hasCode } from "../state/api.ts";
-import type { ItemName } from "../state/data.ts";
+import { type ItemName, showItem } from "../state/data.ts";
 import { keepText, keptText } from "../state/kept.ts";
 import { showFailure } from "../state/notices.ts";
-import { editItem, type ItemChange } from "../state/writes.ts";
+import { editItem, write } from "../state/writes.ts";
 import { descriptionOf, withDescription } from "./description.ts";
 import { useSuspension } from "./editors.ts";
 
@@ -32,16 +32,9 @@ export interface DraftEditor {
 }
 
 const PARTS = {
-  title: {
-    read: (item: ItemView) => item.title,
-    input: (_: ItemView, title: string): ItemChange => ({ title }),
-  },
-  description: {
-    read: (item: ItemView) => descriptionOf(item.text),
-    input: (item: ItemView, text: string): ItemChange => ({
-      text: withDescription(item.text, text),
-    }),
-  },
+  title: (item: ItemView) => item.title,
+  description: (item: ItemView) => descriptionOf(item.text),
+  note: () => "",
 };
 
 /** They outlive the panel, so closing it or opening another item loses nothing. */
@@ -89,7 +82,7 @@ export function followTitle(name: ItemName, from: string, to: string): void {
 
 export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): DraftEditor {
   const list = draftsOf(name);
-  const { read, input } = PARTS[part];
+  const read = PARTS[part];
   const isOwn = (draft: Draft) => draft.part === part && isAbout(draft, item);
   const latest = () => list.peek().find(isOwn);
   const set = (draft?: Draft) =>
@@ -102,20 +95,13 @@ export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): D
     if (text === base) return set();
     saving.add(key);
     try {
-      await editItem(name, (now) => {
-        const theirs = read(now);
-        if (part === "description" && !isAbout(draft, now)) throw otherItem(now);
-        if (theirs !== base && theirs !== text) {
-          throw new StepwellError("CONFLICT", "it was changed meanwhile", {
-            hint: "",
-            data: { theirs },
-          });
-        }
-        if (part === "title") followTitle(name, theirs, text.trim());
-        return input(now, text);
-      }, `Saved the ${part} of ${name.id}`);
+      await store(name, { ...draft, base: base! });
       const typed = latest() ?? draft;
-      set(typed.text === text ? undefined : { ...typed, base: text, theirs: undefined });
+      set(
+        typed.text === text
+          ? undefined
+          : { ...typed, base: part === "note" ? "" : text, theirs: undefined },
+      );
     } catch (error) {
       if (hasCode(error, "CONFLICT")) {
         set({ ...latest() ?? draft, theirs: error.data!.theirs as string });
@@ -136,6 +122,28 @@ export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): D
     save: (base) => isSuspended || saveNow(base),
     discard: () => set(),
   };
+}
+
+async function store(name: ItemName, draft: Draft): Promise<unknown> {
+  const { part, text, base } = draft;
+  if (part === "note") {
+    const { item } = await showItem(name);
+    if (item && !isAbout(draft, item)) throw otherItem(item);
+    return await write("note", { id: name.id, text }, { project: name.project });
+  }
+  return await editItem(name, (now) => {
+    const theirs = PARTS[part](now);
+    if (part === "description" && !isAbout(draft, now)) throw otherItem(now);
+    if (theirs !== base && theirs !== text) {
+      throw new StepwellError("CONFLICT", "it was changed meanwhile", {
+        hint: "",
+        data: { theirs },
+      });
+    }
+    if (part === "description") return { text: withDescription(now.text, text) };
+    followTitle(name, theirs, text.trim());
+    return { title: text };
+  }, `Saved the ${part} of ${name.id}`);
 }
 
 export function otherItem({ id, title }: ItemView): StepwellError {

@@ -55,7 +55,7 @@ function NewItem({ column, owner }: { column: Column; owner: string }) {
     });
     const added = await writeTogether(async (apply) => {
       const added = await apply("add", { ...fields, title, priority, id, text: text || undefined });
-      if (isDone) await apply("archive", { id: added.id });
+      if (isDone) await apply("done", { id: added.id });
       return added;
     }, { project });
     focusItem(keyOf({ id: added.id, project }), { isNew: true });

@@ -2,6 +2,7 @@
 /** @jsxImportSource preact */
 import { Archive, Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { COLUMN_OF } from "../../protocol.ts";
 import { type ItemName, keyOf, showItem } from "../state/data.ts";
 import { useLive } from "../state/query.ts";
 import { go } from "../state/route.ts";
@@ -10,8 +11,10 @@ import { write } from "../state/writes.ts";
 import { IconButton, Problem } from "../ui/controls.tsx";
 import { attempt } from "../ui/menu.tsx";
 import { showItemMenu } from "./actions.tsx";
+import { Criteria } from "./criteria.tsx";
 import { draftsOf, isAbout, isChanged } from "./drafts.ts";
 import { type Editor, PanelEditors } from "./editors.ts";
+import { Notes } from "./notes.tsx";
 import { Properties } from "./properties.tsx";
 import { DescriptionEditor, StrayDrafts, TitleEditor } from "./text_editors.tsx";
 
@@ -29,14 +32,14 @@ export function ItemPanel({ id, project }: ItemName) {
   }, []);
   const data = error?.code === "UNKNOWN_ITEM" ? undefined : last;
   const item = data?.item ?? data?.archive;
-  const name = { id, project, column: data?.item?.status ?? "done" as const };
+  const name = { id, project, column: COLUMN_OF[item?.state ?? "done"] };
   const editors = useMemo(() => new Set<{ current: Editor }>(), []);
   const [discards, setDiscards] = useState(0);
   const isOpen = data?.item !== undefined;
   // Archived while one is typing, it keeps its fields until one has decided what to do.
   const isEditable = useRef(false);
   const isTyping = () =>
-    element.current!.querySelector(":is(input, textarea):focus") !== null ||
+    element.current!.querySelector(":is(input:not([type=checkbox]), textarea):focus") !== null ||
     [...editors].some(({ current }) => current.isDirty);
   const isSuspended = useMemo(
     () =>
@@ -94,6 +97,8 @@ export function ItemPanel({ id, project }: ItemName) {
             <TitleEditor {...editing} />
             <Properties {...editing} />
             <DescriptionEditor {...editing} />
+            <Criteria {...editing} />
+            <Notes {...editing} />
           </PanelEditors.Provider>
         )}
         {(data || error) && <StrayDrafts name={name} item={item} />}

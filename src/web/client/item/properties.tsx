@@ -17,8 +17,8 @@ import {
 } from "../state/data.ts";
 import { hrefOf } from "../state/route.ts";
 import { editItem, type ItemChange, write } from "../state/writes.ts";
-import { Link } from "../ui/controls.tsx";
-import { capitalized, formatDay, priorityName } from "../ui/format.ts";
+import { Link, Sentence } from "../ui/controls.tsx";
+import { capitalized, formatDay, formatMoment, priorityName } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, StatusIcon, TagChip } from "../ui/marks.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { statusEntries } from "./actions.tsx";
@@ -44,6 +44,25 @@ export function Properties({ name, item, isEditable }: PropertiesProps & { isEdi
           {isDropped ? "Removed" : capitalized(column)}
         </Choice>
       </Property>
+      {item.state !== "done" && item.state !== "removed" && (
+        <Property label="State">
+          <p class="fixed told">
+            <span class={`state ${item.state}`}>{capitalized(item.state)}</span>
+            {item.why && !item.why.startsWith("has the status") && (
+              <span class="muted">
+                : it <Sentence text={item.why} />
+              </span>
+            )}
+          </p>
+        </Property>
+      )}
+      {item.finished && (
+        <Property label={isDropped ? "Removed" : "Finished"}>
+          <p class="fixed told">
+            {[formatMoment(item.finished.at), item.finished.by].filter(Boolean).join(" by ")}
+          </p>
+        </Property>
+      )}
       {isEditable ? <Editable name={name} item={item} /> : <Archived name={name} item={item} />}
       {item.children && (
         <Property label="Children">

@@ -7,6 +7,7 @@ import type { ItemView } from "../../../operations/item_view.ts";
 import type { ItemName } from "../state/data.ts";
 import { lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
+import { proseOf } from "./description.ts";
 import {
   aboutOf,
   type Draft,
@@ -18,13 +19,13 @@ import {
   useDraft,
 } from "./drafts.ts";
 
-interface EditorProps {
+export interface EditorProps {
   name: ItemName;
   item: ItemView;
   isEditable: boolean;
 }
 
-export const Markdown = lazy(async () => (await import("./markdown.tsx")).Markdown);
+const Markdown = lazy(async () => (await import("./markdown.tsx")).Markdown);
 
 export function TitleEditor(props: EditorProps) {
   const field = useRef<HTMLTextAreaElement>(null);
@@ -61,6 +62,7 @@ export function TitleEditor(props: EditorProps) {
 
 export function DescriptionEditor(props: EditorProps) {
   const editor = useDraft(props.name, props.item, "description");
+  const prose = proseOf(props.item.text);
   const { draft, current, type, save, discard } = editor;
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => field.current?.focus(), [draft === undefined]);
@@ -79,7 +81,7 @@ export function DescriptionEditor(props: EditorProps) {
           </button>
         )}
       </div>
-      {!draft && (current ? <Markdown text={current} /> : <p class="muted">None yet.</p>)}
+      {!draft && (prose ? <Markdown text={prose} /> : <p class="muted">None yet.</p>)}
       {draft && (
         <textarea
           ref={field}

@@ -3,7 +3,7 @@
 import { ChevronRight, CircleDashed } from "lucide-preact";
 import type { StatusIcon as StepIcon } from "../../../plan/format/vocabulary.ts";
 import type { Column, PlannedPhase } from "../../protocol.ts";
-import { finish } from "../item/actions.tsx";
+import { finish } from "../item/finishing.tsx";
 import { ItemChip } from "../item/properties.tsx";
 import { request } from "../state/api.ts";
 import { project } from "../state/data.ts";

@@ -37,6 +37,7 @@ export function formatDay(day: string): string {
 }
 
 export function formatMoment(moment: string): string {
+  if (/^\d{4}-\d\d-\d\d$/.test(moment)) return formatDay(moment);
   const date = new Date(moment);
   if (Number.isNaN(date.getTime())) return moment;
   const [day, time] = localMinute(date).split("T");

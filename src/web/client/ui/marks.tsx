@@ -1,7 +1,14 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 /** The small signs that stand for an item's facts, the same on every page. */
-import { ShieldAlert, ShieldCheck, ShieldEllipsis, ShieldQuestion, ShieldX } from "lucide-preact";
+import {
+  FolderGit2,
+  ShieldAlert,
+  ShieldCheck,
+  ShieldEllipsis,
+  ShieldQuestion,
+  ShieldX,
+} from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Priority } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
@@ -73,6 +80,15 @@ export function TagChip({ name, children }: { name: string; children?: Component
       <Dot color={colorOfTag(name)} />
       <span class="clip">{name}</span>
       {children}
+    </span>
+  );
+}
+
+export function WorktreeChip({ path }: { path: string }) {
+  return (
+    <span class="chip" title={`In the worktree ${path}`}>
+      <FolderGit2 />
+      <span class="clip">{path.split(/[\\/]/).at(-1)}</span>
     </span>
   );
 }

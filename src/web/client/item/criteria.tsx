@@ -1,0 +1,70 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import { useState } from "preact/hooks";
+import { StepwellError } from "../../../base/error.ts";
+import type { CriterionView, ItemView } from "../../../operations/item_view.ts";
+import { editItem, write } from "../state/writes.ts";
+import { Sentence } from "../ui/controls.tsx";
+import { attempt } from "../ui/menu.tsx";
+import { LineInput } from "./inputs.tsx";
+import type { EditorProps } from "./text_editors.tsx";
+
+export function Criteria({ name, item, isEditable }: EditorProps) {
+  const { id, project } = name;
+  // What was clicked shows until the item is read again.
+  const [clicked, setClicked] = useState({ item, done: new Map<number, boolean>() });
+  const hoped = clicked.item === item ? clicked.done : new Map<number, boolean>();
+  if (!isEditable && item.criteria.length === 0) return null;
+  const toggle = async (criterion: CriterionView, done: boolean) => {
+    setClicked({ item, done: new Map(hoped).set(criterion.number, done) });
+    try {
+      await editItem(
+        name,
+        (now) => ({ [done ? "tick" : "untick"]: numberIn(now, criterion) }),
+        `${done ? "Ticked" : "Unticked"} criterion ${criterion.number} of ${id}`,
+      );
+    } catch (error) {
+      setClicked({ item, done: new Map() });
+      throw error;
+    }
+  };
+  return (
+    <section class="stack tight criteria" aria-label="Criteria">
+      <div class="section-head">
+        <h3 class="grow">Criteria</h3>
+        {item.ticked}
+      </div>
+      {item.criteria.map((criterion) => (
+        <label key={criterion.number} class="row top">
+          <input
+            type="checkbox"
+            checked={hoped.get(criterion.number) ?? criterion.done}
+            disabled={!isEditable}
+            onChange={({ currentTarget: { checked } }) => attempt(() => toggle(criterion, checked))}
+          />
+          <span class="grow">
+            <Sentence text={criterion.text} />
+          </span>
+        </label>
+      ))}
+      {isEditable && (
+        <LineInput
+          label="Add a criterion"
+          placeholder="Add a criterion…"
+          value=""
+          onSave={(text) => write("update", { id, criteria: [text] }, { project })}
+        />
+      )}
+    </section>
+  );
+}
+
+/** Its number in the item as it is now: an agent may have added or reworded some meanwhile. */
+export function numberIn({ id, criteria }: ItemView, seen: CriterionView): number {
+  const same = criteria.filter(({ text }) => text === seen.text);
+  const found = same.find(({ number }) => number === seen.number) ?? same[0];
+  if (found) return found.number;
+  throw new StepwellError("ITEM_CHANGED", `${id} no longer has the criterion “${seen.text}”`, {
+    hint: "Nothing was written. Look at its criteria again.",
+  });
+}

@@ -1,0 +1,138 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+/** Calling work done, by the rules of `stepwell done`. The page runs no check itself. */
+import { useState } from "preact/hooks";
+import { StepwellError } from "../../../base/error.ts";
+import type { CriterionView, ItemView } from "../../../operations/item_view.ts";
+import type { Damage } from "../../protocol.ts";
+import { hasCode, request } from "../state/api.ts";
+import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
+import { write } from "../state/writes.ts";
+import { Problem, Sentence } from "../ui/controls.tsx";
+import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { numberIn } from "./criteria.tsx";
+import { otherItem } from "./drafts.ts";
+
+/** The reason to finish without a passing check. */
+type Waiver = { unverified?: string };
+
+/** What a person says of the things that are still open. */
+interface Verdict {
+  met: readonly CriterionView[];
+  force: boolean;
+}
+
+export async function finishItem(name: ItemName): Promise<void> {
+  const { id, project } = name;
+  const lastLook = retirementCheck(name);
+  const save = ({ met, force }: Verdict) =>
+    finish(async (waiver) => {
+      const item = await lastLook();
+      const tick = item && met.map((criterion) => numberIn(item, criterion));
+      await write("done", { id, tick, force, ...waiver }, {
+        project,
+        message: `Moved ${id} to Done`,
+      });
+    });
+  try {
+    await save({ met: [], force: false });
+  } catch (error) {
+    const item = hasCode(error, "NOT_FINISHED") && await lastLook();
+    if (!item) throw error;
+    showDialog(<Unfinished item={item} project={project} save={save} />);
+  }
+}
+
+function Unfinished(
+  { item, project, save }: {
+    item: ItemView;
+    project: string;
+    save(verdict: Verdict): Promise<void>;
+  },
+) {
+  const [met, setMet] = useState<readonly CriterionView[]>([]);
+  const unmet = item.criteria.filter(({ done }) => !done);
+  const awaited = [...new Set([...item.dependsOn, ...item.children ?? []])]
+    .flatMap((id) => cardsByKey.value.get(keyOf({ id, project })) ?? [])
+    .filter(({ column }) => column !== "done");
+  const force = met.length < unmet.length || awaited.length > 0;
+  const toggle = (criterion: CriterionView) =>
+    setMet(
+      met.includes(criterion) ? met.filter((other) => other !== criterion) : [...met, criterion],
+    );
+  return (
+    <FormDialog
+      title={`${item.id} is not finished yet`}
+      action={force ? "Finish anyway" : "Finish"}
+      isDestructive={force}
+      onSubmit={() => save({ met, force })}
+    >
+      {unmet.length > 0 && (
+        <div class="stack tight criteria">
+          <p class="muted">Tick the criteria that are met.</p>
+          {unmet.map((criterion) => (
+            <label key={criterion.number} class="row top">
+              <input
+                type="checkbox"
+                checked={met.includes(criterion)}
+                onChange={() => toggle(criterion)}
+              />
+              <span class="grow">
+                <Sentence text={criterion.text} />
+              </span>
+            </label>
+          ))}
+        </div>
+      )}
+      {awaited.map(({ id, title }) => <p key={id}>It waits for {id}, {title}.</p>)}
+      {force && <p class="muted">If you finish it anyway, the archive records what was open.</p>}
+    </FormDialog>
+  );
+}
+
+/** Makes a write that calls work done. If a check has not passed, it asks for a reason. */
+export async function finish(save: (proof: Waiver) => Promise<unknown>): Promise<void> {
+  try {
+    await save({});
+  } catch (error) {
+    if (!hasCode(error, "NOT_PROVEN")) throw error;
+    showDialog(<Unproven refusal={error} save={save} />);
+  }
+}
+
+function Unproven(
+  { refusal, save }: { refusal: StepwellError; save(proof: Waiver): Promise<unknown> },
+) {
+  return (
+    <FormDialog title="Not proven yet" action="Finish unverified" onSubmit={save}>
+      <Problem error={refusal} />
+      <Field label="Reason, which the archive keeps">
+        <input name="unverified" required pattern=".*\S.*" autocomplete="off" />
+      </Field>
+    </FormDialog>
+  );
+}
+
+/** Gives a last look before an item leaves the board: a dialog may have been open for long. */
+export function retirementCheck(name: ItemName): () => Promise<ItemView | undefined> {
+  const seen = cardsByKey.peek().get(keyOf(name));
+  return async () => {
+    const { project, id } = name;
+    const [{ item }, damage] = await Promise.all([
+      showItem(name),
+      request<Damage[]>("damage", { project }),
+    ]);
+    if (item && seen && item.title !== seen.title && !(seen.text && item.text === seen.text)) {
+      throw otherItem(item);
+    }
+    const stray = damage.find(({ within }) => within === id);
+    if (!stray) return item;
+    throw new StepwellError(
+      "HOLDS_OTHER_ITEM",
+      `${id} would take another item’s text into the archive`,
+      {
+        hint: `Mend line ${stray.line} of ${stray.file} first: ${stray.message}.`,
+      },
+    );
+  };
+}
