@@ -1,5 +1,6 @@
 /** However two branches are joined, an ID goes on meaning the item that it meant. */
 import assert from "node:assert/strict";
+import { Project } from "../support/project.ts";
 import {
   cloneOf,
   commitAt,
@@ -202,4 +203,26 @@ Deno.test("neither a like change to another item nor a reverted squash counts as
   await reverted.commit();
   await reverted.git("merge", "--no-edit", "other");
   assert.equal((await itemOf(reverted, "H3")).title, "Yours");
+});
+
+Deno.test("nor does an edit land on another item if it comes from a fetch or a patch", async () => {
+  const origin = await forked({
+    hasDriver: true,
+    onMain: doing(adds("Fix the keys")),
+    onOther: [doing(adds("Fix the typo")), doing(updates("H3", { assignee: "bob" }))],
+  });
+  const project = new Project();
+  await project.git("clone", "--quiet", "--single-branch", "--branch", "main", origin.root, ".");
+  await project.apply("setup git");
+  await project.git("fetch", origin.root, "other");
+  assert.equal((await tryGit(project, "cherry-pick", "FETCH_HEAD")).code, 1);
+  assert.match(conflictsIn(project.read("BACKLOG.md"))[0][1], /Fix the typo.*\n.*bob/);
+
+  const files = Project.of({
+    base: "### [ ] H1 — Fix typo — 🟠\n",
+    ours: "### [ ] H1 — Rotate keys — 🟠\n",
+    theirs: "### [ ] H1 — Fix typo — 🟠\n- **Assignee:** bob\n",
+  });
+  const input = { base: "base", ours: "ours", theirs: "theirs", path: "BACKLOG.md" };
+  assert.equal((await files.call("merge-driver", input, { cwd: files.root })).conflicts, 1);
 });

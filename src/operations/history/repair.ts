@@ -1,7 +1,6 @@
 import { StepwellError } from "../../base/error.ts";
 import type { FinishedMerges } from "../../git/merge_history.ts";
 import { findRepository } from "../../git/repository.ts";
-import { workingSnapshot } from "../../git/snapshots.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { conflictMarkers } from "../../plan/validate/validate.ts";
 import { loadPlan } from "../../store/plan/load.ts";
@@ -15,7 +14,7 @@ import { renderWrite, writeFailure } from "../write_view.ts";
 import { runWrite, waysPastProof, type WriteInput, type WriteResult } from "../writing.ts";
 import { leanWriteParams, unlisted } from "./lean_params.ts";
 import type { RepairOutcome } from "./repair_conflicts.ts";
-import { repairAfterMerges, type Repaired } from "./repair_planner.ts";
+import type { Repaired } from "./repair_planner.ts";
 
 /** One thing that repair mends, or leaves alone. */
 export interface RepairAction {
@@ -106,6 +105,7 @@ async function settledConflicts(
   context: Context,
 ): Promise<RepairOutcome | undefined> {
   const { codeRoot, planRoot } = context;
+  const { workingSnapshot } = await import("../../git/snapshots.ts");
   const texts = [...workingSnapshot(planRoot, plan).values()];
   // Git's markers can be of any size, and may stand inside a code fence.
   const mayHaveSome = texts.some((text) => /^\uFEFF?<{3,} /m.test(text));
@@ -127,6 +127,7 @@ async function mendedFindings(
 ): Promise<RepairOutcome> {
   const merges = await unfinishedMerges(seen, context);
   const unproven = await unprovenItems(merges.plan, input, context);
+  const { repairAfterMerges } = await import("./repair_planner.ts");
   let repaired!: Repaired;
   const write = await runWrite({ ...input, verify: false }, context, (revision, siblings) => {
     repaired = repairAfterMerges(revision, { seen, merges, siblings, unproven });

@@ -1,9 +1,10 @@
 import { holdsItems } from "../format/paths.ts";
+import { fold } from "../format/vocabulary.ts";
 import type { PlanFile } from "../plan.ts";
 import { itemKey, phaseKey, stepKey } from "./pieces.ts";
 import { mentions } from "./rename_ids.ts";
-import { sharesProse } from "./units.ts";
 import { type Chunk, isConflict, mapThree, SIDES, type Three } from "./three_way.ts";
+import { sharesProse } from "./units.ts";
 
 /**
  * The keys of the items, steps and phases that a side has given another number, as one does to
@@ -50,9 +51,15 @@ export function seemingStrangers(files: Three<PlanFile>): Set<string> {
   if (!holdsItems(files.base.path)) return new Set();
   const strangers = files.base.backlog.items.filter((old) => {
     const ours = files.ours.backlog.byId.get(old.id);
-    return ours && ours.title !== old.title && !sharesProse(old, ours);
+    return ours && ours.title !== old.title &&
+      !(sharesProse(old, ours) ?? sharesWord(old.title, ours.title));
   });
   return new Set(strangers.map(({ id }) => id));
+}
+
+function sharesWord(one: string, other: string): boolean {
+  const words = new Set(fold(one).split(" "));
+  return fold(other).split(" ").some((word) => words.has(word));
 }
 
 function namesByKey(file: PlanFile): Map<string, string> {

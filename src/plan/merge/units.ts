@@ -75,17 +75,17 @@ export function mergeItem(
 
 /** Whether two items that are new on two sides are one, as after a cherry-pick or a squash. */
 export function isSameNewItem(one: Item, other: Item): boolean {
-  return one.title === other.title && sharesProse(one, other);
+  return one.title === other.title && (sharesProse(one, other) ?? true);
 }
 
-/** Whether they have a paragraph in common, or one has none. */
-export function sharesProse(one: Item, other: Item): boolean {
+/** Whether they have a paragraph in common; `undefined` if one has none. */
+export function sharesProse(one: Item, other: Item): boolean | undefined {
   const prose = (item: Item) =>
     itemPieces(item).filter(({ key, field }) => !(key ?? field) || field === "location")
       .map(({ lines }) => withoutTicks(joinLines(lines)));
   const [shorter, longer] = [prose(one), prose(other)].sort((a, b) => a.length - b.length);
   const known = new Set(longer);
-  return shorter!.length === 0 || shorter!.some((text) => known.has(text));
+  return shorter!.length === 0 ? undefined : shorter!.some((text) => known.has(text));
 }
 
 /** The block as it would read with the check mark of `model`. */
