@@ -8,7 +8,7 @@ import { actorOf } from "../../project/actor.ts";
 import { surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { tickedOf } from "../item_view.ts";
-import { defineOperation } from "../operation.ts";
+import { type Context, defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, heldId, tick, writeParams, you } from "../plan_params.ts";
@@ -43,17 +43,14 @@ export const operation = defineOperation({
   details: "Without an ID it goes on the item that you hold.",
   examples: [
     'stepwell note M1 "Holds are read after the write" --apply',
-    "stepwell note --text - --tick 2 -y < findings.md",
+    "stepwell note - --tick 2 -y < findings.md",
   ],
   effect: "write",
   positionals: ["id", "text"],
   params: { ...edit.params, ...writeParams, ...commitFlags },
 
   async run(given, context): Promise<NoteResult> {
-    // On the command line, a lone word that is no ID is the text.
-    const isText = given.id && given.text === undefined &&
-      !isWellFormedId(given.id.toUpperCase()) && given.id !== "-";
-    const input = isText ? { ...given, id: undefined, text: given.id } : given;
+    const input = { ...given, ...await loneText(given, context) };
     requirePlan(context.planRoot);
     const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
     return await runWrite(input, context, (revision, siblings) => {
@@ -70,3 +67,14 @@ export const operation = defineOperation({
 
   ...writeView,
 });
+
+/** On the command line, a lone word that is no ID is the text, and a lone dash is stdin. */
+async function loneText(
+  { id, text }: { id?: string; text?: string },
+  { cwd, mayReadInputFiles }: Context,
+): Promise<{ id: undefined; text: string } | undefined> {
+  if (!id || text !== undefined || isWellFormedId(id.toUpperCase())) return undefined;
+  if (id !== "-" || !mayReadInputFiles) return { id: undefined, text: id };
+  const { readInput } = await import("../../host/read_input.ts");
+  return { id: undefined, text: (await readInput(id, cwd)).text.replace(/^\uFEFF/, "") };
+}

@@ -16,7 +16,9 @@ export const suggestTasks = definePrompt({
   description: "Pick what to work on next, with reasons.",
   params: { limit: optional(integer("How many to suggest; default 3", { minimum: 1 })) },
 
-  async write({ limit = 3 }, { plan, context }) {
+  async write({ limit = 3 }, { plan, context, hasTool }) {
+    const start = hasTool("backlog_start") ? "backlog_start" : "backlog_claim";
+    const graph = hasTool("backlog_graph") ? "backlog_graph" : "backlog_list";
     const ready = (await readingOf(plan, context)).readiness.ranked();
     const open = plan.backlog.items.filter((item) => item.open);
     const { runningSteps } = overviewOf(plan);
@@ -24,8 +26,8 @@ export const suggestTasks = definePrompt({
       `Suggest up to ${plural(limit, "item")} to work on next, each with one sentence on why.`,
       "Choose among the ready items. They are ranked by the running phase, priority, due date and " +
       "what they unblock; depart from that order only for a reason that you state. `backlog_show` " +
-      "gives an item's text. If nothing is ready, use `backlog_graph` to say what holds the work " +
-      "up. Change nothing. Once the user has chosen, take the item with `backlog_claim`.",
+      `gives an item's text. If nothing is ready, use \`${graph}\` to say what holds the work ` +
+      `up. Change nothing. Once the user has chosen, take the item with \`${start}\`.`,
       listed(
         `Ready (${ready.length} of ${open.length} open)`,
         ready.slice(0, limit + SPARE_CANDIDATES),
