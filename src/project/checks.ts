@@ -18,6 +18,19 @@ export function checksWith({ checks }: Item, required: readonly string[]): strin
   return [...new Set([...checks, ...required])];
 }
 
+/** The checks that were taken from the item, and that its `steps` do not make up for. */
+export async function lostChecksOf(
+  item: Item,
+  steps: readonly string[],
+  { codeRoot }: Pick<Folders, "codeRoot">,
+): Promise<readonly string[]> {
+  const earlier = item.get("droppedCheck") ?? [];
+  if (earlier.length === 0 || steps.length === 0) return earlier;
+  const { findPipeline } = await import("../pipeline/definition/definition.ts");
+  const { lostChecks } = await import("../pipeline/definition/graph.ts");
+  return lostChecks(findPipeline(codeRoot)?.steps ?? [], { earlier, present: steps });
+}
+
 /** The pipeline's `required`. It fails if a pipeline that may have one cannot be read. */
 export async function requiredChecks(codeRoot: string): Promise<string[]> {
   const text = readText(join(codeRoot, PIPELINE_FILE));

@@ -2,7 +2,7 @@
  * Ties the plan to the pipeline: an item with checks is done only when those have passed.
  * Everyday commands load this module too, so it imports the pipeline only where one is needed.
  */
-import { quote, StepwellError } from "../base/error.ts";
+import { StepwellError } from "../base/error.ts";
 import type { StepProof } from "../pipeline/proof/judge.ts";
 import { oneLine } from "../plan/edit/caller_text.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
@@ -11,9 +11,8 @@ import { unreadChecks, whyNotRead } from "../plan/item/loose_fields.ts";
 import type { Plan } from "../plan/plan.ts";
 import { idsOfDoneSteps } from "../plan/query/done_steps.ts";
 import { UNVERIFIED, unverifiedIds } from "../plan/query/waivers.ts";
-import type { Problem } from "../plan/validate/codes.ts";
 import { type Caller, controlsOf } from "./caller.ts";
-import { checksWith, requiredChecks } from "./checks.ts";
+import { checksWith, lostChecksOf, requiredChecks } from "./checks.ts";
 
 export interface ProofRequest {
   /** The reason to finish without a passing check. */
@@ -41,11 +40,16 @@ export async function citeChecks(
       const refusal = `cannot finish ${item.id}`;
       refuseUnreadCheck(item, plan, refusal);
       const steps = checksWith(item, await requiredChecks(caller.codeRoot));
-      if (steps.length === 0) continue;
-      const citation = request.checksRunLater
-        ? `proven: ${steps.join(", ")} if that passes`
-        : await prove(steps, { ...request, refusal });
-      citations.set(item.id, citation);
+      const lost = await lostChecksOf(item, steps, caller);
+      const parts = lost.length > 0 ? [waiverFor(lost, reason)] : [];
+      if (steps.length > 0) {
+        parts.push(
+          request.checksRunLater
+            ? `proven: ${steps.join(", ")} if that passes`
+            : await prove(steps, { ...request, refusal }),
+        );
+      }
+      if (parts.length > 0) citations.set(item.id, parts.join("; "));
     } catch (error) {
       // That may be a broken pipeline, which is just what one may need to go past.
       if (!reason || !(error instanceof StepwellError)) throw error;
@@ -103,33 +107,14 @@ export async function guardRestored(before: Plan, after: Plan, caller: Caller): 
   }
 }
 
-/** A `CHECK_UNKNOWN` for each Check that names no step. Called only if an open item has one. */
-export async function unknownChecks(plan: Plan, { codeRoot }: Caller): Promise<Problem[]> {
-  const { findPipeline } = await import("../pipeline/definition/definition.ts");
-  let steps: string[] = [];
-  let cause = "which is no step of the pipeline";
-  try {
-    const pipeline = findPipeline(codeRoot);
-    if (pipeline) steps = pipeline.steps.map(({ name }) => name);
-    else cause = "but the project has no pipeline";
-  } catch (error) {
-    if (!(error instanceof StepwellError)) throw error;
-    cause = `but the pipeline cannot be read: ${error.message}`;
-  }
-  return plan.backlog.items.flatMap((item) =>
-    item.checks.filter((name) => !steps.includes(name)).map((name) => ({
-      code: "CHECK_UNKNOWN",
-      file: BACKLOG,
-      line: item.line,
-      message: `${item.id} has the check ${quote(name)}, ${cause}`,
-      subject: item.id,
-    }))
-  );
-}
-
 /** How many items were finished unverified, by their own note or by their step's. */
 export function countUnverified(plan: Plan): number {
   return unverifiedIds(plan).size;
+}
+
+function waiverFor(lost: readonly string[], reason: string): string {
+  const what = lost.length > 1 ? `checks ${lost.join(", ")} were` : `check ${lost[0]} was`;
+  return `${UNVERIFIED}the ${what} dropped${reason && ` (${reason})`}`;
 }
 
 function refuseUnreadCheck(item: Item, plan: Plan, refusal: string): void {

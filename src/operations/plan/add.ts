@@ -7,6 +7,7 @@ import { defineEdit } from "../plan_edit.ts";
 import { commitFlags, priority, trackingParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
+import { checkNamer, checkParam } from "./check_input.ts";
 
 export const edit = defineEdit({
   params: {
@@ -25,23 +26,28 @@ export const edit = defineEdit({
 export const operation = defineOperation({
   summary: "Add an item to the backlog.",
   details: "Its ID is the next of its priority's series: K, H, M or L. A test gap (🔵) has no " +
-    "series, so give it an ID such as T1. IDs used in other git worktrees are skipped.",
+    "series, so give it an ID such as T1. IDs used in other git worktrees are skipped. " +
+    "A command given to `--check` becomes a step of the pipeline in the same write.",
   examples: [
     'stepwell add "Renewal ignores holds" --criterion "A hold blocks a renewal" --apply',
     'stepwell add "Export loans" --priority low --depends-on H2 --tags reports',
+    'stepwell add "Fines are rounded twice" --check "npm test" --apply',
   ],
   effect: "write",
   positionals: ["title"],
   params: {
     ...edit.params,
+    check: checkParam,
     considerWorktrees: flag("Always so", { only: "mcp" }),
     ...writeParams,
     ...commitFlags,
   },
 
-  run: (input, context): Promise<WriteResult<{ id: string }>> =>
-    runWrite(input, context, (revision) => {
-      const { id, title, section } = edit.make(input, { revision });
+  async run(input, context): Promise<WriteResult<{ id: string }>> {
+    const nameChecks = await checkNamer(input.check, context);
+    return await runWrite(input, context, (revision) => {
+      const check = nameChecks(revision);
+      const { id, title, section } = edit.make({ ...input, check }, { revision });
       return {
         facts: { id },
         previewFacts: { section: section!.title },
@@ -49,7 +55,8 @@ export const operation = defineOperation({
         outcomes: [`Added ${id} to ${section!.title}: ${title}`],
         subjects: [id],
       };
-    }),
+    });
+  },
 
   ...writeView,
 });

@@ -8,6 +8,7 @@ import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
+import { checkNamer, checkParam } from "./check_input.ts";
 import { itemUpdate, refusePlaceholders, updateParams } from "./update_input.ts";
 
 type Needs = Pick<Workspace, "revision" | "mayFillPlaceholders"> & { isWholeBody?: boolean };
@@ -36,18 +37,21 @@ export const operation = defineOperation({
   positionals: ["id"],
   params: {
     ...edit.params,
+    check: checkParam,
     ifRaw: optional(text("Refuse unless the item's raw text is this", { hidden: true })),
     ...writeParams,
     ...commitFlags,
   },
 
-  run(input, context): Promise<WriteResult<{ id: string; ticked?: string }>> {
+  async run(input, context): Promise<WriteResult<{ id: string; ticked?: string }>> {
     const { id } = input;
-    return runWrite(input, context, (revision) => {
+    const nameChecks = await checkNamer(input.check, context);
+    return await runWrite(input, context, (revision) => {
       if (input.ifRaw !== undefined) requireUnchanged(revision.items.get(id), input.ifRaw);
       // Whoever names the item's present text has seen all of it.
       const isWholeBody = input.ifRaw !== undefined;
-      const item = edit.make(input, { ...context, revision, isWholeBody });
+      const check = nameChecks(revision);
+      const item = edit.make({ ...input, check }, { ...context, revision, isWholeBody });
       const ticked = tickedOf(item);
       return {
         facts: { id, ticked },

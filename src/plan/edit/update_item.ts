@@ -8,6 +8,7 @@ import { resemblesItemHeading, writeItemHeading } from "../item/heading.ts";
 import { type Item, type Section, textsOf } from "../item/item.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import { type CriteriaEdit, editCriteria } from "./criteria.ts";
+import { traceDroppedChecks } from "./dropped_checks.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import { setTracking, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
@@ -45,6 +46,7 @@ export function updateItem(revision: Revision, request: ItemUpdate): Item {
     warnOfStrays(revision, before, "is replaced along with");
     warnOfLosses(revision, { before, after: item, request });
   }
+  item = traceDroppedChecks(revision, { before, after: item });
   item = editCriteria(revision, item, request);
   item = move(revision, item, { section, position: request.position });
   items.requestStamp();

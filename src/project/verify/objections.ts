@@ -42,7 +42,12 @@ export function weakening(
   { base, head }: Versions,
 ): Objection[] {
   const meant = earlier && unreadChecks(earlier, base.plan.backlog).flatMap(({ names }) => names);
-  const had = [...earlier?.checks ?? [], ...meant ?? [], ...base.required];
+  const had = [
+    ...earlier?.checks ?? [],
+    ...meant ?? [],
+    ...base.required,
+    ...item.get("droppedCheck") ?? [],
+  ];
   // A step that is gone now was still one at the base.
   const gone = base.steps.filter(({ name }) => !head.steps.some((step) => step.name === name));
   const lost = lostChecks([...head.steps, ...gone.map(({ name }) => ({ name, needs: [] }))], {

@@ -289,7 +289,10 @@ Deno.test("update: a new text keeps the Check, unless that is cleared by name", 
   const plan = planOf({ [B]: backlog(H1, "- **Check:** tests") });
   const text = (more) =>
     edit(plan, updateItem, { id: "H1", text: "New.", ...more }).items.get("H1").text;
-  assert.deepEqual([text(), text({ check: [] })], ["New.\n- **Check:** tests", "New."]);
+  assert.deepEqual([text(), text({ check: [] })], [
+    "New.\n- **Check:** tests",
+    "New.\n- **Dropped check:** tests",
+  ]);
 });
 
 Deno.test("a status in prose, and an ID that is archived twice, are named in a warning", () => {
