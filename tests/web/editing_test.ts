@@ -65,3 +65,25 @@ Deno.test("wherever a card is dropped, the file puts it where the board showed i
     { seed: 5, numRuns: 60 },
   );
 });
+
+Deno.test("a field that says more than its control stays in the description", () => {
+  for (
+    const line of [
+      "Status:** waiting for the vendor",
+      "Due:** after the fair",
+      "Depends on:** H3 (the API half)",
+    ]
+  ) {
+    assert.equal(descriptionOf(`- **${line}\n- **Assignee:** Ada`), `- **${line}`);
+  }
+  assert.equal(
+    descriptionOf("- **Due:** 2027-01-15\n- **Due:** 2027-02-01"),
+    "- **Due:** 2027-02-01",
+  );
+});
+
+Deno.test("a card's excerpt leaves out criteria, notes and what an import added", () => {
+  const body = "Slow.\n- [ ] Fast\n- **Note:** 2027-01-04 10:00 UTC · Ada — Tried\n  a cache";
+  assert.equal(excerptOf(body), "Slow.");
+  assert.equal(excerptOf("- **Created:** 2026-01-01\n- **Imported from:** beads a-1"), "");
+});

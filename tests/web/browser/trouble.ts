@@ -181,3 +181,21 @@ pageTest("a backup says what it leaves out", async (t) => {
   await t.choose("Backup (JSON)");
   await t.see("A backup leaves out flows, runs");
 });
+
+pageTest("an import can take one project of a backup", async (t) => {
+  const projects = ["Garden", "Kitchen"].map((name) => ({
+    version: 1,
+    project: { id: name.toLowerCase(), name },
+    tasks: [{ id: `${name}-1`, title: `Tidy the ${name}`, status: "todo", priority: "medium" }],
+    tags: [],
+  }));
+  t.project.write("backup.json", JSON.stringify({ version: 1, projects }));
+  await t.button("Import").click();
+  await t.page.locator("input[type=file]").setInputFiles(t.project.path("backup.json"));
+  await t.see("2 open items");
+  await t.page.getByRole("dialog").getByRole("combobox").selectOption("Kitchen");
+  await t.see("1 open item");
+  await t.button("Import", t.page.getByRole("dialog")).click();
+  await t.holds("M8", { title: "Tidy the Kitchen" });
+  assert.doesNotMatch(t.project.read("BACKLOG.md"), /Garden/);
+});

@@ -54,7 +54,11 @@ export function withDescription(body: string, description: string): string {
 /** The start of the description, without Markdown's marks. */
 export function excerptOf(body: string): string {
   const lines = proseOf(body).split("\n").filter((line) => !/^\s*(?:```|~~~)/.test(line));
-  const told = lines.filter((line) => !/^[-*+] \*\*(?:Location|Ort|Imported from)\b/.test(line));
+  // An import adds its source's facts as labelled bullets, which say nothing of the work.
+  const isAside = /^[-*+] \*\*(?:Imported from|Importiert aus)\b/m.test(body)
+    ? /^[-*+] \*\*(?!Problem)[^*]+:\*\*|^#+ Imported details/
+    : /^[-*+] \*\*(?:Location|Ort)\b/;
+  const told = lines.filter((line) => !isAside.test(line));
   return told.join("\n").slice(0, EXCERPT_CHARACTERS * 2)
     .replace(/^\s*(?:[-*+>]|#+)\s+(?:\[[ x]\]\s+|\*\*Problem:\*\*)?/gm, "")
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/\*\*|`/g, "")

@@ -15,6 +15,7 @@ import { Problem } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { counted, download } from "../ui/format.ts";
 
+const NOTES_UNFOLDED = 5;
 const BACKUP_OMITS = "A backup leaves out flows, runs and the history for undo.";
 
 export async function exportPlan(format: "json" | "csv"): Promise<void> {
@@ -44,7 +45,7 @@ export const fileDropHandlers = {
 function Import({ dropped }: { dropped: File | undefined }) {
   const [file, setFile] = useState(dropped);
   const [options, setOptions] = useState<{ replace?: boolean; project?: string }>({});
-  const [choices, setChoices] = useState<{ id?: string; name?: string }[]>();
+  const [choices, setChoices] = useState<ImportResult["projects"]>();
   const [{ data, error }, setPreview] = useState<Loaded<ImportResult>>({});
   const input = async () => ({ content: await textOf(file!), ...options });
   useEffect(() => {
@@ -52,7 +53,7 @@ function Import({ dropped }: { dropped: File | undefined }) {
     const show = (preview: Loaded<ImportResult>) => {
       if (!isCurrent) return;
       setPreview(preview);
-      if (!options.project) setChoices((preview.data as { projects?: [] })?.projects);
+      if (preview.data || !options.project) setChoices(preview.data?.projects);
     };
     if (file) {
       input().then((given) => call("import", { ...given, detail: "summary" }))
@@ -72,7 +73,8 @@ function Import({ dropped }: { dropped: File | undefined }) {
         <FileUp />
         <strong>{file?.name ?? "Choose a file, or drop it here"}</strong>
         <span class="muted">
-          A stepwell backup, or a file from roadmap-skill, Task Master or Beads
+          A stepwell backup, a Markdown task list, GitHub issues as JSON, or a file from
+          roadmap-skill, Task Master or Beads
         </span>
         <input
           type="file"
@@ -111,7 +113,9 @@ function Import({ dropped }: { dropped: File | undefined }) {
   );
 }
 
-function ImportPreview({ source, counts, warnings = [] }: ImportResult) {
+function ImportPreview({ source, counts, warnings = [], noteGroups = [] }: ImportResult) {
+  const rest = [...warnings];
+  const groups = noteGroups.map((group) => ({ ...group, notes: rest.splice(0, group.count) }));
   const parts = [
     counted(counts.open, "open item"),
     `${counts.done} done`,
@@ -123,7 +127,13 @@ function ImportPreview({ source, counts, warnings = [] }: ImportResult) {
   return (
     <>
       <p>From {source}: {parts.filter(Boolean).join(", ")}.</p>
-      {warnings.map((warning) => <p key={warning} class="muted">{warning}</p>)}
+      {groups.map(({ heading, isLoss, count, notes }) => (
+        <details key={heading} open={isLoss && count <= NOTES_UNFOLDED}>
+          <summary class={isLoss ? "warn" : undefined}>{heading} ({count})</summary>
+          {notes.map((note, at) => <p key={at} class="muted">{note}</p>)}
+        </details>
+      ))}
+      {rest.map((warning) => <p key={warning} class="muted">{warning}</p>)}
     </>
   );
 }
