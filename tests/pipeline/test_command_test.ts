@@ -24,8 +24,9 @@ Deno.test("testCommandOf sees how a project is tested", () => {
   ) assert.equal(testCommandOf(Project.of(files).root), command, JSON.stringify(files));
 });
 
-Deno.test("pipeline init offers the tests", async () => {
+Deno.test("init and pipeline init offer the tests", async () => {
   const project = Project.of({ "Cargo.toml": "" });
+  assert.equal((await project.call("init")).testCommand, "cargo test");
   assert.equal((await project.call("pipeline init")).testCommand, "cargo test");
   assert.match(project.read(".stepwell/pipeline.yaml"), /# +run: cargo test\n/);
 });

@@ -1,6 +1,7 @@
 import { host } from "../../host/mod.ts";
 import { basename } from "../../host/path.ts";
 import { changeBetween } from "../../markdown/edit.ts";
+import { testCommandOf } from "../../pipeline/definition/test_command.ts";
 import { requiredTitle } from "../../plan/edit/caller_text.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
@@ -20,6 +21,8 @@ export interface InitResult extends Surroundings {
   written: string[];
   /** The files that were there already. */
   kept: string[];
+  /** How the project seems to be tested, which can serve as an item's check. */
+  testCommand?: string;
 }
 
 export const operation = defineOperation({
@@ -55,6 +58,7 @@ export const operation = defineOperation({
       kept: PLAN_FILES.filter((path) => !missing.includes(path))
         .map((path) => shownPath(context, path)),
       ...surroundings,
+      testCommand: testCommandOf(context.codeRoot),
     });
     if (input.dryRun) return result(missingFiles(planRoot), false);
     host.makeFolder(planRoot);
@@ -69,12 +73,16 @@ export const operation = defineOperation({
   },
 
   render(result, style) {
-    const { written, kept, found, unread } = result;
+    const { written, kept, found, unread, testCommand } = result;
     const files = [
       ...written.map((file) => `${style.green("created")}  ${style.path(file)}`),
       ...kept.map((file) => `${style.dim("kept   ")}  ${style.path(file)}`),
     ].join("\n");
-    const next = `Next: ${style.bold('stepwell add --title "My first item" --priority high')}`;
+    const add = 'stepwell add --title "My first item" --priority high';
+    const next = testCommand
+      ? `Next: ${style.bold(`${add} --check "${testCommand}"`)}\n` +
+        style.dim("With that check, the item is done only once the project's tests pass.")
+      : `Next: ${style.bold(add)}`;
     return [
       written.length > 0 ? files : "This project already has its plan; nothing was changed.",
       ...renderSurroundings(result, style),
