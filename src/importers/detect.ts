@@ -26,7 +26,7 @@ export type SourceKind = Source["kind"];
 export const WHAT_TO_NAME =
   "Name a Markdown list such as TODO.md, the folder or file of spec-kit, " +
   "Kiro, OpenSpec, Ralph, Backlog.md, Task Master, beads or roadmap-skill, the output of " +
-  "`gh issue list --json`, or a backup made by `stepwell export`.";
+  "`gh issue list --json` (`-` reads it from a pipe), or a backup made by `stepwell export`.";
 /** `[ ] Buy clay` and `[![badge](…)` start a Markdown file. */
 const OPENS_JSON = /^\s*(?:\{|\[\s*(?:[{["\d]|\]\s*$|$))/;
 

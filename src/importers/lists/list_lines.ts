@@ -22,12 +22,14 @@ export interface ListLine {
 const BULLET = /^(?:[-*+•]|\d{1,9}\\?[.)])/;
 /** Formatters put backslashes before brackets that they do not take for a checkbox. */
 const BOX = /^(?:\\?\[\s{0,3}([xX✓✔✅☑~/>?!*-]?)\uFE0F?\s{0,3}\\?\](?![(:])|([☐☑☒])\uFE0F?)/u;
+/** A byte-order mark, and the colours of text that was copied from a terminal. */
+const UNSEEN = /^\uFEFF|\p{Cc}(?<![\t\r\n])\[[\d;]*m/gu;
 const FRONT_MATTER = /^---[ \t]*\n[\w-]+:.*\n(?:[\w \t].*\n|\n)*?---[ \t]*(?=\n|$)/;
 
 const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "reference"]);
 
 export function readListLines(text: string): ListLine[] {
-  const whole = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const whole = text.replace(UNSEEN, "").replace(/\r\n?/g, "\n").replaceAll("\u00A0", " ");
   const lines = whole.split("\n").map(plainLine);
   const head = FRONT_MATTER.exec(whole)?.[0] ?? "";
   if (head) hide(lines.slice(0, head.split("\n").length));

@@ -38,7 +38,7 @@ type IsTask = (line: ListLine, place: Pick<ListTask, "parent" | "heading">) => b
 /** Lower than any real heading: a line such as `**Backend**`, and a bullet with tasks below it. */
 const LABEL_LEVEL = 7;
 /** `_Requirements: 1.1_` or `**File**: a.ts` on the next line is no part of the title. */
-const LABELLED = /^[*_]{1,2}[^:：]{1,40}[:：]|^[\p{L} ]{1,25}: /u;
+const LABELLED = /^[*_]{1,2}[^:：]{1,40}[:：]|^\p{Lu}[\p{L} ]{1,25}: /u;
 const ONE_CRITERION = /^[*_]*acceptance(?: criteri\w+)?[*_]*:[*_]*\s+\S/i;
 
 /** Nesting goes by indentation, which is what people mean where Markdown would disagree. */
@@ -176,7 +176,8 @@ export function bodyOf({ body, criteria }: ListTask, { isDone }: { isDone: boole
     if (line.kind === "heading") return `#### ${line.content}`;
     // The checkbox of a placeholder would make a criterion of it.
     if (!criteria.has(line)) {
-      return indent + (line.mark === undefined ? line.text.trimStart() : `- ${line.content}`);
+      return indent +
+        (line.mark === undefined ? line.text.replace(/^\s+|(?<=\S) $/g, "") : `- ${line.content}`);
     }
     const isMet = line.mark === undefined ? isDone : /[x✓✔✅☑]/iu.test(line.mark);
     return `${indent}- [${isMet ? "x" : " "}] ${line.content}`;

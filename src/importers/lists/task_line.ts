@@ -67,7 +67,7 @@ export function namedDependencies(
   // In a sentence, "requires 3.11" is more likely a version, and "after T004" a remark.
   const opening = tool === "spec-kit"
     ? "(?:[(,;]\\s?|^[-*+_ ]*|\\b(?=depends|blocked))"
-    : "(?:\\(|^[-*+_ ]*(?=depend|blocked))";
+    : "(?:\\(|^[-*+_ ]*)(?=depend|blocked)";
   const ending = tool === "spec-kit" ? "" : "(?=[_*. ]*(?:[();]|$))";
   const phrase =
     `${opening}${WAITS}(${id}(?:(?:[,&+/ –-]|and|to|through|\\.\\.){1,6}${id})*)${ending}`;

@@ -89,7 +89,8 @@ function toolOf(path: string, lines: readonly ListLine[]): ListTool {
   const dotted = numbers("kiro");
   const isOwnList = /\/(?:todo|roadmap|backlog)[^/]*$/i.test(path);
   if (isOwnList || dotted.length <= boxes.length / 2) return byFolder ?? "checklist";
-  const isKiro = dotted.some((number) => !number.includes(".")) ||
-    lines.some(({ content }) => /^[_*]Requirements:/.test(content));
-  return isKiro ? "kiro" : "openspec";
+  if (lines.some(({ content }) => /^[_*]Requirements:/.test(content))) return "kiro";
+  // A list that opens with "2.0 release" names versions.
+  if (!/^[01](?:\.[01])?$/.test(dotted[0]!)) return byFolder ?? "checklist";
+  return dotted.some((number) => !number.includes(".")) ? "kiro" : "openspec";
 }

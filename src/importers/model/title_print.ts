@@ -18,7 +18,7 @@ function hashOf(text: string): string {
 
 /** The ID of a task that has none: the print of its title, and of what it stands under. */
 export function madeUpId(title: string, place: string): string {
-  return `${titlePrint(title)}-${hashOf(place).slice(0, 3)}`;
+  return `${titlePrint(title)}-${titlePrint(place).slice(0, 3)}`;
 }
 
 export function isMadeUp(id: string): boolean {

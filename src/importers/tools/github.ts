@@ -50,7 +50,11 @@ export function readGitHub(name: string, json: unknown): SourceProject[] {
     }
     const [, repository, inUrl] = ISSUE_URL.exec(String(record.url)) ?? [];
     const number = record.number ?? inUrl;
-    const lacking = !number ? "number" : "title" in record ? undefined : "title";
+    const lacking = !/^\d+$/.test(String(number))
+      ? "number"
+      : "title" in record
+      ? undefined
+      : "title";
     if (lacking) throw brokenSource(place, `it has no ${lacking}`, `Run: ${COMMAND}`);
     const issues = byRepository.get(repository) ?? new Map<string, Entry>();
     byRepository.set(repository, issues.set(`#${number}`, new Entry(place, record)));

@@ -1,4 +1,5 @@
 /** Reads the `prd.json` that a Ralph loop works through. */
+import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
 import { type Note, warnAbout } from "../model/notes.ts";
 import { putInOrder } from "../model/order.ts";
@@ -64,15 +65,19 @@ export function withoutStaleRuns(
 /** A story's `priority` is its turn, and no level. */
 function readStory(story: Entry, notes: Note[]): { item: SourceItem; turn: number } {
   const id = story.id();
+  const warn = warnAbout(notes, { id });
   const passes = story.text("passes")?.trim().toLowerCase() ?? "false";
   if (!/^(?:true|false)$/.test(passes)) {
     story.keep("Passes", passes);
-    warnAbout(notes, { id })("guessed", `has "passes": ${passes}, so it stays open`);
+    warn("guessed", `has "passes": ${passes}, so it stays open`);
   }
   const state = passes === "true" ? "done" : "todo";
   const priority = story.text("priority");
   const turn = Number(priority);
-  if (Number.isNaN(turn)) story.keep("Original priority", priority);
+  if (priority !== undefined && Number.isNaN(turn)) {
+    story.keep("Original priority", priority);
+    warn("guessed", `has the priority ${quote(priority)}, which is no number, so it comes last`);
+  }
   const item: SourceItem = {
     id,
     title: story.text("title") ?? "",

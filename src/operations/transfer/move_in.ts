@@ -8,6 +8,7 @@ import { type ImportedItem, importProject } from "../../importers/adding/import_
 import type { Source } from "../../importers/detect.ts";
 import { groupNotes, type Note, NOTE_KINDS, warnInto } from "../../importers/model/notes.ts";
 import {
+  isClosed,
   isListTool,
   singleLine,
   type SourceProject,
@@ -52,6 +53,7 @@ export function moveIn(
       isNamed: (id) => revision.plan.names(id) || siblings.isInView(id),
     });
     const nextId = (priority: PriorityIcon) => ids.next(PRIORITIES[priority].series!);
+    refuseForeignBacklog(revision.plan, projects);
     const notes = [...source.notes ?? []];
     const imported = importAll(revision, projects, { planRoot, name: input.name, nextId, notes });
     const { messages, groups } = groupNotes(notes);
@@ -86,6 +88,19 @@ function converting(
   }
   const missing = Object.entries(starter).filter(([path]) => !plan.files.has(path));
   return { ...Object.fromEntries(missing), [BACKLOG]: after };
+}
+
+/** Finished tasks need the Done Index, which such a file gets when it is converted. */
+function refuseForeignBacklog({ backlog }: Plan, projects: readonly SourceProject[]): void {
+  if (backlog.indexHeading || backlog.looseTasks.length === 0) return;
+  if (!projects.some(({ items }) => items.some(({ state }) => isClosed(state)))) return;
+  throw new StepwellError(
+    "MISSING_HEADING",
+    `${BACKLOG} is still a checklist, with no Done Index`,
+    {
+      hint: `Nothing was written. Convert it first, with \`stepwell import ${BACKLOG}\`.`,
+    },
+  );
 }
 
 /** Several projects in one plan are told apart by a tag. */

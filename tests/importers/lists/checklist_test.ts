@@ -80,6 +80,8 @@ Deno.test("a checklist reads the same however it was saved or typed", async () =
   const expected = await shapeOf(TODO);
   const variants = {
     windows: `\uFEFF${TODO.replaceAll("\n", "\r\n")}`,
+    "from a web page": TODO.replaceAll(" ", "\u00A0"),
+    "from a terminal": TODO.replace(/.+/g, "\x1b[32m$&\x1b[0m"),
     tabs: TODO.replaceAll("    - [", "\t- ["),
     deep: TODO.replace(/ {4}- \[(?=.\] (?:Lay|Hang))/g, "         - ["),
     tight: TODO.replace(/^- \[ \]/gm, "-[]"),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { moveIn } from "../../importers/sources.ts";
+import { moveIn, refuses } from "../../importers/sources.ts";
 import { Project } from "../../support/project.ts";
 
 const OWN = "# Backlog\n\nAsk Mara first.\n\n## Soon\n\n- [ ] Buy clay\n  - Stoneware\n" +
@@ -63,4 +63,9 @@ Deno.test("converting takes only the loose tasks of a plan, however often", asyn
     project.read("BACKLOG.md"),
     /## 🟠 HIGH\n\n### \[ \] H1 — Real — 🟠\n+- \[ \] A criterion/,
   );
+});
+
+Deno.test("another import asks to convert a BACKLOG.md of one's own first", async () => {
+  const project = Project.fresh({ "BACKLOG.md": OWN });
+  await refuses(project, { content: "- [x] Dig\n" }, { hint: /stepwell import BACKLOG\.md/ });
 });

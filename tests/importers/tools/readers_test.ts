@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { Project } from "../support/project.ts";
-import { backlogTask, beads, link, moveIn, refuses, roadmap, view } from "./sources.ts";
+import { Project } from "../../support/project.ts";
+import { backlogTask, beads, link, moveIn, refuses, roadmap, view } from "../sources.ts";
 
 Deno.test("import maps beads' fields, links and comments, and names what it leaves out", async () => {
   const project = Project.of({
