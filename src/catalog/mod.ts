@@ -5,6 +5,7 @@ import { entries as organize } from "../operations/catalog/organize.ts";
 import { entries as pipeline } from "../operations/catalog/pipeline.ts";
 import { entries as plan } from "../operations/catalog/plan.ts";
 import { entries as setup } from "../operations/catalog/setup.ts";
+import { entries as team } from "../operations/catalog/team.ts";
 import { entries as transfer } from "../operations/catalog/transfer.ts";
 import type { CatalogEntry } from "../operations/operation.ts";
 import { entries as web } from "../web/commands/catalog.ts";
@@ -20,6 +21,7 @@ export const CHAPTERS: Record<string, readonly CatalogEntry[]> = {
   "Plan": plan,
   "Roadmap": [...organize, ...transfer],
   "History and git": [...history, ...git],
+  "Teams": team,
   "Flow": flow,
   "Pipelines": pipeline,
   "Servers and set-up": [...web, mcp, ...setup, completions],

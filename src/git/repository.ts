@@ -2,6 +2,8 @@ import { absolutePath, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 
+const QUICK_READ_BYTES = 1024 * 1024;
+
 /** A git repository, found by reading its files: starting git would cost more than a command. */
 export interface Repository {
   /** The top folder of the worktree that holds the project. */
@@ -19,6 +21,8 @@ export function findRepository(root: string): Repository | undefined {
     if (gitFolder) {
       const common = readText(join(gitFolder, "commondir"))?.trim();
       const commonFolder = common ? absolutePath(common, gitFolder) : gitFolder;
+      // The copy of a shared plan lies there, and is in no worktree.
+      if (realRoot.startsWith(`${commonFolder}/stepwell/`)) return undefined;
       return { top, commonFolder, prefix: realRoot.slice(top.length).replace(/^\//, "") };
     }
     if (dirname(top) === top) return undefined;
@@ -41,6 +45,14 @@ export function siblingRoots({ top, commonFolder, prefix }: Repository): string[
 /** The folder for what the worktrees of one project share. It may not exist yet. */
 export function sharedFolder({ commonFolder, prefix }: Repository): string {
   return join(commonFolder, "stepwell", encodeURIComponent(`/${prefix}`));
+}
+
+/** Whether the repository has this ref. It may miss one where there are very many. */
+export function hasRef({ commonFolder }: Repository, ref: string): boolean {
+  if (host.stat(join(commonFolder, ref))) return true;
+  const packed = join(commonFolder, "packed-refs");
+  return (host.stat(packed)?.size ?? Infinity) <= QUICK_READ_BYTES &&
+    new TextDecoder().decode(host.readFile(packed)).includes(` ${ref}\n`);
 }
 
 /** A submodule's git folder lies apart from its files, and its config says where they are. */

@@ -5,6 +5,7 @@ import {
   patient,
   unlessMissing,
   whereSupported,
+  withinTime,
 } from "./host.ts";
 
 const encoder = new TextEncoder();
@@ -35,8 +36,10 @@ export function createDenoHost(): Host {
       }
     },
 
-    async run(program, args, { cwd, env, stdin } = {}) {
+    async run(program, args, { cwd, env, stdin, timeoutMs } = {}) {
+      const detached = timeoutMs !== undefined && !isWindows;
       const child = spawn(program, {
+        detached,
         args: [...args],
         cwd,
         env,
@@ -48,9 +51,15 @@ export function createDenoHost(): Host {
       const fed = stdin === undefined
         ? undefined
         : new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
-      const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
       const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-      return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+      const running = Promise.all([child.output(), fed]).then(([{ code, stdout, stderr }]) => (
+        { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) }
+      ));
+      return await withinTime(
+        running,
+        timeoutMs,
+        () => Deno.kill(detached ? -child.pid : child.pid),
+      );
     },
 
     onInterrupt(listener) {

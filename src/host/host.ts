@@ -30,12 +30,15 @@ export interface RunOptions {
   /** Added to the environment of this process. */
   env?: Record<string, string>;
   stdin?: string;
+  /** Ends the program and all that it started after this long. It then has no terminal to ask on. */
+  timeoutMs?: number;
 }
 
 export interface RunResult {
   code: number;
   stdout: string;
   stderr: string;
+  timedOut?: true;
 }
 
 export interface OutputStream {
@@ -139,4 +142,25 @@ export function patient(rename: Host["rename"], pause = sleep): Host["rename"] {
 
 export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+/** The result of a run, unless the time is up first. `end` gets the program to stop then. */
+export async function withinTime(
+  running: Promise<RunResult>,
+  timeoutMs: number | undefined,
+  end: () => void,
+): Promise<RunResult> {
+  if (timeoutMs === undefined) return await running;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<undefined>((resolve) =>
+    timer = setTimeout(() => resolve(undefined), timeoutMs)
+  );
+  const result = await Promise.race([running, late]).finally(() => clearTimeout(timer));
+  if (result) return result;
+  try {
+    end();
+  } catch {
+    // It has ended by itself meanwhile.
+  }
+  return { code: 124, stdout: "", stderr: "", timedOut: true };
 }

@@ -7,9 +7,11 @@ import {
   type Host,
   type OutputStream,
   patient,
+  type RunResult,
   sleep,
   unlessMissing,
   whereSupported,
+  withinTime,
 } from "./host.ts";
 
 /** The host on `node:` modules, for the npm package. */
@@ -37,19 +39,24 @@ export function createNodeHost(): Host {
       }
     },
 
-    async run(program, args, { cwd, env, stdin } = {}) {
+    async run(program, args, { cwd, env, stdin, timeoutMs } = {}) {
       const { spawn } = await import("node:child_process");
-      const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
+      const detached = timeoutMs !== undefined && !isWindows;
+      const child = spawn(program, args, { cwd, detached, env: { ...process.env, ...env } });
       const output = { stdout: "", stderr: "" };
       for (const name of ["stdout", "stderr"] as const) {
         child[name].setEncoding("utf8").on("data", (text: string) => output[name] += text);
       }
       // A program may exit without reading its input; its exit code tells what happened.
       child.stdin.on("error", () => {}).end(stdin);
-      return await new Promise((resolve, reject) => {
+      const running = new Promise<RunResult>((resolve, reject) => {
         child.on("error", reject).on("close", (code, signal) => {
           resolve({ code: code ?? 128 + (signal ? os.constants.signals[signal] : 0), ...output });
         });
+      });
+      return await withinTime(running, timeoutMs, () => {
+        for (const stream of [child.stdout, child.stderr]) stream.destroy();
+        process.kill(detached ? -child.pid! : child.pid!);
       });
     },
 

@@ -179,6 +179,8 @@ export interface StartInput extends WriteInput {
   overdue?: boolean;
   /** Parts of this ID, at any depth */
   parent?: string;
+  /** Keep it in this clone of a shared plan */
+  offline?: boolean;
 }
 
 /** The input of `Project.note`. */
@@ -209,6 +211,8 @@ export interface DoneInput extends WriteInput {
   unverified?: string;
   /** Who you are. Default: your own name */
   assignee?: string;
+  /** Keep it in this clone of a shared plan */
+  offline?: boolean;
 }
 
 /** The input of `Project.remove`. */

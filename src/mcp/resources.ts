@@ -13,7 +13,7 @@ import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../plan/fo
 import { starterFiles } from "../plan/format/templates.ts";
 import { phaseContext } from "../plan/query/phase_context.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import { foldersOf } from "../store/plan/location.ts";
+import { openFolders } from "../store/shared/open.ts";
 
 const MARKDOWN = "text/markdown";
 
@@ -62,7 +62,8 @@ const TEMPLATES: Template[] = [
     mimeType: "application/json",
     read: async ({ root }) =>
       JSON.stringify(
-        (await filesOf(await loadPlan(foldersOf(root).planRoot, { lenient: true }))).hashes,
+        (await filesOf(await loadPlan((await openFolders(root)).planRoot, { lenient: true })))
+          .hashes,
       ),
   },
   {
@@ -71,7 +72,7 @@ const TEMPLATES: Template[] = [
     description: "A phase with its rows and the items it cites",
     mimeType: MARKDOWN,
     async read({ root, phase }) {
-      const plan = await loadPlan(foldersOf(root).planRoot);
+      const plan = await loadPlan((await openFolders(root)).planRoot);
       return phaseContext(plan, requirePhase(plan, phase));
     },
   },
@@ -82,7 +83,7 @@ const TEMPLATES: Template[] = [
     mimeType: "application/json",
     async read({ root }, { now }) {
       const { figuresOf } = await import("../operations/query/figures.ts");
-      return JSON.stringify(await figuresOf({ ...foldersOf(root), now }));
+      return JSON.stringify(await figuresOf({ ...await openFolders(root), now }));
     },
   },
   {
@@ -129,7 +130,7 @@ export async function readResource(uri: string, context: Context): Promise<ReadR
 }
 
 async function fileText(root: string, path: string): Promise<string> {
-  return (await loadPlan(foldersOf(root).planRoot, { only: [path] })).file(path).text;
+  return (await loadPlan((await openFolders(root)).planRoot, { only: [path] })).file(path).text;
 }
 
 function pathOf(kind: string, paths: Record<string, string>): string {

@@ -42,7 +42,9 @@ export function shownRoot({ givenRoot, codeRoot }: Context): string {
 /** A file of the plan as results name it. */
 export function shownPath(context: Context, path: string): string {
   const { codeRoot, planRoot } = context;
-  return planRoot === codeRoot ? shownCodePath(context, path) : nativePath(join(planRoot, path));
+  return planRoot === codeRoot
+    ? shownCodePath(context, path)
+    : nativePath(absolutePath(path, planRoot));
 }
 
 /** A file among the code as results name it. */

@@ -1,6 +1,8 @@
 /** What an operation is. Its command, tool, route, help and reference page all come from this. */
 import { quote, usageError } from "../base/error.ts";
 import type { Caller } from "../project/caller.ts";
+import type { Folders } from "../store/plan/location.ts";
+import { unlinkedPlan } from "../store/sharing.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { InputOf, Params } from "./params.ts";
 import type { Style } from "./style.ts";
@@ -25,6 +27,8 @@ export interface Context extends Caller, Capabilities {
   replyLimit?: number;
   /** Whether an empty value may be a placeholder, as a model gives for what it has no use for. */
   mayFillPlaceholders?: boolean;
+  /** Set once a shared plan has been fetched for this call, which may run further operations. */
+  isOpen?: boolean;
   /** Every operation of the product. */
   catalog: readonly CatalogEntry[];
 }
@@ -55,6 +59,11 @@ export interface Operation<S extends Params = Params, Result = unknown> {
   positionals?: readonly string[];
   /** Where `root` defaults to: the nearest project upward (default), the working folder, or none. */
   root?: "nearest" | "here" | "none";
+  /**
+   * A shared plan is fetched before the operation, and its notices follow the result. `own`: the
+   * result tells of those itself. `none`: it has no use for the plan.
+   */
+  sharing?: "own" | "none";
   /** The result's list that `limit` and `offset` page through. */
   paged?: string;
   /** JSON replies come as `{schema, ok, command, data}`, with errors in the same envelope. */
@@ -88,11 +97,25 @@ export interface CatalogEntry {
   load(): Promise<{ operation: Operation }>;
 }
 
-/** Infers the types of an operation's input and result. */
+/** Infers the types of an operation's input and result, and makes it work on a shared plan. */
 export function defineOperation<S extends Params, Result>(
   operation: Operation<S, Result>,
 ): Operation<S, Result> {
-  return operation;
+  if (operation.root === "none" || operation.sharing === "none") return operation;
+  return {
+    ...operation,
+    run(input, context) {
+      const { isOpen, shared, codeRoot } = context;
+      if (isOpen || !(shared || unlinkedPlan(codeRoot))) return operation.run(input, context);
+      const run = (folders: Folders) =>
+        operation.run(input, { ...context, ...folders, isOpen: true });
+      const writes = (input as { dryRun?: boolean }).dryRun === false;
+      const isQuiet = operation.sharing === "own";
+      return import("./shared_plan.ts").then(({ runShared }) =>
+        runShared(run, context, { writes, isQuiet })
+      );
+    },
+  };
 }
 
 /**

@@ -109,6 +109,9 @@ export const proofParams = {
   unverified: optional(text("Reason to finish without passing checks", { placeholder: "REASON" })),
 };
 
+/** For a write that a shared plan otherwise refuses without its remote. */
+export const offline = flag("Keep it in this clone of a shared plan");
+
 export const commitParams = {
   commit: flag("Commit the plan's files"),
   commitMessage: optional(text("Subject of that commit", { placeholder: "TEXT" })),

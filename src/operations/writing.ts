@@ -17,6 +17,7 @@ export interface WriteInput {
   checksRunLater?: boolean;
   commit?: boolean;
   commitMessage?: string;
+  offline?: boolean;
 }
 
 interface Remarks {
@@ -41,6 +42,10 @@ export interface Applied extends Remarks {
   /** Its number in the history, for `undo`. Absent if nothing had to change. */
   entry?: number;
   commit?: GitCommit | GitFailure;
+  /** Set if the plan is shared, and only this clone has the change so far. */
+  unsent?: true;
+  /** The new IDs of an unsent change. They change if someone else gives them out first. */
+  provisional?: string[];
 }
 
 export type WriteResult<Facts = unknown> = (Preview | Applied) & Facts;
@@ -67,7 +72,8 @@ export async function runWrite<Facts extends object>(
   if (commitMessage && !commit) {
     write.warnings.push("A commit message alone commits nothing; add --commit.");
   }
-  const { entry, failures } = applied;
+  const { entry, failures, unsent } = applied;
+  if (unsent) write.warnings.push(unsentWarning(unsent.provisional));
   return {
     applied: true,
     ...facts,
@@ -76,7 +82,18 @@ export async function runWrite<Facts extends object>(
     entry,
     ...remarksOf(write),
     ...applied.commit && { commit: applied.commit },
+    ...unsent && { unsent: true, provisional: unsent.provisional },
   };
+}
+
+export function unsentWarning(provisional: readonly string[] = []): string {
+  const ids = provisional.length > 1
+    ? `${provisional.slice(0, 5).join(", ")}${
+      provisional.length > 5 ? " and the other new IDs" : ""
+    } are`
+    : `${provisional[0]} is`;
+  return "This is unsent: the next write or `stepwell team sync` shares it." +
+    (provisional.length > 0 ? ` Until then ${ids} provisional.` : "");
 }
 
 /** The other ways past a missing proof, as this caller would write them. */

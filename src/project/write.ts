@@ -8,12 +8,13 @@ import { PLAN_FILES } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
 import { Plan } from "../plan/plan.ts";
 import { findingsAbout } from "../plan/validate/validate.ts";
-import { type Commit, settle, transact } from "../store/journal/transaction.ts";
+import { settle } from "../store/journal/transaction.ts";
 import { loadPlan, planPaths, readPlan, rememberPlan, requirePlan } from "../store/plan/load.ts";
 import { missingFiles } from "../store/plan/location.ts";
 import { Siblings } from "../store/plan/siblings.ts";
 import type { Caller } from "./caller.ts";
 import type { ProofRequest } from "./proof_gate.ts";
+import { type PlanCommit, transactPlan } from "./transact_plan.ts";
 
 export interface WriteRequest extends ProofRequest {
   /** Only `false` writes. */
@@ -23,8 +24,12 @@ export interface WriteRequest extends ProofRequest {
   locale?: Locale;
   /** Runs the checks that the finished items lack a proof of. */
   verify?: boolean;
+  /** What the checks proved in another folder, by item ID, for work that has landed from there. */
+  citations?: ReadonlyMap<string, string>;
   /** Commits the plan's files afterwards, unless findings remain and are not allowed to. */
   commit?: { subject?: string; despiteFindings?: boolean };
+  /** Keeps a write to a shared plan in this clone for now, even a claim. */
+  offline?: boolean;
   /** In a folder without a plan: the files to start one from, in the same transaction. */
   startWith?: Record<string, string>;
   /** Gives texts to plan on in place of the files' own, which may be missing. They are written too. */
@@ -63,6 +68,8 @@ export interface Write<Facts> extends Planned<Facts> {
     /** What is wrong with the files afterwards. */
     failures: string[];
     commit?: GitCommit | GitFailure;
+    /** Set if a shared plan's remote lacks it so far. Its new IDs may then still change. */
+    unsent?: { provisional: string[] };
   };
 }
 
@@ -81,13 +88,13 @@ export async function writePlan<Facts>(
   const writer = new Writer(request, caller, planner);
   const load = () => loadPlan(planRoot, { lenient: startsOne() });
   // Checks can take minutes, so they run before the lock is taken.
-  if (request.verify) await writer.runChecks(await load());
+  if (request.verify) await writer.runChecks(load);
   if (request.dryRun !== false) return await writer.preview(await load());
   if (startWith) host.makeFolder(planRoot);
-  return await transact(
-    planRoot,
+  return await transactPlan(
+    caller,
     (commit) => writer.apply(readPlan(planRoot, { lenient: startsOne() }), commit),
-    { isBrief: !request.commit },
+    { isBrief: !request.commit, offline: request.offline },
   );
 }
 
@@ -102,8 +109,15 @@ class Writer<Facts> {
     this.#planner = planner;
   }
 
-  async runChecks(plan: Plan): Promise<void> {
-    const { finished } = this.#revise(plan, new Siblings(this.#caller.planRoot));
+  async runChecks(load: () => Promise<Plan>): Promise<void> {
+    const { codeRoot, planRoot, shared } = this.#caller;
+    const revise = async () => this.#revise(await load(), new Siblings(planRoot));
+    const { finished } = await revise().catch(async (error) => {
+      if (!shared || this.#request.offline) throw error;
+      // The local copy may merely be behind.
+      await (await import("../store/shared/open.ts")).openFolders(codeRoot, { maxAgeMs: 0 });
+      return await revise();
+    });
     if (finished.length === 0) return;
     await (await import("./proof_gate.ts")).runChecks(finished, this.#caller);
   }
@@ -113,7 +127,7 @@ class Writer<Facts> {
     return writeOf(await this.#reviseWithProof(plan, siblings), siblings);
   }
 
-  async apply(plan: Plan, commit: Commit): Promise<Write<Facts>> {
+  async apply(plan: Plan, commit: PlanCommit): Promise<Write<Facts>> {
     const { planRoot } = this.#caller;
     const { planId } = this.#request;
     const siblings = new Siblings(planRoot);
@@ -121,10 +135,14 @@ class Writer<Facts> {
     const { value, changes } = revised;
     if (planId) await (await import("./plan_id.ts")).requirePlanId(changes, planId);
     siblings.recordIds(revised.newIds);
-    const entry = commit(changes, { summary: value.summary });
+    const { entry, isUnsent } = await commit(changes, {
+      summary: value.summary,
+      needsRemote: revised.hasClaim,
+    });
     rememberPlan(planRoot, revised.plan);
     const failures = failuresAfter(planRoot, revised);
-    const applied = { entry, failures, commit: await this.#commitToGit(value, failures) };
+    const unsent = isUnsent ? { provisional: revised.newIds } : undefined;
+    const applied = { entry, failures, unsent, commit: await this.#commitToGit(value, failures) };
     return { ...writeOf(revised, siblings), applied };
   }
 
@@ -133,6 +151,8 @@ class Writer<Facts> {
     failures: readonly string[],
   ): Promise<GitCommit | GitFailure | undefined> {
     const { commit } = this.#request;
+    // A shared plan's write is a commit already.
+    if (this.#caller.shared) return undefined;
     if (!commit || (failures.length > 0 && !commit.despiteFindings)) return undefined;
     const { planRoot } = this.#caller;
     const message = commit.subject || commitSubject || `docs(backlog): ${summary}`;
@@ -145,7 +165,7 @@ class Writer<Facts> {
     const revised = this.#revise(plan, siblings);
     if (revised.finished.length === 0) return revised;
     const { citeChecks } = await import("./proof_gate.ts");
-    const citations = await citeChecks(
+    const citations = this.#request.citations ?? await citeChecks(
       { items: revised.finished, plan },
       this.#request,
       this.#caller,

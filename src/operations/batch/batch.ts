@@ -6,7 +6,7 @@ import { recordReleases, surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { anyObject, list, optional, text } from "../params.ts";
-import { commitFlags, locale, proofParams, writeParams } from "../plan_params.ts";
+import { commitFlags, locale, offline, proofParams, writeParams } from "../plan_params.ts";
 import { plural } from "../style.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
@@ -43,6 +43,7 @@ export const operation = defineOperation({
     ))),
     locale: { ...locale, only: "cli" as const },
     ...proofParams,
+    offline: { ...offline, only: "cli" },
     ...writeParams,
     ...commitFlags,
   },

@@ -5,7 +5,7 @@ import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { type InputOf, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
-import { commitFlags, writeParams, you } from "../plan_params.ts";
+import { commitFlags, offline, writeParams, you } from "../plan_params.ts";
 import { filterOf, readyFilters } from "../query/filter_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
@@ -38,7 +38,7 @@ export const operation = defineOperation({
   ],
   effect: "write",
   positionals: ["id"],
-  params: { ...edit.params, ...writeParams, ...commitFlags },
+  params: { ...edit.params, offline, ...writeParams, ...commitFlags },
 
   async run(input, context): Promise<ClaimResult> {
     requirePlan(context.planRoot);

@@ -1,6 +1,6 @@
 import { defineOperation, parseInput } from "../operation.ts";
 import { flag } from "../params.ts";
-import { writeParams } from "../plan_params.ts";
+import { offline, writeParams } from "../plan_params.ts";
 import { claimParams, operation as claim } from "./claim.ts";
 import { operation as release } from "./release.ts";
 
@@ -12,6 +12,7 @@ export const operation = defineOperation({
   params: {
     ...claimParams,
     release: flag("Give id back instead"),
+    offline: { ...offline, hidden: true },
     ...writeParams,
   },
 

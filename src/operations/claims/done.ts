@@ -11,6 +11,7 @@ import {
   commitFlags,
   heldId,
   moreIds,
+  offline,
   proofParams,
   tick,
   writeParams,
@@ -23,7 +24,10 @@ export interface DoneFacts {
   /** The first of `ids`. */
   id: string;
   ids: string[];
-  state: "done";
+  /** `review`: the plan is shared, and the code has yet to reach the trunk. */
+  state: "done" | "review";
+  /** What must land. */
+  landing?: { branch: string; commit: string };
   /** The steps that were finished along with the items. */
   steps: string[];
   /** The names of the phases that this completed. */
@@ -57,6 +61,7 @@ export const operation = defineOperation({
     force: flag("Finish despite what is open; this is recorded"),
     unverified: proofParams.unverified,
     assignee: you,
+    offline,
     ...writeParams,
     ...commitFlags,
   },
@@ -73,6 +78,8 @@ export const operation = defineOperation({
     const isApply = input.dryRun === false;
     const proof = { verify: runsChecks && isApply, checksRunLater: runsChecks && !isApply };
     const spell = context.namesInputsAs === "flags" ? (name: string) => `--${name}` : undefined;
+    const landing = context.shared &&
+      await (await import("../../team/landing.ts")).landingOf(context, input);
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
 
     return await runWrite({ ...input, ...proof }, context, (revision, siblings) => {
@@ -83,7 +90,7 @@ export const operation = defineOperation({
         if (!isTaken(item) || !item.assignee || isHeldBy(actor, item)) continue;
         revision.warnings.push(`${id} was held by ${item.assignee}.`);
       }
-      const request = { ...input, ids: wanted, by: actor.name, spell };
+      const request = { ...input, ids: wanted, by: actor.name, spell, landing };
       const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
       const ids = items.map(({ id }) => id);
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({
@@ -94,7 +101,8 @@ export const operation = defineOperation({
         facts: {
           id: ids[0]!,
           ids,
-          state: "done" as const,
+          state: landing ? "review" as const : "done" as const,
+          landing: landing && { branch: landing.branch, commit: landing.commit },
           steps,
           completedPhases: phases.length > 0 ? phases : undefined,
           ready,
@@ -102,7 +110,12 @@ export const operation = defineOperation({
         },
         summary: `done ${ids.join(", ")}`,
         outcomes: [
-          ...items.map(({ id, title }) => `Finished ${id}: ${cut(title, room.title)}`),
+          ...items.map(({ id, title }) =>
+            `${landing ? `${id} is in review` : `Finished ${id}`}: ${cut(title, room.title)}`
+          ),
+          ...landing
+            ? [`\`stepwell team sync\` archives it once ${landing.branch} has landed`]
+            : [],
           ...steps.length > 0
             ? [`Finished ${steps.length > 1 ? "steps" : "step"} ${steps.join(", ")}`]
             : [],

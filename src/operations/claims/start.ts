@@ -1,13 +1,13 @@
-import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { startItem } from "../../plan/edit/claims.ts";
 import { descriptionOf } from "../../plan/item/description.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { actorOf } from "../../project/actor.ts";
+import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { criteriaOf, type CriterionView, notesOf, type NoteView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
-import { commitFlags, writeParams } from "../plan_params.ts";
+import { commitFlags, offline, writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
@@ -34,7 +34,7 @@ export const operation = defineOperation({
   examples: ["stepwell start --apply", "stepwell start H5 -y", "stepwell start --tags mail -y"],
   effect: "write",
   positionals: ["id"],
-  params: { ...claimParams, ...writeParams, ...commitFlags },
+  params: { ...claimParams, offline, ...writeParams, ...commitFlags },
 
   async run(input, context): Promise<StartResult> {
     requirePlan(context.planRoot);

@@ -88,7 +88,7 @@ async function writeJoined(move: Move, request: WriteRequest): Promise<Written> 
     });
     const values = { ...decision.values, ...fixed && { plan_steps: fixed.steps.join(", ") } };
     const made = changeFor(before, { ...decision, values }, revision.now);
-    revision.include(made.change);
+    revision.include(context.shared ? { ...made.change, path: place.path } : made.change);
     const planEffect = updateSteps(revision, { before: before.state, after: made.after.state });
     const facts = { move: { ...made, before, planEffect } };
     return { facts, summary: `flow ${move.verb}`, outcomes: [] };

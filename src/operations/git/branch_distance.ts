@@ -16,6 +16,7 @@ import {
 } from "../../git/workstreams.ts";
 import { validate } from "../../plan/validate/validate.ts";
 import { readPlan } from "../../store/plan/load.ts";
+import { foldersOf } from "../../store/plan/location.ts";
 
 /** How many findings and warnings `validate` has. */
 export interface ValidationCounts {
@@ -70,6 +71,6 @@ export function repositoryOf(root: string): Repository | GitFailure {
 }
 
 export function validationCounts(root: string): ValidationCounts {
-  const { findings, warnings } = validate(readPlan(root, { lenient: true }));
+  const { findings, warnings } = validate(readPlan(foldersOf(root).planRoot, { lenient: true }));
   return { ok: findings.length === 0, findings: findings.length, warnings: warnings.length };
 }

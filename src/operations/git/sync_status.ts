@@ -15,6 +15,7 @@ import type { PlanMerge } from "../../plan/merge/plan_merge.ts";
 import { mapThree } from "../../plan/merge/three_way.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { loadPlan } from "../../store/plan/load.ts";
+import { foldersOf } from "../../store/plan/location.ts";
 import { repositoryOf } from "./branch_distance.ts";
 
 /** What stands for a branch where none is checked out. */
@@ -58,7 +59,7 @@ export async function syncStatus(root: string): Promise<SyncStatus | GitFailure>
   if ("error" in repository) return repository;
   const all = await listWorktrees(root);
   const trunk = all[0]!;
-  const plan = await loadPlan(root, { lenient: true });
+  const plan = await loadPlan(foldersOf(root).planRoot, { lenient: true });
   const worktrees: WorktreeStatus[] = [];
   for (const worktree of all.filter(({ isBare, isPrunable }) => !isBare && !isPrunable)) {
     worktrees.push(await statusOf(worktree, { root, trunk, plan, prefix: repository.prefix }));

@@ -9,6 +9,7 @@ import type { Plan } from "../../plan/plan.ts";
 import { undoChange } from "../../plan/undo/undo_change.ts";
 import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
 import { guardRestored } from "../../project/proof_gate.ts";
+import { type PlanCommit, transactPlan } from "../../project/transact_plan.ts";
 import {
   historyEntries,
   type JournalRecord,
@@ -16,12 +17,7 @@ import {
   pastChanges,
   recordedChange,
 } from "../../store/journal/history.ts";
-import {
-  type Commit,
-  entriesWrittenHere,
-  settle,
-  transact,
-} from "../../store/journal/transaction.ts";
+import { entriesWrittenHere, settle } from "../../store/journal/transaction.ts";
 import { readPlan } from "../../store/plan/load.ts";
 import { changesView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
@@ -29,7 +25,7 @@ import { type Context, defineOperation } from "../operation.ts";
 import { type InputOf, integer, optional } from "../params.ts";
 import { plural } from "../style.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
-import type { WriteResult } from "../writing.ts";
+import { unsentWarning, type WriteResult } from "../writing.ts";
 import { leanWriteParams } from "./lean_params.ts";
 
 /** The preview or the outcome of an undo. */
@@ -70,7 +66,7 @@ export const operation = defineOperation({
     // Taking the lock would create the local folder.
     if (historyEntries(context.planRoot).length === 0) throw nothingToUndo("the history is empty");
     // Even a preview takes it, to see the history and the files at one moment.
-    return await transact(context.planRoot, (commit) => undo(input, context, commit));
+    return await transactPlan(context, (commit) => undo(input, context, commit));
   },
 
   failure: writeFailure,
@@ -84,7 +80,7 @@ export const operation = defineOperation({
 async function undo(
   input: InputOf<typeof params>,
   context: Context,
-  commit: Commit,
+  commit: PlanCommit,
 ): Promise<UndoResult> {
   const { planRoot } = context;
   const records = input.entry === undefined
@@ -112,13 +108,14 @@ async function undo(
   }
   if (input.planId) await requirePlanId(changes, input.planId);
   const undoes = undone.map(({ entry }) => entry);
-  const entry = commit(changes, { summary, undoes });
+  const { entry, isUnsent } = await commit(changes, { summary, undoes });
   return {
     applied: true,
     undone,
     written: changes.map(({ path }) => shownPath(context, path)),
     verification: { ok: true, messages: undone.map((past) => `Undid ${named(past)}`) },
     entry,
+    ...isUnsent && { unsent: true, warnings: [unsentWarning()] },
   };
 }
 

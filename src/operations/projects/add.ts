@@ -1,8 +1,8 @@
-import { foldersOf } from "../../store/plan/location.ts";
 import { basename } from "../../host/path.ts";
 import { freeName } from "../../plan/edit/rename.ts";
 import { updateProjects } from "../../store/lists/projects.ts";
 import { requirePlan } from "../../store/plan/load.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import {
@@ -27,7 +27,7 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<ProjectResult> {
     const root = listedRoot(input.path ?? context.codeRoot, context);
-    requirePlan(foldersOf(root).planRoot);
+    requirePlan((await openFolders(root)).planRoot);
     const project = described(
       { name: input.name ?? basename(root), root, status: "active" },
       input,

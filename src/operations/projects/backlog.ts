@@ -1,4 +1,4 @@
-import { foldersOf } from "../../store/plan/location.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
@@ -30,7 +30,7 @@ export const operation = defineOperation({
   async run(input, context): Promise<ProjectBacklogResult> {
     const select = selector(input, context);
     const { found, skipped } = await acrossProjects(async ({ name, root }) =>
-      (await select(foldersOf(root))).selected.map((selected) => ({
+      (await select(await openFolders(root))).selected.map((selected) => ({
         ...selected,
         project: name,
       }))

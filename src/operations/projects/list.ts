@@ -5,7 +5,7 @@ import { isOverdue } from "../../plan/query/filter.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
 import { readProject } from "../../project/read.ts";
 import { type ListedProject, readProjects } from "../../store/lists/projects.ts";
-import { foldersOf } from "../../store/plan/location.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import { defineOperation } from "../operation.ts";
 import { skippedLines } from "./project_list.ts";
 
@@ -87,7 +87,7 @@ export const operation = defineOperation({
 });
 
 async function figuresOf(root: string, now: () => Date): Promise<ProjectFigures> {
-  const { plan, readiness } = await readProject({ ...foldersOf(root), now });
+  const { plan, readiness } = await readProject({ ...await openFolders(root), now });
   const { today } = readiness;
   const open = plan.backlog.items.filter((item) => item.open);
   return {

@@ -1,5 +1,5 @@
 import { readProject } from "../../project/read.ts";
-import { foldersOf } from "../../store/plan/location.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import { defineOperation } from "../operation.ts";
 import type { Page } from "../paging.ts";
 import { type Found, pageOfHits, renderHits, searchFor, searchParams } from "../query/search.ts";
@@ -24,7 +24,7 @@ export const operation = defineOperation({
     const search = searchFor(input);
     const { found, skipped } = await acrossProjects(async ({ name, root }) => ({
       name,
-      ...await readProject({ ...foldersOf(root), now: context.now }),
+      ...await readProject({ ...await openFolders(root), now: context.now }),
     }));
     const { page, ...paging } = pageOfHits(search.rank(found), input, context);
     const results = page.map(({ source, found }) => ({ project: source.name, ...found }));

@@ -10,7 +10,8 @@ import { starterFiles } from "../../plan/format/templates.ts";
 import { LOCALES } from "../../plan/format/vocabulary.ts";
 import { Plan } from "../../plan/plan.ts";
 import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
-import { settle, transact } from "../../store/journal/transaction.ts";
+import { transactPlan } from "../../project/transact_plan.ts";
+import { settle } from "../../store/journal/transaction.ts";
 import { planPaths } from "../../store/plan/load.ts";
 import { changesView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
@@ -42,10 +43,10 @@ export async function restore(
     };
   }
   host.makeFolder(planRoot);
-  return await transact(planRoot, async (commit) => {
+  return await transactPlan(context, async (commit) => {
     const changes = planRestore(files, planRoot, input);
     if (input.planId) await requirePlanId(changes, input.planId);
-    const entry = commit(changes, { summary: "restore a backup" });
+    const { entry } = await commit(changes, { summary: "restore a backup" });
     const failures = changes.filter(({ path, after }) => readText(join(planRoot, path)) !== after)
       .map(({ path }) => `${path} was changed again right after this write`);
     const outcome = `Restored the backup: ${describeCounts(facts.counts)}`;

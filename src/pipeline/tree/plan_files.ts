@@ -5,7 +5,7 @@ import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts"
 import { STAGED_SUFFIX } from "../../store/journal/journal.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { planPaths } from "../../store/plan/load.ts";
-import { missingFiles } from "../../store/plan/location.ts";
+import { foldersOf, missingFiles } from "../../store/plan/location.ts";
 import { readStoredText } from "../layout.ts";
 
 const FLOW_FOLDER = ".stateful-spec";
@@ -36,6 +36,10 @@ export function recordsOfWork(
 
 /** Every text that may cite a run. */
 export function planTexts(root: string): string[] {
+  return [...new Set([root, foldersOf(root).planRoot])].flatMap(textsIn);
+}
+
+function textsIn(root: string): string[] {
   const paths = ["", ARCHIVE_FOLDER, FLOW_FOLDER].flatMap((folder) =>
     host.readFolder(join(root, folder))
       .filter(({ kind }) => kind !== "folder")

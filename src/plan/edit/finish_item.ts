@@ -1,9 +1,11 @@
 /** Finishes items along with their steps, and says what stands in the way and what comes free. */
 import { StepwellError, usageError } from "../../base/error.ts";
 import type { Item } from "../item/item.ts";
+import type { Landing } from "../item/landing.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import { citedIds } from "../progress/steps.ts";
 import type { Elsewhere } from "../query/readiness.ts";
+import { awaitLanding } from "./await_landing.ts";
 import { oneLine } from "./caller_text.ts";
 import { editCriteria } from "./criteria.ts";
 import { currentPlan, readinessIn } from "./current_plan.ts";
@@ -24,6 +26,8 @@ export interface FinishRequest {
   force?: boolean;
   /** An input's name as the caller would write it, for hints. */
   spell?(name: string): string;
+  /** Code that must reach the trunk first. The items are then proven, but stay in review. */
+  landing?: Landing;
 }
 
 export interface Finished {
@@ -45,7 +49,7 @@ export function finishItems(
   request: FinishRequest,
   elsewhere?: Elsewhere,
 ): Finished {
-  const { tick = [], force } = request;
+  const { tick = [], force, landing } = request;
   const ids = [...new Set(request.ids)];
   if (ids.length > 1 && tick.some((word) => /\d/.test(word))) {
     throw usageError("a criterion's number needs one item", "Finish them one by one, or tick all.");
@@ -56,6 +60,12 @@ export function finishItems(
     if (open && !force) throw notFinished(item, open, request);
     return [oneLine("note", request.note ?? ""), open && FORCED + open].filter(Boolean).join("; ");
   });
+  if (landing) {
+    const items = ids.map((id, index) =>
+      awaitLanding(revision, { id, note: notes[index], landing })
+    );
+    return { items, steps: [], phases: [], nowReady: [] };
+  }
   const waiting = waitingFor(revision, ids);
   const items = ids.map((id, index) => {
     setField(revision, revision.items.get(id), { key: "status", value: "" });

@@ -41,6 +41,10 @@ export function setTracking(revision: Revision, item: Item, tracking: Tracking):
     if (fieldRow(key).type === "id") revision.items.noteLinks(item.id, splitIds(value));
     item = setField(revision, item, { key, value });
   }
+  // Work that is taken up again waits for nothing.
+  if (tracking.status && tracking.status !== "review") {
+    item = setField(revision, item, { key: "landing", value: "" });
+  }
   return endsClaim ? setField(revision, item, { key: "claimed", value: "" }) : item;
 }
 

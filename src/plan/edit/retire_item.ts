@@ -7,7 +7,7 @@ import { type GivenSignature, writeSignature } from "../item/signature.ts";
 import { pairedIndex } from "../validate/validate.ts";
 import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
-import { fieldLine, withBody } from "./item_fields.ts";
+import { fieldLine, setField, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 import { warnOfStrays } from "./update_item.ts";
 
@@ -20,7 +20,7 @@ export interface Retirement {
 
 /** Moves a finished item to the archive, ticked, and lists it in the index. */
 export function archiveItem(revision: Revision, { id, note = "", finished }: Retirement): Item {
-  const item = revision.items.get(id);
+  const item = setField(revision, revision.items.get(id), { key: "landing", value: "" });
   const given = oneLine("note", note);
   const citation = revision.finish(item);
   const full = given && citation ? `${given}; ${citation}` : given || citation;

@@ -37,6 +37,7 @@ export interface Revised<T> {
   /** The items that were archived as done, or whose step was. */
   finished: Item[];
   newIds: string[];
+  hasClaim: boolean;
 }
 
 /**
@@ -73,6 +74,8 @@ export class Revision {
   /** The items archived or removed in this revision. */
   readonly retiredIds: Set<string> = new Set();
   readonly archivedPhases: Phase[] = [];
+  /** Whether an item was claimed. */
+  hasClaim = false;
   readonly #options: RevisionOptions;
   readonly #files = new Map<string, FileRevision>();
   readonly #finished = new Map<string, Item>();
@@ -154,6 +157,7 @@ export class Revision {
       warnings: this.warnings,
       finished: [...this.#finished.values()],
       newIds: this.ids.issued,
+      hasClaim: this.hasClaim,
     };
   }
 

@@ -102,6 +102,12 @@ export const ITEM_FIELDS = {
     input: { noun: "deferral date", description: "Not ready before this day", placeholder: "DATE" },
     column: "deferred_until",
   },
+  landing: {
+    ...ONE,
+    labels: { en: "Waits to land", de: "Wartet auf Merge" },
+    type: "text",
+    isProse: true,
+  },
   formerly: { ...ONE, labels: { en: "Formerly", de: "Früher" }, type: "text" },
   source: {
     ...ONE,

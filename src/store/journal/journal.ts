@@ -26,9 +26,9 @@ export const STAGED_SUFFIX = ".stepwell-tmp";
 const DRAFT_PREFIX = "draft-";
 const OWNER_MAY_WRITE = 0o200;
 
-export type RecordFacts = Pick<JournalRecord, "summary" | "actor" | "undoes">;
+export type RecordFacts = Pick<JournalRecord, "summary" | "actor" | "undoes" | "transient">;
 
-export interface CommitOptions extends RecordFacts, Pick<JournalRecord, "transient" | "leftovers"> {
+export interface CommitOptions extends RecordFacts, Pick<JournalRecord, "leftovers"> {
   /** The files that an interrupted run of the same change has already put in place. */
   placed?: readonly JournalFile[];
   /** Throws if the caller has lost the lock. */

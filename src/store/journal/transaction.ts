@@ -1,10 +1,11 @@
 import { StepwellError } from "../../base/error.ts";
 import { findRepository, sharedFolder, siblingRoots } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
-import { host } from "../../host/mod.ts";
+import { absolutePath, host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import { ensureLocalFolder, JOURNAL } from "../local_folder.ts";
+import { sharedPlanOf } from "../sharing.ts";
 import { abandonedDrafts, commitChanges, type RecordFacts } from "./journal.ts";
 import { type LockOptions, withLock } from "./lock.ts";
 
@@ -23,6 +24,22 @@ export function transact<T>(
   action: (commit: Commit) => T | Promise<T>,
   options?: LockOptions,
 ): Promise<T> {
+  const home = journalHome(root);
+  if (home === root) return transactHere(root, action, options);
+  const placed = (change: FileChange) => ({ ...change, path: absolutePath(change.path, root) });
+  return transactHere(
+    home,
+    (commit) => action((changes, facts) => commit(changes.map(placed), facts)),
+    options,
+  );
+}
+
+/** `transact` with the lock, the journal and the history of this very folder. */
+export function transactHere<T>(
+  root: string,
+  action: (commit: Commit) => T | Promise<T>,
+  options?: LockOptions,
+): Promise<T> {
   const underOwnLock = () =>
     withLock(join(ensureLocalFolder(root), "lock"), async (confirmLock) => {
       if (host.stat(join(root, JOURNAL)) || abandonedDrafts(root).length > 0) {
@@ -36,7 +53,7 @@ export function transact<T>(
           if (effective.length === 0 && !facts.undoes) return undefined;
           const entry = commitChanges(root, effective, { ...facts, confirmLock });
           written = facts.summary;
-          if (!facts.undoes) entriesWrittenHere(root).set(entry, facts.summary);
+          if (!facts.undoes && !facts.transient) entriesWrittenHere(root).set(entry, facts.summary);
           return entry;
         });
       } catch (error) {
@@ -65,7 +82,12 @@ export function entriesWrittenHere(root: string): Map<number, string> {
 
 /** Waits for a write in progress, or settles an interrupted one. Otherwise it creates nothing. */
 export async function settle(root: string): Promise<void> {
-  if (host.stat(join(root, JOURNAL))) await transact(root, () => {});
+  if (host.stat(join(journalHome(root), JOURNAL))) await transact(root, () => {});
+}
+
+/** A project has one lock and one history, so that a flow and its plan change as one. */
+function journalHome(root: string): string {
+  return sharedPlanOf(root)?.folder ?? root;
 }
 
 /** A plain error would invite the caller to make the change twice. */

@@ -2,6 +2,7 @@
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
+import { CONFIG_FILE, type SharedPlan, sharedPlanOf } from "../sharing.ts";
 
 /** The two folders of a project. Both are absolute, with forward slashes. */
 export interface Folders {
@@ -9,19 +10,23 @@ export interface Folders {
   codeRoot: string;
   /** Has the plan's files, its tags and views, and the history of their changes. */
   planRoot: string;
+  /** Set if the plan lives on a branch of the remote. `planRoot` is then the local copy. */
+  shared?: SharedPlan | undefined;
 }
 
 /** Says where the plan of the project in `codeRoot` lies. */
 export function foldersOf(codeRoot: string): Folders {
-  return { codeRoot, planRoot: codeRoot };
+  const shared = sharedPlanOf(codeRoot);
+  return { codeRoot, planRoot: shared?.folder ?? codeRoot, shared };
 }
 
-/** The nearest folder from `start` upward that holds a plan or a pipeline. */
+/** The nearest folder from `start` upward that holds a plan, names a shared one or has a pipeline. */
 export function findProject(start: string): string | undefined {
   for (let folder = start;; folder = dirname(folder)) {
     // One file of the four is no sign: unrelated projects use those names too.
     const hasPlan = missingFiles(folder).length <= 2;
-    if (hasPlan || host.stat(join(folder, ".stepwell/pipeline.yaml"))) return folder;
+    const has = (path: string) => host.stat(join(folder, path));
+    if (hasPlan || has(".stepwell/pipeline.yaml") || has(CONFIG_FILE)) return folder;
     if (dirname(folder) === folder) return undefined;
   }
 }

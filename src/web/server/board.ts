@@ -9,13 +9,13 @@ import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
 import { readProject } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { foldersOf } from "../../store/plan/location.ts";
 import { type Board, type Card, COLUMN_OF, type Project, type Workspace } from "../protocol.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import { readList, requireFolder } from "./projects.ts";
 
 export async function readBoard(owner: Project): Promise<Board> {
   const { id: project, root } = requireFolder(owner);
-  const folders = foldersOf(root);
+  const folders = await openFolders(root);
   const { plan, readiness } = await readProject({ ...folders, now: () => new Date() });
   const definitions = readTags(folders.planRoot);
   const { dependencies } = readiness;
@@ -77,9 +77,8 @@ export async function readBoards(projects: readonly Project[]): Promise<Board> {
 export async function readWorkspace(projects: readonly Project[]): Promise<Workspace> {
   const withCount = async (project: Project) => {
     // The board of that project tells what is wrong with it.
-    const plan = await loadPlan(foldersOf(project.root).planRoot, { only: [BACKLOG] }).catch(() =>
-      undefined
-    );
+    const plan = await openFolders(project.root)
+      .then(({ planRoot }) => loadPlan(planRoot, { only: [BACKLOG] })).catch(() => undefined);
     return { ...project, open: plan?.items.size };
   };
   return {

@@ -10,6 +10,7 @@ import { ARCHIVE_FOLDER, BACKLOG, TAGS_FILE, VIEWS_FILE } from "../../plan/forma
 import { configFolder } from "../../store/lists/projects.ts";
 import { signatureOf } from "../../store/plan/load.ts";
 import { foldersOf } from "../../store/plan/location.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import type { Topic } from "../protocol.ts";
 
 /** Lets a write's several renames arrive as one change. */
@@ -59,12 +60,18 @@ export function watchProjects(
     if (changed.length > 0) listener(changed);
   };
   const watchers = [
-    ...new Set(roots.flatMap((root) => Object.values(attempt(() => foldersOf(root)) ?? {}))),
+    ...new Set(roots.flatMap((root) => [root, attempt(() => foldersOf(root).planRoot) ?? root])),
   ].flatMap((root) => WATCHED.map((folder) => join(root, folder)))
     .map((folder) =>
       attempt(() => host.watch(folder, () => settling ??= setTimeout(check, SETTLE_MS)))
     );
-  const polling = setInterval(check, POLL_MS);
+  let following: Promise<unknown> | undefined;
+  const polling = setInterval(() => {
+    check();
+    // A shared plan is fetched whenever it grows old, and its files then change like any others.
+    following ??= Promise.allSettled(roots.map((root) => openFolders(root)))
+      .finally(() => following = undefined);
+  }, POLL_MS);
   return () => {
     clearInterval(polling);
     clearTimeout(settling);

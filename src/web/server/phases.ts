@@ -4,12 +4,12 @@ import { countSteps, phaseOfStep, type Row } from "../../plan/progress/progress.
 import { citedIds, rowsByPhase, stepsWithoutRow } from "../../plan/progress/steps.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { foldersOf } from "../../store/plan/location.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import type { PlannedPhase, Project } from "../protocol.ts";
 
 /** The active phases in their order, then the finished ones, the latest first, then rows of no phase. */
 export async function readPhases({ root }: Project): Promise<PlannedPhase[]> {
-  const plan = await loadPlan(foldersOf(root).planRoot);
+  const plan = await loadPlan((await openFolders(root)).planRoot);
   const { activePhases } = overviewOf(plan);
   const finished = plan.phaseArchives.flatMap((file) => file.progress.phases).reverse();
   const groups = [

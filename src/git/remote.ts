@@ -1,0 +1,114 @@
+/** Fetching and pushing one branch, within a time limit and without asking for a password. */
+import type { RunResult } from "../host/host.ts";
+import { host } from "../host/mod.ts";
+import { git, gitLines, resolveCommit } from "./run.ts";
+
+export interface Connection {
+  /** A folder of the clone. */
+  top: string;
+  remote: string;
+  timeoutMs: number;
+  /** Whether git may ask for a password, if there is a terminal to ask on. */
+  mayAsk?: boolean;
+}
+
+/** `refused`: the remote answered no. `silent`: the time ran out. */
+export interface RemoteFailure {
+  failure: "refused" | "unreachable" | "silent";
+  /** What git or the remote said. */
+  message: string;
+}
+
+const UNATTENDED = {
+  GIT_TERMINAL_PROMPT: "0",
+  GCM_INTERACTIVE: "never",
+  SSH_ASKPASS_REQUIRE: "never",
+};
+const NEEDS_LOGIN =
+  /could not read (?:Username|Password)|Permission denied \(|Host key verification failed/;
+const DENIED =
+  /denied|Authentication failed|error: 40[13]|not (?:allowed|authorized|enabled)|read.only/i;
+/** How a remote says that another push held or moved the branch at that moment. */
+const LOST_RACE =
+  /^!.*\[rejected\]|cannot lock ref|failed to (?:lock|update ref)|incorrect old value|reference already exists/m;
+
+/** Fetches the branch into the ref `into`. Its tip is absent if the remote has no such branch. */
+export async function fetchBranch(
+  connection: Connection,
+  { branch, into, options = [] }: { branch: string; into: string; options?: string[] },
+): Promise<{ tip: string | undefined } | RemoteFailure> {
+  const result = await talk(connection, [
+    ...["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"],
+    ...["--no-prune", "--refmap=", ...options, connection.remote, `+refs/heads/${branch}:${into}`],
+  ]);
+  if (result.code === 0) return { tip: await resolveCommit(connection.top, into) };
+  return /couldn't find remote ref/i.test(result.stderr) ? { tip: undefined } : failureOf(result);
+}
+
+/**
+ * Moves the branch to `commit`, only if it is still at `from`. A plain push would also bring back a
+ * branch that was deleted, or undo a reset.
+ */
+export async function pushCommit(
+  connection: Connection,
+  { branch, commit, from = "" }: { branch: string; commit: string; from: string | undefined },
+): Promise<"pushed" | RemoteFailure | { failure: "overtaken"; message: string }> {
+  const ref = `refs/heads/${branch}`;
+  const result = await talk(connection, [
+    ...["push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"],
+    ...[`--force-with-lease=${ref}:${from}`, connection.remote, `${commit}:${ref}`],
+  ]);
+  if (result.code === 0) return "pushed";
+  const failure = failureOf(result);
+  if (LOST_RACE.test(result.stdout + result.stderr)) return { ...failure, failure: "overtaken" };
+  const reason = /^!.*\[remote rejected\] \((.*)\)/m.exec(result.stdout)?.[1];
+  if (reason === undefined) return failure;
+  return { failure: "refused", message: `${failure.message}\n${reason}`.trim() };
+}
+
+/** The branch that the remote's HEAD names, as the clone remembers it or else the remote says. */
+export async function defaultBranch(connection: Connection): Promise<string | undefined> {
+  const tracking = `refs/remotes/${connection.remote}/`;
+  const [known] = await gitLines(connection.top, "symbolic-ref", "--quiet", `${tracking}HEAD`);
+  if (known) return known.slice(tracking.length);
+  const { stdout } = await talk(connection, ["ls-remote", "--symref", connection.remote, "HEAD"]);
+  return /^ref: refs\/heads\/(\S+)/.exec(stdout)?.[1];
+}
+
+/** The clone's remotes, and the one that its `stepwell.remote` setting prefers, as in a fork. */
+export async function remotesOf(top: string): Promise<{ names: string[]; preferred?: string }> {
+  const lines = await gitLines(
+    top,
+    "config",
+    "--get-regexp",
+    "^(remote\\..*\\.url|stepwell\\.remote)$",
+  );
+  const all = (pattern: RegExp) => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
+  return {
+    names: [...new Set(all(/^remote\.(\S+)\.url /))],
+    preferred: all(/^stepwell\.remote (.+)/).at(-1),
+  };
+}
+
+async function talk({ top, timeoutMs, mayAsk }: Connection, args: string[]): Promise<RunResult> {
+  // The messages are matched, so they must be English.
+  const place = { cwd: top, env: { LC_ALL: "C" } };
+  const result = await git({ ...place, env: { ...place.env, ...UNATTENDED }, timeoutMs }, ...args);
+  const asks = mayAsk && result.code !== 0 && NEEDS_LOGIN.test(result.stderr) &&
+    host.stdinIsTerminal() && host.stderr.isTerminal();
+  return asks ? await git(place, ...args) : result;
+}
+
+function failureOf({ stderr, timedOut }: RunResult): RemoteFailure {
+  if (timedOut) return { failure: "silent", message: "it did not answer in time" };
+  const message = stderr.split(/[\r\n]+/).map((line) => line.trim())
+    .filter((line) =>
+      /\w/.test(line) &&
+      !/^(?:hint:|remote:$|error: failed to push|Please make sure|and the repository)/.test(line)
+    )
+    .join("\n")
+    // A URL may hold a token.
+    .replace(/\/\/[^/@\s]+@/g, "//");
+  const isRefused = NEEDS_LOGIN.test(stderr) || DENIED.test(stderr);
+  return { failure: isRefused ? "refused" : "unreachable", message };
+}

@@ -1,0 +1,79 @@
+import { nativePath } from "../../host/mod.ts";
+import { requirePlan } from "../../store/plan/load.ts";
+import { openFolders } from "../../store/shared/open.ts";
+import { problemError } from "../../store/shared/problems.ts";
+import { type TeamStatus, teamStatus } from "../../team/status.ts";
+import { defineOperation } from "../operation.ts";
+import { flag } from "../params.ts";
+import { ageText } from "../shared_plan.ts";
+import { plural, type Style } from "../style.ts";
+
+export type TeamStatusResult = { shared: false; folder: string } | ({ shared: true } & TeamStatus);
+
+export const operation = defineOperation({
+  summary: "Show where the shared plan is, how fresh it is, what is unsent and what waits to land.",
+  examples: ["stepwell team status", "stepwell team status --fetch --json"],
+  effect: "read",
+  sharing: "own",
+  params: { fetch: flag("Ask the remote even if the copy is fresh") },
+
+  async run({ fetch }, context): Promise<TeamStatusResult> {
+    const { codeRoot, planRoot, shared } = fetch
+      ? await openFolders(context.codeRoot, { maxAgeMs: 0 })
+      : context;
+    if (shared) return { shared: true, ...await teamStatus(codeRoot, shared) };
+    requirePlan(planRoot, []);
+    return { shared: false, folder: nativePath(planRoot) };
+  },
+
+  render(result, style) {
+    if (!result.shared) {
+      return "The plan travels with the code. `stepwell team init` shares it through the remote.";
+    }
+    const { branch, remote, folder, unsent, conflicts, waiting, renumbered } = result;
+    const rows = [
+      ["Branch", `${branch} of ${remote}`],
+      ["Folder", style.path(folder)],
+      ["Fetched", ageText(result.ageSeconds)],
+      ["State", stateText(result, style)],
+    ];
+    const list = (heading: string, lines: string[][]) =>
+      lines.length > 0 ? [`${style.bold(heading)}\n${style.table(lines, { indent: 2 })}`] : [];
+    return [
+      rows.map(([label, text]) => `${style.dim(label!.padEnd(7))}  ${text}`).join("\n"),
+      ...list("Unsent", unsent.map((subject) => [subject])),
+      ...list("Conflicts", conflicts.map(({ id, file }) => [style.cyan(id), style.path(file)])),
+      ...list(
+        "Waiting to land",
+        waiting.map((
+          { id, title, branch, commit },
+        ) => [style.cyan(id), title, style.dim(`${branch} at ${commit.slice(0, 7)}`)]),
+      ),
+      ...list("Renumbered", renumbered.map(({ from, to }) => [`${from} is now ${to}`])),
+      ...result.hasOldEdits
+        ? ["This branch has edited its old copy of the plan; see `stepwell team sync`."]
+        : [],
+    ].join("\n\n");
+  },
+});
+
+function stateText(status: TeamStatus, style: Style): string {
+  const { state, problem, unsent, conflicts } = status;
+  if (state === "left") {
+    return style.yellow("the plan has moved back into the code; pull the trunk");
+  }
+  if (problem) {
+    const { message, hint } = problemError(status, problem);
+    return state === "offline"
+      ? `${style.yellow("offline")}: ${problem.message?.split("\n")[0]}`
+      : `${style.red(message)}\n${hint}`;
+  }
+  if (state === "conflicts") {
+    return style.yellow(`${plural(conflicts.length, "conflict")} to settle`);
+  }
+  return state === "unsent"
+    ? `${
+      style.yellow(`${plural(unsent.length, "change")} unsent`)
+    }; the next write or \`stepwell team sync\` sends that`
+    : style.green("in step");
+}

@@ -1,0 +1,128 @@
+import { actorOf } from "../../project/actor.ts";
+import { type TeamStatus, teamStatus } from "../../team/status.ts";
+import { type Synced, syncPlan } from "../../team/sync.ts";
+import { defineOperation } from "../operation.ts";
+import { choice, flag, list, optional, text } from "../params.ts";
+import { writeParams } from "../plan_params.ts";
+import { plural } from "../style.ts";
+import { requireShared } from "./common.ts";
+
+export type TeamSyncResult =
+  & { applied: boolean; dryRun: boolean; recover?: string; settled?: readonly string[] }
+  & Synced
+  & Pick<TeamStatus, "waiting" | "conflicts" | "renumbered">;
+
+export const operation = defineOperation({
+  summary: "Send what is waiting, fetch, and archive the items whose code has landed.",
+  details: "An item has landed once the code that it was done with is on the remote's trunk, by " +
+    "merge, rebase or squash, or once a commit there says `Closes H2`. A preview fetches too.",
+  examples: [
+    "stepwell team sync --apply",
+    "stepwell team sync --verify --apply",
+    "stepwell team sync --settled H2 --apply",
+  ],
+  effect: "write",
+  sharing: "own",
+  params: {
+    verify: flag("Run the checks of landed items that lack a proof"),
+    takeEdits: flag("Take in what this branch has edited in its copy from before `team init`"),
+    settled: optional(
+      list(text("Drop the set-aside edits of these items", { placeholder: "IDS" }), {
+        commas: true,
+      }),
+    ),
+    recover: optional(choice(
+      "After a force-push or deletion. merge: add what only this copy has; remote: take the branch as it is",
+      { values: ["merge", "remote"], only: "cli" },
+    )),
+    dryRun: writeParams.dryRun,
+  },
+
+  async run(input, context): Promise<TeamSyncResult> {
+    const plan = requireShared(context);
+    const { name: actor } = await actorOf(context);
+    const synced = await syncPlan(plan, { ...input, actor }, context);
+    const { waiting, conflicts, renumbered } = await teamStatus(context.codeRoot, plan);
+    const landed = new Set([...synced.archived, ...synced.held].map(({ id }) => id));
+    const applied = input.dryRun === false;
+    return {
+      applied,
+      dryRun: !applied,
+      recover: input.recover,
+      settled: input.settled,
+      ...synced,
+      waiting: waiting.filter(({ id }) => !landed.has(id)),
+      conflicts,
+      renumbered,
+    };
+  },
+
+  awaitsApply: ({ sent, archived, held, oldEdits, recover, settled }) =>
+    sent.length + archived.length + held.length > 0 || !!(oldEdits?.taken || recover || settled),
+
+  render(result, style) {
+    const { applied, sent, oldEdits, replaced } = result;
+    const did = (past: string, future: string) => applied ? `${style.green("✓")} ${past}` : future;
+    const note = (text: string) => `${style.yellow("note:")} ${text}`;
+    const files = oldEdits?.files.join(" ");
+    const deeds = [
+      ...result.recover === "remote"
+        ? [
+          did(
+            `Took the branch as it is; the commit ${
+              replaced?.slice(0, 12)
+            } keeps this copy's former files`,
+            "Replace this copy with the branch",
+          ),
+        ]
+        : result.recover
+        ? [did("Merged this copy into the branch", "Merge this copy into the branch")]
+        : [],
+      ...oldEdits?.taken
+        ? [
+          did(`Took in this branch's edits of ${files}`, `Take in this branch's edits of ${files}`),
+        ]
+        : [],
+      ...result.settled?.map((id) =>
+        did(`Dropped the set-aside edit of ${id}`, `Drop the set-aside edit of ${id}`)
+      ) ?? [],
+      ...sent.length > 0
+        ? [
+          `${did("Sent", "Send")} ${plural(sent.length, "change")}`,
+          ...sent.map((subject) => `  ${style.dim(subject)}`),
+        ]
+        : [],
+      ...result.archived.map(({ id, title, commit }) =>
+        `${did("Archived", "Archive")} ${style.cyan(id)}: ${title} ${
+          style.dim(`(landed in ${commit.slice(0, 7)})`)
+        }`
+      ),
+    ];
+    return [
+      ...deeds.length > 0 ? deeds : [`${style.green("✓")} In step with the remote`],
+      ...result.held.map(({ id, reason }) => note(`${id} has landed, but stays open: ${reason}.`)),
+      ...result.held.some(({ reason }) => reason!.includes("check"))
+        ? ["  On the latest trunk, `stepwell team sync --verify --apply` runs the checks."]
+        : [],
+      ...result.renumbered.map(({ from, to }) => note(`Your provisional ${from} is now ${to}.`)),
+      ...result.conflicts.map(({ id, file }) =>
+        note(`Two edits of ${id} conflict; both are in ${style.path(file)}.`)
+      ),
+      ...oldEdits && !oldEdits.taken
+        ? [note(`This branch has edited its old ${files}. Add --take-edits to take that in.`)]
+        : [],
+      ...oldEdits?.taken && applied && oldEdits.restoreFrom
+        ? [
+          note(
+            `So that this branch merges cleanly, run \`git restore --source ${
+              oldEdits.restoreFrom.slice(0, 12)
+            } -- ${files}\` and commit.`,
+          ),
+        ]
+        : [],
+      ...result.waiting.length > 0
+        ? [style.dim(`Waiting to land: ${result.waiting.map(({ id }) => id).join(", ")}`)]
+        : [],
+    ].join("\n");
+  },
+});

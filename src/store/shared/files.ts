@@ -1,0 +1,82 @@
+/** The files of a shared plan: on its branch, and in a folder. */
+import { isMergedFile } from "../../git/snapshots.ts";
+import { host, sha256 } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { changeBetween, type FileChange } from "../../markdown/edit.ts";
+import { EXTRA_FILES } from "../../plan/format/paths.ts";
+import type { Snapshot } from "../../plan/merge/plan_merge.ts";
+import { planPaths } from "../plan/load.ts";
+
+/** Has one file for each edit that was set aside. */
+export const CONFLICTS_FOLDER = "conflicts";
+/** Marks the branch as a plan's. */
+export const BRANCH_FILE = ".stepwell/branch.json";
+
+export interface BranchFacts {
+  version: 1;
+  /** The project's path in the repository. */
+  project: string;
+  /** The code's commit when the plan left it. */
+  from?: string;
+  /** Of the plan's files at that moment, which may not have been committed. */
+  digest?: string;
+  /** Set once the plan has gone back to the code. */
+  hasLeft?: boolean;
+}
+
+export function isConflictFile(path: string): boolean {
+  return /^conflicts\/\w[\w.-]*\.md$/.test(path);
+}
+
+export function isSharedFile(path: string): boolean {
+  return (isMergedFile(path) && !/[\\\p{Cc}]/u.test(path)) || path === BRANCH_FILE ||
+    isConflictFile(path);
+}
+
+/** The plan with its tags and views, as a folder of the code may have it. */
+export function readPlanFiles(root: string): Map<string, string> {
+  return readAll(root, [...planPaths(root), ...EXTRA_FILES]);
+}
+
+export function readCopy(folder: string): Map<string, string> {
+  const conflicts = host.readFolder(join(folder, CONFLICTS_FOLDER))
+    .map(({ name }) => `${CONFLICTS_FOLDER}/${name}`).filter(isConflictFile);
+  return new Map([...readPlanFiles(folder), ...readAll(folder, [BRANCH_FILE, ...conflicts])]);
+}
+
+export function branchFacts(text: string | undefined): BranchFacts | undefined {
+  try {
+    return text ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function changesBetween(before: Snapshot, after: Snapshot, description = ""): FileChange[] {
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((path) => before.get(path) !== after.get(path))
+    .map((path) =>
+      changeBetween({ path, description, before: before.get(path), after: after.get(path) })
+    );
+}
+
+export function withChanges(files: Snapshot, changes: readonly FileChange[]): Map<string, string> {
+  const changed = new Map(files);
+  for (const { path, after } of changes) {
+    if (after === undefined) changed.delete(path);
+    else changed.set(path, after);
+  }
+  return changed;
+}
+
+export function digestOf(files: Snapshot): Promise<string> {
+  return sha256([...files.keys()].sort().map((path) => `${path}\0${files.get(path)}\0`).join(""));
+}
+
+function readAll(root: string, paths: readonly string[]): Map<string, string> {
+  return new Map(paths.flatMap((path) => {
+    const text = readText(join(root, path));
+    return text === undefined ? [] : [[path, text]];
+  }));
+}

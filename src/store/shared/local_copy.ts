@@ -1,0 +1,238 @@
+/** A clone's copy of the shared plan, while its lock is held. */
+import { StepwellError } from "../../base/error.ts";
+import {
+  commonCommit,
+  currentUser,
+  isAncestor,
+  listCommits,
+  makeCommits,
+  type NewCommit,
+  type Person,
+  readTree,
+  setRef,
+} from "../../git/bare_commits.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
+import { readText } from "../../host/text_file.ts";
+import { changeBetween, type FileChange } from "../../markdown/edit.ts";
+import { refuseConflicts } from "../../plan/edit/revision.ts";
+import { BACKLOG, PLAN_FILES } from "../../plan/format/paths.ts";
+import type { Snapshot } from "../../plan/merge/plan_merge.ts";
+import type { UnattendedMerge } from "../../plan/merge/unattended.ts";
+import { historyEntries, historyPath, readRecord } from "../journal/history.ts";
+import type { RecordFacts } from "../journal/journal.ts";
+import { type Commit, transactHere } from "../journal/transaction.ts";
+import { readPlan } from "../plan/load.ts";
+import type { SharedPlan } from "../sharing.ts";
+import {
+  BRANCH_FILE,
+  branchFacts,
+  changesBetween,
+  digestOf,
+  isSharedFile,
+  readCopy,
+} from "./files.ts";
+import { freeRef, type Patience, Remote } from "./remote.ts";
+import { type CopyState, type Problem, readState, STATE_FILE, type Version } from "./state.ts";
+
+const RENUMBERINGS_KEPT = 50;
+
+export function withLocalCopy<T>(
+  plan: SharedPlan,
+  patience: Patience,
+  action: (copy: LocalCopy) => Promise<T>,
+): Promise<T> {
+  host.makeFolder(plan.folder);
+  return transactHere(plan.folder, (commit) => action(new LocalCopy(plan, patience, commit)));
+}
+
+export class LocalCopy {
+  readonly plan: SharedPlan;
+  readonly remote: Remote;
+  state: CopyState;
+  readonly #top: string;
+  readonly #commit: Commit;
+  #user: Promise<Person> | undefined;
+
+  constructor(plan: SharedPlan, patience: Patience, commit: Commit) {
+    this.plan = plan;
+    this.remote = new Remote(plan, patience);
+    this.state = readState(plan);
+    this.#top = plan.repository.top;
+    this.#commit = commit;
+    this.#settleWriting();
+  }
+
+  save(news: Partial<CopyState>): void {
+    this.state = { ...this.state, ...news };
+    replaceFile(join(this.plan.folder, STATE_FILE), JSON.stringify(this.state), { flush: true });
+  }
+
+  filesAt(commit: string): Promise<Map<string, string>> {
+    return readTree(this.#top, commit, isSharedFile);
+  }
+
+  /** Makes commits, by default on the head, and moves nothing. */
+  async makeCommits(
+    commits: readonly NewCommit[],
+    parent: string | undefined = this.state.head?.commit,
+  ): Promise<string> {
+    const user = await (this.#user ??= currentUser(this.#top));
+    return await makeCommits(this.#top, commits, { parent, user, ref: freeRef(this.plan, "head") });
+  }
+
+  /** Stores files as a commit without a parent, under a ref of this name. */
+  async keep(name: string, files: Snapshot, message = name): Promise<string> {
+    const user = await (this.#user ??= currentUser(this.#top));
+    const ref = freeRef(this.plan, name.replace(/\W/g, "-"));
+    return await makeCommits(this.#top, [{ message, files: changesBetween(new Map(), files) }], {
+      parent: undefined,
+      user,
+      ref,
+    });
+  }
+
+  /** Makes an unsent commit of any hand edits. Gives the files, which are then the head's. */
+  async gather(): Promise<Snapshot> {
+    const files = readCopy(this.plan.folder);
+    const { head } = this.state;
+    const digest = await digestOf(files);
+    if (!head || digest === head.digest) return files;
+    refuseConflicts(readPlan(this.plan.folder, { lenient: true }));
+    const before = await this.filesAt(head.commit);
+    // A slip with `rm` or an editor's failed save must not empty everyone's plan.
+    const lost = [...PLAN_FILES, BRANCH_FILE].filter((path) =>
+      !files.get(path) && before.get(path)
+    );
+    if (lost.length > 0) {
+      const restored = new Map([
+        ...files,
+        ...lost.map((path) => [path, before.get(path)!] as const),
+      ]);
+      this.#replace(changesBetween(files, restored), {});
+      return await this.gather();
+    }
+    const changes = changesBetween(before, files);
+    const message = `edit ${changes.map(({ path }) => path).join(", ")} by hand`;
+    const commit = changes.length > 0
+      ? await this.makeCommits([{ message, files: changes }])
+      : head.commit;
+    this.save({ head: { commit, digest } });
+    return files;
+  }
+
+  /** Fetches, and puts what is unsent on top of the remote's tip. Gives what prevents that. */
+  async pull(known?: { tip: string | undefined }): Promise<Problem | undefined> {
+    const fetched = known ?? await this.remote.fetch();
+    const problem = "kind" in fetched ? fetched : await this.#follow(fetched.tip);
+    const now = Date.now();
+    this.save({ askedAt: now, problem, ...!problem && { fetchedAt: now } });
+    return problem;
+  }
+
+  /** Makes the files those of `tip`, with the changes that the head has made since `fork`. */
+  async rebase(tip: string, fork: string | undefined): Promise<void> {
+    const ours = await this.gather();
+    const head = this.state.head?.commit;
+    const { theirs, hasLeft } = await this.#planAt(tip);
+    if (!head || fork === head) {
+      return await this.moveTo(tip, [ours, theirs], { base: tip, hasLeft });
+    }
+    if (fork === tip) return this.save({ base: tip });
+
+    const { replay } = await import("./replay.ts");
+    const base = fork ? await this.filesAt(fork) : new Map();
+    const unsent = await listCommits(this.#top, head, ...fork ? [`^${fork}`] : []);
+    const merge = await replay(this.#top, unsent, { base, ours, theirs });
+    const commit = merge.commits.length > 0 ? await this.makeCommits(merge.commits, tip) : tip;
+    await this.moveTo(commit, [ours, merge.files], { base: tip, hasLeft, ...this.newsOf(merge) });
+  }
+
+  /** Makes the files those of `tip`, whatever they were. Gives a commit that keeps the old ones. */
+  async resetTo(tip: string): Promise<string> {
+    const ours = readCopy(this.plan.folder);
+    const { theirs, hasLeft } = await this.#planAt(tip);
+    const kept = await this.keep(`replaced-${Date.now()}`, ours);
+    await this.moveTo(tip, [ours, theirs], { base: tip, hasLeft });
+    return kept;
+  }
+
+  /** What the user must hear of a merge. */
+  newsOf({ renames, clashes }: UnattendedMerge): Partial<CopyState> {
+    const at = Date.now();
+    const renumbered = Array.from(renames, ([from, to]) => ({ from, to, at }));
+    const subjects = [...new Set(clashes.map(({ subject }) => subject))];
+    return {
+      renumbered: [...this.state.renumbered ?? [], ...renumbered].slice(-RENUMBERINGS_KEPT),
+      ...subjects.length > 0 && { clashed: { subjects, at } },
+    };
+  }
+
+  /** Changes the files and the head as one. It is no write of this clone's, so `undo` skips it. */
+  async moveTo(
+    commit: string,
+    [before, after]: [Snapshot, Snapshot],
+    news: Partial<CopyState> = {},
+  ): Promise<void> {
+    const head = { commit, digest: await digestOf(after) };
+    this.#replace(changesBetween(before, after), { ...news, head });
+  }
+
+  /** Makes a write's changes, after which the files hold `version`. Gives its entry for `undo`. */
+  write(
+    changes: readonly FileChange[],
+    facts: RecordFacts,
+    version?: Version,
+  ): number | undefined {
+    if (!version) return this.#commit(changes, facts);
+    const entry = (historyEntries(this.plan.folder).at(-1) ?? 0) + 1;
+    this.save({ writing: { ...version, entry, summary: facts.summary } });
+    this.#commit(changes, facts);
+    this.#settleWriting();
+    return entry;
+  }
+
+  async #planAt(tip: string): Promise<{ theirs: Snapshot; hasLeft: boolean | undefined }> {
+    const theirs = await this.filesAt(tip);
+    if (!theirs.has(BACKLOG) || !theirs.has(BRANCH_FILE)) throw noPlanOn(this.plan);
+    return { theirs, hasLeft: branchFacts(theirs.get(BRANCH_FILE))?.hasLeft };
+  }
+
+  #settleWriting(): void {
+    if (!this.state.writing) return;
+    const { entry, summary, ...version } = this.state.writing;
+    const isWritten = readRecord(historyPath(this.plan.folder, entry))?.summary === summary;
+    this.save({ writing: undefined, ...isWritten && { head: version } });
+  }
+
+  async #follow(tip: string | undefined): Promise<Problem | undefined> {
+    const { base, head } = this.state;
+    if (tip !== undefined && tip === base) return undefined;
+    if (tip === undefined || (base && !await isAncestor(this.#top, base, tip))) {
+      // No other ref may be left that keeps this copy's history.
+      if (head) await setRef(this.#top, freeRef(this.plan, "head"), head.commit);
+      return { kind: tip ? "rewritten" : "deleted" };
+    }
+    // A push whose reply was lost is part of the tip, and so is not replayed.
+    const isInStep = !head || head.commit === base;
+    await this.rebase(tip, isInStep ? base : await commonCommit(this.#top, head.commit, tip));
+    return undefined;
+  }
+
+  #replace(changes: readonly FileChange[], news: Partial<CopyState>): void {
+    const state = { ...this.state, ...news };
+    const before = readText(join(this.plan.folder, STATE_FILE));
+    const after = JSON.stringify(state);
+    const ofState = changeBetween({ path: STATE_FILE, description: "", before, after });
+    this.#commit([...changes, ofState], { summary: "follow the remote", transient: true });
+    this.state = state;
+  }
+}
+
+function noPlanOn({ branch }: SharedPlan): StepwellError {
+  return new StepwellError("NO_PLAN_ON_BRANCH", `the branch ${branch} holds no shared plan`, {
+    hint: `Nothing was overwritten. Restore ${BACKLOG} and ${BRANCH_FILE} on that branch, or ` +
+      "correct the branch's name in .stepwell/config.json.",
+  });
+}

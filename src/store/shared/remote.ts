@@ -1,0 +1,73 @@
+/** The plan's branch on the remote, as one command talks to it. */
+import { quote, StepwellError } from "../../base/error.ts";
+import { type Connection, fetchBranch, pushCommit, remotesOf } from "../../git/remote.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import type { SharedPlan } from "../sharing.ts";
+import { type Problem, refOf } from "./state.ts";
+
+/** For a remote that has answered, and for commands whose whole job is to talk to it. */
+export const PATIENTLY = { timeoutMs: 60_000, mayAsk: true };
+
+export type Patience = Pick<Connection, "timeoutMs" | "mayAsk">;
+
+export class Remote {
+  readonly #plan: SharedPlan;
+  readonly #patience: Patience;
+  #name: Promise<string> | undefined;
+
+  constructor(plan: SharedPlan, patience: Patience) {
+    this.#plan = plan;
+    this.#patience = { ...patience };
+  }
+
+  async connection(): Promise<Connection> {
+    const remote = await (this.#name ??= remoteName(this.#plan));
+    return { top: this.#plan.repository.top, remote, ...this.#patience };
+  }
+
+  /** Fetches the plan's branch, or another. The caller holds the lock. */
+  async fetch(
+    { branch = this.#plan.branch, as = "remote", options = [] as string[] } = {},
+  ): Promise<{ tip: string | undefined } | Problem> {
+    const into = freeRef(this.#plan, as);
+    const fetched = await fetchBranch(await this.connection(), { branch, into, options });
+    if ("failure" in fetched) {
+      const kind = fetched.failure === "refused" ? "refused" : "unreachable";
+      return { kind, message: fetched.message };
+    }
+    this.#patience.timeoutMs = PATIENTLY.timeoutMs;
+    return fetched;
+  }
+
+  async push(commit: string, from: string | undefined): ReturnType<typeof pushCommit> {
+    const { branch } = this.#plan;
+    const pushed = await pushCommit(await this.connection(), { branch, commit, from });
+    if (pushed === "pushed" || pushed.failure === "overtaken") {
+      this.#patience.timeoutMs = PATIENTLY.timeoutMs;
+    } else if (pushed.failure === "silent") this.#patience.timeoutMs /= 2;
+    return pushed;
+  }
+}
+
+/** A ref to write. Only the holder of the lock does that, so a lock of git's is a killed one's. */
+export function freeRef(plan: SharedPlan, name: string): string {
+  const ref = refOf(plan, name);
+  host.remove(join(plan.repository.commonFolder, `${ref}.lock`));
+  return ref;
+}
+
+/** Only a remote of the clone will do: git would take any other name for a folder to push into. */
+async function remoteName({ repository, remote }: SharedPlan): Promise<string> {
+  const { names, preferred } = await remotesOf(repository.top);
+  const name = preferred ?? (names.length === 1 ? names[0]! : remote);
+  if (names.includes(name)) return name;
+  throw unknownRemote(name);
+}
+
+export function unknownRemote(name: string): StepwellError {
+  return new StepwellError("UNKNOWN_REMOTE", `this clone has no remote ${quote(name)}`, {
+    hint: `Add it with \`git remote add ${name} URL\`, or name the one that has the plan with ` +
+      "`git config stepwell.remote NAME`.",
+  });
+}

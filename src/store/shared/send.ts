@@ -1,0 +1,94 @@
+/** Pushing, and finding out what became of a push. */
+import { StepwellError } from "../../base/error.ts";
+import { isAncestor } from "../../git/bare_commits.ts";
+import type { LocalCopy } from "./local_copy.ts";
+import { leftError, problemError } from "./problems.ts";
+import { hasUnsent, type Problem } from "./state.ts";
+
+const GIVE_UP_MS = 180_000;
+/** How often a push may fail although the branch stands still and can be fetched. */
+const FAILURES_ALLOWED = 4;
+/** The longest pause, as a multiple of the time that one attempt takes. */
+const WIDEST_PAUSE = 12;
+
+/** One command's attempts to push. */
+export class Sender {
+  readonly #copy: LocalCopy;
+  readonly #startedAt = performance.now();
+  #losses = 0;
+  #failures = 0;
+  #quickestMs = Infinity;
+
+  constructor(copy: LocalCopy) {
+    this.#copy = copy;
+  }
+
+  /**
+   * Pushes a commit that descends from the base. After `again`, the caller pulls and tries anew.
+   * After a problem that is `unreachable`, the push may or may not have arrived.
+   */
+  async push(commit: string): Promise<"pushed" | "again" | Problem> {
+    const copy = this.#copy;
+    const { base, hasLeft } = copy.state;
+    if (hasLeft) throw leftError();
+    copy.save({ askedAt: undefined });
+    const started = performance.now();
+    const pushed = await copy.remote.push(commit, base);
+    this.#quickestMs = Math.min(this.#quickestMs, performance.now() - started);
+    if (pushed === "pushed") return pushed;
+    const { failure, message } = pushed;
+    if (failure === "refused") return this.#note({ kind: "refused", message });
+    if (failure === "overtaken") await this.#backOff();
+
+    const fetched = await copy.remote.fetch();
+    if ("kind" in fetched) return this.#note(fetched);
+    const { tip } = fetched;
+    const mayHaveArrived = tip && tip !== base;
+    if (mayHaveArrived && await isAncestor(copy.plan.repository.top, commit, tip)) return "pushed";
+    if (tip === base && ++this.#failures >= FAILURES_ALLOWED) {
+      return this.#note({ kind: failure === "overtaken" ? "refused" : "unreachable", message });
+    }
+    return await copy.pull(fetched) ?? "again";
+  }
+
+  /** Pushes what is unsent. Gives what prevents that. */
+  async sendAll(): Promise<Problem | undefined> {
+    const copy = this.#copy;
+    await copy.gather();
+    while (hasUnsent(copy.state)) {
+      const { commit } = copy.state.head!;
+      const outcome = await this.push(commit);
+      if (outcome === "pushed") this.arrived(commit);
+      else if (outcome !== "again") return outcome;
+    }
+    return undefined;
+  }
+
+  arrived(commit: string): void {
+    const now = Date.now();
+    this.#copy.save({ base: commit, askedAt: now, fetchedAt: now, problem: undefined });
+  }
+
+  #note(problem: Problem): Problem {
+    // A refused push says nothing about reading.
+    this.#copy.save(problem.kind === "refused" ? {} : { problem, askedAt: Date.now() });
+    return problem;
+  }
+
+  /** The first loss only shows that the copy was behind. Later ones show a crowd. */
+  async #backOff(): Promise<void> {
+    if (performance.now() - this.#startedAt > GIVE_UP_MS) {
+      throw new StepwellError("REMOTE_BUSY", "other writers kept coming first", {
+        hint: "Nothing was written. Try again; `stepwell batch` makes many changes as one.",
+      });
+    }
+    const widest = Math.min(2 ** this.#losses++ - 1, WIDEST_PAUSE) * 2 * this.#quickestMs;
+    if (widest > 0) await new Promise((resolve) => setTimeout(resolve, Math.random() * widest));
+  }
+}
+
+/** Fetches and pushes, or fails with the reason. */
+export async function exchange(copy: LocalCopy): Promise<void> {
+  const problem = await copy.pull() ?? await new Sender(copy).sendAll();
+  if (problem) throw problemError(copy.plan, problem);
+}

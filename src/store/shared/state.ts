@@ -1,0 +1,65 @@
+/** What a local copy knows of the remote. A read of a fresh copy needs no more than this. */
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import { LOCAL_FOLDER } from "../local_folder.ts";
+import type { SharedPlan } from "../sharing.ts";
+
+export const STATE_FILE = `${LOCAL_FOLDER}/shared.json`;
+
+/** A commit of the plan's branch, and the digest of its files. */
+export interface Version {
+  commit: string;
+  digest: string;
+}
+
+export interface Problem {
+  /** `stuck`: what was fetched cannot be merged with the files. */
+  kind: "unreachable" | "refused" | "rewritten" | "deleted" | "stuck";
+  /** What git or the remote said. */
+  message?: string;
+}
+
+export interface CopyState {
+  /** The remote's tip when it was last seen. */
+  base?: string;
+  /** What the files hold, but for hand edits. The commits from `base` to it are unsent. */
+  head?: Version;
+  /** Becomes `head` if the history has this entry. A kill may come between the two. */
+  writing?: Version & { entry: number; summary: string };
+  /** When the remote last gave its tip, in milliseconds. */
+  fetchedAt?: number;
+  /** When it was last asked. Absent while a push is under way, so the next command finds out. */
+  askedAt?: number;
+  problem?: Problem;
+  /** Whether the plan has gone back to the code. */
+  hasLeft?: boolean;
+  /** The last provisional IDs that had to change. */
+  renumbered?: { from: string; to: string; at: number }[];
+  /** When an edit was last set aside here, and what about. */
+  clashed?: { subjects: string[]; at: number };
+  /** By branch of the code: a commit of its old copy of the plan, when that was last taken in. */
+  taken?: Record<string, string>;
+}
+
+export function readState({ folder }: SharedPlan): CopyState {
+  try {
+    return JSON.parse(readText(join(folder, STATE_FILE)) ?? "{}");
+  } catch (error) {
+    if (error instanceof SyntaxError) return {};
+    throw error;
+  }
+}
+
+export function isFresh({ head, askedAt = -Infinity }: CopyState, maxAgeMs: number): boolean {
+  const age = Date.now() - askedAt;
+  return head !== undefined && age >= 0 && age < maxAgeMs;
+}
+
+export function hasUnsent({ base, head }: CopyState): boolean {
+  return head?.commit !== base;
+}
+
+/** The refs that keep the copy's commits. They are no branches, so `git branch` does not list them. */
+export function refOf({ branch }: SharedPlan, name: string): string {
+  return `refs/stepwell/${branch}/${name}`;
+}

@@ -1,0 +1,166 @@
+/**
+ * A write to a shared plan. The remote decides it: the changes are pushed first, and reach the
+ * local files only afterwards. If another writer came first, the write is planned again.
+ */
+import { StepwellError } from "../../base/error.ts";
+import type { FileChange } from "../../markdown/edit.ts";
+import type { RecordFacts } from "../journal/journal.ts";
+import type { SharedPlan } from "../sharing.ts";
+import { digestOf, isSharedFile, withChanges } from "./files.ts";
+import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
+import { leftError, problemError } from "./problems.ts";
+import { Sender } from "./send.ts";
+import { hasUnsent, type Problem } from "./state.ts";
+
+export interface SharedFacts extends RecordFacts {
+  /** Whether the write means nothing until the team has it, as a claim does. */
+  needsRemote?: boolean;
+}
+
+/** Writes all of `changes` or none. `isUnsent` says that only this clone has them so far. */
+export type PlanCommit = (
+  changes: readonly FileChange[],
+  facts: SharedFacts,
+) => Promise<{ entry: number | undefined; isUnsent?: boolean }>;
+
+export interface SharedOptions {
+  /** Keeps the write in this clone, without asking the remote. */
+  offline?: boolean;
+}
+
+/** Leaves an action that must start again on the newer files. */
+class Overtaken extends Error {}
+
+/** `action` may run several times, so it has no effect but through `commit`. */
+export function transactShared<T>(
+  plan: SharedPlan,
+  action: (commit: PlanCommit) => T | Promise<T>,
+  { offline = false }: SharedOptions = {},
+): Promise<T> {
+  const patience = { timeoutMs: plan.timeoutSeconds * 1000, mayAsk: true };
+  return withLocalCopy(plan, patience, async (copy) => {
+    const write = new SharedWrite(copy, offline);
+    while (true) {
+      try {
+        return await action((changes, facts) => write.commit(changes, facts));
+      } catch (error) {
+        if (error instanceof Overtaken) continue;
+        // What the plan refuses, it may allow as others have left it.
+        if (!(error instanceof StepwellError && await write.catchesUp())) throw error;
+      }
+    }
+  });
+}
+
+class SharedWrite {
+  readonly #copy: LocalCopy;
+  readonly #sender: Sender;
+  readonly #offline: boolean;
+  readonly #startedAt = Date.now();
+  #hasAsked = false;
+
+  constructor(copy: LocalCopy, offline: boolean) {
+    this.#copy = copy;
+    this.#sender = new Sender(copy);
+    this.#offline = offline;
+  }
+
+  /** Pulls, unless this write has talked to the remote. Gives whether that brought anything. */
+  async catchesUp(): Promise<boolean> {
+    if (this.#hasAsked || this.#offline) return false;
+    this.#hasAsked = true;
+    const { base } = this.#copy.state;
+    await this.#copy.pull();
+    return this.#copy.state.base !== base;
+  }
+
+  async commit(
+    changes: readonly FileChange[],
+    { needsRemote, ...facts }: SharedFacts,
+  ): ReturnType<PlanCommit> {
+    const copy = this.#copy;
+    const shared = changes.filter(({ path, before, after }) =>
+      before !== after && isSharedFile(path)
+    );
+    if (shared.length === 0) return await this.#commitUnshared(changes, facts);
+    if (copy.state.hasLeft) throw leftError();
+    if (!copy.state.head) throw problemError(copy.plan, copy.state.problem ?? { kind: "deleted" });
+    this.#refuseRenumbered(shared, facts.summary);
+    const files = await copy.gather();
+    if (shared.some(({ path, before }) => files.get(path) !== before)) throw new Overtaken();
+    const author = facts.actor ? { name: facts.actor } : undefined;
+    const [commit, digest] = await Promise.all([
+      copy.makeCommits([{ message: facts.summary, author, files: shared }]),
+      digestOf(withChanges(files, shared)),
+      this.#offline || copy.remote.connection(),
+    ]);
+    this.#hasAsked = true;
+    const outcome = this.#offline ? undefined : await this.#sender.push(commit);
+    if (outcome === "again") throw new Overtaken();
+    if (outcome !== "pushed") {
+      if (outcome && (needsRemote || outcome.kind !== "unreachable")) throw this.#refusal(outcome);
+      return { entry: copy.write(changes, facts, { commit, digest }), isUnsent: true };
+    }
+    try {
+      const entry = copy.write(changes, facts, { commit, digest });
+      this.#sender.arrived(commit);
+      return { entry };
+    } catch (error) {
+      if (!(error instanceof StepwellError) || error.code !== "STALE_PLAN") {
+        throw unfinished(facts, error);
+      }
+      // A file was saved by hand during the push. The change comes to it as any other's would.
+      await copy.pull({ tip: commit });
+      return { entry: undefined };
+    }
+  }
+
+  /** "Nothing to change" holds only on the latest plan. What waits is sent all the same. */
+  async #commitUnshared(
+    changes: readonly FileChange[],
+    facts: RecordFacts,
+  ): ReturnType<PlanCommit> {
+    if (await this.catchesUp()) throw new Overtaken();
+    const entry = this.#copy.write(changes, facts);
+    if (!this.#offline && !this.#copy.state.problem) await this.#sender.sendAll();
+    return { entry, isUnsent: hasUnsent(this.#copy.state) };
+  }
+
+  /** The caller meant the item that had this ID when the command began. */
+  #refuseRenumbered(changes: readonly FileChange[], summary: string): void {
+    const moves = this.#copy.state.renumbered?.filter(({ at }) => at >= this.#startedAt) ?? [];
+    const lines = (text = "") => text.split("\n");
+    const written = moves.length === 0 ? [] : changes.flatMap(({ before, after }) => {
+      const old = new Set(lines(before));
+      return lines(after).filter((line) => !old.has(line));
+    });
+    const named = new Set([summary, ...written].join("\n").match(/\b[A-Z]\d+\b/g));
+    const move = moves.find(({ from }) => named.has(from));
+    if (move) throw renumberedError(move);
+  }
+
+  #refusal(problem: Problem): StepwellError {
+    const error = problemError(this.#copy.plan, problem);
+    return problem.kind !== "unreachable" ? error : new StepwellError(error.code, error.message, {
+      hint: "Only the remote can grant a claim. If this one got through after all, the next " +
+        "command shows it. With --offline it is kept here, and someone else may take the item too.",
+    });
+  }
+}
+
+function renumberedError({ from, to }: { from: string; to: string }): StepwellError {
+  return new StepwellError("RENUMBERED", `your provisional ${from} is now ${to}`, {
+    hint: `Nothing else was written. Run the command again with ${to}, or with ${from} if you ` +
+      "mean the item that someone else added.",
+    data: { from, to },
+  });
+}
+
+function unfinished({ summary }: RecordFacts, error: unknown): StepwellError {
+  const message = `"${summary}" is pushed, but the local copy lacks it: ${
+    (error as Error).message
+  }`;
+  return new StepwellError("WRITE_UNFINISHED", message, {
+    hint: "Do not repeat it. Remove the cause, and the next stepwell command fetches it.",
+  });
+}

@@ -1,0 +1,116 @@
+/** Whether a project's plan is shared, and where. It reads a few small files and starts no git. */
+import { StepwellError } from "../base/error.ts";
+import { findRepository, hasRef, type Repository, sharedFolder } from "../git/repository.ts";
+import { host, nativePath } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+
+export const CONFIG_FILE = ".stepwell/config.json";
+export const DEFAULT_SETTINGS = {
+  remote: "origin",
+  branch: "stepwell/plan",
+  maxAgeSeconds: 30,
+  timeoutSeconds: 4,
+};
+
+const USUAL_REF = `refs/remotes/${DEFAULT_SETTINGS.remote}/${DEFAULT_SETTINGS.branch}`;
+
+/** The `team` of the config file. */
+export interface TeamSettings {
+  remote: string;
+  branch: string;
+  /** The branch that code lands on. By default the remote's own default. */
+  trunk?: string;
+  /** A read fetches first if the local copy is older. */
+  maxAgeSeconds: number;
+  /** How long a write waits for the remote's first answer. A read waits half as long. */
+  timeoutSeconds: number;
+}
+
+export interface SharedPlan extends TeamSettings {
+  repository: Repository;
+  /** The local copy. It lies in git's folder, so all worktrees share it and no `git clean` hits it. */
+  folder: string;
+  /** Whether the checked-out branch has the config, as opposed to one that was cut before. */
+  isConfigured: boolean;
+}
+
+export function sharedPlanOf(codeRoot: string): SharedPlan | undefined {
+  const repository = host.stat(codeRoot) && findRepository(codeRoot);
+  const configured = readSettings(join(codeRoot, CONFIG_FILE));
+  if (!repository) {
+    if (!configured) return undefined;
+    throw new StepwellError(
+      "NOT_A_GIT_REPO",
+      "the plan is shared, but this folder is no git clone",
+      {
+        hint: `Clone the repository: the plan is on its branch ${configured.branch}.`,
+      },
+    );
+  }
+  const settings = configured ?? readSettings(linkPath(repository));
+  return settings && sharedPlanFrom(settings, repository, !!configured);
+}
+
+/**
+ * A branch that was cut before `team init` has no config. In a clone that has never seen one, the
+ * usual name among the remote's branches is the only sign.
+ */
+export function unlinkedPlan(codeRoot: string): SharedPlan | undefined {
+  const repository = host.stat(codeRoot) && findRepository(codeRoot);
+  const isLikely = repository && hasRef(repository, USUAL_REF) && !host.stat(linkPath(repository));
+  return isLikely ? sharedPlanFrom(DEFAULT_SETTINGS, repository, false) : undefined;
+}
+
+export function sharedPlanFrom(
+  settings: TeamSettings,
+  repository: Repository,
+  isConfigured: boolean,
+): SharedPlan {
+  const folder = join(repository.commonFolder, "stepwell/shared", settings.branch);
+  return { ...settings, repository, folder, isConfigured };
+}
+
+/** The clone's own copy of the config, for branches that have none. */
+export function linkPath(repository: Repository): string {
+  return join(sharedFolder(repository), "config.json");
+}
+
+/** Whether git could take it as the name of a branch or a remote, and as nothing else. */
+export function isPlainName(name: unknown): name is string {
+  return typeof name === "string" && name.length <= 200 && !/\.\.|\.(?:lock)?(?:\/|$)/.test(name) &&
+    /^[\p{L}\p{N}_][\p{L}\p{N}_.+-]*(?:\/[\p{L}\p{N}_][\p{L}\p{N}_.+-]*)*$/u.test(name);
+}
+
+/** The whole of a config file; empty if there is none. */
+export function readConfig(path: string): { team?: Partial<TeamSettings> } {
+  const text = readText(path)?.trim();
+  try {
+    return { ...text && JSON.parse(text) };
+  } catch (error) {
+    throw invalid(path, `it is not JSON (${(error as Error).message})`);
+  }
+}
+
+function readSettings(path: string): TeamSettings | undefined {
+  const { team } = readConfig(path);
+  if (!team) return undefined;
+  const { remote, branch, trunk, maxAgeSeconds, timeoutSeconds } = { ...DEFAULT_SETTINGS, ...team };
+  for (
+    const [key, name] of Object.entries({ remote, branch, ...trunk !== undefined && { trunk } })
+  ) {
+    if (!isPlainName(name)) throw invalid(path, `team.${key} is no name that git can use`);
+  }
+  for (const [key, seconds] of Object.entries({ maxAgeSeconds, timeoutSeconds })) {
+    if (typeof seconds !== "number" || seconds < 0 || seconds > 86_400) {
+      throw invalid(path, `team.${key} must be a number from 0 to 86400`);
+    }
+  }
+  return { remote, branch, trunk, maxAgeSeconds, timeoutSeconds };
+}
+
+function invalid(path: string, reason: string): StepwellError {
+  return new StepwellError("INVALID_CONFIG", `cannot read ${nativePath(path)}: ${reason}`, {
+    hint: "Correct the file, or restore it from git.",
+  });
+}

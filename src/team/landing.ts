@@ -1,0 +1,74 @@
+/** Whether the code that an item was done with has yet to reach the remote's trunk. */
+import { StepwellError } from "../base/error.ts";
+import { isAncestor } from "../git/bare_commits.ts";
+import { findWork, uncommitted, workOf } from "../git/landed.ts";
+import { currentBranch, resolveCommit } from "../git/run.ts";
+import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
+import type { Landing } from "../plan/item/landing.ts";
+import type { Folders } from "../store/plan/location.ts";
+import { withLocalCopy } from "../store/shared/local_copy.ts";
+import { CONFIG_FILE, type SharedPlan } from "../store/sharing.ts";
+import { fetchTrunk, knownTrunkTips } from "./trunk.ts";
+
+const PATHS_SHOWN = 5;
+
+/** What must land first. `undefined` if the plan is not shared, or the trunk has all of this code. */
+export async function landingOf(
+  { codeRoot, shared: plan }: Folders,
+  { offline = false }: { offline?: boolean } = {},
+): Promise<Landing | undefined> {
+  if (!plan) return undefined;
+  const [head, branch, changed] = await Promise.all([
+    resolveCommit(codeRoot, "HEAD"),
+    currentBranch(codeRoot),
+    uncommittedCode(plan),
+  ]);
+  if (changed.some(({ isTracked }) => isTracked)) throw notCommitted(changed);
+  const work = head ? await unlandedWork(plan, head, { offline }) : undefined;
+  // Beside commits, an untracked file is likely a stray. Without any, it is likely the work.
+  if (!work && changed.length > 0) throw notCommitted(changed);
+  return work && { ...work, branch: typeof branch === "string" ? branch : "HEAD" };
+}
+
+async function unlandedWork(
+  plan: SharedPlan,
+  head: string,
+  { offline }: { offline: boolean },
+): ReturnType<typeof workOf> {
+  const { top } = plan.repository;
+  const known = await knownTrunkTips(plan);
+  for (const tip of known) if (await isAncestor(top, head, tip)) return undefined;
+  const patience = { timeoutMs: plan.timeoutSeconds * 1000 };
+  const fetched = offline ? undefined : await withLocalCopy(plan, patience, fetchTrunk);
+  const isBehind = known.length > 1 && await isAncestor(top, known[0]!, known[1]!);
+  const trunk = (fetched && "tip" in fetched && fetched.tip) || known[isBehind ? 1 : 0];
+  if (!trunk) {
+    throw new StepwellError(
+      "UNKNOWN_TRUNK",
+      "cannot tell whether this code is on the remote's trunk",
+      {
+        hint: `Fetch or push the trunk, or correct team.trunk in ${CONFIG_FILE}.`,
+      },
+    );
+  }
+  const work = await workOf(top, head, trunk);
+  return work && await findWork(top, work, trunk) ? undefined : work;
+}
+
+/** What records work is no code. In a repository of several projects, only this one's counts. */
+async function uncommittedCode({ repository }: SharedPlan): ReturnType<typeof uncommitted> {
+  const prefix = repository.prefix && `${repository.prefix}/`;
+  const changed = await uncommitted(repository.top);
+  const records = recordsOfWork(changed.map(({ path }) => path), { top: repository.top, prefix });
+  const isRecord = new Set([...records, prefix + CONFIG_FILE]);
+  return changed.filter(({ path }) => path.startsWith(prefix) && !isRecord.has(path));
+}
+
+function notCommitted(changed: readonly { path: string }[]): StepwellError {
+  const more = changed.length > PATHS_SHOWN ? ` and ${changed.length - PATHS_SHOWN} more` : "";
+  const paths = changed.slice(0, PATHS_SHOWN).map(({ path }) => path).join(", ");
+  return new StepwellError("NOT_COMMITTED", `uncommitted changes in ${paths}${more}`, {
+    hint: "In a shared plan an item is done once its commit is on the trunk, so commit first. " +
+      "`stepwell archive` finishes an item that has no code.",
+  });
+}

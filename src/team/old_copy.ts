@@ -1,0 +1,78 @@
+/** The plan's files on a branch that was cut before `team init`. No command uses them any more. */
+import { commonCommit, readTree } from "../git/bare_commits.ts";
+import { currentBranch, resolveCommit } from "../git/run.ts";
+import { isMergedFile, readSnapshot } from "../git/snapshots.ts";
+import { join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import type { Snapshot } from "../plan/merge/plan_merge.ts";
+import {
+  BRANCH_FILE,
+  branchFacts,
+  changesBetween,
+  digestOf,
+  readPlanFiles,
+} from "../store/shared/files.ts";
+import type { LocalCopy } from "../store/shared/local_copy.ts";
+import { readState } from "../store/shared/state.ts";
+import type { SharedPlan } from "../store/sharing.ts";
+import { forgetVerdict } from "./old_copy_verdict.ts";
+import { knownTrunkTips } from "./trunk.ts";
+
+export interface OldEdits {
+  /** The files that differ. */
+  paths: string[];
+  /** The commit whose files the branch must go back to, so that it merges without a conflict. */
+  fork: string | undefined;
+  base: Snapshot;
+  files: Snapshot;
+}
+
+/** What the branch has changed in its old copy that the shared plan has not been given. */
+export async function oldEdits(codeRoot: string, plan: SharedPlan): Promise<OldEdits | undefined> {
+  const files = withPlainLineEnds(readPlanFiles(codeRoot));
+  if (files.size === 0) return undefined;
+  const { top } = plan.repository;
+  const facts = branchFacts(readText(join(plan.folder, BRANCH_FILE)));
+  if (await digestOf(files) === facts?.digest) return undefined;
+  const from = facts?.from && /^\w+$/.test(facts.from) && await resolveCommit(top, facts.from);
+  const [trunk = "HEAD"] = from ? [from] : await knownTrunkTips(plan);
+  const fork = await commonCommit(top, "HEAD", trunk);
+  const original = withPlainLineEnds(fork ? await readSnapshot(codeRoot, fork) : new Map());
+  const taken = readState(plan).taken?.[await branchKey(codeRoot)];
+  const base = taken ? await readTree(top, taken, isMergedFile) : original;
+  // A merge with the trunk takes away the files that the branch has not changed.
+  const differing = (from: Snapshot) =>
+    [...files.keys()].filter((path) => files.get(path) !== from.get(path));
+  const paths = differing(original).length > 0 ? differing(base) : [];
+  return paths.length > 0 ? { paths, fork, base, files: new Map([...base, ...files]) } : undefined;
+}
+
+/** Merges them into the local copy, as an unsent commit. */
+export async function takeIn(codeRoot: string, edits: OldEdits, copy: LocalCopy): Promise<void> {
+  const { mergeCopies } = await import("../store/shared/replay.ts");
+  const theirs = await copy.gather();
+  const merge = await mergeCopies({ base: edits.base, ours: edits.files, theirs });
+  const files = changesBetween(theirs, merge.files);
+  const key = await branchKey(codeRoot);
+  const message = `take in the edits of ${key}`;
+  // Later edits on that branch are measured from here, so that none is taken twice.
+  const taken = await copy.keep(`taken/${key}`, edits.files);
+  const commit = files.length > 0
+    ? await copy.makeCommits([{ message, files }])
+    : copy.state.head!.commit;
+  await copy.moveTo(commit, [theirs, merge.files], {
+    ...copy.newsOf(merge),
+    taken: { ...copy.state.taken, [key]: taken },
+  });
+  forgetVerdict(codeRoot, copy.plan);
+}
+
+/** Git may have converted them on the way out. */
+export function withPlainLineEnds(files: Snapshot): Map<string, string> {
+  return new Map(Array.from(files, ([path, text]) => [path, text.replaceAll("\r\n", "\n")]));
+}
+
+async function branchKey(codeRoot: string): Promise<string> {
+  const branch = await currentBranch(codeRoot);
+  return typeof branch === "string" ? branch : "HEAD";
+}

@@ -1,0 +1,95 @@
+/** Where a clone stands with the shared plan. */
+import { listCommits } from "../git/bare_commits.ts";
+import { nativePath } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+import { readLanding } from "../plan/item/landing.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import { digestOf, isConflictFile, readCopy } from "../store/shared/files.ts";
+import { hasUnsent, type Problem, readState } from "../store/shared/state.ts";
+import type { SharedPlan } from "../store/sharing.ts";
+import { hasEditedOldCopy, secondsSince } from "./notices.ts";
+
+export interface TeamStatus {
+  remote: string;
+  branch: string;
+  /** The local copy. */
+  folder: string;
+  /** The first of these that holds. `blocked`: see `problem`. `left`: the plan is in the code again. */
+  state: "left" | "blocked" | "offline" | "conflicts" | "unsent" | "in-step";
+  /** When the remote last answered. */
+  fetchedAt?: string;
+  ageSeconds?: number;
+  problem?: Problem;
+  /** The subjects of the changes that only this clone has, oldest first. */
+  unsent: string[];
+  /** The edits that were set aside. `id` is the item's, or else the name of the file. */
+  conflicts: { id: string; file: string }[];
+  /** The items that are done but for their code reaching the trunk. */
+  waiting: { id: string; title: string; branch: string; commit: string }[];
+  /** Provisional IDs that have changed within the last day. */
+  renumbered: { from: string; to: string }[];
+  /** Whether this branch has edited a copy of the plan from before `team init`. */
+  hasOldEdits: boolean;
+}
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+export async function teamStatus(codeRoot: string, plan: SharedPlan): Promise<TeamStatus> {
+  const { remote, branch, folder } = plan;
+  const { items } = await loadPlan(folder, { lenient: true });
+  const state = readState(plan);
+  const { problem, fetchedAt, renumbered = [] } = state;
+  const unsent = await unsentChanges(plan);
+  const conflicts = conflictsOf(plan);
+  const signs = {
+    "left": state.hasLeft,
+    "blocked": problem && problem.kind !== "unreachable",
+    "offline": problem,
+    "conflicts": conflicts.length > 0,
+    "unsent": unsent.length > 0,
+    "in-step": true,
+  };
+  return {
+    remote,
+    branch,
+    folder: nativePath(folder),
+    state: (Object.keys(signs) as TeamStatus["state"][]).find((name) => signs[name])!,
+    fetchedAt: fetchedAt ? new Date(fetchedAt).toISOString() : undefined,
+    ageSeconds: secondsSince(fetchedAt),
+    problem,
+    unsent,
+    conflicts,
+    waiting: [...items.values()].flatMap((item) => {
+      const landing = readLanding(item);
+      return landing
+        ? { id: item.id, title: item.title, branch: landing.branch, commit: landing.commit }
+        : [];
+    }),
+    renumbered: renumbered.filter(({ at }) => Date.now() - at < DAY_MS).map(({ from, to }) => ({
+      from,
+      to,
+    })),
+    hasOldEdits: await hasEditedOldCopy(codeRoot, plan),
+  };
+}
+
+export async function unsentChanges(plan: SharedPlan): Promise<string[]> {
+  const state = readState(plan);
+  const { base, head } = state;
+  if (!head) return [];
+  const commits = hasUnsent(state)
+    ? await listCommits(plan.repository.top, head.commit, ...base ? [`^${base}`] : [])
+    : [];
+  const isEdited = await digestOf(readCopy(plan.folder)) !== head.digest;
+  return [
+    ...commits.map(({ message }) => message.split("\n", 1)[0]!),
+    ...isEdited ? ["edits by hand"] : [],
+  ];
+}
+
+export function conflictsOf({ folder }: SharedPlan): TeamStatus["conflicts"] {
+  return [...readCopy(folder)].filter(([path]) => isConflictFile(path)).map(([path, text]) => ({
+    id: /^# (.+)/.exec(text)?.[1] ?? path,
+    file: nativePath(join(folder, path)),
+  }));
+}

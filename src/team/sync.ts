@@ -1,0 +1,82 @@
+/** Sends, fetches, and archives what has landed. */
+import { quote, StepwellError } from "../base/error.ts";
+import { host } from "../host/mod.ts";
+import type { Caller } from "../project/caller.ts";
+import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
+import { problemError } from "../store/shared/problems.ts";
+import { PATIENTLY } from "../store/shared/remote.ts";
+import { Sender } from "../store/shared/send.ts";
+import type { SharedPlan } from "../store/sharing.ts";
+import { archiveLanded, type ArchiveRequest, type Outcome } from "./archive_landed.ts";
+import { findArrivals } from "./arrivals.ts";
+import { oldEdits, takeIn } from "./old_copy.ts";
+import { recover, type Recovery } from "./recover.ts";
+import { conflictsOf, unsentChanges } from "./status.ts";
+
+export interface SyncRequest extends ArchiveRequest {
+  /** Merges in what this branch has changed in its copy from before `team init`. */
+  takeEdits?: boolean;
+  /** The items whose conflicts are settled. */
+  settled?: readonly string[];
+  recover?: Recovery;
+}
+
+/** What a sync did, or would do. */
+export interface Synced {
+  /** The subjects of the changes that only this clone had. */
+  sent: string[];
+  archived: Outcome[];
+  /** Landed, but still open. */
+  held: Outcome[];
+  /** The edits of this branch's old copy. `restoreFrom` is the commit that has it unedited. */
+  oldEdits?: { files: string[]; taken: boolean; restoreFrom?: string };
+  /** After `recover: "remote"`: the commit that keeps what this copy held. */
+  replaced?: string;
+}
+
+export async function syncPlan(
+  plan: SharedPlan,
+  request: SyncRequest,
+  caller: Caller,
+): Promise<Synced> {
+  const { arrivals, ...exchanged } = await withLocalCopy(plan, PATIENTLY, async (copy) => {
+    const applies = request.dryRun === false;
+    const replaced = applies && request.recover ? await recover(copy, request.recover) : undefined;
+    const isMissing = request.recover && copy.state.base === undefined;
+    const problem = isMissing ? undefined : await copy.pull();
+    const isRecoverable = request.recover &&
+      (problem?.kind === "deleted" || problem?.kind === "rewritten");
+    if (problem && !isRecoverable) throw problemError(plan, problem);
+    const edits = await oldEdits(caller.codeRoot, plan);
+    if (applies && edits && request.takeEdits) await takeIn(caller.codeRoot, edits, copy);
+    dismiss(copy, request);
+    const sent = await unsentChanges(plan);
+    const failure = applies && await new Sender(copy).sendAll();
+    if (failure) throw problemError(plan, failure);
+    return {
+      sent,
+      replaced,
+      oldEdits: edits &&
+        { files: edits.paths, taken: !!request.takeEdits, restoreFrom: edits.fork },
+      arrivals: problem || copy.state.hasLeft ? [] : await findArrivals(copy),
+    };
+  });
+  const outcomes = await archiveLanded(arrivals, request, caller);
+  return {
+    ...exchanged,
+    archived: outcomes.filter(({ reason }) => !reason),
+    held: outcomes.filter(({ reason }) => reason),
+  };
+}
+
+function dismiss({ plan }: LocalCopy, { settled = [], dryRun }: SyncRequest): void {
+  const conflicts = conflictsOf(plan);
+  const unknown = settled.find((id) => !conflicts.some((conflict) => conflict.id === id));
+  if (unknown !== undefined) {
+    throw new StepwellError("UNKNOWN_CONFLICT", `there is no conflict about ${quote(unknown)}`, {
+      hint: "`stepwell team status` lists them.",
+    });
+  }
+  if (dryRun !== false) return;
+  for (const { id, file } of conflicts) if (settled.includes(id)) host.remove(file);
+}

@@ -1,0 +1,150 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { Team, teamTest } from "./support.ts";
+
+const PIPELINE = {
+  ".stepwell/pipeline.yaml":
+    "steps:\n  - name: tests\n    run: grep -q code code.txt\n    output: text\n",
+};
+
+/** Makes a branch with two commits from the trunk, and calls the item done on it. */
+async function finishOn(clone, branch, id) {
+  await clone.git("switch", "--quiet", "-c", branch, "origin/main");
+  for (const text of ["draft\n", `work on ${id}\n`]) {
+    clone.write(`${branch}.txt`, text);
+    await clone.commit(`Work on ${id}`);
+  }
+  await clone.git("push", "--quiet", "origin", branch);
+  return await clone.apply("done", { id, note: "Built" });
+}
+
+/** Does what a forge does with a pull request, and gives the trunk's new commit. */
+async function land(forge, branch, way, message = "Land it") {
+  await forge.git("pull", "--quiet");
+  if (way === "rebase") await forge.git("cherry-pick", `main..origin/${branch}`);
+  else if (way === "merge") await forge.git("merge", "--no-ff", "-m", message, `origin/${branch}`);
+  else await forge.git("merge", "--squash", `origin/${branch}`).then(() => forge.commit(message));
+  await forge.git("push", "--quiet", "origin", "main", `:${branch}`);
+  return await forge.git("rev-parse", "HEAD");
+}
+
+async function grow(clone, branch) {
+  clone.write("more.txt", "more\n");
+  await clone.commit("More");
+  await clone.git("push", "--quiet", "origin", branch);
+}
+
+const doneNote = (clone) =>
+  /\*\*Done:\*\* (.*)/.exec(clone.plan("docs/archive/BACKLOG_ARCHIVE.md"))[1];
+const ids = (outcomes) => outcomes.map(({ id }) => id);
+
+teamTest(
+  "ten branches land in random order and ways, and each item is archived only then",
+  async () => {
+    const { team, first } = await Team.start({ items: 10 });
+    const [forge, robot] = [await team.clone(), await team.clone("--depth=1")];
+    const numbers = Array.from({ length: 10 }, (_, index) => index + 1);
+    for (const number of numbers) {
+      assert.equal((await finishOn(first, `b${number}`, `H${number}`)).state, "review");
+    }
+    const [order] = await fc.sample(fc.shuffledSubarray(numbers, { minLength: 10 }), {
+      seed: 7,
+      numRuns: 1,
+    });
+    assert.deepEqual((await robot.apply("team sync")).archived, []);
+    for (const [index, number] of order.entries()) {
+      const commit = await land(forge, `b${number}`, ["merge", "rebase", "squash"][index % 3]);
+      const { archived, waiting } = await robot.apply("team sync");
+      assert.deepEqual(archived, [{ id: `H${number}`, title: `Item ${number}`, commit }]);
+      assert.equal(waiting.length, 9 - index);
+    }
+    assert.deepEqual((await robot.call("validate")).findings, []);
+  },
+);
+
+teamTest("an item in review holds up its dependents, and keeps its proof", async () => {
+  const { team, first } = await Team.start({ files: PIPELINE });
+  await first.apply("update", { id: "H1", check: ["tests"] });
+  await first.apply("update", { id: "H2", dependsOn: ["H1"] });
+  await finishOn(first, "one", "H1");
+  assert.deepEqual(ids((await first.call("ready")).items), ["H3"]);
+  assert.deepEqual((await first.call("team status")).waiting.map(({ branch }) => branch), ["one"]);
+  const forge = await team.clone();
+  const commit = await land(forge, "one", "squash");
+  assert.deepEqual(ids((await forge.call("team sync")).archived), ["H1"]);
+  assert.equal((await forge.call("show", { id: "H1" })).item.status, "review");
+  await forge.apply("team sync");
+  assert.match(
+    doneNote(forge),
+    new RegExp(`^landed in ${commit.slice(0, 7)}; Built; proven: tests in run`),
+  );
+  assert.doesNotMatch(forge.plan("docs/archive/BACKLOG_ARCHIVE.md"), /Waits to land/);
+  assert.deepEqual(ids((await forge.call("ready")).items), ["H2", "H3"]);
+});
+
+teamTest("a branch that moved on after done needs a new proof", async () => {
+  for (const way of ["merge", "squash", "rebase"]) {
+    const { team, first } = await Team.start({ files: PIPELINE });
+    await first.apply("update", { id: "H1", check: ["tests"] });
+    await finishOn(first, "one", "H1");
+    const [oldRun] = /in run \w+/.exec(first.plan());
+    await grow(first, "one");
+    const forge = await team.clone();
+    const commit = await land(forge, "one", way);
+    const { archived, held } = await first.apply("team sync");
+    assert.deepEqual([archived, ids(held)], [[], ["H1"]], way);
+    assert.deepEqual(ids((await forge.apply("team sync")).held), ["H1"], way);
+    assert.deepEqual(ids((await forge.apply("team sync", { verify: true })).archived), ["H1"], way);
+    assert.match(
+      doneNote(forge),
+      new RegExp(`landed in ${commit.slice(0, 7)}; Built; proven: tests`),
+    );
+    assert.ok(!doneNote(forge).includes(oldRun), way);
+  }
+});
+
+teamTest(
+  "a trunk commit closes an item under the rule of proof, once; a mention does not",
+  async () => {
+    const { first } = await Team.start({ files: PIPELINE });
+    await first.apply("update", { id: "H3", check: ["tests"] });
+    await first.commit("Tidy up for H1\n\nCloses H2. Fixes H3");
+    assert.deepEqual((await first.apply("team sync")).archived, []);
+    await first.git("push", "--quiet");
+    const { archived, held } = await first.apply("team sync");
+    assert.deepEqual([ids(archived), ids(held)], [["H2"], ["H3"]]);
+    await first.apply("reopen", { id: "H2" });
+    assert.deepEqual(ids((await first.apply("team sync", { verify: true })).archived), ["H3"]);
+    assert.deepEqual((await first.titles()).sort(), ["H1 Item 1", "H2 Item 2"]);
+  },
+);
+
+teamTest(
+  "done archives at once on landed code, and refuses code that is not committed",
+  async () => {
+    const { team, first } = await Team.start();
+    assert.equal((await first.apply("done", { id: "H1" })).state, "done");
+    first.write("new.txt", "work\n");
+    await assert.rejects(first.apply("done", { id: "H2" }), { code: "NOT_COMMITTED" });
+    await first.commit();
+    assert.equal((await first.apply("done", { id: "H2" })).state, "review");
+    await first.git("push", "--quiet");
+    assert.deepEqual(ids((await first.apply("team sync")).archived), ["H2"]);
+
+    await finishOn(first, "three", "H3");
+    await first.apply("update", { id: "H3", status: "doing" });
+    await land(await team.clone(), "three", "squash");
+    assert.deepEqual((await first.apply("team sync")).archived, []);
+    assert.equal((await first.apply("done", { id: "H3" })).state, "done");
+  },
+);
+
+teamTest("two items that were done on one branch land with its squash", async () => {
+  const { team, first } = await Team.start();
+  await finishOn(first, "both", "H1");
+  await grow(first, "both");
+  await first.apply("done", { id: "H2" });
+  await land(await team.clone(), "both", "squash");
+  const robot = await team.clone();
+  assert.deepEqual(ids((await robot.apply("team sync")).archived).sort(), ["H1", "H2"]);
+});
