@@ -83,7 +83,7 @@ export async function mergeCommit(
   return { ok: true, renumbered: Array.from(merge.renames.ours, ([from, to]) => ({ from, to })) };
 }
 
-/** Gives the files that git would not get right by itself, and the paths that have conflicts. */
+/** Gives the files that git may not get right by itself, and the paths that have conflicts. */
 function mergePlan(
   merge: PlanMerge,
   now: Date,
@@ -98,8 +98,9 @@ function mergePlan(
     finisher.archiveFinishedPhases(merge, now);
   }
   const files = [...finisher.files].filter(([path, text]) => {
-    const { base, ours, theirs } = merge.textsOf(path);
-    return !(ours === base && text === theirs) && !(theirs === base && text === ours);
+    // After a squash git has another base, so it is sure to agree only where the sides do.
+    const { ours, theirs } = merge.textsOf(path);
+    return text !== ours || text !== theirs;
   });
   return {
     files: new Map(files),

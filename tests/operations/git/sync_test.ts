@@ -156,3 +156,15 @@ Deno.test("sync pull refuses a trunk whose plan is not UTF-8", async () => {
   const { error } = await pull(branch);
   assert.deepEqual([error.code, error.files], ["MERGE_REFUSED", ["PROGRESS.md"]]);
 });
+
+Deno.test("sync pull after a squash keeps finished what the branch has finished since", async () => {
+  const { main, branch } = await worktrees();
+  const { id } = await add(branch, "Squashed");
+  await branch.commit();
+  await main.git("merge", "--squash", "feature");
+  await main.commit("squash");
+  await branch.apply("archive", { id, commit: true });
+  const before = branch.snapshot();
+  assert.equal((await pull(branch)).ok, true);
+  assert.deepEqual(branch.snapshot(), before);
+});
