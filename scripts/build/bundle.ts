@@ -32,6 +32,8 @@ const CHUNKS: Record<string, string[]> = {
   ],
   claim: within("operations/claims", "claim release start note done"),
   proof: ["project/proof_gate"],
+  // Apart, or a pipeline would load all of the next two for the sake of these.
+  shared: ["base/field", "host/links"],
   tools: [
     ...within("operations/plan", "init echo"),
     ...within("operations", "claims/claim_tool query/graph batch/batch"),
@@ -59,7 +61,7 @@ export async function bundle(folder: string): Promise<string> {
     resolve: { mainFields: ["module", "main"] },
     moduleTypes: { ".md": "text" },
     preserveEntrySignatures: "allow-extension",
-    plugins: [withoutSdkDefaults, lateImports],
+    plugins: [withoutSdkDefaults, yamlAsModule, lateImports],
     // A late import that shares a chunk with its caller still serves the unbundled sources.
     checks: { ineffectiveDynamicImport: false },
   });
@@ -93,6 +95,18 @@ const withoutSdkDefaults: Plugin = {
   load: {
     filter: { id: /@modelcontextprotocol[\\/]server[\\/]dist[\\/]shimsNode\.mjs$/ },
     handler: () => "export let DefaultJsonSchemaValidator, process;",
+  },
+};
+
+/** Its build for Node is CommonJS, which needs `node:module` and cannot be trimmed. */
+const yamlAsModule: Plugin = {
+  name: "yaml-as-module",
+  resolveId: {
+    filter: { id: /^yaml$/ },
+    async handler(_, importer) {
+      const manifest = await this.resolve("yaml/package.json", importer);
+      return join(manifest!.id, "../browser/index.js");
+    },
   },
 };
 

@@ -3,7 +3,7 @@ import { quote, StepwellError } from "../base/error.ts";
 import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { findRepository, type Repository } from "./repository.ts";
-import { git, gitLines, listedPaths, resolveCommit, succeeded } from "./run.ts";
+import { git, listedPaths, succeeded } from "./run.ts";
 
 export interface History {
   /** The merge base. */
@@ -17,17 +17,10 @@ export async function historySince(root: string, ref: string): Promise<History> 
   const { commonFolder } = requireRepository(root);
   const cutOff: string[] = readText(join(commonFolder, "shallow"))?.match(/\w+/g) ?? [];
   // A clone made for CI has the remote's branches, but none of its own.
-  const other = !ref.startsWith("-") &&
-    (await resolveCommit(root, ref) ?? await resolveCommit(root, `origin/${ref}`));
-  if (!other) throw unknownRef(ref, { isShallow: cutOff.length > 0 });
-  const [[base], log] = await Promise.all([
-    gitLines(root, "merge-base", other, "HEAD"),
-    git(root, "log", "-z", "--no-show-signature", "--format=%H %B", `${other}..HEAD`, "--"),
-  ]);
-  const commits = listedPaths(succeeded(log)).map((entry) => {
-    const space = entry.indexOf(" ");
-    return { id: entry.slice(0, space), message: entry.slice(space + 1) };
-  });
+  const found = !ref.startsWith("-") &&
+    (await askForHistory(root, ref) ?? await askForHistory(root, `origin/${ref}`));
+  if (!found) throw unknownRef(ref, { isShallow: cutOff.length > 0 });
+  const { base, commits } = found;
   if (base && !commits.some(({ id }) => cutOff.includes(id))) return { base, commits };
   if (cutOff.length > 0) {
     const message = `the clone is too shallow to show what was done since ${quote(ref)}`;
@@ -39,7 +32,7 @@ export async function historySince(root: string, ref: string): Promise<History> 
 }
 
 /**
- * The texts that a commit has of these files, and of those files in these folders that are
+ * The texts that a commit has of these files, and of the other files in these folders that are
  * `wanted`. Paths start at `root`, and links within the repository are followed.
  */
 export async function readFilesAt(
@@ -47,40 +40,45 @@ export async function readFilesAt(
   commit: string,
   places: { files: readonly string[]; folders: readonly string[]; wanted(path: string): boolean },
 ): Promise<Map<string, string>> {
-  const { prefix } = requireRepository(root);
-  const find = (paths: readonly string[]) =>
-    findObjects(root, paths.map((path) => `${commit}:${join(prefix, path)}`));
-  const trees = await find(places.folders);
-  const listed = await Promise.all(places.folders.map(async (folder, position) => {
-    const tree = trees[position];
-    if (tree?.type !== "tree") return [];
-    const names = await git(root, "ls-tree", "--full-tree", "-z", "--name-only", tree.id);
-    return listedPaths(succeeded(names)).map((name) => `${folder}/${name}`);
-  }));
-  const inFolders = listed.flat().filter((path) => !path.includes("\n") && places.wanted(path));
-  const paths = [...new Set([...places.files, ...inFolders])];
-  const blobs = (await find(paths)).flatMap((object, position) =>
-    object?.type === "blob" ? { id: object.id, path: paths[position]! } : []
-  );
-  const header = crypto.randomUUID();
-  const stdin = blobs.map(({ id }) => `${id}\n`).join("");
-  const batch = succeeded(await git({ cwd: root, stdin }, "cat-file", `--batch=${header}`));
-  const texts = batch.stdout.split(`${header}\n`);
-  return new Map(blobs.map(({ path }, position) => [path, texts[position + 1]!.slice(0, -1)]));
+  const { files, folders, wanted } = places;
+  const [texts, listing] = await Promise.all([
+    readBlobs(root, commit, files),
+    git(root, "ls-tree", "-r", "-z", "--name-only", commit, "--", ...folders),
+  ]);
+  const others = listedPaths(succeeded(listing))
+    .filter((path) => wanted(path) && !files.includes(path));
+  return new Map([...texts, ...others.length > 0 ? await readBlobs(root, commit, others) : []]);
 }
 
-async function findObjects(
+/** `base` is empty if there is none. Gives nothing if `ref` is no commit. */
+async function askForHistory(root: string, ref: string): Promise<History | undefined> {
+  const [base, log] = await Promise.all([
+    git(root, "merge-base", ref, "HEAD"),
+    git(root, "log", "-z", "--no-show-signature", "--format=%H %B", "HEAD", `^${ref}`, "--"),
+  ]);
+  if (base.code > 1) return undefined;
+  const commits = listedPaths(succeeded(log)).map((entry) => {
+    const space = entry.indexOf(" ");
+    return { id: entry.slice(0, space), message: entry.slice(space + 1) };
+  });
+  return { base: base.stdout.trim(), commits };
+}
+
+async function readBlobs(
   root: string,
-  names: readonly string[],
-): Promise<({ id: string; type: string } | undefined)[]> {
-  const stdin = names.map((name) => `${name}\n`).join("");
-  const answer = await git({ cwd: root, stdin }, "cat-file", "--batch-check", "--follow-symlinks");
-  // The answer for a link that leads nowhere takes two lines.
-  const answers = /^(?:(?:symlink|dangling|loop|notdir) \d+\n.*|(\w+) (\w+) \d+|.+)$/gm;
-  return Array.from(
-    succeeded(answer).stdout.matchAll(answers),
-    ([, id, type]) => id ? { id, type: type! } : undefined,
-  );
+  commit: string,
+  paths: readonly string[],
+): Promise<[string, string][]> {
+  const { prefix } = requireRepository(root);
+  // Sizes count bytes, so the answers are told apart by asking in between for what is not there.
+  const nothing = `${commit}:${crypto.randomUUID()}`;
+  const stdin = paths.map((path) => `${commit}:${join(prefix, path)}\n${nothing}\n`).join("");
+  const batch = await git({ cwd: root, stdin }, "cat-file", "--batch", "--follow-symlinks");
+  const answers = succeeded(batch).stdout.split(`${nothing} missing\n`);
+  return paths.flatMap((path, position) => {
+    const header = /^\w+ blob \d+\n/.exec(answers[position]!)?.[0];
+    return header ? [[path, answers[position]!.slice(header.length, -1)]] : [];
+  });
 }
 
 function requireRepository(root: string): Repository {

@@ -4,7 +4,7 @@ import { ID_PATTERN } from "../../pipeline/records/run_folders.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { closedIds } from "../../plan/item/closing_words.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { findItem, type Located, type Plan } from "../../plan/plan.ts";
+import { findItem, type Located, type Plan, type PlanFile } from "../../plan/plan.ts";
 import { idsOfDoneSteps } from "../../plan/query/done_steps.ts";
 import { waiversOf } from "../../plan/query/waivers.ts";
 
@@ -33,7 +33,7 @@ export function finishedItems(
   }));
   const closed = new Set(commits.flatMap(({ message }) => closedIds(message)));
   const named = {
-    plan: [...head.indexed.keys()].filter((id) => !base.indexed.has(id)),
+    plan: [...head.indexed.keys()].filter((id) => !head.archived.has(id) && !base.indexed.has(id)),
     step: idsOfDoneSteps(base, head),
     commit: closed,
   };
@@ -63,16 +63,25 @@ function newlyDone(base: Plan, head: Plan): Located<Item>[] {
   return doneBlocks(head, base).filter((block) => count(block, -1) < 0);
 }
 
-/** Those in the files that `other` has differently. In the archive, only a removal is not done. */
+/** Those that `other` may not have. In the archive, only a removal is not done. */
 function doneBlocks(plan: Plan, other: Plan): Located<Item>[] {
-  const entries = plan.indexFiles.flatMap(({ backlog }) => backlog.entries);
-  const removed = new Set(entries.filter((entry) => entry.removed).map(({ id }) => id));
-  return [plan.file(BACKLOG), ...plan.itemArchives]
-    .filter(({ path, text }) => other.file(path).text !== text)
-    .flatMap((file) => file.backlog.items.map((value) => ({ file, value })))
-    .filter(({ file, value }) =>
-      !value.open || (file.path !== BACKLOG && !removed.has(value.id) && !value.field("removed"))
+  const isRemoved = (item: Item) =>
+    item.field("removed") ||
+    plan.indexFiles.some(({ backlog }) =>
+      backlog.entries.some(({ id, removed }) => removed && id === item.id)
     );
+  return [plan.file(BACKLOG), ...plan.itemArchives].flatMap((file) =>
+    blocksBeyond(file, other.file(file.path))
+      .filter((item) => !item.open || (file.path !== BACKLOG && !isRemoved(item)))
+      .map((value) => ({ file, value }))
+  );
+}
+
+/** An archive mostly just grows, and then what both versions have need not be read. */
+function blocksBeyond(file: PlanFile, other: PlanFile): Item[] {
+  if (other.text.startsWith(file.text)) return [];
+  const shared = file.text.startsWith(other.text) ? other.text.length : 0;
+  return file.backlog.items.filter(({ start }) => start >= shared);
 }
 
 /** Differs once an item is reopened and finished anew, but not when its text is tidied. */

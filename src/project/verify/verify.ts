@@ -30,7 +30,11 @@ export async function verifySince(
   folders: Folders,
   controls: Controls,
 ): Promise<Verification> {
-  const { base, commits } = await historySince(folders.codeRoot, ref);
+  // The runner loads while git is asked.
+  const [{ base, commits }] = await Promise.all([
+    historySince(folders.codeRoot, ref),
+    loadRunner(),
+  ]);
   const versions = await readVersions(folders, base);
   const { head } = versions;
   const { finished, unknown } = finishedItems(versions.base.plan, head.plan, commits);
@@ -55,6 +59,10 @@ export async function verifySince(
   return { base, plan: head.plan, items, runs, failures, remarks };
 }
 
+function loadRunner(): Promise<typeof import("../../pipeline/run/check.ts")> {
+  return import("../../pipeline/run/check.ts");
+}
+
 async function runAfresh(
   root: string,
   pipeline: Version,
@@ -62,7 +70,7 @@ async function runAfresh(
 ): Promise<Run[]> {
   const to = steps.filter((name) => pipeline.steps.some((step) => step.name === name));
   if (to.length === 0) return [];
-  const { checkPipeline } = await import("../../pipeline/run/check.ts");
+  const { checkPipeline } = await loadRunner();
   return await checkPipeline(root, pipeline, { ...controls, to, noCache: true });
 }
 

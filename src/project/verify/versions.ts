@@ -6,9 +6,9 @@ import { readText } from "../../host/text_file.ts";
 import { caseNames } from "../../pipeline/definition/cases.ts";
 import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { ARCHIVE_FOLDER, isPlanFile, PLAN_FILES } from "../../plan/format/paths.ts";
+import { ARCHIVE_FOLDER, isPlanFile } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import { loadPlan, planPaths } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";
 
 /** A project without a pipeline has an empty one. */
@@ -32,31 +32,39 @@ export async function readVersions(
   { codeRoot, planRoot }: Folders,
   commit: string,
 ): Promise<Versions> {
+  const paths = [PIPELINE_FILE, ...caseNames(codeRoot).map((n) => `${CASES_FOLDER}/${n}.json`)];
   const [then, plan] = await Promise.all([
     readFilesAt(codeRoot, commit, {
-      files: [...PLAN_FILES, PIPELINE_FILE],
+      files: [...planPaths(planRoot), ...paths],
       folders: [ARCHIVE_FOLDER, CASES_FOLDER],
       wanted: (path) => isPlanFile(path) || caseNameOf(path) !== undefined,
     }),
     loadPlan(planRoot),
   ]);
-  const paths = [PIPELINE_FILE, ...caseNames(codeRoot).map((n) => `${CASES_FOLDER}/${n}.json`)];
   const now = new Map(paths.map((path) => [path, readText(join(codeRoot, path))]));
   const earlierPlan = new Plan([...then].filter(([path]) => isPlanFile(path)), plan);
-  return { base: versionOf(earlierPlan, then), head: versionOf(plan, now) };
+  const pipeline = pipelineOf(now.get(PIPELINE_FILE));
+  const isSame = then.get(PIPELINE_FILE) === now.get(PIPELINE_FILE);
+  const earlierPipeline = isSame ? pipeline : pipelineOf(then.get(PIPELINE_FILE));
+  return {
+    base: { ...earlierPipeline, plan: earlierPlan, cases: casesIn(then) },
+    head: { ...pipeline, plan, cases: casesIn(now) },
+  };
 }
 
-function versionOf(plan: Plan, files: ReadonlyMap<string, string | undefined>): Version {
-  const cases = new Map([...files].flatMap(([path, text]) => {
+function casesIn(files: ReadonlyMap<string, string | undefined>): Map<string, string> {
+  return new Map([...files].flatMap(([path, text]) => {
     const name = caseNameOf(path);
     return name && text !== undefined ? [[name, text]] : [];
   }));
-  const text = files.get(PIPELINE_FILE);
+}
+
+function pipelineOf(text: string | undefined): Pipeline & Pick<Version, "fault"> {
   try {
-    return { plan, cases, ...text === undefined ? NO_PIPELINE : parsePipeline(text) };
+    return text === undefined ? NO_PIPELINE : parsePipeline(text);
   } catch (error) {
     if (!(error instanceof StepwellError)) throw error;
-    return { plan, cases, ...NO_PIPELINE, fault: error.message };
+    return { ...NO_PIPELINE, fault: error.message };
   }
 }
 
