@@ -46,6 +46,7 @@ export function headingOf(
   );
   const tag = tagOf(topic[0] ?? "");
   const leading = /^\W*(critical|urgent|(?:high|medium|low)[ -]priority)\b/i.exec(text)?.[1];
+  const icon = state ? undefined : /^[🔴🟠🟡🟢]/u.exec(text)?.[0] as PriorityIcon | undefined;
   const remarked = parts.slice(1).map(stateOf).find(Boolean);
   return {
     line,
@@ -53,7 +54,7 @@ export function headingOf(
     path: [...inherited.path, line.content],
     tags: tag ? [...inherited.tags, tag] : inherited.tags,
     state: state ?? (remarked === "done" ? undefined : remarked) ?? parent?.state,
-    priority: priorityOf(named ?? leading ?? "") ?? parent?.priority,
+    priority: priorityOf(named ?? leading ?? "") ?? icon ?? parent?.priority,
     seemsDone: inherited.seemsDone || remarked === "done" || /[✅✓✔]/u.test(text),
     isNotes: NOTES.test(lettersOf(text)) || (inherited.isNotes && !state),
   };

@@ -1,14 +1,13 @@
 /** The import of another tool's projects, as one write. */
-import { quote, StepwellError } from "../../base/error.ts";
+import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { basename } from "../../host/path.ts";
-import { lacksAbout, quoteAbout } from "../../importers/adding/about.ts";
-import { recognise } from "../../importers/adding/earlier_imports.ts";
+import { keepAbout } from "../../importers/adding/about.ts";
+import { recognise, type Recognition } from "../../importers/adding/earlier_imports.ts";
 import { withTags, withViews } from "../../importers/adding/import_extras.ts";
 import { type ImportedItem, importProject } from "../../importers/adding/import_project.ts";
 import type { Source } from "../../importers/detect.ts";
 import { groupNotes, type Note, NOTE_KINDS, warnInto } from "../../importers/model/notes.ts";
 import {
-  isClosed,
   isListTool,
   singleLine,
   type SourceProject,
@@ -16,7 +15,6 @@ import {
 } from "../../importers/model/source.ts";
 import { IdPool } from "../../plan/edit/id_pool.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
-import { BACKLOG } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { fold, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { Plan } from "../../plan/plan.ts";
@@ -26,6 +24,7 @@ import type { Context } from "../operation.ts";
 import { runWrite, type WriteInput } from "../writing.ts";
 import type { ImportFacts, ImportResult } from "./import_result.ts";
 import { describeCounts } from "./import_text.ts";
+import { converting, refuseForeignBacklog } from "./own_backlog.ts";
 
 export function moveIn(
   source: Extract<Source, { kind: Tool }>,
@@ -34,6 +33,12 @@ export function moveIn(
 ): Promise<ImportResult> {
   const { planRoot } = context;
   const projects = choose(source.projects, input.project);
+  if (input.name && projects.length > 1 && source.kind !== "roadmap-skill") {
+    throw usageError(
+      `the source has ${projects.length} projects, and a name stands for one`,
+      "Choose one with --project, or leave out the name.",
+    );
+  }
   const isNamed = projects.length === 1 && !isListTool(source.kind) && source.kind !== "ralph";
   const ownName = isNamed ? projects[0]!.name : undefined;
   const startWith = starterFiles({
@@ -73,34 +78,6 @@ export function moveIn(
       subjects: facts.items.map(({ id }) => id),
     };
   }, { startWith });
-}
-
-/** The files that a plan lacks, and its `BACKLOG.md` without the tasks that become items. */
-function converting(
-  plan: Plan,
-  { before, after }: NonNullable<SourceProject["inPlace"]>,
-  starter: Record<string, string>,
-): Record<string, string> {
-  if (plan.file(BACKLOG).text !== before) {
-    throw new StepwellError("FILE_CHANGED", `${BACKLOG} was changed while it was being read`, {
-      hint: "Nothing was written. Run the import again.",
-    });
-  }
-  const missing = Object.entries(starter).filter(([path]) => !plan.files.has(path));
-  return { ...Object.fromEntries(missing), [BACKLOG]: after };
-}
-
-/** Finished tasks need the Done Index, which such a file gets when it is converted. */
-function refuseForeignBacklog({ backlog }: Plan, projects: readonly SourceProject[]): void {
-  if (backlog.indexHeading || backlog.looseTasks.length === 0) return;
-  if (!projects.some(({ items }) => items.some(({ state }) => isClosed(state)))) return;
-  throw new StepwellError(
-    "MISSING_HEADING",
-    `${BACKLOG} is still a checklist, with no Done Index`,
-    {
-      hint: `Nothing was written. Convert it first, with \`stepwell import ${BACKLOG}\`.`,
-    },
-  );
 }
 
 /** Several projects in one plan are told apart by a tag. */
@@ -148,24 +125,10 @@ function importAll(
     const recognition = recognise(revision.plan, project, name);
     const { isNew, known } = recognition;
     skipped += known.size;
-    const hasNews = isNew || known.size < project.items.length;
-    const knownIds = new Set([...known.keys()].map(({ id }) => id));
-    // What was quoted the first time is not quoted again, so the note on it would be wrong.
-    const own = project.notes.filter(({ id, kind }) =>
-      id === undefined ? isNew || NOTE_KINDS[kind].isLoss : !knownIds.has(id)
-    );
-    for (const note of own.concat(recognition.notes)) notes.push(note);
-    if (lacksAbout(revision, project)) {
-      if (isNew) quoteAbout(revision, project);
-      else {warn(
-          "leftOut",
-          `PROGRESS.md lacks some of what ${
-            project.name ?? "the source"
-          } now says besides its tasks`,
-        );}
-    }
+    for (const note of notesOn(project, recognition)) notes.push(note);
+    keepAbout(revision, project, { isNew, warn });
     // Tags and views that were deleted or renamed since must not come back.
-    if (!hasNews) continue;
+    if (!isNew && known.size === project.items.length) continue;
     const imported = importProject(revision, project, { ...recognition, nextId, notes });
     items = items.concat(imported.items);
     tags = withTags(tags, project, warn);
@@ -185,4 +148,14 @@ function importAll(
   if (counts.tags > 0) revision.include(tagsChange(planRoot, tags));
   if (counts.views > 0) revision.include(viewsChange(planRoot, views));
   return { counts, items };
+}
+
+/** A later run repeats only the losses that are about no task in particular. */
+function notesOn(project: SourceProject, { isNew, known, notes }: Recognition): Note[] {
+  const knownIds = new Set([...known.keys()].map(({ id }) => id));
+  return project.notes
+    .filter(({ id, kind }) =>
+      id === undefined ? isNew || NOTE_KINDS[kind].isLoss : !knownIds.has(id)
+    )
+    .concat(notes);
 }

@@ -1,5 +1,6 @@
 /** What is ready after an import is what was ready in the source. */
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { Project } from "../../support/project.ts";
 import { backlogTask, beads, link, moveIn, readyTitles } from "../sources.ts";
 
@@ -106,4 +107,33 @@ Deno.test("the usual words for finished and dropped count in every source and fo
     places.map((place) => place[2]),
   );
   assert.equal(report, "");
+});
+
+Deno.test("whatever the links, and in two runs, no task is ready that waits in its source", async () => {
+  const ids = ["a", "b", "c", "d", "e", "f"];
+  const issue = fc.record({
+    status: fc.constantFrom("open", "open", "open", "closed"),
+    parent: fc.option(fc.constantFrom(...ids)),
+    awaited: fc.subarray([...ids, "gone"], { maxLength: 2 }),
+  });
+  const issues = fc.tuple(...ids.map(() => issue));
+  await fc.assert(
+    fc.asyncProperty(issues, fc.integer({ min: 1, max: 6 }), async (issues, first) => {
+      const records = issues.map(({ status, parent, awaited }, index) => ({
+        id: ids[index],
+        title: ids[index],
+        status,
+        dependencies: awaited.map((id) => link("blocks", id))
+          .concat(parent ? link("parent-child", parent) : []),
+      }));
+      const project = Project.fresh();
+      await moveIn(project, beads(...records.slice(0, first)));
+      await moveIn(project, beads(...records));
+      const isClosed = (id) => issues[ids.indexOf(id)]?.status === "closed";
+      for (const id of await readyTitles(project)) {
+        assert.ok(issues[ids.indexOf(id)].awaited.every(isClosed), id);
+      }
+    }),
+    { seed: 5, numRuns: 40 },
+  );
 });

@@ -128,9 +128,9 @@ Deno.test("what looks like a task but is none is reported by its line", async ()
 
 Deno.test("a heading with a checkbox is a task, and a bold line is a heading", async () => {
   const { titled } = await importing(
-    "**Yard**\n- [ ] Sweep\n\n## [ ] Build\n\nUse bricks.\n\n- [x] Floor\n",
+    "**🟠 Yard**\n- [ ] Sweep\n\n## [ ] Build\n\nUse bricks.\n\n- [x] Floor\n",
   );
-  assert.deepEqual(titled("Sweep").tags, ["Yard"]);
+  assert.deepEqual([titled("Sweep").tags, titled("Sweep").priority], [["Yard"], "🟠"]);
   assert.match(titled("Build").text, /Use bricks/);
   assert.equal(titled("Floor").parent, titled("Build").id);
 });

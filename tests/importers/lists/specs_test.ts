@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Project } from "../../support/project.ts";
-import { moveIn, readyTitles, rounds } from "../sources.ts";
+import { moveIn, readyTitles, refuses, rounds } from "../sources.ts";
 
 const KIRO = ".kiro/specs/firing/tasks.md";
 
@@ -63,6 +63,7 @@ Deno.test("the features of one repository stay apart, however alike they are", a
   project.write("specs/002-b/tasks.md", "- [ ] T001 Set up\n");
   const { counts, item } = await moveIn(project, {});
   assert.deepEqual([counts.open, counts.skipped, item("T001").tags], [1, 1, ["002-b"]]);
+  await refuses(project, { name: "both" }, { hint: /--project/ });
 });
 
 Deno.test("Kiro's numbers give parents, and nothing waits for an optional task", async () => {

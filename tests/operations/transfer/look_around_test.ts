@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { moveIn, refuses } from "../../importers/sources.ts";
 import { Project } from "../../support/project.ts";
 
@@ -68,4 +69,32 @@ Deno.test("converting takes only the loose tasks of a plan, however often", asyn
 Deno.test("another import asks to convert a BACKLOG.md of one's own first", async () => {
   const project = Project.fresh({ "BACKLOG.md": OWN });
   await refuses(project, { content: "- [x] Dig\n" }, { hint: /stepwell import BACKLOG\.md/ });
+});
+
+Deno.test("converting any file keeps every word, and leaves a valid plan", async () => {
+  const opening = fc.constantFrom(
+    ...["", "- ", "- [ ] ", "- [x] ", "  - [ ] ", "\t- ", "1. [ ] ", "> ", "  ", "\n", "---\n"],
+    ...[
+      "# ",
+      "## ",
+      "### ",
+      "## 🟠 ",
+      "## Done\n",
+      "## Notes\n",
+      "\n**Bold**\n",
+      "===\n",
+      "- [ ] None\n",
+    ],
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(opening, { maxLength: 10 }), async (openings) => {
+      const lines = openings.map((start, index) => `${start}word${index}`);
+      const project = Project.fresh({ "BACKLOG.md": `- [ ] First\n${lines.join("\n")}\n` });
+      await project.apply("import", { path: "BACKLOG.md" });
+      assert.deepEqual((await project.call("validate")).findings, []);
+      const everything = Object.values(project.snapshot()).join();
+      assert.deepEqual(lines.filter((_, index) => !everything.includes(`word${index}`)), []);
+    }),
+    { seed: 3, numRuns: 40 },
+  );
 });
