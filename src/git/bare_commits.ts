@@ -90,6 +90,12 @@ export async function listCommits(top: string, ...range: string[]): Promise<Past
   });
 }
 
+/** The branch's last commit up to this time, or else its first. */
+export async function commitBefore(top: string, tip: string, seconds: number): Promise<string> {
+  const [before] = await gitLines(top, "rev-list", "-1", `--min-age=${seconds}`, tip);
+  return before ?? await gitOutput(top, "rev-list", "-1", "--max-parents=0", tip);
+}
+
 export async function commonCommit(
   top: string,
   one: string,

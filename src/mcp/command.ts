@@ -12,6 +12,7 @@ export const operation = defineOperation({
     "stepwell mcp --tools plan,roadmap,pipeline",
   ],
   effect: "read",
+  sharing: "none",
   params: {
     tools: optional(list(
       choice("Tool sets; plan by default", { values: TOOL_SETS, placeholder: "SETS" }),

@@ -136,8 +136,11 @@ async function mendedFindings(
   return { repaired, write };
 }
 
-async function unfinishedMerges(plan: Plan, { codeRoot, now }: Context): Promise<FinishedMerges> {
-  if (!findRepository(codeRoot)) return { plan, changes: [], actions: [], skipped: [] };
+async function unfinishedMerges(
+  plan: Plan,
+  { codeRoot, shared, now }: Context,
+): Promise<FinishedMerges> {
+  if (shared || !findRepository(codeRoot)) return { plan, changes: [], actions: [], skipped: [] };
   return await (await import("../../git/merge_history.ts")).finishMerges(codeRoot, plan, now());
 }
 

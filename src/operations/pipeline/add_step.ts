@@ -17,6 +17,7 @@ export const operation = defineOperation({
     'stepwell pipeline add-step rank --run "python3 rank.py" --each documents --inputs rank.py',
   ],
   effect: "write",
+  sharing: "none",
   envelope: true,
   positionals: ["name"],
   params: {

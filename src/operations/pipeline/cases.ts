@@ -7,6 +7,7 @@ export const operation = defineOperation({
   summary: `List the cases in ${CASES_FOLDER}.`,
   examples: ["stepwell pipeline cases"],
   effect: "read",
+  sharing: "none",
   envelope: true,
   params: {},
 

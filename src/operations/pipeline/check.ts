@@ -23,6 +23,7 @@ export const operation = defineOperation({
     "stepwell pipeline check --junit reports/pipeline.xml",
   ],
   effect: "run",
+  sharing: "none",
   envelope: true,
   interruptible: true,
   params: {

@@ -10,6 +10,7 @@ export const operation = defineOperation({
   summary: "Compare two runs: the units that were added, removed or changed, with status and time.",
   examples: ["stepwell pipeline diff", "stepwell pipeline diff a41f latest --all"],
   effect: "read",
+  sharing: "none",
   envelope: true,
   positionals: ["runA", "runB"],
   params: { ...pairParams, all: flag("List the units that are the same too.") },

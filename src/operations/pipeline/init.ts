@@ -11,6 +11,7 @@ export const operation = defineOperation({
   summary: "Create a small pipeline that runs at once. It overwrites nothing.",
   examples: ["stepwell pipeline init"],
   effect: "write",
+  sharing: "none",
   envelope: true,
   params: {},
 

@@ -17,6 +17,7 @@ export const operation = defineOperation({
   summary: "List the recorded runs, newest first.",
   examples: ["stepwell pipeline list", "stepwell pipeline list --limit 100 --json"],
   effect: "read",
+  sharing: "none",
   envelope: true,
   params: {
     limit: optional(integer(`At most this many. Default: ${DEFAULT_LIMIT}.`, { minimum: 1 })),

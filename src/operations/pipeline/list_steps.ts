@@ -11,6 +11,7 @@ export const operation = defineOperation({
     "stepwell pipeline list-steps previous --status failed",
   ],
   effect: "read",
+  sharing: "none",
   envelope: true,
   positionals: ["run"],
   params: {

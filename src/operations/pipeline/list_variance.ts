@@ -7,6 +7,7 @@ export const operation = defineOperation({
   summary: "List the stored variance reports, newest first.",
   examples: ["stepwell pipeline list-variance"],
   effect: "read",
+  sharing: "none",
   envelope: true,
   params: {},
 

@@ -35,6 +35,7 @@ export const operation = defineOperation({
     "stepwell pipeline q summarize --jsonata '$average(words)'",
   ],
   effect: "read",
+  sharing: "none",
   envelope: true,
   positionals: ["unit", "query"],
   params: {

@@ -26,6 +26,7 @@ export const operation = defineOperation({
     "stepwell pipeline run --input question.json --jobs 8",
   ],
   effect: "run",
+  sharing: "none",
   envelope: true,
   interruptible: true,
   params: {

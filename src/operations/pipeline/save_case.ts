@@ -19,6 +19,7 @@ export const operation = defineOperation({
     "stepwell pipeline save-case short-texts --run previous --steps load,rank",
   ],
   effect: "write",
+  sharing: "none",
   envelope: true,
   positionals: ["name"],
   params: {

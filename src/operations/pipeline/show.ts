@@ -16,6 +16,7 @@ export const operation = defineOperation({
   details: "For a step with `each` it shows the list of its units' outputs.",
   examples: ["stepwell pipeline show tests", 'stepwell pipeline show "summarize[2]" previous'],
   effect: "read",
+  sharing: "none",
   envelope: true,
   positionals: ["unit", "run"],
   params: {

@@ -7,6 +7,7 @@ export const operation = defineOperation({
   summary: "Show a stored variance report, without running anything.",
   examples: ["stepwell pipeline show-variance", "stepwell pipeline show-variance previous"],
   effect: "read",
+  sharing: "none",
   envelope: true,
   positionals: ["report"],
   params: {

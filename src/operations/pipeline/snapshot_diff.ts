@@ -21,6 +21,7 @@ export const operation = defineOperation({
     "stepwell pipeline snapshot-diff summarize a41f latest",
   ],
   effect: "read",
+  sharing: "none",
   envelope: true,
   positionals: ["unit", "runA", "runB"],
   params: {

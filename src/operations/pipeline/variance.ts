@@ -20,6 +20,7 @@ export const operation = defineOperation({
     "the latest run unless you name another.",
   examples: ['stepwell pipeline variance "summarize[0]" --runs 20', "stepwell pipeline variance"],
   effect: "run",
+  sharing: "none",
   envelope: true,
   interruptible: true,
   positionals: ["unit"],

@@ -1,21 +1,19 @@
-/** The GitHub Actions workflow that runs `stepwell verify` on every pull request. */
+/** The GitHub Actions workflows: `verify` on every pull request, and `team sync` on the trunk. */
 import { VERSION } from "../../base/version.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { packageManagerOf, testCommandOf } from "../../pipeline/definition/test_command.ts";
 import { readStoredText } from "../../pipeline/layout.ts";
 
-const RUNS_VERIFY = /\bstepwell(?:@\S+)? verify\b/;
+const RUNS_STEPWELL = /\bstepwell(?:@\S+)? (?:verify|team sync)\b/;
 
 /** `prefix` is the project's folder below the repository's top. Each project has its own file. */
-export function workflowPath(prefix: string): string {
+export function workflowPath(prefix: string, name = "stepwell"): string {
   const suffix = prefix && `-${prefix.replace(/[^\w.-]+/g, "-")}`;
-  return `.github/workflows/stepwell${suffix}.yml`;
+  return `.github/workflows/${name}${suffix}.yml`;
 }
 
 export function workflowText(root: string, prefix: string): string {
-  const folder = `    defaults:\n      run:\n        working-directory: ${scalar(prefix)}\n`;
-  const tools = toolSteps(root, prefix).map((line) => `      ${line}\n`).join("");
   return `# Runs the checks of every item that a pull request finishes.
 name: ${prefix ? scalar(`stepwell ${prefix}`) : "stepwell"}
 
@@ -29,7 +27,7 @@ permissions:
 jobs:
   verify:
     runs-on: ubuntu-latest
-${prefix && folder}    steps:
+${folderOf(prefix)}    steps:
       - uses: actions/checkout@v7
         with:
           # verify compares with the merge base, so it needs the history.
@@ -39,17 +37,57 @@ ${prefix && folder}    steps:
         with:
           node-version: lts/*
       # Install here whatever the checks need.
-${tools}      - name: Verify the finished items
+${toolsOf(root, prefix)}      - name: Verify the finished items
         run: npx -y stepwell@${VERSION} verify --since "$BASE"
         env:
           BASE: \${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
 `;
 }
 
+/** A file of its own, so that the right to push is out of any pull request's reach. */
+export function syncWorkflowText(root: string, prefix: string, trunk: string): string {
+  const name = scalar(`stepwell sync ${prefix}`.trim());
+  return `# Archives the items of the shared plan whose code has landed.
+name: ${name}
+
+on:
+  push:
+    branches: [${JSON.stringify(trunk.replaceAll("+", "\\+"))}]
+
+permissions:
+  contents: write
+
+concurrency: ${name}
+
+jobs:
+  sync:
+    runs-on: ubuntu-latest
+${folderOf(prefix)}    steps:
+      - uses: actions/checkout@v7
+        with:
+          # sync looks for each item's code in the history.
+          fetch-depth: 0
+      - uses: actions/setup-node@v7
+        with:
+          node-version: lts/*
+      # Install here whatever the checks need.
+${toolsOf(root, prefix)}      - name: Archive the landed items
+        run: npx -y stepwell@${VERSION} team sync --verify --apply
+`;
+}
+
 /** A workflow is its owner's to edit, so only the version is renewed. Gives nothing for another's. */
 export function renewedWorkflow(text: string): string | undefined {
-  if (!RUNS_VERIFY.test(text)) return undefined;
+  if (!RUNS_STEPWELL.test(text)) return undefined;
   return text.replace(/\bstepwell@\d[\w.+-]*/g, `stepwell@${VERSION}`);
+}
+
+function folderOf(prefix: string): string {
+  return prefix && `    defaults:\n      run:\n        working-directory: ${scalar(prefix)}\n`;
+}
+
+function toolsOf(root: string, prefix: string): string {
+  return toolSteps(root, prefix).map((line) => `      ${line}\n`).join("");
 }
 
 /** The runner comes with Rust, make and a compiler. */

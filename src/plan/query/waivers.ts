@@ -1,6 +1,7 @@
 /** How the plan says that an item was finished without a proof, or past a refusal. */
 import { PROGRESS } from "../format/paths.ts";
 import type { Item } from "../item/item.ts";
+import { readLanding } from "../item/landing.ts";
 import type { Plan } from "../plan.ts";
 
 export const UNVERIFIED = "unverified: ";
@@ -10,9 +11,10 @@ export interface Waiver {
   reason: string;
 }
 
-/** What the item's Done field admits. */
-export function waiversOf({ fields }: Item): Waiver[] {
-  const note = fields.findLast(({ key }) => key === "done")?.value ?? "";
+/** What the item's Done field admits, or will once its code has landed. */
+export function waiversOf(item: Item): Waiver[] {
+  const note = readLanding(item)?.note ??
+    item.fields.findLast(({ key }) => key === "done")?.value ?? "";
   return note.split(/(?:^|; )(?=(?:unverified|forced|proven): )/).flatMap((part) => {
     const [, kind, reason = ""] = /^(unverified|forced): (.*)/.exec(part) ?? [];
     return kind ? { kind: kind as Waiver["kind"], reason } : [];

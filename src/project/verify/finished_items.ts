@@ -19,13 +19,16 @@ export interface FinishedItem {
   by: "plan" | "step" | "commit";
 }
 
-/** `unknown` has the IDs that a commit closes and no plan has. */
+/**
+ * `unknown` has the IDs that a commit closes and no plan has. A shared plan also has what others
+ * have finished meanwhile, so there only the items that are `waiting` for this branch count.
+ */
 export function finishedItems(
   base: Plan,
   head: Plan,
-  commits: History["commits"],
+  { commits, waiting }: { commits: History["commits"]; waiting?: readonly string[] },
 ): { finished: FinishedItem[]; unknown: string[] } {
-  const finished = newlyDone(base, head).map(({ file, value }): FinishedItem => ({
+  const finished = (waiting ? [] : newlyDone(base, head)).map(({ file, value }): FinishedItem => ({
     item: value,
     earlier: earlierVersion(value, base, head),
     place: { file: file.path, line: value.line },
@@ -33,14 +36,16 @@ export function finishedItems(
   }));
   const closed = new Set(commits.flatMap(({ message }) => closedIds(message)));
   const named = {
-    plan: [...head.indexed.keys()].filter((id) => !head.archived.has(id) && !base.indexed.has(id)),
-    step: idsOfDoneSteps(base, head),
+    plan: waiting ??
+      [...head.indexed.keys()].filter((id) => !head.archived.has(id) && !base.indexed.has(id)),
+    step: waiting ? [] : idsOfDoneSteps(base, head),
     commit: closed,
   };
   const seen = new Set(finished.map(({ item }) => item.id));
   for (const by of ["plan", "step", "commit"] as const) {
     for (const id of named[by]) {
-      const wasDone = !base.items.has(id) && base.findArchived(id)?.open === false;
+      const wasDone = !waiting?.includes(id) && !base.items.has(id) &&
+        base.findArchived(id)?.open === false;
       const item = !seen.has(id) && !wasDone && (findItem(head, id) ?? base.items.get(id));
       if (!item) continue;
       seen.add(id);

@@ -10,6 +10,7 @@ import type { Folders } from "../../store/plan/location.ts";
 import { checksWith } from "../checks.ts";
 import { type FinishedItem, finishedItems } from "./finished_items.ts";
 import { type Objection, objectionsTo, weakening } from "./objections.ts";
+import { idsWaitingFor } from "./shared_plan.ts";
 import { readVersions, type Version, type Versions } from "./versions.ts";
 
 export interface Verification {
@@ -37,7 +38,9 @@ export async function verifySince(
   ]);
   const versions = await readVersions(folders, base);
   const { head } = versions;
-  const { finished, unknown } = finishedItems(versions.base.plan, head.plan, commits);
+  const { shared } = folders;
+  const waiting = shared && await idsWaitingFor(commits, { plan: head.plan, shared });
+  const { finished, unknown } = finishedItems(versions.base.plan, head.plan, { commits, waiting });
   const checked = finished.map((one) => ({ ...one, checks: checksWith(one.item, head.required) }));
   const steps = head.fault ? [] : [...new Set(checked.flatMap(({ checks }) => checks))];
   const runs = await runAfresh(folders.codeRoot, head, { steps, controls });

@@ -10,6 +10,7 @@ import { ARCHIVE_FOLDER, isPlanFile } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";
 import { loadPlan, planPaths } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";
+import { planAtStart } from "./shared_plan.ts";
 
 /** A project without a pipeline has an empty one. */
 export interface Version extends Pipeline {
@@ -29,7 +30,7 @@ const NO_PIPELINE: Pipeline = { steps: [], artifacts: [], required: [] };
 
 /** The head is the working tree, with whatever is not yet committed. */
 export async function readVersions(
-  { codeRoot, planRoot }: Folders,
+  { codeRoot, planRoot, shared }: Folders,
   commit: string,
 ): Promise<Versions> {
   const paths = [PIPELINE_FILE, ...caseNames(codeRoot).map((n) => `${CASES_FOLDER}/${n}.json`)];
@@ -42,7 +43,8 @@ export async function readVersions(
     loadPlan(planRoot),
   ]);
   const now = new Map(paths.map((path) => [path, readText(join(codeRoot, path))]));
-  const earlierPlan = new Plan([...then].filter(([path]) => isPlanFile(path)), plan);
+  const planTexts = shared ? await planAtStart(shared, commit) : then;
+  const earlierPlan = new Plan([...planTexts].filter(([path]) => isPlanFile(path)), plan);
   const pipeline = pipelineOf(now.get(PIPELINE_FILE));
   const isSame = then.get(PIPELINE_FILE) === now.get(PIPELINE_FILE);
   const earlierPipeline = isSame ? pipeline : pipelineOf(then.get(PIPELINE_FILE));

@@ -26,6 +26,7 @@ export function transact<T>(
 ): Promise<T> {
   const home = journalHome(root);
   if (home === root) return transactHere(root, action, options);
+  host.makeFolder(home);
   const placed = (change: FileChange) => ({ ...change, path: absolutePath(change.path, root) });
   return transactHere(
     home,

@@ -6,6 +6,7 @@ export const operation = defineOperation({
   details: "This is `stepwell web`, opened on its Runs page. The page starts no command.",
   examples: ["stepwell pipeline dashboard"],
   effect: "read",
+  sharing: "none",
   interruptible: true,
   params: serverParams,
   run: (input, context) => openWorkspace({ ...input, page: "runs" }, context),

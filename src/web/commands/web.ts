@@ -7,6 +7,7 @@ export const operation = defineOperation({
     "only with the token in that address.",
   examples: ["stepwell web", "stepwell web --port 4000 --no-open"],
   effect: "read",
+  sharing: "none",
   interruptible: true,
   params: serverParams,
   run: (input, context) => openWorkspace(input, context),

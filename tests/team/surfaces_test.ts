@@ -1,0 +1,147 @@
+/** The rest of stepwell on a shared plan. */
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { parse } from "yaml";
+import { fieldsOf } from "../flow/support.ts";
+import { connect } from "../support/mcp.ts";
+import { Project } from "../support/project.ts";
+import { eventually, start } from "../web/support.ts";
+import { Team, teamTest } from "./support.ts";
+
+const PIPELINE = {
+  ".stepwell/pipeline.yaml":
+    "steps:\n  - name: tests\n    run: grep -q code code.txt\n    output: text\n",
+};
+
+teamTest(
+  "the CLI works from a sub-folder of a fresh clone, and says when it is offline",
+  async () => {
+    const { team } = await Team.start();
+    const clone = await team.clone();
+    clone.link = "offline";
+    const inner = Object.assign(new Project(), { root: clone.path("deep") });
+    fs.mkdirSync(inner.root);
+    const { code, stdout, stderr } = await inner.cli(
+      "add",
+      "Offline",
+      "--priority",
+      "high",
+      "--apply",
+    );
+    assert.equal(code, 0);
+    assert.match(stdout, /Added H4[^]*unsent.*H4 is provisional/);
+    assert.match(stderr, /the remote cannot be reached/);
+  },
+);
+
+teamTest("an agent writes over MCP, and a web page follows the remote", async () => {
+  const { team, first } = await Team.start();
+  const [agent, viewer] = [await team.clone(), await team.clone()];
+  viewer.replace(".stepwell/config.json", '"remote"', '"maxAgeSeconds": 0, "remote"');
+  await using web = await start(viewer);
+  const ask = (route, options) =>
+    fetch(`${web.origin}/api/${route}`, {
+      headers: { "authorization": `Bearer ${web.token}`, "content-type": "application/json" },
+      ...options,
+    });
+  assert.equal((await (await ask("board")).json()).cards.length, 3);
+  const events = await ask("events");
+
+  await using mcp = await connect({
+    args: ["mcp", "--tools", "loop"],
+    cwd: agent.root,
+    name: "agent",
+  });
+  assert.equal((await mcp.call("backlog_start", { dryRun: false })).id, "H1");
+  await eventually(() => assert.match(viewer.plan(), /Assignee:\*\* agent/));
+  await events.body.cancel();
+  const body = JSON.stringify({ title: "From the page", priority: "high", dryRun: false });
+  assert.equal((await (await ask("operations/add", { method: "POST", body })).json()).id, "H4");
+  await first.fetch();
+  assert.equal((await first.titles()).at(-1), "H4 From the page");
+});
+
+teamTest("a flow moves the shared plan's steps, and undo takes back any write", async () => {
+  const { team, first } = await Team.start({ items: 0, files: Project.copy().snapshot() });
+  const icons = async () => (await team.file("PROGRESS.md")).match(/^\| 3\.1 .*\| (\S+) \|/m)[1];
+  await first.call("flow init", { phase: "3", agents: 2 });
+  for (const verb of ["submit-plan", "approve-plan", "spec-ready"]) {
+    await first.call(`flow ${verb}`);
+  }
+  assert.equal(await icons(), "🔄");
+  const before = first.snapshot();
+  await (await team.clone()).add("In between");
+  await first.call("flow block", { message: "why" });
+  assert.deepEqual([await icons(), fieldsOf(first).process_status], [
+    "⛔",
+    "BLOCKED",
+  ]);
+  await first.apply("undo");
+  await first.apply("setup github");
+  await first.apply("undo");
+  assert.deepEqual([await icons(), first.snapshot()], ["🔄", before]);
+  assert.match(await team.file(), /In between/);
+});
+
+teamTest("tags and a restored backup are shared", async () => {
+  const { team, first } = await Team.start();
+  const file = new Project().path("backup.json");
+  await first.call("export", { output: file }, { surface: "cli" });
+  await first.apply("tag add", { name: "mail" });
+  assert.match(await team.file(".stepwell/tags.json"), /mail/);
+  await first.add("Later");
+  await first.apply("import", { path: file, replace: true });
+  assert.doesNotMatch(await team.file(), /Later/);
+});
+
+teamTest("verify checks what waits for this branch, and nothing that others finished", async () => {
+  const { team, first } = await Team.start({ files: PIPELINE });
+  await first.apply("update", { id: "H1", check: ["tests"] });
+  await first.apply("archive", { id: "H3" });
+  await first.git("switch", "--quiet", "-c", "work");
+  first.write("code.txt", "better code\n");
+  await first.commit("Improve it\n\nCloses H2");
+  await first.apply("done", { id: "H1" });
+  const verify = async () => {
+    await first.git("push", "--quiet", "--force", "origin", "work");
+    const robot = await team.clone();
+    await robot.git("switch", "--quiet", "--detach", "origin/work");
+    const { items } = await robot.call("verify", { since: "origin/main" });
+    return items.map(({ id, state }) => [id, state === "failed"]);
+  };
+  assert.deepEqual(await verify(), [["H1", false], ["H2", false]]);
+  first.write("code.txt", "broken\n");
+  await first.git("commit", "--quiet", "--all", "--amend", "--message=Break it");
+  assert.deepEqual(await verify(), [["H1", true]]);
+  first.write("code.txt", "code again\n");
+  await first.commit();
+  await first.apply("done", { id: "H1", unverified: "no time" });
+  assert.deepEqual(await verify(), [["H1", true]]);
+});
+
+teamTest("a landed item whose check fails on the trunk stays open", async () => {
+  const { first } = await Team.start({ files: PIPELINE });
+  await first.apply("update", { id: "H1", check: ["tests"] });
+  first.write("code.txt", "broken\n");
+  await first.commit("Closes H1, H2");
+  await first.git("push", "--quiet");
+  const { archived, held } = await first.apply("team sync", { verify: true });
+  assert.deepEqual([archived[0].id, held[0].id], ["H2", "H1"]);
+  assert.match(held[0].reason, /tests/);
+});
+
+teamTest("setup github adds the job that syncs, and drops it after leave", async () => {
+  const { first } = await Team.start();
+  await first.apply("setup github");
+  const workflow = parse(first.read(".github/workflows/stepwell-sync.yml"));
+  assert.deepEqual([workflow.on, workflow.permissions], [{ push: { branches: ["main"] } }, {
+    contents: "write",
+  }]);
+  assert.match(workflow.jobs.sync.steps.at(-1).run, /team sync --verify --apply$/);
+  assert.deepEqual(parse(first.read(".github/workflows/stepwell.yml")).permissions, {
+    contents: "read",
+  });
+  await first.apply("team leave");
+  await first.apply("setup github");
+  assert.deepEqual(fs.readdirSync(first.path(".github/workflows")), ["stepwell.yml"]);
+});
