@@ -24,7 +24,7 @@ export const suite: Suite = async (bench) => {
       long: importOf(bench, format, 10_000),
     }, Math.min(bench.runs, 5));
     figures.push({
-      name: `import of a ${format} list, growth from 1,000 tasks to 10,000`,
+      name: `import of ${format}, growth from 1,000 tasks to 10,000`,
       value: long / short,
       unit: "×",
       atMost: 12,

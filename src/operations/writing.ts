@@ -55,7 +55,7 @@ export async function runWrite<Facts extends object>(
   input: WriteInput,
   context: Context,
   planner: Planner<Facts>,
-  { startWith }: Pick<WriteRequest, "startWith"> = {},
+  start: Pick<WriteRequest, "startWith" | "prepare"> = {},
 ): Promise<WriteResult<Facts>> {
   const { commitMessage } = input;
   const commit = input.commit
@@ -65,7 +65,7 @@ export async function runWrite<Facts extends object>(
     ...context,
     mayRunCommands: context.mayRunCommands && !input.verify,
   });
-  const request = { ...input, commit, startWith, advice };
+  const request = { ...input, commit, ...start, advice };
   const write = await writePlan(request, context, planner);
   const { applied, facts, changes } = write;
   if (!applied) return await previewOf(write, input, context);

@@ -48,11 +48,8 @@ export function moveIn(
   });
   const offered = source.projects.map(({ id, name }) => ({ id, name }));
   const inPlace = projects.find((project) => project.inPlace)?.inPlace;
-  const request = {
-    ...input,
-    prepare: inPlace && ((plan: Plan) => converting(plan, inPlace, startWith)),
-  };
-  return runWrite(request, context, (revision, siblings) => {
+  const prepare = inPlace && ((plan: Plan) => converting(plan, inPlace, startWith));
+  return runWrite(input, context, (revision, siblings) => {
     const ids = new IdPool({
       used: () => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]),
       isNamed: (id) => revision.plan.names(id) || siblings.isInView(id),
@@ -77,7 +74,7 @@ export function moveIn(
       outcomes: [`Imported from ${source.kind}: ${describeCounts(facts.counts)}`],
       subjects: facts.items.map(({ id }) => id),
     };
-  }, { startWith });
+  }, { startWith, prepare });
 }
 
 /** Several projects in one plan are told apart by a tag. */
