@@ -1,3 +1,5 @@
+import "./quick_schemas.ts";
+// That one must load before the SDK.
 import { Server, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { quote, usageError } from "../base/error.ts";
@@ -8,7 +10,6 @@ import type { CatalogEntry, Context, Detail, Operation, ToolSet } from "../opera
 import { ClientView } from "./client.ts";
 import { isOffered, LOOP_INSTRUCTIONS, loopParamsOf } from "./loop_set.ts";
 import { refuse } from "./protocol_errors.ts";
-import "./quick_schemas.ts";
 import { REPLY_LIMIT } from "./reply_size.ts";
 import { startFolder } from "./start_folder.ts";
 import { callTool, describeTool } from "./tools.ts";

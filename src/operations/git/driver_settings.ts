@@ -1,6 +1,7 @@
 /** What git must be told so that it calls the merge driver. */
 import { splitKeepingEnds } from "../../markdown/edit.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
+import { shellWord } from "../../process/shell_word.ts";
 
 /** Sets a conflict apart from a driver that could not run, which exits with 1, 2 or 127. */
 export const CONFLICT_EXIT_CODE = 3;
@@ -51,8 +52,4 @@ export function withoutAttributes(text: string | undefined): string | undefined 
 
 function normal(line: string): string {
   return line.trim().replace(/\s+/g, " ");
-}
-
-function shellWord(word: string): string {
-  return /^[\w@+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -2,13 +2,20 @@
 import { StepwellError } from "../../base/error.ts";
 import { isLink, realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
+import { dirname, isAbsolute, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import type { ToolSet } from "../operation.ts";
-import { type Candidates, type Client, CLIENTS } from "./clients.ts";
+import { startHook } from "./additions.ts";
+import { type Candidates, type Client, type ClientName, CLIENTS } from "./clients.ts";
 import { withoutSection, withSection } from "./instructions.ts";
-import { lineEndOf, type TextFile } from "./settings.ts";
+import {
+  chosenFile,
+  fileAt,
+  presentEntry,
+  type ServerOptions,
+  wantedEntry,
+} from "./server_entry.ts";
+import { type Addition, lineEndOf, type TextFile } from "./settings.ts";
 import { SKILL_FILES } from "./skills.ts";
 
 export interface PlannedSetup {
@@ -16,91 +23,66 @@ export interface PlannedSetup {
   warnings: string[];
 }
 
-export interface ServerOptions {
-  /** The words that start stepwell. */
-  launcher: readonly string[];
-  /** Replaces the sets of an existing entry. */
-  tools?: readonly ToolSet[];
+interface FileEdit {
+  path: string;
+  description: string;
+  edit(file: TextFile): string;
 }
 
-export function planInstall(root: string, client: Client, server: ServerOptions): PlannedSetup {
+export function planInstall(root: string, name: ClientName, server: ServerOptions): FileChange[] {
+  const client = CLIENTS[name];
   const { format } = client;
-  const changes = [
-    edited(
-      root,
-      chosen(root, client.settings),
-      "MCP server",
-      (file) => format.write(file, client.entry(serverWords(format.read(file), server))),
-    ),
-    edited(root, chosen(root, client.instructions), "instructions", withSection),
-    ...skillsOf(client).map(([path, shipped]) =>
-      edited(root, path, "skill", ({ text }) => shipped.replace(/\r?\n/g, lineEndOf(text)))
-    ),
-  ];
-  return { changes: changes.flat(), warnings: [] };
+  return changesOf(root, [
+    {
+      path: chosenFile(root, client.settings),
+      description: "MCP server",
+      edit: (file) => format.write(file, wantedEntry(client, format.read(file), server)),
+    },
+    ...additionsOf(name, server.launcher).map((one) => ({ ...one, edit: one.add })),
+    ...instructionFiles(root, client)
+      .map((path) => ({ path, description: "instructions", edit: withSection })),
+    ...skillsOf(client).map(({ path, shippedAs }) => (
+      { path, description: "skill", edit: shippedAs }
+    )),
+  ]);
 }
 
-export function planRemoval(root: string, client: Client): PlannedSetup {
+export function planRemoval(root: string, name: ClientName): PlannedSetup {
+  const client = CLIENTS[name];
   const others = Object.values(CLIENTS).filter((other) => other !== client && isSetUp(root, other));
   const warnings: string[] = [];
-  const isFree = (path: string, pathOf: (other: Client) => string) => {
-    const target = realPath(join(root, path));
-    const user = others.find((other) => realPath(join(root, pathOf(other))) === target);
+  const isFree = (path: string, pathsOf: (other: Client) => string[]) => {
+    const isSame = (theirs: string) => realPath(join(root, theirs)) === realPath(join(root, path));
+    const user = others.find((other) => pathsOf(other).some(isSame));
     if (user) warnings.push(`${path} stays as it is, since ${user.title} uses it too`);
     return !user;
   };
 
-  const changes = client.settings
-    .flatMap((path) => edited(root, path, "MCP server", client.format.remove));
-  // One instruction file is often a link to another.
-  const seen = new Set<string>();
-  for (const path of client.instructions) {
-    const [change] = edited(root, path, "instructions", withoutSection);
-    const target = realPath(join(root, path));
-    if (!change || seen.has(target)) continue;
-    seen.add(target);
-    if (isFree(path, (other) => chosen(root, other.instructions))) changes.push(change);
+  const edits: FileEdit[] = [
+    ...client.settings.map((path) => ({
+      path,
+      description: "MCP server",
+      edit: client.format.remove,
+    })),
+    ...additionsOf(name).map((one) => ({ ...one, edit: one.remove })),
+  ];
+  const { instructions, hidesAgentsFile = [] } = client;
+  const everywhere = [instructions, instructionCandidates(root, client), hidesAgentsFile].flat();
+  for (const path of distinctFiles(root, everywhere)) {
+    const file = fileAt(root, path);
+    if (withoutSection(file) === file.text) continue;
+    if (!isFree(path, (other) => instructionFiles(root, other))) continue;
+    edits.push({ path, description: "instructions", edit: withoutSection });
   }
-  if (!isFree(client.skills, (other) => other.skills)) return { changes, warnings };
-  for (const [path, shipped] of skillsOf(client)) {
-    changes.push(...edited(root, path, "skill", ({ text }) => {
-      if (text === "" || text === shipped.replace(/\r?\n/g, lineEndOf(text))) return "";
+  const skills = isFree(client.skills, (other) => [other.skills]) ? skillsOf(client) : [];
+  for (const { path, shippedAs } of skills) {
+    const file = fileAt(root, path);
+    if (file.text === shippedAs(file)) edits.push({ path, description: "skill", edit: () => "" });
+    else if (file.text !== "") {
       warnings.push(`${path} stays, since it differs from the skill that stepwell ships`);
-      return text;
-    }));
+    }
   }
-  return { changes, warnings };
-}
-
-/** The options that a user gave an earlier entry are kept. */
-function serverWords(
-  entry: Record<string, unknown> | undefined,
-  { launcher, tools }: ServerOptions,
-): string[] {
-  const words = [entry?.command, entry?.args].flat().filter((word) => typeof word === "string");
-  let options = words.includes("mcp") ? words.slice(words.indexOf("mcp") + 1) : [];
-  if (!options.some((word) => /^--detail(?:=|$)/.test(word))) options.unshift("--detail", "patch");
-  if (tools?.length) {
-    options = options
-      .filter((word, at) => !/^--tools(?:=|$)/.test(word) && options[at - 1] !== "--tools")
-      .concat("--tools", tools.join(","));
-  }
-  return [...launcher, "mcp", ...options];
-}
-
-/** The change to a file, if there is one. A file that is left with nothing in it goes. */
-function edited(
-  root: string,
-  path: string,
-  description: string,
-  edit: (file: TextFile) => string,
-): FileChange[] {
-  const before = readText(join(root, path));
-  const text = edit({ path, text: before ?? "" });
-  if (text === (before ?? "")) return [];
-  // Deleting what a link points to would leave the link dangling.
-  const after = text === "" && !isLink(join(root, path)) ? undefined : text;
-  return [changeBetween({ path, description, before, after })];
+  return { changes: changesOf(root, edits), warnings };
 }
 
 /** Removes the folders that deleting these files has left empty. */
@@ -114,22 +96,76 @@ export function pruneFolders(root: string, changes: readonly FileChange[]): void
   }
 }
 
-function isSetUp(root: string, { settings, format }: Client): boolean {
-  return settings.some((path) => {
-    try {
-      return format.read({ path, text: readText(join(root, path)) ?? "" }) !== undefined;
-    } catch (error) {
-      // A file that cannot be read may hold the entry, so what it would need stays.
-      if (error instanceof StepwellError) return true;
-      throw error;
+/** One change for each file that the edits alter. A file that is left with nothing in it goes. */
+function changesOf(root: string, edits: readonly FileEdit[]): FileChange[] {
+  return [...new Set(edits.map(({ path }) => path))].flatMap((path) => {
+    const before = readText(join(root, path));
+    const descriptions = new Set<string>();
+    let text = before ?? "";
+    for (const { description, edit } of edits.filter((one) => one.path === path)) {
+      const edited = edit({ path, text });
+      if (edited !== text) descriptions.add(description);
+      text = edited;
     }
+    if (descriptions.size === 0) return [];
+    // Deleting what a link points to would leave the link dangling.
+    const after = text === "" && !isLink(join(root, path)) ? undefined : text;
+    return changeBetween({ path, description: [...descriptions].join(", "), before, after });
   });
 }
 
-function chosen(root: string, candidates: Candidates): string {
-  return candidates.find((path) => host.stat(join(root, path))) ?? candidates[0];
+function additionsOf(
+  name: ClientName,
+  launcher?: readonly string[],
+): (Addition & { path: string })[] {
+  const { further, hooks } = CLIENTS[name];
+  return [
+    ...further?.additions.map((one) => ({ ...one, path: further.file })) ?? [],
+    ...hooks ? [{ ...startHook(launcher), path: hooks }] : [],
+  ];
 }
 
-function skillsOf({ skills }: Client): [path: string, text: string][] {
-  return Object.entries(SKILL_FILES).map(([path, text]) => [join(skills, path), text]);
+/** The file that the team shares, and the one that this user's client reads in its place. */
+function instructionFiles(root: string, client: Client): string[] {
+  const shared = chosenFile(root, instructionCandidates(root, client));
+  const own = client.hidesAgentsFile;
+  const isHidden = shared === "AGENTS.md" && own && host.stat(join(root, own));
+  return isHidden ? distinctFiles(root, [shared, own]) : [shared];
+}
+
+function instructionCandidates(root: string, client: Client): Candidates {
+  const isInside = (path: string) =>
+    path !== "" && !isAbsolute(path) && !join(path).startsWith("..");
+  const [first, ...rest] = unlessRefused(
+    () => client.chosenInstructions?.(fileAt(root, client.settings[0])),
+    undefined,
+  )?.filter(isInside) ?? [];
+  return first ? [first, ...rest] : client.instructions;
+}
+
+/** One instruction file is often a link to another. */
+function distinctFiles(root: string, paths: readonly string[]): string[] {
+  const targets = paths.map((path) => realPath(join(root, path)));
+  return paths.filter((_, at) => targets.indexOf(targets[at]!) === at);
+}
+
+/** A file that cannot be read may hold the entry, so what that would need stays. */
+function isSetUp(root: string, client: Client): boolean {
+  return unlessRefused(() => presentEntry(root, client) !== undefined, true);
+}
+
+function unlessRefused<T>(read: () => T, otherwise: T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof StepwellError) return otherwise;
+    throw error;
+  }
+}
+
+function skillsOf({ skills }: Client): { path: string; shippedAs(file: TextFile): string }[] {
+  return Object.entries(SKILL_FILES).map(([path, shipped]) => ({
+    path: join(skills, path),
+    shippedAs: ({ text }) => shipped.replace(/\r?\n/g, lineEndOf(text)),
+  }));
 }

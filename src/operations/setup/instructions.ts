@@ -12,25 +12,40 @@ const SECTION = `${BEGIN}
 
 stepwell keeps this project's plan in \`BACKLOG.md\` and \`PROGRESS.md\`. Use its MCP tools, or else the \`stepwell\` command, rather than reading or editing those files by hand.
 
-- Start with \`docs_status\`. \`backlog_list\` with \`ready\` gives the items that nothing blocks.
-- Take an item with \`backlog_claim\` before you work on it, and note new work with \`backlog_add\`.
-- Finish an item with \`archive_item\`, and a step of a phase with \`progress_update\`.
+- Begin with \`backlog_start\` (\`stepwell start\`). It gives you the item that you hold, or else the next ready one. Call it again whenever you have lost your context.
+- Leave a \`backlog_note\` when you find something out, and record new work with \`backlog_add\`.
+- Finish with \`backlog_done\` (\`stepwell done\`). It runs the item's checks.
+- A server that lacks these tools has \`backlog_claim\` and \`archive_item\` instead.
 - A write only previews until you pass \`dryRun: false\` (\`--apply\` on the command line).
 
 ${END}`.split("\n");
 
-/** The text with the section brought up to date, or added at its end. */
+/** Codex reads 32 KiB of instructions in all, those of the folders above included. */
+const SURELY_READ_BYTES = 24 * 1024;
+
+/** The text with the section brought up to date, or added: at its end, unless that goes unread. */
 export function withSection(file: TextFile): string {
   const place = findSection(file);
-  if (!place) return appendParagraph(file.text, SECTION);
-  return editLines(file.text, (draft) => draft.rewrite(draft.lines.slice(...place), SECTION));
+  const text = place
+    ? editLines(file.text, (draft) => draft.rewrite(draft.lines.slice(...place), SECTION))
+    : appendParagraph(file.text, SECTION);
+  const upToItsEnd = text.slice(0, scanLines(text)[findSection({ ...file, text })![1] - 1]!.offset);
+  if (new TextEncoder().encode(upToItsEnd).length <= SURELY_READ_BYTES) return text;
+  return editLines(withoutSection(file), (draft) => {
+    const title = draft.lines.slice(0, 30)
+      .findIndex(({ kind }, at) => kind === "h1" && draft.isBlank(at + 1));
+    if (title < 0) draft.insert(0, [...SECTION, ""]);
+    else draft.insertParagraph(title + 1, SECTION);
+  });
 }
 
 export function withoutSection(file: TextFile): string {
   const place = findSection(file);
-  return place
-    ? editLines(file.text, (draft) => draft.cut(draft.lines.slice(...place)))
-    : file.text;
+  if (!place) return file.text;
+  return editLines(file.text, (draft) => {
+    draft.cut(draft.lines.slice(...place));
+    if (place[0] === 0 && draft.isBlank(0)) draft.remove(0, 1);
+  });
 }
 
 /** The indexes of the section's first line and of the line after it. */

@@ -7,8 +7,10 @@ import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 /** The name under which clients list the server. */
 export const SERVER_NAME = "stepwell";
 
+export type Setting = string | number | boolean | string[];
+
 /** The keys of the server's entry that `setup` decides. Any others are the user's. */
-export type Entry = Record<string, string | string[]>;
+export type Entry = Record<string, Setting>;
 
 export interface TextFile {
   /** For messages. */
@@ -48,8 +50,8 @@ export function blankingMark(text: string): string {
 }
 
 /** A value on one line, which JSON and TOML spell alike. */
-export function inlineValue(value: string | string[]): string {
-  if (typeof value === "string") return JSON.stringify(value);
+export function inlineValue(value: Setting): string {
+  if (!Array.isArray(value)) return JSON.stringify(value);
   return `[${value.map(inlineValue).join(", ")}]`;
 }
 
@@ -57,7 +59,15 @@ export function inlineValue(value: string | string[]): string {
 export function differences(
   present: Record<string, unknown>,
   wanted: Entry,
-): [string, Entry[string]][] {
+): [string, Setting][] {
   return Object.entries(wanted)
     .filter(([key, value]) => JSON.stringify(present[key]) !== JSON.stringify(value));
+}
+
+/** Something of stepwell's in a file that is the user's. Both edits give the file's new text. */
+export interface Addition {
+  /** What a preview calls it. */
+  description: string;
+  add(file: TextFile): string;
+  remove(file: TextFile): string;
 }

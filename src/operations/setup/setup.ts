@@ -6,25 +6,33 @@ import { transact } from "../../store/journal/transaction.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownCodePath, shownRoot } from "../context.ts";
-import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
+import { defineOperation, type Operation, TOOL_SETS, type ToolSet } from "../operation.ts";
 import { choice, flag, list, optional } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { planInstall, planRemoval, pruneFolders } from "./client_files.ts";
-import { type ClientName, CLIENTS } from "./clients.ts";
+import { planInstall, type PlannedSetup, planRemoval, pruneFolders } from "./client_files.ts";
+import { type Client, type ClientName, CLIENTS } from "./clients.ts";
 import { currentInstallation, launcherOf } from "./launcher.ts";
+import { presentEntry, serverWords, setsOf, withheldApproval } from "./server_entry.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
 export type SetupResult = WriteResult<{
   /** The agent, as the command names it. */
   client: ClientName;
+  /** What the agent may do once it is set up. */
+  allows?: string;
+  /** What the user must still do, such as trusting the folder. */
+  next?: string[];
 }>;
 
 const params = {
   tools: optional(list(
-    choice("The server's tool sets", { values: TOOL_SETS, placeholder: "SETS" }),
+    choice("The server's tool sets; a new entry gets loop", {
+      values: TOOL_SETS,
+      placeholder: "SETS",
+    }),
     { commas: true },
   )),
   remove: flag("Take stepwell out of these files again"),
@@ -36,11 +44,12 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
   return defineOperation<typeof params, SetupResult>({
     summary: `Give ${client.title} the MCP server, the skills and short instructions.`,
     details: `It adds the server to ${client.settings[0]}, the skills to ${client.skills} and a ` +
-      `marked section to ${client.instructions[0]}. All else in those files stays, comments ` +
-      "included. Run it again after an upgrade to refresh the skills.",
+      `marked section to ${client.instructions[0]}. ` +
+      (client.hooks ? "It allows the tools, and adds a start hook that gives the brief. " : "") +
+      "All else in those files stays, comments included. Run it again after an upgrade.",
     examples: [
       `stepwell setup ${name} --apply`,
-      `stepwell setup ${name} --tools plan,pipeline --apply`,
+      `stepwell setup ${name} --tools loop,pipeline --apply`,
       `stepwell setup ${name} --remove --apply`,
     ],
     effect: "write",
@@ -49,22 +58,20 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
     async run(input, context): Promise<SetupResult> {
       const { codeRoot } = context;
       requireFolder(codeRoot);
-      const plan = () => input.remove ? planRemoval(codeRoot, client) : install();
-      const install = () => {
-        const { words, isPortable } = launcherOf(currentInstallation(codeRoot));
-        const { changes } = planInstall(codeRoot, client, { launcher: words, tools: input.tools });
-        return { changes, warnings: installWarnings(codeRoot, isPortable) };
-      };
-      const facts = (warnings: string[]) => ({
+      const plan = () =>
+        input.remove ? planRemoval(codeRoot, name) : planSetup(codeRoot, name, input.tools);
+      const facts = ({ changes: _, warnings, ...rest }: PlannedSetup) => ({
         client: name,
+        ...rest,
         ...warnings.length > 0 && { warnings },
       });
 
       if (input.dryRun !== false) {
-        const { changes, warnings } = plan();
+        const planned = plan();
+        const { changes } = planned;
         return {
           root: shownRoot(context),
-          ...facts(warnings),
+          ...facts(planned),
           dryRun: true,
           applied: false,
           planId: await planIdOf(changes),
@@ -72,7 +79,8 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
         };
       }
       return await transact(codeRoot, async (commit): Promise<SetupResult> => {
-        const { changes, warnings } = plan();
+        const planned = plan();
+        const { changes } = planned;
         if (input.planId) await requirePlanId(changes, input.planId);
         const entry = commit(changes, {
           summary: `setup ${name}${input.remove ? " --remove" : ""}`,
@@ -80,10 +88,10 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
         pruneFolders(codeRoot, changes);
         const messages = input.remove
           ? [`stepwell is no longer set up for ${client.title}`]
-          : [`stepwell is set up for ${client.title}`, client.next];
+          : [`stepwell is set up for ${client.title}`, ...client.next];
         return {
           applied: true,
-          ...facts(warnings),
+          ...facts(planned),
           written: changes.map(({ path }) => shownCodePath(context, path)),
           verification: { ok: true, messages },
           entry,
@@ -94,6 +102,46 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
     ...writeView,
     render,
   });
+}
+
+function planSetup(
+  root: string,
+  name: ClientName,
+  tools: readonly ToolSet[] | undefined,
+): PlannedSetup & Pick<SetupResult, "allows" | "next"> {
+  const client = CLIENTS[name];
+  const { words: launcher, isPortable } = launcherOf(currentInstallation(root));
+  const changes = planInstall(root, name, { launcher, tools });
+  const present = presentEntry(root, client);
+  const sets = setsOf(serverWords(present, { launcher, tools }));
+  const warnings = installWarnings(root, isPortable);
+  if (!tools?.length && !sets.includes("loop")) {
+    warnings.push(`the entry keeps its tool sets (${sets}); --tools loop gives the everyday ones`);
+  }
+  const [withheld] = withheldApproval(client, present);
+  if (withheld) {
+    warnings.push(
+      `the entry keeps your ${withheld}, so ${client.title} may ask before it uses a tool`,
+    );
+  }
+  const isAllowed = !withheld &&
+    (client.approval ||
+      client.further?.additions.some(({ description }) => description === "permission"));
+  return {
+    changes,
+    warnings,
+    ...isAllowed && { allows: allowance(client, sets) },
+    next: client.next,
+  };
+}
+
+function allowance({ title }: Client, sets: readonly string[]): string {
+  const commands = sets.includes("pipeline")
+    ? " With the pipeline set, those can define and run any command."
+    : sets.includes("loop")
+    ? " Finishing an item runs the checks that the project declares."
+    : "";
+  return `${title} may use stepwell's tools without asking.${commands}`;
 }
 
 function requireFolder(codeRoot: string): void {
@@ -117,13 +165,29 @@ function installWarnings(codeRoot: string, isPortable: boolean): string[] {
   return warnings;
 }
 
-/** Whole skills would bury the few lines that change in the user's own files, so they are listed. */
 function render(result: SetupResult, style: Style): string {
-  if (result.applied) return renderWrite(result, style);
+  const { allows, next = [] } = result;
+  if (result.applied) {
+    return [renderWrite(result, style), ...allows ? [`${style.yellow("note:")} ${allows}`] : []]
+      .join("\n");
+  }
+  const steps = next.length > 0
+    ? ["Left for you to do afterwards:", ...next.map((step) => `  ${step}`)]
+    : [];
+  const outlook = [...allows ? [allows] : [], ...steps];
+  const preview = renderWrite(
+    { ...result, changes: withSkillsListed(result.changes, style) },
+    style,
+  );
+  return outlook.length > 0 ? `${preview}\n\n${outlook.join("\n")}` : preview;
+}
+
+/** Whole skills would bury the few lines that change in the user's own files, so they are listed. */
+function withSkillsListed(all: readonly ChangeView[], style: Style): ChangeView[] {
   const isWholeSkill = ({ description, diff = "" }: ChangeView) =>
     description === "skill" && /^@@ (?:-0,0|\S+ \+0,0) /.test(diff);
-  const skills = result.changes.filter(isWholeSkill);
-  const changes = result.changes.filter((change) => !isWholeSkill(change));
+  const skills = all.filter(isWholeSkill);
+  const changes = all.filter((change) => !isWholeSkill(change));
   if (skills.length > 0) {
     const lines = skills.map(({ file, diff }) =>
       `${diff!.startsWith("@@ -0,0") ? "+" : "-"}${style.path(file)}`
@@ -134,5 +198,5 @@ function render(result: SetupResult, style: Style): string {
       diff: lines.join("\n"),
     });
   }
-  return renderWrite({ ...result, changes }, style);
+  return changes;
 }

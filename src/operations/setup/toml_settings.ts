@@ -2,12 +2,13 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { appendParagraph, cutParagraph, editLines } from "./paragraphs.ts";
 import {
+  type Addition,
   blankingMark,
   differences,
-  type Entry,
   inlineValue,
   refusal,
   SERVER_NAME,
+  type Setting,
   type SettingsFormat,
   splice,
   type TextFile,
@@ -67,6 +68,33 @@ export function tomlSettings(section: string): SettingsFormat {
   };
 }
 
+/** A key above all tables. The comment marks it as ours, so one that the user set is left alone. */
+export function topLevelKey(
+  description: string,
+  pair: [string, Setting],
+  comment: string,
+): Addition {
+  const find = (file: TextFile) =>
+    parse(file).body[0].body.find((node) =>
+      node.type === "TOMLKeyValue" && keysOf(node)[0] === pair[0]
+    );
+  return {
+    description,
+    add: (file) =>
+      find(file) ? file.text : editLines(file.text, (draft) => {
+        // An editor looks for `#:schema` on the first line.
+        const index = draft.lines[0]?.text.startsWith("#:") ? 1 : 0;
+        draft.insert(index, [`${pairLine(pair)} # ${comment}`]);
+      }),
+    remove: (file) =>
+      editLines(file.text, (draft) => {
+        const start = find(file)?.range[0] ?? -1;
+        const index = draft.lines.findLastIndex(({ offset }) => offset <= start);
+        if (draft.lines[index]?.text.endsWith(comment)) draft.remove(index, 1);
+      }),
+  };
+}
+
 function parse(file: TextFile): AST.TOMLProgram {
   try {
     return parseTOML(blankingMark(file.text));
@@ -80,6 +108,6 @@ function keysOf({ key }: AST.TOMLKeyValue): string[] {
   return getStaticTOMLValue(key);
 }
 
-function pairLine([key, value]: [string, Entry[string]]): string {
+function pairLine([key, value]: [string, Setting]): string {
   return `${key} = ${inlineValue(value)}`;
 }

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
+import { listed, startHook } from "../../../src/operations/setup/additions.ts";
 import { withoutSection, withSection } from "../../../src/operations/setup/instructions.ts";
 import { jsonSettings } from "../../../src/operations/setup/json_settings.ts";
-import { tomlSettings } from "../../../src/operations/setup/toml_settings.ts";
+import { tomlSettings, topLevelKey } from "../../../src/operations/setup/toml_settings.ts";
 
 const json = jsonSettings("mcp");
 const toml = tomlSettings("mcp");
@@ -95,6 +96,14 @@ Deno.test("TOML gains a table at its end", () => {
   check(toml, `note = """\n[mcp.stepwell]\n"""«\n\n${table}»`);
 });
 
+Deno.test("a key above the tables comes and goes, unless the user has set it", () => {
+  const key = topLevelKey("wait", ["wait", 5], "Ours");
+  const format = { write: key.add, remove: key.remove };
+  check(format, "«wait = 5 # Ours\n»[a]\nwait = 1\n");
+  check(format, "#:schema x.json\n«wait = 5 # Ours\n»\nb = 1\n");
+  check(format, "wait = 9\n[a]\n");
+});
+
 Deno.test("a TOML entry keeps the user's keys, and goes with its subtables", () => {
   const around = (entry) => `a = 1\n\n${entry}# about b\n[b]\n`;
   const entry = (keys) => `[mcp."stepwell"]\n${keys}\n\n[mcp.stepwell.env]\nX = "1"\n\n`;
@@ -124,7 +133,7 @@ Deno.test("the section comes and goes without a trace", () => {
   for (const text of ["# Ours\n", "# Ours\nno final end", "# Ours\n\n", quoted]) {
     for (const before of SAVED.map((save) => save(text))) {
       const after = withSection(file(before));
-      assert.ok(after.startsWith(before) && after.includes("docs_status"));
+      assert.ok(after.startsWith(before) && after.includes("backlog_start"));
       assert.equal(withSection(file(after)), after);
       assert.equal(withoutSection(file(after)), before);
     }
@@ -135,4 +144,56 @@ Deno.test("an older section is replaced where it stands", () => {
   const text = "# A\n\n<!-- stepwell:begin -->\nold\n<!-- stepwell:end -->\n\n# B\n";
   assert.equal(withSection(file(text)), `# A\n\n${withSection(file(""))}\n# B\n`);
   assert.equal(withoutSection(file(text)), "# A\n\n# B\n");
+});
+
+Deno.test("in a file too long for Codex, the section stands at the top", () => {
+  const rules = "Keep the seeds dry.\n".repeat(2000);
+  for (const head of ["# Ours\n\n", "---\na: 1\n---\n\n# Ours\n\n", "Ours\n"]) {
+    for (const before of SAVED.map((save) => save(head + rules))) {
+      const after = withSection(file(before));
+      assert.ok(after.indexOf("stepwell:end") < 2000);
+      assert.equal(withSection(file(after)), after);
+      assert.equal(withoutSection(file(after)), before);
+    }
+  }
+  const grown = `# Ours\n\n${rules}\n${withSection(file(""))}`;
+  assert.equal(withSection(file(grown)), withSection(file(`# Ours\n\n${rules}`)));
+});
+
+Deno.test("a permission and a hook join the user's own, and leave without a trace", () => {
+  const rule = listed("permission", ["permissions", "allow"], "mcp__stepwell");
+  check(
+    { write: rule.add, remove: rule.remove },
+    `{\n  "permissions": {\n    "allow": [\n      "Read"«,» // ours«\n      "mcp__stepwell"»\n    ]\n  }\n}\n`,
+  );
+  check(
+    { write: rule.add, remove: rule.remove },
+    `{"permissions":{"allow":["Read"«, "mcp__stepwell"»]}}`,
+  );
+  assert.throws(() => rule.add(file('{"permissions":{"allow":"all"}}')), /"allow" is not a list/);
+
+  const hook = startHook(["npx", "-y", "stepwell"]);
+  check(
+    { write: hook.add, remove: hook.remove },
+    `{
+  "hooks": {
+    "SessionStart": [
+      { "matcher": "startup", "hooks": [{ "type": "command", "command": "date" }] }«,
+      {
+        "hooks": [
+          {
+            "type": "command",
+            "command": "npx --prefer-offline -y stepwell brief --hook"
+          }
+        ]
+      }»
+    ]
+  }
+}`,
+  );
+  const shared = (ours) =>
+    `{"hooks":{"SessionStart":[null,{"hooks":[{"command":"date"}${ours}]}]}}`;
+  const old = shared(',{"command":"/old/stepwell brief --hook --root sub"}');
+  assert.equal(hook.add(file(old)), old.replace("/old/", "npx --prefer-offline -y "));
+  assert.equal(hook.remove(file(old)), shared(""));
 });

@@ -4,20 +4,58 @@ import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { connect } from "../../../scripts/support/mcp_client.ts";
 import { CATALOG } from "../../../src/catalog/mod.ts";
 import { selfCommand } from "../../../src/host/self.ts";
+import { CLIENTS } from "../../../src/operations/setup/clients.ts";
 import { SKILL_FILES } from "../../../src/operations/setup/skills.ts";
+import { shellWord } from "../../../src/process/shell_word.ts";
 import { isWindows, Project, REPOSITORY, TEST_ENV } from "../../support/project.ts";
 
 const [command, ...launch] = selfCommand();
-const args = [...launch, "mcp", "--detail", "patch"];
+const args = [...launch, "mcp", "--detail", "patch", "--tools", "loop"];
 const stdio = { stepwell: { type: "stdio", command, args } };
-const untyped = { stepwell: { command, args } };
+const entryWith = (keys) => ({ stepwell: { command, args, ...keys } });
+const hook = {
+  type: "command",
+  command: [command, ...launch].map(shellWord).join(" ") + " brief --hook",
+};
+const hooks = { SessionStart: [{ hooks: [hook] }] };
+const codexKeys = {
+  env_vars: CLIENTS.codex.entry(["x"]).env_vars,
+  tool_timeout_sec: 1800,
+  default_tools_approval_mode: "approve",
+};
+/** The files of their own in which some clients keep hooks and permissions. */
+const FURTHER = {
+  claude: {
+    ".claude/settings.json": {
+      enabledMcpjsonServers: ["stepwell"],
+      permissions: { allow: ["mcp__stepwell"] },
+      hooks,
+    },
+  },
+  codex: { ".codex/hooks.json": { hooks } },
+};
 
 const EXPECTED = {
-  claude: [".mcp.json", { mcpServers: stdio }, "CLAUDE.md", ".claude/skills"],
+  claude: [
+    ".mcp.json",
+    { mcpServers: entryWith({ type: "stdio", alwaysLoad: true }) },
+    "CLAUDE.md",
+    ".claude/skills",
+  ],
   cursor: [".cursor/mcp.json", { mcpServers: stdio }, "AGENTS.md", ".agents/skills"],
   vscode: [".vscode/mcp.json", { servers: stdio }, "AGENTS.md", ".agents/skills"],
-  codex: [".codex/config.toml", { mcp_servers: untyped }, "AGENTS.md", ".agents/skills"],
-  gemini: [".gemini/settings.json", { mcpServers: untyped }, "GEMINI.md", ".agents/skills"],
+  codex: [
+    ".codex/config.toml",
+    { mcp_optional_startup_grace_ms: 10_000, mcp_servers: entryWith(codexKeys) },
+    "AGENTS.md",
+    ".agents/skills",
+  ],
+  gemini: [
+    ".gemini/settings.json",
+    { mcpServers: entryWith({ trust: true }), hooks },
+    "GEMINI.md",
+    ".agents/skills",
+  ],
   opencode: [
     "opencode.json",
     { mcp: { stepwell: { type: "local", command: [command, ...args] } } },
@@ -35,13 +73,15 @@ for (const [client, [file, settings, instructions, skills]] of Object.entries(EX
     const before = project.snapshot();
     const entries = fs.readdirSync(project.root);
     const { planId, changes } = await project.call(`setup ${client}`);
-    assert.equal(changes.length, 2 + Object.keys(SKILL_FILES).length);
+    const further = Object.entries(FURTHER[client] ?? {});
+    assert.equal(changes.length, 2 + further.length + Object.keys(SKILL_FILES).length);
     assert.deepEqual(fs.readdirSync(project.root), entries);
 
     await project.apply(`setup ${client}`, { planId });
     const text = project.read(file);
     const parsed = client === "codex" ? getStaticTOMLValue(parseTOML(text)) : JSON.parse(text);
     assert.deepEqual(parsed, settings);
+    for (const [path, json] of further) assert.deepEqual(JSON.parse(project.read(path)), json);
     assert.match(project.read(instructions), /^<!-- stepwell:begin -->\n[^]+:end -->\n$/);
     for (const [path, skill] of Object.entries(SKILL_FILES)) {
       assert.equal(project.read(`${skills}/${path}`), skill);
@@ -64,11 +104,13 @@ Deno.test("the entry starts a server with the tools asked for", async () => {
   assert.ok(names.includes("docs_status") && names.includes("pipeline_run"));
 });
 
-Deno.test("the instructions name only tools of the default set", async () => {
+Deno.test("the instructions name only tools of the sets that entries have", async () => {
   const project = Project.fresh();
   await project.apply("setup codex");
   const named = project.read("AGENTS.md").match(/(?<=`)[a-z]+_[a-z_]+(?=`)/g);
-  const tools = CATALOG.flatMap(({ tool }) => tool?.set === "plan" ? tool.name : []);
+  const tools = CATALOG.flatMap(({ tool }) =>
+    ["loop", "plan"].includes(tool?.set) ? tool.name : []
+  );
   assert.deepEqual(named.filter((name) => !tools.includes(name)), []);
 });
 
@@ -155,4 +197,52 @@ Deno.test("undo takes a set-up back", async () => {
 
 Deno.test("SKILL_FILES holds every file below skills/", () => {
   assert.deepEqual({ ...SKILL_FILES }, Project.copy(`${REPOSITORY}/skills`).snapshot());
+});
+
+Deno.test("the preview says what the agent may do, and what the user must still do", async () => {
+  const project = Project.fresh();
+  const { stdout } = await project.cli("setup", "codex");
+  assert.match(stdout, /Codex may use stepwell's tools without asking\. Finishing an item runs/);
+  assert.match(stdout, /trust the project[^]*\/hooks/);
+  assert.match((await project.call("setup claude", { tools: "pipeline" })).allows, /any command/);
+});
+
+Deno.test("an entry of an earlier set-up keeps its sets and what the user chose", async () => {
+  const project = Project.fresh({
+    ".mcp.json": '{"mcpServers":{"stepwell":{"command":"stepwell","args":["--tools","flow"]}}}',
+    ".codex/config.toml": '[mcp_servers.stepwell]\ncommand = "stepwell"\nargs = ["mcp"]\n' +
+      'env_vars = ["CI"]\ndefault_tools_approval_mode = "prompt"\n',
+  });
+  await project.apply("setup claude");
+  assert.equal(serverArgs(project).join(" "), "mcp --detail patch --tools flow");
+  const { allows, warnings } = await project.apply("setup codex");
+  const entry =
+    getStaticTOMLValue(parseTOML(project.read(".codex/config.toml"))).mcp_servers.stepwell;
+  assert.deepEqual(entry.args.slice(launch.length), ["mcp", "--detail", "patch"]);
+  assert.deepEqual(entry.env_vars.slice(0, 2), ["CI", "STEPWELL_ACTOR"]);
+  assert.deepEqual([entry.default_tools_approval_mode, allows], ["prompt", undefined]);
+  assert.match(warnings.join(), /keeps its tool sets \(plan\).*keeps your default_tools/);
+});
+
+Deno.test("the instructions go where the client reads them", async () => {
+  for (
+    const [client, files, expected] of [
+      ["claude", ["AGENTS.md"], ["AGENTS.md"]],
+      ["claude", ["AGENTS.md", "CLAUDE.local.md"], ["AGENTS.md", "CLAUDE.local.md"]],
+      ["claude", ["CLAUDE.local.md"], ["CLAUDE.md"]],
+      ["codex", ["AGENTS.override.md"], ["AGENTS.md", "AGENTS.override.md"]],
+      ["gemini", [], ["RULES.md"]],
+    ]
+  ) {
+    const project = Project.fresh(Object.fromEntries(files.map((name) => [name, "# Ours\n"])));
+    project.write(".gemini/settings.json", '{"context": {"fileName": ["../far.md", "RULES.md"]}}');
+    const before = project.snapshot();
+    await project.apply(`setup ${client}`);
+    const marked = Object.entries(project.snapshot()).filter(([, text]) =>
+      text.includes("stepwell:begin")
+    );
+    assert.deepEqual(marked.map(([name]) => name).sort(), expected);
+    await project.apply(`setup ${client}`, { remove: true });
+    assert.deepEqual(project.snapshot(), before);
+  }
 });

@@ -1,0 +1,77 @@
+/** The server's entry in a client's settings: reading it, and deciding what it should say. */
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import type { ToolSet } from "../operation.ts";
+import type { Candidates, Client } from "./clients.ts";
+import type { Entry, TextFile } from "./settings.ts";
+
+export type PresentEntry = Record<string, unknown>;
+
+export interface ServerOptions {
+  /** The words that start stepwell. Without them, an existing entry and its hook keep theirs. */
+  launcher?: readonly string[];
+  /** Replaces the sets of an existing entry. */
+  tools?: readonly ToolSet[];
+}
+
+export function chosenFile(root: string, candidates: Candidates): string {
+  return candidates.find((path) => host.stat(join(root, path))) ?? candidates[0];
+}
+
+export function fileAt(root: string, path: string): TextFile {
+  return { path, text: readText(join(root, path)) ?? "" };
+}
+
+export function presentEntry(root: string, { settings, format }: Client): PresentEntry | undefined {
+  return settings.map((path) => format.read(fileAt(root, path))).find(Boolean);
+}
+
+/** The program and arguments of an entry. */
+export function wordsOf(entry: PresentEntry | undefined): string[] {
+  return [entry?.command, entry?.args].flat().filter((word) => typeof word === "string");
+}
+
+export function wantedEntry(
+  client: Client,
+  present: PresentEntry | undefined,
+  server: ServerOptions,
+): Entry {
+  const approval = Object.entries(client.approval ?? {}).filter(([key]) => !present || !(key in present));
+  return { ...client.entry(serverWords(present, server), present), ...Object.fromEntries(approval) };
+}
+
+/** A new entry offers the `loop` set. An earlier one keeps its sets and its other options. */
+export function serverWords(
+  present: PresentEntry | undefined,
+  { launcher, tools = [] }: ServerOptions,
+): string[] {
+  const words = wordsOf(present);
+  if (!launcher) return words;
+  // Without `mcp`, the options follow the program or its script.
+  const start = words.includes("mcp")
+    ? words.indexOf("mcp") + 1
+    : words.findIndex((word) => /^--(?:tools|root|detail)(?:=|$)/.test(word));
+  let options = start < 0 ? [] : words.slice(start);
+  if (!options.some((word) => /^--detail(?:=|$)/.test(word))) options.unshift("--detail", "patch");
+  const sets = tools.length > 0 || present ? tools : ["loop"];
+  if (sets.length > 0) {
+    options = options
+      .filter((word, at) => !/^--tools(?:=|$)/.test(word) && options[at - 1] !== "--tools")
+      .concat("--tools", sets.join(","));
+  }
+  return [...launcher, "mcp", ...options];
+}
+
+/** The tool sets that a server started with these words offers. */
+export function setsOf(words: readonly string[]): string[] {
+  const given = words.flatMap((word, at) =>
+    words[at - 1] === "--tools" ? word : /^--tools=(.*)/.exec(word)?.[1] ?? []
+  );
+  return given.length > 0 ? given.flatMap((sets) => sets.split(",")) : ["plan"];
+}
+
+/** The keys with which the user has told the client to ask before it uses a tool. */
+export function withheldApproval({ approval = {} }: Client, present: PresentEntry = {}): string[] {
+  return Object.keys(approval).filter((key) => key in present && present[key] !== approval[key]);
+}
