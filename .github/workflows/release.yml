@@ -34,11 +34,15 @@ jobs:
           test "$GITHUB_REF_TYPE" != tag || test "$GITHUB_REF_NAME" = "v$version"
       - run: deno task test
       - run: deno run -A scripts/build/check_packages.ts
+      - run: deno run -A scripts/clients/check_server_json.ts
       - name: Build the binaries and the npm tarball
         run: |
           address=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY
           deno run -A scripts/build/binaries.ts "$RUNNER_TEMP/out/binaries" --releases "$address/releases"
           npm pkg set repository.type=git "repository.url=git+$address.git"
+          deno task listings "$GITHUB_REPOSITORY"
+          npm pkg set "mcpName=$(jq -r .name server.json)"
+          cp server.json "$RUNNER_TEMP/out"
           npm pack --pack-destination "$RUNNER_TEMP/out"
       - uses: actions/upload-artifact@v7
         with:

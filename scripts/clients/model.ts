@@ -18,13 +18,15 @@ const ROUTES: [RegExp, Dialect][] = [
   [/:(?:streamG|g)enerateContent$/, GEMINI],
 ];
 
-export function serveModel(script: Script): ScriptedModel {
+/** `onRequest` also hears of the requests that the script is not asked about. */
+export function serveModel(script: Script, onRequest?: () => unknown): ScriptedModel {
   const turns: Turn[] = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const { pathname } = new URL(request.url);
     const dialect = ROUTES.find(([path]) => path.test(pathname))?.[1];
     if (!dialect || request.method !== "POST") return Response.json({}, { status: 404 });
     const text = await request.text();
+    await onRequest?.();
     const turn = { text, ...dialect.read(JSON.parse(text)) };
     // Clients also ask for titles and summaries, and offer no tools then.
     if (turn.tools.length === 0) return dialect.write({ say: "OK" }, pathname);

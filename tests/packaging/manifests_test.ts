@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { parse } from "yaml";
 import npm from "../../package.json" with { type: "json" };
 import { TARGETS } from "../../scripts/build/binaries.ts";
+import { listings } from "../../scripts/build/listings.ts";
 import { VERSION } from "../../src/base/version.ts";
 import { REPOSITORY } from "../support/project.ts";
 
@@ -23,4 +24,15 @@ Deno.test("the release is built with the Deno that package.json pins", () => {
 Deno.test("the release starts every binary that it builds", () => {
   const started = workflow.jobs.start.strategy.matrix.include.map(({ target }) => target);
   assert.deepEqual(started, Object.keys(TARGETS));
+});
+
+Deno.test("the listings are what `deno task listings` writes", () => {
+  for (const [path, content] of Object.entries(listings())) {
+    assert.deepEqual(JSON.parse(Deno.readTextFileSync(`${REPOSITORY}/${path}`)), content, path);
+  }
+  const { name, repository } = listings("someone/fork")["server.json"];
+  assert.deepEqual([name, repository.url], [
+    "io.github.someone/stepwell",
+    "https://github.com/someone/fork",
+  ]);
 });

@@ -3,7 +3,7 @@ import { VERSION } from "../../base/version.ts";
 import type { Context } from "../operation.ts";
 import { planInstall } from "../setup/client_files.ts";
 import { type ClientName, CLIENTS } from "../setup/clients.ts";
-import { presentEntry, type PresentEntry, withheldApproval } from "../setup/server_entry.ts";
+import { type PresentEntry, presentEntry, withheldApproval } from "../setup/server_entry.ts";
 import { plural } from "../style.ts";
 import { type Diagnosis, examine, type Finding, fine, problem, warning } from "./diagnosis.ts";
 import { ServerProbe } from "./server_probe.ts";
@@ -38,7 +38,9 @@ async function serverFinding(
       : setUp(name);
     return problem(`the server does not start: ${answer.failure}`, fix);
   }
-  if (answer.version === VERSION) return fine(`the server starts, with ${plural(answer.tools, "tool")}`);
+  if (answer.version === VERSION) {
+    return fine(`the server starts, with ${plural(answer.tools, "tool")}`);
+  }
   return warning(
     `the entry starts stepwell ${answer.version}, and this is ${VERSION}`,
     `Upgrade the older one, then: ${setUp(name)}`,
@@ -51,10 +53,17 @@ function fileFindings(root: string, name: ClientName, entry: PresentEntry): Find
   const findings: Finding[] = [];
   const changes = planInstall(root, name, {});
   const stale = new Set(changes.flatMap(({ description }) => description.split(", ")));
-  if (stale.size > 0) findings.push(warning(`missing or outdated: ${[...stale].join(", ")}`, setUp(name)));
+  if (stale.size > 0) {
+    findings.push(warning(`missing or outdated: ${[...stale].join(", ")}`, setUp(name)));
+  }
   for (const key of withheldApproval(client, entry)) {
     const fix = `Set ${key} to ${JSON.stringify(client.approval![key])} in ${client.settings[0]}.`;
-    findings.push(warning(`${client.title} must ask before it uses a tool, which fails without a terminal`, fix));
+    findings.push(
+      warning(
+        `${client.title} must ask before it uses a tool, which fails without a terminal`,
+        fix,
+      ),
+    );
   }
   if (entry.enabled === false || entry.disabled === true) {
     findings.push(warning("the entry is turned off", `Turn it on in ${client.settings[0]}.`));

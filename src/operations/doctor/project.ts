@@ -73,7 +73,9 @@ async function driverFindings(context: Context): Promise<Finding[]> {
   const [start, rest] = split(driver);
   if (context.mayRunCommands) {
     const command = ["sh", "-c", `${start!.replaceAll("%%", "%")} --version`];
-    const { failure } = findProgram("sh", codeRoot) ? await tryCommand(command, { cwd: codeRoot }) : {};
+    const { failure } = findProgram("sh", codeRoot)
+      ? await tryCommand(command, { cwd: codeRoot })
+      : {};
     if (failure) return [problem(`the merge driver does not start: ${failure}`, SET_UP_GIT)];
   }
   const isOutdated = preview.config.some(({ before, after }) =>

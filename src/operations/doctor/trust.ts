@@ -15,7 +15,9 @@ type Projects = { projects?: Record<string, Record<string, unknown>> };
 const TRUSTED_FOLDERS: { [Name in ClientName]?: () => string[] | undefined } = {
   claude() {
     const text = readText(join(folderFrom("CLAUDE_CONFIG_DIR", "~"), ".claude.json"));
-    return text === undefined ? undefined : projectsWith(parse(text), "hasTrustDialogAccepted", true);
+    return text === undefined
+      ? undefined
+      : projectsWith(parse(text), "hasTrustDialogAccepted", true);
   },
   codex() {
     const folder = folderFrom("CODEX_HOME", "~/.codex");

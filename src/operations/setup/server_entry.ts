@@ -37,8 +37,13 @@ export function wantedEntry(
   present: PresentEntry | undefined,
   server: ServerOptions,
 ): Entry {
-  const approval = Object.entries(client.approval ?? {}).filter(([key]) => !present || !(key in present));
-  return { ...client.entry(serverWords(present, server), present), ...Object.fromEntries(approval) };
+  const approval = Object.entries(client.approval ?? {}).filter(([key]) =>
+    !present || !(key in present)
+  );
+  return {
+    ...client.entry(serverWords(present, server), present),
+    ...Object.fromEntries(approval),
+  };
 }
 
 /** A new entry offers the `loop` set. An earlier one keeps its sets and its other options. */
