@@ -38,7 +38,7 @@ const LOOP_PARAMS: Record<string, readonly string[]> = {
 };
 
 export const LOOP_INSTRUCTIONS = [
-  "stepwell keeps this project's plan as Markdown, if it has a BACKLOG.md.",
+  "stepwell keeps this project's plan as Markdown, if it has a BACKLOG.md or a .stepwell folder.",
   "backlog_start gives you the item that you hold, or the best ready one, with its criteria and notes: call it first, and again if you lose your context.",
   "Leave a backlog_note when you learn something that the next agent needs.",
   "backlog_done runs the item's checks and finishes it. If you cannot go on, note why and set the status to blocked.",

@@ -35,7 +35,7 @@ interface Connection extends ServerOptions {
 
 const INSTRUCTIONS = [
   "stepwell keeps a project's plan in BACKLOG.md, PROGRESS.md and docs/archive/.",
-  "Use it only in a project that has those files, or when the user asks for a plan;",
+  "Use it only in a project that has those files or shares them (.stepwell/config.json), or when the user asks for a plan;",
   "docs_init then creates them. Start with docs_status.",
   "Change the files through these tools, not by hand: that is safe beside other agents.",
   "A write only previews until you pass dryRun: false; its reply says whether it was applied.",

@@ -12,18 +12,17 @@ import { isKnownUntrusted } from "./trust.ts";
 export async function examineClients(context: Context): Promise<Diagnosis[]> {
   const probe = new ServerProbe(context.codeRoot);
   const names = Object.keys(CLIENTS) as ClientName[];
-  const diagnoses = await Promise.all(names.map((name) =>
-    examine(name, async () => {
-      const entry = presentEntry(context.codeRoot, CLIENTS[name]);
-      if (!entry) return [];
-      const server = context.mayRunCommands
-        ? await serverFinding(name, probe, entry)
-        : fine("it has an entry, which was not started");
-      return [server, ...fileFindings(context.codeRoot, name, entry)];
-    })
-  ));
+  const look = (name: ClientName) => async () => {
+    const entry = presentEntry(context.codeRoot, CLIENTS[name]);
+    if (!entry) return [];
+    const server = context.mayRunCommands
+      ? await serverFinding(name, probe, entry)
+      : fine("it has an entry, which was not started");
+    return [server, ...fileFindings(context.codeRoot, name, entry)];
+  };
+  const diagnoses = await examine(Object.fromEntries(names.map((name) => [name, look(name)])));
   const none = fine(`none is set up; \`stepwell setup NAME\` takes ${names.join(", ")}`);
-  return diagnoses.flat().length > 0 ? diagnoses.flat() : [{ topic: "agents", ...none }];
+  return diagnoses.length > 0 ? diagnoses : [{ topic: "agents", ...none }];
 }
 
 async function serverFinding(

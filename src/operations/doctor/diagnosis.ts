@@ -25,18 +25,21 @@ export function problem(message: string, fix: string): Finding {
   return { status: "problem", message, fix };
 }
 
-/** A failure to look at something is a finding about it, and the other topics still get theirs. */
+/** Looks at the topics side by side. A failure to look at one is a finding about it. */
 export async function examine(
-  topic: string,
-  look: () => Finding[] | Promise<Finding[]>,
+  topics: Record<string, () => Finding[] | Promise<Finding[]>>,
 ): Promise<Diagnosis[]> {
-  try {
-    return (await look()).map((finding) => ({ topic, ...finding }));
-  } catch (error) {
-    const { code, message, hint } = explainError(error);
-    if (code === "BAD_AGENT_FILE") {
-      return [{ topic, ...problem(message.replace("cannot edit ", ""), "Correct that line.") }];
-    }
-    return [{ topic, ...problem(message, hint) }];
-  }
+  const diagnoses = Object.entries(topics).map(async ([topic, look]) => {
+    const findings = await Promise.resolve().then(look).catch((error) => [findingOf(error)]);
+    return findings.map((finding) => ({ topic, ...finding }));
+  });
+  return (await Promise.all(diagnoses)).flat();
+}
+
+function findingOf(error: unknown): Finding {
+  const { code, message, hint } = explainError(error);
+  // That error is worded for `setup`.
+  return code === "BAD_AGENT_FILE"
+    ? problem(message.replace("cannot edit ", ""), "Correct that line.")
+    : problem(message, hint);
 }

@@ -17,13 +17,13 @@ export const operation = defineOperation({
     "only in a project that you trust. A problem makes it exit with 1; a warning does not.",
   examples: ["stepwell doctor"],
   effect: "run",
+  sharing: "none",
   params: {},
 
   async run(_, context): Promise<DoctorResult> {
-    const [{ examineProject }, { examineClients }] = await Promise.all([
-      import("./project.ts"),
-      import("./clients.ts"),
-    ]);
+    // Help and completions load every operation, and need none of this.
+    const { examineProject } = await import("./project.ts");
+    const { examineClients } = await import("./clients.ts");
     const diagnoses = [...await examineProject(context), ...await examineClients(context)];
     return { root: shownRoot(context), ok: count(diagnoses, "problem") === 0, diagnoses };
   },

@@ -1,7 +1,7 @@
-/** Examines what a project needs whoever works on it: its plan, git, and its checks. */
+/** Examines what a project needs whoever works on it: its plan, git, the shared plan and its checks. */
 import { readConfig } from "../../git/config.ts";
+import { gitHealth } from "../../git/health.ts";
 import { findRepository } from "../../git/repository.ts";
-import { gitAnswer } from "../../git/run.ts";
 import { caseNames, loadCase } from "../../pipeline/definition/cases.ts";
 import { findPipeline } from "../../pipeline/definition/definition.ts";
 import { PIPELINE_FILE } from "../../pipeline/layout.ts";
@@ -9,25 +9,37 @@ import { PLAN_FILES } from "../../plan/format/paths.ts";
 import { findProgram } from "../../process/launch.ts";
 import { tryCommand } from "../../process/try_command.ts";
 import { missingFiles } from "../../store/plan/location.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import { operation as setupGit } from "../git/setup_git.ts";
 import type { Context } from "../operation.ts";
 import { operation as validate } from "../plan/validate.ts";
 import { plural } from "../style.ts";
 import { type Diagnosis, examine, type Finding, fine, problem, warning } from "./diagnosis.ts";
+import { sharedPlanFindings } from "./shared_plan.ts";
 
 const SET_UP_GIT = "stepwell setup git --apply";
 
-export async function examineProject(context: Context): Promise<Diagnosis[]> {
+export async function examineProject(given: Context): Promise<Diagnosis[]> {
+  // The other topics look at a shared plan as it is after this fetch.
+  let context = { ...given, isOpen: true };
+  const team = await examine({
+    async team() {
+      context = { ...context, ...await openFolders(context.codeRoot, { maxAgeMs: 0 }) };
+      return context.shared ? await sharedPlanFindings(context.codeRoot, context.shared) : [];
+    },
+  });
   const hasPlan = missingFiles(context.planRoot).length === 0;
-  const plan = await examine("plan", () => planFindings(context));
-  const git = await examine("git", () => gitFindings(context));
-  const canMerge = hasPlan && git[0]!.status === "ok";
-  return [
-    ...plan,
-    ...git,
-    ...canMerge ? await examine("driver", () => driverFindings(context)) : [],
-    ...await examine("checks", () => checkFindings(context)),
-  ];
+  const isUnfetched = context.shared && !hasPlan && team.some(({ status }) => status !== "ok");
+  const basics = await examine({
+    plan: () => isUnfetched ? [] : planFindings(context),
+    git: () => gitFindings(context),
+  });
+  const hasGit = basics.some(({ topic, status }) => topic === "git" && status === "ok");
+  const rest = await examine({
+    driver: () => hasPlan && hasGit && !context.shared ? driverFindings(context) : [],
+    checks: () => checkFindings(context),
+  });
+  return [...basics, ...team, ...rest];
 }
 
 async function planFindings(context: Context): Promise<Finding[]> {
@@ -46,17 +58,17 @@ async function planFindings(context: Context): Promise<Finding[]> {
 }
 
 async function gitFindings({ codeRoot }: Context): Promise<Finding[]> {
-  const version = (await gitAnswer(codeRoot, "--version"))?.trim();
+  const { version, opensRepository, knowsUser } = await gitHealth(codeRoot);
   const isRepository = findRepository(codeRoot) !== undefined;
   if (!version) {
     const level = isRepository ? problem : warning;
     return [level("git is not on the PATH", "Install git.")];
   }
   if (!isRepository) return [warning("the project is in no git repository", "git init")];
-  if (!await gitAnswer(codeRoot, "rev-parse", "--git-dir")) {
+  if (!opensRepository) {
     return [problem("git cannot open this repository", "git status, which says why")];
   }
-  if (await gitAnswer(codeRoot, "var", "GIT_AUTHOR_IDENT")) return [fine(version)];
+  if (knowsUser) return [fine(version)];
   const fix = "git config --global user.name NAME && git config --global user.email ADDRESS";
   return [fine(version), warning("git does not know who you are, so it cannot commit", fix)];
 }

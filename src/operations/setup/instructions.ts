@@ -10,7 +10,7 @@ const SECTION = `${BEGIN}
 
 ## The plan
 
-stepwell keeps this project's plan in \`BACKLOG.md\` and \`PROGRESS.md\`. Use its MCP tools, or else the \`stepwell\` command, rather than reading or editing those files by hand.
+stepwell keeps this project's plan. Use its MCP tools, or else the \`stepwell\` command, rather than reading or editing \`BACKLOG.md\` and \`PROGRESS.md\` by hand.
 
 - Begin with \`backlog_start\` (\`stepwell start\`). It gives you the item that you hold, or else the next ready one. Call it again whenever you have lost your context.
 - Leave a \`backlog_note\` when you find something out, and record new work with \`backlog_add\`.

@@ -3,7 +3,7 @@ import { host, nativePath } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
 import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
 import { transact } from "../../store/journal/transaction.ts";
-import { missingFiles } from "../../store/plan/location.ts";
+import { foldersOf, missingFiles } from "../../store/plan/location.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownCodePath, shownRoot } from "../context.ts";
 import { defineOperation, type Operation, TOOL_SETS, type ToolSet } from "../operation.ts";
@@ -53,6 +53,7 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
       `stepwell setup ${name} --remove --apply`,
     ],
     effect: "write",
+    sharing: "none",
     params,
 
     async run(input, context): Promise<SetupResult> {
@@ -159,7 +160,7 @@ function installWarnings(codeRoot: string, isPortable: boolean): string[] {
         "stepwell on the PATH and run this again",
     );
   }
-  if (missingFiles(codeRoot).length > 0) {
+  if (missingFiles(codeRoot).length > 0 && !foldersOf(codeRoot).shared) {
     warnings.push("this folder has no plan yet; `stepwell init` creates one");
   }
   return warnings;

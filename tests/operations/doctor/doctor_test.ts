@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { B, backlog } from "../../support/plans.ts";
 import { Project, STEPWELL, TEST_ENV } from "../../support/project.ts";
+import { Team, teamTest } from "../../team/support.ts";
 
 /** Runs in a process of its own, since it reads the user's home. Gives a line for each diagnosis. */
 async function doctor(project, home = Project.of()) {
@@ -84,4 +85,29 @@ Deno.test("doctor names each thing that is broken, and goes on to the next", asy
     /^opencode problem: .*opencode\.json, line 2/,
   ]);
   assert.deepEqual(project.snapshot(), before);
+});
+
+teamTest("doctor follows a shared plan from a fresh clone to a lost remote", async () => {
+  const { team, first } = await Team.start({ items: 0 });
+  const clone = await team.clone();
+  const { troubles, diagnoses } = await doctor(clone);
+  assert.deepEqual(troubles, []);
+  assert.deepEqual(diagnoses.map(({ topic }) => topic), [
+    "plan",
+    "git",
+    "team",
+    "checks",
+    "agents",
+  ]);
+  assert.doesNotMatch((await clone.call("setup claude")).warnings.join(), /no plan/);
+
+  const unfetched = await team.clone();
+  await first.git("remote", "set-url", "origin", first.path("gone"));
+  await first.apply("add", { title: "Kept for later" });
+  assertLines((await doctor(first)).troubles, [
+    /^team warning: cannot reach the remote/,
+    /^team warning: 1 change unsent → stepwell team sync --apply$/,
+  ]);
+  await team.remote.git("update-ref", "-d", "refs/heads/stepwell/plan");
+  assertLines((await doctor(unfetched)).troubles, [/^team problem: the remote has no branch/]);
 });
