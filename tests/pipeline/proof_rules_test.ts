@@ -172,6 +172,7 @@ shellTest("no plan's bookkeeping voids a proof, but a plan that is test data doe
   await project.apply("add", item, { givenRoot: project.path("packages/api") });
   await project.apply("tag add", { name: "urgent" });
   project.write(".stepwell/views.json", "{}");
+  project.write("src/__pycache__/app.pyc", "");
   project.write("PROGRESS.md", "edited through the link");
   await assertState(project, "proven");
 

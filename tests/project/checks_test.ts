@@ -120,3 +120,10 @@ Deno.test("only the command line turns a command into a step", async () => {
   assert.equal((await refusal(project.apply("done", { id: "M3" }, CLI))).code, "NOT_PROVEN");
   assert.deepEqual([project.read(PIPELINE), project.has("x")], [before[PIPELINE], false]);
 });
+
+shellTest("when done has run a check that fails, it shows the end of the output", async () => {
+  const project = await withItem();
+  await project.apply("update", { id: "M1", check: "echo expected 3, got 4; false" }, CLI);
+  const { hint } = await refusal(project.apply("done", { id: "M1" }));
+  assert.match(hint, /^│ expected 3, got 4\n +Mend the cause/);
+});

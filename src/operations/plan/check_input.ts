@@ -45,11 +45,11 @@ export async function checkNamer(
   return (revision) => {
     const before = readText(file);
     try {
-      const { names, text, added, unknown } = nameChecks(before, entries);
+      const { names, text, added, unknown, steps } = nameChecks(before, entries);
       const description = added.map((name) => `add the step ${name}`).join("; ");
       const path = relative(planRoot, file);
       if (description) revision.include(changeBetween({ path, description, before, after: text }));
-      revision.warnings.push(...unknown.map(unknownStep));
+      revision.warnings.push(...unknown.map((name) => unknownStep(name, steps)));
       return names;
     } catch (error) {
       // A name can be set while the pipeline is being mended.
@@ -59,7 +59,10 @@ export async function checkNamer(
   };
 }
 
-function unknownStep(name: string): string {
-  return `The pipeline has no step ${quote(name)} yet. To add one, give its command instead, ` +
+function unknownStep(name: string, steps: readonly string[]): string {
+  const others = steps.length > 0 ? `; it has ${steps.join(", ")}` : "";
+  return `The pipeline has no step ${
+    quote(name)
+  }${others}. To add one, give its command instead, ` +
     'as in --check "npm test".';
 }

@@ -19,13 +19,15 @@ export interface NamedChecks {
   added: string[];
   /** Those of the names that are no step. */
   unknown: string[];
+  /** The steps that the pipeline has afterwards. */
+  steps: string[];
 }
 
 /** `entries` are names of steps, or commands. No command gets a second step. */
 export function nameChecks(text: string | undefined, entries: readonly string[]): NamedChecks {
   const [added, unknown]: [string[], string[]] = [[], []];
+  let { steps } = parsePipeline(text ?? EMPTY_PIPELINE);
   const names = entries.map((entry) => {
-    const { steps } = parsePipeline(text ?? EMPTY_PIPELINE);
     const known = steps.find(({ name }) => name === entry) ??
       steps.find(({ run }) => [run].flat().join(" ") === entry);
     if (known) return known.name;
@@ -42,10 +44,11 @@ export function nameChecks(text: string | undefined, entries: readonly string[])
       needs: [],
       output: "text",
     });
+    steps = parsePipeline(text).steps;
     added.push(name);
     return name;
   });
-  return { names, text, added, unknown };
+  return { names, text, added, unknown, steps: steps.map(({ name }) => name) };
 }
 
 /** `tests` for `npm test`, `lint` for `npm run lint`, `smoke` for `./scripts/smoke.sh`. */

@@ -1,6 +1,5 @@
 /** Runs the steps that a check names, in any folder, and says what came of each. */
-import { withNeeds } from "../definition/graph.ts";
-import { firstFailure, loadRun, type Run } from "../records/runs.ts";
+import { firstFailureFor, loadRun, type Run } from "../records/runs.ts";
 import { describeFailure } from "../report/failure_text.ts";
 import type { Controls } from "../run/execute.ts";
 import type { StepProof } from "./judge.ts";
@@ -45,11 +44,10 @@ export async function runUnproven(
 }
 
 /** Why the step, or one that it needs, did not pass in this run. */
-export function failureIn({ record, units }: Run, step: string): StepFailure | undefined {
-  const involved = withNeeds(record.steps, [step]).map(({ name }) => name);
-  const unit = firstFailure(units.filter((candidate) => involved.includes(candidate.step)));
+export function failureIn(run: Run, step: string): StepFailure | undefined {
+  const unit = firstFailureFor(run, step);
   if (!unit) return undefined;
-  const place = record.case ? ` in case ${record.case}` : "";
+  const place = run.record.case ? ` in case ${run.record.case}` : "";
   const message = `failed${place} (${unit.name}: ${unit.reason?.message})`;
   return { step, message, details: describeFailure(unit) };
 }

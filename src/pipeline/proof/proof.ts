@@ -3,7 +3,9 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { caseNames } from "../definition/cases.ts";
 import { withNeeds } from "../definition/graph.ts";
 import { PIPELINE_FILE } from "../layout.ts";
-import { firstFailure, loadRun, storedRuns } from "../records/runs.ts";
+import type { UnitRecord } from "../records/records.ts";
+import { firstFailureFor, loadRun, storedRuns } from "../records/runs.ts";
+import { describeFailure } from "../report/failure_text.ts";
 import { changedSince } from "../tree/manifests.ts";
 import { askGit, readManifest } from "../tree/tree.ts";
 import { judge, type ProofState, type StepProof } from "./judge.ts";
@@ -42,24 +44,32 @@ export async function readProofs(root: string, steps: readonly string[]): Promis
   );
 }
 
-/** The refusal for proofs of which some do not hold. `advice` ends its hint. */
+/**
+ * The refusal for proofs of which some do not hold. `advice` ends its hint. With `verify` the steps
+ * have just run unseen, so the hint also has the end of what failed.
+ */
 export async function notProven(
   root: string,
   proofs: readonly StepProof[],
-  { refusal, advice = "" }: { refusal: string; advice?: string },
+  { refusal, advice = "", verify }: { refusal: string; advice?: string; verify?: boolean },
 ): Promise<StepwellError> {
   const missing = proofs.filter((proof) => !isProven(proof));
   const steps = missing.map(({ step }) => step);
-  const reasons = missing.map((proof) =>
-    `the check ${quote(proof.step)} ${withCause(root, proof)}`
-  );
+  const units = missing.map((proof) => failedUnit(root, proof));
+  const reasons = missing.map(({ step, reason }, position) => {
+    const unit = units[position];
+    const cause = unit ? ` (${unit.name}: ${unit.reason?.message})` : "";
+    return `the check ${quote(step)} ${reason}${cause}`;
+  });
+  const shown = verify ? units.find(Boolean) : undefined;
+  const evidence = shown ? describeFailure(shown).map((line) => line.replace(/\p{Cc}/gu, " ")) : [];
   const has = (state: ProofState) => missing.some((proof) => proof.state === state);
   const command = has("unknown") ? undefined : await provingCommand(root, steps);
   const next = command
     ? `${has("failing") ? "Mend the cause, then run" : "Run"} \`${command}\` and try again.`
     : "Correct the name, or add the step with `stepwell pipeline add-step`.";
   return new StepwellError("NOT_PROVEN", `${refusal}: ${reasons.join("; ")}`, {
-    hint: `${next} ${advice}`.trim(),
+    hint: [...evidence, `${next} ${advice}`.trim()].join("\n  "),
     data: { proofs, command },
   });
 }
@@ -75,12 +85,8 @@ export function citeProofs(proofs: readonly StepProof[]): string {
   return `proven: ${parts.join(" and ")}`;
 }
 
-function withCause(root: string, { step, state, run, reason }: StepProof): string {
-  if (state !== "failing") return reason;
-  const { record, units } = loadRun(root, run);
-  const involved = withNeeds(record.steps, [step]).map(({ name }) => name);
-  const unit = firstFailure(units.filter((candidate) => involved.includes(candidate.step)));
-  return unit ? `${reason} (${unit.name}: ${unit.reason?.message})` : reason;
+function failedUnit(root: string, { step, state, run }: StepProof): UnitRecord | undefined {
+  return state === "failing" ? firstFailureFor(loadRun(root, run), step) : undefined;
 }
 
 /** `run` proves too, unless it would take a step from the cache or leave out a case. */

@@ -1,5 +1,6 @@
 /** Reads stored runs. */
 import { quote, StepwellError } from "../../base/error.ts";
+import { withNeeds } from "../definition/graph.ts";
 import { parseStored, readStored, readStoredText } from "../layout.ts";
 import { isLeased } from "./leases.ts";
 import { countUnits, hasPassed, type RunRecord, type UnitRecord } from "./records.ts";
@@ -87,4 +88,10 @@ export function selectUnits(run: Run, name: string): Selection {
 /** The failed unit to resume from. */
 export function firstFailure(units: readonly UnitRecord[]): UnitRecord | undefined {
   return units.find(({ status }) => status === "failed") ?? units.find((unit) => !hasPassed(unit));
+}
+
+/** The first unit of a step, or of one that it needs, which did not pass. */
+export function firstFailureFor({ record, units }: Run, step: string): UnitRecord | undefined {
+  const involved = withNeeds(record.steps, [step]).map(({ name }) => name);
+  return firstFailure(units.filter((unit) => involved.includes(unit.step)));
 }

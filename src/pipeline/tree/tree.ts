@@ -72,6 +72,8 @@ async function listTree(
   };
   const { prefix, files } = tree;
   for (const path of recordsOfWork(files.keys(), tree)) files.delete(path);
+  // Python writes these whenever it runs, and a young project has no .gitignore yet.
+  files.forEach((_, path) => path.includes("__pycache__/") && files.delete(path));
   if (artifacts.length > 0) {
     const matcher = await matcherFor(artifacts);
     for (const path of files.keys()) {

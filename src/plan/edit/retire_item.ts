@@ -4,6 +4,7 @@ import { WORDS } from "../format/vocabulary.ts";
 import { withMark } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
 import { type GivenSignature, writeSignature } from "../item/signature.ts";
+import { UNVERIFIED } from "../query/waivers.ts";
 import { pairedIndex } from "../validate/validate.ts";
 import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
@@ -23,6 +24,9 @@ export function archiveItem(revision: Revision, { id, note = "", finished }: Ret
   const item = setField(revision, revision.items.get(id), { key: "landing", value: "" });
   const given = oneLine("note", note);
   const citation = revision.finish(item);
+  if (item.work.droppedCheck && citation?.startsWith(UNVERIFIED)) {
+    revision.warnings.push(`${id} is recorded as ${citation}.`);
+  }
   const full = given && citation ? `${given}; ${citation}` : given || citation;
   return retire(revision, item, { outcome: "done", note: full, finished });
 }

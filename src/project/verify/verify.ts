@@ -57,6 +57,8 @@ export async function verifySince(
   }));
   const remarks = [
     ...unknown.map((id) => `a commit closes ${id}, which is no item`),
+    ...runs.flatMap(({ record }) => record.changedFiles?.join(", ") ?? []).slice(0, 1)
+      .map((files) => `files changed while the checks ran: ${files}`),
     ...softening(versions, items),
   ];
   return { base, plan: head.plan, items, runs, failures, remarks };

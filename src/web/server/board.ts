@@ -6,11 +6,12 @@ import { BACKLOG } from "../../plan/format/paths.ts";
 import { fold, PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
+import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { readProject } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { type Board, type Card, COLUMN_OF, type Project, type Workspace } from "../protocol.ts";
 import { openFolders } from "../../store/shared/open.ts";
+import { type Board, type Card, COLUMN_OF, type Project, type Workspace } from "../protocol.ts";
 import { readList, requireFolder } from "./projects.ts";
 
 export async function readBoard(owner: Project): Promise<Board> {
@@ -18,6 +19,8 @@ export async function readBoard(owner: Project): Promise<Board> {
   const folders = await openFolders(root);
   const { plan, readiness } = await readProject({ ...folders, now: () => new Date() });
   const definitions = readTags(folders.planRoot);
+  // The Runs page tells of a pipeline that cannot be read.
+  const required = await requiredChecks(folders.codeRoot).catch(() => []);
   const { dependencies } = readiness;
   const presentTags = archivedTagReader(definitions);
   const common = ({ id, title, priority, section, text, assignee, due }: Item) => (
@@ -36,7 +39,7 @@ export async function readBoard(owner: Project): Promise<Board> {
       defer: item.get("defer"),
       tags: item.tags,
       waitsFor: dependencies.waitsFor(item.id).filter((id) => plan.items.get(id)!.open),
-      hasCheck: item.checks.length > 0 || undefined,
+      hasCheck: checksWith(item, required).length > 0 || undefined,
     };
   });
   const done = Array.from(plan.archived.values(), ({ value }) => value)
