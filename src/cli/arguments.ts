@@ -89,9 +89,11 @@ export function splitCommand(
     const arg = rest[index]!;
     if (arg.startsWith("-")) {
       const isSwitch = SWITCHES.includes(arg.replace(/^--?/, "")) && !isBoolean(rest[index + 1]);
-      index += isSwitch || arg.includes("=") ? 1 : 2;
+      index += isSwitch || arg.includes("=") || rest[index + 1]?.startsWith("--") ? 1 : 2;
       continue;
     }
+    // `work` is a command as well as a group, and takes IDs.
+    if (named(words.join(" ")) && /\d/.test(arg)) break;
     const name = [...words, arg].join(" ");
     words.push(...rest.splice(index, 1));
     if (!isPrefix(name)) break;

@@ -19,7 +19,7 @@ export class Terminal {
   readonly isInteractive: boolean;
   readonly #stream: OutputStream;
   readonly #hasColour: boolean;
-  #showsTransient = false;
+  #transientLines = 0;
   #screen: string | undefined;
 
   constructor(stream: OutputStream) {
@@ -42,8 +42,10 @@ export class Terminal {
   /** Shows a passing state, until the next output replaces it. Only a terminal gets it. */
   showTransient(text: string): void {
     if (!this.isInteractive) return;
-    this.print(cut(text.replaceAll("\n", " "), this.#columns() - 1), "");
-    this.#showsTransient = true;
+    // Lines that have scrolled out of sight could not be erased.
+    const lines = text.split("\n").slice(0, Math.max(1, (host.rows() || 24) - 1));
+    this.print(lines.map((line) => cut(line, this.#columns() - 1)).join("\n"), "");
+    this.#transientLines = lines.length;
   }
 
   /** Shows a view in place of the last one, as far as it fits. A pipe gets one after the other. */
@@ -62,8 +64,9 @@ export class Terminal {
   }
 
   clearTransient(): void {
-    if (this.#showsTransient) this.#stream.write(`\r${ESCAPE}[K`);
-    this.#showsTransient = false;
+    if (this.#transientLines === 0) return;
+    this.#stream.write(`\r${ESCAPE}[K${`${ESCAPE}[A${ESCAPE}[K`.repeat(this.#transientLines - 1)}`);
+    this.#transientLines = 0;
   }
 
   #columns(): number {

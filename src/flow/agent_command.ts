@@ -52,6 +52,13 @@ export function agentArguments(template: string, request: AgentRequest): string[
   return [...model ? ["--model", model] : [], ...words.filter(Boolean)];
 }
 
+/** For an agent with a preset. Without a template, it is told to take its turn. */
+export function agentPrompt(template: string | undefined, request: AgentRequest): string {
+  const usual = "You are the {profile} {role} in this project's stepwell flow. Call flow_status, " +
+    "do the work of the present step, and end your turn with flow_transition. {spec} {handoff}";
+  return agentArguments(template ?? usual, { ...request, model: undefined }).join(" ");
+}
+
 function verdictDirective({ milestone }: FlowState): string {
   return "Finish with a fenced block that holds the lines verdict: APPROVED|CHANGES_REQUESTED and " +
     `milestone: ${milestone}, and for a rejection also reason: with the cause on one line.`;

@@ -3,6 +3,8 @@ import { host } from "../host/mod.ts";
 /** What `flow.conf` says. */
 export interface FlowConfig {
   program?: string;
+  /** A coding agent that stepwell knows how to start. The templates are then its prompts. */
+  agent?: string;
   /** The program's arguments for each kind of agent, not yet split. */
   templates: Record<"arch-review" | "engineer" | "commit", string | undefined>;
   /** The branches on which `advance` is refused. */
@@ -31,6 +33,7 @@ function parseConfig(text: string): FlowConfig {
     .map((name) => name.trim()).filter(Boolean);
   return {
     program: values.get("spawn.program"),
+    agent: values.get("spawn.agent"),
     templates: {
       "arch-review": values.get("spawn.arch_review"),
       "engineer": values.get("spawn.engineer"),

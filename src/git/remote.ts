@@ -19,6 +19,14 @@ export interface RemoteFailure {
   message: string;
 }
 
+export interface Push {
+  branch: string;
+  commit: string;
+  from: string | undefined;
+  /** The user's hooks are for code, and not for the plan. */
+  runsHooks?: boolean;
+}
+
 const UNATTENDED = {
   GIT_TERMINAL_PROMPT: "0",
   GCM_INTERACTIVE: "never",
@@ -51,11 +59,17 @@ export async function fetchBranch(
  */
 export async function pushCommit(
   connection: Connection,
-  { branch, commit, from = "" }: { branch: string; commit: string; from: string | undefined },
+  { branch, commit, from = "", runsHooks }: Push,
 ): Promise<"pushed" | RemoteFailure | { failure: "overtaken"; message: string }> {
   const ref = `refs/heads/${branch}`;
   const result = await talk(connection, [
-    ...["push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"],
+    ...[
+      "push",
+      "--porcelain",
+      runsHooks ? "--verify" : "--no-verify",
+      "--no-follow-tags",
+      "--recurse-submodules=no",
+    ],
     ...[`--force-with-lease=${ref}:${from}`, connection.remote, `${commit}:${ref}`],
   ]);
   if (result.code === 0) return "pushed";

@@ -62,7 +62,7 @@ function mainWorktree(commonFolder: string): string[] {
   return path ? [absolutePath(path.trim(), commonFolder)] : [];
 }
 
-function gitFolderOf(folder: string): string | undefined {
+export function gitFolderOf(folder: string): string | undefined {
   const path = join(folder, ".git");
   const kind = host.stat(path)?.kind;
   if (kind !== "file") return kind === "folder" ? path : undefined;

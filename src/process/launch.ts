@@ -1,11 +1,15 @@
 /** Starts an agent that outlives this process. */
+import { closeSync } from "node:fs";
+import { tmpdir } from "node:os";
+import process from "node:process";
+import { namelessFile } from "./process_trees.ts";
 import { once } from "node:events";
 import type { spawn as nodeSpawn } from "node:child_process";
 import crossSpawn from "cross-spawn";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 
 /** It differs from Node's only on Windows, where it escapes the arguments of a batch file. */
-const spawn: typeof nodeSpawn = crossSpawn;
+export const spawnProgram: typeof nodeSpawn = crossSpawn;
 
 /** The file that a name stands for: a path from `cwd`, or else a program on the PATH. */
 export function findProgram(name: string, cwd: string): string | undefined {
@@ -17,13 +21,37 @@ export function findProgram(name: string, cwd: string): string | undefined {
     .find((path) => isProgram(path, { mustBeExecutable: !isPath && !host.isWindows }));
 }
 
+export interface LaunchOptions {
+  cwd: string;
+  /** Added to the environment of this process. */
+  env?: Record<string, string>;
+  stdin?: string;
+}
+
 /** Gives the process ID. */
-export async function launch(program: string, args: string[], cwd: string): Promise<number> {
-  const options = { cwd, detached: true, stdio: "ignore", windowsHide: true } as const;
-  const child = spawn(nativePath(program), args, options);
-  await once(child, "spawn");
-  child.unref();
-  return child.pid!;
+export async function launch(
+  program: string,
+  args: string[],
+  { cwd, env, stdin }: LaunchOptions,
+): Promise<number> {
+  // A pipe would close when this process ends.
+  const input = stdin === undefined
+    ? undefined
+    : namelessFile(`${tmpdir()}/stepwell-${crypto.randomUUID()}`, stdin);
+  try {
+    const child = spawnProgram(nativePath(program), args, {
+      cwd,
+      env: env && { ...process.env, ...env },
+      detached: true,
+      stdio: [input ?? "ignore", "ignore", "ignore"],
+      windowsHide: true,
+    });
+    await once(child, "spawn");
+    child.unref();
+    return child.pid!;
+  } finally {
+    if (input !== undefined) closeSync(input);
+  }
 }
 
 function isProgram(path: string, { mustBeExecutable }: { mustBeExecutable: boolean }): boolean {

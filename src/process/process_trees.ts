@@ -16,14 +16,31 @@ import process from "node:process";
 import { host, nativePath } from "../host/mod.ts";
 import { ownIdentity } from "./identity.ts";
 
-/** Remembers the last line that it was told, and kills those groups when its stdin closes. */
-const WATCHDOG = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -9 $groups';
+/**
+ * Remembers the last line that it was told, and kills those groups when its stdin closes. Unless
+ * that line is `closed`, it then kills what has the variable `$1`, as far as the system tells.
+ */
+const WATCHDOG = `while read -r line; do groups=$line; done
+[ "$groups" = closed ] && exit
+[ -z "$groups" ] || kill -9 $groups
+for file in $(grep -ls "$1=" /proc/[0-9]*/environ); do file=\${file%/*}; kill -9 \${file##*/}; done`;
 const UPDATE_DELAY_MS = 20;
 const IS_LINUX = process.platform === "linux";
 const IS_DENO = "Deno" in globalThis;
 const SETSID = "/usr/bin/setsid";
 
 type Command = string | readonly string[];
+
+interface Place {
+  /** Where the commands start. */
+  cwd: string;
+  /** A folder in which their input may briefly lie. */
+  scratch: string;
+  /** Added to the environment of this process. */
+  env?: Record<string, string | undefined>;
+  /** Starts an argv, where Node's own way will not do. */
+  spawnProgram?: typeof spawn;
+}
 
 export class ProcessTrees {
   private readonly variable = `STEPWELL_UNIT_${crypto.randomUUID().slice(0, 8)}`;
@@ -35,19 +52,20 @@ export class ProcessTrees {
   /** To detach a child itself, Deno forks its whole heap, which takes twice as long as this. */
   private readonly usesSetsid = IS_LINUX && IS_DENO && !!host.stat(SETSID);
 
-  /** Commands start in `cwd`. `scratch` is a folder in which their input may briefly lie. */
-  constructor(private readonly folders: { cwd: string; scratch: string }) {}
+  constructor(private readonly place: Place) {}
 
   start(command: Command, stdin: string): ChildProcess {
     const mark = this.started++;
-    const env = { ...(this.environment ??= { ...process.env }), [this.variable]: String(mark) };
+    this.environment ??= { ...process.env, ...this.place.env };
+    const env = { ...this.environment, [this.variable]: String(mark) };
+    if (!this.watchdog) this.tellWatchdog();
     // Node gives a child sockets for pipes, and Linux cannot open a socket as /dev/stdin.
     const file = IS_LINUX && !IS_DENO
-      ? namelessFile(`${this.folders.scratch}/${this.variable}-${mark}`, stdin)
+      ? namelessFile(`${this.place.scratch}/${this.variable}-${mark}`, stdin)
       : undefined;
     try {
       const stdio: StdioOptions = [file ?? "pipe", "pipe", "pipe"];
-      const child = this.spawnGroup(command, { cwd: nativePath(this.folders.cwd), env, stdio });
+      const child = this.spawnGroup(command, { cwd: nativePath(this.place.cwd), env, stdio });
       // A command need not read its input; its exit code tells what happened.
       child.stdin?.on("error", () => {}).end(stdin);
       if (child.pid) this.marks.set(child, mark);
@@ -88,7 +106,7 @@ export class ProcessTrees {
     for (const { pid } of findMarked(`${this.variable}=`)) send(pid, "SIGKILL");
     const { watchdog } = this;
     if (!watchdog?.pid || watchdog.exitCode !== null || watchdog.signalCode !== null) return;
-    await new Promise((resolve) => watchdog.on("exit", resolve).stdin!.end());
+    await new Promise((resolve) => watchdog.on("exit", resolve).stdin!.end("closed\n"));
   }
 
   private spawnGroup(command: Command, options: SpawnOptions): ChildProcess {
@@ -98,7 +116,7 @@ export class ProcessTrees {
     }
     const argv = isShell ? ["/bin/sh", "-c", command] : command;
     if (isShell && this.usesSetsid) return spawn(SETSID, argv, options);
-    return spawn(argv[0]!, argv.slice(1), {
+    return (this.place.spawnProgram ?? spawn)(argv[0]!, argv.slice(1), {
       ...options,
       detached: !host.isWindows,
       windowsHide: true,
@@ -110,7 +128,7 @@ export class ProcessTrees {
     clearTimeout(this.update);
     this.update = undefined;
     if (!this.watchdog) {
-      this.watchdog = spawn("/bin/sh", ["-c", WATCHDOG], {
+      this.watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "watchdog", this.variable], {
         detached: true,
         stdio: ["pipe", "ignore", "ignore"],
       });
@@ -123,7 +141,7 @@ export class ProcessTrees {
 }
 
 /** Opens a private file that holds `text` and is gone once it is closed. */
-function namelessFile(path: string, text: string): number {
+export function namelessFile(path: string, text: string): number {
   try {
     host.writeFile(path, text, { mode: 0o600, exclusive: true });
     return openSync(path, "r");

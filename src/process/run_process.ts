@@ -15,14 +15,18 @@ export interface ProcessRequest {
   command: string | readonly string[];
   stdin: string;
   timeoutMs: number;
+  /** How long it may print nothing. */
+  silenceMs?: number;
   signal: AbortSignal;
+  /** Gets the output as it comes. The result then has no `stdout`, and there is no limit to it. */
+  onOutput?(chunk: Uint8Array, stream: "stdout" | "stderr"): void;
 }
 
 export interface ProcessResult {
   exitCode?: number;
   signal?: string;
   /** Why stepwell ended it. */
-  stopped?: "timeout" | "interrupted" | "overflow";
+  stopped?: "timeout" | "silence" | "interrupted" | "overflow";
   startError?: string;
   stdout: Uint8Array;
   /** The start and the end of stderr. */
@@ -44,6 +48,7 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
     const log = new LogCapture();
     const timers: ReturnType<typeof setTimeout>[] = [];
     const after = (ms: number, action: () => void) => void timers.push(setTimeout(action, ms));
+    let silence: ReturnType<typeof setTimeout> | undefined;
     let hasExited = false;
     let hasFinished = false;
 
@@ -58,6 +63,7 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
       if (hasFinished) return;
       hasFinished = true;
       timers.forEach(clearTimeout);
+      clearTimeout(silence);
       request.signal.removeEventListener("abort", interrupt);
       if (outcome.stopped) trees.signal(child, "SIGKILL");
       trees.release(child);
@@ -65,17 +71,31 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
       resolve({ ...outcome, stdout: stdout.bytes, log: log.text() });
     };
 
-    after(request.timeoutMs, () => stop("timeout"));
-    request.signal.addEventListener("abort", interrupt);
-    child.stderr?.on("data", (chunk: Uint8Array) => {
-      log.add(chunk);
+    const awaitOutput = () => {
+      clearTimeout(silence);
+      if (request.silenceMs) silence = setTimeout(() => stop("silence"), request.silenceMs);
+    };
+    const passOn = (chunk: Uint8Array, stream: "stdout" | "stderr") => {
+      awaitOutput();
+      request.onOutput?.(chunk, stream);
       burstBytes += chunk.length;
       if (burstBytes < LOG_BURST.bytes) return;
       burstBytes = 0;
-      child.stderr?.pause();
-      after(LOG_BURST.pauseMs, () => child.stderr?.resume());
+      child[stream]?.pause();
+      after(LOG_BURST.pauseMs, () => child[stream]?.resume());
+    };
+
+    after(request.timeoutMs, () => stop("timeout"));
+    awaitOutput();
+    request.signal.addEventListener("abort", interrupt);
+    if (request.signal.aborted) interrupt();
+    child.stderr?.on("data", (chunk: Uint8Array) => {
+      log.add(chunk);
+      passOn(chunk, "stderr");
     });
     child.stdout?.on("data", (chunk: Uint8Array) => {
+      if (request.onOutput) return passOn(chunk, "stdout");
+      awaitOutput();
       stdoutBytes += chunk.length;
       if (stdoutBytes <= MAX_OUTPUT_BYTES) return stdout.add(chunk);
       stdout = new Capture();

@@ -2,6 +2,7 @@
  * Ties the plan to the pipeline: an item with checks is done only when those have passed.
  * Everyday commands load this module too, so it imports the pipeline only where one is needed.
  */
+import { host } from "../host/mod.ts";
 import { StepwellError } from "../base/error.ts";
 import type { StepProof } from "../pipeline/proof/judge.ts";
 import { oneLine } from "../plan/edit/caller_text.ts";
@@ -36,6 +37,7 @@ export async function citeChecks(
   const reason = oneLine("reason", request.unverified ?? "");
   const prove = prover(caller);
   for (const item of items) {
+    refuseRunnersItem(item, caller);
     try {
       const refusal = `cannot finish ${item.id}`;
       refuseUnreadCheck(item, plan, refusal);
@@ -145,4 +147,12 @@ async function verify(steps: readonly string[], caller: Caller): Promise<void> {
   if (steps.length === 0) return;
   const { runUnproven } = await import("../pipeline/proof/check_steps.ts");
   await runUnproven(caller.codeRoot, steps, () => controlsOf(caller));
+}
+
+/** An agent of `stepwell work` has no copy of a shared plan, so it would finish the item for all. */
+function refuseRunnersItem({ id }: Item, { shared }: Caller): void {
+  if (!shared || host.env("STEPWELL_ITEM") !== id) return;
+  throw new StepwellError("RUNNER_FINISHES", `${id} is finished for you when your work lands`, {
+    hint: "Tick its criteria with `note` or `update`, and then end your turn.",
+  });
 }

@@ -5,7 +5,7 @@ import { JOURNAL } from "../../src/store/local_folder.ts";
 import { until } from "../pipeline/project.ts";
 import { CHANGING, intercept } from "../store/faults.ts";
 import { connect } from "../support/mcp.ts";
-import { hasSamples, Project, run, SAMPLES } from "../support/project.ts";
+import { hasSamples, Project, run, SAMPLES, STEPWELL } from "../support/project.ts";
 import { APPROVED, fieldsOf, flowAt, REVIEW, STATE } from "./support.ts";
 
 Deno.test("the conformance cases pass", { ignore: !hasSamples }, async () => {
@@ -137,6 +137,22 @@ Deno.test("spawn passes quotes, spaces and shell characters as plain arguments",
   project.replace(".stateful-spec/flow.conf", /program = .*/, "program = no-such-agent");
   await assert.rejects(project.call("flow spawn"), { exitCode: 1 });
   assert.match(outcome(), /^exit_code=1\npid=0\n/);
+});
+
+Deno.test("spawn starts a known agent by its preset, with the prompt on stdin", {
+  ignore: Deno.build.os === "windows",
+}, async () => {
+  const project = flowAt({ step: "CHANGES_REQUESTED" }, {
+    "bin/codex": '#!/bin/sh\n{ echo "$1 $2"; cat; } > t; mv t got\n',
+    ".stateful-spec/flow.conf": "[spawn]\nagent = codex\nengineer = Act as the {role}.",
+  });
+  fs.chmodSync(project.path("bin/codex"), 0o755);
+  const env = { PATH: `${project.path("bin")}:${Deno.env.get("PATH")}` };
+  await run(Deno.execPath(), [...STEPWELL, "flow", "spawn"], { cwd: project.root, env });
+  await until(() => fs.existsSync(project.path("got")));
+  assert.equal(project.read("got"), "exec --json\nAct as the engineer.");
+  project.replace(".stateful-spec/flow.conf", "codex", "other");
+  await assert.rejects(project.call("flow spawn"), { exitCode: 2, message: /unknown agent/ });
 });
 
 Deno.test("poll outlasts an unreadable file, wakes on a change, and can be cancelled", async () => {

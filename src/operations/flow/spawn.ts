@@ -3,6 +3,7 @@ import {
   agentArguments,
   type AgentKind,
   agentKind,
+  agentPrompt,
   agentRole,
   type Attachment,
   attachmentFor,
@@ -13,8 +14,15 @@ import { SPAWN_RESULT_FILE } from "../../flow/paths.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
+import {
+  AGENT_NAMES,
+  type AgentName,
+  type Invocation,
+  isAgentName,
+  PRESETS,
+} from "../../runner/clients/presets.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { flag, type InputOf, optional, text } from "../params.ts";
+import { choice, flag, type InputOf, optional, text } from "../params.ts";
 import { config, configPath, flowCommand, flowParams, locate } from "./common.ts";
 
 /** An agent that was started. */
@@ -28,6 +36,9 @@ export interface SpawnResult {
 }
 
 const params = flowParams({
+  agent: optional(
+    choice("Start this coding agent, not the program of flow.conf", { values: AGENT_NAMES }),
+  ),
   profile: optional(text("Fills in {profile}", { placeholder: "NAME" })),
   model: optional(text("Passed on as --model", { placeholder: "NAME" })),
   workingDir: optional(text("Where it starts. Default: the flow's root", { placeholder: "DIR" })),
@@ -39,7 +50,11 @@ export const operation = defineOperation({
   summary: "Start the agent whose turn it is, as flow.conf describes it.",
   details: "The agent runs detached and without a shell. Exit codes: 0 started, 1 program not " +
     "found, 2 not configured, not its turn or failed to start, 3 no usable state file.",
-  examples: ["stepwell flow spawn", "stepwell flow spawn --profile backend"],
+  examples: [
+    "stepwell flow spawn",
+    "stepwell flow spawn --profile backend",
+    "stepwell flow spawn --agent claude",
+  ],
   effect: "write",
   params,
   ...flowCommand("spawn"),
@@ -78,8 +93,16 @@ async function spawnAgent(
 ): Promise<SpawnResult> {
   const kind = agentKind(state);
   const file = configPath(input, place, context);
-  const { program: name, templates: { [kind]: template } } = loadConfig(file);
-  if (!name || !template) {
+  const settings = loadConfig(file);
+  const agent = input.agent ?? settings.agent;
+  if (agent && !isAgentName(agent)) {
+    const hint = `Set agent in ${nativePath(file)} to one of ${AGENT_NAMES.join(", ")}.`;
+    throw failure("SPAWN_NOT_CONFIGURED", `unknown agent ${quote(agent)}`, hint);
+  }
+  const name = agent ?? settings.program;
+  // Beside a program, the templates are its arguments, and would make no sense as a prompt.
+  const template = agent && settings.program ? undefined : settings.templates[kind];
+  if (!name || !(agent || template)) {
     const key = name ? kind.replace("-", "_") : "program";
     const hint = `Set ${key} under [spawn] in ${nativePath(file)}.`;
     throw failure("SPAWN_NOT_CONFIGURED", `spawn is not configured: ${key} is missing`, hint);
@@ -104,14 +127,28 @@ async function spawnAgent(
   }
   const wanted = attachmentFor(state);
   const attachment = wanted && host.stat(join(place.root, wanted.path)) && wanted;
-  const args = agentArguments(template, { ...input, state, attachment });
+  const request = { ...input, state, attachment };
+  const { args, ...options } = isAgentName(agent)
+    ? { ...await presetFor(agent, input.model), stdin: agentPrompt(template, request) }
+    : { args: agentArguments(template!, request) };
   try {
-    const pid = await launch(program, args, cwd);
+    const pid = await launch(program, args, { ...options, cwd });
     return { pid, kind, program: nativePath(program), args, attachment };
   } catch (error) {
     const message = `cannot start ${nativePath(program)}: ${(error as Error).message}`;
     throw failure("SPAWN_FAILED", message, "Check that it is executable.");
   }
+}
+
+async function presetFor(agent: AgentName, model: string | undefined): Promise<Invocation> {
+  const { selfCommand } = await import("../../host/self.ts");
+  const server = [...selfCommand(), "mcp", "--tools", "loop,flow"];
+  return PRESETS[agent].invoke({
+    permissions: "edit",
+    server,
+    commands: ["git add", "git commit"],
+    model,
+  });
 }
 
 function failure(code: string, message: string, hint: string): StepwellError {

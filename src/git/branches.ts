@@ -1,0 +1,38 @@
+/** Branches as names for commits. */
+import { git, gitAnswer, gitOutput, resolveCommit } from "./run.ts";
+
+export function branchTip(cwd: string, name: string): Promise<string | undefined> {
+  return resolveCommit(cwd, `refs/heads/${name}`);
+}
+
+export async function moveBranch(cwd: string, name: string, commit: string): Promise<void> {
+  await gitOutput(cwd, "update-ref", `refs/heads/${name}`, commit);
+}
+
+/** Gives false if it is checked out somewhere, or is not there. */
+export async function deleteBranch(cwd: string, name: string): Promise<boolean> {
+  return (await git(cwd, "branch", "--quiet", "-D", name)).code === 0;
+}
+
+/** Whether git knows whom to name in a commit. */
+export async function hasIdentity(cwd: string): Promise<boolean> {
+  return await gitAnswer(cwd, "var", "GIT_COMMITTER_IDENT") !== undefined;
+}
+
+/** The remote that the branch follows; `origin` if it follows none. */
+export async function remoteOf(cwd: string, name: string): Promise<string> {
+  return (await gitAnswer(cwd, "config", `branch.${name}.remote`))?.trim() || "origin";
+}
+
+/** Moves the checked-out branch forward, if git can do so without touching anyone's changes. */
+export async function followIfClean(cwd: string, commit: string): Promise<void> {
+  await git(
+    cwd,
+    "merge",
+    "--quiet",
+    "--ff-only",
+    "--no-autostash",
+    "--no-overwrite-ignore",
+    commit,
+  );
+}

@@ -1,0 +1,105 @@
+/** Makes and compares commits without touching any worktree or index. */
+import { host } from "../host/mod.ts";
+import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
+
+/** How a path differs between two trees. A side without the file has no blob. */
+export interface PathChange {
+  path: string;
+  before?: Entry;
+  after?: Entry;
+}
+
+export interface Entry {
+  mode: string;
+  blob: string;
+}
+
+export interface CommitFacts {
+  parents: readonly string[];
+  message: string;
+  /** Signs it if the user's commits are signed. */
+  isFinal?: boolean;
+}
+
+export async function commitTree(cwd: string, tree: string, facts: CommitFacts): Promise<string> {
+  const signs = facts.isFinal &&
+    (await git(cwd, "config", "--type=bool", "commit.gpgSign")).stdout.trim() === "true";
+  const parents = [...new Set(facts.parents)].flatMap((parent) => ["-p", parent]);
+  const place = { cwd, stdin: `${facts.message}\n` };
+  return await gitOutput(place, "commit-tree", ...signs ? ["-S"] : [], ...parents, tree);
+}
+
+export async function changesBetween(top: string, from: string, to: string): Promise<PathChange[]> {
+  const fields = listedPaths(succeeded(await git(top, "diff-tree", "-r", "-z", from, to)));
+  const entry = (mode: string, blob: string) => Number(mode) ? { mode, blob } : undefined;
+  return Array.from({ length: fields.length / 2 }, (_, index) => {
+    const [oldMode, newMode, oldBlob, newBlob] = fields[2 * index]!.slice(1).split(" ");
+    const path = fields[2 * index + 1]!;
+    return { path, before: entry(oldMode!, oldBlob!), after: entry(newMode!, newBlob!) };
+  });
+}
+
+/** The files to which the step from one commit to the other adds a conflict marker. */
+export async function filesWithNewMarkers(
+  top: string,
+  from: string,
+  to: string,
+): Promise<string[]> {
+  const marker = "^(<{7}|>{7}) ";
+  const touched = listedPaths(
+    await git(top, "diff-tree", "-r", "-z", "--name-only", `-G${marker}`, from, to),
+  );
+  if (touched.length === 0) return [];
+  const found = await git(top, "--literal-pathspecs", "grep", "-lzE", marker, to, "--", ...touched);
+  return listedPaths(found).map((name) => name.slice(to.length + 1));
+}
+
+/** Puts texts into the index of `place`, by their paths from the top. */
+export async function stageTexts(
+  place: { cwd: string; env: Record<string, string> },
+  texts: ReadonlyMap<string, string>,
+): Promise<void> {
+  const lines = await Promise.all(Array.from(texts, async ([path, stdin]) => {
+    const blob = await gitOutput({ ...place, stdin }, "hash-object", "-w", "--stdin");
+    return `100644 ${blob}\t${path}\0`;
+  }));
+  await gitOutput({ ...place, stdin: lines.join("") }, "update-index", "-z", "--index-info");
+}
+
+/** The tree with these files replaced. `scratch` is a path for a passing index. */
+export async function treeWith(
+  tree: string,
+  texts: ReadonlyMap<string, string>,
+  { top, scratch }: { top: string; scratch: string },
+): Promise<string> {
+  const place = { cwd: top, env: { GIT_INDEX_FILE: scratch } } satisfies GitPlace;
+  try {
+    await gitOutput(place, "read-tree", tree);
+    await stageTexts(place, texts);
+    return await gitOutput(place, "write-tree");
+  } finally {
+    host.remove(scratch);
+  }
+}
+
+/** Hands any number of paths to a command that takes pathspecs. */
+export function literalPaths(paths: readonly string[]): { stdin: string; args: string[] } {
+  return {
+    stdin: paths.map((path) => `:(top,literal)${path}\0`).join(""),
+    args: ["--pathspec-from-file=-", "--pathspec-file-nul"],
+  };
+}
+
+export async function treeOf(cwd: string, commit: string): Promise<string> {
+  return await gitOutput(cwd, "rev-parse", `${commit}^{tree}`);
+}
+
+/** A file as a commit has it. `path` starts at `cwd`. */
+export function textAt(cwd: string, commit: string, path: string): Promise<string | undefined> {
+  return gitAnswer(cwd, "cat-file", "blob", `${commit}:./${path}`);
+}
+
+/** The patch between two commits, whatever the user's settings for diffs. */
+export async function patchBetween(cwd: string, from: string, to: string): Promise<string> {
+  return succeeded(await git(cwd, "diff-tree", "-p", "-M", from, to)).stdout;
+}

@@ -1,0 +1,163 @@
+/** A linked worktree in which someone else works, and whose state is therefore never trusted. */
+import pLimit from "p-limit";
+import { absolutePath, host } from "../host/mod.ts";
+import { dirname, join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import { commitTree, literalPaths } from "./commits.ts";
+import type { Repository } from "./repository.ts";
+import { git, gitOutput, listedPaths, succeeded } from "./run.ts";
+
+/** What git is in the middle of while its folder has this entry. */
+const UNFINISHED = {
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  BISECT_LOG: "bisection",
+};
+
+/** Adding and removing read every worktree's entry, and fail on one that is half written. */
+const inTurn = pLimit(1);
+
+export function unfinishedIn(gitFolder: string): string | undefined {
+  return Object.entries(UNFINISHED).find(([name]) => host.stat(join(gitFolder, name)))?.[1];
+}
+
+export class Worktree {
+  constructor(
+    private readonly repository: Repository,
+    readonly top: string,
+    readonly branch: string,
+  ) {}
+
+  /** Absent if the worktree is gone or broken. Git would then look in the folders above it. */
+  get gitFolder(): string | undefined {
+    const link = join(this.top, ".git");
+    const target = host.stat(link)?.kind === "file" && /^gitdir: (.+)/.exec(readText(link)!)?.[1];
+    const folder = target ? absolutePath(target.trim(), this.top) : undefined;
+    return folder && host.stat(folder) ? folder : undefined;
+  }
+
+  /** Makes it afresh, with its branch at `commit`. */
+  async create(commit: string): Promise<void> {
+    await this.remove();
+    host.makeFolder(dirname(this.top));
+    const add = ["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-B", this.branch];
+    await inTurn(() => gitOutput(this.repository.top, ...add, this.top, commit));
+    await this.resetTo(commit);
+    if (host.stat(join(this.top, ".gitmodules"))) {
+      await gitOutput(this.top, "submodule", "update", "--quiet", "--init", "--recursive");
+    }
+  }
+
+  /** It also takes one that is half made, and leaves the branch. */
+  async remove(): Promise<void> {
+    const entries = join(this.repository.commonFolder, "worktrees");
+    const own = host.readFolder(entries).map(({ name }) => join(entries, name)).filter((entry) => {
+      const link = readText(join(entry, "gitdir"))?.trim();
+      return link && dirname(absolutePath(link, entry)) === this.top;
+    });
+    // Without its link it counts as gone, however much of the rest a crash leaves.
+    host.remove(join(this.top, ".git"));
+    await inTurn(() => own.forEach((entry) => host.remove(entry)));
+    const { rm } = await import("node:fs/promises");
+    await rm(this.top, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Call it only once nothing runs in the worktree: a killed git leaves its locks behind. */
+  clearLocks(): void {
+    const { gitFolder } = this;
+    for (const name of gitFolder ? ["index", "HEAD"] : []) host.remove(`${gitFolder}/${name}.lock`);
+    host.remove(join(this.repository.commonFolder, "refs/heads", `${this.branch}.lock`));
+  }
+
+  /** Why its files cannot be taken for work on top of `base`, as the end of "The agent …". */
+  async disorder(base: string): Promise<string | undefined> {
+    const unfinished = unfinishedIn(this.gitFolder!);
+    if (unfinished) return `left a ${unfinished} half done`;
+    const [branch, descent, files] = await Promise.all([
+      git(this.top, "symbolic-ref", "--quiet", "HEAD"),
+      git(this.top, "merge-base", "--is-ancestor", base, "HEAD"),
+      git(this.top, "ls-files", "-t", "-z").then(listedPaths),
+    ]);
+    if (branch.stdout.trim() !== `refs/heads/${this.branch}`) return `left ${this.branch}`;
+    if (descent.code !== 0) return "rewrote the history that it was given";
+    if (files.some((entry) => entry.startsWith("M"))) return "left conflicts unsettled";
+    // The checks would see such a file as it is, and the commit would have it as it was.
+    const hidden = files.find((entry) =>
+      entry.startsWith("S") && host.stat(join(this.top, entry.slice(2)))
+    );
+    return hidden && `hid ${hidden.slice(2)} from git`;
+  }
+
+  /** The tree of its files, but with the `excluded` paths as `base` has them. */
+  async writeTree(
+    base: string,
+    excluded: readonly string[],
+    env?: Record<string, string>,
+  ): Promise<string> {
+    const place = { cwd: this.top, env };
+    await gitOutput(place, "add", "--all");
+    const { stdin, args } = literalPaths(excluded);
+    if (stdin) await gitOutput({ ...place, stdin }, "reset", "--quiet", base, ...args);
+    return await gitOutput(place, "write-tree");
+  }
+
+  /** `writeTree` for an onlooker: it leaves the index to whoever is at work. */
+  async peekTree(base: string, excluded: readonly string[]): Promise<string> {
+    const index = `${this.gitFolder}/index.stepwell-${crypto.randomUUID()}`;
+    try {
+      const env = { GIT_INDEX_FILE: index };
+      await gitOutput({ cwd: this.top, env }, "read-tree", "HEAD");
+      return await this.writeTree(base, excluded, env);
+    } finally {
+      host.remove(index);
+    }
+  }
+
+  /** Moves its branch, index and tracked files to the commit. */
+  async resetTo(commit: string): Promise<void> {
+    await gitOutput(this.top, "reset", "--quiet", "--hard", "--no-recurse-submodules", commit);
+  }
+
+  /** Deletes all that git does not track, ignored or not, except for what `keeps` names. */
+  async clean(keeps: (path: string) => boolean): Promise<string[]> {
+    const paths = (await this.untracked()).filter((path) => !keeps(path));
+    for (const path of paths) host.remove(join(this.top, path));
+    return paths;
+  }
+
+  /** The untracked files. A folder with nothing but ignored ones counts as one entry. */
+  async untracked(): Promise<string[]> {
+    const list = async (...more: string[]) =>
+      listedPaths(await git(this.top, "ls-files", "-z", "--others", "--exclude-standard", ...more));
+    const paths = await Promise.all([list(), list("--ignored", "--directory")]);
+    return paths.flat().map((path) => path.replace(/\/$/, ""));
+  }
+
+  /**
+   * Merges the changes between `base` and `head` into `onto`, even if `onto` no longer has `base`.
+   * The worktree must be clean and at `head`. Conflicts stay in the files, with their markers.
+   */
+  async merge(
+    { base, head, onto }: { base: string; head: string; onto: string },
+  ): Promise<{ commit: string; tree: string; conflicts: string[] }> {
+    const env = { [`GITHEAD_${head}`]: "your work", [`GITHEAD_${onto}`]: "trunk" };
+    const merged = await git({ cwd: this.top, env }, "merge-recursive", base, "--", head, onto);
+    let conflicts: string[] = [];
+    if (merged.code !== 0) {
+      const unmerged = listedPaths(await git(this.top, "ls-files", "-z", "--unmerged"));
+      conflicts = [...new Set(unmerged.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+      if (conflicts.length === 0) succeeded(merged);
+      await gitOutput(this.top, "add", "--update");
+    }
+    const tree = await gitOutput(this.top, "write-tree");
+    const message = "Bring in the trunk";
+    return {
+      commit: await commitTree(this.top, tree, { parents: [head, onto], message }),
+      tree,
+      conflicts,
+    };
+  }
+}

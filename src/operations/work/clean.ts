@@ -1,0 +1,57 @@
+import { hasUnlandedWork, removeJob } from "../../runner/clean.ts";
+import { WorkFolder } from "../../runner/state/work_folder.ts";
+import { defineOperation } from "../operation.ts";
+import { flag, list, optional, text } from "../params.ts";
+import { writeParams } from "../plan_params.ts";
+import { windUpOrphans } from "./wind_up.ts";
+
+export interface CleanResult {
+  applied: boolean;
+  dryRun?: true;
+  removed: { id: string; losesWork: boolean }[];
+  kept: { id: string; reason: string }[];
+}
+
+export const operation = defineOperation({
+  summary: "Remove the worktrees, branches and logs that runs have left.",
+  details: "Work that has not landed stays, unless --force is given.",
+  examples: ["stepwell work clean --apply", "stepwell work clean H2 --force --apply"],
+  effect: "destroy",
+  positionals: ["ids"],
+  params: {
+    ids: optional(list(text("Only these items", { placeholder: "ID" }), { commas: true })),
+    force: flag("Also remove work that has not landed"),
+    dryRun: writeParams.dryRun,
+  },
+
+  async run({ ids, force, dryRun }, context): Promise<CleanResult> {
+    const folder = WorkFolder.of(context.codeRoot);
+    const applied = dryRun === false;
+    if (applied) await windUpOrphans(folder, context);
+    const result: CleanResult = { applied, dryRun: !applied || undefined, removed: [], kept: [] };
+    for (const job of ids?.length ? ids.map((id) => folder.requireJob(id)) : folder.jobs()) {
+      const { id, branch } = job;
+      const losesWork = await hasUnlandedWork(folder, job);
+      const reason = folder.isDriven(job)
+        ? "a runner is at work on it"
+        : losesWork && !force
+        ? `${branch} has work that has not landed; --force removes it`
+        : applied && !await removeJob(folder, job) && `${branch} is in use`;
+      if (reason) result.kept.push({ id, reason });
+      else result.removed.push({ id, losesWork });
+    }
+    return result;
+  },
+
+  render({ applied, removed, kept }, style) {
+    const names = removed.map(({ id, losesWork }) => losesWork ? `${id} (with unlanded work)` : id);
+    const verb = applied ? `${style.green("✓")} Removed` : "Would remove";
+    return [
+      removed.length > 0
+        ? `${verb} what was left of ${names.join(", ")}`
+        : "There is nothing to remove.",
+      ...kept.map(({ id, reason }) => style.dim(`${id} stays: ${reason}.`)),
+    ].join("\n");
+  },
+  awaitsApply: ({ removed }) => removed.length > 0,
+});

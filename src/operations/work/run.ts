@@ -1,0 +1,165 @@
+import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import type { Reading } from "../../plan/query/readiness.ts";
+import { requireCommands } from "../../project/caller.ts";
+import { readProject } from "../../project/read.ts";
+import type { CrewOptions } from "../../runner/crew.ts";
+import type { Orders } from "../../runner/run_work.ts";
+import { loadSettings } from "../../runner/settings/settings.ts";
+import { isActive, NO_USAGE } from "../../runner/state/job.ts";
+import { WorkFolder } from "../../runner/state/work_folder.ts";
+import { type Context, defineOperation } from "../operation.ts";
+import { flag, list, optional, text } from "../params.ts";
+import { writeParams } from "../plan_params.ts";
+import { filterOf, filterParams, readyFilters } from "../query/filter_params.ts";
+import { jobView } from "./job_view.ts";
+import { progressTo } from "./progress.ts";
+import { settingParams, settingsOf } from "./run_params.ts";
+import type { PassedOver, WorkPreview, WorkResult, WorkRun } from "./run_result.ts";
+import { previewText, runText } from "./run_text.ts";
+
+export const operation = defineOperation({
+  summary: "Hand the ready items to coding agents, and land what passes its checks.",
+  details: "Each item gets a git worktree and a branch. A failed check goes back to the agent. " +
+    "Proven code and the item's archiving reach the branch that you are on as one commit. " +
+    ".stepwell/work.yaml holds the defaults. It exits with 1 if an item is blocked or an agent " +
+    "cannot be used.",
+  examples: [
+    "stepwell work --agent claude --jobs 3",
+    "stepwell work H2 H5 --agent codex --review human --apply",
+    'stepwell work --command "./my-agent" --budget 2M --watch --apply',
+  ],
+  effect: "write",
+  interruptible: true,
+  positionals: ["ids"],
+  params: {
+    ids: optional(list(text("Only these items", { placeholder: "ID" }), { commas: true })),
+    ...settingParams,
+    watch: flag("Wait for more items when none is ready"),
+    ...readyFilters,
+    assignee: filterParams.assignee,
+    dryRun: writeParams.dryRun,
+  },
+
+  async run(input, context): Promise<WorkResult> {
+    requireCommands(context);
+    const { preflight } = await import("../../runner/preflight.ts");
+    const reading = await readProject(context);
+    requireKnown(input.ids ?? [], reading);
+    const settings = await loadSettings(context.codeRoot, settingsOf(input));
+    const options = { caller: context, settings, folder: WorkFolder.of(context.codeRoot) };
+    const { trunk, tip } = await preflight(context, options);
+    const orders = {
+      trunk,
+      ids: input.ids,
+      filter: filterOf(input, context.now()),
+      watch: input.watch,
+    };
+    return input.dryRun === false
+      ? await work(orders, options, context)
+      : await preview(orders, options, { reading, tip });
+  },
+
+  render: (result: WorkResult, style) =>
+    result.applied ? runText(result, style) : previewText(result, style),
+  awaitsApply: (result: WorkResult) => !result.applied && result.items.length > 0,
+
+  failure(result: WorkResult) {
+    if (!result.applied) return undefined;
+    const blocked = result.jobs.filter(({ stage }) => stage === "blocked").map(({ id }) => id);
+    const hint = "`stepwell work status` shows where each item stands.";
+    if (result.faults[0]) return { code: "WORK_FAILED", message: result.faults[0], hint };
+    if (blocked.length > 0) {
+      return { code: "WORK_BLOCKED", message: `blocked: ${blocked.join(", ")}`, hint };
+    }
+    return result.interrupted
+      ? { code: "INTERRUPTED", message: "it was stopped", hint, exitCode: 130 }
+      : undefined;
+  },
+});
+
+async function work(orders: Orders, options: CrewOptions, context: Context): Promise<WorkRun> {
+  const { Crew } = await import("../../runner/crew.ts");
+  const { runWork } = await import("../../runner/run_work.ts");
+  const { requirePrograms } = await import("../../runner/preflight.ts");
+  requirePrograms(options.settings, context.codeRoot);
+  await using crew = new Crew({ ...options, onProgress: progressTo(context) });
+  const lacking = await runWork(crew, orders);
+  const untouched = orders.ids?.filter((id) => !crew.jobs.has(id)) ?? [];
+  return {
+    applied: true,
+    trunk: orders.trunk,
+    jobs: Array.from(crew.jobs.values(), (job) => jobView(job, { now: context.now() })),
+    usage: crew.spent,
+    passedOver: passedOver(
+      lacking,
+      untouched,
+      untouched.length > 0 ? await readProject(context) : undefined,
+    ),
+    stoppedBecause: crew.haltedBy,
+    awaitsPush: context.shared &&
+      [...crew.jobs.values()].some((job) => job.stage === "landed" && !job.pushes),
+    interrupted: !!context.signal?.aborted,
+    faults: crew.faults,
+  };
+}
+
+async function preview(
+  orders: Orders,
+  { caller, settings, folder }: CrewOptions,
+  { reading, tip }: { reading: Reading; tip: string },
+): Promise<WorkPreview> {
+  const { forecast, TrunkView } = await import("../../runner/queue.ts");
+  const { invocationOf } = await import("../../runner/agents/converse.ts");
+  const { plan } = reading;
+  const view = new TrunkView(caller, tip);
+  const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
+  const begun = jobs.filter((job) =>
+    job.stage === "waiting" || (isActive(job) && !folder.isDriven(job))
+  );
+  const resumed = begun.flatMap(({ id }) => plan.items.get(id) ?? []);
+  const items: WorkPreview["items"] = [];
+  const lacking = new Map<string, string>();
+  for (const item of new Set([...resumed, ...forecast(reading, orders, caller.now())])) {
+    const { id, title } = item;
+    const lack = await view.lack(item, plan);
+    const resumes = jobs.some((job) => job.id === id && job.base && job.stage !== "landed") ||
+      undefined;
+    if (lack) lacking.set(id, lack);
+    else items.push({ id, title, checks: await view.checksOf(item), resumes });
+  }
+  const { agent, command, maxItems } = settings;
+  const untouched = orders.ids?.filter((id) => !items.some((item) => item.id === id)) ?? [];
+  return {
+    dryRun: true,
+    applied: false,
+    trunk: orders.trunk,
+    command: agent
+      ? [agent, ...invocationOf(agent, { settings, spent: NO_USAGE }, { role: "agent" }).args]
+      : [command!],
+    settings,
+    items: items.slice(0, maxItems),
+    passedOver: passedOver(lacking, untouched, reading),
+  };
+}
+
+/** Adds the items that were named but are not ready. */
+function passedOver(
+  lacking: Map<string, string>,
+  named: readonly string[],
+  reading?: Reading,
+): PassedOver[] {
+  const unready = named.flatMap((id) => {
+    const item = reading!.plan.items.get(id);
+    const text = item ? reading!.readiness.stateOf(item).obstacle?.text : "is archived";
+    return text && !lacking.has(id) ? { id, reason: `it ${text}` } : [];
+  });
+  return [...Array.from(lacking, ([id, reason]) => ({ id, reason })), ...unready];
+}
+
+function requireKnown(ids: readonly string[], { plan }: Reading): void {
+  const unknown = ids.find((id) => !plan.knows(id));
+  if (!unknown) return;
+  throw new StepwellError("UNKNOWN_ITEM", `unknown open item id: ${unknown}`, {
+    hint: unknownIdHint(unknown, (id) => plan.knows(id)),
+  });
+}

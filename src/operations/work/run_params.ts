@@ -1,0 +1,54 @@
+import { quote, usageError } from "../../base/error.ts";
+import { AGENT_NAMES } from "../../runner/clients/presets.ts";
+import { BUDGET_FORMS, readBudget } from "../../runner/settings/budget.ts";
+import {
+  DURATION_FORMS,
+  LANDINGS,
+  readDuration,
+  type Settings,
+} from "../../runner/settings/settings.ts";
+import { choice, flag, type InputOf, integer, optional, text } from "../params.ts";
+
+const COMMAND = { placeholder: "COMMAND" };
+const TIME = { placeholder: "TIME" };
+
+/** Each of these can also stand in `.stepwell/work.yaml`. */
+export const settingParams = {
+  agent: optional(choice("The coding agent", { values: AGENT_NAMES })),
+  command: optional(text("Any other agent; it gets the brief on stdin", COMMAND)),
+  model: optional(text("The agent's model", { placeholder: "NAME" })),
+  bypassPermissions: flag("Let the agent do anything unasked"),
+  jobs: optional(integer("Items at once. Default: 1", { minimum: 1, short: "j" })),
+  attempts: optional(integer("Attempts before an item is blocked. Default: 3", { minimum: 1 })),
+  review: optional(text("human, an agent's name, or a command", { placeholder: "WHO" })),
+  land: optional(choice("branch leaves the work for a pull request", { values: LANDINGS })),
+  push: flag("With a shared plan: land on the remote's trunk"),
+  setup: optional(text("Prepares each worktree, such as npm ci", COMMAND)),
+  after: optional(text("With --land branch: runs on each proven branch", COMMAND)),
+  maxItems: optional(integer("Take no more items than this", { minimum: 1 })),
+  timeout: optional(text("For one attempt. Default: 1h", TIME)),
+  idleTimeout: optional(text("For an agent that prints nothing. Default: 15m", TIME)),
+  budget: optional(text("Dollars, such as 20, or tokens, such as 2M", { placeholder: "AMOUNT" })),
+};
+
+export function settingsOf(input: InputOf<typeof settingParams>): Partial<Settings> {
+  const given = Object.entries(input).filter(([key, value]) =>
+    key in settingParams && value !== ""
+  );
+  return {
+    ...Object.fromEntries(given),
+    timeout: parsed(["timeout", input.timeout], readDuration, DURATION_FORMS),
+    idleTimeout: parsed(["idle timeout", input.idleTimeout], readDuration, DURATION_FORMS),
+    budget: parsed(["budget", input.budget], readBudget, BUDGET_FORMS),
+  };
+}
+
+function parsed<T>(
+  [name, word]: [string, string | undefined],
+  read: (word: string) => T | undefined,
+  forms: string,
+): T | undefined {
+  const value = word === undefined ? undefined : read(word);
+  if (word === undefined || value !== undefined) return value;
+  throw usageError(`invalid ${name} ${quote(word)}`, `Give ${forms}.`);
+}

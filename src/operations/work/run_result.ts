@@ -1,0 +1,42 @@
+import type { Settings } from "../../runner/settings/settings.ts";
+import type { Usage } from "../../runner/state/job.ts";
+import type { JobView } from "./job_view.ts";
+
+/** An item that was asked for or is ready, and is not taken. */
+export interface PassedOver {
+  id: string;
+  reason: string;
+}
+
+/** What a run would do. */
+export interface WorkPreview {
+  dryRun: true;
+  applied: false;
+  trunk: string;
+  /** The agent's command line. */
+  command: string[];
+  settings: Settings;
+  /** In the order that they would be taken if each of them landed. */
+  items: { id: string; title: string; checks: string[]; resumes?: boolean }[];
+  passedOver: PassedOver[];
+}
+
+/** What a run has done. */
+export interface WorkRun {
+  applied: true;
+  trunk: string;
+  jobs: JobView[];
+  /** Of this run alone. */
+  usage: Usage;
+  passedOver: PassedOver[];
+  /** Why it ended before it ran out of items. */
+  stoppedBecause?: string;
+  /** Set if the landed items stay in review until the trunk is pushed, as in a shared plan. */
+  awaitsPush?: boolean;
+  /** Whether a person ended it. */
+  interrupted: boolean;
+  /** What went wrong that was no agent's failure. */
+  faults: string[];
+}
+
+export type WorkResult = WorkPreview | WorkRun;

@@ -1,0 +1,84 @@
+import { budgetText } from "../../runner/settings/budget.ts";
+import { plural, type Style } from "../style.ts";
+import { durationText, jobTable, tallyText } from "./job_view.ts";
+import type { PassedOver, WorkPreview, WorkRun } from "./run_result.ts";
+
+const NOTHING_READY = "Nothing is ready. `stepwell graph` shows what waits for what.";
+
+export function previewText(preview: WorkPreview, style: Style): string {
+  const { items, settings, trunk, command, passedOver } = preview;
+  const { jobs, attempts, timeout, idleTimeout, budget, maxItems, land, push } = settings;
+  const limits = [
+    plural(jobs, "job"),
+    plural(attempts, "attempt"),
+    `${durationText(timeout)} each`,
+    `${durationText(idleTimeout)} of silence`,
+    budget ? budgetText(budget) : "no budget",
+    maxItems && plural(maxItems, "item"),
+  ];
+  const facts = {
+    Agent: command.length > 1 ? command.map(quoted).join(" ") : command[0],
+    Setup: settings.setup,
+    Copies: settings.copy.join(", "),
+    Review: settings.review,
+    Lands: land === "branch"
+      ? `on a branch for each item, off ${trunk}`
+      : `on ${trunk}${push ? ", by a push" : ""}`,
+    After: land === "branch" && settings.after,
+    Limits: limits.filter(Boolean).join(", "),
+  };
+  const rows = items.map(({ id, title, checks, resumes }, index) => [
+    style.dim(`${index + 1}.`),
+    style.cyan(id),
+    title,
+    checks.length > 0 ? style.dim(checks.join(", ")) : style.yellow("no check, so it is parked"),
+    resumes ? style.dim("carries on") : "",
+  ]);
+  return paragraphs(
+    rows.length > 0 ? style.table(rows, { shrink: 2, alignRight: [0] }) : NOTHING_READY,
+    passedOverText(passedOver, style),
+    Object.entries(facts).flatMap(([label, value]) =>
+      value ? `${style.dim(label.padEnd(6))}  ${value}` : []
+    ).join("\n"),
+  );
+}
+
+export function runText(run: WorkRun, style: Style): string {
+  const { jobs, usage, passedOver, stoppedBecause, faults } = run;
+  const unfinished = jobs.filter(({ stage }) => stage !== "landed");
+  const has = (stage: string) => jobs.some((job) => job.stage === stage);
+  const hints = [
+    run.awaitsPush &&
+    "The landed items stay in review until `git push` and `stepwell team sync`. --push spares both.",
+    has("parked") &&
+    "`stepwell work diff ID` shows parked work; `work approve` or `work reject` settles it.",
+    has("blocked") && "`stepwell work logs ID` shows what a blocked item's agent said.",
+    (has("paused") || has("waiting")) && "The next `stepwell work` carries on.",
+  ];
+  return (jobs.length > 0 ? "\n" : "") + paragraphs(
+    unfinished.length > 0 ? jobTable(unfinished, style) : "",
+    passedOverText(passedOver, style),
+    [
+      jobs.length > 0
+        ? style.bold(tallyText(jobs, usage))
+        : !stoppedBecause && passedOver.length === 0 && NOTHING_READY,
+      stoppedBecause && !faults.includes(stoppedBecause) &&
+      `The run ended because ${stoppedBecause}.`,
+      ...faults.map((fault) => `${style.red("error:")} ${fault}`),
+      ...hints.map((hint) => hint && style.dim(hint)),
+    ].filter(Boolean).join("\n"),
+  );
+}
+
+function passedOverText(items: readonly PassedOver[], style: Style): string {
+  return items.map(({ id, reason }) => `${style.yellow("Not taken:")} ${id}, since ${reason}.`)
+    .join("\n");
+}
+
+function quoted(word: string): string {
+  return /^[\w./=:,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function paragraphs(...texts: string[]): string {
+  return texts.filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,51 @@
+import { readProject } from "../../project/read.ts";
+import { totalUsage, type Usage } from "../../runner/state/job.ts";
+import { WorkFolder } from "../../runner/state/work_folder.ts";
+import { defineOperation } from "../operation.ts";
+import { plural } from "../style.ts";
+import { jobTable, type JobView, jobView, tallyText } from "./job_view.ts";
+
+const QUEUE_SHOWN = 50;
+
+export interface WorkStatus {
+  /** The live ones. */
+  runners: { pid: number; startedAt: string }[];
+  /** The oldest first. They stay until `work clean`. */
+  jobs: JobView[];
+  /** The first of the ready items, the best first. */
+  queue: { id: string; title: string }[];
+  readyCount: number;
+  usage: Usage;
+}
+
+export const operation = defineOperation({
+  summary: "Show each item's stage, attempt, age, tokens and cost, also after the run.",
+  examples: ["stepwell work status"],
+  effect: "read",
+  params: {},
+
+  async run(_, context): Promise<WorkStatus> {
+    const folder = WorkFolder.find(context.codeRoot);
+    const jobs = folder?.jobs().map((job) => jobView(job, { now: context.now(), folder })) ?? [];
+    const ready = (await readProject(context)).readiness.ranked().filter(({ item }) =>
+      !item.assignee
+    );
+    return {
+      runners: folder?.runners().map(({ pid, startedAt }) => ({ pid, startedAt })) ?? [],
+      jobs,
+      queue: ready.slice(0, QUEUE_SHOWN).map(({ item: { id, title } }) => ({ id, title })),
+      readyCount: ready.length,
+      usage: totalUsage(jobs.map(({ usage }) => usage)),
+    };
+  },
+
+  render({ runners, jobs, readyCount, usage }, style) {
+    const pids = runners.map(({ pid }) => pid).join(", ");
+    const state = runners.length > 0 ? `Running as process ${pids}` : "No runner is running";
+    const footer = style.dim(`${state} · ${plural(readyCount, "item")} ready`);
+    if (jobs.length === 0) {
+      return `No agent has worked here yet. \`stepwell work\` starts one.\n${footer}`;
+    }
+    return `${jobTable(jobs, style)}\n\n${tallyText(jobs, usage)}\n${footer}`;
+  },
+});

@@ -1,0 +1,85 @@
+/** What the agent and the reviewer are told. */
+import type { Step } from "../../pipeline/definition/definition.ts";
+import type { Item } from "../../plan/item/item.ts";
+import type { Plan } from "../../plan/plan.ts";
+import type { Job } from "../state/job.ts";
+
+/** In characters. */
+const ROOM = { note: 4000, notes: 20_000, patch: 200_000 };
+
+export interface BriefFacts {
+  job: Job;
+  item: Item;
+  plan: Plan;
+  checks: readonly Step[];
+  attempts: number;
+  /** From `work.yaml`. */
+  ownWords?: string;
+}
+
+export function agentBrief({ job, item, plan, checks, attempts, ownWords }: BriefFacts): string {
+  const { id, setback } = job;
+  return sections({
+    [`# ${id}: ${item.title}`]: item.text || "The title says it all.",
+    "## What it builds on": doneNotes(item, plan),
+    "## Checks that must pass": checks.map(({ name, run }) => `- ${name}: ${commandLine(run)}`)
+      .join("\n"),
+    "## Why the last attempt failed": setback &&
+      [setback.cause, setback.details].filter(Boolean).join("\n\n"),
+    "## How to work": [
+      `This is attempt ${job.attempt} of ${attempts}. Nobody can answer questions.`,
+      "Work in this folder, which is a git worktree of your own, and stay on its branch. " +
+      "You need not commit. Your work is checked and merged when you end.",
+      item.criteria.length > 0 &&
+      "Every criterion must be ticked. Tick each that is met with stepwell's tools, or with " +
+        `\`stepwell update ${id} --tick NUMBER --apply\`.`,
+      `Leave what the next person should know as a note on ${id}, and other work that you find ` +
+      "as new items. If you cannot go on, note why and set its status to blocked.",
+      "The item is already yours, and is finished for you when your work lands.",
+      "A change to the pipeline, its cases or a Check needs a person's approval.",
+    ].filter(Boolean).map((line) => `- ${line}`).join("\n"),
+    "## From the project": ownWords,
+  });
+}
+
+export function reviewBrief(item: Item, patch: string): string {
+  const rest = patch.length > ROOM.patch ? "\n[The rest is left out. Read the files.]" : "";
+  return sections({
+    [`# Review ${item.id}: ${item.title}`]: item.text || "The title says it all.",
+    "## The change": patch.slice(0, ROOM.patch) + rest,
+    "## Your task": "Another agent made this change, and it has passed its checks. This folder " +
+      "holds the result; edit nothing. Judge whether it does what the item asks, and does it " +
+      "soundly. Give your reasons, and end with a line that reads `verdict: APPROVED` or " +
+      "`verdict: CHANGES_REQUESTED`.",
+  });
+}
+
+/** The last verdict counts, and only one that has its line to itself. */
+export function readVerdict(said: string): { isAccepted: boolean; reasons: string } | undefined {
+  const line =
+    /^[*`]*verdict[*`]*:[ *`]*(approved?|accept(?:ed)?|changes.requested|reject(?:ed)?)[*`.\r ]*$/gim;
+  const word = [...said.matchAll(line)].at(-1)?.[1];
+  return word
+    ? { isAccepted: /^a/i.test(word), reasons: said.replace(line, "").trim() }
+    : undefined;
+}
+
+export function commandLine(run: Step["run"]): string {
+  return [run].flat().join(" ").trim();
+}
+
+function doneNotes(item: Item, plan: Plan): string {
+  return item.dependsOn.flatMap((id) => {
+    const done = plan.archived.get(id)?.value;
+    if (!done) return [];
+    const outcome = done.open ? "removed" : "done";
+    const notes = [done.value(outcome), ...done.notes.map(({ text }) => text)].filter(Boolean);
+    return `- ${id} ${done.title} (${outcome})\n  ${notes.join("\n  ").slice(0, ROOM.note)}`.trim();
+  }).join("\n").slice(0, ROOM.notes);
+}
+
+function sections(texts: Record<string, string | undefined>): string {
+  return Object.entries(texts).flatMap(([heading, text]) =>
+    text ? `${heading}\n\n${text.trimEnd()}\n` : []
+  ).join("\n");
+}

@@ -1,0 +1,38 @@
+/** Removes what ended jobs have left: their branches, logs and records. */
+import { branchTip, deleteBranch } from "../git/branches.ts";
+import { isAncestor } from "../git/bare_commits.ts";
+import { changesBetween } from "../git/commits.ts";
+import { Worktree } from "../git/worktree.ts";
+import { host } from "../host/mod.ts";
+import { isActive, type Job } from "./state/job.ts";
+import type { WorkFolder } from "./state/work_folder.ts";
+
+/** Whether removing the job would lose code that the trunk lacks. */
+export async function hasUnlandedWork(
+  { repository: { top } }: WorkFolder,
+  job: Job,
+): Promise<boolean> {
+  if (job.isDirty) return true;
+  const [tip, trunk] = await Promise.all([branchTip(top, job.branch), branchTip(top, job.trunk)]);
+  if (!job.base || !tip || job.stage === "landed" && tip === job.head) return false;
+  if (!trunk) return true;
+  if (await isAncestor(top, tip, trunk)) return false;
+  // A squash leaves no ancestry, but the same files.
+  const differing = new Set((await changesBetween(top, trunk, tip)).map(({ path }) => path));
+  return (await changesBetween(top, job.base, tip)).some(({ path }) => differing.has(path));
+}
+
+/** Gives false if a runner has taken the job up again, or its branch is checked out. */
+export async function removeJob(folder: WorkFolder, { id }: Job): Promise<boolean> {
+  const { repository } = folder;
+  return await folder.underLock(async () => {
+    const job = folder.job(id);
+    if (!job || isActive(job)) return !job;
+    await new Worktree(repository, job.folder, job.branch).remove();
+    const hasBranch = job.base && await branchTip(repository.top, job.branch);
+    if (hasBranch && !await deleteBranch(repository.top, job.branch)) return false;
+    const log = folder.fileOf(id, "logs");
+    for (const path of [log, `${log}.1`, folder.fileOf(id, "jobs")]) host.remove(path);
+    return true;
+  });
+}

@@ -1,0 +1,78 @@
+/** Follows an agent's output in bounded memory: what goes to the log, what it used, how it ended. */
+import { NO_USAGE, totalUsage, type Usage } from "../state/job.ts";
+import { type ClientEvent, readClientEvent } from "./client_events.ts";
+
+const MAX_LINE = 1024 * 1024;
+const TAIL = 16 * 1024;
+
+export class Transcript {
+  session: string | undefined;
+  /** The client's last complaint, unless the agent has gone on since. */
+  error: string | undefined;
+  /** The end of the agent's own words, and that of all its output. */
+  said = "";
+  tail = "";
+  /** What this run of the agent has used. */
+  usage: Usage = NO_USAGE;
+
+  readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  #line = "";
+  #lastKey: string | undefined;
+
+  /** `earlier` is what a resumed conversation has used before. */
+  constructor(private readonly earlier: Usage = NO_USAGE) {}
+
+  /** Gives the text for the log. */
+  add(chunk: Uint8Array, stream: "stdout" | "stderr"): string {
+    const text = this.#decoders[stream].decode(chunk, { stream: true });
+    if (stream === "stderr") return this.#shown(text);
+    const pending = this.#line + text;
+    const end = pending.length > MAX_LINE ? pending.length : pending.lastIndexOf("\n") + 1;
+    this.#line = pending.slice(end);
+    return this.#read(pending.slice(0, end));
+  }
+
+  end(): string {
+    return this.#read(this.#line && `${this.#line}\n`);
+  }
+
+  #read(lines: string): string {
+    if (!lines.includes("{")) return this.#shown(this.#spoken(lines));
+    const parts = lines.split(/(?<=\n)/).map((line) => {
+      const event = readClientEvent(line);
+      return event ? this.#take(event) : this.#spoken(line);
+    });
+    return this.#shown(parts.join(""));
+  }
+
+  #take({ session, said = "", did, error, used, total }: ClientEvent): string {
+    this.session = session ?? this.session;
+    if (error || did || said.trim()) this.error = error;
+    if (used && (used.key === undefined || used.key !== this.#lastKey)) {
+      this.usage = totalUsage([this.usage, used]);
+    }
+    this.#lastKey = used?.key ?? this.#lastKey;
+    if (total) this.usage = beyond(this.earlier, total);
+    return this.#spoken(said) + (did ? `> ${did}\n` : "") + (error ? `error: ${error}\n` : "");
+  }
+
+  #spoken(text: string): string {
+    this.said = (this.said + text).slice(-TAIL);
+    return text;
+  }
+
+  #shown(text: string): string {
+    this.tail = (this.tail + text).slice(-TAIL);
+    return text;
+  }
+}
+
+/** A total below the earlier one comes from a client that counts each run alone. */
+function beyond(earlier: Usage, total: Usage): Usage {
+  if (total.inputTokens < earlier.inputTokens) return total;
+  return {
+    inputTokens: total.inputTokens - earlier.inputTokens,
+    outputTokens: Math.max(0, total.outputTokens - earlier.outputTokens),
+    dollars: total.dollars && Math.max(0, total.dollars - (earlier.dollars ?? 0)),
+  };
+}

@@ -1,0 +1,165 @@
+/** The tasks that one process drives at once, and what they share. */
+import pLimit from "p-limit";
+import { explainError } from "../host/explain_error.ts";
+import { host } from "../host/mod.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Caller } from "../project/caller.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import { drive } from "./drive.ts";
+import { refreshPlan, withdrawal } from "./plan/writes.ts";
+import type { Settings } from "./settings/settings.ts";
+import { type Job, NO_USAGE, totalUsage, type Usage } from "./state/job.ts";
+import type { WorkFolder } from "./state/work_folder.ts";
+import { type Run, Task } from "./task/task.ts";
+
+const TICK_MS = 500;
+const HEARTBEAT_MS = 2000;
+
+export interface CrewOptions {
+  caller: Caller;
+  settings: Settings;
+  folder: WorkFolder;
+  /** Hears of each event, and without one of each moment that the running jobs could be shown. */
+  onProgress?(running: readonly Job[], event?: { id: string; text: string }): void;
+}
+
+export class Crew implements Run, AsyncDisposable {
+  readonly id: string = crypto.randomUUID().slice(0, 6);
+  readonly caller: Caller;
+  readonly settings: Settings;
+  readonly folder: WorkFolder;
+  readonly inLandingTurn: Run["inLandingTurn"] = pLimit(1);
+  /** Every job that it has driven, as it last stood. */
+  readonly jobs: Map<string, Job> = new Map();
+  /** What went wrong that was no agent's failure. */
+  readonly faults: string[] = [];
+  /** The items that it must not take again. */
+  readonly dropped: Set<string> = new Set();
+  spent: Usage = NO_USAGE;
+  haltedBy: string | undefined;
+  /** Whether a person ended it. */
+  isInterrupted = false;
+  /** Whether it goes on while no agent is at work. */
+  isWatching = false;
+
+  readonly #tasks = new Map<Task, Promise<void>>();
+  readonly #onProgress: CrewOptions["onProgress"];
+  readonly #heartbeat: ReturnType<typeof setInterval>;
+  #doubted = new Set<Task>();
+
+  constructor({ caller, settings, folder, onProgress }: CrewOptions) {
+    this.caller = caller;
+    this.settings = settings;
+    this.folder = folder;
+    this.#onProgress = onProgress;
+    const record = { id: this.id, startedAt: caller.now().toISOString() };
+    folder.heartbeat(record);
+    this.#heartbeat = setInterval(() => folder.heartbeat(record), HEARTBEAT_MS);
+    caller.signal?.addEventListener("abort", this.#interrupt);
+  }
+
+  get running(): Job[] {
+    return Array.from(this.#tasks.keys(), ({ job }) => job);
+  }
+
+  /** An item that waits to land takes up no place. */
+  get busy(): number {
+    return this.running.filter(({ stage, reason }) => stage !== "land" || !reason).length;
+  }
+
+  /** Drives a job that this crew has acquired. With `windsUp`, only as far as to keep its work. */
+  start(job: Job, { windsUp = false } = {}): void {
+    const task = new Task(this, job);
+    if (windsUp || this.isInterrupted) task.stop("paused", "its runner was stopped");
+    const driven = drive(task).catch((error) => void (task.fault = explainError(error).message))
+      .then(() => {
+        this.#tasks.delete(task);
+        if (task.fault) this.faults.push(`${job.id}: ${task.fault}`);
+        if (task.fault || task.job.stage === "withdrawn") this.dropped.add(job.id);
+        // It lost the race for the claim, and so has nothing to show.
+        if (task.job.stage !== "withdrawn" || task.job.checks) return;
+        this.jobs.delete(job.id);
+        host.remove(this.folder.fileOf(job.id, "jobs"));
+      });
+    this.#tasks.set(task, driven);
+  }
+
+  /** Waits until a task ends or a moment has passed, and stops the tasks that must stop. */
+  async tick(): Promise<void> {
+    let timer;
+    const moment = new Promise((resolve) => timer = setTimeout(resolve, TICK_MS));
+    await Promise.race([moment, ...this.#tasks.values()]).finally(() => clearTimeout(timer!));
+    if (this.caller.signal?.aborted || this.folder.isAskedToStop(this.id)) this.#interrupt();
+    // A plan that cannot be read just now, as in the middle of a merge, withdraws nothing.
+    const plan = this.#tasks.size > 0 &&
+      await refreshPlan(this.caller).then(() => loadPlan(this.caller.planRoot)).catch(() =>
+        undefined
+      );
+    if (plan) this.#stopWithdrawn(plan);
+    this.#onProgress?.(this.running);
+  }
+
+  async finish(): Promise<void> {
+    while (this.#tasks.size > 0) await this.tick();
+  }
+
+  /** Keeps the work of dead runners on its branches, and gives their items back. */
+  async windUpOrphans(): Promise<void> {
+    for (const { id } of this.folder.orphans()) {
+      const job = await this.folder.adopt(id, this.id);
+      if (job) this.start(job, { windsUp: true });
+    }
+    await this.finish();
+  }
+
+  spend(usage: Usage, { inputTokens, outputTokens, dollars }: Usage): void {
+    const counted = {
+      inputTokens: -inputTokens,
+      outputTokens: -outputTokens,
+      dollars: dollars && -dollars,
+    };
+    this.spent = totalUsage([this.spent, usage, counted]);
+  }
+
+  hasOtherWork(): boolean {
+    return this.busy > 0 || (this.isWatching && !this.haltedBy);
+  }
+
+  halt(reason: string, kind: "limit" | "fault"): void {
+    if (this.haltedBy) return;
+    this.haltedBy = reason;
+    if (kind === "fault") this.faults.push(reason);
+  }
+
+  onChange(job: Job, text?: string): void {
+    this.jobs.set(job.id, job);
+    if (text) this.#onProgress?.(this.running, { id: job.id, text });
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const task of this.#tasks.keys()) task.stop("paused", "its runner failed");
+    await Promise.all(this.#tasks.values());
+    clearInterval(this.#heartbeat);
+    this.caller.signal?.removeEventListener("abort", this.#interrupt);
+    this.folder.signOff(this.id);
+  }
+
+  readonly #interrupt = (): void => {
+    this.isInterrupted = true;
+    this.halt("it was stopped", "limit");
+    for (const task of this.#tasks.keys()) task.stop("paused", "its runner was stopped");
+  };
+
+  /** It takes two readings, since an editor may be half way through saving the file. */
+  #stopWithdrawn(plan: Plan): void {
+    const doubted = new Set<Task>();
+    for (const task of this.#tasks.keys()) {
+      const { stage, landing } = task.job;
+      const reason = stage !== "claim" && stage !== "close" && !landing &&
+        withdrawal(task.job, plan);
+      if (reason && this.#doubted.has(task)) task.stop("withdrawn", reason);
+      if (reason) doubted.add(task);
+    }
+    this.#doubted = doubted;
+  }
+}

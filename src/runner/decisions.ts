@@ -1,0 +1,67 @@
+/** What a person does about parked work. None of it needs a runner. */
+import { StepwellError } from "../base/error.ts";
+import { branchTip } from "../git/branches.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import type { Caller } from "../project/caller.ts";
+import { Crew, type CrewOptions } from "./crew.ts";
+import type { Job } from "./state/job.ts";
+import { decide, type Decision, reopen } from "./state/machine.ts";
+import type { WorkFolder } from "./state/work_folder.ts";
+
+const DECIDABLE = ["parked", "proposed", "waiting"];
+
+/** The job, if a person can decide on it. `commit` is the one that they have looked at. */
+export async function parkedJob(
+  { id, commit }: { id: string; commit?: string },
+  { caller, folder }: { caller: Caller; folder: WorkFolder },
+): Promise<Job> {
+  const job = folder.requireJob(id);
+  if (!DECIDABLE.includes(job.stage)) throw notParked(job);
+  const item = (await loadPlan(caller.planRoot)).items.get(id);
+  if (!item?.open || item.status !== "review") {
+    throw new StepwellError("NOT_PARKED", `${id} is no longer in review`, {
+      hint: `Its work is kept on ${job.branch}. \`stepwell show ${id}\` shows where it stands.`,
+    });
+  }
+  if (commit && !(await branchTip(folder.repository.top, job.branch))?.startsWith(commit)) {
+    throw new StepwellError(
+      "STALE_REVIEW",
+      `the work on ${id} has changed since ${commit.slice(0, 7)}`,
+      {
+        hint: `Nothing was decided. \`stepwell work diff ${id}\` shows it as it is now.`,
+      },
+    );
+  }
+  return job;
+}
+
+/** A caller that may not run the checks only records an approval, and the next run lands it. */
+export async function settle(
+  { id, updatedAt }: Job,
+  decision: Decision,
+  options: CrewOptions,
+): Promise<{ job: Job; faults: string[] }> {
+  const { caller, folder } = options;
+  await using crew = new Crew(options);
+  const job = await folder.acquire(id, (stored) => {
+    if (stored?.updatedAt !== updatedAt || !DECIDABLE.includes(stored.stage)) return undefined;
+    const decided = {
+      ...decide(stored, decision),
+      runner: crew.id,
+      updatedAt: caller.now().toISOString(),
+    };
+    return decided.stage === "waiting" && caller.mayRunCommands ? reopen(decided) : decided;
+  });
+  if (!job) throw notParked(folder.requireJob(id));
+  if (job.stage !== "waiting") crew.start(job);
+  await crew.finish();
+  return { job: crew.jobs.get(id) ?? job, faults: crew.faults };
+}
+
+function notParked({ id, stage }: Job): StepwellError {
+  return new StepwellError("NOT_PARKED", `${id} is not parked: its stage is ${stage}`, {
+    hint: stage === "blocked"
+      ? `\`stepwell update ${id} --status todo --apply\` lets an agent carry on with it.`
+      : "`stepwell work status` shows what awaits a decision.",
+  });
+}

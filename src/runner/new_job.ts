@@ -1,0 +1,78 @@
+/** Gives an item its branch and the folder for its worktree. */
+import { StepwellError } from "../base/error.ts";
+import { branchTip } from "../git/branches.ts";
+import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
+import { basename, join } from "../host/path.ts";
+import type { Item } from "../plan/item/item.ts";
+import { isActive, type Job, NO_USAGE } from "./state/job.ts";
+import { reopen } from "./state/machine.ts";
+import type { WorkFolder } from "./state/work_folder.ts";
+import type { Run } from "./task/task.ts";
+
+/**
+ * Worktrees lie outside the repository. In the main folder its tests and tools would find them,
+ * and agents refuse to edit files below `.git`.
+ */
+export async function worktreesFolder({ path, repository: { top } }: WorkFolder): Promise<string> {
+  const home = host.env(host.isWindows ? "LOCALAPPDATA" : "XDG_STATE_HOME") ||
+    (host.env("HOME") ? join(host.env("HOME")!, ".local/state") : host.env("TMPDIR") || "/tmp");
+  const base = absolutePath(host.env("STEPWELL_WORKTREES") || join(home, "stepwell/worktrees"));
+  if (`${base}/`.startsWith(`${top}/`)) {
+    const message = `the worktrees would lie inside the repository, in ${nativePath(base)}`;
+    throw new StepwellError("NESTED_WORKTREE", message, {
+      hint: "Name a folder outside it in STEPWELL_WORKTREES.",
+    });
+  }
+  host.makeFolder(base);
+  const name = `${basename(top).replace(/[^\w.-]/g, "-")}-${(await sha256(path)).slice(0, 8)}`;
+  return join(absolutePath(host.realPath(base)), name);
+}
+
+/** Stores the job for an item as this run's, carrying on any work that is kept for it. */
+export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job | undefined> {
+  const { folder, settings } = run;
+  const agent = settings.agent ?? "agent";
+  const now = run.caller.now().toISOString();
+  const [branch, worktrees] = await Promise.all([
+    freeBranch(folder, item.id),
+    worktreesFolder(folder),
+  ]);
+  const fresh: Job = {
+    version: 1,
+    id: item.id,
+    title: item.title,
+    stage: "claim",
+    resumeAt: "agent",
+    attempt: 1,
+    runner: run.id,
+    actor: `${agent}-${run.id}`,
+    assignedTo: item.assignee,
+    addedItems: [],
+    trunk,
+    landsOn: settings.land,
+    pushes: settings.push,
+    branch,
+    folder: join(worktrees, item.id),
+    agent,
+    usage: NO_USAGE,
+    startedAt: now,
+    updatedAt: now,
+  };
+  return await folder.acquire(item.id, (kept) => {
+    if (!kept || kept.stage === "landed") return fresh;
+    if (isActive(kept)) return undefined;
+    const { runner, actor, assignedTo, landsOn, pushes } = fresh;
+    // Proven work lands as it was meant to, whoever lands it.
+    if (kept.stage === "waiting") return { ...reopen(kept), runner };
+    const session = kept.agent === agent ? kept.session : undefined;
+    return { ...reopen(kept), runner, actor, assignedTo, trunk, landsOn, pushes, agent, session };
+  });
+}
+
+async function freeBranch({ repository }: WorkFolder, id: string): Promise<string> {
+  const stem = `stepwell/work/${repository.prefix.replace(/\W+/g, "-").replace(/.$/, "$&-")}${id}`;
+  for (let number = 1;; number++) {
+    const name = number === 1 ? stem : `${stem}-${number}`;
+    if (!await branchTip(repository.top, name)) return name;
+  }
+}

@@ -1,0 +1,143 @@
+/**
+ * The plan as an agent has it. Its worktree gets a copy, which never lands. Its notes, its ticks
+ * and its new items are carried over to the real plan, and all else that it did there is dropped.
+ */
+import { StepwellError } from "../../base/error.ts";
+import { host } from "../../host/mod.ts";
+import { dirname, join } from "../../host/path.ts";
+import { readStored } from "../../pipeline/layout.ts";
+import { editCriteria } from "../../plan/edit/criteria.ts";
+import { addNote } from "../../plan/edit/notes.ts";
+import type { Revision } from "../../plan/edit/revision.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
+import { type Item, textsOf } from "../../plan/item/item.ts";
+import { Plan } from "../../plan/plan.ts";
+import { readPlan } from "../../store/plan/load.ts";
+import type { Task } from "../task/task.ts";
+import { sectionFor } from "./finish.ts";
+import { edit } from "./writes.ts";
+
+interface Seed {
+  version: 1;
+  backlog: string;
+}
+
+export function lendPlan(task: Task, plan: Plan): void {
+  const { folder } = task.run;
+  if (task.isPlanShared) return;
+  for (const { path, text } of plan.files.values()) {
+    host.makeFolder(dirname(join(task.root, path)));
+    // Writing through a link could reach the real plan.
+    host.remove(join(task.root, path));
+    host.writeFile(join(task.root, path), text);
+  }
+  const seed: Seed = { version: 1, backlog: plan.file(BACKLOG).text };
+  folder.write(folder.fileOf(task.job.id, "seeds"), seed);
+}
+
+/** Does nothing if the agent has no copy. */
+export async function collectPlan(task: Task): Promise<void> {
+  const path = task.run.folder.fileOf(task.job.id, "seeds");
+  const seed = readStored<Seed>(path);
+  const copy = seed && readCopy(task);
+  if (copy && copy.file(BACKLOG).text !== seed.backlog) {
+    await carryOver(task, { given: new Plan([[BACKLOG, seed.backlog]]), copy });
+  }
+  host.remove(path);
+}
+
+function readCopy(task: Task): Plan | undefined {
+  try {
+    return readPlan(task.root, { lenient: true });
+  } catch (error) {
+    if (!(error instanceof StepwellError)) throw error;
+    task.update({}, `its copy of the plan is unreadable: ${error.message}`);
+    return undefined;
+  }
+}
+
+async function carryOver(task: Task, { given, copy }: { given: Plan; copy: Plan }): Promise<void> {
+  const { id } = task.job;
+  const edited = [...given.items.values()].flatMap((before) => {
+    const after = copy.items.get(before.id) ?? copy.archived.get(before.id)?.value;
+    return after && after.written !== before.written ? { before, after } : [];
+  });
+  const rechecked = edited.find(({ before, after }) =>
+    before.checks.join() !== after.checks.join()
+  );
+  if (rechecked) {
+    const { id, checks } = rechecked.after;
+    const wish = checks.length > 0
+      ? `set the Check of ${id} to ${checks.join(", ")}`
+      : `cleared the Check of ${id}`;
+    task.update({ concern: `the agent ${wish}, which the plan has not taken over` });
+  }
+  if (copy.items.get(id)?.status === "blocked") task.update({ isGivenUp: true });
+  const summary = { summary: `notes from the work on ${id}` };
+  if (edited.length > 0) {
+    await orWarn(
+      task,
+      edit(task, summary, (revision) => {
+        for (const pair of edited) carryEdits(revision, pair, pair.before.id === id);
+      }),
+    );
+  }
+  const added = [...copy.items.values()].filter((item) => item.open && !given.knows(item.id));
+  if (added.length === 0) return;
+  await orWarn(
+    task,
+    edit(task, summary, (revision) => added.flatMap((item) => carryNew(revision, item) ?? []))
+      .then((ids) => task.update({ addedItems: [...new Set([...task.job.addedItems, ...ids])] })),
+    added.map(({ written }) => written).join("\n"),
+  );
+}
+
+function carryEdits(
+  revision: Revision,
+  { before, after }: { before: Item; after: Item },
+  isOwn: boolean,
+): void {
+  let [item] = revision.items.all(before.id);
+  if (!item) return;
+  const known = new Set([...before.notes, ...item.notes].map(({ text }) => text));
+  // An agent that finishes the item in its copy says there what it did.
+  const [summary] = after.open
+    ? []
+    : after.value("done")?.split(/(?:^|; )(?:proven|unverified|forced): /) ?? [];
+  for (const note of [...after.notes, ...summary ? [{ text: summary }] : []]) {
+    if (!known.has(note.text) && note.text.trim()) item = addNote(revision, item, note);
+  }
+  if (!isOwn) return;
+  const metIn = ({ criteria }: Item) =>
+    new Set(criteria.filter(({ done }) => done).map(({ text }) => text));
+  const [was, is] = [metIn(before), metIn(after)];
+  const numbers = (now: Set<string>, then: Set<string>) =>
+    item.criteria.filter(({ text }) => now.has(text) && !then.has(text)).map(({ number }) =>
+      String(number)
+    );
+  editCriteria(revision, item, { tick: numbers(is, was), untick: numbers(was, is) });
+}
+
+/** Gives its ID in the plan. One that was made up by hand may be taken by now. */
+function carryNew(revision: Revision, item: Item): string | undefined {
+  const { plan, items } = revision;
+  const isKnown = [...plan.items.values(), plan.archived.get(item.id)?.value]
+    .some((other) => other?.title === item.title);
+  if (isKnown) return undefined;
+  const id = plan.knows(item.id) ? revision.ids.next(item.id[0]!) : item.id;
+  const [heading, ...body] = textsOf(item);
+  items.put(sectionFor(revision, item), [heading!.replace(item.id, id), ...body]);
+  items.requestStamp();
+  return id;
+}
+
+/** What the plan refuses, such as a link to nowhere, must not cost the agent's code. */
+async function orWarn(task: Task, write: Promise<unknown>, text = ""): Promise<void> {
+  try {
+    await write;
+  } catch (error) {
+    if (!(error instanceof StepwellError) || error.code.startsWith("LOCK")) throw error;
+    task.update({}, `its changes to the plan were refused: ${error.message}`);
+    task.log(text && `${text}\n`);
+  }
+}

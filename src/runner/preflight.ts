@@ -1,0 +1,85 @@
+/** Refuses a run that could only fail, before it claims anything or costs anything. */
+import { StepwellError, usageError } from "../base/error.ts";
+import { hasIdentity } from "../git/branches.ts";
+import { textAt } from "../git/commits.ts";
+import { currentBranch } from "../git/run.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
+import { findProgram } from "../process/launch.ts";
+import type { Caller } from "../project/caller.ts";
+import { isAgentName, PRESETS } from "./clients/presets.ts";
+import { type Settings, WORK_FILE } from "./settings/settings.ts";
+import type { WorkFolder } from "./state/work_folder.ts";
+import { trunkOf } from "./task/trunk.ts";
+
+/** Gives the trunk's name and its tip. */
+export async function preflight(
+  caller: Caller,
+  { settings, folder }: { settings: Settings; folder: WorkFolder },
+): Promise<{ trunk: string; tip: string }> {
+  const { codeRoot, shared } = caller;
+  requireSense(settings, { isShared: !!shared });
+  const own = folder.jobs().find((job) => job.folder === folder.repository.top);
+  if (own) {
+    throw new StepwellError("NESTED_WORKTREE", `this is the worktree of the agent for ${own.id}`, {
+      hint: "Run `stepwell work` in the project's main folder.",
+    });
+  }
+  const [trunk, isKnown] = await Promise.all([currentBranch(codeRoot), hasIdentity(codeRoot)]);
+  if (typeof trunk !== "string") {
+    throw new StepwellError(trunk.error.code, trunk.error.message, {
+      hint: "Work lands on the branch that is checked out when it starts.",
+    });
+  }
+  if (!isKnown) {
+    throw new StepwellError("NO_GIT_IDENTITY", "git does not know whom to name in a commit", {
+      hint: "Set user.name and user.email with `git config`.",
+    });
+  }
+  const tip = await trunkOf(folder, { trunk, pushes: settings.push }).tip();
+  if (!shared && await textAt(codeRoot, tip, BACKLOG) === undefined) {
+    throw new StepwellError("PLAN_NOT_COMMITTED", `${trunk} has no commit with the plan`, {
+      hint: "An item's archiving lands with its code, so commit the plan's files first.",
+    });
+  }
+  return { trunk, tip };
+}
+
+export function requirePrograms({ agent, review }: Settings, cwd: string): void {
+  const missing = [agent, review].find((name) => isAgentName(name) && !findProgram(name, cwd));
+  if (!missing) return;
+  throw new StepwellError(
+    "PROGRAM_NOT_FOUND",
+    `the agent cannot start: ${missing} is not on the PATH`,
+    {
+      hint: "Install it and log in, or choose another agent. No item was claimed.",
+    },
+  );
+}
+
+function requireSense(settings: Settings, { isShared }: { isShared: boolean }): void {
+  const { agent, command, budget, push, land } = settings;
+  if (!agent === !command) {
+    throw usageError(
+      agent ? "both an agent and a command are given" : "no agent is chosen",
+      `Give either --agent claude|codex|gemini|opencode or --command "PROGRAM ARGS". ${WORK_FILE} can hold the choice.`,
+    );
+  }
+  if (agent && budget?.unit === "dollars" && !PRESETS[agent].namesCost) {
+    throw usageError(
+      `${agent} does not say what it costs`,
+      "Give the budget in tokens, such as 2M.",
+    );
+  }
+  if (push && land === "branch") {
+    throw usageError(
+      "--push is for landing on the trunk",
+      "Push the branch in the `after` command.",
+    );
+  }
+  if (push && !isShared) {
+    throw usageError(
+      "--push needs a shared plan",
+      "See `stepwell team init`, or run `git push` afterwards.",
+    );
+  }
+}

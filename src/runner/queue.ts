@@ -1,0 +1,101 @@
+/** Which items a run takes, and in what order. */
+import { isAncestor } from "../git/bare_commits.ts";
+import { readSnapshot } from "../git/snapshots.ts";
+import type { Pipeline } from "../pipeline/definition/definition.ts";
+import { localDate } from "../plan/format/dates.ts";
+import { fold } from "../plan/format/vocabulary.ts";
+import type { Item } from "../plan/item/item.ts";
+import { planOf } from "../plan/merge/plan_merge.ts";
+import type { Plan } from "../plan/plan.ts";
+import { type ItemFilter, matcherFor } from "../plan/query/filter.ts";
+import { Readiness, type Reading } from "../plan/query/readiness.ts";
+import type { Caller } from "../project/caller.ts";
+import { checksWith } from "../project/checks.ts";
+import { pipelineAt } from "./worktree/checks.ts";
+
+/** A forecast looks no further, since each wave reads the whole plan. */
+const FORECAST_ITEMS = 200;
+
+/** Narrows what a run takes. */
+export interface Choice {
+  ids?: readonly string[];
+  filter?: ItemFilter;
+}
+
+/** The ready items of the choice, the best first. Those assigned to someone are that one's. */
+export function readyItems(readiness: Readiness, { ids, filter = {} }: Choice): Item[] {
+  const passes = matcherFor({ ...filter, anyDepth: true }, readiness);
+  return readiness.ranked().map(({ item }) => item).filter((item) =>
+    (ids?.length
+      ? ids.includes(item.id)
+      : fold(item.assignee ?? "") === fold(filter.assignee ?? "")) &&
+    passes({ item, isArchived: false })
+  );
+}
+
+/** The order in which the items would be taken if each of them landed. */
+export function forecast({ plan, readiness }: Reading, choice: Choice, now: Date): Item[] {
+  const items = new Map(plan.items);
+  const isFree = (item: Item) => ["ready", "waiting"].includes(readiness.stateOf(item).state);
+  const order: Item[] = [];
+  for (
+    let wave = readyItems(readiness, choice);
+    wave.length > 0 && order.length < FORECAST_ITEMS;
+  ) {
+    for (const item of wave) order.push(item), items.delete(item.id);
+    const later = new Readiness({ items: new Map(items), progress: plan.progress }, {
+      today: localDate(now),
+    });
+    wave = readyItems(later, choice).filter(isFree);
+  }
+  return order;
+}
+
+/** What one commit of the trunk offers an item. */
+export class TrunkView {
+  #pipeline: Promise<Pipeline | undefined> | undefined;
+  #plan: Promise<Plan> | undefined;
+
+  constructor(private readonly caller: Caller, readonly commit: string) {}
+
+  async checksOf(item: Item): Promise<string[]> {
+    return checksWith(item, (await this.#loadPipeline())?.required ?? []);
+  }
+
+  /** Why an agent's work on the item would be in vain, if it would. */
+  async lack(item: Item, working: Plan): Promise<string | undefined> {
+    const steps = (await this.#loadPipeline())?.steps.map(({ name }) => name);
+    const unknown = item.checks.find((name) => !steps?.includes(name));
+    if (unknown) return `its check "${unknown}" is no step of the committed pipeline`;
+    const { codeRoot, shared } = this.caller;
+    if (item.dependsOn.length === 0) return undefined;
+    if (shared) return await this.#unpulled(item, working);
+    const committed =
+      await (this.#plan ??= readSnapshot(codeRoot, this.commit).then((files) =>
+        planOf(files, working)
+      ));
+    const early = item.dependsOn.find((id) =>
+      isDone(working, id) && (committed.items.get(id)?.open ?? !committed.knows(id))
+    );
+    return early && `it builds on ${early}, which is finished but not committed`;
+  }
+
+  /** A shared plan names the commit in which an item landed, and this clone may lack it. */
+  async #unpulled({ dependsOn }: Item, working: Plan): Promise<string | undefined> {
+    for (const id of dependsOn) {
+      const note = working.archived.get(id)?.value.value("done");
+      const commit = /\blanded in ([\da-f]{7,})/.exec(note ?? "")?.[1];
+      if (!commit || await isAncestor(this.caller.codeRoot, commit, this.commit)) continue;
+      return `it builds on ${id}, whose commit ${commit} is not pulled yet`;
+    }
+    return undefined;
+  }
+
+  #loadPipeline(): Promise<Pipeline | undefined> {
+    return this.#pipeline ??= pipelineAt(this.caller.codeRoot, this.commit);
+  }
+}
+
+function isDone(plan: Plan, id: string): boolean {
+  return (plan.items.get(id) ?? plan.archived.get(id)?.value)?.open === false;
+}

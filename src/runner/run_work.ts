@@ -1,0 +1,137 @@
+/** Keeps a crew supplied with items, until nothing is ready or a limit is reached. */
+import { currentBranch } from "../git/run.ts";
+import { explainError } from "../host/explain_error.ts";
+import type { Item } from "../plan/item/item.ts";
+import { readProject } from "../project/read.ts";
+import { signatureOf } from "../store/plan/load.ts";
+import type { Crew } from "./crew.ts";
+import { takeJob } from "./new_job.ts";
+import { refreshPlan } from "./plan/writes.ts";
+import { type Choice, readyItems, TrunkView } from "./queue.ts";
+import { isActive, type Job } from "./state/job.ts";
+import { APPROVED } from "./state/machine.ts";
+import { trunkOf } from "./task/trunk.ts";
+
+/** What else makes an item ready, such as a commit or a date, is noticed this often. */
+const RESCAN_MS = 5000;
+
+export interface Orders extends Choice {
+  trunk: string;
+  watch?: boolean;
+}
+
+/** Gives the ready items that it passed over, each with the reason. */
+export async function runWork(crew: Crew, orders: Orders): Promise<Map<string, string>> {
+  const dispatcher = new Dispatcher(crew, orders);
+  crew.isWatching = !!orders.watch;
+  while (true) {
+    // A task that ends meanwhile may free an item that this round has not seen.
+    const wasIdle = crew.running.length === 0;
+    await dispatcher.fill();
+    const waits = orders.watch && !crew.haltedBy && !dispatcher.isFull;
+    if (wasIdle && crew.running.length === 0 && !waits) break;
+    if (wasIdle || crew.running.length > 0) await crew.tick();
+  }
+  if (dispatcher.isFull) crew.halt(`it has taken its ${crew.settings.maxItems} items`, "limit");
+  await crew.windUpOrphans();
+  return dispatcher.passedOver;
+}
+
+class Dispatcher {
+  readonly passedOver = new Map<string, string>();
+  #view: TrunkView | undefined;
+  #lastLook = { signature: "", at: 0 };
+
+  constructor(private readonly crew: Crew, private readonly orders: Orders) {}
+
+  get isFull(): boolean {
+    const { jobs, running, settings } = this.crew;
+    return new Set([...jobs.keys(), ...running.map(({ id }) => id)]).size >=
+      (settings.maxItems ?? Infinity);
+  }
+
+  async fill(): Promise<void> {
+    const { crew, orders } = this;
+    if (!this.#hasRoom()) return;
+    const signature = `${signatureOf(crew.caller.planRoot)} ${
+      crew.running.map(({ id }) => id)
+    } ${crew.dropped.size}`;
+    const isNews = signature !== this.#lastLook.signature ||
+      Date.now() - this.#lastLook.at > RESCAN_MS;
+    if (!isNews && (orders.watch || crew.running.length > 0)) return;
+    this.#lastLook = { signature, at: Date.now() };
+    try {
+      // The look on which a run may end must not be an old one.
+      await refreshPlan(
+        crew.caller,
+        crew.running.length > 0 || orders.watch ? undefined : { maxAgeMs: 0 },
+      );
+      await this.#resumeOrphans();
+      await this.#takeItems();
+    } catch (error) {
+      // With more to come, a plan that is being merged or a remote that is away may yet mend.
+      if (!orders.watch && crew.running.length === 0) {
+        crew.halt(explainError(error).message, "fault");
+      }
+    }
+  }
+
+  #hasRoom(): boolean {
+    return !this.crew.haltedBy && !this.isFull && this.crew.busy < this.crew.settings.jobs;
+  }
+
+  #isChosen({ id }: Pick<Job, "id">): boolean {
+    const { ids } = this.orders;
+    return (!ids?.length || ids.includes(id)) && !this.crew.dropped.has(id);
+  }
+
+  async #resumeOrphans(): Promise<void> {
+    const { crew } = this;
+    // A landing that was cut off holds git's lock, so it comes first, chosen or not.
+    const orphans = crew.folder.orphans().sort((a, b) => Number(!a.landing) - Number(!b.landing));
+    for (const orphan of orphans) {
+      const isWanted = this.#isChosen(orphan) && this.#hasRoom();
+      if (!isWanted && !orphan.landing) continue;
+      const job = await crew.folder.adopt(orphan.id, crew.id);
+      if (job) crew.start(job, { windsUp: !isWanted });
+    }
+  }
+
+  async #takeItems(): Promise<void> {
+    const { crew, orders: { trunk } } = this;
+    const { caller, folder, settings } = crew;
+    const [branch, { plan, readiness }] = await Promise.all([
+      currentBranch(caller.codeRoot),
+      readProject(caller),
+    ]);
+    // On another branch the main folder shows that branch's plan.
+    if (branch !== trunk && !caller.shared) {
+      throw new Error(`the main folder is no longer on ${trunk}`);
+    }
+    const kept = new Map(folder.jobs().map((job) => [job.id, job]));
+    // An item that has used up its patience in this run would only wait again.
+    const proven = [...kept.values()].filter((job) =>
+      job.stage === "waiting" && (job.runner !== crew.id || job.reason === APPROVED)
+    )
+      .flatMap(({ id }) => plan.items.get(id) ?? []).filter((item) =>
+        item.open && item.status === "review"
+      );
+    const isBegun = ({ id }: Item) => Number(kept.get(id)?.stage === "paused");
+    const ready = readyItems(readiness, this.orders).sort((a, b) => isBegun(b) - isBegun(a));
+    const wanted = [...proven, ...ready].filter((item) =>
+      this.#isChosen(item) && !(kept.has(item.id) && isActive(kept.get(item.id)!))
+    );
+    this.passedOver.clear();
+    if (wanted.length === 0) return;
+
+    const tip = await trunkOf(folder, { trunk, pushes: settings.push }).tip();
+    if (this.#view?.commit !== tip) this.#view = new TrunkView(caller, tip);
+    for (const item of wanted) {
+      if (!this.#hasRoom()) return;
+      const lack = !proven.includes(item) && await this.#view.lack(item, plan);
+      if (lack) this.passedOver.set(item.id, lack);
+      const job = !lack && await takeJob(crew, item, trunk);
+      if (job) crew.start(job);
+    }
+  }
+}

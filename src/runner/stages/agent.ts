@@ -1,0 +1,43 @@
+import { checksWith } from "../../project/checks.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { agentBrief, commandLine } from "../agents/brief.ts";
+import { converse } from "../agents/converse.ts";
+import { lendPlan } from "../plan/agent_copy.ts";
+import { heldItem } from "../plan/writes.ts";
+import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
+import type { Task } from "../task/task.ts";
+import { pipelineAt } from "../worktree/checks.ts";
+import { keepWork } from "../worktree/files.ts";
+
+/** Runs the agent once. Neither its word nor its exit code counts for anything. */
+export async function agentStage(task: Task): Promise<Outcome> {
+  const { caller, settings } = task.run;
+  // A killed runner's agent may have left something.
+  if (await keepWork(task)) return { type: "lostWorktree" };
+  const { job } = task;
+  const [plan, pipeline] = await Promise.all([
+    loadPlan(caller.planRoot),
+    pipelineAt(caller.codeRoot, job.base!),
+  ]);
+  const item = heldItem(task, plan);
+  const names = checksWith(item, pipeline?.required ?? []);
+  const checks = pipeline?.steps.filter(({ name }) => names.includes(name)) ?? [];
+  const { agent, command, attempts, brief: ownWords } = settings;
+  if (!agent && !command) return ended("paused", job.setback?.cause);
+
+  task.update({ isDirty: true }, `attempt ${job.attempt} of ${attempts}`);
+  lendPlan(task, plan);
+  const answer = await converse(task, {
+    role: "agent",
+    who: agent ? { agent } : { command: command! },
+    prompt: agentBrief({ job, item, plan, checks, attempts, ownWords }),
+    // A rule for a client's permissions has no way to quote these characters.
+    commands: checks.map(({ run }) => commandLine(run)).filter((line) => !/[\n(),*]/.test(line)),
+  });
+  if ("type" in answer) return answer;
+  if (!answer.stopped) return DONE;
+  await keepWork(task);
+  return answer.stopped === "silence"
+    ? failed("timeout", `the agent printed nothing for ${settings.idleTimeout} s, and was stopped`)
+    : failed("timeout", `the agent was stopped after ${settings.timeout} s`);
+}

@@ -1,0 +1,96 @@
+import { changesBetween, filesWithNewMarkers, type PathChange, treeOf } from "../../git/commits.ts";
+import { relative } from "../../host/path.ts";
+import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
+import type { Item } from "../../plan/item/item.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { heldItem } from "../plan/writes.ts";
+import { WORK_FILE } from "../settings/settings.ts";
+import { ended, failed, type Outcome } from "../state/machine.ts";
+import type { Task } from "../task/task.ts";
+import { prove } from "../worktree/checks.ts";
+import { conflictIn, keepWork, restore, tidy } from "../worktree/files.ts";
+
+/** What decides whether work is sound, and where the plan is. No agent may have the last word on it. */
+const GUARDED = [PIPELINE_FILE, CASES_FOLDER, WORK_FILE, ".stepwell/config.json"];
+const SUBMODULE = "160000";
+
+/** Commits the agent's work, and judges it. */
+export async function checkStage(task: Task): Promise<Outcome> {
+  const disorder = await keepWork(task);
+  if (disorder) {
+    return failed(
+      "history",
+      `the agent ${disorder}`,
+      "That attempt was taken back. Stay on your branch, and leave merging to stepwell.",
+    );
+  }
+  if (task.job.isGivenUp) return ended("blocked", "the agent says that it cannot go on");
+  const { top } = task.worktree;
+  const { base, head, conflicts, refusedTree, setback } = task.job;
+  const [tree, changes, marked, removed, plan] = await Promise.all([
+    treeOf(top, head!),
+    changesBetween(top, base!, head!),
+    filesWithNewMarkers(top, base!, head!),
+    tidy(task),
+    loadPlan(task.run.caller.planRoot),
+  ]);
+  const item = heldItem(task, plan);
+  const unsettled = marked.filter((path) => conflicts?.includes(path));
+  if (unsettled.length > 0) return conflictIn(unsettled);
+  const concern = concernAbout(task, { item, changes, marked });
+  if (concern && changes.length > 0) return ended("parked", `${concern}; its checks have not run`);
+  // Ticking is all that open criteria ask for.
+  if (changes.length === 0 || (tree === refusedTree && setback?.kind !== "criteria")) {
+    const earlier = setback?.kind === "unchanged"
+      ? setback.details
+      : setback && [`Before that, ${setback.cause}`, setback.details].filter(Boolean).join("\n\n");
+    const cause = `the agent changed nothing${earlier ? `. ${earlier.split("\n")[0]}` : ""}`;
+    return concern ? ended("parked", concern) : failed("unchanged", cause, earlier);
+  }
+
+  const outcome = await prove(task, item);
+  const setbackNow = outcome.type === "failed" ? withRemoved(outcome, removed) : openCriteria(item);
+  task.update({ conflicts: undefined, refusedTree: setbackNow && tree });
+  if (!setbackNow) return outcome;
+  // What the checks wrote must not pass for the next attempt's work.
+  await restore(task);
+  return setbackNow;
+}
+
+function concernAbout(
+  { job, worktree, root }: Task,
+  { item, changes, marked }: { item: Item; changes: PathChange[]; marked: string[] },
+): string | undefined {
+  const guarded = changes.map(({ path }) => relative(root, `${worktree.top}/${path}`)).find((
+    path,
+  ) =>
+    GUARDED.some((name) =>
+      `${path}/`.toLowerCase().startsWith(`${name}/`) || name.startsWith(`${path}/`)
+    )
+  );
+  if (guarded) return `it changes ${guarded}`;
+  if (job.checks?.some((name) => !item.checks.includes(name))) return "its Check was narrowed";
+  const submodule = changes.find(({ after }) => after?.mode === SUBMODULE);
+  if (submodule) return `${submodule.path} is a repository of its own, whose files would not land`;
+  return marked.length > 0 ? `it adds conflict markers to ${marked[0]}` : job.concern;
+}
+
+function openCriteria({ criteria }: Item): Outcome | undefined {
+  const open = criteria.filter(({ done }) => !done);
+  if (open.length === 0) return undefined;
+  return failed(
+    "criteria",
+    `the checks pass, but ${open.length} of ${criteria.length} criteria are not ticked`,
+    open.map(({ number, text }) => `${number}. ${text}`).join("\n"),
+  );
+}
+
+function withRemoved(outcome: Outcome & { type: "failed" }, removed: readonly string[]): Outcome {
+  const { kind, cause, details } = outcome.setback;
+  const paths = removed.filter((path) => !path.includes(".stepwell")).slice(0, 10);
+  if (paths.length === 0) return outcome;
+  const remark = `Git ignores these, so they would not land and were deleted first: ${
+    paths.join(", ")
+  }`;
+  return failed(kind, cause, `${details}\n\n${remark}`);
+}

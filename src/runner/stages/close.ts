@@ -1,0 +1,52 @@
+import { deleteBranch } from "../../git/branches.ts";
+import type { ItemStatus } from "../../plan/format/vocabulary.ts";
+import { handBack } from "../plan/writes.ts";
+import type { Ending, Job } from "../state/job.ts";
+import { DONE, type Outcome } from "../state/machine.ts";
+import type { Task } from "../task/task.ts";
+import { keepWork } from "../worktree/files.ts";
+
+const STATUSES: Partial<Record<Ending, ItemStatus>> = {
+  landed: "review",
+  proposed: "review",
+  parked: "review",
+  waiting: "review",
+  blocked: "blocked",
+  paused: "todo",
+};
+
+/** Keeps the work on its branch, removes the worktree, and gives the item back. */
+export async function closeStage(task: Task): Promise<Outcome> {
+  await keepWork(task);
+  await task.worktree.remove();
+  const { ending, base, head, branch } = task.job;
+  const isEmpty = head === base && (ending === "paused" || ending === "withdrawn");
+  if (base && (ending === "landed" || isEmpty)) {
+    await deleteBranch(task.run.folder.repository.top, branch);
+    if (isEmpty) task.update({ base: undefined, head: undefined, resumeAt: "agent" });
+  }
+  // An item stays open after landing while a team waits for the push.
+  if (ending !== "landed" || (task.isPlanShared && !task.job.pushes)) {
+    await handBack(task, STATUSES[ending!], noteOn(task.job));
+  }
+  return DONE;
+}
+
+function noteOn({ id, ending, reason, attempt, branch, base, setback }: Job): string | undefined {
+  const where = `Its work is on the branch \`${branch}\``;
+  switch (ending) {
+    case "blocked":
+      return `Blocked after ${attempt} attempt${attempt === 1 ? "" : "s"}: ${reason}. ${where}, ` +
+        `and \`stepwell work logs ${id}\` shows the log.`;
+    case "parked":
+      return `Parked for a person: ${reason}. ${where}; \`stepwell work approve ${id}\` lands it.`;
+    case "proposed":
+      return `Proven, and left for a pull request. ${where}.`;
+    case "waiting":
+      return `Proven, but it waits to land: ${reason}. ${where}; the next \`stepwell work\` lands it.`;
+    case "withdrawn":
+      return base && `The agent was stopped, since ${reason}. ${where}.`;
+    default:
+      return setback && reason === setback.cause ? `Sent back: ${reason}` : undefined;
+  }
+}

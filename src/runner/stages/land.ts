@@ -1,0 +1,148 @@
+import { StepwellError } from "../../base/error.ts";
+import { commitTree, treeOf, treeWith } from "../../git/commits.ts";
+import { join } from "../../host/path.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { archivedIn, archiveInWorkingPlan, awaitMerge, requireFinishable } from "../plan/finish.ts";
+import { heldItem, refreshPlan } from "../plan/writes.ts";
+import type { Job } from "../state/job.ts";
+import { ended, type Outcome } from "../state/machine.ts";
+import { failureOf, type Task } from "../task/task.ts";
+import { type Trunk, trunkOf } from "../task/trunk.ts";
+import { prove } from "../worktree/checks.ts";
+import { catchUp, furnish, restore } from "../worktree/files.ts";
+
+const POLL_SECONDS = 1;
+
+type Try = Outcome | "moved" | { obstacle: string };
+
+/** Puts the work on the trunk as one commit, or leaves it on its branch for a pull request. */
+export async function landStage(task: Task): Promise<Outcome> {
+  const { run } = task;
+  const trunk = trunkOf(run.folder, task.job);
+  if (task.job.landsOn === "branch") return await propose(task);
+  for (let idleSince = Date.now();;) {
+    const result = await run.inLandingTurn(() => tryToLand(task, trunk));
+    if (result === "moved") continue;
+    if ("type" in result) return result;
+    const { obstacle } = result;
+    if (obstacle !== task.job.reason) task.update({ reason: obstacle }, `waits: ${obstacle}`);
+    // Looking is cheap, and takes no lock that the person's git could run into.
+    const move = { from: task.job.base!, codeTree: task.job.proof!.tree };
+    do {
+      if (run.hasOtherWork()) idleSince = Date.now();
+      if (Date.now() - idleSince >= run.settings.patience * 1000) return ended("waiting", obstacle);
+      await task.pause(Math.min(POLL_SECONDS, run.settings.patience));
+      task.signal.throwIfAborted();
+    } while (await trunk.obstacle(move));
+  }
+}
+
+/** Settles a landing that was cut off, and gives whether the work is on the trunk. */
+export async function recoverLanding(task: Task): Promise<boolean> {
+  const { run, job } = task;
+  const recover = () =>
+    trunkOf(run.folder, job).recover(job.landing!, () => archiveInWorkingPlan(task));
+  const hasLanded = await run.inLandingTurn(recover);
+  if (!hasLanded) task.update({ landing: undefined });
+  return hasLanded;
+}
+
+async function tryToLand(task: Task, trunk: Trunk): Promise<Try> {
+  const { caller, folder } = task.run;
+  const { top } = folder.repository;
+  task.signal.throwIfAborted();
+  const from = await trunk.tip();
+  const outcome = await proveOn(task, from);
+  if (outcome.type !== "proven") return outcome;
+  task.update({ proof: outcome.proof });
+
+  await refreshPlan(caller, { maxAgeMs: 0 });
+  const [working, at] = [await loadPlan(caller.planRoot), caller.now()];
+  const refusal = refusalToFinish(task, working, at);
+  if (refusal) return ended("parked", refusal);
+  const codeTree = outcome.proof.tree;
+  const archived = (tree: string) =>
+    task.isPlanShared
+      ? Promise.resolve(new Map<string, string>())
+      : archivedIn(tree, task, { working, at });
+  const [texts, trunkTree] = await Promise.all([archived(from), treeOf(top, from)]);
+  const scratch = join(folder.path, `index-${task.run.id}`);
+  const tree = texts.size > 0 ? await treeWith(codeTree, texts, { top, scratch }) : codeTree;
+  const to = await commitTree(top, tree, {
+    parents: [from],
+    message: messageOf(task.job),
+    isFinal: true,
+  });
+
+  task.signal.throwIfAborted();
+  task.update({ landing: { from, to, codeTree, at: at.toISOString() } });
+  const result = await trunk.advance({
+    from,
+    to,
+    codeTree,
+    planTexts: (staged) => staged === trunkTree ? Promise.resolve(texts) : archived(staged),
+    after: () => archiveInWorkingPlan(task),
+  });
+  if (!result) return ended("landed");
+  task.update({ landing: undefined });
+  return result;
+}
+
+/** Puts the work on top of the commit, and runs the checks again if that changed the tree. */
+async function proveOn(task: Task, onto: string): Promise<Outcome> {
+  const item = heldItem(task, await loadPlan(task.run.caller.planRoot));
+  const hasMoved = onto !== task.job.base;
+  const conflict = await catchUp(task, onto);
+  if (conflict) return conflict;
+  let outcome = await prove(task, item);
+  if (outcome.type === "failed" && hasMoved && task.run.settings.setup) {
+    // The trunk may need packages that this worktree lacks.
+    await restore(task);
+    await furnish(task);
+    outcome = await prove(task, item);
+  }
+  if (outcome.type !== "failed") return outcome;
+  await restore(task);
+  task.update({ refusedTree: await treeOf(task.root, task.job.head!) });
+  const cause = `on top of the newest trunk, ${outcome.setback.cause}`;
+  return { ...outcome, setback: { ...outcome.setback, cause } };
+}
+
+function refusalToFinish(task: Task, working: Plan, at: Date): string | undefined {
+  heldItem(task, working);
+  const { proof, isApproved } = task.job;
+  if (proof!.steps.length === 0 && !isApproved) return "it has no check";
+  try {
+    requireFinishable(task.job, working, at);
+    return undefined;
+  } catch (error) {
+    if (error instanceof StepwellError && error.code === "NOT_FINISHED") return error.message;
+    throw error;
+  }
+}
+
+/** Leaves the work as one commit on its branch. */
+async function propose(task: Task): Promise<Outcome> {
+  const { worktree, run: { settings: { after } } } = task;
+  const outcome = await proveOn(task, task.job.base!);
+  if (outcome.type !== "proven") return outcome;
+  task.update({ proof: outcome.proof });
+  const facts = { parents: [task.job.base!], message: messageOf(task.job), isFinal: true };
+  // After a crash it may have been pushed already.
+  const head = task.job.proposed === task.job.head
+    ? task.job.head!
+    : await commitTree(worktree.top, outcome.proof.tree, facts);
+  task.update({ head, proposed: head });
+  await worktree.resetTo(head);
+  const failure = after && failureOf(await task.execute({ command: after }));
+  task.signal.throwIfAborted();
+  await awaitMerge(task);
+  if (failure) task.fault = `the after command ${failure}`;
+  return ended("proposed", task.fault);
+}
+
+function messageOf({ id, title, proof, actor }: Job): string {
+  const checks = proof!.steps.length > 0 ? `Checks: ${proof!.steps.join(", ")}\n` : "";
+  return `${id}: ${title}\n\nCloses ${id}\n\n${checks}Agent: ${actor}`;
+}

@@ -1,0 +1,33 @@
+import { branchTip, moveBranch } from "../../git/branches.ts";
+import { patchBetween, treeOf } from "../../git/commits.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { readVerdict, reviewBrief } from "../agents/brief.ts";
+import { converse } from "../agents/converse.ts";
+import { isAgentName } from "../clients/presets.ts";
+import { heldItem } from "../plan/writes.ts";
+import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
+import type { Task } from "../task/task.ts";
+
+/** Lets a second agent accept the change or send it back. */
+export async function reviewStage(task: Task): Promise<Outcome> {
+  const { run: { caller, settings: { review } }, job: { base, head, branch } } = task;
+  const { top } = task.run.folder.repository;
+  // The runner that asked for a reviewer has died, and this one has none.
+  if (!review || review === "human") return ended("parked", "it has passed, and awaits a review");
+  const item = heldItem(task, await loadPlan(caller.planRoot));
+  task.update({}, "in review");
+  const answer = await converse(task, {
+    role: "reviewer",
+    who: isAgentName(review) ? { agent: review } : { command: review },
+    prompt: reviewBrief(item, await patchBetween(top, base!, head!)),
+  });
+  // Nothing that a reviewer commits may pass for the agent's work.
+  if (await branchTip(top, branch) !== head) await moveBranch(top, branch, head!);
+  if ("type" in answer) return answer;
+  const verdict = answer.stopped ? undefined : readVerdict(answer.said);
+  if (!verdict) return ended("parked", "the reviewer gave no verdict");
+  if (verdict.isAccepted) return DONE;
+  task.update({ refusedTree: await treeOf(top, head!) });
+  const gist = verdict.reasons.split("\n").findLast((line) => /\w/.test(line))?.slice(0, 200);
+  return failed("review", `the reviewer sent it back${gist ? `: ${gist}` : ""}`, verdict.reasons);
+}

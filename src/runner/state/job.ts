@@ -1,0 +1,138 @@
+/** What is stored of the work on one item. */
+
+/** The stages in which a runner has something to do, in their usual order. */
+export const ACTIVE_STAGES = [
+  "claim",
+  "prepare",
+  "agent",
+  "check",
+  "review",
+  "land",
+  "close",
+] as const;
+export type ActiveStage = typeof ACTIVE_STAGES[number];
+
+/**
+ * - `landed`: the code and the archiving are on the trunk.
+ * - `proposed`: the proven branch is left for a pull request.
+ * - `parked`: a person must approve or reject it.
+ * - `waiting`: it is proven, but something in the main folder is in the way.
+ * - `blocked`: it ran out of attempts.
+ * - `paused`: it was interrupted or sent back, and the next run carries on.
+ * - `withdrawn`: a person released, blocked or removed the item.
+ */
+export type Ending =
+  | "landed"
+  | "proposed"
+  | "parked"
+  | "waiting"
+  | "blocked"
+  | "paused"
+  | "withdrawn";
+
+export type Stage = ActiveStage | Ending;
+
+/** What agents used, by their own account. `dollars` is absent if they name no cost. */
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  dollars?: number;
+}
+
+/** Why an attempt failed. */
+export interface Setback {
+  kind: "check" | "criteria" | "unchanged" | "timeout" | "history" | "conflict" | "review";
+  /** One line. */
+  cause: string;
+  /** For the agent, such as the end of a check's output. */
+  details?: string;
+}
+
+/** Steps that have passed on a tree. */
+export interface Proof {
+  tree: string;
+  steps: string[];
+  citation?: string;
+}
+
+export interface Job {
+  version: 1;
+  id: string;
+  title: string;
+  stage: Stage;
+  /** What `close` ends in. */
+  ending?: Ending;
+  /** Why it has ended as it has, or what its landing waits for. */
+  reason?: string;
+  /** What follows `prepare`, so that work which was interrupted goes on where it was. */
+  resumeAt: "agent" | "check" | "land";
+  /** Counts from 1. */
+  attempt: number;
+  setback?: Setback;
+  /** Why a person must look, whatever the checks say. */
+  concern?: string;
+  /** Whether the agent has set the item to blocked. */
+  isGivenUp?: boolean;
+  proof?: Proof;
+  /** How its checks went when they last ran. */
+  checkResults?: { step: string; passed: boolean; message?: string }[];
+  isApproved?: boolean;
+
+  /** The runner that drives it, or last did. */
+  runner: string;
+  /** The item's assignee while it is claimed. */
+  actor: string;
+  /** Whom it was assigned to before that. */
+  assignedTo?: string;
+  /** The item's Check when it was claimed. Absent until it was. */
+  checks?: string[];
+  /** The items that its agent added. */
+  addedItems: string[];
+
+  trunk: string;
+  landsOn: "trunk" | "branch";
+  /** Whether the trunk is the remote's. */
+  pushes: boolean;
+  branch: string;
+  /** The top folder of its worktree. */
+  folder: string;
+  /** The trunk's commit that the work lies on. Absent until there is a branch. */
+  base?: string;
+  /** The last commit of the branch that the runner has seen to be sound. */
+  head?: string;
+  /** Set while the worktree may hold work that is in no commit. */
+  isDirty?: boolean;
+  /** The tree that the last setback was about. */
+  refusedTree?: string;
+  /** The files in which the agent must settle a conflict. */
+  conflicts?: string[];
+  /** What `copy` and `setup` put into the worktree. It is neither cleaned away nor committed. */
+  furnishings?: string[];
+  /** The commit that was left for a pull request. */
+  proposed?: string;
+  /** The commit that is being put on the trunk, or has been. */
+  landing?: { from: string; to: string; codeTree: string; at: string };
+
+  agent: string;
+  /** The agent's conversation, which a retry resumes. */
+  session?: { id: string; usage: Usage };
+  usage: Usage;
+  startedAt: string;
+  updatedAt: string;
+}
+
+export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
+
+export function isActive({ stage }: Job): boolean {
+  return (ACTIVE_STAGES as readonly string[]).includes(stage);
+}
+
+export function totalUsage(parts: readonly Usage[]): Usage {
+  const sum = (key: keyof Usage) => parts.reduce((total, part) => total + (part[key] ?? 0), 0);
+  return {
+    inputTokens: sum("inputTokens"),
+    outputTokens: sum("outputTokens"),
+    ...parts.some(({ dollars }) => dollars !== undefined) &&
+      { dollars: Number(sum("dollars").toFixed(6)) },
+  };
+}

@@ -1,0 +1,125 @@
+/** The stages of an item. This module only decides; `stages/` has the effects. */
+import type { Ending, Job, Proof, Setback } from "./job.ts";
+
+/** What a stage reports. */
+export type Outcome =
+  /** The stage did its part, and the next one follows. */
+  | { type: "done" }
+  | { type: "proven"; proof: Proof }
+  | { type: "failed"; setback: Setback }
+  /** The job needs a new worktree, and then goes on from where it was. */
+  | { type: "lostWorktree" }
+  | { type: "ended"; ending: Ending; reason?: string };
+
+/** What a person decides about a parked item. */
+export type Decision = { type: "approved" } | { type: "rejected"; reason: string };
+
+export interface Rules {
+  attempts: number;
+  review?: "human" | "agent";
+}
+
+/** The reason of a job that waits for nothing but a runner. */
+export const APPROVED = "it is approved";
+export const DONE: Outcome = { type: "done" };
+
+export function failed(kind: Setback["kind"], cause: string, details?: string): Outcome {
+  return { type: "failed", setback: { kind, cause, details } };
+}
+
+export function ended(ending: Ending, reason?: string): Outcome {
+  return { type: "ended", ending, reason };
+}
+
+export function advance(job: Job, outcome: Outcome, rules: Rules): Job {
+  switch (outcome.type) {
+    case "done":
+      return afterStage(job);
+    case "proven":
+      return afterProof({ ...job, proof: outcome.proof }, rules);
+    case "failed":
+      return afterSetback(job, outcome.setback, rules);
+    case "lostWorktree":
+      return { ...job, stage: "prepare" };
+    case "ended":
+      return closing(job, outcome.ending, outcome.reason);
+  }
+}
+
+export function decide(job: Job, decision: Decision): Job {
+  if (decision.type === "approved") {
+    const landsOn = job.stage === "proposed" ? "trunk" : job.landsOn;
+    return { ...job, stage: "waiting", reason: APPROVED, isApproved: true, landsOn };
+  }
+  const setback: Setback = { kind: "review", cause: `a person rejected it: ${decision.reason}` };
+  return closing(
+    { ...sentBack(job, setback), attempt: 1, concern: undefined, refusedTree: job.proof?.tree },
+    "paused",
+    setback.cause,
+  );
+}
+
+/** Takes up a job that has ended without landing. Its branch is kept, and so is its last setback. */
+export function reopen(job: Job): Job {
+  const start = {
+    stage: "claim",
+    ending: undefined,
+    reason: undefined,
+    isGivenUp: undefined,
+  } as const;
+  if (job.stage === "waiting") return { ...job, ...start, resumeAt: "land" };
+  if (job.stage === "paused") return { ...job, ...start };
+  return {
+    ...sentBack(job, job.setback),
+    ...start,
+    attempt: 1,
+    refusedTree: undefined,
+    concern: undefined,
+  };
+}
+
+function afterStage(job: Job): Job {
+  switch (job.stage) {
+    case "claim":
+      return { ...job, stage: "prepare" };
+    case "prepare":
+      return { ...job, stage: job.resumeAt };
+    case "agent":
+      return { ...job, stage: "check", resumeAt: "check" };
+    case "review":
+      return { ...job, stage: "land", resumeAt: "land" };
+    case "close":
+      return { ...job, stage: job.ending!, ending: undefined };
+    default:
+      throw new Error(`The stage ${job.stage} must say how it went`);
+  }
+}
+
+function afterProof(job: Job, { review }: Rules): Job {
+  if (job.proof!.steps.length === 0) return closing(job, "parked", "it has no check");
+  if (review === "human") return closing(job, "parked", "it has passed, and awaits your review");
+  return review ? { ...job, stage: "review" } : { ...job, stage: "land", resumeAt: "land" };
+}
+
+function afterSetback(job: Job, setback: Setback, { attempts }: Rules): Job {
+  const next = sentBack(job, setback);
+  // An approval starts a new round, so what goes wrong after it blocks nothing.
+  if (job.isApproved) return closing({ ...next, attempt: 1 }, "paused", setback.cause);
+  if (job.attempt >= attempts) return closing(next, "blocked", setback.cause);
+  return { ...next, stage: "agent", attempt: job.attempt + 1 };
+}
+
+function sentBack(job: Job, setback: Setback | undefined): Job {
+  return {
+    ...job,
+    setback,
+    resumeAt: "agent",
+    reason: undefined,
+    proof: undefined,
+    isApproved: undefined,
+  };
+}
+
+function closing(job: Job, ending: Ending, reason: string | undefined): Job {
+  return { ...job, stage: "close", ending, reason };
+}

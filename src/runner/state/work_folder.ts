@@ -1,0 +1,155 @@
+/** The jobs, their logs and the runners of one project, kept where all its worktrees see them. */
+import { StepwellError } from "../../base/error.ts";
+import { findRepository, type Repository, sharedFolder } from "../../git/repository.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
+import { readStored } from "../../pipeline/layout.ts";
+import { isRunning, ownIdentity, type ProcessIdentity } from "../../process/identity.ts";
+import { withLock } from "../../store/journal/lock.ts";
+import { isActive, type Job } from "./job.ts";
+
+/** A runner that cannot be asked, as after a reboot, counts as dead after this long a silence. */
+const HEARTBEAT_LAPSE_MS = 20_000;
+
+export interface RunnerRecord extends ProcessIdentity {
+  version: 1;
+  id: string;
+  startedAt: string;
+}
+
+export class WorkFolder {
+  readonly repository: Repository;
+  readonly path: string;
+
+  constructor(repository: Repository) {
+    this.repository = repository;
+    this.path = join(sharedFolder(repository), "work");
+  }
+
+  static find(codeRoot: string): WorkFolder | undefined {
+    const repository = host.stat(codeRoot) && findRepository(codeRoot);
+    return repository && new WorkFolder(repository);
+  }
+
+  static of(codeRoot: string): WorkFolder {
+    const folder = WorkFolder.find(codeRoot);
+    if (folder) return folder;
+    throw new StepwellError("NOT_A_GIT_REPO", "the project is in no git repository", {
+      hint: "Agents work in git worktrees. Run `git init`, and commit the project.",
+    });
+  }
+
+  /** The oldest first. */
+  jobs(): Job[] {
+    return this.#records<Job>("jobs").sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+  }
+
+  job(id: string): Job | undefined {
+    return readStored<Job>(this.fileOf(id, "jobs"));
+  }
+
+  requireJob(id: string): Job {
+    const job = this.job(id);
+    if (job) return job;
+    throw new StepwellError("UNKNOWN_JOB", `no agent has worked on ${id} here`, {
+      hint: "`stepwell work status` lists the items that agents have worked on.",
+    });
+  }
+
+  save(job: Job): void {
+    this.write(this.fileOf(job.id, "jobs"), job, { flush: true });
+  }
+
+  /** `seeds` has the backlog that an agent was given, while it may be editing it. */
+  fileOf(id: string, shelf: "jobs" | "logs" | "seeds" | "runners" | "stops"): string {
+    const name = encodeURIComponent(id);
+    return join(this.path, shelf, shelf === "logs" ? `${name}.log` : `${name}.json`);
+  }
+
+  write(path: string, record: object, options?: { flush: boolean }): void {
+    host.makeFolder(join(path, ".."));
+    replaceFile(path, JSON.stringify(record), options);
+  }
+
+  /** Gives the stored job to a runner, unless a live one has it or `change` gives nothing. */
+  acquire(id: string, change: (job: Job | undefined) => Job | undefined): Promise<Job | undefined> {
+    return this.underLock(() => {
+      const stored = this.job(id);
+      const job = stored && this.isDriven(stored) ? undefined : change(stored);
+      if (job) this.save(job);
+      return job;
+    });
+  }
+
+  /** Gives a dead runner's job to this one, unless another was quicker. */
+  adopt(id: string, runner: string): Promise<Job | undefined> {
+    return this.acquire(id, (job) => job && isActive(job) ? { ...job, runner } : undefined);
+  }
+
+  underLock<T>(action: () => T | Promise<T>): Promise<T> {
+    return withLock(join(this.path, "lock"), action);
+  }
+
+  /** Differs once a job, a log or the set of runners has changed. */
+  signature(): string {
+    const files = ["jobs", "logs"].flatMap((shelf) =>
+      host.readFolder(join(this.path, shelf)).map(({ name }) =>
+        host.stat(join(this.path, shelf, name))?.signature
+      )
+    );
+    return [...files, ...this.runners().map(({ id }) => id)].join();
+  }
+
+  isDriven(job: Job): boolean {
+    return isActive(job) && this.runners().some(({ id }) => id === job.runner);
+  }
+
+  /** The jobs that a runner left unfinished when it died. */
+  orphans(): Job[] {
+    return this.jobs().filter((job) => isActive(job) && !this.isDriven(job));
+  }
+
+  /** The live ones. */
+  runners(): RunnerRecord[] {
+    return this.#records<RunnerRecord>("runners").filter((runner) => this.#isAlive(runner));
+  }
+
+  /** Announces a runner, or renews its sign of life. */
+  heartbeat({ id, startedAt }: Pick<RunnerRecord, "id" | "startedAt">): void {
+    const record: RunnerRecord = { version: 1, id, startedAt, ...ownIdentity() };
+    this.write(this.fileOf(id, "runners"), record);
+  }
+
+  /** Forgets this runner, and the dead ones. */
+  signOff(id: string): void {
+    for (const runner of this.#records<RunnerRecord>("runners")) {
+      if (runner.id !== id && this.#isAlive(runner)) continue;
+      host.remove(this.fileOf(runner.id, "runners"));
+      host.remove(this.fileOf(runner.id, "stops"));
+    }
+  }
+
+  /** A file does what a signal cannot on Windows, or for a runner inside a server. */
+  askToStop(id: string): void {
+    this.write(this.fileOf(id, "stops"), {});
+  }
+
+  isAskedToStop(id: string): boolean {
+    return host.stat(this.fileOf(id, "stops")) !== undefined;
+  }
+
+  #isAlive(runner: RunnerRecord): boolean {
+    const running = isRunning(runner);
+    if (running === false || (running && runner.started !== "0")) return running;
+    const silentMs = Date.now() - (host.stat(this.fileOf(runner.id, "runners"))?.modifiedMs ?? 0);
+    // With no start time to compare, a record from before the last boot names another process.
+    return silentMs < (running ? host.uptimeMs() : HEARTBEAT_LAPSE_MS);
+  }
+
+  #records<T extends { version: 1 }>(shelf: string): T[] {
+    return host.readFolder(join(this.path, shelf))
+      .filter(({ name }) => name.endsWith(".json"))
+      .flatMap(({ name }) => readStored<T>(join(this.path, shelf, name)) ?? []);
+  }
+}

@@ -1,0 +1,141 @@
+/** A job while a runner drives it: what each stage has at hand. */
+import { Worktree } from "../../git/worktree.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { spawnProgram } from "../../process/launch.ts";
+import { ProcessTrees } from "../../process/process_trees.ts";
+import { type ProcessRequest, type ProcessResult, runProcess } from "../../process/run_process.ts";
+import type { Caller } from "../../project/caller.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Job, Usage } from "../state/job.ts";
+import { appendToLog } from "../state/job_log.ts";
+import type { WorkFolder } from "../state/work_folder.ts";
+
+/** What the tasks of one run share. */
+export interface Run {
+  readonly id: string;
+  readonly caller: Caller;
+  readonly settings: Settings;
+  readonly folder: WorkFolder;
+  /** What its agents have used so far. */
+  readonly spent: Usage;
+  /** Counts an agent's newest figures in place of its last. */
+  spend(usage: Usage, insteadOf: Usage): void;
+  /** Runs one landing at a time. */
+  inLandingTurn<T>(action: () => Promise<T>): Promise<T>;
+  /** Whether it will go on anyway, so that an item may as well wait. */
+  hasOtherWork(): boolean;
+  /** Lets no further agent start. A `fault` makes the command fail. */
+  halt(reason: string, kind: "limit" | "fault"): void;
+  readonly haltedBy: string | undefined;
+  /** Hears of each change to a job, with a line for people if it is an event. */
+  onChange(job: Job, event?: string): void;
+}
+
+export class Task {
+  readonly worktree: Worktree;
+  /** The project's folder within the worktree. */
+  readonly root: string;
+  /** Set if it ended by an error rather than by its work. */
+  fault: string | undefined;
+  #job: Job;
+  readonly #abort = new AbortController();
+
+  constructor(readonly run: Run, job: Job) {
+    const { repository } = run.folder;
+    this.#job = job;
+    this.worktree = new Worktree(repository, job.folder, job.branch);
+    this.root = join(job.folder, repository.prefix);
+  }
+
+  get job(): Job {
+    return this.#job;
+  }
+
+  /** Its reason is the `Outcome` with which the job is to end. */
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  /** Whether the plan lies apart from the code, and so is the same in the worktree. */
+  get isPlanShared(): boolean {
+    return !!this.run.caller.shared;
+  }
+
+  get logPath(): string {
+    return this.run.folder.fileOf(this.#job.id, "logs");
+  }
+
+  stop(ending: "paused" | "withdrawn", reason: string): void {
+    this.#abort.abort({ type: "ended", ending, reason });
+  }
+
+  /** Stores the change before anything acts on it. */
+  update(change: Partial<Job>, event?: string): void {
+    this.#job = { ...this.#job, ...change, updatedAt: this.run.caller.now().toISOString() };
+    this.run.folder.save(this.#job);
+    if (event) this.log(`[${this.#job.updatedAt}] ${event}\n`);
+    this.run.onChange(this.#job, event);
+  }
+
+  log(text: string): void {
+    if (text) appendToLog(this.logPath, text);
+  }
+
+  /** Runs a command in the worktree, and then ends all that it has left running. */
+  async execute(
+    request: Pick<ProcessRequest, "command"> & Partial<ProcessRequest>,
+    env?: Record<string, string>,
+  ): Promise<ProcessResult> {
+    const { id, attempt, actor, branch } = this.#job;
+    const trees = new ProcessTrees({
+      cwd: this.root,
+      scratch: this.run.folder.path,
+      spawnProgram,
+      env: {
+        // Some programs go by this rather than ask the system.
+        PWD: this.root,
+        ...host.env("STEPWELL_ROOT") && { STEPWELL_ROOT: this.root },
+        STEPWELL_ITEM: id,
+        STEPWELL_ATTEMPT: String(attempt),
+        STEPWELL_ACTOR: actor,
+        STEPWELL_BRANCH: branch,
+        ...env,
+      },
+    });
+    const decoder = new TextDecoder();
+    try {
+      return await runProcess(trees, {
+        stdin: "",
+        timeoutMs: this.run.settings.timeout * 1000,
+        signal: this.signal,
+        onOutput: (chunk) => this.log(decoder.decode(chunk, { stream: true })),
+        ...request,
+      });
+    } finally {
+      await trees.close();
+    }
+  }
+
+  /** Ends early if the task is stopped. */
+  pause(seconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = () => {
+        clearTimeout(timer);
+        this.signal.removeEventListener("abort", wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, this.signal.aborted ? 0 : seconds * 1000);
+      this.signal.addEventListener("abort", wake);
+    });
+  }
+}
+
+/** Why a command of the project failed, as the end of a sentence about it. */
+export function failureOf(result: ProcessResult): string | undefined {
+  const { exitCode, signal, stopped, startError, log } = result;
+  if (exitCode === 0 && !stopped) return undefined;
+  const how = startError ?? stopped ?? signal ?? `exit code ${exitCode}`;
+  const last = log.trim().split("\n").at(-1)!.slice(0, 200);
+  return `failed (${how}${last && `: ${last}`})`;
+}

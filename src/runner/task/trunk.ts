@@ -1,0 +1,96 @@
+/** The branch that work lands on: the one in the main folder, or with `push` the remote's. */
+import pLimit from "p-limit";
+import { StepwellError } from "../../base/error.ts";
+import { isAncestor } from "../../git/bare_commits.ts";
+import { branchTip, followIfClean, remoteOf } from "../../git/branches.ts";
+import { type Advance, CheckedOutBranch, type Move } from "../../git/checked_out_branch.ts";
+import { type Connection, fetchBranch, pushCommit } from "../../git/remote.ts";
+import { gitFolderOf } from "../../git/repository.ts";
+import { currentBranch } from "../../git/run.ts";
+import type { Job } from "../state/job.ts";
+import type { WorkFolder } from "../state/work_folder.ts";
+
+export interface Trunk extends Pick<CheckedOutBranch, "advance" | "recover"> {
+  tip(): Promise<string>;
+  obstacle(move: Omit<Move, "to">): Promise<string | undefined>;
+}
+
+/** It allows for a hook that runs the tests before a push. */
+const REMOTE_TIMEOUT_MS = 600_000;
+/** Two fetches of one branch at once fail on its lock. */
+const inTurn = pLimit(1);
+
+export function trunkOf(
+  { repository: { top } }: WorkFolder,
+  { trunk, pushes }: Pick<Job, "trunk" | "pushes">,
+): Trunk {
+  return pushes ? new RemoteTrunk(top, trunk) : new LocalTrunk(top, trunk);
+}
+
+class LocalTrunk extends CheckedOutBranch implements Trunk {
+  constructor(top: string, name: string) {
+    super(top, gitFolderOf(top)!, name);
+  }
+
+  async tip(): Promise<string> {
+    const tip = await branchTip(this.top, this.name);
+    if (tip) return tip;
+    throw new StepwellError("NO_TRUNK", `the branch ${this.name} has no commit`, {
+      hint: "Agents start from the last commit, so commit the project first.",
+    });
+  }
+}
+
+/** The push, which succeeds only on top of the latest commit, is the lock between machines. */
+class RemoteTrunk implements Trunk {
+  constructor(private readonly top: string, private readonly name: string) {}
+
+  async tip(): Promise<string> {
+    const connection = await this.#connection();
+    const into = `refs/remotes/${connection.remote}/${this.name}`;
+    const fetched = await inTurn(() => fetchBranch(connection, { branch: this.name, into }));
+    if ("tip" in fetched && fetched.tip) return fetched.tip;
+    const cause = "tip" in fetched ? "it has no such branch" : fetched.message;
+    throw new StepwellError(
+      "NO_TRUNK",
+      `cannot fetch ${this.name} from ${connection.remote}: ${cause}`,
+      {
+        hint: "With --push, work starts from the remote's trunk and lands there.",
+      },
+    );
+  }
+
+  obstacle(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
+
+  async advance(move: Advance): ReturnType<Trunk["advance"]> {
+    const connection = await this.#connection();
+    const push = { branch: this.name, commit: move.to, from: move.from, runsHooks: true };
+    const result = await inTurn(() => pushCommit(connection, push));
+    if (result === "pushed") return void await this.#conclude(move, move.after);
+    // It may be only the reply that was lost.
+    if (await this.recover(move, move.after)) return undefined;
+    if (await this.tip() !== move.from) return "moved";
+    return { obstacle: `the push to ${connection.remote} fails: ${result.message.split("\n")[0]}` };
+  }
+
+  async recover(move: Move, after: () => Promise<void>): Promise<boolean> {
+    const hasLanded = await isAncestor(this.top, move.to, await this.tip());
+    if (hasLanded) await this.#conclude(move, after);
+    return hasLanded;
+  }
+
+  async #connection(): Promise<Connection> {
+    return {
+      top: this.top,
+      remote: await remoteOf(this.top, this.name),
+      timeoutMs: REMOTE_TIMEOUT_MS,
+    };
+  }
+
+  async #conclude({ to }: Move, after: () => Promise<void>): Promise<void> {
+    await after();
+    if (await currentBranch(this.top) === this.name) await followIfClean(this.top, to);
+  }
+}

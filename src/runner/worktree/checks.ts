@@ -1,0 +1,48 @@
+/** The checks of an item, as the trunk defines them. */
+import { textAt, treeOf } from "../../git/commits.ts";
+import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
+import { PIPELINE_FILE } from "../../pipeline/layout.ts";
+import { checkSteps } from "../../pipeline/proof/check_steps.ts";
+import { citeProofs } from "../../pipeline/proof/proof.ts";
+import type { Item } from "../../plan/item/item.ts";
+import { checksOf } from "../../project/checks.ts";
+import { failed, type Outcome } from "../state/machine.ts";
+import type { Task } from "../task/task.ts";
+
+const DETAIL_CHARACTERS = 8000;
+
+export async function pipelineAt(codeRoot: string, commit: string): Promise<Pipeline | undefined> {
+  const text = await textAt(codeRoot, commit, PIPELINE_FILE);
+  return text === undefined ? undefined : parsePipeline(text);
+}
+
+/** Runs the item's checks on the worktree, unless the job has their proof for this very tree. */
+export async function prove(task: Task, item: Item): Promise<Outcome> {
+  const { job, root, signal } = task;
+  const own = await checksOf(item, { codeRoot: root });
+  const steps = [...new Set([...job.isApproved ? [] : job.checks ?? [], ...own])];
+  const tree = await treeOf(root, job.head!);
+  if (job.proof?.tree === tree && job.proof.steps.join() === steps.join()) {
+    return { type: "proven", proof: job.proof };
+  }
+  if (steps.length === 0) return { type: "proven", proof: { tree, steps } };
+
+  const { proofs, failures } = await checkSteps(root, steps, { signal });
+  signal.throwIfAborted();
+  const checkResults = steps.map((step) => {
+    const message = failures.find((failure) => failure.step === step)?.message;
+    return { step, passed: !message, message };
+  });
+  task.update({ checkResults });
+  const [first] = failures;
+  if (!first) return { type: "proven", proof: { tree, steps, citation: citeProofs(proofs) } };
+  const details = failures.flatMap((
+    { step, message, details },
+  ) => [`${step} ${message}`, ...details]).join("\n");
+  task.log(`${details}\n`);
+  return failed(
+    "check",
+    `the check "${first.step}" ${first.message}`,
+    details.slice(-DETAIL_CHARACTERS),
+  );
+}
