@@ -2,8 +2,8 @@
  * Ties the plan to the pipeline: an item with checks is done only when those have passed.
  * Everyday commands load this module too, so it imports the pipeline only where one is needed.
  */
-import { host } from "../host/mod.ts";
 import { StepwellError } from "../base/error.ts";
+import { host } from "../host/mod.ts";
 import type { StepProof } from "../pipeline/proof/judge.ts";
 import { oneLine } from "../plan/edit/caller_text.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
@@ -20,6 +20,8 @@ export interface ProofRequest {
   unverified?: string;
   /** Ends the hint of a refusal. */
   advice?: string;
+  /** Runs the checks that the finished items lack a proof of. */
+  verify?: boolean;
   /** For a preview whose apply will run the checks: one that lacks a proof stops nothing yet. */
   checksRunLater?: boolean;
 }
@@ -67,13 +69,11 @@ export async function runChecks(items: readonly Item[], caller: Caller): Promise
   await verify([...new Set(items.flatMap((item) => checksWith(item, required)))], caller);
 }
 
-interface Wording {
+export interface StepRequest {
   /** Starts the message of a refusal, such as "submit refused". */
   refusal: string;
+  /** Ends its hint. */
   advice?: string;
-}
-
-export interface StepRequest extends Wording {
   /** Runs the steps that lack a proof first. Ask for it only while no lock is held. */
   verify?: boolean;
 }
@@ -130,16 +130,16 @@ function refuseUnreadCheck(item: Item, plan: Plan, refusal: string): void {
 /** `proveSteps` for many items, which looks at the tree once for each set of steps. */
 function prover(
   { codeRoot }: Caller,
-): (steps: readonly string[], words: Wording) => Promise<string> {
+): (steps: readonly string[], request: StepRequest) => Promise<string> {
   const known = new Map<string, StepProof[]>();
-  return async (steps, words) => {
+  return async (steps, request) => {
     const { citeProofs, isProven, notProven, readProofs } = await import(
       "../pipeline/proof/proof.ts"
     );
     const proofs = known.get(steps.join()) ?? await readProofs(codeRoot, steps);
     known.set(steps.join(), proofs);
     if (proofs.every(isProven)) return citeProofs(proofs);
-    throw await notProven(codeRoot, proofs, words);
+    throw await notProven(codeRoot, proofs, request);
   };
 }
 

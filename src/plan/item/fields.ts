@@ -119,7 +119,7 @@ export function skimWorkFields(itemText: string): WorkValues | undefined {
   let values: WorkValues | undefined;
   WORK_FIELD.lastIndex = 0;
   for (let found; (found = WORK_FIELD.exec(itemText));) {
-    if (found[4] !== undefined || found[3] === "") return undefined;
+    if (found[4] !== undefined || found[3]!.trim() === "") return undefined;
     const key = keyOf(found[2]!) as WorkKey | undefined;
     if (key) ((values ??= {})[key] ??= []).push(found[3]!.trim());
   }

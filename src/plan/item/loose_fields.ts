@@ -45,6 +45,8 @@ const LABELLED_LINE = new RegExp(
 const NAME = /^[\p{L}\p{N}_@#][\p{L}\p{N}\p{M}_./-]*$/u;
 /** A value of more words than this is a sentence. */
 const MOST_WORDS = 4;
+/** Most gaps between items are shorter than a line with a label and a value. */
+const SHORTEST_LINE = 6;
 
 /** Those in the item's own body. */
 export function looseFields(item: Item): LooseField[] {
@@ -66,10 +68,11 @@ export function strandedFields({ items }: Backlog, position: number): LooseField
 
 /** The lines that mean to give the item a check which it does not have. */
 export function unreadChecks(item: Item, backlog: Backlog): LooseField[] {
+  const checks = new Set(item.checks);
   const position = backlog.items.indexOf(backlog.byId.get(item.id)!);
   return [...looseFields(item), ...position < 0 ? [] : strandedFields(backlog, position)]
     .filter(({ key }) => key === "check")
-    .filter(({ names }) => names.length === 0 || names.some((name) => !item.checks.includes(name)));
+    .filter(({ names }) => names.length === 0 || names.some((name) => !checks.has(name)));
 }
 
 /** Says what is wrong with the line, and how to write it. */
@@ -88,6 +91,7 @@ function labelledLines(
   { start, end }: Range,
   isWanted: (line: string, key: TrackingKey) => boolean,
 ): LooseField[] {
+  if (end - start < SHORTEST_LINE) return [];
   const written = source.text.slice(start, end);
   const fields: LooseField[] = [];
   LABELLED_LINE.lastIndex = 0;
@@ -108,6 +112,8 @@ function labelledLines(
 
 /** The line below a list's field, where it looks like one more entry. */
 function unreadEntries(item: Item): LooseField[] {
+  const { checks, dependsOn, tags } = item;
+  const read = { check: new Set(checks), dependsOn: new Set(dependsOn), tags: new Set(tags) };
   return item.fields.flatMap(({ key, value, index, count }) => {
     if (key !== "check" && key !== "dependsOn" && key !== "tags") return [];
     let at = index + count;
@@ -117,7 +123,7 @@ function unreadEntries(item: Item): LooseField[] {
     const entry = entryText(next.text);
     const names = namesIn(entry);
     const isCode = key === "check" && value === "" && /^(?:```|~~~)/.test(entry);
-    const isNew = names.some((name) => !item.get(key)?.includes(name)) && isPlausible(key, entry);
+    const isNew = names.some((name) => !read[key].has(name)) && isPlausible(key, entry);
     return isCode || isNew ? { key, line: item.line + at, text: next.text, names } : [];
   });
 }

@@ -96,7 +96,12 @@ function softening(versions: Versions, items: Verification["items"]): string[] {
   const open = base.plan.backlog.items.filter(({ id }) => !finished.has(id));
   const weakened = open.filter(({ checks }) => checks.length > 0).flatMap((earlier) => {
     const item = head.plan.items.get(earlier.id);
-    if (!item || item.checks.join() === earlier.checks.join()) return [];
+    if (!item) {
+      return head.plan.knows(earlier.id)
+        ? []
+        : `${earlier.id} had a check, and is gone from the plan`;
+    }
+    if (item.checks.join() === earlier.checks.join()) return [];
     return weakening(item, earlier, versions).map(({ message }) => `${item.id}: ${message}`);
   });
   const unrequired = base.required.filter((name) => !head.required.includes(name))

@@ -284,3 +284,9 @@ Deno.test("closedIds takes the closing words, and no mere mention", () => {
   const message = "Mend H7, fix H8\n\nCloses H1, H2 and m3. fixes: #K4\nResolves H5x, encloses H6";
   assert.deepEqual(closedIds(message), ["H1", "H2", "M3", "K4"]);
 });
+
+shellTest("an item with a check that is deleted by hand is remarked on", async () => {
+  const project = await branch();
+  project.replace("BACKLOG.md", /### \[ \] H1[^#]*/, "");
+  assert.deepEqual((await verify(project)).warnings, ["H1 had a check, and is gone from the plan"]);
+});
