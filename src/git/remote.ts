@@ -115,10 +115,11 @@ async function talk({ top, timeoutMs, mayAsk }: Connection, args: string[]): Pro
 
 function failureOf({ stderr, timedOut }: RunResult): RemoteFailure {
   if (timedOut) return { failure: "silent", message: "it did not answer in time" };
-  const message = stderr.split(/[\r\n]+/).map((line) => line.trim())
+  const message = stderr.split(/[\r\n]+/).map((line) => line.trim().replace(/^fatal: /, ""))
     .filter((line) =>
       /\w/.test(line) &&
-      !/^(?:hint:|remote:$|error: failed to push|Please make sure|and the repository)/.test(line)
+      !/^(?:hint:|remote:$|error: failed to push|Could not read from remote|Please make sure|and the repository)/
+        .test(line)
     )
     .join("\n")
     // A URL may hold a token.

@@ -3,30 +3,32 @@ import type { Caller } from "../project/caller.ts";
 import type { Folders } from "../store/plan/location.ts";
 import { openFolders } from "../store/shared/open.ts";
 import { problemError } from "../store/shared/problems.ts";
-import type { SharedPlan } from "../store/sharing.ts";
+import { type SharedPlan, sharedPlanOf } from "../store/sharing.ts";
 import { type Notice, noticesOf } from "../team/notices.ts";
 import { knownVerdict } from "../team/old_copy_verdict.ts";
+import type { Capabilities } from "./capabilities.ts";
 import { plural } from "./style.ts";
 
 export async function runShared<Result>(
   run: (folders: Folders) => Result | Promise<Result>,
-  caller: Caller & { rendersText?: boolean },
+  caller: Caller & Pick<Capabilities, "namesInputsAs"> & { rendersText?: boolean },
   { writes, isQuiet }: { writes: boolean; isQuiet: boolean },
 ): Promise<Result> {
   const { codeRoot, shared } = caller;
-  const since = Date.now();
   // A write finds out by its push. Files that have newly appeared may mean that the team has left.
   const mayHaveLeft = shared && !shared.isConfigured &&
     knownVerdict(codeRoot, shared) === undefined;
   const maxAgeMs = mayHaveLeft ? 0 : writes ? Infinity : undefined;
   const folders = await openFolders(codeRoot, { maxAgeMs });
   const result = await run(folders);
-  if (!folders.shared || isQuiet) return result;
+  // `team leave` has just ended it.
+  if (!folders.shared || (isQuiet && !sharedPlanOf(codeRoot))) return result;
   const plan = folders.shared;
-  const notices = (await noticesOf(codeRoot, plan, since)).map((notice) =>
+  const isHeard = caller.namesInputsAs !== "controls";
+  const notices = (await noticesOf(codeRoot, plan, { isHeard })).map((notice) =>
     noticeText(notice, plan)
   );
-  if (notices.length === 0) return result;
+  if (notices.length === 0 || isQuiet) return result;
   if (caller.rendersText) {
     notices.forEach((notice) => caller.report?.({ message: `note: ${notice}` }));
   }

@@ -2,6 +2,7 @@
 import { quote, StepwellError, usageError } from "../base/error.ts";
 import { findRepository } from "../git/repository.ts";
 import { resolveCommit } from "../git/run.ts";
+import { isLink } from "../host/links.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
@@ -146,7 +147,12 @@ async function planFor(codeRoot: string, given: Partial<TeamSettings>): Promise<
 
 function wholePlan(codeRoot: string): Snapshot {
   refuseConflicts(readPlan(codeRoot));
-  return readPlanFiles(codeRoot);
+  const files = readPlanFiles(codeRoot);
+  const link = [...files.keys()].find((path) => isLink(join(codeRoot, path)));
+  if (link === undefined) return files;
+  throw new StepwellError("NOT_A_FILE", `cannot move ${link}: it is a link`, {
+    hint: "Nothing was changed. Put the file itself in its place first.",
+  });
 }
 
 /** Pushes the files, unless an earlier `team init` has. Afterwards the copy is in step. */

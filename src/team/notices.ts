@@ -1,5 +1,5 @@
 /** What a command's caller should know of the shared plan, beyond the command's own result. */
-import { type Problem, readState } from "../store/shared/state.ts";
+import { markTold, type Problem, readState, untold } from "../store/shared/state.ts";
 import type { SharedPlan } from "../store/sharing.ts";
 import { keepVerdict, knownVerdict } from "./old_copy_verdict.ts";
 
@@ -9,16 +9,19 @@ export type Notice =
   | { kind: "clashed"; subjects: string[] }
   | { kind: "left" | "oldCopy" };
 
-/** `since` is when the command began. */
+/** `isHeard` unless the caller may be a page that asks in the background. News is told only once. */
 export async function noticesOf(
   codeRoot: string,
   plan: SharedPlan,
-  since: number,
+  { isHeard }: { isHeard: boolean },
 ): Promise<Notice[]> {
-  const { problem, fetchedAt, renumbered = [], clashed, hasLeft } = readState(plan);
-  const notices: Notice[] = renumbered.filter(({ at }) => at >= since)
-    .map(({ from, to }) => ({ kind: "renumbered", from, to }));
-  if (clashed && clashed.at >= since) notices.push({ kind: "clashed", subjects: clashed.subjects });
+  const { problem, fetchedAt, renumbered, clashed, hasLeft } = readState(plan);
+  const [moves, clashes] = [untold(plan, renumbered), untold(plan, clashed && [clashed])];
+  if (isHeard) markTold(plan, [...moves, ...clashes]);
+  const notices = [
+    ...moves.map(({ from, to }): Notice => ({ kind: "renumbered", from, to })),
+    ...clashes.map(({ subjects }): Notice => ({ kind: "clashed", subjects })),
+  ];
   if (problem) notices.push({ kind: "stale", problem, ageSeconds: secondsSince(fetchedAt) });
   if (hasLeft) notices.push({ kind: "left" });
   else if (await hasEditedOldCopy(codeRoot, plan)) notices.push({ kind: "oldCopy" });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { transactHere } from "../../src/store/journal/transaction.ts";
 import { soak } from "./soak.ts";
 import { BRANCH, occurrences, Team, teamTest } from "./support.ts";
 
@@ -39,6 +40,29 @@ teamTest("offline writes are kept, and merge later with new IDs", async () => {
   ]);
   assert.deepEqual((await ada.call("show", { id: "H5" })).item.dependsOn, ["H6"]);
   assert.deepEqual((await team.subjects()).slice(1), ["add H4", "add H6", "add H5", "claim H2"]);
+});
+
+teamTest("an ID that changed in the background is not taken for another's item", async () => {
+  const { ada, ben } = await pair();
+  await ben.apply("batch", {
+    operations: [{ op: "add", title: "Ben's", priority: "high" }],
+    offline: true,
+  });
+  await ada.add("Ada's");
+  await ben.call("team status", { fetch: true }, { surface: "web" });
+  await assert.rejects(ben.apply("remove", { id: "H4" }), { code: "RENUMBERED" });
+  await ben.apply("update", { id: "H4", tags: ["meant"] });
+  assert.deepEqual((await ben.titles()).slice(3), ["H4 Ada's", "H5 Ben's"]);
+});
+
+teamTest("a read goes on while a writer of the same clone waits for the remote", async () => {
+  const { ben } = await pair();
+  ben.replace(
+    ".stepwell/config.json",
+    '"remote"',
+    '"timeoutSeconds": 0.1, "maxAgeSeconds": 0, "remote"',
+  );
+  await transactHere(ben.folder, async () => assert.equal((await ben.titles()).length, 3));
 });
 
 teamTest("a remote that never answers counts as offline", async () => {

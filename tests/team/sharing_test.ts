@@ -188,3 +188,18 @@ Deno.test("a config that names something odd is refused", async () => {
     await assert.rejects(project.call("status"), { code: "INVALID_CONFIG" });
   }
 });
+
+teamTest("two clones that make the same write in the same second get two items", async () => {
+  const { team, first: ada } = await Team.start();
+  const ben = await team.clone();
+  await ben.call("status");
+  const now = { now: () => new Date(0) };
+  const input = { title: "Twin", priority: "high" };
+  Deno.env.set("GIT_AUTHOR_DATE", "1800000000 +0000");
+  try {
+    assert.equal((await ada.apply("add", input, now)).id, "H4");
+    assert.equal((await ben.apply("add", input, now)).id, "H5");
+  } finally {
+    Deno.env.delete("GIT_AUTHOR_DATE");
+  }
+});

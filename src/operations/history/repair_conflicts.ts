@@ -36,7 +36,8 @@ export async function repairConflicts(
   input: WriteInput,
   context: Context,
 ): Promise<RepairOutcome | undefined> {
-  const { planRoot } = context;
+  const { planRoot, shared } = context;
+  if (shared) return undefined;
   if (input.dryRun === false) {
     return await transact(planRoot, (commit) => apply(input, context, commit));
   }

@@ -53,7 +53,7 @@ export const operation = defineOperation({
       ...synced,
       waiting: waiting.filter(({ id }) => !landed.has(id)),
       conflicts,
-      renumbered,
+      renumbered: synced.sent.length > 0 ? renumbered : [],
     };
   },
 

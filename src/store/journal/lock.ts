@@ -29,6 +29,8 @@ interface Entry extends ProcessIdentity {
 export interface LockOptions {
   /** The action waits for no other program, so it can do without a timer, which is slow to load. */
   isBrief?: boolean;
+  /** How long one holder is waited for, unless `STEPWELL_LOCK_TIMEOUT` says. */
+  waitSeconds?: number;
 }
 
 /**
@@ -38,9 +40,9 @@ export interface LockOptions {
 export async function withLock<T>(
   folder: string,
   action: (confirmLock: () => void) => T | Promise<T>,
-  { isBrief = false }: LockOptions = {},
+  { isBrief = false, waitSeconds = DEFAULT_WAIT_SECONDS }: LockOptions = {},
 ): Promise<T> {
-  const contender = new Contender(folder);
+  const contender = new Contender(folder, secondsSet() ?? waitSeconds);
   if (!isBrief) contender.keepRenewing();
   try {
     await contender.acquire();
@@ -52,12 +54,14 @@ export async function withLock<T>(
 
 class Contender {
   readonly #folder: string;
+  readonly #waitSeconds: number;
   /** The entries that this contender has, or has tried to make. Its ticket is the last. */
   readonly #paths: string[] = [];
   #renewal: ReturnType<typeof setInterval> | undefined;
 
-  constructor(folder: string) {
+  constructor(folder: string, waitSeconds: number) {
     this.#folder = folder;
+    this.#waitSeconds = waitSeconds;
   }
 
   async acquire(): Promise<void> {
@@ -131,8 +135,8 @@ class Contender {
       const path = join(this.#folder, first.name);
       if (this.#isAbandoned(first)) {
         host.remove(path);
-      } else if (performance.now() - holder.since >= waitSeconds() * 1000) {
-        throw timeoutError(path, first);
+      } else if (performance.now() - holder.since >= this.#waitSeconds * 1000) {
+        throw timeoutError(path, first, this.#waitSeconds);
       } else {
         // Those far back look less often, and leave the processor to the holder.
         await pause(Math.min(2 * ahead.length, 50));
@@ -168,14 +172,14 @@ function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-function waitSeconds(): number {
+function secondsSet(): number | undefined {
   const seconds = Number.parseFloat(host.env("STEPWELL_LOCK_TIMEOUT") ?? "");
-  return seconds >= 0 ? seconds : DEFAULT_WAIT_SECONDS;
+  return seconds >= 0 ? seconds : undefined;
 }
 
-function timeoutError(path: string, holder: Entry): StepwellError {
+function timeoutError(path: string, holder: Entry, seconds: number): StepwellError {
   const message = `the project is locked: process ${holder.pid} did not finish its write ` +
-    `within ${waitSeconds()} s`;
+    `within ${seconds} s`;
   return new StepwellError("LOCK_TIMEOUT", message, {
     hint: "Nothing was written. Try again, or wait longer with STEPWELL_LOCK_TIMEOUT=<seconds>. " +
       `If that process hangs, end it; if it is gone for certain, delete ${nativePath(path)}.`,

@@ -22,6 +22,7 @@ import type { Snapshot } from "../../plan/merge/plan_merge.ts";
 import type { UnattendedMerge } from "../../plan/merge/unattended.ts";
 import { historyEntries, historyPath, readRecord } from "../journal/history.ts";
 import type { RecordFacts } from "../journal/journal.ts";
+import type { LockOptions } from "../journal/lock.ts";
 import { type Commit, transactHere } from "../journal/transaction.ts";
 import { readPlan } from "../plan/load.ts";
 import type { SharedPlan } from "../sharing.ts";
@@ -37,14 +38,18 @@ import { freeRef, type Patience, Remote } from "./remote.ts";
 import { type CopyState, type Problem, readState, STATE_FILE, type Version } from "./state.ts";
 
 const RENUMBERINGS_KEPT = 50;
+/** The holder may be taking its turn among many clones. */
+const WRITER_WAIT_SECONDS = 240;
 
 export function withLocalCopy<T>(
   plan: SharedPlan,
-  patience: Patience,
+  { waitSeconds = WRITER_WAIT_SECONDS, ...patience }: Patience & Pick<LockOptions, "waitSeconds">,
   action: (copy: LocalCopy) => Promise<T>,
 ): Promise<T> {
   host.makeFolder(plan.folder);
-  return transactHere(plan.folder, (commit) => action(new LocalCopy(plan, patience, commit)));
+  return transactHere(plan.folder, (commit) => action(new LocalCopy(plan, patience, commit)), {
+    waitSeconds,
+  });
 }
 
 export class LocalCopy {

@@ -1,7 +1,7 @@
 /** Brings a local copy up to date for a read. It never pushes. */
 import { StepwellError } from "../../base/error.ts";
 import { resolveCommit } from "../../git/run.ts";
-import { host } from "../../host/mod.ts";
+import { host, nativePath } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
@@ -10,25 +10,53 @@ import { BRANCH_FILE, branchFacts } from "./files.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { problemError } from "./problems.ts";
 import { PATIENTLY } from "./remote.ts";
-import { isFresh, readState } from "./state.ts";
+import { hasUnsent, isFresh, readState } from "./state.ts";
 
-/** `isGuess`: nothing but the name of a fetched branch says that this project's plan is on it. */
+interface Need {
+  maxAgeMs: number;
+  /** Nothing but the name of a fetched branch says that this project's plan is on it. */
+  isGuess: boolean;
+}
+
 export async function refresh(
   plan: SharedPlan,
-  { maxAgeMs, isGuess }: { maxAgeMs: number; isGuess: boolean },
+  { maxAgeMs, isGuess }: Need,
 ): Promise<void> {
-  const patience = readState(plan).head || isGuess
-    ? { timeoutMs: plan.timeoutSeconds * 500 }
+  const hasCopy = readState(plan).head !== undefined;
+  const seconds = plan.timeoutSeconds / 2;
+  const patience = hasCopy || isGuess
+    ? { timeoutMs: seconds * 1000, waitSeconds: hasCopy ? seconds : undefined }
     : PATIENTLY;
-  await withLocalCopy(plan, patience, async (copy) => {
-    if (isGuess && !await isOwnBranch(copy)) return writeLink(plan, { isShared: false });
-    if (!copy.state.head) await startFromClone(copy);
-    // Whoever held the lock before may have done it.
-    if (!isFresh(copy.state, maxAgeMs)) await pullIfPossible(copy);
-    const { head, hasLeft, problem } = copy.state;
-    if (!head) throw problemError(plan, problem!);
-    writeLink(plan, { isShared: !hasLeft });
-  });
+  try {
+    await withLocalCopy(plan, patience, (copy) => follow(copy, { maxAgeMs, isGuess }));
+  } catch (error) {
+    // A writer is busy with the remote, or this process may not write. The copy can still be read.
+    const { code = "" } = error as { code?: string };
+    if (!hasCopy || !["LOCK_TIMEOUT", "EACCES", "EPERM", "EROFS"].includes(code)) throw error;
+  }
+}
+
+async function follow(copy: LocalCopy, { maxAgeMs, isGuess }: Need): Promise<void> {
+  const { plan } = copy;
+  if (isGuess && !await isOwnBranch(copy)) return writeLink(plan, { isShared: false });
+  if (!copy.state.head) await startFromClone(copy);
+  // Whoever held the lock before may have done it.
+  if (!isFresh(copy.state, maxAgeMs)) await pullIfPossible(copy);
+  const { head, hasLeft, problem } = copy.state;
+  if (!head) throw problemError(plan, problem!);
+  writeLink(plan, { isShared: !hasLeft });
+  // From here on this clone reads the plan in its tree, so this is the last chance to say it.
+  if (hasLeft && !plan.isConfigured && hasUnsent(copy.state)) {
+    throw new StepwellError(
+      "LEFT_UNSENT",
+      "the plan moved back into the code without this clone's unsent changes",
+      {
+        hint: `They are kept in ${
+          nativePath(plan.folder)
+        }; copy over what you need. Then run this again.`,
+      },
+    );
+  }
 }
 
 /** Tells the clone's other branches, which may have no config, whether the plan is shared. */

@@ -1,10 +1,13 @@
 /** What a local copy knows of the remote. A read of a fresh copy needs no more than this. */
 import { join } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { LOCAL_FOLDER } from "../local_folder.ts";
 import type { SharedPlan } from "../sharing.ts";
 
 export const STATE_FILE = `${LOCAL_FOLDER}/shared.json`;
+/** Has the time of the latest news that a caller has heard. It is written without the lock. */
+const TOLD_FILE = `${LOCAL_FOLDER}/told`;
 
 /** A commit of the plan's branch, and the digest of its files. */
 export interface Version {
@@ -17,6 +20,12 @@ export interface Problem {
   kind: "unreachable" | "refused" | "rewritten" | "deleted" | "stuck";
   /** What git or the remote said. */
   message?: string;
+}
+
+export interface Renumbering {
+  from: string;
+  to: string;
+  at: number;
 }
 
 export interface CopyState {
@@ -34,7 +43,7 @@ export interface CopyState {
   /** Whether the plan has gone back to the code. */
   hasLeft?: boolean;
   /** The last provisional IDs that had to change. */
-  renumbered?: { from: string; to: string; at: number }[];
+  renumbered?: Renumbering[];
   /** When an edit was last set aside here, and what about. */
   clashed?: { subjects: string[]; at: number };
   /** By branch of the code: a commit of its old copy of the plan, when that was last taken in. */
@@ -53,6 +62,24 @@ export function readState({ folder }: SharedPlan): CopyState {
 export function isFresh({ head, askedAt = -Infinity }: CopyState, maxAgeMs: number): boolean {
   const age = Date.now() - askedAt;
   return head !== undefined && age >= 0 && age < maxAgeMs;
+}
+
+/** A merge may have happened in the background, or in a command that then failed. */
+export function untold<T extends { at: number }>(
+  { folder }: SharedPlan,
+  news: readonly T[] = [],
+): T[] {
+  const toldAt = news.length > 0 ? Number(readText(join(folder, TOLD_FILE)) ?? 0) : 0;
+  return news.filter(({ at }) => at > toldAt);
+}
+
+export function markTold({ folder }: SharedPlan, news: readonly { at: number }[]): void {
+  if (news.length > 0) {
+    replaceFile(
+      join(folder, TOLD_FILE),
+      String(Math.max(...news.map(({ at }) => at))),
+    );
+  }
 }
 
 export function hasUnsent({ base, head }: CopyState): boolean {

@@ -10,7 +10,7 @@ import { digestOf, isSharedFile, withChanges } from "./files.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { leftError, problemError } from "./problems.ts";
 import { Sender } from "./send.ts";
-import { hasUnsent, type Problem } from "./state.ts";
+import { hasUnsent, markTold, type Problem, type Renumbering, untold } from "./state.ts";
 
 export interface SharedFacts extends RecordFacts {
   /** Whether the write means nothing until the team has it, as a claim does. */
@@ -56,7 +56,6 @@ class SharedWrite {
   readonly #copy: LocalCopy;
   readonly #sender: Sender;
   readonly #offline: boolean;
-  readonly #startedAt = Date.now();
   #hasAsked = false;
 
   constructor(copy: LocalCopy, offline: boolean) {
@@ -89,8 +88,10 @@ class SharedWrite {
     const files = await copy.gather();
     if (shared.some(({ path, before }) => files.get(path) !== before)) throw new Overtaken();
     const author = facts.actor ? { name: facts.actor } : undefined;
+    // Two clones could otherwise make the very same commit, and both would take it for their own.
+    const message = `${facts.summary}\n\nWrite-Id: ${crypto.randomUUID()}`;
     const [commit, digest] = await Promise.all([
-      copy.makeCommits([{ message: facts.summary, author, files: shared }]),
+      copy.makeCommits([{ message, author, files: shared }]),
       digestOf(withChanges(files, shared)),
       this.#offline || copy.remote.connection(),
     ]);
@@ -126,9 +127,10 @@ class SharedWrite {
     return { entry, isUnsent: hasUnsent(this.#copy.state) };
   }
 
-  /** The caller meant the item that had this ID when the command began. */
+  /** A caller who has not heard of a new ID means the item that had the old one. */
   #refuseRenumbered(changes: readonly FileChange[], summary: string): void {
-    const moves = this.#copy.state.renumbered?.filter(({ at }) => at >= this.#startedAt) ?? [];
+    const { plan, state } = this.#copy;
+    const moves = untold(plan, state.renumbered);
     const lines = (text = "") => text.split("\n");
     const written = moves.length === 0 ? [] : changes.flatMap(({ before, after }) => {
       const old = new Set(lines(before));
@@ -136,7 +138,9 @@ class SharedWrite {
     });
     const named = new Set([summary, ...written].join("\n").match(/\b[A-Z]\d+\b/g));
     const move = moves.find(({ from }) => named.has(from));
-    if (move) throw renumberedError(move);
+    if (!move) return;
+    markTold(plan, moves);
+    throw renumberedError(move, moves);
   }
 
   #refusal(problem: Problem): StepwellError {
@@ -148,8 +152,9 @@ class SharedWrite {
   }
 }
 
-function renumberedError({ from, to }: { from: string; to: string }): StepwellError {
-  return new StepwellError("RENUMBERED", `your provisional ${from} is now ${to}`, {
+function renumberedError({ from, to }: Renumbering, all: readonly Renumbering[]): StepwellError {
+  const moves = all.map(({ from, to }) => `${from} is now ${to}`).join(", ");
+  return new StepwellError("RENUMBERED", `your provisional ${moves}`, {
     hint: `Nothing else was written. Run the command again with ${to}, or with ${from} if you ` +
       "mean the item that someone else added.",
     data: { from, to },
