@@ -61,7 +61,7 @@ export async function bundle(folder: string): Promise<string> {
     resolve: { mainFields: ["module", "main"] },
     moduleTypes: { ".md": "text" },
     preserveEntrySignatures: "allow-extension",
-    plugins: [withoutSdkDefaults, yamlAsModule, lateImports],
+    plugins: [withoutSdkDefaults, withoutUnusedSchemas, yamlAsModule, lateImports],
     // A late import that shares a chunk with its caller still serves the unbundled sources.
     checks: { ineffectiveDynamicImport: false },
   });
@@ -106,6 +106,26 @@ const yamlAsModule: Plugin = {
     async handler(_, importer) {
       const manifest = await this.resolve("yaml/package.json", importer);
       return join(manifest!.id, "../browser/index.js");
+    },
+  },
+};
+
+/** The SDK builds all of its schemas as it loads. Marked as pure, the unused ones are dropped. */
+const withoutUnusedSchemas: Plugin = {
+  name: "without-unused-schemas",
+  transform: {
+    filter: { id: /@modelcontextprotocol[\\/](?:core|server)[\\/]dist[\\/]/ },
+    handler(code, id) {
+      const values = parseSync(id, code).program.body
+        .flatMap((node) => node.type === "VariableDeclaration" ? node.declarations : [])
+        .flatMap(({ id, init }) => init && "name" in id && id.name.endsWith("Schema") ? init : []);
+      return values.reduceRight(
+        (text, { start, end }) =>
+          `${text.slice(0, start)}/* @__PURE__ */ (() => (${text.slice(start, end)}))()${
+            text.slice(end)
+          }`,
+        code,
+      );
     },
   },
 };

@@ -12,6 +12,7 @@ import { SKILL_FILES } from "../../src/operations/setup/skills.ts";
 import { Checks } from "../ci/checks.ts";
 import { connect } from "../support/mcp_client.ts";
 import { run, scratchFolder } from "../support/programs.ts";
+import { smokeInGit } from "./smoke_in_git.ts";
 
 export interface Installed {
   /** Starts the name of each check. */
@@ -54,6 +55,7 @@ export async function smoke(checks: Checks, { label, command, env }: Installed):
       assert.match(await stepwell("status"), /1 open/);
     },
     "MCP session": () => tryMcp([...command, "mcp"], place),
+    "MCP session, revision 2026-07-28": () => tryMcp([...command, "mcp"], place, "2026-07-28"),
     "web page": () => tryWeb(command, place),
     async "flow verb"() {
       await stepwell("flow", "init", "--agents", "2");
@@ -71,17 +73,29 @@ export async function smoke(checks: Checks, { label, command, env }: Installed):
         assert.equal(read(`.claude/skills/${path}`), text.replaceAll("\r\n", "\n"));
       }
     },
+    async doctor() {
+      assert.match(await stepwell("doctor"), /claude +the server starts/);
+    },
     // It loads every command, so a part that is missing from the package shows here.
     async completions() {
       assert.match(await stepwell("completions", "bash"), /'stepwell pipeline run'/);
     },
   };
   for (const [name, step] of Object.entries(steps)) await checks.run(`${label}: ${name}`, step);
+  await smokeInGit(checks, { label, command, env: place.env });
 }
 
 /** Lists the tools, writes and reads, in a project that has a plan. */
-export async function tryMcp(command: readonly string[], { cwd, env }: Place): Promise<void> {
-  await using mcp = await connect(command, { cwd, env: { ...Deno.env.toObject(), ...env } });
+export async function tryMcp(
+  command: readonly string[],
+  { cwd, env }: Place,
+  revision?: string,
+): Promise<void> {
+  await using mcp = await connect(command, {
+    cwd,
+    env: { ...Deno.env.toObject(), ...env },
+    revision,
+  });
   assert.equal(mcp.client.getServerVersion()?.version, VERSION);
   assert.ok((await mcp.client.listTools()).tools.some(({ name }) => name === "docs_status"));
   const item = { title: "Added over MCP", priority: "low", dryRun: false };

@@ -1,15 +1,10 @@
 /** Starts an agent that outlives this process. */
+import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import process from "node:process";
-import { namelessFile } from "./process_trees.ts";
-import { once } from "node:events";
-import type { spawn as nodeSpawn } from "node:child_process";
-import crossSpawn from "cross-spawn";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
-
-/** It differs from Node's only on Windows, where it escapes the arguments of a batch file. */
-export const spawnProgram: typeof nodeSpawn = crossSpawn;
+import { namelessFile, spawnProgram } from "./process_trees.ts";
 
 /** The file that a name stands for: a path from `cwd`, or else a program on the PATH. */
 export function findProgram(name: string, cwd: string): string | undefined {

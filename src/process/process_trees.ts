@@ -29,6 +29,14 @@ const IS_LINUX = process.platform === "linux";
 const IS_DENO = "Deno" in globalThis;
 const SETSID = "/usr/bin/setsid";
 
+/**
+ * On Windows `npm` and its like are `.cmd` scripts, which only cmd.exe can start. cross-spawn finds
+ * them and escapes their arguments for it.
+ */
+export const spawnProgram: typeof spawn = host.isWindows
+  ? (await import("cross-spawn")).default
+  : spawn;
+
 type Command = string | readonly string[];
 
 interface Place {
@@ -38,8 +46,6 @@ interface Place {
   scratch: string;
   /** Added to the environment of this process. */
   env?: Record<string, string | undefined>;
-  /** Starts an argv, where Node's own way will not do. */
-  spawnProgram?: typeof spawn;
 }
 
 export class ProcessTrees {
@@ -116,7 +122,7 @@ export class ProcessTrees {
     }
     const argv = isShell ? ["/bin/sh", "-c", command] : command;
     if (isShell && this.usesSetsid) return spawn(SETSID, argv, options);
-    return (this.place.spawnProgram ?? spawn)(argv[0]!, argv.slice(1), {
+    return spawnProgram(argv[0]!, argv.slice(1), {
       ...options,
       detached: !host.isWindows,
       windowsHide: true,

@@ -2,7 +2,6 @@
 import { Worktree } from "../../git/worktree.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { spawnProgram } from "../../process/launch.ts";
 import { ProcessTrees } from "../../process/process_trees.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../../process/run_process.ts";
 import type { Caller } from "../../project/caller.ts";
@@ -91,7 +90,6 @@ export class Task {
     const trees = new ProcessTrees({
       cwd: this.root,
       scratch: this.run.folder.path,
-      spawnProgram,
       env: {
         // Some programs go by this rather than ask the system.
         PWD: this.root,
