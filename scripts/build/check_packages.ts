@@ -24,6 +24,7 @@ const LIBRARY_USER = `import * as stepwell from "stepwell";
 const error: stepwell.StepwellError = new stepwell.StepwellError("CODE", "why", { hint: "next" });
 // @ts-expect-error: a code is text, unless the types have decayed to any
 export const code: number = error.code;
+export const fields: Partial<stepwell.ItemView> = { assignee: "Ada", tags: ["seeds"], status: "todo" };
 `;
 
 const checks = new Checks();
@@ -108,6 +109,13 @@ async function tryNpm(label: string, specifier: string): Promise<void> {
     "dist/serve.js",
     () => tryMcp([join(nodeOnly.PATH, "node"), join(installed, "dist/serve.js")], place),
   );
+  await check("the entry that setup writes starts, as doctor finds", async () => {
+    await run([bin("stepwell"), "setup", "claude", "--apply"], place);
+    assert.match(
+      (await run([bin("stepwell"), "doctor"], place)).stdout,
+      /claude +the server starts/,
+    );
+  });
   await check("stepwell-flow", async () => {
     await run([bin("stepwell-flow"), "init"], place);
     assert.match((await run([bin("stepwell-flow"), "status"], place)).stdout, /PLANNING/);

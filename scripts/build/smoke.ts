@@ -73,9 +73,6 @@ export async function smoke(checks: Checks, { label, command, env }: Installed):
         assert.equal(read(`.claude/skills/${path}`), text.replaceAll("\r\n", "\n"));
       }
     },
-    async doctor() {
-      assert.match(await stepwell("doctor"), /claude +the server starts/);
-    },
     // It loads every command, so a part that is missing from the package shows here.
     async completions() {
       assert.match(await stepwell("completions", "bash"), /'stepwell pipeline run'/);

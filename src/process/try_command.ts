@@ -29,7 +29,7 @@ export async function tryCommand(
     ? startError.includes("ENOENT") ? `${command[0]} was not found` : startError
     : stopped
     ? `${command[0]} did not finish within ${PATIENCE_SECONDS} seconds`
-    : lines.find((line) => /^\w*error\b/i.test(line)) ?? lines[0] ??
+    : lines.find((line) => /^(?:npm )?\w*error\b(?! code)/i.test(line)) ?? lines[0] ??
       `${command[0]} ended with ${exitCode ?? result.signal}`;
   return { stdout, exitCode, failure: failure.replace(/^error: /i, "").slice(0, 300) };
 }

@@ -30,15 +30,23 @@ export interface FieldInput {
   placeholder: string;
 }
 
-const ONE = { holds: "one", merge: "conflict", empty: "" } as const;
-const LIST = { holds: "list", merge: "conflict", empty: [] } as const;
-const REMARK = { ...ONE, type: "text", merge: "keepBoth", isProse: true } as const;
+// The published types lose whatever is spread, so each row states its own `type` and `holds`.
+const ONE = { merge: "conflict", empty: "" } as const;
+const LIST = { merge: "conflict", empty: [] } as const;
+const REMARK = { ...ONE, merge: "keepBoth", isProse: true } as const;
 
 /** New fields enter an item in this order. */
 export const ITEM_FIELDS = {
-  location: { ...ONE, labels: { en: "Location", de: "Ort" }, type: "text", isProse: true },
+  location: {
+    ...ONE,
+    holds: "one",
+    labels: { en: "Location", de: "Ort" },
+    type: "text",
+    isProse: true,
+  },
   status: {
     ...ONE,
+    holds: "one",
     labels: { en: "Status", de: "Status" },
     type: "status",
     empty: "todo",
@@ -46,14 +54,16 @@ export const ITEM_FIELDS = {
   },
   assignee: {
     ...ONE,
+    holds: "one",
     labels: { en: "Assignee", de: "Zuständig" },
     type: "text",
     input: { noun: "assignee", description: "Who works on it", placeholder: "NAME" },
     column: "assignee",
   },
-  claimed: { ...ONE, labels: { en: "Claimed", de: "Übernommen" }, type: "text" },
+  claimed: { ...ONE, holds: "one", labels: { en: "Claimed", de: "Übernommen" }, type: "text" },
   due: {
     ...ONE,
+    holds: "one",
     labels: { en: "Due", de: "Fällig" },
     type: "date",
     input: { noun: "due date", description: "YYYY-MM-DD, friday or +3d", placeholder: "DATE" },
@@ -61,6 +71,7 @@ export const ITEM_FIELDS = {
   },
   tags: {
     ...LIST,
+    holds: "list",
     labels: { en: "Tags", de: "Tags" },
     type: "text",
     input: { noun: "tag", description: "Tag names", placeholder: "TAGS" },
@@ -68,6 +79,7 @@ export const ITEM_FIELDS = {
   },
   dependsOn: {
     ...LIST,
+    holds: "list",
     labels: { en: "Depends on", de: "Hängt ab von" },
     type: "id",
     input: { noun: "dependency", description: "IDs it waits for", placeholder: "IDS" },
@@ -75,6 +87,7 @@ export const ITEM_FIELDS = {
   },
   parent: {
     ...ONE,
+    holds: "one",
     labels: { en: "Parent", de: "Übergeordnet" },
     type: "id",
     input: { noun: "parent", description: "ID it is part of", placeholder: "ID" },
@@ -82,6 +95,7 @@ export const ITEM_FIELDS = {
   },
   check: {
     ...LIST,
+    holds: "list",
     labels: { en: "Check", de: "Prüfung" },
     type: "text",
     input: {
@@ -92,11 +106,13 @@ export const ITEM_FIELDS = {
   },
   droppedCheck: {
     ...LIST,
+    holds: "list",
     labels: { en: "Dropped check", de: "Entfallene Prüfung" },
     type: "text",
   },
   defer: {
     ...ONE,
+    holds: "one",
     labels: { en: "Deferred until", de: "Zurückgestellt bis" },
     type: "date",
     input: { noun: "deferral date", description: "Not ready before this day", placeholder: "DATE" },
@@ -104,27 +120,35 @@ export const ITEM_FIELDS = {
   },
   landing: {
     ...ONE,
+    holds: "one",
     labels: { en: "Waits to land", de: "Wartet auf Merge" },
     type: "text",
     isProse: true,
   },
-  formerly: { ...ONE, labels: { en: "Formerly", de: "Früher" }, type: "text" },
+  formerly: { ...ONE, holds: "one", labels: { en: "Formerly", de: "Früher" }, type: "text" },
   source: {
     ...ONE,
+    holds: "one",
     labels: { en: "Imported from", de: "Importiert aus" },
     type: "text",
     column: "imported_from",
   },
   archivedFrom: {
     ...ONE,
+    holds: "one",
     labels: { en: "Archived from", de: "Archiviert aus" },
     type: "text",
     isProse: true,
   },
-  note: { ...REMARK, labels: { en: "Note", de: "Notiz" }, holds: "repeats" },
-  finished: { ...REMARK, labels: { en: "Finished", de: "Abgeschlossen" } },
-  done: { ...REMARK, labels: { en: "Done", de: "Erledigt" } },
-  removed: { ...REMARK, labels: { en: "Removed", de: "Entfernt" } },
+  note: { ...REMARK, type: "text", holds: "repeats", labels: { en: "Note", de: "Notiz" } },
+  finished: {
+    ...REMARK,
+    type: "text",
+    holds: "one",
+    labels: { en: "Finished", de: "Abgeschlossen" },
+  },
+  done: { ...REMARK, type: "text", holds: "one", labels: { en: "Done", de: "Erledigt" } },
+  removed: { ...REMARK, type: "text", holds: "one", labels: { en: "Removed", de: "Entfernt" } },
 } as const satisfies Record<string, FieldRow>;
 
 type Rows = typeof ITEM_FIELDS;
