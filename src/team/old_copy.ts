@@ -13,6 +13,7 @@ import {
   readPlanFiles,
 } from "../store/shared/files.ts";
 import type { LocalCopy } from "../store/shared/local_copy.ts";
+import { newsOf } from "../store/shared/pull.ts";
 import { readState } from "../store/shared/state.ts";
 import type { SharedPlan } from "../store/sharing.ts";
 import { forgetVerdict } from "./old_copy_verdict.ts";
@@ -61,7 +62,7 @@ export async function takeIn(codeRoot: string, edits: OldEdits, copy: LocalCopy)
     ? await copy.makeCommits([{ message, files }])
     : copy.state.head!.commit;
   await copy.moveTo(commit, [theirs, merge.files], {
-    ...copy.newsOf(merge),
+    ...newsOf(copy, merge),
     taken: { ...copy.state.taken, [key]: taken },
   });
   forgetVerdict(codeRoot, copy.plan);

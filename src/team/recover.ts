@@ -2,6 +2,7 @@
 import { listCommits } from "../git/bare_commits.ts";
 import type { LocalCopy } from "../store/shared/local_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
+import { rebase, resetTo } from "../store/shared/pull.ts";
 
 /** `merge`: the branch gets what only this copy has. `remote`: this copy becomes the branch. */
 export type Recovery = "merge" | "remote";
@@ -14,11 +15,11 @@ export async function recover(copy: LocalCopy, way: Recovery): Promise<string | 
   const { tip } = fetched;
   if (way === "remote") {
     if (!tip) throw problemError(plan, { kind: "deleted" });
-    return await copy.resetTo(tip);
+    return await resetTo(copy, tip);
   }
   await copy.gather();
   const head = copy.state.head!.commit;
-  if (tip) await copy.rebase(tip, await lastCommonState(plan.repository.top, { head, tip }));
+  if (tip) await rebase(copy, tip, await lastCommonState(plan.repository.top, { head, tip }));
   // Without a base, the next push makes the branch.
   else copy.save({ base: undefined });
   return undefined;

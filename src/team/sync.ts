@@ -4,6 +4,7 @@ import { host } from "../host/mod.ts";
 import type { Caller } from "../project/caller.ts";
 import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
+import { pull } from "../store/shared/pull.ts";
 import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
 import type { SharedPlan } from "../store/sharing.ts";
@@ -43,7 +44,7 @@ export async function syncPlan(
     const applies = request.dryRun === false;
     const replaced = applies && request.recover ? await recover(copy, request.recover) : undefined;
     const isMissing = request.recover && copy.state.base === undefined;
-    const problem = isMissing ? undefined : await copy.pull();
+    const problem = isMissing ? undefined : await pull(copy);
     const isRecoverable = request.recover &&
       (problem?.kind === "deleted" || problem?.kind === "rewritten");
     if (problem && !isRecoverable) throw problemError(plan, problem);

@@ -79,6 +79,10 @@ teamTest("a push that is cut, or whose reply is lost, is made exactly once", asy
     ben.link = link;
     const { id, unsent } = await ben.add(`(${link})`);
     assert.equal(unsent, link.endsWith("offline") || undefined, link);
+    // The first push might yet arrive, so no other commit may stand in for it.
+    if (link === "cut") {
+      assert.ok(ben.wire.read("attempt").includes(await team.remote.git("rev-parse", BRANCH)));
+    }
     if (link.startsWith("lost")) await ada.apply("update", { id, tags: ["seen"] });
     await team.settle([ben]);
     assert.equal(occurrences(await team.file(), `(${link})`), 1);

@@ -30,7 +30,7 @@ const HOOK = `#!/bin/sh
 folder=$(dirname "$0")
 case "$(cat "$folder/link"):$(basename "$0"):$1" in
   cut*:pre-receive:* | lost*:reference-transaction:committed)
-    sed -i.old 's/^[a-z]*-*//' "$folder/link"; kill -9 $PPID ;;
+    cat > "$folder/attempt"; sed -i.old 's/^[a-z]*-*//' "$folder/link"; kill -9 $PPID ;;
 esac
 `;
 

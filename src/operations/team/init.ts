@@ -1,4 +1,4 @@
-import { sharePlan } from "../../team/move.ts";
+import { sharePlan } from "../../team/share.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";

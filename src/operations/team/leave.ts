@@ -1,4 +1,4 @@
-import { leavePlan } from "../../team/move.ts";
+import { leavePlan } from "../../team/leave.ts";
 import { defineOperation } from "../operation.ts";
 import { writeParams } from "../plan_params.ts";
 import { movedFiles, type MoveResult, moveResult, requireShared } from "./common.ts";

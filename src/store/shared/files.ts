@@ -1,10 +1,9 @@
 /** The files of a shared plan: on its branch, and in a folder. */
-import { isMergedFile } from "../../git/snapshots.ts";
 import { host, sha256 } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { EXTRA_FILES } from "../../plan/format/paths.ts";
+import { EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
 import { planPaths } from "../plan/load.ts";
 
@@ -30,8 +29,8 @@ export function isConflictFile(path: string): boolean {
 }
 
 export function isSharedFile(path: string): boolean {
-  return (isMergedFile(path) && !/[\\\p{Cc}]/u.test(path)) || path === BRANCH_FILE ||
-    isConflictFile(path);
+  if (/[\\\p{Cc}]/u.test(path)) return false;
+  return isPlanFile(path) || [...EXTRA_FILES, BRANCH_FILE].includes(path) || isConflictFile(path);
 }
 
 /** The plan with its tags and views, as a folder of the code may have it. */

@@ -1,15 +1,10 @@
 /** A clone's copy of the shared plan, while its lock is held. */
-import { StepwellError } from "../../base/error.ts";
 import {
-  commonCommit,
   currentUser,
-  isAncestor,
-  listCommits,
   makeCommits,
   type NewCommit,
   type Person,
   readTree,
-  setRef,
 } from "../../git/bare_commits.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
@@ -17,27 +12,18 @@ import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import { refuseConflicts } from "../../plan/edit/revision.ts";
-import { BACKLOG, PLAN_FILES } from "../../plan/format/paths.ts";
+import { PLAN_FILES } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
-import type { UnattendedMerge } from "../../plan/merge/unattended.ts";
 import { historyEntries, historyPath, readRecord } from "../journal/history.ts";
 import type { RecordFacts } from "../journal/journal.ts";
 import type { LockOptions } from "../journal/lock.ts";
 import { type Commit, transactHere } from "../journal/transaction.ts";
 import { readPlan } from "../plan/load.ts";
 import type { SharedPlan } from "../sharing.ts";
-import {
-  BRANCH_FILE,
-  branchFacts,
-  changesBetween,
-  digestOf,
-  isSharedFile,
-  readCopy,
-} from "./files.ts";
+import { BRANCH_FILE, changesBetween, digestOf, isSharedFile, readCopy } from "./files.ts";
 import { freeRef, type Patience, Remote } from "./remote.ts";
-import { type CopyState, type Problem, readState, STATE_FILE, type Version } from "./state.ts";
+import { type CopyState, readState, STATE_FILE, type Version } from "./state.ts";
 
-const RENUMBERINGS_KEPT = 50;
 /** The holder may be taking its turn among many clones. */
 const WRITER_WAIT_SECONDS = 240;
 
@@ -56,7 +42,7 @@ export class LocalCopy {
   readonly plan: SharedPlan;
   readonly remote: Remote;
   state: CopyState;
-  readonly #top: string;
+  readonly top: string;
   readonly #commit: Commit;
   #user: Promise<Person> | undefined;
 
@@ -64,7 +50,7 @@ export class LocalCopy {
     this.plan = plan;
     this.remote = new Remote(plan, patience);
     this.state = readState(plan);
-    this.#top = plan.repository.top;
+    this.top = plan.repository.top;
     this.#commit = commit;
     this.#settleWriting();
   }
@@ -74,8 +60,14 @@ export class LocalCopy {
     replaceFile(join(this.plan.folder, STATE_FILE), JSON.stringify(this.state), { flush: true });
   }
 
+  /** Asks git for the user and the remote now, so that it answers while a write is being planned. */
+  warmUp(): void {
+    // Whoever needs an answer hears of its failure.
+    Promise.allSettled([this.#user ??= currentUser(this.top), this.remote.connection()]);
+  }
+
   filesAt(commit: string): Promise<Map<string, string>> {
-    return readTree(this.#top, commit, isSharedFile);
+    return readTree(this.top, commit, isSharedFile);
   }
 
   /** Makes commits, by default on the head, and moves nothing. */
@@ -83,15 +75,15 @@ export class LocalCopy {
     commits: readonly NewCommit[],
     parent: string | undefined = this.state.head?.commit,
   ): Promise<string> {
-    const user = await (this.#user ??= currentUser(this.#top));
-    return await makeCommits(this.#top, commits, { parent, user, ref: freeRef(this.plan, "head") });
+    const user = await (this.#user ??= currentUser(this.top));
+    return await makeCommits(this.top, commits, { parent, user, ref: freeRef(this.plan, "head") });
   }
 
   /** Stores files as a commit without a parent, under a ref of this name. */
   async keep(name: string, files: Snapshot, message = name): Promise<string> {
-    const user = await (this.#user ??= currentUser(this.#top));
+    const user = await (this.#user ??= currentUser(this.top));
     const ref = freeRef(this.plan, name.replace(/\W/g, "-"));
-    return await makeCommits(this.#top, [{ message, files: changesBetween(new Map(), files) }], {
+    return await makeCommits(this.top, [{ message, files: changesBetween(new Map(), files) }], {
       parent: undefined,
       user,
       ref,
@@ -127,53 +119,6 @@ export class LocalCopy {
     return files;
   }
 
-  /** Fetches, and puts what is unsent on top of the remote's tip. Gives what prevents that. */
-  async pull(known?: { tip: string | undefined }): Promise<Problem | undefined> {
-    const fetched = known ?? await this.remote.fetch();
-    const problem = "kind" in fetched ? fetched : await this.#follow(fetched.tip);
-    const now = Date.now();
-    this.save({ askedAt: now, problem, ...!problem && { fetchedAt: now } });
-    return problem;
-  }
-
-  /** Makes the files those of `tip`, with the changes that the head has made since `fork`. */
-  async rebase(tip: string, fork: string | undefined): Promise<void> {
-    const ours = await this.gather();
-    const head = this.state.head?.commit;
-    const { theirs, hasLeft } = await this.#planAt(tip);
-    if (!head || fork === head) {
-      return await this.moveTo(tip, [ours, theirs], { base: tip, hasLeft });
-    }
-    if (fork === tip) return this.save({ base: tip });
-
-    const { replay } = await import("./replay.ts");
-    const base = fork ? await this.filesAt(fork) : new Map();
-    const unsent = await listCommits(this.#top, head, ...fork ? [`^${fork}`] : []);
-    const merge = await replay(this.#top, unsent, { base, ours, theirs });
-    const commit = merge.commits.length > 0 ? await this.makeCommits(merge.commits, tip) : tip;
-    await this.moveTo(commit, [ours, merge.files], { base: tip, hasLeft, ...this.newsOf(merge) });
-  }
-
-  /** Makes the files those of `tip`, whatever they were. Gives a commit that keeps the old ones. */
-  async resetTo(tip: string): Promise<string> {
-    const ours = readCopy(this.plan.folder);
-    const { theirs, hasLeft } = await this.#planAt(tip);
-    const kept = await this.keep(`replaced-${Date.now()}`, ours);
-    await this.moveTo(tip, [ours, theirs], { base: tip, hasLeft });
-    return kept;
-  }
-
-  /** What the user must hear of a merge. */
-  newsOf({ renames, clashes }: UnattendedMerge): Partial<CopyState> {
-    const at = Date.now();
-    const renumbered = Array.from(renames, ([from, to]) => ({ from, to, at }));
-    const subjects = [...new Set(clashes.map(({ subject }) => subject))];
-    return {
-      renumbered: [...this.state.renumbered ?? [], ...renumbered].slice(-RENUMBERINGS_KEPT),
-      ...subjects.length > 0 && { clashed: { subjects, at } },
-    };
-  }
-
   /** Changes the files and the head as one. It is no write of this clone's, so `undo` skips it. */
   async moveTo(
     commit: string,
@@ -189,19 +134,14 @@ export class LocalCopy {
     changes: readonly FileChange[],
     facts: RecordFacts,
     version?: Version,
+    news: Partial<CopyState> = {},
   ): number | undefined {
     if (!version) return this.#commit(changes, facts);
     const entry = (historyEntries(this.plan.folder).at(-1) ?? 0) + 1;
     this.save({ writing: { ...version, entry, summary: facts.summary } });
     this.#commit(changes, facts);
-    this.#settleWriting();
+    this.save({ ...news, head: version, writing: undefined });
     return entry;
-  }
-
-  async #planAt(tip: string): Promise<{ theirs: Snapshot; hasLeft: boolean | undefined }> {
-    const theirs = await this.filesAt(tip);
-    if (!theirs.has(BACKLOG) || !theirs.has(BRANCH_FILE)) throw noPlanOn(this.plan);
-    return { theirs, hasLeft: branchFacts(theirs.get(BRANCH_FILE))?.hasLeft };
   }
 
   #settleWriting(): void {
@@ -209,20 +149,6 @@ export class LocalCopy {
     const { entry, summary, ...version } = this.state.writing;
     const isWritten = readRecord(historyPath(this.plan.folder, entry))?.summary === summary;
     this.save({ writing: undefined, ...isWritten && { head: version } });
-  }
-
-  async #follow(tip: string | undefined): Promise<Problem | undefined> {
-    const { base, head } = this.state;
-    if (tip !== undefined && tip === base) return undefined;
-    if (tip === undefined || (base && !await isAncestor(this.#top, base, tip))) {
-      // No other ref may be left that keeps this copy's history.
-      if (head) await setRef(this.#top, freeRef(this.plan, "head"), head.commit);
-      return { kind: tip ? "rewritten" : "deleted" };
-    }
-    // A push whose reply was lost is part of the tip, and so is not replayed.
-    const isInStep = !head || head.commit === base;
-    await this.rebase(tip, isInStep ? base : await commonCommit(this.#top, head.commit, tip));
-    return undefined;
   }
 
   #replace(changes: readonly FileChange[], news: Partial<CopyState>): void {
@@ -233,11 +159,4 @@ export class LocalCopy {
     this.#commit([...changes, ofState], { summary: "follow the remote", transient: true });
     this.state = state;
   }
-}
-
-function noPlanOn({ branch }: SharedPlan): StepwellError {
-  return new StepwellError("NO_PLAN_ON_BRANCH", `the branch ${branch} holds no shared plan`, {
-    hint: `Nothing was overwritten. Restore ${BACKLOG} and ${BRANCH_FILE} on that branch, or ` +
-      "correct the branch's name in .stepwell/config.json.",
-  });
 }

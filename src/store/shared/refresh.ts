@@ -9,6 +9,7 @@ import { linkPath, type SharedPlan } from "../sharing.ts";
 import { BRANCH_FILE, branchFacts } from "./files.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { problemError } from "./problems.ts";
+import { pull, rebase } from "./pull.ts";
 import { PATIENTLY } from "./remote.ts";
 import { hasUnsent, isFresh, readState } from "./state.ts";
 
@@ -82,15 +83,15 @@ async function isOwnBranch(copy: LocalCopy): Promise<boolean> {
 
 /** With nothing to lose yet, the remote's word counts. Without it, what `git clone` brought does. */
 async function startFromClone(copy: LocalCopy): Promise<void> {
-  const tip = await copy.pull() && await clonedTip(copy.plan);
-  if (tip) await copy.rebase(tip, undefined);
+  const tip = await pull(copy) && await clonedTip(copy.plan);
+  if (tip) await rebase(copy, tip, undefined);
 }
 
 /** A hand edit that cannot be merged must not keep `validate` from showing it. */
 async function pullIfPossible(copy: LocalCopy): Promise<void> {
   if (!copy.state.head) return;
   try {
-    await copy.pull();
+    await pull(copy);
   } catch (error) {
     if (!(error instanceof StepwellError)) throw error;
     copy.save({ askedAt: Date.now(), problem: { kind: "stuck", message: error.message } });

@@ -2,8 +2,9 @@
 import { StepwellError } from "../../base/error.ts";
 import { isAncestor } from "../../git/bare_commits.ts";
 import type { LocalCopy } from "./local_copy.ts";
-import { leftError, problemError } from "./problems.ts";
-import { hasUnsent, type Problem } from "./state.ts";
+import { leftError } from "./problems.ts";
+import { pull } from "./pull.ts";
+import { arrivalOf, hasUnsent, type Problem } from "./state.ts";
 
 const GIVE_UP_MS = 180_000;
 /** How often a push may fail although the branch stands still and can be fetched. */
@@ -24,7 +25,7 @@ export class Sender {
   }
 
   /**
-   * Pushes a commit that descends from the base. After `again`, the caller pulls and tries anew.
+   * Pushes a commit that descends from the base. After `again`, the copy has moved on, and the caller tries anew.
    * After a problem that is `unreachable`, the push may or may not have arrived.
    */
   async push(commit: string): Promise<"pushed" | "again" | Problem> {
@@ -45,10 +46,10 @@ export class Sender {
     const { tip } = fetched;
     const mayHaveArrived = tip && tip !== base;
     if (mayHaveArrived && await isAncestor(copy.plan.repository.top, commit, tip)) return "pushed";
-    if (tip === base && ++this.#failures >= FAILURES_ALLOWED) {
-      return this.#note({ kind: failure === "overtaken" ? "refused" : "unreachable", message });
-    }
-    return await copy.pull(fetched) ?? "again";
+    if (tip !== base) return await pull(copy, fetched) ?? "again";
+    // The push may still be on its way. Only the same commit cannot arrive twice.
+    if (++this.#failures < FAILURES_ALLOWED) return await this.push(commit);
+    return this.#note({ kind: failure === "overtaken" ? "refused" : "unreachable", message });
   }
 
   /** Pushes what is unsent. Gives what prevents that. */
@@ -58,15 +59,10 @@ export class Sender {
     while (hasUnsent(copy.state)) {
       const { commit } = copy.state.head!;
       const outcome = await this.push(commit);
-      if (outcome === "pushed") this.arrived(commit);
+      if (outcome === "pushed") copy.save(arrivalOf(commit));
       else if (outcome !== "again") return outcome;
     }
     return undefined;
-  }
-
-  arrived(commit: string): void {
-    const now = Date.now();
-    this.#copy.save({ base: commit, askedAt: now, fetchedAt: now, problem: undefined });
   }
 
   #note(problem: Problem): Problem {
@@ -85,10 +81,4 @@ export class Sender {
     const widest = Math.min(2 ** this.#losses++ - 1, WIDEST_PAUSE) * 2 * this.#quickestMs;
     if (widest > 0) await new Promise((resolve) => setTimeout(resolve, Math.random() * widest));
   }
-}
-
-/** Fetches and pushes, or fails with the reason. */
-export async function exchange(copy: LocalCopy): Promise<void> {
-  const problem = await copy.pull() ?? await new Sender(copy).sendAll();
-  if (problem) throw problemError(copy.plan, problem);
 }

@@ -82,6 +82,12 @@ export function markTold({ folder }: SharedPlan, news: readonly { at: number }[]
   }
 }
 
+/** What is known once the remote has taken this commit. */
+export function arrivalOf(commit: string): Partial<CopyState> {
+  const now = Date.now();
+  return { base: commit, askedAt: now, fetchedAt: now, problem: undefined };
+}
+
 export function hasUnsent({ base, head }: CopyState): boolean {
   return head?.commit !== base;
 }

@@ -9,8 +9,9 @@ import type { SharedPlan } from "../sharing.ts";
 import { digestOf, isSharedFile, withChanges } from "./files.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { leftError, problemError } from "./problems.ts";
+import { pull } from "./pull.ts";
 import { Sender } from "./send.ts";
-import { hasUnsent, markTold, type Problem, type Renumbering, untold } from "./state.ts";
+import { arrivalOf, hasUnsent, markTold, type Problem, type Renumbering, untold } from "./state.ts";
 
 export interface SharedFacts extends RecordFacts {
   /** Whether the write means nothing until the team has it, as a claim does. */
@@ -39,6 +40,7 @@ export function transactShared<T>(
 ): Promise<T> {
   const patience = { timeoutMs: plan.timeoutSeconds * 1000, mayAsk: true };
   return withLocalCopy(plan, patience, async (copy) => {
+    copy.warmUp();
     const write = new SharedWrite(copy, offline);
     while (true) {
       try {
@@ -69,7 +71,7 @@ class SharedWrite {
     if (this.#hasAsked || this.#offline) return false;
     this.#hasAsked = true;
     const { base } = this.#copy.state;
-    await this.#copy.pull();
+    await pull(this.#copy);
     return this.#copy.state.base !== base;
   }
 
@@ -93,7 +95,6 @@ class SharedWrite {
     const [commit, digest] = await Promise.all([
       copy.makeCommits([{ message, author, files: shared }]),
       digestOf(withChanges(files, shared)),
-      this.#offline || copy.remote.connection(),
     ]);
     this.#hasAsked = true;
     const outcome = this.#offline ? undefined : await this.#sender.push(commit);
@@ -103,15 +104,13 @@ class SharedWrite {
       return { entry: copy.write(changes, facts, { commit, digest }), isUnsent: true };
     }
     try {
-      const entry = copy.write(changes, facts, { commit, digest });
-      this.#sender.arrived(commit);
-      return { entry };
+      return { entry: copy.write(changes, facts, { commit, digest }, arrivalOf(commit)) };
     } catch (error) {
       if (!(error instanceof StepwellError) || error.code !== "STALE_PLAN") {
         throw unfinished(facts, error);
       }
       // A file was saved by hand during the push. The change comes to it as any other's would.
-      await copy.pull({ tip: commit });
+      await pull(copy, { tip: commit });
       return { entry: undefined };
     }
   }

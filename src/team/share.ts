@@ -1,0 +1,156 @@
+/** Moves a plan from the code's tree to a branch of its own. */
+import { quote, StepwellError, usageError } from "../base/error.ts";
+import { findRepository } from "../git/repository.ts";
+import { resolveCommit } from "../git/run.ts";
+import { isLink } from "../host/links.ts";
+import { host } from "../host/mod.ts";
+import { dirname, join } from "../host/path.ts";
+import { refuseConflicts } from "../plan/edit/revision.ts";
+import { ARCHIVE_FOLDER } from "../plan/format/paths.ts";
+import type { Snapshot } from "../plan/merge/plan_merge.ts";
+import { transactHere } from "../store/journal/transaction.ts";
+import { readPlan } from "../store/plan/load.ts";
+import type { Folders } from "../store/plan/location.ts";
+import {
+  BRANCH_FILE,
+  type BranchFacts,
+  branchFacts,
+  changesBetween,
+  digestOf,
+  readCopy,
+  readPlanFiles,
+} from "../store/shared/files.ts";
+import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
+import { problemError } from "../store/shared/problems.ts";
+import { pull } from "../store/shared/pull.ts";
+import { writeLink } from "../store/shared/refresh.ts";
+import { PATIENTLY, Remote, unknownRemote } from "../store/shared/remote.ts";
+import { arrivalOf } from "../store/shared/state.ts";
+import {
+  DEFAULT_SETTINGS,
+  isPlainName,
+  type SharedPlan,
+  sharedPlanFrom,
+  type TeamSettings,
+} from "../store/sharing.ts";
+import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
+import { oldEdits, withPlainLineEnds } from "./old_copy.ts";
+import { trunkName } from "./trunk.ts";
+
+export async function sharePlan(
+  { codeRoot, shared }: Folders,
+  { apply, ...given }: { remote?: string; branch?: string; trunk?: string; apply: boolean },
+): Promise<Move> {
+  if (shared?.isConfigured || (shared && given.branch && given.branch !== shared.branch)) {
+    throw new StepwellError("ALREADY_SHARED", `the plan is shared already, on ${shared.branch}`, {
+      hint: "`stepwell team status` shows it, and `stepwell team leave` brings it back.",
+    });
+  }
+  const plan = await planFor(codeRoot, { ...shared, ...definedIn(given) });
+  const { remote, branch, trunk } = plan;
+  const planned = (files: Snapshot) => [
+    ...changesBetween(files, new Map(), `move to ${branch}`),
+    configChange(codeRoot, { remote, branch, trunk }),
+  ];
+  if (!apply) return { plan, changes: planned(wholePlan(codeRoot)) };
+  // Under the tree's lock, so that no write slips in between the push and the removal.
+  const changes = await withLocalCopy(
+    plan,
+    PATIENTLY,
+    (copy) =>
+      transactHere(codeRoot, async (commit) => {
+        const files = wholePlan(codeRoot);
+        await publish(codeRoot, files, copy);
+        writeLink(plan, { isShared: true });
+        commit(planned(files), { summary: "team init", transient: true });
+        return planned(files);
+      }),
+  );
+  for (const folder of [ARCHIVE_FOLDER, dirname(ARCHIVE_FOLDER)]) {
+    if (host.readFolder(join(codeRoot, folder)).length === 0) host.remove(join(codeRoot, folder));
+  }
+  return { plan, changes };
+}
+
+async function planFor(codeRoot: string, given: Partial<TeamSettings>): Promise<SharedPlan> {
+  const repository = host.stat(codeRoot) && findRepository(codeRoot);
+  if (!repository) {
+    throw new StepwellError("NOT_A_GIT_REPO", "the project is in no git repository", {
+      hint: "A shared plan lives on a branch of a git remote. Run this in a clone.",
+    });
+  }
+  const settings = { ...DEFAULT_SETTINGS, ...given };
+  for (const name of [settings.remote, settings.branch, settings.trunk ?? "main"]) {
+    if (isPlainName(name)) continue;
+    throw usageError(
+      `invalid name ${quote(name)}`,
+      "Use letters, digits, and . _ - / between them.",
+    );
+  }
+  const plan = sharedPlanFrom(settings, repository, true);
+  const remote = new Remote(plan, PATIENTLY);
+  const { remote: name } = await remote.connection();
+  if (given.remote && given.remote !== name) throw unknownRemote(given.remote);
+  return { ...plan, remote: name, trunk: await trunkName(plan, remote) };
+}
+
+function wholePlan(codeRoot: string): Snapshot {
+  refuseConflicts(readPlan(codeRoot));
+  const files = readPlanFiles(codeRoot);
+  const link = [...files.keys()].find((path) => isLink(join(codeRoot, path)));
+  if (link === undefined) return files;
+  throw new StepwellError("NOT_A_FILE", `cannot move ${link}: it is a link`, {
+    hint: "Nothing was changed. Put the file itself in its place first.",
+  });
+}
+
+/** Pushes the files, unless an earlier `team init` has. Afterwards the copy is in step. */
+async function publish(codeRoot: string, files: Snapshot, copy: LocalCopy): Promise<void> {
+  const { plan } = copy;
+  const fetched = await copy.remote.fetch();
+  if ("kind" in fetched) throw problemError(plan, fetched);
+  const { tip } = fetched;
+  const before = tip ? await copy.filesAt(tip) : new Map<string, string>();
+  const earlier = branchFacts(before.get(BRANCH_FILE));
+  const project = plan.repository.prefix;
+  if (tip ? earlier?.project !== project : plan.branch === plan.trunk) throw branchInUse(plan);
+  if (tip && !earlier?.hasLeft) {
+    const problem = await pull(copy, fetched);
+    if (problem) throw problemError(plan, problem);
+    if (await oldEdits(codeRoot, plan)) throw editedOldCopy();
+    return;
+  }
+  const from = await resolveCommit(codeRoot, "HEAD");
+  const facts: BranchFacts = {
+    version: 1,
+    project,
+    from,
+    digest: await digestOf(withPlainLineEnds(files)),
+  };
+  const after = new Map([...files, [BRANCH_FILE, jsonText(facts)]]);
+  const message = "share the plan";
+  const commit = tip
+    ? await copy.makeCommits([{ message, files: changesBetween(before, after) }], tip)
+    : await copy.keep("head", after, message);
+  const pushed = await copy.remote.push(commit, tip);
+  if (pushed !== "pushed") {
+    const kind = pushed.failure === "refused" || pushed.failure === "overtaken"
+      ? "refused"
+      : "unreachable";
+    throw problemError(plan, { kind, message: pushed.message });
+  }
+  const state = { ...arrivalOf(commit), hasLeft: false };
+  await copy.moveTo(commit, [readCopy(plan.folder), after], state);
+}
+
+function definedIn<T extends object>(values: T): Partial<T> {
+  return Object.fromEntries(
+    Object.entries(values).filter(([, value]) => value !== undefined),
+  ) as Partial<T>;
+}
+
+function branchInUse({ branch }: SharedPlan): StepwellError {
+  return new StepwellError("BRANCH_IN_USE", `the branch ${branch} holds something else`, {
+    hint: "Nothing was changed. Give this plan a branch of its own with --branch.",
+  });
+}
