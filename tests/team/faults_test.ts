@@ -187,3 +187,15 @@ teamTest("a seeded history of faults loses nothing and applies nothing twice", a
   const { writes, kills } = await soak(1, 30);
   assert.ok(writes > 0 && kills > 0);
 });
+
+teamTest("without a terminal, git does not wait for a password", async () => {
+  const { ben } = await pair();
+  const headers = { "www-authenticate": 'Basic realm="git"' };
+  const options = { hostname: "127.0.0.1", port: 0, onListen() {} };
+  await using server = Deno.serve(options, () => new Response("", { status: 401, headers }));
+  await ben.git("remote", "set-url", "origin", `http://127.0.0.1:${server.addr.port}/plan.git`);
+  await ben.git("config", "http.proxy", "");
+  const { code, stderr } = await ben.cli("add", "No", "--priority", "high", "--apply");
+  assert.deepEqual([code, /could not read Username/.test(stderr)], [1, true], stderr);
+  assert.equal((await ben.fetch()).problem.kind, "refused");
+});

@@ -44,6 +44,7 @@ export const operation = defineOperation({
     const synced = await syncPlan(plan, { ...input, actor }, context);
     const { waiting, conflicts, renumbered } = await teamStatus(context.codeRoot, plan);
     const landed = new Set([...synced.archived, ...synced.held].map(({ id }) => id));
+    const named = new Set(synced.sent.join(" ").match(/\w+/g));
     const applied = input.dryRun === false;
     return {
       applied,
@@ -53,7 +54,7 @@ export const operation = defineOperation({
       ...synced,
       waiting: waiting.filter(({ id }) => !landed.has(id)),
       conflicts,
-      renumbered: synced.sent.length > 0 ? renumbered : [],
+      renumbered: renumbered.filter(({ to }) => named.has(to)),
     };
   },
 
