@@ -36,7 +36,6 @@ export function repairAfterMerges(revision: Revision, ground: RepairGround): Rep
   const options = {
     now: revision.now,
     reservedIds: () => siblings.reservedIds(),
-    isNamedElsewhere: (id: string) => siblings.isInView(id),
   };
   const attempt = (citations?: ReadonlyMap<string, string>) =>
     revise(

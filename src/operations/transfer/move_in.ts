@@ -52,7 +52,7 @@ export function moveIn(
   return runWrite(input, context, (revision, siblings) => {
     const ids = new IdPool({
       used: () => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]),
-      isNamed: (id) => revision.plan.names(id) || siblings.isInView(id),
+      isNamed: (id) => revision.plan.names(id),
     });
     const nextId = (priority: PriorityIcon) => ids.next(PRIORITIES[priority].series!);
     refuseForeignBacklog(revision.plan, projects);

@@ -19,8 +19,6 @@ export interface RevisionOptions {
   locale?: Locale;
   /** IDs that are taken elsewhere, as in another worktree. Called only if an ID is needed. */
   reservedIds?(): Iterable<string>;
-  /** Whether a file beside the plan's, such as the views, names an ID. */
-  isNamedElsewhere?(id: string): boolean;
   /** By item ID: what its done note should say about its checks. */
   citations?: ReadonlyMap<string, string>;
 }
@@ -92,7 +90,7 @@ export class Revision {
     this.ids = new IdPool({
       used: () => new Set([...plan.usedIds(), ...reserved()]),
       highest: (series) => Math.max(plan.highestNumber(series), highestOf(reserved(), series)),
-      isNamed: (id) => plan.names(id) || !!options.isNamedElsewhere?.(id),
+      isNamed: (id) => plan.names(id),
     });
   }
 

@@ -28,7 +28,6 @@ export class Siblings {
   readonly #ledgerPath: string | undefined;
   #plans: SiblingPlan[] | undefined;
   #ledger: IdLedger | undefined;
-  #views: string | undefined;
 
   constructor(root: string) {
     const repository = findRepository(root);
@@ -52,18 +51,7 @@ export class Siblings {
   /** The IDs that must not be given out here. */
   reservedIds(): string[] {
     return this.plans.flatMap(({ plan }) => [...plan.usedIds()])
-      .concat(Object.values(this.#readLedger().highest));
-  }
-
-  /** Whether a view of this worktree holds the ID. It may do so after its item was reverted. */
-  isInView(id: string): boolean {
-    try {
-      this.#views ??= readText(join(this.#root, VIEWS_FILE)) ?? "";
-    } catch {
-      // Whoever opens the views is told what is wrong with them; adding an item need not fail.
-      this.#views = "";
-    }
-    return this.#views.includes(`"${id}"`);
+      .concat(Object.values(this.#readLedger().highest), this.#idsInViews());
   }
 
   /**
@@ -78,6 +66,16 @@ export class Siblings {
       if (!highest || Number(id.slice(1)) > Number(highest.slice(1))) ledger.highest[id[0]!] = id;
     }
     replaceFile(this.#ledgerPath, JSON.stringify(ledger), { flush: true });
+  }
+
+  /** A view of this worktree may still hold an item that was reverted. */
+  #idsInViews(): string[] {
+    try {
+      return readText(join(this.#root, VIEWS_FILE))?.match(/(?<="id":\s*")[A-Z]\d+(?=")/g) ?? [];
+    } catch {
+      // Whoever opens the views is told what is wrong with them; adding an item need not fail.
+      return [];
+    }
   }
 
   #readLedger(): IdLedger {

@@ -11,6 +11,7 @@ Deno.test("add steps over an ID that any of the plan's files names", async () =>
     ["PROGRESS.md", "| 1.1 | Do it (H1/2) | ⬜ |\n"],
     ["PROGRESS.md", "| 1.1 | Do it (h1) | ⬜ |\n"],
     ["docs/archive/PROGRESS_ARCHIVE.md", "\nSee docs/H1.md.\n"],
+    [".stepwell/views.json", '{"views": [{"name": "Map", "nodes": [{"id": "H1"}]}]}'],
   ];
   for (const [path, text] of namings) {
     const project = Project.fresh();
