@@ -61,10 +61,9 @@ export async function runWrite<Facts extends object>(
   const commit = input.commit
     ? { subject: commitMessage?.trim(), despiteFindings: context.commitsDespiteFindings }
     : undefined;
-  const advice = waysPastProof({
-    ...context,
-    mayRunCommands: context.mayRunCommands && !input.verify,
-  });
+  // Whoever has just had the checks run needs no word on how to run them.
+  const hasRun = input.verify && { mayRunCommands: false, mayRunChecks: false };
+  const advice = waysPastProof({ ...context, ...hasRun });
   const request = { ...input, commit, ...start, advice };
   const write = await writePlan(request, context, planner);
   const { applied, facts, changes } = write;
@@ -97,14 +96,16 @@ export function unsentWarning(provisional: readonly string[] = []): string {
 }
 
 /** The other ways past a missing proof, as this caller would write them. */
-export function waysPastProof({ namesInputsAs, mayRunCommands }: Context): string {
+export function waysPastProof(context: Context): string {
+  const { namesInputsAs, mayRunCommands, mayRunChecks } = context;
   const [verify, unverified] = {
     flags: ["--verify", '--unverified "reason"'],
     parameters: ["`verify: true`", "a reason in `unverified`"],
     controls: ["", "a reason"],
   }[namesInputsAs];
   const skip = `To finish without a proof, give ${unverified}.`;
-  return mayRunCommands ? `With ${verify} it runs first. ${skip}` : skip;
+  if (mayRunCommands) return `With ${verify} it runs first. ${skip}`;
+  return mayRunChecks ? `backlog_done, of the tool set loop, runs it for you. ${skip}` : skip;
 }
 
 async function previewOf<Facts>(

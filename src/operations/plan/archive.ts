@@ -22,7 +22,7 @@ export const edit = defineEdit({
   },
   make({ id, note }, { revision }) {
     const item = archiveItem(revision, { id, note });
-    revision.afterPlanners(() => warnOfLooseEnds(revision, item));
+    revision.afterPlanners(warnOfLooseEnds, item);
     return item;
   },
   factsOf: ({ id }) => ({ id }),

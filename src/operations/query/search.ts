@@ -24,7 +24,7 @@ export interface Found
 
 const DEFAULT_LIMIT = 10;
 /** The match stands in a snippet's first 40 characters, so this keeps it. */
-const SHORT_SNIPPET = 90;
+const SHORT_SNIPPET = 72;
 
 export const searchParams = {
   query: text("Words to find"),

@@ -54,9 +54,10 @@ export function finishItems(
   if (ids.length > 1 && tick.some((word) => /\d/.test(word))) {
     throw usageError("a criterion's number needs one item", "Finish them one by one, or tick all.");
   }
+  const stillOpen = openWorkOf(revision, ids);
   const notes = ids.map((id) => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
-    const open = stillOpen(revision, item, ids);
+    const open = stillOpen(item);
     if (open && !force) throw notFinished(item, open, request);
     return [oneLine("note", request.note ?? ""), open && FORCED + open].filter(Boolean).join("; ");
   });
@@ -78,34 +79,42 @@ export function finishItems(
   return { items, ...progress, nowReady };
 }
 
-/** Its open criteria, dependencies and children in words, or `undefined` if there are none. */
-export function stillOpen(
+/** Gives what puts an item's open criteria, dependencies and children in words, if it has any. */
+function openWorkOf(
   revision: Revision,
-  item: Item,
-  finishedWithIt: readonly string[] = [],
-): string | undefined {
-  const isOpen = (id: string) => revision.items.all(id)[0]?.open && !finishedWithIt.includes(id);
-  const children = naming(revision, [item.id]).filter(({ parent }) => parent === item.id);
-  const parts = [
-    counted(
-      ["criterion", "criteria"],
-      item.criteria.filter(({ done }) => !done).map(({ number }) => number),
-    ),
-    counted(["dependency", "dependencies"], item.dependsOn.filter(isOpen)),
-    counted(["child", "children"], children.map(({ id }) => id).filter(isOpen)),
-  ].filter(Boolean);
-  return parts.length > 0 ? `open ${parts.join(", open ")}` : undefined;
+  ids: readonly string[],
+): (item: Item) => string | undefined {
+  const finishing = new Set(ids);
+  const isOpen = (id: string) => revision.items.all(id)[0]?.open && !finishing.has(id);
+  const children = new Map(ids.map((id) => [id, [] as string[]]));
+  for (const { id, parent = "" } of naming(revision, ids)) children.get(parent)?.push(id);
+  return (item) => {
+    const parts = [
+      counted(
+        ["criterion", "criteria"],
+        item.criteria.filter(({ done }) => !done).map(({ number }) => number),
+      ),
+      counted(["dependency", "dependencies"], item.dependsOn.filter(isOpen)),
+      counted(["child", "children"], children.get(item.id)!.filter(isOpen)),
+    ].filter(Boolean);
+    return parts.length > 0 ? `open ${parts.join(", open ")}` : undefined;
+  };
 }
 
-/** What `done` would have refused or done as well, for an item that is only archived. */
-export function warnOfLooseEnds(revision: Revision, item: Item): void {
-  const open = stillOpen(revision, item);
-  if (open) revision.warnings.push(`${item.id} is archived with ${open}.`);
-  for (const { row } of stepsOfItems(currentProgress(revision)).get(item.id)?.open ?? []) {
-    if (row.status !== "🔄") continue;
-    revision.warnings.push(
-      `Step ${row.step} is still running; \`stepwell progress-update\` finishes it, and \`stepwell done\` does both at once.`,
-    );
+/** Of items that are only archived, says what `done` would have refused or done as well. */
+export function warnOfLooseEnds(revision: Revision, items: readonly Item[]): void {
+  const stillOpen = openWorkOf(revision, items.map(({ id }) => id));
+  const steps = stepsOfItems(currentProgress(revision));
+  for (const item of items) {
+    const open = stillOpen(item);
+    if (open) revision.warnings.push(`${item.id} is archived with ${open}.`);
+    const running = steps.get(item.id)?.open.filter(({ row }) => row.status === "🔄") ?? [];
+    for (const { row } of running) {
+      revision.warnings.push(
+        `Step ${row.step} is still running; \`stepwell progress-update\` finishes it, and ` +
+          "`stepwell done` does both at once.",
+      );
+    }
   }
 }
 

@@ -23,6 +23,9 @@ export interface RevisionOptions {
   citations?: ReadonlyMap<string, string>;
 }
 
+/** Looks at all of its items in one go, and adds its warnings. */
+type Review = (revision: Revision, items: readonly Item[]) => void;
+
 /** What a planner's edits come to, checked. */
 export interface Revised<T> {
   /** What the planner returned. */
@@ -79,7 +82,7 @@ export class Revision {
   readonly #finished = new Map<string, Item>();
   readonly #locales = new Map<string, Locale>();
   readonly #otherChanges: FileChange[] = [];
-  readonly #lastWords: (() => void)[] = [];
+  readonly #reviews = new Map<Review, Item[]>();
   #items: OpenItems | undefined;
 
   constructor(plan: Plan, options: RevisionOptions) {
@@ -134,13 +137,13 @@ export class Revision {
     return this.#options.citations?.get(item.id);
   }
 
-  /** Puts off a warning until all planners have run, since a later one may take its cause away. */
-  afterPlanners(warn: () => void): void {
-    this.#lastWords.push(warn);
+  /** Has an item reviewed once all planners have run, since a later one may settle what is open. */
+  afterPlanners(review: Review, item: Item): void {
+    this.#reviews.get(review)?.push(item) ?? this.#reviews.set(review, [item]);
   }
 
   conclude<T>(value: T): Revised<T> {
-    for (const warn of this.#lastWords) warn();
+    for (const [review, items] of this.#reviews) review(this, items);
     this.#items?.renewStamp();
     const rank = ({ path }: FileChange) => path === BACKLOG ? 0 : path === PROGRESS ? 1 : 2;
     const changes = [...this.#files.values()].flatMap((file) => this.#changeOf(file) ?? [])
