@@ -6,7 +6,19 @@
 import { parseArgs } from "node:util";
 import { Bench, type Figure, type Suite } from "./harness.ts";
 
-const SUITES = ["core", "inputs", "graph", "web", "flow", "pipeline", "peer"];
+const SUITES = [
+  "core",
+  "inputs",
+  "graph",
+  "web",
+  "flow",
+  "log",
+  "pipeline",
+  "import",
+  "team",
+  "work",
+  "peer",
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -26,7 +38,7 @@ function row(figure: Figure): string {
 
 using bench = await Bench.start(Number(values.runs));
 for (const name of positionals.length > 0 ? positionals : SUITES) {
-  const { suite }: { suite: Suite } = await import(`./bench/${name}.ts`);
+  const { suite }: { suite: Suite } = await import(`./${name}.ts`);
   const figures = await suite(bench);
   const table = ["| Figure | Measured | Bound | From |", "|---|---|---|---|", ...figures.map(row)];
   await Deno.stdout.write(new TextEncoder().encode(`### ${name}\n\n${table.join("\n")}\n\n`));

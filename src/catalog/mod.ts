@@ -1,3 +1,4 @@
+import { entries as activity } from "../operations/catalog/activity.ts";
 import { entries as flow } from "../operations/catalog/flow.ts";
 import { entries as git } from "../operations/catalog/git.ts";
 import { entries as history } from "../operations/catalog/history.ts";
@@ -18,7 +19,7 @@ const completions: CatalogEntry = {
 
 /** Every operation, by the heading it has in help and in the reference. */
 export const CHAPTERS: Record<string, readonly CatalogEntry[]> = {
-  "Plan": plan,
+  "Plan": [...plan, ...activity],
   "Roadmap": [...organize, ...transfer],
   "History and git": [...history, ...git],
   "Teams": team,

@@ -74,7 +74,7 @@ async function runAndPrint(
   const stopListening = interrupt && host.onInterrupt(() => interrupt.abort());
   let result: unknown;
   try {
-    result = await operation.run(input, contextOf(invocation, interrupt?.signal));
+    result = await operation.run(input, contextOf(invocation, input, interrupt?.signal));
   } finally {
     stopListening?.();
     err.clearTransient();
@@ -93,6 +93,7 @@ async function runAndPrint(
 
 function contextOf(
   { operation, values, catalog, out, err }: Invocation,
+  input: Record<string, unknown>,
   signal?: AbortSignal,
 ): Context {
   const rendersText = values.json !== "true";
@@ -104,7 +105,11 @@ function contextOf(
     detail: rendersText ? "patch" : "diff",
     rendersText,
     signal,
-    report({ message, done, total, transient, isOutput }) {
+    report({ message, done, total, transient, isOutput, view }) {
+      if (view && !rendersText) {
+        return out.showScreen(JSON.stringify({ schema: SCHEMA_VERSION, ...view }));
+      }
+      if (view) return out.showScreen(message + operation.render!(view, out.style, input));
       if (isOutput) return out.print(message);
       if (!transient) return err.print(message);
       const bar = done !== undefined && total

@@ -7,8 +7,48 @@ export type Chapters = Record<string, readonly CatalogEntry[]>;
 
 const HELP_WIDTH = 80;
 
+const TAGLINE = "stepwell keeps a project's plan as Markdown in its git repository.";
+const EVERYDAY = [
+  ['add "TITLE"', "Add an item to the backlog"],
+  ["start [ID]", "Take the best ready item, or get back the one you hold"],
+  ['note ID "TEXT"', "Write down what the next person or agent should know"],
+  ["done [ID]", "Run an item's checks, and archive it"],
+  ["status", "Show progress, who holds what, and what is stuck"],
+];
+const OCCASIONAL = [
+  ["init", "Create a plan in this folder"],
+  ["list, show, search", "Find items and read them"],
+  ["board, web", "See the board in the terminal or the browser"],
+  ["log", "Tell who did what"],
+  ["update, undo", "Change an item, or take a change back"],
+  ["setup", "Connect a coding agent"],
+];
+
+/** The words that other trackers have taught people, and what each is called here. */
+const OTHER_WORDS: Record<string, string> = {
+  done: "close finish complete resolve",
+  start: "next begin take",
+  add: "new create",
+  note: "comment",
+  update: "edit",
+  remove: "rm delete",
+};
+
+/** What a newcomer needs, on one screen of 24 lines. */
+export function overview(style: Style): string {
+  return [
+    TAGLINE,
+    "",
+    `${style.bold("Usage")}  stepwell <command> [options]`,
+    definitions([[], ["Every day"], ...EVERYDAY, [], ["Now and then"], ...OCCASIONAL], style),
+    "",
+    "Writes show a preview; add --apply (-y) to make them.",
+    "stepwell help --all lists every command, and stepwell help COMMAND explains one.",
+  ].join("\n");
+}
+
 /** Every command, with the subcommands of a group on one line. */
-export async function overview(chapters: Chapters, style: Style): Promise<string> {
+export async function fullOverview(chapters: Chapters, style: Style): Promise<string> {
   const rows: string[][] = [];
   for (const [heading, entries] of Object.entries(chapters)) {
     rows.push([], [heading]);
@@ -27,7 +67,7 @@ export async function overview(chapters: Chapters, style: Style): Promise<string
     }
   }
   return [
-    "stepwell keeps a project's plan as Markdown in its git repository.",
+    TAGLINE,
     "",
     `${style.bold("Usage")}  stepwell <command> [options]`,
     definitions(rows, style),
@@ -90,8 +130,10 @@ export function flagDescription({ description, choices, placeholder, repeats }: 
   return description + named + (repeats ? " (repeatable)" : "");
 }
 
-/** The candidate that `word` is most likely a slip for. */
+/** The candidate that `word` is another word for, or most likely a slip for. */
 export function suggestion(word: string, candidates: readonly string[]): string | undefined {
+  const meant = candidates.find((name) => OTHER_WORDS[name]?.split(" ").includes(word));
+  if (meant) return meant;
   const cost = (candidate: string) =>
     word.length > 2 && candidate.startsWith(word) ? 1 : distance(word, candidate);
   const [best] = candidates.toSorted((a, b) => cost(a) - cost(b));

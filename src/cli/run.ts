@@ -61,14 +61,16 @@ async function withoutCommand(
     const known = members.map(({ command }) => command!.split(" ")[1]!);
     throw new UnknownWord(`${group} command`, verb, known);
   }
-  const { groupHelp, overview } = await import("./help.ts");
+  const { fullOverview, groupHelp, overview } = await import("./help.ts");
   const wasAsked = verb === "help" || rest.includes("--help") || rest.includes("-h");
   const terminal = wasAsked ? out : err;
   if (!wasAsked && rest.length > 0) throw usageError("missing command", "See stepwell --help.");
   terminal.print(
     group
       ? await groupHelp(group, members, terminal.style)
-      : await overview(chapters, terminal.style),
+      : rest.includes("--all")
+      ? await fullOverview(chapters, terminal.style)
+      : overview(terminal.style),
   );
   return wasAsked ? 0 : 2;
 }

@@ -24,6 +24,7 @@ export function createContext(
   const root = givenRoot ? absolutePath(givenRoot, cwd) : (searches && findProject(from)) || from;
   return {
     ...SURFACES[surface],
+    actorName: host.env("STEPWELL_ACTOR")?.trim(),
     ...given,
     ...foldersOf(root),
     givenRoot,

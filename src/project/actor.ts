@@ -1,8 +1,10 @@
 /** Who is calling: the name that signs a note, and the one under which items are held. */
-import { requiredTitle } from "../plan/edit/caller_text.ts";
 import { host, sha256 } from "../host/mod.ts";
 import { basename } from "../host/path.ts";
+import { requiredTitle } from "../plan/edit/caller_text.ts";
 import type { Actor } from "../plan/edit/claims.ts";
+import { splitAssignee } from "../plan/item/assignee.ts";
+import type { Holder } from "../plan/item/state.ts";
 import type { Caller } from "./caller.ts";
 
 export interface ActorRequest {
@@ -21,7 +23,7 @@ export async function actorOf(caller: Caller, request: ActorRequest = {}): Promi
   if (request.assignee !== undefined && !caller.clientName) {
     requiredTitle("assignee", request.assignee);
   }
-  const given = request.assignee?.trim() || host.env("STEPWELL_ACTOR")?.trim();
+  const given = request.assignee?.trim() || caller.actorName;
   if (given) return { name: given, assignee: given };
   const { clientName, codeRoot } = caller;
   const [own, place] = await Promise.all([clientName || userName(codeRoot), placeName(codeRoot)]);
@@ -33,7 +35,20 @@ export async function actorOf(caller: Caller, request: ActorRequest = {}): Promi
   return await takeSeat(caller, { seatNumbered, records: request.dryRun === false });
 }
 
-async function userName(codeRoot: string): Promise<string> {
+/** The name for the journal. Without one it means git's user, whom a write does not wait to ask for. */
+export function knownActorName({ actorName, clientName }: Caller): string | undefined {
+  return actorName || clientName || host.env("GIT_AUTHOR_NAME")?.trim() ||
+    undefined;
+}
+
+/** Tells the claims of this worktree from those of others, and those that came from another clone. */
+export async function isHeldIn(codeRoot: string): Promise<(holder: Holder) => boolean> {
+  const place = await placeName(codeRoot);
+  return ({ worktree, assignee = "" }) =>
+    !worktree && (assignee.endsWith(`(${place})`) || !splitAssignee(assignee).place);
+}
+
+export async function userName(codeRoot: string): Promise<string> {
   return host.env("GIT_AUTHOR_NAME")?.trim() ||
     await (await import("../git/user.ts")).gitUserName(codeRoot) ||
     host.env(host.isWindows ? "USERNAME" : "USER") || "someone";

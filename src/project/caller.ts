@@ -8,6 +8,8 @@ export interface Caller extends Folders {
   mayRunCommands: boolean;
   /** Whether `done` may run the checks that the pipeline declares, even if nothing else may run. */
   mayRunChecks?: boolean;
+  /** The name that `STEPWELL_ACTOR` gives the caller. */
+  actorName?: string;
   /** What the MCP client calls itself. */
   clientName?: string;
   now(): Date;
@@ -25,6 +27,8 @@ export interface Progress {
   transient?: boolean;
   /** Part of the command's own output, such as a server's address: the CLI puts it on stdout. */
   isOutput?: boolean;
+  /** A result that takes the place of the one before, as a live board does. */
+  view?: object;
 }
 
 export function requireCommands(caller: Caller): void {

@@ -12,6 +12,7 @@ import { settle } from "../store/journal/transaction.ts";
 import { loadPlan, planPaths, readPlan, rememberPlan, requirePlan } from "../store/plan/load.ts";
 import { missingFiles } from "../store/plan/location.ts";
 import { Siblings } from "../store/plan/siblings.ts";
+import { knownActorName } from "./actor.ts";
 import type { Caller } from "./caller.ts";
 import type { ProofRequest } from "./proof_gate.ts";
 import { type PlanCommit, transactPlan } from "./transact_plan.ts";
@@ -137,6 +138,7 @@ class Writer<Facts> {
     siblings.recordIds(revised.newIds);
     const { entry, isUnsent } = await commit(changes, {
       summary: value.summary,
+      actor: knownActorName(this.#caller),
       needsRemote: revised.hasClaim,
     });
     rememberPlan(planRoot, revised.plan);

@@ -104,6 +104,7 @@ Deno.test("the original's command lines keep their meaning", async () => {
     "K2,T1,T2",
   );
   assert.equal(await ids("--open", "false", "backlog"), "");
+  assert.equal(await ids("ls", "--priority", "critical"), "K2");
   assert.equal(await ids("--section", "CRITICAL", "backlog", "--note", "unused", "--apply"), "K2");
   assert.equal((await project.json("progress", "--status", "running")).count, 1);
 });
@@ -137,6 +138,8 @@ Deno.test("a mistake in the call exits with 2", async () => {
   const project = Project.copy();
   await Promise.all([
     fails(project, ["stauts"], 2, /Did you mean status\?/),
+    fails(project, ["close", "K2"], 2, /Did you mean done\?/),
+    fails(project, ["next"], 2, /Did you mean start\?/),
     fails(project, ["add", "--titel", "x"], 2, /Did you mean --title\?/),
     fails(project, ["add", "--title", "--apply"], 2, /missing value for --title/),
     fails(project, ["add", "x", "--priority", "urgent"], 2, /expected one of 🔴.*critical, high/),
@@ -181,10 +184,16 @@ Deno.test("a file past the limit is refused by name", async () => {
 
 Deno.test("--version and --help", async () => {
   const project = Project.of();
-  const [version, overview, add] = await Promise.all(
-    [["--version"], ["--help"], ["help", "add"]].map((args) => project.cli(...args)),
+  const [version, short, overview, add] = await Promise.all(
+    [["--version"], ["--help"], ["help", "--all"], ["help", "add"]].map((args) =>
+      project.cli(...args)
+    ),
   );
   assert.equal(version.stdout, `${VERSION}\n`);
+  const lines = short.stdout.trimEnd().split("\n");
+  assert.ok(lines.length < 24 && lines.every((line) => line.length <= 80), short.stdout);
+  const named = short.stdout.match(/(?<=^ {2})\w+/gm);
+  assert.deepEqual(named.slice(0, 5), ["add", "start", "note", "done", "status"]);
   assert.match(overview.stdout, /\n {2}plan-phase +Plan a new phase/);
   assert.match(overview.stdout, /\n {2}setup git +[A-Z][^]*\n {2}setup … +claude, cursor/);
   assert.match(add.stdout, /--depends-on IDS[^]*Examples\n {2}stepwell add /);

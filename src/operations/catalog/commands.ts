@@ -1,5 +1,6 @@
 /** The input and the result of each command, as types, for callers that name it in their code. */
 import type { GivenOf } from "../params.ts";
+import type { entries as activity } from "./activity.ts";
 import type { entries as flow } from "./flow.ts";
 import type { entries as git } from "./git.ts";
 import type { entries as history } from "./history.ts";
@@ -9,6 +10,7 @@ import type { entries as plan } from "./plan.ts";
 import type { entries as transfer } from "./transfer.ts";
 
 type Entry = (
+  | typeof activity
   | typeof flow
   | typeof git
   | typeof history

@@ -1,16 +1,17 @@
+import { usageError } from "../../base/error.ts";
 import { releaseItem } from "../../plan/edit/claims.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { recordReleases, surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { flag, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, itemId, writeParams } from "../plan_params.ts";
-import { writeView } from "../write_view.ts";
+import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
-/** The item that was given back. */
-export type ReleaseResult = WriteResult<{ id: string }>;
+/** The item that was given back; with `stale`, all of them. */
+export type ReleaseResult = WriteResult<{ id?: string; ids?: string[] }>;
 
 export const releaseParams = {
   id: itemId,
@@ -29,20 +30,30 @@ export const edit = defineEdit({
 
 export const operation = defineOperation({
   summary: "Give a claimed item back.",
-  details: "It clears Status, Assignee and Claimed; a blocked item stays blocked.",
-  examples: ["stepwell release H5 --apply"],
+  details: "It clears Status, Assignee and Claimed; a blocked item stays blocked. `--stale` " +
+    "gives back every claim that `status` marks as stale, in any worktree.",
+  examples: ["stepwell release H5 --apply", "stepwell release --stale --apply"],
   effect: "write",
   positionals: ["id"],
-  params: { ...edit.params, ...writeParams, ...commitFlags },
+  params: {
+    ...edit.params,
+    id: optional(itemId),
+    stale: flag("All claims with no sign of life for a day"),
+    ...writeParams,
+    ...commitFlags,
+  },
 
   async run(input, context): Promise<ReleaseResult> {
     requirePlan(context.planRoot);
+    if (input.stale) return await (await import("./release_stale.ts")).releaseStale(input, context);
+    const { id } = input;
+    if (id === undefined) throw usageError("missing id", "Give the item's ID, or --stale.");
     const survey = await surveyClaims(context);
     let released: Item[] = [];
     const result = await runWrite(input, context, (revision, siblings) => {
       released = [];
       const elsewhere = () => survey(revision.plan, siblings);
-      const { id } = edit.make(input, { revision, elsewhere, released });
+      edit.make({ ...input, id }, { revision, elsewhere, released });
       return { facts: { id }, summary: `release ${id}`, outcomes: [`Released ${id}`] };
     });
     if (result.applied) await recordReleases(context.planRoot, released);
@@ -50,4 +61,14 @@ export const operation = defineOperation({
   },
 
   ...writeView,
+  render(result, style) {
+    const { ids, applied } = result;
+    if (ids?.length === 0) return "No claim is stale.";
+    if (!ids || applied) return renderWrite(result, style);
+    // A claim in another worktree is freed without a change to any file here.
+    const heading = `Releases ${ids.join(", ")}.`;
+    return result.changes.length > 0 ? `${heading}\n\n${renderWrite(result, style)}` : heading;
+  },
+  awaitsApply: (result) =>
+    result.ids ? !result.applied && result.ids.length > 0 : writeView.awaitsApply(result),
 });

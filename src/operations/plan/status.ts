@@ -8,20 +8,24 @@ import { countSteps } from "../../plan/progress/progress.ts";
 import { citedIds } from "../../plan/progress/steps.ts";
 import { finishedPhases, type Overview, overviewOf, shareOf } from "../../plan/query/overview.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
+import { stuckItems } from "../../plan/query/stuck.ts";
+import { readClaims } from "../../project/activity/live_claims.ts";
 import { readingOf } from "../../project/read.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
+import { cut } from "../cut.ts";
 import type { FlowSummary } from "../flow/summary.ts";
 import { archiveItemView, itemView, rowView } from "../item_view.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, list, optional } from "../params.ts";
 import { detail } from "../plan_params.ts";
 import { uninitializedWarning, validateProject, warningsOf } from "../problems.ts";
-import type { Claim, NextStepScope, StatusResult } from "./status_result.ts";
+import type { NextStepScope, StatusResult } from "./status_result.ts";
 import { renderStatus } from "./status_text.ts";
 
 const FINISHED_PHASES_SHOWN = 3;
 /** The longest list in a short status. */
 const SHORT_LIST = 2;
+const SHORT_REASON = 160;
 
 export const TEMPLATE_KINDS: Record<string, string> = {
   "backlog": BACKLOG,
@@ -31,7 +35,7 @@ export const TEMPLATE_KINDS: Record<string, string> = {
 };
 
 export const operation = defineOperation({
-  summary: "Show where the plan stands: open items, running and next step, warnings.",
+  summary: "Show where the plan stands: steps, claims, blocked items, warnings.",
   details:
     "With `--detail patch` or `summary` the result keeps to a fixed size: it has no hashes " +
     "and no file list, and its lists are cut.",
@@ -51,13 +55,18 @@ export const operation = defineOperation({
     const overview = overviewOf(plan);
     const reading = await readingOf(plan, context);
     const { findings, warnings } = await validateProject(plan, context);
+    const { blocked, toFinish } = stuckItems(reading);
+    // Planning ahead is no fault, and `phases` shows it.
+    const worthTelling = warnings.filter(({ code }) => code !== "PHASE_PLANNED");
     const result: StatusResult = {
       ...figuresOf(plan, overview),
       nextStepScope: include.includes("nextStepScope") ? scopeOf(reading, overview) : undefined,
-      claims: claimsOf(reading, context.now()),
+      claims: unlessEmpty(await readClaims(reading, context)),
+      blocked: unlessEmpty(blocked),
+      toFinish: unlessEmpty(toFinish),
       flow: await flowOf(context),
       unverified: await unverifiedCount(plan),
-      warnings: warningsOf([...findings, ...warnings], context),
+      warnings: warningsOf([...findings, ...worthTelling], context),
       findingCount: findings.length,
     };
     if (context.rendersText) return result;
@@ -120,17 +129,8 @@ function scopeOf({ plan, readiness }: Reading, { next }: Overview): NextStepScop
   };
 }
 
-/** The oldest first. */
-function claimsOf({ readiness }: Reading, now: Date): Claim[] | undefined {
-  const claims = readiness.held().flatMap(({ item: { id, title }, state, holder }): Claim | [] => {
-    const { assignee, claimed = "", worktree } = holder;
-    const minutes = Math.floor((now.getTime() - Date.parse(claimed)) / 60_000);
-    const ageMinutes = Number.isNaN(minutes) ? undefined : Math.max(0, minutes);
-    const isClaim = assignee && (state === "doing" || claimed || worktree);
-    return isClaim ? { id, title, state, assignee, worktree, ageMinutes } : [];
-  });
-  claims.sort((a, b) => (b.ageMinutes ?? -1) - (a.ageMinutes ?? -1));
-  return claims.length > 0 ? claims : undefined;
+function unlessEmpty<T>(list: T[]): T[] | undefined {
+  return list.length > 0 ? list : undefined;
 }
 
 async function flowOf({ codeRoot }: Context): Promise<FlowSummary | undefined> {
@@ -150,13 +150,27 @@ async function unverifiedCount(plan: Plan): Promise<number | undefined> {
 
 function shortened(result: StatusResult): StatusResult {
   const short = { ...result, phases: result.phases.filter(({ state }) => state === "running") };
-  for (const key of ["runningSteps", "runningPhases", "phases", "claims", "warnings"] as const) {
+  for (
+    const key of [
+      "runningSteps",
+      "runningPhases",
+      "phases",
+      "claims",
+      "blocked",
+      "toFinish",
+      "warnings",
+    ] as const
+  ) {
     const all = short[key];
     if (!all || all.length <= SHORT_LIST) continue;
     Object.assign(short, { [key]: all.slice(0, SHORT_LIST) });
     short.omitted = { ...short.omitted, [key]: all.length - SHORT_LIST };
   }
-  return short;
+  const blocked = short.blocked?.map((item) => ({
+    ...item,
+    reason: item.reason && cut(item.reason, SHORT_REASON),
+  }));
+  return { ...short, blocked };
 }
 
 async function uninitialized(context: Context, withTemplates: boolean): Promise<StatusResult> {

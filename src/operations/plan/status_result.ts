@@ -1,6 +1,7 @@
 import type { Priority, PriorityIcon } from "../../plan/format/vocabulary.ts";
-import type { State } from "../../plan/item/state.ts";
 import type { PhaseProgress, Share } from "../../plan/query/overview.ts";
+import type { StuckItem } from "../../plan/query/stuck.ts";
+import type { Claim } from "../../project/activity/live_claims.ts";
 import type { FlowSummary } from "../flow/summary.ts";
 import type { ItemView, RowView } from "../item_view.ts";
 import type { Warning } from "../problems.ts";
@@ -17,7 +18,11 @@ export interface StatusResult {
   nextStepScope?: NextStepScope;
   /** The last few finished phases, then the active ones. */
   phases: PhaseProgress[];
+  /** The oldest first. */
   claims?: Claim[];
+  blocked?: StuckItem[];
+  /** The open items that only finished steps cite. */
+  toFinish?: StuckItem[];
   /** The flow between agents, unless it is done. */
   flow?: FlowSummary;
   /** How many items were finished without a passing check. */
@@ -45,16 +50,4 @@ export interface NextStepScope {
   acceptance: string;
   scope?: string;
   item?: ItemView;
-}
-
-/** An item that someone is working on. */
-export interface Claim {
-  id: string;
-  title: string;
-  state: State;
-  assignee: string;
-  /** Set if that is another worktree than this one. */
-  worktree?: string;
-  /** Absent if it was assigned by hand. */
-  ageMinutes?: number;
 }

@@ -74,6 +74,12 @@ export class Readiness {
     return stateOf({ item, isArchived }, this.#around);
   }
 
+  /** The item as its holder has it: another worktree's copy may have newer notes and ticks. */
+  asHeld(item: Item): Item {
+    const there = this.#around.worktrees.taken.get(item.id)?.item;
+    return there && this.stateOf(item).holder?.worktree ? there : item;
+  }
+
   /** The item's first unfinished step. */
   stepOf(id: string): ItemStep | undefined {
     return stepsOfItems(this.#plan.progress).get(id)?.open[0];

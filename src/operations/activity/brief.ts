@@ -1,0 +1,67 @@
+import { isHeldBy } from "../../plan/edit/claims.ts";
+import type { State } from "../../plan/item/state.ts";
+import { stuckItems } from "../../plan/query/stuck.ts";
+import { damageOf } from "../../plan/validate/damage.ts";
+import { actorOf, isHeldIn } from "../../project/actor.ts";
+import { readProject } from "../../project/read.ts";
+import { defineOperation } from "../operation.ts";
+import { optional, text } from "../params.ts";
+import { BRIEF_LENGTH, briefText } from "./brief_text.ts";
+
+/** What an agent that starts cold needs to know. */
+export interface BriefResult {
+  /** The brief itself. */
+  text: string;
+  /** What the caller holds, then what others hold in this worktree; the first few of them. */
+  held: { id: string; state: State; assignee?: string; isOwn: boolean }[];
+  /** The IDs of the best ready items. */
+  next: string[];
+}
+
+const SHOWN = { held: 5, next: 3 };
+
+export const operation = defineOperation({
+  summary: "Tell an agent that starts cold what it holds, its latest notes, and what is next.",
+  details: `The text has at most ${BRIEF_LENGTH} characters. After the ` +
+    "caller's own items it shows those that anyone holds in this worktree, because an agent may " +
+    "have claimed one under its client's name.",
+  examples: ["stepwell brief", "stepwell brief --assignee agent-1"],
+  effect: "read",
+  params: { assignee: optional(text("Whose brief it is", { placeholder: "NAME" })) },
+
+  async run({ assignee }, context): Promise<BriefResult> {
+    const [reading, actor, isHere] = await Promise.all([
+      readProject(context),
+      actorOf(context, { assignee }),
+      isHeldIn(context.codeRoot),
+    ]);
+    const { plan, readiness } = reading;
+    const all = readiness.held().map(({ item, state, holder }) => (
+      { item: readiness.asHeld(item), state, holder, isOwn: isHeldBy(actor, holder) }
+    ));
+    const held = all.filter(({ isOwn, holder }) => isOwn || isHere(holder)).sort((a, b) =>
+      Number(b.isOwn) - Number(a.isOwn) ||
+      Number(b.state === "doing") - Number(a.state === "doing") ||
+      (Date.parse(b.holder.claimed ?? "") || 0) - (Date.parse(a.holder.claimed ?? "") || 0)
+    );
+    // `start` passes over what is meant for someone else.
+    const ready = readiness.ranked().filter(({ item }) => !item.assignee || isHeldBy(actor, item));
+    const next = ready.slice(0, SHOWN.next).map(({ item }) => item);
+    const shown = held.slice(0, SHOWN.held);
+    return {
+      text: briefText({
+        held: shown,
+        next,
+        ...stuckItems(reading),
+        counts: { ready: ready.length, otherHeld: all.length - shown.length },
+        isDamaged: damageOf(plan) !== undefined,
+      }),
+      held: shown.map(({ item: { id }, state, holder: { assignee }, isOwn }) => (
+        { id, state, assignee, isOwn }
+      )),
+      next: next.map(({ id }) => id),
+    };
+  },
+
+  render: ({ text }) => text,
+});

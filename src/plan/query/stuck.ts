@@ -1,0 +1,34 @@
+/** The open items that will not move until someone looks at them. */
+import { stepsOfItems } from "../progress/item_steps.ts";
+import type { Reading } from "./readiness.ts";
+
+/** An item that is blocked, or waits only to be finished. */
+export interface StuckItem {
+  id: string;
+  title: string;
+  /** Of a blocked item: its latest note, or else the blocked step that it is in. */
+  reason?: string;
+}
+
+export interface Stuck {
+  blocked: StuckItem[];
+  /** Only finished steps cite these. */
+  toFinish: StuckItem[];
+}
+
+export function stuckItems({ plan, readiness }: Reading): Stuck {
+  const stuck: Stuck = { blocked: [], toFinish: [] };
+  const cited = stepsOfItems(plan.progress);
+  for (const item of plan.items.values()) {
+    const latest = readiness.asHeld(item);
+    if (!latest.work.status && !cited.has(item.id)) continue;
+    const { id, title } = item;
+    const { state, obstacle } = readiness.stateOf(item);
+    if (obstacle?.kind === "delivered") stuck.toFinish.push({ id, title });
+    if (state !== "blocked") continue;
+    const step = latest.status !== "blocked" && readiness.stepOf(id)?.row.step;
+    const reason = latest.notes.at(-1)?.text ?? (step ? `Step ${step} is blocked.` : undefined);
+    stuck.blocked.push({ id, title, reason });
+  }
+  return stuck;
+}

@@ -1,0 +1,129 @@
+/** What has happened to a project's items, in all its worktrees. */
+import { commitsMatching, headCommit, lastItemCommit, type LogRange } from "../../git/log.ts";
+import { findRepository, siblingRoots } from "../../git/repository.ts";
+import { gitUserName } from "../../git/user.ts";
+import { nativePath } from "../../host/mod.ts";
+import { byTime, type ItemEvent, timelineOf } from "../../plan/activity/timeline.ts";
+import { isPlanFile } from "../../plan/format/paths.ts";
+import { findItem, type Plan } from "../../plan/plan.ts";
+import { historyEntries } from "../../store/journal/history.ts";
+import type { Folders } from "../../store/plan/location.ts";
+import { type SiblingPlan, Siblings } from "../../store/plan/siblings.ts";
+import { userName } from "../actor.ts";
+import { committedChanges } from "./committed.ts";
+import { committedPlan, journalWrites, workingChange } from "./uncommitted.ts";
+
+export type Span = Omit<LogRange, "revisions">;
+
+export interface Activity {
+  /** Oldest first. */
+  events: ItemEvent[];
+  /** Set if `count` has cut the history short: the events are complete only after this time. */
+  cutAt?: string;
+}
+
+const ID = /(?<![\w.])[A-Z]\d{1,9}(?!\w|\.\d)/g;
+
+export async function readActivity(folders: Folders, plan: Plan, span: Span): Promise<Activity> {
+  const { planRoot, codeRoot } = folders;
+  const siblings = new Siblings(planRoot).plans.filter(({ plan }) => plan.files.size > 0);
+  const user = gitUserName(codeRoot).then((name) => name || userName(codeRoot));
+  const head = siblings.length > 0 && await headCommit(planRoot);
+  const [code, own, ...others] = await Promise.all([
+    codeCommits(codeRoot, [plan, ...siblings.map(({ plan }) => plan)], span),
+    planHistory({ root: planRoot, plan }, { ...span, revisions: ["HEAD"] }, user),
+    ...siblings.map((sibling) =>
+      planHistory(sibling, { ...span, revisions: ["HEAD", ...head ? [`^${head}`] : []] }, user)
+    ),
+  ]);
+
+  const events = own.events.map(renumbering(plan));
+  // Worktrees share commits, and a squashed branch's events are here under another commit.
+  const keyOf = ({ id, kind, text, at }: ItemEvent) =>
+    `${id} ${kind} ${text} ${kind === "added" || kind === "finished" ? "" : at.slice(0, 16)}`;
+  const seen = new Set(others.length > 0 ? events.map(keyOf) : []);
+  others.forEach((other, index) => {
+    const worktree = nativePath(siblings[index]!.root);
+    const news = other.events.filter((event) => !seen.has(keyOf(event)));
+    for (const event of news) {
+      seen.add(keyOf(event));
+      events.push({ ...event, worktree });
+    }
+  });
+  const since = span.since?.toISOString() ?? "";
+  return {
+    events: events.concat(code.events).filter(({ at }) => at >= since).sort(byTime),
+    cutAt: [code, own, ...others].flatMap(({ cutAt }) => cutAt ?? []).sort().at(-1),
+  };
+}
+
+/** The history of the plan in one folder: its commits, then what is not committed. */
+async function planHistory(
+  { root, plan }: SiblingPlan,
+  range: LogRange,
+  user: Promise<string>,
+): Promise<Activity> {
+  const repository = findRepository(root);
+  // A write from before the span may be committed within it, or not yet, and must not pass for new.
+  const needsJournal = range.since && historyEntries(root).length > 0;
+  const [commits, committed, journalStart] = repository
+    ? await Promise.all([
+      committedChanges(root, { repository, range }),
+      committedPlan(root, plan),
+      needsJournal ? lastItemCommit(root, range.since!) : undefined,
+    ])
+    : [[], undefined, range.since];
+  const place = { root, plan, user: await user };
+  const changes = [...commits, workingChange(place, committed)];
+  return {
+    events: timelineOf(changes, journalWrites(place, journalStart)),
+    cutAt: cutAt(commits, range),
+  };
+}
+
+/** The commits of any worktree whose message names an item, but for those to the plan alone. */
+async function codeCommits(root: string, plans: readonly Plan[], span: Span): Promise<Activity> {
+  const repository = findRepository(root);
+  if (!repository) return { events: [] };
+  const heads = await Promise.all(siblingRoots(repository).map(headCommit));
+  const revisions = ["--ignore-missing", "HEAD", ...heads.flatMap((head) => head ?? [])];
+  const commits = await commitsMatching(root, { ...span, revisions }, "[A-Z][0-9]");
+  const { prefix } = repository;
+  const isOfPlan = (path: string) =>
+    path.startsWith(prefix) && isPlanFile(path.slice(prefix && prefix.length + 1 || 0));
+  const titleOf = (id: string) =>
+    plans.reduce<string | undefined>(
+      (title, plan) =>
+        title ?? (plan.items.get(id) ?? plan.archived.get(id)?.value)?.title ??
+          plan.indexed.get(id)?.value.summary,
+      undefined,
+    );
+  const events = commits.filter(({ paths }) => paths.length === 0 || !paths.every(isOfPlan))
+    .flatMap(({ sha, at, author, message }) =>
+      [...new Set(message.match(ID))].flatMap((id): ItemEvent | [] => {
+        const title = titleOf(id);
+        if (title === undefined) return [];
+        const text = message.split("\n", 1)[0];
+        return { at, actor: author, id, kind: "commit", title, text, commit: sha };
+      })
+    );
+  return { events, cutAt: cutAt(commits, span) };
+}
+
+/** A merge gives a new ID to one of two items that had the same. Its events follow it. */
+function renumbering(plan: Plan): (event: ItemEvent) => ItemEvent {
+  const ids = new Map<string, string>();
+  for (const file of [plan.backlog, ...plan.itemArchives.map(({ backlog }) => backlog)]) {
+    for (const item of file.items) {
+      if (item.work.formerly) ids.set(`${item.value("formerly")} ${item.title}`, item.id);
+    }
+  }
+  return (event) => {
+    const id = ids.get(`${event.id} ${event.title}`);
+    return id && findItem(plan, event.id)?.title !== event.title ? { ...event, id } : event;
+  };
+}
+
+function cutAt(commits: readonly { at: string }[], { count = Infinity }: Span): string | undefined {
+  return commits.length >= count ? commits[0]!.at : undefined;
+}
