@@ -9,11 +9,6 @@ export async function moveBranch(cwd: string, name: string, commit: string): Pro
   await gitOutput(cwd, "update-ref", `refs/heads/${name}`, commit);
 }
 
-/** Gives false if it is checked out somewhere, or is not there. */
-export async function deleteBranch(cwd: string, name: string): Promise<boolean> {
-  return (await git(cwd, "branch", "--quiet", "-D", name)).code === 0;
-}
-
 /** Whether git knows whom to name in a commit. */
 export async function hasIdentity(cwd: string): Promise<boolean> {
   return await gitAnswer(cwd, "var", "GIT_COMMITTER_IDENT") !== undefined;

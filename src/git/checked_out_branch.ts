@@ -74,7 +74,8 @@ export class CheckedOutBranch {
         const ref = `refs/heads/${this.name}`;
         result = await git(this.top, "update-ref", "-m", "stepwell work", ref, to, from);
       }
-      if (result.code === 0) return void await advance.after();
+      // Ctrl-C may end git just after it has done its part.
+      if (result.code === 0 || await this.#has(to)) return void await advance.after();
       await this.#takeBack(advance);
       return await this.#tip() === from ? { obstacle: complaintOf(result) } : "moved";
     } catch (error) {

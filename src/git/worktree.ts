@@ -1,5 +1,6 @@
 /** A linked worktree in which someone else works, and whose state is therefore never trusted. */
 import pLimit from "p-limit";
+import type { RunResult } from "../host/host.ts";
 import { absolutePath, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
@@ -44,7 +45,7 @@ export class Worktree {
     await this.remove();
     host.makeFolder(dirname(this.top));
     const add = ["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-B", this.branch];
-    await inTurn(() => gitOutput(this.repository.top, ...add, this.top, commit));
+    succeeded(await this.#administer(...add, this.top, commit));
     await this.resetTo(commit);
     if (host.stat(join(this.top, ".gitmodules"))) {
       await gitOutput(this.top, "submodule", "update", "--quiet", "--init", "--recursive");
@@ -65,6 +66,11 @@ export class Worktree {
     await rm(this.top, { recursive: true, force: true, maxRetries: 3 });
   }
 
+  /** Gives false if the branch is checked out somewhere, or is not there. */
+  async deleteBranch(): Promise<boolean> {
+    return (await this.#administer("branch", "--quiet", "-D", this.branch)).code === 0;
+  }
+
   /** Call it only once nothing runs in the worktree: a killed git leaves its locks behind. */
   clearLocks(): void {
     const { gitFolder } = this;
@@ -79,10 +85,12 @@ export class Worktree {
     const [branch, descent, files] = await Promise.all([
       git(this.top, "symbolic-ref", "--quiet", "HEAD"),
       git(this.top, "merge-base", "--is-ancestor", base, "HEAD"),
-      git(this.top, "ls-files", "-t", "-z").then(listedPaths),
+      git(this.top, "ls-files", "-t", "-z").then(succeeded).then(listedPaths),
     ]);
+    if (branch.code > 1) succeeded(branch);
     if (branch.stdout.trim() !== `refs/heads/${this.branch}`) return `left ${this.branch}`;
-    if (descent.code !== 0) return "rewrote the history that it was given";
+    if (descent.code === 1) return "rewrote the history that it was given";
+    succeeded(descent);
     if (files.some((entry) => entry.startsWith("M"))) return "left conflicts unsettled";
     // The checks would see such a file as it is, and the commit would have it as it was.
     const hidden = files.find((entry) =>
@@ -159,5 +167,15 @@ export class Worktree {
       tree,
       conflicts,
     };
+  }
+
+  /** Another process may be adding a worktree just then, so it tries twice. */
+  #administer(...args: string[]): Promise<RunResult> {
+    return inTurn(async () => {
+      const result = await git(this.repository.top, ...args);
+      if (result.code === 0) return result;
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      return await git(this.repository.top, ...args);
+    });
   }
 }

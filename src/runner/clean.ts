@@ -1,6 +1,6 @@
 /** Removes what ended jobs have left: their branches, logs and records. */
-import { branchTip, deleteBranch } from "../git/branches.ts";
 import { isAncestor } from "../git/bare_commits.ts";
+import { branchTip } from "../git/branches.ts";
 import { changesBetween } from "../git/commits.ts";
 import { Worktree } from "../git/worktree.ts";
 import { host } from "../host/mod.ts";
@@ -12,7 +12,7 @@ export async function hasUnlandedWork(
   { repository: { top } }: WorkFolder,
   job: Job,
 ): Promise<boolean> {
-  if (job.isDirty) return true;
+  if (job.isDirty || job.setAside?.some((path) => host.stat(path))) return true;
   const [tip, trunk] = await Promise.all([branchTip(top, job.branch), branchTip(top, job.trunk)]);
   if (!job.base || !tip || job.stage === "landed" && tip === job.head) return false;
   if (!trunk) return true;
@@ -28,11 +28,14 @@ export async function removeJob(folder: WorkFolder, { id }: Job): Promise<boolea
   return await folder.underLock(async () => {
     const job = folder.job(id);
     if (!job || isActive(job)) return !job;
-    await new Worktree(repository, job.folder, job.branch).remove();
+    const worktree = new Worktree(repository, job.folder, job.branch);
+    await worktree.remove();
     const hasBranch = job.base && await branchTip(repository.top, job.branch);
-    if (hasBranch && !await deleteBranch(repository.top, job.branch)) return false;
+    if (hasBranch && !await worktree.deleteBranch()) return false;
     const log = folder.fileOf(id, "logs");
-    for (const path of [log, `${log}.1`, folder.fileOf(id, "jobs")]) host.remove(path);
+    for (const path of [...job.setAside ?? [], log, `${log}.1`, folder.fileOf(id, "jobs")]) {
+      host.remove(path);
+    }
     return true;
   });
 }

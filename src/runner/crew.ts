@@ -131,6 +131,10 @@ export class Crew implements Run, AsyncDisposable {
     if (kind === "fault") this.faults.push(reason);
   }
 
+  tell(text: string): void {
+    this.#onProgress?.(this.running, { id: "work", text });
+  }
+
   onChange(job: Job, text?: string): void {
     this.jobs.set(job.id, job);
     if (text) this.#onProgress?.(this.running, { id: job.id, text });

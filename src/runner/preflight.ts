@@ -1,9 +1,9 @@
 /** Refuses a run that could only fail, before it claims anything or costs anything. */
 import { StepwellError, usageError } from "../base/error.ts";
 import { hasIdentity } from "../git/branches.ts";
-import { textAt } from "../git/commits.ts";
 import { currentBranch } from "../git/run.ts";
-import { BACKLOG } from "../plan/format/paths.ts";
+import { readSnapshot } from "../git/snapshots.ts";
+import { PLAN_FILES } from "../plan/format/paths.ts";
 import { findProgram } from "../process/launch.ts";
 import type { Caller } from "../project/caller.ts";
 import { isAgentName, PRESETS } from "./clients/presets.ts";
@@ -36,9 +36,10 @@ export async function preflight(
     });
   }
   const tip = await trunkOf(folder, { trunk, pushes: settings.push }).tip();
-  if (!shared && await textAt(codeRoot, tip, BACKLOG) === undefined) {
+  if (!shared && !await hasPlan(codeRoot, tip)) {
     throw new StepwellError("PLAN_NOT_COMMITTED", `${trunk} has no commit with the plan`, {
-      hint: "An item's archiving lands with its code, so commit the plan's files first.",
+      hint:
+        "An item's archiving lands with its code, so commit the plan's files first, and not as links.",
     });
   }
   return { trunk, tip };
@@ -82,4 +83,9 @@ function requireSense(settings: Settings, { isShared }: { isShared: boolean }): 
       "See `stepwell team init`, or run `git push` afterwards.",
     );
   }
+}
+
+async function hasPlan(codeRoot: string, commit: string): Promise<boolean> {
+  const files = await readSnapshot(codeRoot, commit);
+  return PLAN_FILES.every((path) => files.has(path));
 }

@@ -1,4 +1,5 @@
 /** Keeps a crew supplied with items, until nothing is ready or a limit is reached. */
+import { StepwellError } from "../base/error.ts";
 import { currentBranch } from "../git/run.ts";
 import { explainError } from "../host/explain_error.ts";
 import type { Item } from "../plan/item/item.ts";
@@ -32,7 +33,9 @@ export async function runWork(crew: Crew, orders: Orders): Promise<Map<string, s
     if (wasIdle && crew.running.length === 0 && !waits) break;
     if (wasIdle || crew.running.length > 0) await crew.tick();
   }
-  if (dispatcher.isFull) crew.halt(`it has taken its ${crew.settings.maxItems} items`, "limit");
+  if (dispatcher.isFull) {
+    crew.halt(`it may take no more items than ${crew.settings.maxItems}`, "limit");
+  }
   await crew.windUpOrphans();
   return dispatcher.passedOver;
 }
@@ -40,6 +43,7 @@ export async function runWork(crew: Crew, orders: Orders): Promise<Map<string, s
 class Dispatcher {
   readonly passedOver = new Map<string, string>();
   #view: TrunkView | undefined;
+  #trouble: string | undefined;
   #lastLook = { signature: "", at: 0 };
 
   constructor(private readonly crew: Crew, private readonly orders: Orders) {}
@@ -68,11 +72,13 @@ class Dispatcher {
       );
       await this.#resumeOrphans();
       await this.#takeItems();
+      this.#trouble = undefined;
     } catch (error) {
       // With more to come, a plan that is being merged or a remote that is away may yet mend.
-      if (!orders.watch && crew.running.length === 0) {
-        crew.halt(explainError(error).message, "fault");
-      }
+      const { message } = explainError(error);
+      if (!orders.watch && crew.running.length === 0) crew.halt(message, "fault");
+      else if (message !== this.#trouble) crew.tell(`takes no new item for now: ${message}`);
+      this.#trouble = message;
     }
   }
 
@@ -106,7 +112,9 @@ class Dispatcher {
     ]);
     // On another branch the main folder shows that branch's plan.
     if (branch !== trunk && !caller.shared) {
-      throw new Error(`the main folder is no longer on ${trunk}`);
+      throw new StepwellError("OFF_TRUNK", `the main folder is no longer on ${trunk}`, {
+        hint: `Switch back to ${trunk}.`,
+      });
     }
     const kept = new Map(folder.jobs().map((job) => [job.id, job]));
     // An item that has used up its patience in this run would only wait again.

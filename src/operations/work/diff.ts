@@ -3,7 +3,7 @@ import { changesBetween, patchBetween } from "../../git/commits.ts";
 import { Worktree } from "../../git/worktree.ts";
 import type { Job } from "../../runner/state/job.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
-import { notWork } from "../../runner/worktree/files.ts";
+import { notWork } from "../../runner/worktree/keep_work.ts";
 import type { Folders } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
 import { itemId } from "../plan_params.ts";

@@ -10,6 +10,7 @@ import { budgetText, remainderOf } from "../settings/budget.ts";
 import { NO_USAGE, totalUsage } from "../state/job.ts";
 import { ended, type Outcome } from "../state/machine.ts";
 import type { Run, Task } from "../task/task.ts";
+import { hasEdits } from "../worktree/keep_work.ts";
 
 /** Each is a multiple of the setting `backoff`. */
 const PAUSES = [1, 4, 16];
@@ -39,10 +40,12 @@ export async function converse(task: Task, talk: Conversation): Promise<Answer |
     task.signal.throwIfAborted();
     const { error, tail, said } = transcript;
     const problem = unavailability(result, { error, tail, isClient: "agent" in talk.who });
-    if (!problem) return { said, stopped: result.stopped };
+    if (!problem || (problem.isGuess && talk.role === "agent" && await hasEdits(task))) {
+      return { said, stopped: result.stopped };
+    }
 
     // The conversation may be the trouble: gone, or too long.
-    if (wasResumed && problem.cause.startsWith("failed")) {
+    if (wasResumed && problem.isGuess) {
       task.update({ session: undefined });
       continue;
     }
@@ -62,11 +65,11 @@ export function invocationOf(
   { settings, spent }: Pick<Run, "settings" | "spent">,
   { role, commands = [], session }: Pick<Conversation, "role" | "commands"> & { session?: string },
 ): Invocation {
-  const { budget, bypassPermissions, model } = settings;
+  const { allow, budget, bypassPermissions, model } = settings;
   return PRESETS[agent].invoke({
     permissions: role === "reviewer" ? "review" : bypassPermissions ? "bypass" : "edit",
     server: [...selfCommand(), "mcp", "--tools", "loop"],
-    commands,
+    commands: role === "agent" ? [...commands, ...allow] : [],
     model: agent === settings.agent ? model : undefined,
     session,
     maxDollars: budget?.unit === "dollars" ? remainderOf(budget, spent) : undefined,

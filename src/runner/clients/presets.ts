@@ -74,6 +74,8 @@ export const PRESETS: Record<AgentName, Preset> = {
             bypass: ["--dangerously-bypass-approvals-and-sandbox"],
           }[permissions],
           ...["--config", `mcp_servers.stepwell={${pairs.join(",")}}`],
+          // It would start without a server that takes a second to answer.
+          ...["--config", "mcp_optional_startup_grace_ms=10000"],
           ...option("--model", model),
           ...option("resume", session),
           "-",

@@ -6,6 +6,8 @@ export interface Unavailability {
   cause: string;
   /** Whether waiting may help. */
   isPassing: boolean;
+  /** Whether it rests on no more than a guess, which any new work of the agent's refutes. */
+  isGuess?: boolean;
 }
 
 /** `EX_TEMPFAIL`, by which a command says "try again later". */
@@ -28,14 +30,20 @@ export function unavailability(
   const limited = lines.find((line) => LIMITED.test(line));
   const loggedOut = lines.find((line) => LOGGED_OUT.test(line));
   if (limited || exitCode === TRY_LATER) {
-    return { cause: `is rate-limited: ${limited ?? last}`, isPassing: true };
+    return {
+      cause: `is rate-limited: ${limited ?? last}`,
+      isPassing: true,
+      isGuess: !error && exitCode !== TRY_LATER,
+    };
   }
-  if (loggedOut) return { cause: `is not logged in: ${loggedOut}`, isPassing: false };
+  if (loggedOut) {
+    return { cause: `is not logged in: ${loggedOut}`, isPassing: false, isGuess: !error };
+  }
   if (!isClient) {
     if (!NOT_RUNNABLE.includes(exitCode ?? 0)) return undefined;
-    return { cause: `cannot start: ${last}`, isPassing: false };
+    return { cause: `cannot start: ${last}`, isPassing: false, isGuess: true };
   }
   // A client that fails by itself, as without a network, would fail on every item.
   const hasFailed = stopped ? error !== undefined : exitCode !== 0;
-  return hasFailed ? { cause: `failed: ${last}`, isPassing: true } : undefined;
+  return hasFailed ? { cause: `failed: ${last}`, isPassing: true, isGuess: true } : undefined;
 }

@@ -19,6 +19,8 @@ export interface Settings {
   command?: string;
   model?: string;
   bypassPermissions: boolean;
+  /** Shell commands that the agent may run unasked, beside those of the checks. */
+  allow: string[];
   jobs: number;
   attempts: number;
   /** `human`, an agent's name, or a command. */
@@ -43,6 +45,7 @@ export interface Settings {
 
 const DEFAULTS: Settings = {
   bypassPermissions: false,
+  allow: [],
   jobs: 1,
   attempts: 3,
   land: "trunk",
@@ -67,6 +70,7 @@ const READERS: { [Key in keyof Settings]-?: (field: Field) => Settings[Key] } = 
   command: text,
   model: text,
   bypassPermissions: yesOrNo,
+  allow: (field) => field.texts(),
   jobs: count,
   attempts: count,
   review: text,

@@ -7,7 +7,7 @@ import { heldItem } from "../plan/writes.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { pipelineAt } from "../worktree/checks.ts";
-import { keepWork } from "../worktree/files.ts";
+import { keepWork } from "../worktree/keep_work.ts";
 
 /** Runs the agent once. Neither its word nor its exit code counts for anything. */
 export async function agentStage(task: Task): Promise<Outcome> {

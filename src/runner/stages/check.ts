@@ -8,7 +8,8 @@ import { WORK_FILE } from "../settings/settings.ts";
 import { ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { prove } from "../worktree/checks.ts";
-import { conflictIn, keepWork, restore, tidy } from "../worktree/files.ts";
+import { conflictIn, restore, tidy } from "../worktree/files.ts";
+import { keepWork } from "../worktree/keep_work.ts";
 
 /** What decides whether work is sound, and where the plan is. No agent may have the last word on it. */
 const GUARDED = [PIPELINE_FILE, CASES_FOLDER, WORK_FILE, ".stepwell/config.json"];

@@ -1,10 +1,10 @@
-import { deleteBranch } from "../../git/branches.ts";
+import { host } from "../../host/mod.ts";
 import type { ItemStatus } from "../../plan/format/vocabulary.ts";
 import { handBack } from "../plan/writes.ts";
 import type { Ending, Job } from "../state/job.ts";
 import { DONE, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
-import { keepWork } from "../worktree/files.ts";
+import { keepWork } from "../worktree/keep_work.ts";
 
 const STATUSES: Partial<Record<Ending, ItemStatus>> = {
   landed: "review",
@@ -17,14 +17,16 @@ const STATUSES: Partial<Record<Ending, ItemStatus>> = {
 
 /** Keeps the work on its branch, removes the worktree, and gives the item back. */
 export async function closeStage(task: Task): Promise<Outcome> {
-  await keepWork(task);
+  const disorder = await keepWork(task);
+  if (disorder) task.update({}, `the agent ${disorder}`);
   await task.worktree.remove();
-  const { ending, base, head, branch } = task.job;
+  const { ending, base, head } = task.job;
   const isEmpty = head === base && (ending === "paused" || ending === "withdrawn");
   if (base && (ending === "landed" || isEmpty)) {
-    await deleteBranch(task.run.folder.repository.top, branch);
+    await task.worktree.deleteBranch();
     if (isEmpty) task.update({ base: undefined, head: undefined, resumeAt: "agent" });
   }
+  if (ending === "landed") task.job.setAside?.forEach((path) => host.remove(path));
   // An item stays open after landing while a team waits for the push.
   if (ending !== "landed" || (task.isPlanShared && !task.job.pushes)) {
     await handBack(task, STATUSES[ending!], noteOn(task.job));

@@ -3,7 +3,8 @@ import { branchTip } from "../../git/branches.ts";
 import { DONE, ended, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { trunkOf } from "../task/trunk.ts";
-import { catchUp, followBase, furnish } from "../worktree/files.ts";
+import { catchUp, furnish } from "../worktree/files.ts";
+import { newerBase } from "../worktree/keep_work.ts";
 
 /** Makes a worktree on the present trunk, with the work that earlier runs have kept. */
 export async function prepareStage(task: Task): Promise<Outcome> {
@@ -36,6 +37,5 @@ async function followBranch(task: Task): Promise<void> {
   const { branch, base, head } = task.job;
   const tip = await branchTip(top, branch);
   if (!tip || tip === head || !await isAncestor(top, base!, tip)) return;
-  await followBase(task, tip);
-  task.update({ head: tip });
+  task.update({ base: await newerBase(task, tip) ?? base, head: tip });
 }

@@ -108,6 +108,8 @@ export interface Job {
   conflicts?: string[];
   /** What `copy` and `setup` put into the worktree. It is neither cleaned away nor committed. */
   furnishings?: string[];
+  /** Folders with an agent's files that git could not record. */
+  setAside?: string[];
   /** The commit that was left for a pull request. */
   proposed?: string;
   /** The commit that is being put on the trunk, or has been. */

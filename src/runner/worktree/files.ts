@@ -1,19 +1,9 @@
 /** Keeps a task's worktree and its branch in step with what the job says of them. */
 import { cpSync } from "node:fs";
-import { commonCommit, isAncestor } from "../../git/bare_commits.ts";
-import { moveBranch } from "../../git/branches.ts";
-import { commitTree, treeOf } from "../../git/commits.ts";
-import { resolveCommit } from "../../git/run.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import { LOCAL_FOLDER } from "../../store/local_folder.ts";
-import { planPaths } from "../../store/plan/load.ts";
-import type { Folders } from "../../store/plan/location.ts";
-import { collectPlan } from "../plan/agent_copy.ts";
-import type { Job } from "../state/job.ts";
 import { failed, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
-import { trunkOf } from "../task/trunk.ts";
 
 /** Installed packages, which any checkout of the work would have to install too. */
 const PACKAGES = /(?:^|\/)(?:node_modules|\.?venv|vendor|target)$/;
@@ -32,31 +22,6 @@ export async function furnish(task: Task): Promise<string | undefined> {
   await worktree.resetTo(task.job.head!);
   task.update({ furnishings: await worktree.untracked() });
   return failure && `the setup command ${failure}`;
-}
-
-/**
- * Commits what the agent left. If its files cannot be trusted, the branch goes back to the last
- * sound commit, the worktree is removed, and this gives what the agent did wrong.
- */
-export async function keepWork(task: Task): Promise<string | undefined> {
-  const { worktree, run } = task;
-  const { top } = run.folder.repository;
-  if (!task.job.isDirty) return undefined;
-  worktree.clearLocks();
-  await collectPlan(task);
-  const disorder = worktree.gitFolder
-    ? await worktree.disorder(task.job.base!)
-    : "broke its worktree";
-  const commit = worktree.gitFolder && await commitFiles(task, { isSound: !disorder });
-  if (disorder) {
-    await worktree.remove();
-    await moveBranch(top, task.job.branch, task.job.head!);
-    task.update({ isDirty: false });
-    return disorder + (commit ? `; its files are set aside in commit ${commit.slice(0, 12)}` : "");
-  }
-  await worktree.resetTo(commit!);
-  task.update({ head: commit, isDirty: false });
-  return undefined;
 }
 
 /** Makes the worktree what a checkout of the job's commit would be, and gives whether it could. */
@@ -86,7 +51,7 @@ export async function catchUp(task: Task, onto: string): Promise<Outcome | undef
   const { commit, tree, conflicts } = head === base
     ? { commit: onto, tree: undefined, conflicts: [] }
     : await worktree.merge({ base: base!, head: head!, onto });
-  // The job comes first: `prepare` takes a branch that lacks the base for one that is behind.
+  // After a crash between these two, `restore` finds the branch behind and starts afresh.
   task.update({
     base: onto,
     head: commit,
@@ -105,35 +70,4 @@ export function conflictIn(paths: readonly string[]): Outcome {
     "The trunk's changes are now in your files. Edit these so that both changes hold, and take " +
       `out the conflict markers:\n${paths.slice(0, 100).join("\n")}`,
   );
-}
-
-/** The agent, or a person, may have merged a newer trunk into the branch. */
-export async function followBase(task: Task, commit: string): Promise<void> {
-  const { run, job } = task;
-  const { top } = run.folder.repository;
-  const base = await commonCommit(top, commit, await trunkOf(run.folder, job).tip());
-  if (base && base !== job.base && await isAncestor(top, job.base!, base)) task.update({ base });
-}
-
-/** The paths in a job's worktree that never land, from its top. */
-export function notWork(
-  job: Job,
-  { planRoot, shared, prefix }: Folders & { prefix: string },
-): string[] {
-  const plan = shared ? [] : [join(job.folder, prefix), planRoot].flatMap(planPaths);
-  return [...plan, LOCAL_FOLDER].map((path) => join(prefix, path)).concat(job.furnishings ?? []);
-}
-
-async function commitFiles(task: Task, { isSound }: { isSound: boolean }): Promise<string> {
-  const { top } = task.worktree;
-  const { prefix } = task.run.folder.repository;
-  const parent = await resolveCommit(top, "HEAD") ?? task.job.head!;
-  if (isSound && parent !== task.job.head) await followBase(task, parent);
-  const { id, attempt, base } = task.job;
-  const tree = await task.worktree.writeTree(
-    base!,
-    notWork(task.job, { ...task.run.caller, prefix }),
-  );
-  if (tree === await treeOf(top, parent)) return parent;
-  return await commitTree(top, tree, { parents: [parent], message: `Attempt ${attempt} at ${id}` });
 }

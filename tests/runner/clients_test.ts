@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { CATALOG } from "../../src/catalog/mod.ts";
+import { splitCommand } from "../../src/cli/arguments.ts";
+import { AGENT_NAMES, PRESETS } from "../../src/runner/clients/presets.ts";
+import { Transcript } from "../../src/runner/clients/transcript.ts";
+import { unavailability } from "../../src/runner/clients/unavailable.ts";
+import { readBudget } from "../../src/runner/settings/budget.ts";
+
+/** Feeds the lines in pieces that split them anywhere. */
+function transcriptOf(lines, earlier) {
+  const transcript = new Transcript(earlier);
+  const bytes = new TextEncoder().encode(lines.map((line) => JSON.stringify(line)).join("\n"));
+  for (let at = 0; at < bytes.length; at += 7) transcript.add(bytes.subarray(at, at + 7), "stdout");
+  transcript.end();
+  return transcript;
+}
+
+const EARLIER = { inputTokens: 100, outputTokens: 10, dollars: 0.5 };
+const message = {
+  id: "m",
+  content: [{ text: "Grüße" }],
+  usage: { input_tokens: 5, cache_read_input_tokens: 15, output_tokens: 2 },
+};
+const step = {
+  type: "step_finish",
+  part: {
+    tokens: { input: 4, output: 1, reasoning: 0, cache: { read: 6, write: 0 } },
+    cost: 0.125,
+  },
+};
+
+Deno.test("a resumed conversation counts only what this attempt used, in each client's terms", () => {
+  const used = { inputTokens: 20, outputTokens: 2 };
+  const runs = [
+    [[
+      { type: "assistant", message, session_id: "s" },
+      {
+        type: "result",
+        total_cost_usd: 0.75,
+        modelUsage: { a: { inputTokens: 105, cacheReadInputTokens: 15, outputTokens: 12 } },
+      },
+    ], { ...used, dollars: 0.25 }],
+    [[{ type: "assistant", message, session_id: "s" }, {
+      type: "assistant",
+      message: { ...message, content: [] },
+    }], used],
+    [[
+      { type: "thread.started", thread_id: "s" },
+      { type: "item.completed", item: { type: "agent_message", text: "Grüße" } },
+      { type: "turn.completed", usage: { input_tokens: 120, output_tokens: 12 } },
+    ], used],
+    [[
+      { type: "init", session_id: "s" },
+      { type: "message", role: "user", content: "the brief" },
+      { type: "message", role: "assistant", content: "Grüße" },
+      { type: "result", stats: { input_tokens: 20, output_tokens: 2 } },
+    ], used],
+    [[step, { type: "text", sessionID: "s", part: { text: "Grüße" } }, step], {
+      ...used,
+      dollars: 0.25,
+    }],
+  ];
+  for (const [lines, wanted] of runs) {
+    const { usage, session, said } = transcriptOf(lines, EARLIER);
+    assert.deepEqual(JSON.parse(JSON.stringify({ usage, session, said })), {
+      usage: wanted,
+      session: "s",
+      said: "Grüße\n",
+    });
+  }
+  assert.equal(transcriptOf([{ type: "init", session_id: "--yolo" }]).session, undefined);
+});
+
+Deno.test("a client's own errors tell a missing login from a limit, and both from bad work", () => {
+  const causeOf = (lines, result = { exitCode: 1 }) => {
+    const { error, tail } = transcriptOf(lines);
+    return unavailability(result, { error, tail, isClient: true })?.cause.split(":")[0];
+  };
+  const retry = { type: "system", subtype: "api_retry", error: "rate_limit", error_status: 429 };
+  assert.equal(
+    causeOf([{ type: "result", is_error: true, result: "Not logged in" }]),
+    "is not logged in",
+  );
+  assert.equal(
+    causeOf([{ type: "turn.failed", error: { message: "unexpected status 401 Unauthorized" } }]),
+    "is not logged in",
+  );
+  assert.equal(
+    causeOf([{ type: "error", error: { data: { message: "Overloaded", statusCode: 529 } } }]),
+    "is rate-limited",
+  );
+  assert.equal(causeOf([retry], { stopped: "timeout" }), "is rate-limited");
+  assert.equal(causeOf([retry, { type: "assistant", message }], { stopped: "timeout" }), undefined);
+  assert.equal(
+    causeOf([{ type: "text", part: { text: "Added the rate limit." } }], { exitCode: 0 }),
+    undefined,
+  );
+});
+
+Deno.test("no preset bypasses permissions unless it is asked to", () => {
+  for (const name of AGENT_NAMES) {
+    const bypasses = (permissions) =>
+      /bypass|yolo|--auto\b/.test(
+        PRESETS[name].invoke({ permissions, server: ["stepwell"], commands: [] }).args.join(" "),
+      );
+    assert.deepEqual(["edit", "review", "bypass"].map(bypasses), [false, false, true], name);
+  }
+});
+
+Deno.test("a budget is dollars unless it says otherwise", () => {
+  const read = (text) => Object.values(readBudget(text) ?? {}).join(" ");
+  assert.deepEqual(["20", "$0.5", "2M", "1.5k tokens", "900tokens", "0", "-1", "$2M"].map(read), [
+    ...["20 dollars", "0.5 dollars", "2000000 tokens", "1500 tokens", "900 tokens", "", "", ""],
+  ]);
+});
+
+Deno.test("an ID or a flag's value after work is not taken for a subcommand", () => {
+  const commandOf = (line) => splitCommand(line.split(" "), CATALOG).entry?.command;
+  const lines = [
+    "work H2 H3",
+    "work --watch --agent claude",
+    "work --json logs H2",
+    "work --tags status",
+  ];
+  assert.deepEqual(lines.map(commandOf), ["work", "work", "work logs", "work"]);
+});

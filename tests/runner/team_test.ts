@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { Team } from "../team/support.ts";
+import { CHECK, CLI, GOOD, PIPELINE, Shop, stages, test } from "./support.ts";
+
+/** Two clones of a project with a shared plan, whose agents have one desk. */
+async function twoShops(items) {
+  const files = { "check.sh": CHECK, "src/shared": "", ".stepwell/pipeline.yaml": PIPELINE };
+  const { team, first } = await Team.start({ items: 0, files });
+  const shops = [new Shop(), new Shop()];
+  shops[0].project = first;
+  for (const [id, item] of Object.entries(items)) await shops[0].add(id, item);
+  Object.assign(shops[1], { project: await team.clone(), desk: shops[0].desk });
+  return { team, shops };
+}
+
+test("two runners in two clones finish one backlog, and no item is worked twice", async () => {
+  // Neither can finish its first item before the other has begun one.
+  const script = `until [ $(wc -l < "$DESK/runs") -ge 2 ]; do sleep 0.05; done; ${GOOD}`;
+  const { team, shops } = await twoShops({
+    ...Object.fromEntries(["H1", "H2", "H3", "H4"].map((id) => [id, script])),
+    H5: { dependsOn: ["H1", "H2"], script: "cat src/H1 src/H2 > src/H5 || echo BAD > src/H5" },
+  });
+  const results = await Promise.all(shops.map((shop) => shop.work({ push: true })));
+  assert.deepEqual(results.map(({ faults, jobs }) => [faults, jobs.length > 0]), [[[], true], [
+    [],
+    true,
+  ]]);
+  const ids = ["H1", "H2", "H3", "H4", "H5"];
+  assert.deepEqual(shops[0].lines("runs").sort(), ids);
+  const subjects = (await team.remote.git("log", "-5", "--format=%s", "main")).split("\n");
+  assert.deepEqual(subjects.sort(), ids.map((id) => `${id}: Item ${id}`));
+  assert.doesNotMatch(await team.file(), /### \[ \]/);
+  for (const shop of shops) {
+    await shop.project.fetch();
+    await shop.assertTidy();
+    assert.equal(await shop.project.git("status", "--porcelain"), "");
+  }
+});
+
+test("without --push nothing is pushed, and an item is done only once it is", async () => {
+  const { team, shops: [own, other] } = await twoShops({
+    H1: `${CLI} done H1 --apply; ${GOOD}`,
+    H2: { dependsOn: ["H1"] },
+  });
+  const before = await team.remote.git("rev-parse", "main");
+  const run = await own.work();
+  assert.deepEqual([stages(run), run.awaitsPush], [{ H1: "landed" }, true]);
+  assert.match((await own.project.call("work logs", { id: "H1" })).text, /H1 is finished for you/);
+  assert.equal(await team.remote.git("rev-parse", "main"), before);
+  assert.equal((await own.item("H1")).state, "review");
+  await own.assertTidy();
+
+  await own.project.git("push", "--quiet");
+  await own.project.apply("team sync");
+  assert.match(
+    (await other.work()).passedOver[0].reason,
+    /builds on H1, whose commit \w+ is not pulled yet/,
+  );
+  await other.project.git("pull", "--quiet");
+  const after = "git push --quiet origin HEAD:main";
+  assert.deepEqual(stages(await other.work({ land: "branch", after })), { H2: "proposed" });
+  await own.project.apply("team sync");
+  assert.equal((await own.item("H2")).state, "done");
+});
