@@ -13,6 +13,9 @@ const FILES = 2000;
 const SLEEP_SECONDS = 5;
 const TITLES = Array.from({ length: ITEMS }, (_, index) => `Write part ${index + 1}`);
 
+/** From a Markdown list, ralphy would take them one at a time. */
+const RALPHY_TASKS = TITLES.map((title) => ({ title, completed: false, parallel_group: 1 }));
+
 /** ralphy starts it as `claude`, and expects it to commit and to end on such a line. */
 const AGENT = `#!/bin/sh
 cat > /dev/null
@@ -50,7 +53,15 @@ export const suite: Suite = async (bench) => {
   const ralphy = Deno.env.get("RALPHY");
   if (!ralphy) return figures;
   const peer = (jobs: number) =>
-    offline([ralphy, "--fast", "--parallel", "--max-parallel", String(jobs)]);
+    offline([
+      ralphy,
+      "--fast",
+      "--yaml",
+      "tasks.yaml",
+      "--parallel",
+      "--max-parallel",
+      String(jobs),
+    ]);
   return [...figures, speedUp("ralphy, which runs no check", (jobs) => timeIn(peer(jobs)))];
 };
 
@@ -73,7 +84,7 @@ async function prepare(bench: Bench): Promise<(command: Command) => number> {
     check: "true",
     files: {
       ...Object.fromEntries(sources),
-      "PRD.md": TITLES.map((title) => `- [ ] ${title}\n`).join(""),
+      "tasks.yaml": JSON.stringify({ tasks: RALPHY_TASKS }),
     },
     items: TITLES.map((title) => ({ title, priority: "high" })),
   });
