@@ -58,6 +58,7 @@ export async function bundle(folder: string): Promise<string> {
     cwd,
     input: [...PROGRAMS, "mod"].map((name) => `src/${name}.ts`),
     platform: "node",
+    transform: { target: "node20" },
     resolve: { mainFields: ["module", "main"] },
     moduleTypes: { ".md": "text" },
     preserveEntrySignatures: "allow-extension",

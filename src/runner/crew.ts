@@ -6,6 +6,7 @@ import type { Plan } from "../plan/plan.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { drive } from "./drive.ts";
+import { absence } from "./plan/absence.ts";
 import { refreshPlan, withdrawal } from "./plan/writes.ts";
 import type { Settings } from "./settings/settings.ts";
 import { type Job, NO_USAGE, totalUsage, type Usage } from "./state/job.ts";
@@ -62,9 +63,9 @@ export class Crew implements Run, AsyncDisposable {
     return Array.from(this.#tasks.keys(), ({ job }) => job);
   }
 
-  /** An item that waits to land takes up no place. */
+  /** An item that waits for the main folder takes up no place. */
   get busy(): number {
-    return this.running.filter(({ stage, reason }) => stage !== "land" || !reason).length;
+    return this.running.filter(({ waitsFor }) => !waitsFor).length;
   }
 
   /** Drives a job that this crew has acquired. With `windsUp`, only as far as to keep its work. */
@@ -95,7 +96,7 @@ export class Crew implements Run, AsyncDisposable {
       await refreshPlan(this.caller).then(() => loadPlan(this.caller.planRoot)).catch(() =>
         undefined
       );
-    if (plan) this.#stopWithdrawn(plan);
+    if (plan) await this.#stopWithdrawn(plan);
     this.#onProgress?.(this.running);
   }
 
@@ -155,14 +156,15 @@ export class Crew implements Run, AsyncDisposable {
   };
 
   /** It takes two readings, since an editor may be half way through saving the file. */
-  #stopWithdrawn(plan: Plan): void {
+  async #stopWithdrawn(plan: Plan): Promise<void> {
     const doubted = new Set<Task>();
     for (const task of this.#tasks.keys()) {
       const { stage, landing } = task.job;
       const reason = stage !== "claim" && stage !== "close" && !landing &&
         withdrawal(task.job, plan);
-      if (reason && this.#doubted.has(task)) task.stop("withdrawn", reason);
-      if (reason) doubted.add(task);
+      if (!reason || await absence(task)) continue;
+      if (this.#doubted.has(task)) task.stop("withdrawn", reason);
+      doubted.add(task);
     }
     this.#doubted = doubted;
   }

@@ -1,5 +1,6 @@
 /** Takes a job through its stages. Each stage is stored before it starts. */
 import { explainError } from "../host/explain_error.ts";
+import { awaitPlan } from "./plan/absence.ts";
 import { agentStage } from "./stages/agent.ts";
 import { checkStage } from "./stages/check.ts";
 import { claimStage } from "./stages/claim.ts";
@@ -23,7 +24,7 @@ const STAGES: Record<ActiveStage, (task: Task) => Promise<Outcome>> = {
 };
 const IN_WORKTREE = ["agent", "check", "review", "land"];
 
-/** It throws only if the job cannot be closed. That one is left for the next runner. */
+/** It throws only if the job cannot be closed, which is then left for the next runner. */
 export async function drive(task: Task): Promise<void> {
   const { attempts, review } = task.run.settings;
   const rules = {
@@ -33,6 +34,7 @@ export async function drive(task: Task): Promise<void> {
   // Whoever had the worktree last, a killed runner or a reviewer, may have left it in any state.
   let isSuspect = true;
   while (isActive(task.job)) {
+    await awaitPlan(task);
     const { stage } = task.job;
     const outcome = stage === "close" ? await closeStage(task) : await attempt(task, isSuspect);
     isSuspect = stage === "review";

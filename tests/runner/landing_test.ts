@@ -181,6 +181,21 @@ test("a project in a sub-folder, with CRLF files and odd names, lands like any o
   assert.deepEqual((await shop.project.call("validate")).findings, []);
 });
 
+test("while the user is on another branch nothing lands there, and nothing is withdrawn", async () => {
+  const shop = await Shop.with({});
+  const { project } = shop;
+  await shop.add("H1", `${GOOD}; cd "${project.root}"; git stash -q; git switch -qc other`);
+  await project.commit();
+  assert.match((await shop.work()).faults.join(), /H1: the main folder is not on main/);
+  assert.equal(await project.git("status", "--porcelain"), "");
+  await project.git("switch", "--quiet", "main");
+  await project.git("stash", "pop");
+  assert.deepEqual(stages(await shop.work()), { H1: "landed" });
+  assert.deepEqual(shop.lines("runs"), ["H1"]);
+  assert.equal(await project.git("ls-tree", "--name-only", "other", "src/"), "src/shared");
+  await shop.assertTidy();
+});
+
 test("a conflict that the agent leaves in its files blocks the item", async () => {
   const shop = await Shop.with({});
   await shop.add(

@@ -12,7 +12,7 @@ export interface JobView {
   /** Set if its runner died in this stage. The next `work` carries on. */
   isOrphaned?: boolean;
   attempt: number;
-  /** Why it has ended as it has, or what its landing waits for. */
+  /** Why it has ended as it has, or what it waits for. */
   reason?: string;
   /** Why the last attempt failed. */
   lastFailure?: string;
@@ -43,7 +43,7 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     stage,
     isOrphaned: isOrphaned || undefined,
     attempt,
-    reason,
+    reason: job.waitsFor ?? reason,
     lastFailure: hasLanded ? undefined : job.setback?.cause,
     checks: job.checkResults ?? [],
     agent,

@@ -3,6 +3,7 @@ import { commitTree, treeOf, treeWith } from "../../git/commits.ts";
 import { join } from "../../host/path.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { loadPlan } from "../../store/plan/load.ts";
+import { absence } from "../plan/absence.ts";
 import { archivedIn, archiveInWorkingPlan, awaitMerge, requireFinishable } from "../plan/finish.ts";
 import { heldItem, refreshPlan } from "../plan/writes.ts";
 import type { Job } from "../state/job.ts";
@@ -12,30 +13,33 @@ import { type Trunk, trunkOf } from "../task/trunk.ts";
 import { prove } from "../worktree/checks.ts";
 import { catchUp, furnish, restore } from "../worktree/files.ts";
 
-const POLL_SECONDS = 1;
+const MAX_PAUSE_MS = 60_000;
 
-type Try = Outcome | "moved" | { obstacle: string };
+type Try = Outcome | { obstacle: string };
 
 /** Puts the work on the trunk as one commit, or leaves it on its branch for a pull request. */
 export async function landStage(task: Task): Promise<Outcome> {
   const { run } = task;
   const trunk = trunkOf(run.folder, task.job);
   if (task.job.landsOn === "branch") return await propose(task);
-  for (let idleSince = Date.now();;) {
-    const result = await run.inLandingTurn(() => tryToLand(task, trunk));
-    if (result === "moved") continue;
-    if ("type" in result) return result;
-    const { obstacle } = result;
-    if (obstacle !== task.job.reason) task.update({ reason: obstacle }, `waits: ${obstacle}`);
-    // Looking is cheap, and takes no lock that the person's git could run into.
-    const move = { from: task.job.base!, codeTree: task.job.proof!.tree };
-    do {
-      if (run.hasOtherWork()) idleSince = Date.now();
-      if (Date.now() - idleSince >= run.settings.patience * 1000) return ended("waiting", obstacle);
-      await task.pause(Math.min(POLL_SECONDS, run.settings.patience));
-      task.signal.throwIfAborted();
-    } while (await trunk.obstacle(move));
-  }
+  let result: Try | undefined;
+  let retry = { at: 0, pauseMs: 1000 };
+  const obstacle = await task.waitOut(async () => {
+    if (result) {
+      // Looking is cheap, and takes no lock that the person's git could run into.
+      const seen = await trunk.obstacle({ from: task.job.base!, codeTree: task.job.proof!.tree }) ??
+        await absence(task);
+      if (seen) return seen;
+      if (Date.now() < retry.at && "obstacle" in result) return result.obstacle;
+    }
+    result = await run.inLandingTurn(() => landOnTip(task, trunk));
+    // What only a try can find, such as a refused push, is tried less and less often.
+    retry = { at: Date.now() + retry.pauseMs, pauseMs: Math.min(2 * retry.pauseMs, MAX_PAUSE_MS) };
+    return "obstacle" in result ? result.obstacle : undefined;
+  });
+  if (!obstacle) return result as Outcome;
+  task.signal.throwIfAborted();
+  return ended("waiting", obstacle);
 }
 
 /** Settles a landing that was cut off, and gives whether the work is on the trunk. */
@@ -48,7 +52,15 @@ export async function recoverLanding(task: Task): Promise<boolean> {
   return hasLanded;
 }
 
-async function tryToLand(task: Task, trunk: Trunk): Promise<Try> {
+/** Starts again whenever someone else commits to the trunk meanwhile. */
+async function landOnTip(task: Task, trunk: Trunk): Promise<Try> {
+  while (true) {
+    const result = await tryToLand(task, trunk);
+    if (result !== "moved") return result;
+  }
+}
+
+async function tryToLand(task: Task, trunk: Trunk): Promise<Try | "moved"> {
   const { caller, folder } = task.run;
   const { top } = folder.repository;
   task.signal.throwIfAborted();

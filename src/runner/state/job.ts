@@ -62,7 +62,9 @@ export interface Job {
   stage: Stage;
   /** What `close` ends in. */
   ending?: Ending;
-  /** Why it has ended as it has, or what its landing waits for. */
+  /** What in the main folder it is waiting for just now. */
+  waitsFor?: string;
+  /** Why it has ended as it has. */
   reason?: string;
   /** What follows `prepare`, so that work which was interrupted goes on where it was. */
   resumeAt: "agent" | "check" | "land";

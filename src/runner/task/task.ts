@@ -10,6 +10,8 @@ import type { Job, Usage } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 
+const POLL_SECONDS = 1;
+
 /** What the tasks of one run share. */
 export interface Run {
   readonly id: string;
@@ -113,6 +115,27 @@ export class Task {
     } finally {
       await trees.close();
     }
+  }
+
+  /**
+   * Waits until `obstacle` names nothing, for as long as the run has other work and then for the
+   * setting `patience`. Gives what is still in the way.
+   */
+  async waitOut(obstacle: () => Promise<string | undefined>): Promise<string | undefined> {
+    const { patience } = this.run.settings;
+    let cause = await obstacle();
+    for (
+      let idleSince = Date.now(), told;
+      cause && !this.signal.aborted;
+      cause = await obstacle()
+    ) {
+      if (cause !== told) this.update({ waitsFor: told = cause }, `waits: ${cause}`);
+      if (this.run.hasOtherWork()) idleSince = Date.now();
+      if (Date.now() - idleSince >= patience * 1000) break;
+      await this.pause(Math.min(POLL_SECONDS, patience));
+    }
+    if (this.#job.waitsFor) this.update({ waitsFor: undefined });
+    return cause;
   }
 
   /** Ends early if the task is stopped. */

@@ -1,0 +1,36 @@
+/** While the user is on another branch or in a merge, the main folder may not show the plan. */
+import { StepwellError } from "../../base/error.ts";
+import { gitFolderOf } from "../../git/repository.ts";
+import { currentBranch } from "../../git/run.ts";
+import { unfinishedIn } from "../../git/worktree.ts";
+import { conflictMarkers } from "../../plan/validate/validate.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import type { Task } from "../task/task.ts";
+import { withdrawal } from "./writes.ts";
+
+/** Why the job's claim is out of sight though nobody has ended it, if that is so. */
+export async function absence({ run, job, isPlanShared }: Task): Promise<string | undefined> {
+  if (isPlanShared || !job.checks || job.landing || job.stage === "claim") return undefined;
+  const plan = await loadPlan(run.caller.planRoot).catch(() => undefined);
+  if (plan && conflictMarkers(plan).length > 0) return "the plan has conflict markers";
+  if (plan && !withdrawal(job, plan)) return undefined;
+  const { top } = run.folder.repository;
+  const unfinished = unfinishedIn(gitFolderOf(top)!);
+  if (unfinished) return `a ${unfinished} is under way in the main folder`;
+  return await currentBranch(top) === job.trunk
+    ? undefined
+    : `the main folder is not on ${job.trunk}`;
+}
+
+/** If the plan stays away, this throws, and the job is left as it is for the next runner. */
+export async function awaitPlan(task: Task): Promise<void> {
+  const cause = await task.waitOut(() => absence(task));
+  if (!cause) return;
+  throw new StepwellError(
+    "PLAN_AWAY",
+    `${cause}; once that has changed, \`stepwell work\` carries on`,
+    {
+      hint: "Its work is kept.",
+    },
+  );
+}
