@@ -6,7 +6,7 @@ import type { Plan } from "../plan/plan.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { drive } from "./drive.ts";
-import { absence } from "./plan/absence.ts";
+import { absence } from "./plan/held_item.ts";
 import { refreshPlan, withdrawal } from "./plan/writes.ts";
 import type { Settings } from "./settings/settings.ts";
 import { type Job, NO_USAGE, totalUsage, type Usage } from "./state/job.ts";

@@ -1,6 +1,6 @@
 /** Takes a job through its stages. Each stage is stored before it starts. */
 import { explainError } from "../host/explain_error.ts";
-import { awaitPlan } from "./plan/absence.ts";
+import { awaitPlan } from "./plan/held_item.ts";
 import { agentStage } from "./stages/agent.ts";
 import { checkStage } from "./stages/check.ts";
 import { claimStage } from "./stages/claim.ts";

@@ -24,14 +24,6 @@ export function withdrawal({ id, actor }: Job, plan: Plan): string | undefined {
   return item.assignee === actor && item.status !== "todo" ? undefined : "it was released";
 }
 
-/** The job's item. If it is no longer the job's, this stops the task. */
-export function heldItem(task: Task, plan: Plan): Item {
-  const reason = withdrawal(task.job, plan);
-  if (reason) task.stop("withdrawn", reason);
-  task.signal.throwIfAborted();
-  return plan.items.get(task.job.id)!;
-}
-
 /** Fetches a shared plan if the copy is too old. */
 export async function refreshPlan(
   { shared, codeRoot }: Caller,

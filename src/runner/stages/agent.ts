@@ -1,9 +1,8 @@
 import { checksWith } from "../../project/checks.ts";
-import { loadPlan } from "../../store/plan/load.ts";
 import { agentBrief, commandLine } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
 import { lendPlan } from "../plan/agent_copy.ts";
-import { heldItem } from "../plan/writes.ts";
+import { heldItem } from "../plan/held_item.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { pipelineAt } from "../worktree/checks.ts";
@@ -15,11 +14,10 @@ export async function agentStage(task: Task): Promise<Outcome> {
   // A killed runner's agent may have left something.
   if (await keepWork(task)) return { type: "lostWorktree" };
   const { job } = task;
-  const [plan, pipeline] = await Promise.all([
-    loadPlan(caller.planRoot),
+  const [{ plan, item }, pipeline] = await Promise.all([
+    heldItem(task),
     pipelineAt(caller.codeRoot, job.base!),
   ]);
-  const item = heldItem(task, plan);
   const names = checksWith(item, pipeline?.required ?? []);
   const checks = pipeline?.steps.filter(({ name }) => names.includes(name)) ?? [];
   const { agent, command, attempts, brief: ownWords } = settings;

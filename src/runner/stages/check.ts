@@ -2,8 +2,7 @@ import { changesBetween, filesWithNewMarkers, type PathChange, treeOf } from "..
 import { relative } from "../../host/path.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { loadPlan } from "../../store/plan/load.ts";
-import { heldItem } from "../plan/writes.ts";
+import { heldItem } from "../plan/held_item.ts";
 import { WORK_FILE } from "../settings/settings.ts";
 import { ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
@@ -28,14 +27,13 @@ export async function checkStage(task: Task): Promise<Outcome> {
   if (task.job.isGivenUp) return ended("blocked", "the agent says that it cannot go on");
   const { top } = task.worktree;
   const { base, head, conflicts, refusedTree, setback } = task.job;
-  const [tree, changes, marked, removed, plan] = await Promise.all([
+  const [tree, changes, marked, removed] = await Promise.all([
     treeOf(top, head!),
     changesBetween(top, base!, head!),
     filesWithNewMarkers(top, base!, head!),
     tidy(task),
-    loadPlan(task.run.caller.planRoot),
   ]);
-  const item = heldItem(task, plan);
+  const { item } = await heldItem(task);
   const unsettled = marked.filter((path) => conflicts?.includes(path));
   if (unsettled.length > 0) return conflictIn(unsettled);
   const concern = concernAbout(task, { item, changes, marked });
@@ -62,9 +60,8 @@ function concernAbout(
   { job, worktree, root }: Task,
   { item, changes, marked }: { item: Item; changes: PathChange[]; marked: string[] },
 ): string | undefined {
-  const guarded = changes.map(({ path }) => relative(root, `${worktree.top}/${path}`)).find((
-    path,
-  ) =>
+  const paths = changes.map(({ path }) => relative(root, `${worktree.top}/${path}`));
+  const guarded = paths.find((path) =>
     GUARDED.some((name) =>
       `${path}/`.toLowerCase().startsWith(`${name}/`) || name.startsWith(`${path}/`)
     )

@@ -2,16 +2,16 @@ import { StepwellError } from "../../base/error.ts";
 import { commitTree, treeOf, treeWith } from "../../git/commits.ts";
 import { join } from "../../host/path.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { loadPlan } from "../../store/plan/load.ts";
-import { absence } from "../plan/absence.ts";
+import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { archivedIn, archiveInWorkingPlan, awaitMerge, requireFinishable } from "../plan/finish.ts";
-import { heldItem, refreshPlan } from "../plan/writes.ts";
+import { absence, heldItem } from "../plan/held_item.ts";
+import { refreshPlan } from "../plan/writes.ts";
 import type { Job } from "../state/job.ts";
 import { ended, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { type Trunk, trunkOf } from "../task/trunk.ts";
 import { prove } from "../worktree/checks.ts";
-import { catchUp, furnish, restore } from "../worktree/files.ts";
+import { catchUp, furnish, restore, tidy } from "../worktree/files.ts";
 
 const MAX_PAUSE_MS = 60_000;
 
@@ -70,7 +70,8 @@ async function tryToLand(task: Task, trunk: Trunk): Promise<Try | "moved"> {
   task.update({ proof: outcome.proof });
 
   await refreshPlan(caller, { maxAgeMs: 0 });
-  const [working, at] = [await loadPlan(caller.planRoot), caller.now()];
+  const { plan: working } = await heldItem(task);
+  const at = caller.now();
   const refusal = refusalToFinish(task, working, at);
   if (refusal) return ended("parked", refusal);
   const codeTree = outcome.proof.tree;
@@ -103,8 +104,11 @@ async function tryToLand(task: Task, trunk: Trunk): Promise<Try | "moved"> {
 
 /** Puts the work on top of the commit, and runs the checks again if that changed the tree. */
 async function proveOn(task: Task, onto: string): Promise<Outcome> {
-  const item = heldItem(task, await loadPlan(task.run.caller.planRoot));
+  const { item } = await heldItem(task);
+  const { folder } = task.run;
   const hasMoved = onto !== task.job.base;
+  // What the last checks built is of another tree. Their records stay, and are tied to it.
+  if (hasMoved) await tidy(task, [join(folder.repository.prefix, LOCAL_FOLDER)]);
   const conflict = await catchUp(task, onto);
   if (conflict) return conflict;
   let outcome = await prove(task, item);
@@ -122,7 +126,6 @@ async function proveOn(task: Task, onto: string): Promise<Outcome> {
 }
 
 function refusalToFinish(task: Task, working: Plan, at: Date): string | undefined {
-  heldItem(task, working);
   const { proof, isApproved } = task.job;
   if (proof!.steps.length === 0 && !isApproved) return "it has no check";
   try {

@@ -1,20 +1,19 @@
 import { branchTip, moveBranch } from "../../git/branches.ts";
 import { patchBetween, treeOf } from "../../git/commits.ts";
-import { loadPlan } from "../../store/plan/load.ts";
 import { readVerdict, reviewBrief } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
 import { isAgentName } from "../clients/presets.ts";
-import { heldItem } from "../plan/writes.ts";
+import { heldItem } from "../plan/held_item.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 
 /** Lets a second agent accept the change or send it back. */
 export async function reviewStage(task: Task): Promise<Outcome> {
-  const { run: { caller, settings: { review } }, job: { base, head, branch } } = task;
+  const { run: { settings: { review } }, job: { base, head, branch } } = task;
   const { top } = task.run.folder.repository;
   // The runner that asked for a reviewer has died, and this one has none.
   if (!review || review === "human") return ended("parked", "it has passed, and awaits a review");
-  const item = heldItem(task, await loadPlan(caller.planRoot));
+  const { item } = await heldItem(task);
   task.update({}, "in review");
   const answer = await converse(task, {
     role: "reviewer",

@@ -35,8 +35,8 @@ export async function restore(task: Task): Promise<boolean> {
 }
 
 /** Deletes the untracked files that a fresh worktree would not have, and gives their paths. */
-export async function tidy(task: Task): Promise<string[]> {
-  const kept = task.job.furnishings ?? [];
+export async function tidy(task: Task, spared: readonly string[] = []): Promise<string[]> {
+  const kept = [...task.job.furnishings ?? [], ...spared];
   const exact = new Set(kept);
   return await task.worktree.clean((path) =>
     exact.has(path) || PACKAGES.test(path) ||

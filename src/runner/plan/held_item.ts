@@ -3,6 +3,8 @@ import { StepwellError } from "../../base/error.ts";
 import { gitFolderOf } from "../../git/repository.ts";
 import { currentBranch } from "../../git/run.ts";
 import { unfinishedIn } from "../../git/worktree.ts";
+import type { Item } from "../../plan/item/item.ts";
+import type { Plan } from "../../plan/plan.ts";
 import { conflictMarkers } from "../../plan/validate/validate.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
@@ -33,4 +35,14 @@ export async function awaitPlan(task: Task): Promise<void> {
       hint: "Its work is kept.",
     },
   );
+}
+
+/** The plan and the job's item. If that is no longer the job's, this stops the task. */
+export async function heldItem(task: Task): Promise<{ plan: Plan; item: Item }> {
+  await awaitPlan(task);
+  const plan = await loadPlan(task.run.caller.planRoot);
+  const reason = withdrawal(task.job, plan);
+  if (reason) task.stop("withdrawn", reason);
+  task.signal.throwIfAborted();
+  return { plan, item: plan.items.get(task.job.id)! };
 }
