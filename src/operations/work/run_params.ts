@@ -18,7 +18,7 @@ export const settingParams = {
   command: optional(text("Any other agent; it gets the brief on stdin", COMMAND)),
   model: optional(text("The agent's model", { placeholder: "NAME" })),
   bypassPermissions: flag("Let the agent do anything unasked"),
-  jobs: optional(integer("Items at once. Default: 1", { minimum: 1, short: "j" })),
+  jobs: optional(integer("Items at once. Default: 1", { minimum: 1 })),
   attempts: optional(integer("Attempts before an item is blocked. Default: 3", { minimum: 1 })),
   review: optional(text("human, an agent's name, or a command", { placeholder: "WHO" })),
   land: optional(choice("branch leaves the work for a pull request", { values: LANDINGS })),
