@@ -8,6 +8,7 @@ import { entries as plan } from "../operations/catalog/plan.ts";
 import { entries as setup } from "../operations/catalog/setup.ts";
 import { entries as team } from "../operations/catalog/team.ts";
 import { entries as transfer } from "../operations/catalog/transfer.ts";
+import { entries as work } from "../operations/catalog/work.ts";
 import type { CatalogEntry } from "../operations/operation.ts";
 import { entries as web } from "../web/commands/catalog.ts";
 
@@ -23,6 +24,7 @@ export const CHAPTERS: Record<string, readonly CatalogEntry[]> = {
   "Roadmap": [...organize, ...transfer],
   "History and git": [...history, ...git],
   "Teams": team,
+  "Agents at work": work,
   "Flow": flow,
   "Pipelines": pipeline,
   "Servers and set-up": [...web, mcp, ...setup, completions],
