@@ -3,6 +3,7 @@ import type { GitCommit, GitFailure } from "../git/run.ts";
 import { absolutePath, host } from "../host/mod.ts";
 import { holdsText } from "../host/text_file.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
+import { PIPELINE_FILE } from "../pipeline/layout.ts";
 import { revise, type Revised, type Revision } from "../plan/edit/revision.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
@@ -23,8 +24,6 @@ export interface WriteRequest extends ProofRequest {
   /** From a preview: refuse if the changes would now differ from it. */
   planId?: string;
   locale?: Locale;
-  /** Runs the checks that the finished items lack a proof of. */
-  verify?: boolean;
   /** What the checks proved in another folder, by item ID, for work that has landed from there. */
   citations?: ReadonlyMap<string, string>;
   /** Commits the plan's files afterwards, unless findings remain and are not allowed to. */
@@ -144,12 +143,12 @@ class Writer<Facts> {
     rememberPlan(planRoot, revised.plan);
     const failures = failuresAfter(planRoot, revised);
     const unsent = isUnsent ? { provisional: revised.newIds } : undefined;
-    const applied = { entry, failures, unsent, commit: await this.#commitToGit(value, failures) };
+    const applied = { entry, failures, unsent, commit: await this.#commitToGit(revised, failures) };
     return { ...writeOf(revised, siblings), applied };
   }
 
   async #commitToGit(
-    { summary, commitSubject }: Planned<Facts>,
+    { value: { summary, commitSubject }, changes }: Revised<Planned<Facts>>,
     failures: readonly string[],
   ): Promise<GitCommit | GitFailure | undefined> {
     const { commit } = this.#request;
@@ -159,7 +158,9 @@ class Writer<Facts> {
     const { planRoot } = this.#caller;
     const message = commit.subject || commitSubject || `docs(backlog): ${summary}`;
     const { commitPlan } = await import("../git/commit_plan.ts");
-    return await commitPlan(planRoot, { message, paths: planPaths(planRoot) });
+    // A Check goes into the commit along with the step that was added for it.
+    const pipeline = changes.map(({ path }) => path).filter((path) => path === PIPELINE_FILE);
+    return await commitPlan(planRoot, { message, paths: [...planPaths(planRoot), ...pipeline] });
   }
 
   /** The one gate that every way of finishing an item passes. */

@@ -80,10 +80,11 @@ shellTest("one batch cannot clear a check and finish the item without a trace", 
 shellTest("init, add --check and done give a proven item in an empty repository", async () => {
   const project = await new PipelineProject().commit();
   await project.call("init");
-  const input = { title: "Work", check: "echo a,b | grep -q a,b" };
+  const input = { title: "Work", check: "echo a,b | grep -q a,b", commit: true };
   const { changes, planId } = await project.call("add", input, CLI);
   assert.deepEqual([changes.length, project.has(PIPELINE)], [2, false]);
   await project.apply("add", { ...input, planId }, CLI);
+  assert.equal(await project.git("status", "--porcelain"), "");
   assert.match(await doneNote(project), /^proven: echo at commit /);
 });
 
