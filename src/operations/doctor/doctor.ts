@@ -1,5 +1,6 @@
 import { shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
+import { requireFolder } from "../require_folder.ts";
 import { plural, type Style } from "../style.ts";
 import type { Diagnosis } from "./diagnosis.ts";
 
@@ -21,6 +22,7 @@ export const operation = defineOperation({
   params: {},
 
   async run(_, context): Promise<DoctorResult> {
+    requireFolder(context.codeRoot);
     // Help and completions load every operation, and need none of this.
     const { examineProject } = await import("./project.ts");
     const { examineClients } = await import("./clients.ts");

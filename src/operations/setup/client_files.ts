@@ -79,7 +79,9 @@ export function planRemoval(root: string, name: ClientName): PlannedSetup {
     const file = fileAt(root, path);
     if (file.text === shippedAs(file)) edits.push({ path, description: "skill", edit: () => "" });
     else if (file.text !== "") {
-      warnings.push(`${path} stays, since it differs from the skill that stepwell ships`);
+      warnings.push(
+        `${path} stays, since it differs from the skill that this release ships. Delete it if you did not edit it`,
+      );
     }
   }
   return { changes: changesOf(root, edits), warnings };

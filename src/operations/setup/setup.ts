@@ -1,5 +1,3 @@
-import { StepwellError } from "../../base/error.ts";
-import { host, nativePath } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
 import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
 import { transact } from "../../store/journal/transaction.ts";
@@ -9,6 +7,7 @@ import { shownCodePath, shownRoot } from "../context.ts";
 import { defineOperation, type Operation, TOOL_SETS, type ToolSet } from "../operation.ts";
 import { choice, flag, list, optional } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
+import { requireFolder } from "../require_folder.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
@@ -143,13 +142,6 @@ function allowance({ title }: Client, sets: readonly string[]): string {
     ? " Finishing an item runs the checks that the project declares."
     : "";
   return `${title} may use stepwell's tools without asking.${commands}`;
-}
-
-function requireFolder(codeRoot: string): void {
-  if (host.stat(codeRoot)?.kind === "folder") return;
-  throw new StepwellError("NOT_A_FOLDER", `${nativePath(codeRoot)} is no folder`, {
-    hint: "Give --root the folder of your project.",
-  });
 }
 
 function installWarnings(codeRoot: string, isPortable: boolean): string[] {
