@@ -1,11 +1,14 @@
+import { explainError } from "../../host/explain_error.ts";
 import { isHeldBy } from "../../plan/edit/claims.ts";
 import type { State } from "../../plan/item/state.ts";
 import { stuckItems } from "../../plan/query/stuck.ts";
 import { damageOf } from "../../plan/validate/damage.ts";
 import { actorOf, isHeldIn } from "../../project/actor.ts";
 import { readProject } from "../../project/read.ts";
+import { hasPlan } from "../../store/plan/location.ts";
+import { cut } from "../cut.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { flag, optional, text } from "../params.ts";
 import { BRIEF_LENGTH, briefText } from "./brief_text.ts";
 
 /** What an agent that starts cold needs to know. */
@@ -20,14 +23,20 @@ export interface BriefResult {
 
 const SHOWN = { held: 5, next: 3 };
 
-export const operation = defineOperation({
+const brief = defineOperation({
   summary: "Tell an agent that starts cold what it holds, its latest notes, and what is next.",
   details: `The text has at most ${BRIEF_LENGTH} characters. After the ` +
     "caller's own items it shows those that anyone holds in this worktree, because an agent may " +
     "have claimed one under its client's name.",
-  examples: ["stepwell brief", "stepwell brief --assignee agent-1"],
+  examples: ["stepwell brief", "stepwell brief --assignee agent-1", "stepwell brief --hook"],
   effect: "read",
-  params: { assignee: optional(text("Whose brief it is", { placeholder: "NAME" })) },
+  params: {
+    assignee: optional(text("Whose brief it is", { placeholder: "NAME" })),
+    hook: {
+      ...flag("Print it as an agent's start hook must, and nothing without a plan"),
+      only: "cli",
+    },
+  },
 
   async run({ assignee }, context): Promise<BriefResult> {
     const [reading, actor, isHere] = await Promise.all([
@@ -63,5 +72,31 @@ export const operation = defineOperation({
     };
   },
 
-  render: ({ text }) => text,
+  render: ({ text }, _style, { hook }) => hook && text ? hookReply(text) : text,
 });
+
+/** A hook never fails, not even where a shared plan cannot be fetched. */
+export const operation: typeof brief = {
+  ...brief,
+  async run(input, context) {
+    try {
+      return await brief.run(input, context);
+    } catch (error) {
+      if (!input.hook) throw error;
+      const { message, hint } = explainError(error);
+      const trouble = cut(`stepwell cannot read the plan: ${message}. ${hint}`, BRIEF_LENGTH);
+      return {
+        text: context.shared || hasPlan(context.planRoot) ? trouble : "",
+        held: [],
+        next: [],
+      };
+    }
+  },
+};
+
+/** The form in which Claude Code, Codex and Gemini CLI all pass a text on to the model. */
+function hookReply(additionalContext: string): string {
+  return JSON.stringify({
+    hookSpecificOutput: { hookEventName: "SessionStart", additionalContext },
+  });
+}

@@ -23,12 +23,15 @@ export function foldersOf(codeRoot: string): Folders {
 /** The nearest folder from `start` upward that holds a plan, names a shared one or has a pipeline. */
 export function findProject(start: string): string | undefined {
   for (let folder = start;; folder = dirname(folder)) {
-    // One file of the four is no sign: unrelated projects use those names too.
-    const hasPlan = missingFiles(folder).length <= 2;
     const has = (path: string) => host.stat(join(folder, path));
-    if (hasPlan || has(".stepwell/pipeline.yaml") || has(CONFIG_FILE)) return folder;
+    if (hasPlan(folder) || has(".stepwell/pipeline.yaml") || has(CONFIG_FILE)) return folder;
     if (dirname(folder) === folder) return undefined;
   }
+}
+
+/** One file of the four is no sign: unrelated projects use those names too. */
+export function hasPlan(folder: string): boolean {
+  return missingFiles(folder).length <= 2;
 }
 
 export function missingFiles(root: string): string[] {

@@ -1,0 +1,29 @@
+import assert from "node:assert/strict";
+import { Project } from "../../support/project.ts";
+
+async function contextFromHook(project) {
+  const { code, stdout, stderr } = await project.cli("brief", "--hook");
+  assert.deepEqual([code, stderr], [0, ""]);
+  if (stdout === "") return undefined;
+  const { hookEventName, additionalContext } = JSON.parse(stdout).hookSpecificOutput;
+  assert.equal(hookEventName, "SessionStart");
+  return additionalContext;
+}
+
+Deno.test("the hook gives the brief, with what an agent holds under its client's name", async () => {
+  const project = Project.fresh();
+  await project.apply("add", { title: 'Label the "jars"' });
+  await project.apply("start", {}, { clientName: "claude-code" });
+  const context = await contextFromHook(project);
+  assert.match(context, /claude-code .* holds M1 — Label the "jars"/);
+  assert.equal(`${context}\n`, (await project.cli("brief")).stdout);
+});
+
+Deno.test("the hook is silent without a plan, and tells of one that it cannot read", async () => {
+  const unrelated = Project.of({ "BACKLOG.md": "- Someone else's list\n" });
+  assert.equal(await contextFromHook(unrelated), undefined);
+  assert.deepEqual([...Deno.readDirSync(unrelated.root)].map(({ name }) => name), ["BACKLOG.md"]);
+  assert.equal((await unrelated.cli("brief")).code, 1);
+  const unreadable = Project.fresh({ "BACKLOG.md": new Uint8Array([0x23, 0xff, 0xfe, 0x41]) });
+  assert.match(await contextFromHook(unreadable), /^stepwell cannot read the plan: .*BACKLOG\.md/);
+});
