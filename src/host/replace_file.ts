@@ -6,7 +6,7 @@ let drafts = 0;
 
 /**
  * Replaces a file in one step, so that neither a reader nor a crash finds half of it. `data` may be
- * a function that writes the draft itself.
+ * a function that fills the empty draft.
  */
 export function replaceFile(
   path: string,
@@ -15,8 +15,8 @@ export function replaceFile(
 ): void {
   const draft = `${path}.${host.pid}-${drafts++}.stepwell-tmp`;
   try {
+    host.writeFile(draft, typeof data === "function" ? "" : data, options);
     if (typeof data === "function") data(draft);
-    else host.writeFile(draft, data, options);
     host.rename(draft, path);
   } catch (error) {
     host.remove(draft);

@@ -15,6 +15,7 @@ import { closeSync, openSync } from "node:fs";
 import process from "node:process";
 import { host, nativePath } from "../host/mod.ts";
 import { ownIdentity } from "./identity.ts";
+import { appendPieces, type Pieces, sendPieces } from "./pieces.ts";
 
 /**
  * Remembers the last line that it was told, and kills those groups when its stdin closes. Unless
@@ -60,7 +61,7 @@ export class ProcessTrees {
 
   constructor(private readonly place: Place) {}
 
-  start(command: Command, stdin: string): ChildProcess {
+  start(command: Command, stdin: string | Pieces): ChildProcess {
     const mark = this.started++;
     this.environment ??= { ...process.env, ...this.place.env };
     const env = { ...this.environment, [this.variable]: String(mark) };
@@ -73,7 +74,9 @@ export class ProcessTrees {
       const stdio: StdioOptions = [file ?? "pipe", "pipe", "pipe"];
       const child = this.spawnGroup(command, { cwd: nativePath(this.place.cwd), env, stdio });
       // A command need not read its input; its exit code tells what happened.
-      child.stdin?.on("error", () => {}).end(stdin);
+      const input = child.stdin?.on("error", () => {});
+      if (typeof stdin === "string") input?.end(stdin);
+      else if (input) sendPieces(input, stdin).catch(() => this.signal(child, "SIGKILL"));
       if (child.pid) this.marks.set(child, mark);
       this.tellWatchdog();
       return child;
@@ -147,9 +150,10 @@ export class ProcessTrees {
 }
 
 /** Opens a private file that holds `text` and is gone once it is closed. */
-export function namelessFile(path: string, text: string): number {
+export function namelessFile(path: string, text: string | Pieces): number {
   try {
-    host.writeFile(path, text, { mode: 0o600, exclusive: true });
+    host.writeFile(path, typeof text === "string" ? text : "", { mode: 0o600, exclusive: true });
+    if (typeof text !== "string") appendPieces(path, text);
     return openSync(path, "r");
   } finally {
     host.remove(path);

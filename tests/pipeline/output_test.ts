@@ -37,13 +37,15 @@ shellTest("a large output reaches the next step whole, and a fault in it is plac
   const project = new PipelineProject([
     { name: "large", run: "cat large.json" },
     { name: "same", run: "cmp - large.json", output: "text" },
+    { name: "unread", run: "echo 1", needs: ["large"] },
+    { name: "both", run: "cmp - both.json", needs: ["unread", "large"], output: "text" },
     {
       name: "cut",
       run: "head -c 2000000 large.json | tr -cd '[0-9,\"'; yes 1 | head -n 900000",
       needs: [],
     },
-  ], { "large.json": `${json}\n` });
+  ], { "large.json": `${json}\n`, "both.json": `{"unread":1,"large":${json}}\n` });
   const { steps, failures } = await project.pipeline("run");
-  assert.deepEqual(steps.map(({ status }) => status), ["ok", "ok", "failed"]);
+  assert.deepEqual(steps.map(({ status }) => status), ["ok", "ok", "ok", "ok", "failed"]);
   assert.match(failures[0].reason.message, /not one JSON value \(unexpected text at byte \d+\)/);
 });

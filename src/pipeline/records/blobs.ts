@@ -1,14 +1,10 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
-import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { StepwellError } from "../../base/error.ts";
 import { host, unlessMissing } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
+import { appendPieces, type Pieces, readPieces } from "../../process/pieces.ts";
 import { storePath } from "../layout.ts";
-
-type Piece = string | Uint8Array;
-
-const READ_BYTES = 64 * 1024;
 
 export function hashOf(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -28,12 +24,12 @@ export class Blobs {
   }
 
   /** Stores a text that may be too large to hold twice. `pieces` is called once or twice. */
-  putPieces(pieces: () => Iterable<Piece>): { hash: string; bytes: number } {
-    const measured = measure(pieces());
+  putPieces(pieces: Pieces): { hash: string; bytes: number } {
+    const measured = measure(pieces);
     // Reading it back also mends a blob that a power cut has damaged.
     if (!this.stored.has(measured.hash) && !this.has(measured.hash)) {
       host.makeFolder(this.folder);
-      replaceFile(`${this.folder}/${measured.hash}`, (draft) => writePieces(draft, pieces()));
+      replaceFile(`${this.folder}/${measured.hash}`, (draft) => appendPieces(draft, pieces));
     }
     this.stored.add(measured.hash);
     return measured;
@@ -41,7 +37,10 @@ export class Blobs {
 
   /** Whether it is there and undamaged. */
   has(hash: string): boolean {
-    return unlessMissing(() => measure(readPieces(`${this.folder}/${hash}`)).hash === hash, false);
+    return unlessMissing(
+      () => measure(() => readPieces(`${this.folder}/${hash}`)).hash === hash,
+      false,
+    );
   }
 
   /** The text, or `undefined` if it is gone or damaged. */
@@ -54,9 +53,12 @@ export class Blobs {
   text(hash: string): string {
     const text = this.find(hash);
     if (text !== undefined) return text;
-    throw new StepwellError("OUTPUT_MISSING", `the stored output ${hash} is missing or damaged`, {
-      hint: "Make it anew with `stepwell pipeline run`.",
-    });
+    throw missing(hash);
+  }
+
+  pieces(hash: string): Pieces {
+    if (!this.has(hash)) throw missing(hash);
+    return () => readPieces(`${this.folder}/${hash}`);
   }
 
   value(hash: string): unknown {
@@ -64,32 +66,18 @@ export class Blobs {
   }
 }
 
-function measure(pieces: Iterable<Piece>): { hash: string; bytes: number } {
+export function measure(pieces: Pieces): { hash: string; bytes: number } {
   const hash = createHash("sha256");
   let bytes = 0;
-  for (const piece of pieces) {
+  for (const piece of pieces()) {
     hash.update(piece);
     bytes += Buffer.byteLength(piece);
   }
   return { hash: hash.digest("hex"), bytes };
 }
 
-/** Each piece is good only until the next is asked for. */
-function* readPieces(path: string): Generator<Uint8Array> {
-  const file = openSync(path, "r");
-  try {
-    const buffer = Buffer.allocUnsafe(READ_BYTES);
-    for (let length; (length = readSync(file, buffer)) > 0;) yield buffer.subarray(0, length);
-  } finally {
-    closeSync(file);
-  }
-}
-
-function writePieces(path: string, pieces: Iterable<Piece>): void {
-  const file = openSync(path, "w");
-  try {
-    for (const piece of pieces) writeFileSync(file, piece);
-  } finally {
-    closeSync(file);
-  }
+function missing(hash: string): StepwellError {
+  return new StepwellError("OUTPUT_MISSING", `the stored output ${hash} is missing or damaged`, {
+    hint: "Make it anew with `stepwell pipeline run`.",
+  });
 }

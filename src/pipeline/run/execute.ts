@@ -8,11 +8,19 @@ import type { Step } from "../definition/definition.ts";
 import { formatUnitName, parseUnitName, type UnitName } from "../definition/graph.ts";
 import { definitionError } from "../definition/yaml_field.ts";
 import { storePath } from "../layout.ts";
-import { Blobs, hashOf } from "../records/blobs.ts";
+import { Blobs } from "../records/blobs.ts";
 import { hasPassed, type Reason, type UnitRecord } from "../records/records.ts";
 import { type CacheEntry, StepCache } from "./cache.ts";
 import { type ProgressListener, ProgressTracker } from "./progress.ts";
-import { fanOut, isFieldPath, joinOutputs, type StepOutput } from "./step_input.ts";
+import {
+  fanOut,
+  hashOfStdin,
+  isFieldPath,
+  joinOutputs,
+  type Stdin,
+  type StepOutput,
+  withLineEnd,
+} from "./step_input.ts";
 import { runUnit, type Verdict, withAssertions, withSnapshot, type Workshop } from "./unit.ts";
 
 /** How a caller steers and watches a run. */
@@ -132,7 +140,7 @@ class Executor {
       .filter(({ index }) => only?.step !== step.name || (only.index ?? index) === index);
     this.progress.expect(tasks.length - 1);
     const units = await Promise.all(tasks.map(({ stdin, ...name }) => {
-      const stdinHash = hashOf(stdin);
+      const stdinHash = hashOfStdin(stdin);
       const task = { step, name, stdin, stdinHash, cache, key: cache?.keyFor(stdinHash) ?? "" };
       return this.limit(() => this.guarded(() => this.runTask(task)));
     }));
@@ -143,10 +151,12 @@ class Executor {
     ];
   }
 
-  private async stdinsOf(step: Step, needs: StepOutput[]): Promise<string[] | Reason> {
-    const input = needs.length > 0 ? joinOutputs(needs, this.workshop.blobs) : this.execution.input;
-    if (typeof input !== "string") return input;
-    if (!step.each) return [input];
+  private async stdinsOf(step: Step, needs: StepOutput[]): Promise<Stdin[] | Reason> {
+    const input = needs.length > 0
+      ? joinOutputs(step, needs, this.workshop.blobs)
+      : this.execution.input;
+    if (typeof input === "object") return input;
+    if (!step.each || typeof input !== "string") return [input];
     const elements = await fanOut(step.each.expr, input);
     if (Array.isArray(elements) && elements.length === 0) {
       this.execution.onWarning?.(`${step.name}: \`each\` gave no element, so nothing ran`);
@@ -174,7 +184,7 @@ class Executor {
     const startMs = this.elapsedMs();
     const earlier = this.earlierResult(task);
     if (!earlier) this.progress.start(formatUnitName(name));
-    const result = earlier ?? await runUnit(step, `${task.stdin}\n`, this.workshop);
+    const result = earlier ?? await runUnit(step, withLineEnd(task.stdin), this.workshop);
     const verdict = await withAssertions(result, step, blobs);
     const ranIn = this.execution.cache?.runId;
     if (ranIn && verdict.status === "ok") {
@@ -230,7 +240,7 @@ class Executor {
 interface Task {
   step: Step;
   name: UnitName;
-  stdin: string;
+  stdin: Stdin;
   stdinHash: string;
   cache: StepCache | undefined;
   key: string;

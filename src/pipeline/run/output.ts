@@ -1,5 +1,6 @@
 /** Turns what a command printed into a unit's output, without holding a second copy of it. */
 import { Buffer, isUtf8 } from "node:buffer";
+import type { Pieces } from "../../process/pieces.ts";
 import { MAX_OUTPUT_BYTES } from "../../process/run_process.ts";
 import type { Reason } from "../records/records.ts";
 import { isSpace, jsonFaultAt } from "../values/json_syntax.ts";
@@ -10,9 +11,6 @@ const PIECE_BYTES = 16 * 1024;
 const PARSED_BYTES = 1024 * 1024;
 /** Twice the limit of stdout, which leaves room to escape every quote and line break. */
 const MAX_ESCAPED_BYTES = 2 * MAX_OUTPUT_BYTES;
-
-/** Some JSON. Each call gives it anew, piece by piece. */
-export type Pieces = () => Iterable<string | Uint8Array>;
 
 /** JSON is kept as it was printed, so that a 64-bit id reaches the next step intact. */
 export function jsonOutput(stdout: Uint8Array): Pieces | Reason {

@@ -1,11 +1,13 @@
 /** What a step's units read on stdin. */
 import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
+import type { Pieces } from "../../process/pieces.ts";
 import type { Step } from "../definition/definition.ts";
-import type { Blobs } from "../records/blobs.ts";
+import { type Blobs, hashOf, measure } from "../records/blobs.ts";
 import type { Reason, UnitRecord } from "../records/records.ts";
 
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+const HELD_BYTES = 1024 * 1024;
 const MAX_UNITS = 100_000;
 
 export interface StepOutput {
@@ -13,19 +15,50 @@ export interface StepOutput {
   units: readonly UnitRecord[];
 }
 
+/** Some JSON. A large one comes in pieces. */
+export type Stdin = string | Pieces;
+
 /** The JSON that a step gets from the steps it needs, or why it cannot have it. */
-export function joinOutputs(needs: readonly StepOutput[], blobs: Blobs): string | Reason {
+export function joinOutputs(
+  step: Step,
+  needs: readonly StepOutput[],
+  blobs: Blobs,
+): Stdin | Reason {
   const units = needs.flatMap((need) => need.units);
-  if (units.reduce((sum, unit) => sum + (unit.outputBytes ?? 0), 0) > MAX_INPUT_BYTES) {
+  const bytes = units.reduce((sum, unit) => sum + (unit.outputBytes ?? 0), 0);
+  if (bytes > MAX_INPUT_BYTES) {
     const message = "its input passes the limit of 256 MiB; hand large data on in files instead";
     return { code: "INPUT", message };
   }
-  const texts = needs.map(({ step, units }) => {
-    const outputs = units.map((unit) => blobs.text(unit.output!));
-    return step.each ? `[${outputs.join(",")}]` : outputs[0]!;
+  // `each` has to parse it anyway.
+  if (bytes <= HELD_BYTES || step.each) return partsOf(needs, (hash) => blobs.text(hash)).join("");
+  const parts = partsOf(needs, (hash) => blobs.pieces(hash));
+  return function* () {
+    for (const part of parts) yield* typeof part === "string" ? [part] : part();
+  };
+}
+
+/** The outputs, with the brackets, keys and commas that join them. */
+function partsOf<T>(needs: readonly StepOutput[], read: (hash: string) => T): (string | T)[] {
+  const lists = needs.map(({ step, units }) => {
+    const outputs = units.flatMap((unit) => [",", read(unit.output!)]).slice(1);
+    return step.each ? ["[", ...outputs, "]"] : outputs;
   });
-  if (texts.length === 1) return texts[0]!;
-  return `{${needs.map(({ step }, at) => `${JSON.stringify(step.name)}:${texts[at]}`).join(",")}}`;
+  if (lists.length === 1) return lists[0]!;
+  const keyOf = (at: number) => `${at > 0 ? "," : "{"}${JSON.stringify(needs[at]!.step.name)}:`;
+  return [...lists.flatMap((list, at) => [keyOf(at), ...list]), "}"];
+}
+
+export function hashOfStdin(stdin: Stdin): string {
+  return typeof stdin === "string" ? hashOf(stdin) : measure(stdin).hash;
+}
+
+export function withLineEnd(stdin: Stdin): Stdin {
+  if (typeof stdin === "string") return `${stdin}\n`;
+  return function* () {
+    yield* stdin();
+    yield "\n";
+  };
 }
 
 /** The JSON of each element that `each` gives, or why there is no list. */

@@ -8,6 +8,7 @@ import { commandOf } from "../definition/strict.ts";
 import type { Blobs } from "../records/blobs.ts";
 import type { Reason, UnitRecord } from "../records/records.ts";
 import { jsonOutput, textOutput } from "./output.ts";
+import type { Stdin } from "./step_input.ts";
 
 const EXCERPT = { lines: 20, characters: 2000, bytes: 64 * 1024 };
 const SNAPSHOT_CHANGES = 10;
@@ -26,7 +27,7 @@ export interface Workshop {
 }
 
 /** Runs the command and stores what it printed. */
-export async function runUnit(step: Step, stdin: string, workshop: Workshop): Promise<Verdict> {
+export async function runUnit(step: Step, stdin: Stdin, workshop: Workshop): Promise<Verdict> {
   const { blobs, trees, signal } = workshop;
   const request = { command: commandOf(step), stdin, timeoutMs: step.timeout * 1000, signal };
   const result = await runProcess(trees, request);
