@@ -81,6 +81,8 @@ Deno.test("tools/list is small, annotated, and in the schema subset that all cli
     const { destructiveHint, openWorldHint } = everyTool.find((t) => t.name === name).annotations;
     assert.deepEqual([name, destructiveHint, openWorldHint], [name, true, true]);
   }
+  const readers = everyTool.filter(({ annotations }) => annotations.readOnlyHint);
+  assert.deepEqual(readers.filter(({ name }) => name.endsWith("web_interface")), []);
   const check = ({ type, items, properties = {}, ...rest }) => {
     assert.equal(typeof type, "string");
     assert.equal(type === "array", items !== undefined);

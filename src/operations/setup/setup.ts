@@ -1,30 +1,26 @@
 import { dirname } from "../../host/path.ts";
 import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
 import { transact } from "../../store/journal/transaction.ts";
-import { foldersOf, missingFiles } from "../../store/plan/location.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownCodePath, shownRoot } from "../context.ts";
-import { defineOperation, type Operation, TOOL_SETS, type ToolSet } from "../operation.ts";
+import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
 import { choice, flag, list, optional } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { requireFolder } from "../require_folder.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { planInstall, type PlannedSetup, planRemoval, pruneFolders } from "./client_files.ts";
-import { type Client, type ClientName, CLIENTS } from "./clients.ts";
-import { currentInstallation, launcherOf } from "./launcher.ts";
-import { presentEntry, serverWords, setsOf, withheldApproval } from "./server_entry.ts";
+import { type PlannedSetup, planRemoval, pruneFolders } from "./client_files.ts";
+import { type ClientName, CLIENTS } from "./clients.ts";
+import { type Outlook, planSetup } from "./plan_setup.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
-export type SetupResult = WriteResult<{
-  /** The agent, as the command names it. */
-  client: ClientName;
-  /** What the agent may do once it is set up. */
-  allows?: string;
-  /** What the user must still do, such as trusting the folder. */
-  next?: string[];
-}>;
+export type SetupResult = WriteResult<
+  {
+    /** The agent, as the command names it. */
+    client: ClientName;
+  } & Outlook
+>;
 
 const params = {
   tools: optional(list(
@@ -102,60 +98,6 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
     ...writeView,
     render,
   });
-}
-
-function planSetup(
-  root: string,
-  name: ClientName,
-  tools: readonly ToolSet[] | undefined,
-): PlannedSetup & Pick<SetupResult, "allows" | "next"> {
-  const client = CLIENTS[name];
-  const { words: launcher, isPortable } = launcherOf(currentInstallation(root));
-  const changes = planInstall(root, name, { launcher, tools });
-  const present = presentEntry(root, client);
-  const sets = setsOf(serverWords(present, { launcher, tools }));
-  const warnings = installWarnings(root, isPortable);
-  if (!tools?.length && !sets.includes("loop")) {
-    warnings.push(`the entry keeps its tool sets (${sets}); --tools loop gives the everyday ones`);
-  }
-  const [withheld] = withheldApproval(client, present);
-  if (withheld) {
-    warnings.push(
-      `the entry keeps your ${withheld}, so ${client.title} may ask before it uses a tool`,
-    );
-  }
-  const isAllowed = !withheld &&
-    (client.approval ||
-      client.further?.additions.some(({ description }) => description === "permission"));
-  return {
-    changes,
-    warnings,
-    ...isAllowed && { allows: allowance(client, sets) },
-    next: client.next,
-  };
-}
-
-function allowance({ title }: Client, sets: readonly string[]): string {
-  const commands = sets.includes("pipeline")
-    ? " With the pipeline set, those can define and run any command."
-    : sets.includes("loop")
-    ? " Finishing an item runs the checks that the project declares."
-    : "";
-  return `${title} may use stepwell's tools without asking.${commands}`;
-}
-
-function installWarnings(codeRoot: string, isPortable: boolean): string[] {
-  const warnings: string[] = [];
-  if (!isPortable) {
-    warnings.push(
-      "the entry starts stepwell by a path of this machine. Before you commit it, install " +
-        "stepwell on the PATH and run this again",
-    );
-  }
-  if (missingFiles(codeRoot).length > 0 && !foldersOf(codeRoot).shared) {
-    warnings.push("this folder has no plan yet; `stepwell init` creates one");
-  }
-  return warnings;
 }
 
 function render(result: SetupResult, style: Style): string {

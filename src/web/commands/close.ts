@@ -11,7 +11,7 @@ export interface CloseWebResult {
 export const operation = defineOperation({
   summary: "Stop the web workspace.",
   examples: [],
-  effect: "read",
+  effect: "write",
   root: "none",
   params: {},
 

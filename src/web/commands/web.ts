@@ -6,7 +6,7 @@ export const operation = defineOperation({
   details: "It prints the address and serves until Ctrl-C. Only this machine can connect, and " +
     "only with the token in that address.",
   examples: ["stepwell web", "stepwell web --port 4000 --no-open"],
-  effect: "read",
+  effect: "write",
   sharing: "none",
   interruptible: true,
   params: serverParams,

@@ -1,0 +1,69 @@
+/** Plans a set-up, together with all that its user should be told. */
+import { foldersOf, missingFiles } from "../../store/plan/location.ts";
+import type { ToolSet } from "../operation.ts";
+import { planInstall, type PlannedSetup } from "./client_files.ts";
+import { type Client, type ClientName, CLIENTS } from "./clients.ts";
+import { currentInstallation, launcherOf } from "./launcher.ts";
+import { presentEntry, serverWords, setsOf, withheldApproval } from "./server_entry.ts";
+
+/** What follows from a set-up. */
+export interface Outlook {
+  /** What the agent may then do. */
+  allows?: string;
+  /** What the user must still do, such as trusting the folder. */
+  next?: string[];
+}
+
+export function planSetup(
+  root: string,
+  name: ClientName,
+  tools: readonly ToolSet[] | undefined,
+): PlannedSetup & Outlook {
+  const client = CLIENTS[name];
+  const { words: launcher, isPortable } = launcherOf(currentInstallation(root));
+  const changes = planInstall(root, name, { launcher, tools });
+  const present = presentEntry(root, client);
+  const sets = setsOf(serverWords(present, { launcher, tools }));
+  const warnings = installWarnings(root, isPortable);
+  if (!tools?.length && !sets.includes("loop")) {
+    warnings.push(`the entry keeps its tool sets (${sets}); --tools loop gives the everyday ones`);
+  }
+  const [withheld] = withheldApproval(client, present);
+  if (withheld) {
+    warnings.push(
+      `the entry keeps your ${withheld}, so ${client.title} may ask before it uses a tool`,
+    );
+  }
+  const isAllowed = !withheld &&
+    (client.approval ||
+      client.further?.additions.some(({ description }) => description === "permission"));
+  return {
+    changes,
+    warnings,
+    ...isAllowed && { allows: allowance(client, sets) },
+    next: client.next,
+  };
+}
+
+function allowance({ title }: Client, sets: readonly string[]): string {
+  const commands = sets.includes("pipeline")
+    ? " With the pipeline set, those can define and run any command."
+    : sets.includes("loop")
+    ? " Finishing an item runs the checks that the project declares."
+    : "";
+  return `${title} may use stepwell's tools without asking.${commands}`;
+}
+
+function installWarnings(codeRoot: string, isPortable: boolean): string[] {
+  const warnings: string[] = [];
+  if (!isPortable) {
+    warnings.push(
+      "the entry starts stepwell by a path of this machine. Before you commit it, install " +
+        "stepwell on the PATH and run this again",
+    );
+  }
+  if (missingFiles(codeRoot).length > 0 && !foldersOf(codeRoot).shared) {
+    warnings.push("this folder has no plan yet; `stepwell init` creates one");
+  }
+  return warnings;
+}
