@@ -69,6 +69,7 @@ export const ALLOWED = {
   "projects remove": ["project"],
   "import": ["content", "project", "replace", ...WRITE],
   "export": ["format"],
+  "team status": [],
   "flow status": [],
   "flow log": ["last"],
   "flow approve-plan": ["total", "expectSeq"],

@@ -8,4 +8,5 @@ import "./browser/lost_work.ts";
 import "./browser/pages.ts";
 import "./browser/panel.ts";
 import "./browser/progress.ts";
+import "./browser/sharing.ts";
 import "./browser/trouble.ts";

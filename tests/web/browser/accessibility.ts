@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { audit } from "./audit.ts";
 import { withEverything } from "./projects.ts";
 import { pageTest } from "./session.ts";
 
@@ -8,34 +8,15 @@ pageTest(
   { prepare: withEverything },
   async (t) => {
     const findings = [];
-    const audit = async (sign) => {
+    const inspect = async (sign) => {
       await t.page.locator(sign).first().waitFor();
-      for (const colorScheme of ["light", "dark"]) {
-        await t.page.emulateMedia({ colorScheme });
-        // Only colours differ between the themes.
-        const options = {
-          resultTypes: ["violations"],
-          preload: false,
-          ...colorScheme === "dark" && { runOnly: "color-contrast" },
-        };
-        const { violations } = await t.page.evaluate(
-          (options) => globalThis.axe.run(options),
-          options,
-        );
-        for (const { id, impact, nodes } of violations) {
-          if (impact !== "serious" && impact !== "critical") continue;
-          findings.push(
-            `${sign}, ${colorScheme}: ${id} at ${nodes.map(({ target }) => target).join("; ")}`,
-          );
-        }
-      }
+      findings.push(...(await audit(t.page)).map((finding) => `${sign}, ${finding}`));
     };
     const visit = (name) => t.page.getByRole("link", { name }).click();
-    await t.page.evaluate(axe.source);
 
-    await audit(".card .chip.bad");
+    await inspect(".card .chip.bad");
     await t.card("H3").click();
-    await audit(".markdown");
+    await inspect(".markdown");
     for (
       const [opener, sign] of [["New item", ".title-input"], ["Manage tags", ".tag-rows"], [
         "Jump to",
@@ -43,20 +24,20 @@ pageTest(
       ]]
     ) {
       await t.page.getByRole("button", { name: opener }).first().click();
-      await audit(`dialog ${sign}`);
+      await inspect(`dialog ${sign}`);
       await t.page.keyboard.press("Escape");
     }
     await visit("Graph");
-    await audit(".node");
+    await inspect(".node");
     t.project.replace("BACKLOG.md", "[ ] L3", "[x] L3");
     await visit("Plan");
-    await audit("[aria-label=Findings]");
+    await inspect("[aria-label=Findings]");
     await visit("Flow");
-    await audit(".log");
+    await inspect(".log");
     await visit("Runs");
-    await audit(".box-body pre");
+    await inspect(".box-body pre");
     await visit("Whole pipeline");
-    await audit(".chart");
+    await inspect(".chart");
     assert.deepEqual(findings, []);
   },
 );

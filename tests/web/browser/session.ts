@@ -12,8 +12,8 @@ Deno.test.afterAll(() => browser?.close());
  * else, which is also stopped.
  */
 export function pageTest(name, options, body = options) {
-  const { prepare = () => Project.copy(), path = "/board", tolerates, viewport } = options;
-  Deno.test(name, { sanitizeOps: false, sanitizeResources: false }, async () => {
+  const { prepare = () => Project.copy(), path = "/board", tolerates, viewport, ignore } = options;
+  Deno.test(name, { ignore, sanitizeOps: false, sanitizeResources: false }, async () => {
     const project = await prepare();
     await using server = await start(project);
     await using context = await browser.newContext({

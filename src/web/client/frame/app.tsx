@@ -19,6 +19,7 @@ import { attempt, Menu } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { DamageNotice } from "./damage.tsx";
+import { SharingNotice } from "./sharing.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
 const VIEWS: Record<Page, ComponentType> = {
@@ -61,6 +62,7 @@ export function App() {
       <main>
         <div class="page" tabIndex={-1}>
           <ConnectionNotice />
+          <SharingNotice />
           <DamageNotice />
           {projectId.value && <CurrentPage />}
         </div>

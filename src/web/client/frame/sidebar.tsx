@@ -28,6 +28,7 @@ import { showMenu } from "../ui/menu.tsx";
 import { MODIFIER, showPalette, showShortcuts } from "./commands.tsx";
 import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
 import { addProject, showProjectMenu } from "./projects.tsx";
+import { SharingRow } from "./sharing.tsx";
 
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
 const PROJECT_ICONS = { active: Folder, completed: FolderCheck, archived: Archive };
@@ -72,6 +73,7 @@ export function Sidebar() {
         );
       })}
       <ProjectList />
+      <SharingRow />
       {!isAllProjects.value && (
         <>
           <button type="button" class="nav-row" onClick={() => importFile()}>

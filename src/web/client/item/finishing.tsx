@@ -7,6 +7,7 @@ import type { CriterionView, ItemView } from "../../../operations/item_view.ts";
 import type { Damage } from "../../protocol.ts";
 import { hasCode, request } from "../state/api.ts";
 import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
+import { notifyOfChange } from "../state/notices.ts";
 import { write } from "../state/writes.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
@@ -29,9 +30,14 @@ export async function finishItem(name: ItemName): Promise<void> {
     finish(async (waiver) => {
       const item = await lastLook();
       const tick = item && met.map((criterion) => numberIn(item, criterion));
-      await write("done", { id, tick, force, ...waiver }, {
+      const { landing } = await write("done", { id, tick, force, ...waiver }, {
         project,
         message: `Moved ${id} to Done`,
+      });
+      if (!landing) return;
+      notifyOfChange({
+        message: `${id} is in Review until its code has landed`,
+        warnings: [`\`stepwell team sync\` archives it once ${landing.branch} is on the trunk.`],
       });
     });
   try {

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { isWindows } from "../../support/project.ts";
+import { Team } from "../../team/support.ts";
+import { audit } from "./audit.ts";
+import { pageTest } from "./session.ts";
+
+let teammate;
+
+pageTest("a shared plan follows its remote, and says when it is offline or has unsent changes", {
+  ignore: isWindows,
+  async prepare() {
+    const { team, first } = await Team.start();
+    teammate = first;
+    const clone = await team.clone();
+    const config = JSON.parse(clone.read(".stepwell/config.json"));
+    config.team.maxAgeSeconds = 2;
+    clone.write(".stepwell/config.json", JSON.stringify(config));
+    return clone;
+  },
+}, async (t) => {
+  await t.button("In step").waitFor();
+  await teammate.apply("claim", { id: "H1", assignee: "Grace" });
+  await t.see("Grace", t.card("H1", t.column("Doing")));
+  assert.equal(await t.column("Problems in the plan").count(), 0);
+
+  await t.drag(t.card("H3"), t.column("Review"));
+  await t.see("Moved H3");
+  await t.button("Undo").click();
+  await t.see("Undone");
+
+  t.project.link = "offline";
+  await t.see("Shared plan: offline");
+  await t.drag(t.card("H2"), t.column("Blocked"));
+  await t.button("Offline, 1 unsent change").press("Enter");
+  await t.see(/H2/, t.page.getByRole("dialog").locator("section"));
+  assert.deepEqual(await audit(t.page), []);
+  await t.page.keyboard.press("Escape");
+
+  t.project.link = "";
+  await t.project.apply("team sync");
+  await t.button("In step").waitFor();
+});
