@@ -6,7 +6,7 @@ import type { Tag } from "../plan/lists/tags.ts";
 import type { PhaseProgress } from "../plan/query/overview.ts";
 import type { ListedProject } from "../store/lists/projects.ts";
 
-export const PAGES = ["board", "graph", "plan", "flow", "runs"] as const;
+export const PAGES = ["board", "graph", "plan", "work", "flow", "runs"] as const;
 export type Page = typeof PAGES[number];
 
 export const COLUMNS = ["todo", "doing", "review", "blocked", "done"] as const;
@@ -24,7 +24,7 @@ export const COLUMN_OF: Record<State, Column> = {
 };
 
 /** What a change on disk concerns. */
-export type Topic = "plan" | "runs" | "flow" | "projects";
+export type Topic = "plan" | "runs" | "flow" | "projects" | "work" | "commits";
 
 /** One line of `/api/events`. A line without topics is a heartbeat. */
 export interface ChangeEvent {

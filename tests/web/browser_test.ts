@@ -10,3 +10,4 @@ import "./browser/panel.ts";
 import "./browser/progress.ts";
 import "./browser/sharing.ts";
 import "./browser/trouble.ts";
+import "./browser/work.ts";

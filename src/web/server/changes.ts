@@ -7,6 +7,7 @@ import { isLeased } from "../../pipeline/records/leases.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
 import { localDate } from "../../plan/format/dates.ts";
 import { ARCHIVE_FOLDER, BACKLOG, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
+import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { configFolder } from "../../store/lists/projects.ts";
 import { signatureOf } from "../../store/plan/load.ts";
 import { foldersOf } from "../../store/plan/location.ts";
@@ -38,6 +39,15 @@ const SIGNATURES: Record<Topic, (root: string) => string> = {
   runs: (root) =>
     signatureIn(root, [PIPELINE_FILE]) + liveLeases(root) +
     (["runs", "variance"] as const).map((shelf) => shelfSignature(root, shelf)).join(),
+  work: (root) => WorkFolder.find(root)?.signature() ?? "",
+  commits(root) {
+    const folder = findRepository(root)?.commonFolder;
+    if (!folder) return "";
+    const worktrees = host.readFolder(join(folder, "worktrees")).map(({ name }) =>
+      `worktrees/${name}`
+    );
+    return signatureIn(folder, [".", ...worktrees].map((each) => `${each}/logs/HEAD`));
+  },
   projects: () => signatureIn(configFolder(), ["projects.json"]),
 };
 const TOPICS = Object.keys(SIGNATURES) as Topic[];

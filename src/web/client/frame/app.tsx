@@ -26,6 +26,7 @@ const VIEWS: Record<Page, ComponentType> = {
   board: BoardPage,
   graph: lazy(async () => (await import("../graph/page.tsx")).GraphPage),
   plan: lazy(async () => (await import("../plan/page.tsx")).PlanPage),
+  work: lazy(async () => (await import("../work/page.tsx")).WorkPage),
   flow: lazy(async () => (await import("../flow/page.tsx")).FlowPage),
   runs: lazy(async () => (await import("../runs/page.tsx")).RunsPage),
 };

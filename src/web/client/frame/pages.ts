@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bot,
   ListChecks,
   type LucideIcon,
   Repeat2,
@@ -14,6 +15,7 @@ export const PAGE_ICONS: Record<Page, LucideIcon> = {
   board: SquareKanban,
   graph: Waypoints,
   plan: ListChecks,
+  work: Bot,
   flow: Repeat2,
   runs: Activity,
 };

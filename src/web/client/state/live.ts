@@ -15,6 +15,8 @@ export const revisions: Record<Topic, Signal<number>> = {
   runs: signal(0),
   flow: signal(0),
   projects: signal(0),
+  work: signal(0),
+  commits: signal(0),
 };
 
 export function refresh(topics = Object.keys(revisions) as Topic[]): void {

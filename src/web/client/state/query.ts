@@ -47,15 +47,22 @@ export function keepLoaded<T>(
 export function useQuery<C extends Command>(
   command: C,
   input: WebInput<C> | undefined,
-  { topic = "plan", project = projectId.value }: { topic?: Topic; project?: string } = {},
+  { topic = "plan", project = projectId.value }: { topic?: Topic | Topic[]; project?: string } = {},
 ): Loaded<Result<C>> {
   const key = JSON.stringify([command, input, project]);
   return useLive(key, topic, input && (() => call(command, input, { project })));
 }
 
 /** What `load` gives, kept up to date. It starts afresh when `key` changes. */
-export function useLive<T>(key: string, topic: Topic, load?: () => Promise<T>): Loaded<T> {
+export function useLive<T>(
+  key: string,
+  topic: Topic | Topic[],
+  load?: () => Promise<T>,
+): Loaded<T> {
   const loaded = useMemo(() => signal<Loaded<T>>({}), [key]);
-  useLayoutEffect(() => load && keepLoaded(loaded, [revisions[topic]], load), [key]);
+  useLayoutEffect(
+    () => load && keepLoaded(loaded, [topic].flat().map((name) => revisions[name]), load),
+    [key],
+  );
   return loaded.value;
 }

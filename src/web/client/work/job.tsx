@@ -1,0 +1,165 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+/** One item's job: where it stands, its checks, its changes and its log. */
+import { CircleCheck, CircleX } from "lucide-preact";
+import { useRef, useState } from "preact/hooks";
+import type { JobView } from "../../../operations/work/job_view.ts";
+import { ItemLink } from "../item/item_link.tsx";
+import { call } from "../state/api.ts";
+import { refresh } from "../state/live.ts";
+import { notify } from "../state/notices.ts";
+import { useLive, useQuery } from "../state/query.ts";
+import { Problem, Sentence } from "../ui/controls.tsx";
+import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { capitalized, formatMoment } from "../ui/format.ts";
+import { LongText } from "../ui/long_text.tsx";
+import { attempt } from "../ui/menu.tsx";
+import { plainText } from "../ui/plain_text.ts";
+import { Diff } from "./diff.tsx";
+import { costOf, lookOf, StageIcon } from "./stage.tsx";
+
+interface JobProps {
+  job: JobView;
+  project: string;
+}
+
+const TAIL_LINES = 500;
+
+export function JobDetail({ job, project }: JobProps) {
+  const { id, title, stage, reason, lastFailure, checks } = job;
+  const diff = useLive(
+    `${id} ${stage} ${job.attempt} ${job.commit}`,
+    "commits",
+    () => call("work diff", { id }, { project }),
+  );
+  const facts = [
+    lookOf(job).name,
+    `attempt ${job.attempt}`,
+    job.agent,
+    costOf(job.usage),
+    `started ${formatMoment(job.startedAt).replace("Today", "today")}`,
+    job.branch ?? job.commit?.slice(0, 7),
+  ];
+  const log = <Log id={id} />;
+  const isReviewed = stage === "parked";
+  return (
+    <div class="sheet">
+      <div class="row wrap">
+        <div class="grow">
+          <h2 class="headline row">
+            <StageIcon job={job} />
+            <ItemLink id={id} title={title} />
+          </h2>
+          <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
+        </div>
+        {isReviewed && diff.data && (
+          <Decisions id={id} project={project} commit={diff.data.commit} />
+        )}
+      </div>
+      {[reason, lastFailure && !reason?.includes(lastFailure) && `Last setback: ${lastFailure}`]
+        .map((text) =>
+          text && (
+            <p key={text} class={`notice ${stage === "blocked" ? "bad" : "warn"}`}>
+              <span>
+                <Sentence text={capitalized(plainText(text))} />
+              </span>
+            </p>
+          )
+        )}
+      {(checks.length > 0 || isReviewed) && <Checks checks={checks} />}
+      {!isReviewed && log}
+      <Problem error={diff.error} />
+      {diff.data && <Diff {...diff.data} />}
+      {isReviewed && log}
+    </div>
+  );
+}
+
+/** Each is tied to the commit whose diff is shown, so that nobody decides on work they have not seen. */
+function Decisions(work: { id: string; project: string; commit: string | undefined }) {
+  const { id, project, commit } = work;
+  const isBusy = useRef(false);
+  const tell = ({ faults }: { faults: string[] }, message: string) => {
+    refresh();
+    notify({ message, warnings: faults });
+  };
+  const approve = async () => {
+    if (isBusy.current) return;
+    isBusy.current = true;
+    try {
+      const result = await call("work approve", { id, commit, dryRun: false }, { project });
+      tell(result, `Approved ${id}. The runner checks it once more and lands it`);
+    } catch (error) {
+      isBusy.current = false;
+      throw error;
+    }
+  };
+  const sendBack = async ({ reason = "" }: Record<string, string>) =>
+    tell(
+      await call("work reject", { id, reason, commit, dryRun: false }, { project }),
+      `Sent ${id} back`,
+    );
+  const askForReason = () =>
+    showDialog(
+      <FormDialog
+        title={`Send ${id} back`}
+        action="Send back"
+        draft={`${project}/send-back/${id}/${commit}`}
+        onSubmit={sendBack}
+      >
+        <Field label="What should the agent do differently?">
+          <textarea name="reason" rows={5} required />
+        </Field>
+      </FormDialog>,
+    );
+  return (
+    <>
+      <button type="button" class="button" onClick={askForReason}>Send back…</button>
+      <button type="button" class="button primary" onClick={() => attempt(approve)}>Approve</button>
+    </>
+  );
+}
+
+function Checks({ checks }: Pick<JobView, "checks">) {
+  return (
+    <section class="box" aria-label="Checks">
+      <div class="box-head row">
+        <h3 class="grow">Checks</h3>
+        {checks.length === 0 && <span class="muted">None has run on this work</span>}
+      </div>
+      <ul class="rows">
+        {checks.map(({ step, passed, message }) => (
+          <li key={step} class="event">
+            {passed ? <CircleCheck class="good" /> : <CircleX class="bad" />}
+            <p class="grow as-typed">
+              <code>{step}</code> {passed ? "passed" : "failed"}
+              {message && `: ${plainText(message)}`}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Log({ id }: { id: string }) {
+  const [isWhole, setWhole] = useState(false);
+  const { data, error } = useQuery("work logs", { id, tail: isWhole ? undefined : TAIL_LINES }, {
+    topic: "work",
+  });
+  return (
+    <section class="box log-box stack" aria-label="Log">
+      <Problem error={error} />
+      <LongText
+        label={data?.truncated ? `Log, last ${TAIL_LINES} lines` : "Log"}
+        text={data?.text || " "}
+        isLog
+      />
+      {data?.truncated && (
+        <button type="button" class="button" onClick={() => setWhole(true)}>
+          Show the whole log
+        </button>
+      )}
+    </section>
+  );
+}

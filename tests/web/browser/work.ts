@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { WorkFolder } from "../../../src/runner/state/work_folder.ts";
+import { GOOD, Shop, stages } from "../../runner/support.ts";
+import { isWindows } from "../../support/project.ts";
+import { eventually } from "../support.ts";
+import { audit } from "./audit.ts";
+import { pageTest } from "./session.ts";
+
+let shop;
+const options = (items, { parks }) => ({
+  path: "/work",
+  ignore: isWindows,
+  async prepare() {
+    shop = await Shop.with(items);
+    if (parks) await shop.work({ review: "human" });
+    return shop.project;
+  },
+});
+
+const LOUD =
+  `echo '<img src=x> said the agent'; seq 5000 | sed 's/^/<i>line /' > src/long; ${GOOD}`;
+
+pageTest(
+  "parked work shows its diff and checks, and a decision is only recorded",
+  options({ H1: LOUD, H2: GOOD }, { parks: true }),
+  async (t) => {
+    const visit = (id) => t.page.getByRole("link", { name: `Item ${id}` }).press("Enter");
+    await visit("H1");
+    await t.see("tests passed", t.column("Checks"));
+    await t.see("+<i>line 1", t.column("Changes"));
+    await t.see("<img src=x> said the agent", t.column("Log"));
+    assert.ok(await t.page.locator(".patch div").count() < 1000);
+    assert.deepEqual(await audit(t.page), []);
+    fs.appendFileSync(
+      WorkFolder.of(t.project.root).fileOf("H1", "logs"),
+      `${"more and more\n".repeat(100_000)}the end\n`,
+    );
+    await t.see("the end", t.column("Log"));
+    assert.ok((await t.column("Log").innerText()).length < 100_000);
+
+    await t.button("Approve").dblclick();
+    await t.see("Approved H1");
+    await visit("H2");
+    await t.button("Send back…").press("Enter");
+    await t.page.keyboard.type("Use the mailer");
+    await t.page.keyboard.press("ControlOrMeta+Enter");
+    await t.see("Sent H2 back");
+    assert.equal(await t.page.locator(".toast .bad").count(), 0);
+    assert.deepEqual(await shop.landed(), []);
+    assert.deepEqual(stages(await t.project.call("work status")), { H1: "waiting", H2: "paused" });
+
+    shop.script("H2", "echo mailer > src/H2");
+    await shop.work();
+    assert.match(shop.desk.read("H2.1"), /Use the mailer/);
+    await t.see("Landed", t.page.getByRole("link", { name: "Item H1" }));
+  },
+);
+
+pageTest(
+  "a job shows live beside the queue, and the runner can be stopped",
+  options({ H1: "echo thinking; sleep 600", H2: GOOD }, { parks: false }),
+  async (t) => {
+    await t.see("No agent has worked here yet");
+    const running = shop.work({ jobs: 1 });
+    try {
+      await t.see("Agent at work · attempt 1");
+      await t.see("thinking", t.column("Log"));
+      await t.see("Item H2", t.column("Queue"));
+      await t.button("Stop…").click();
+      await t.button("Stop").click();
+      await t.see("No runner is running");
+      await eventually(async () => assert.equal((await shop.item("H1")).state, "ready"));
+    } finally {
+      await t.project.call("work stop");
+      await running;
+    }
+  },
+);
