@@ -3,9 +3,12 @@ import { cpSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { dirname, join } from "pathe";
 import type { Page } from "playwright-core";
+import { WorkFolder } from "../../src/runner/state/work_folder.ts";
 import { REPOSITORY } from "../build/bundle.ts";
 import { buildWeb } from "../build/web.ts";
+import { commitAll } from "../docs/demo_work.ts";
 import { launchBrowser, serve } from "../support/browser.ts";
+import { run } from "../support/programs.ts";
 import { type Figure, median, ratio, type Suite } from "./harness.ts";
 
 const GRAPH = { open: 500, archived: 0, links: 600 };
@@ -41,7 +44,7 @@ export const suite: Suite = async (bench) => {
     },
   ];
   const loads = { demo: [] as number[], large: [] as number[] };
-  for (let run = 0; run < bench.runs; run++) {
+  for (let round = 0; round < bench.runs; round++) {
     loads.demo.push(await loadTime(page, demo.url));
     loads.large.push(await loadTime(page, large.url));
   }
@@ -61,11 +64,11 @@ export const suite: Suite = async (bench) => {
   ) {
     await loadTime(page, url);
     const [delays, statuses]: [number[], number[]] = [[], []];
-    for (let run = 0; run < bench.runs; run++) {
+    for (let round = 0; round < bench.runs; round++) {
       const before = performance.now();
       bench.run([...bench.bundled, "status"], root);
       statuses.push(performance.now() - before);
-      delays.push(await changeDelay(page, join(root, "BACKLOG.md"), `Edit ${run}.`));
+      delays.push(await changeDelay(page, join(root, "BACKLOG.md"), `Edit ${round}.`));
     }
     figures.push(
       ratio(`a file change shows, ${label}`, [median(delays), median(statuses)], {
@@ -74,7 +77,9 @@ export const suite: Suite = async (bench) => {
       }),
     );
   }
-  return [...figures, await graphFreeze(page, graph.url)];
+  figures.push(await graphFreeze(page, graph.url));
+  await parkLargeWork(bench.bundled, roots.demo);
+  return [...figures, await reviewFreeze(page, demo.url)];
 };
 
 /** Runs in the page. */
@@ -146,5 +151,40 @@ async function graphFreeze(page: Page, url: string): Promise<Figure> {
     unit: "ms",
     atMost: 200,
     note: `${GRAPH.links} links, complete after ${total.toFixed(0)} ms`,
+  };
+}
+
+/** The runner caps its logs far below 50 MB, so that one is written in its place. */
+async function parkLargeWork(stepwell: readonly string[], cwd: string): Promise<void> {
+  const place = { cwd, env: { STEPWELL_WORKTREES: join(cwd, "../worktrees") } };
+  await commitAll(cwd);
+  const agent = "seq -f 'const line%g = compute(input);' 5000 > long.js";
+  await run([...stepwell, "work", "H5", "--command", agent, "--review", "human", "--apply"], place);
+  const line = `${"The agent goes on and on. ".repeat(4).slice(0, 99)}\n`;
+  Deno.writeTextFileSync(WorkFolder.of(cwd).fileOf("H5", "logs"), line.repeat(500_000));
+}
+
+/** The longest pause from opening the Work page until all of the diff and the longer log show. */
+async function reviewFreeze(page: Page, url: string): Promise<Figure> {
+  await loadTime(page, url);
+  const value = await page.evaluate(async () => {
+    document.querySelector<HTMLElement>("a[href^='/work']")!.click();
+    const isComplete = () =>
+      document.querySelectorAll(".patch div").length > 5000 &&
+      document.querySelector("figcaption .button");
+    let longest = 0;
+    while (!isComplete()) {
+      const before = performance.now();
+      document.querySelector<HTMLElement>(".diff .button, .log-box > .button")?.click();
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      longest = Math.max(longest, performance.now() - before);
+    }
+    return longest;
+  });
+  return {
+    name: "diff of 5,000 lines and log of 50 MB, longest pause of the page",
+    value,
+    unit: "ms",
+    atMost: 200,
   };
 }

@@ -1,12 +1,14 @@
-/** Makes the README's pictures from the demo: `deno run -A scripts/docs/screenshots.ts`. */
+/** Makes the docs' pictures from the demo: `deno run -A scripts/docs/screenshots.ts`. */
 import { cpSync } from "node:fs";
 import { join } from "pathe";
 import { launchBrowser, serve } from "../support/browser.ts";
+import { workOnDemo } from "./demo_work.ts";
 
 const REPOSITORY = join(import.meta.dirname!, "../..");
 const PICTURES = [
-  { name: "board", sign: ".card", colorScheme: "light" },
-  { name: "graph", sign: ".node", colorScheme: "dark" },
+  { name: "board", sign: ".card .chip", colorScheme: "light" },
+  { name: "graph", sign: ".node .chip", colorScheme: "dark" },
+  { name: "work", sign: ".patch", colorScheme: "light" },
 ] as const;
 
 const scratch = Deno.makeTempDirSync({ prefix: "stepwell-screenshots-" });
@@ -26,9 +28,10 @@ try {
   // On this day nothing in the demo is overdue.
   await page.clock.setFixedTime("2027-01-04T10:00");
   for (const { name, sign, colorScheme } of PICTURES) {
+    if (name === "work") await workOnDemo(stepwell, cwd);
     await page.emulateMedia({ colorScheme });
     await page.goto(Object.assign(new URL(server.url), { pathname: name }).href);
-    await page.locator(`${sign} .chip`).first().waitFor();
+    await page.locator(sign).first().waitFor();
     await page.screenshot({
       path: join(REPOSITORY, "docs/images", `${name}.png`),
       animations: "disabled",

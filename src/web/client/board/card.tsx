@@ -15,6 +15,9 @@ import { makeDraggable } from "./dragging.ts";
 import { useGlowOnChange } from "./glow.ts";
 import { handleCardKey, letGo } from "./moving.ts";
 
+/** A claim that was made without a name has the user's and the folder's, as in "Ada (shed-3f2a)". */
+const HELD_IN_CLONE = /^(.+) \((.+-[\da-f]{4})\)$/;
+
 interface CardProps {
   card: Card;
   isHeld: boolean;
@@ -24,6 +27,7 @@ interface CardProps {
 export function BoardCard({ card, isHeld, isOpen }: CardProps) {
   const { id, title, priority, assignee, due, waitsFor, column, state, ticked, worktree } = card;
   const key = keyOf(card);
+  const [, holder = assignee, clone] = HELD_IN_CLONE.exec(assignee ?? "") ?? [];
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => makeDraggable(element.current!, key), [key]);
   useGlowOnChange(element, card);
@@ -60,7 +64,7 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
             </span>
           )}
           <span class="grow clip">{owner}</span>
-          {assignee && <span class="assignee clip" title={assignee}>{assignee}</span>}
+          {assignee && <span class="assignee clip" title={assignee}>{holder}</span>}
         </div>
         <div class="card-title">{title}</div>
         {excerpt && <div class="card-excerpt">{excerpt}</div>}
@@ -71,7 +75,7 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
               {ticked}
             </span>
           )}
-          {worktree && <WorktreeChip path={worktree} />}
+          {(worktree ?? clone) && <WorktreeChip path={(worktree ?? clone)!} />}
           {state === "deferred" && card.defer && (
             <span class="chip" title="Deferred">
               <AlarmClock />Until {formatDay(card.defer)}

@@ -44,11 +44,11 @@ export function Properties({ name, item, isEditable }: PropertiesProps & { isEdi
           {isDropped ? "Removed" : capitalized(column)}
         </Choice>
       </Property>
-      {item.state !== "done" && item.state !== "removed" && (
+      {saysMoreThanStatus(item) && (
         <Property label="State">
           <p class="fixed told">
             <span class={`state ${item.state}`}>{capitalized(item.state)}</span>
-            {item.why && !item.why.startsWith("has the status") && (
+            {item.why && (
               <span class="muted">
                 : it <Sentence text={item.why} />
               </span>
@@ -75,6 +75,10 @@ export function Properties({ name, item, isEditable }: PropertiesProps & { isEdi
       )}
     </dl>
   );
+}
+
+function saysMoreThanStatus({ state, status, worktree }: ItemView): boolean {
+  return state !== "done" && state !== "removed" && (state !== status || worktree !== undefined);
 }
 
 function Editable({ name, item }: PropertiesProps) {

@@ -86,7 +86,7 @@ export function TagChip({ name, children }: { name: string; children?: Component
 
 export function WorktreeChip({ path }: { path: string }) {
   return (
-    <span class="chip" title={`In the worktree ${path}`}>
+    <span class="chip" title={`In the worktree or clone ${path}`}>
       <FolderGit2 />
       <span class="clip">{path.split(/[\\/]/).at(-1)}</span>
     </span>

@@ -16,6 +16,7 @@ interface FilePatch {
 /** So many lines are drawn at first, and with each request for more. */
 const BATCH_LINES = 600;
 const BATCH_FILES = 100;
+const LINE_CHARACTERS = 2000;
 
 export function Diff({ files, patch, truncated }: WorkDiff) {
   const patches = useMemo(() => filePatches(patch), [patch]);
@@ -62,7 +63,7 @@ function FileDiff({ file, startsOpen }: { file: FilePatch; startsOpen: boolean }
         <span class="grow clip mono">{file.name}</span>
         <Counts {...file} />
       </summary>
-      {isOpen && <Patch diff={file.lines.slice(0, limit).join("\n")} />}
+      {isOpen && <Patch diff={file.lines.slice(0, limit).map(shortened).join("\n")} />}
       {isOpen && rest > 0 && (
         <button
           type="button"
@@ -74,6 +75,14 @@ function FileDiff({ file, startsOpen }: { file: FilePatch; startsOpen: boolean }
       )}
     </details>
   );
+}
+
+/** A minified file is one line of any length. */
+function shortened(line: string): string {
+  const rest = line.length - LINE_CHARACTERS;
+  return rest > 0
+    ? `${line.slice(0, LINE_CHARACTERS)} … and ${counted(rest, "more character")}`
+    : line;
 }
 
 function Counts({ added, removed }: Pick<FilePatch, "added" | "removed">) {

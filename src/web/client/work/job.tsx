@@ -11,7 +11,7 @@ import { notify } from "../state/notices.ts";
 import { useLive, useQuery } from "../state/query.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { capitalized, formatMoment } from "../ui/format.ts";
+import { capitalized, formatCount, formatMoment } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
 import { attempt } from "../ui/menu.tsx";
 import { plainText } from "../ui/plain_text.ts";
@@ -23,7 +23,8 @@ interface JobProps {
   project: string;
 }
 
-const TAIL_LINES = 500;
+/** The runner keeps less than `most` of all but the shortest lines. */
+const TAIL_LINES = { first: 500, most: 100_000 };
 
 export function JobDetail({ job, project }: JobProps) {
   const { id, title, stage, reason, lastFailure, checks } = job;
@@ -35,7 +36,7 @@ export function JobDetail({ job, project }: JobProps) {
   const facts = [
     lookOf(job).name,
     `attempt ${job.attempt}`,
-    job.agent,
+    job.agent !== "agent" && job.agent,
     costOf(job.usage),
     `started ${formatMoment(job.startedAt).replace("Today", "today")}`,
     job.branch ?? job.commit?.slice(0, 7),
@@ -132,8 +133,7 @@ function Checks({ checks }: Pick<JobView, "checks">) {
           <li key={step} class="event">
             {passed ? <CircleCheck class="good" /> : <CircleX class="bad" />}
             <p class="grow as-typed">
-              <code>{step}</code> {passed ? "passed" : "failed"}
-              {message && `: ${plainText(message)}`}
+              <code>{step}</code> {plainText(message ?? (passed ? "passed" : "failed"))}
             </p>
           </li>
         ))}
@@ -143,21 +143,25 @@ function Checks({ checks }: Pick<JobView, "checks">) {
 }
 
 function Log({ id }: { id: string }) {
-  const [isWhole, setWhole] = useState(false);
-  const { data, error } = useQuery("work logs", { id, tail: isWhole ? undefined : TAIL_LINES }, {
+  const [tail, setTail] = useState(TAIL_LINES.first);
+  const { data, error } = useQuery("work logs", { id, tail }, {
     topic: "work",
   });
   return (
     <section class="box log-box stack" aria-label="Log">
       <Problem error={error} />
       <LongText
-        label={data?.truncated ? `Log, last ${TAIL_LINES} lines` : "Log"}
+        label={data?.truncated ? `Log, last ${formatCount(tail)} lines` : "Log"}
         text={data?.text || " "}
         isLog
       />
-      {data?.truncated && (
-        <button type="button" class="button" onClick={() => setWhole(true)}>
-          Show the whole log
+      {data?.truncated && tail < TAIL_LINES.most && (
+        <button
+          type="button"
+          class="button"
+          onClick={() => setTail(TAIL_LINES.most)}
+        >
+          Show earlier lines
         </button>
       )}
     </section>
