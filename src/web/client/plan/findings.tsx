@@ -5,9 +5,10 @@ import { relative } from "../../../host/path.ts";
 import { project } from "../state/data.ts";
 import { useQuery } from "../state/query.ts";
 import { write } from "../state/writes.ts";
-import { Patch, Problem, Sentence } from "../ui/controls.tsx";
+import { Problem, Sentence } from "../ui/controls.tsx";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
 import { capitalized, counted } from "../ui/format.ts";
+import { Patch } from "../ui/patch.tsx";
 
 const LISTED = 100;
 

@@ -121,12 +121,3 @@ export function lazy<P extends object>(load: () => Promise<ComponentType<P>>): C
     return Component ? <Component {...props} /> : <Problem error={error} />;
   };
 }
-
-export function Patch({ diff }: { diff: string }) {
-  const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "muted" };
-  return (
-    <pre class="patch" tabIndex={0}>
-      {diff.split("\n").map((line, at) => <div key={at} class={kinds[line[0]!]}>{line || " "}</div>)}
-    </pre>
-  );
-}

@@ -3,8 +3,8 @@
 /** A patch of any size, file by file. */
 import { useMemo, useState } from "preact/hooks";
 import type { WorkDiff } from "../../../operations/work/diff.ts";
-import { Patch } from "../ui/controls.tsx";
 import { counted, formatCount } from "../ui/format.ts";
+import { Patch } from "../ui/patch.tsx";
 
 interface FilePatch {
   name: string;

@@ -24,7 +24,7 @@ interface JobProps {
 }
 
 /** The runner keeps less than `most` of all but the shortest lines. */
-const TAIL_LINES = { first: 500, most: 100_000 };
+const TAIL_LINES = { first: 500, most: 50_000 };
 
 export function JobDetail({ job, project }: JobProps) {
   const { id, title, stage, reason, lastFailure, checks } = job;
