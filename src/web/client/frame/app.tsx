@@ -13,7 +13,7 @@ import { page, projectId, route } from "../state/route.ts";
 import { isDrawerOpen, sidebar } from "../state/settings.ts";
 import { fileDropHandlers } from "../transfer/dialogs.tsx";
 import { Empty, lazy, Problem } from "../ui/controls.tsx";
-import { dialog } from "../ui/dialog.tsx";
+import { closeDialog, dialog } from "../ui/dialog.tsx";
 import { capitalized } from "../ui/format.ts";
 import { attempt, Menu } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
@@ -37,6 +37,8 @@ effect(() => {
   );
 });
 route.subscribe(() => isDrawerOpen.value = false);
+// The browser's Back button must not turn an open dialog toward another project.
+projectId.subscribe(closeDialog);
 
 export function App() {
   if (connection.value === "unauthorized" && !workspace.value.data) {

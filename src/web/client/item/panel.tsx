@@ -3,7 +3,7 @@
 import { Archive, Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { COLUMN_OF } from "../../protocol.ts";
-import { type ItemName, keyOf, showItem } from "../state/data.ts";
+import { type ItemName, keyOf, showItem, shownItem } from "../state/data.ts";
 import { useLive } from "../state/query.ts";
 import { go } from "../state/route.ts";
 import { focusItem } from "../state/spotlight.ts";
@@ -28,7 +28,11 @@ export function ItemPanel({ id, project }: ItemName) {
   useLayoutEffect(() => {
     const panel = element.current!;
     panel.focus();
-    return () => panel.contains(document.activeElement) && focusItem(keyOf({ id, project }));
+    return () => {
+      if (panel.contains(document.activeElement) && !shownItem.peek()) {
+        focusItem(keyOf({ id, project }));
+      }
+    };
   }, []);
   const data = error?.code === "UNKNOWN_ITEM" ? undefined : last;
   const item = data?.item ?? data?.archive;
