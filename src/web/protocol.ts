@@ -6,7 +6,7 @@ import type { Tag } from "../plan/lists/tags.ts";
 import type { PhaseProgress } from "../plan/query/overview.ts";
 import type { ListedProject } from "../store/lists/projects.ts";
 
-export const PAGES = ["board", "graph", "plan", "work", "flow", "runs"] as const;
+export const PAGES = ["board", "graph", "plan", "activity", "work", "flow", "runs"] as const;
 export type Page = typeof PAGES[number];
 
 export const COLUMNS = ["todo", "doing", "review", "blocked", "done"] as const;

@@ -1,5 +1,6 @@
 /** The tests in Chromium. They are one module, so that they share one browser. */
 import "./browser/accessibility.ts";
+import "./browser/activity.ts";
 import "./browser/board.ts";
 import "./browser/friction.ts";
 import "./browser/graph.ts";

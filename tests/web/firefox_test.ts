@@ -80,7 +80,13 @@ Deno.test("the main paths work in Firefox", options, async (t) => {
   });
 
   await t.step("the other pages open", async () => {
-    const signs = { plan: "steps done", flow: "No flow is running", runs: "No runs yet" };
+    const signs = {
+      plan: "steps done",
+      activity: "Stuck",
+      work: "No agent has worked",
+      flow: "No flow is running",
+      runs: "No runs yet",
+    };
     for (const [name, sign] of Object.entries(signs)) {
       await click(`a[href^="/${name}"]`);
       await see(sign);

@@ -7,7 +7,9 @@ import type { entries as history } from "./history.ts";
 import type { entries as organize } from "./organize.ts";
 import type { entries as pipeline } from "./pipeline.ts";
 import type { entries as plan } from "./plan.ts";
+import type { entries as team } from "./team.ts";
 import type { entries as transfer } from "./transfer.ts";
+import type { entries as work } from "./work.ts";
 
 type Entry = (
   | typeof activity
@@ -18,6 +20,8 @@ type Entry = (
   | typeof pipeline
   | typeof plan
   | typeof transfer
+  | typeof team
+  | typeof work
 )[number];
 
 type Operations = {

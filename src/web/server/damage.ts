@@ -21,6 +21,7 @@ const HARMLESS: readonly Code[] = [
   "PHASE_MIDWAY",
   "PHASE_PLANNED",
   "PRIO_MISSING",
+  "STEP_NOT_STRICT",
 ];
 const MOST_LISTED = 200;
 const HEADING_TEXT = new RegExp(

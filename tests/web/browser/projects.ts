@@ -36,3 +36,13 @@ export async function withEverything() {
   await project.call("flow submit-plan");
   return project;
 }
+
+/** The demo in git, with a note on its blocked item and a claim that has long been silent. */
+export async function withHistory(project = Project.copy()) {
+  const longAgo = new Date(Date.now() - 3 * 24 * 3600_000);
+  await project.apply("claim", { id: "L3", assignee: "agent-4" }, { now: () => longAgo });
+  await project.commit();
+  await project.git("commit", "--amend", "--no-edit", `--date=${longAgo.toISOString()}`);
+  await project.apply("note", { id: "H6", text: "<b>The board</b> meets in May", assignee: "Ada" });
+  return project;
+}

@@ -18,7 +18,7 @@ pageTest(
     await t.drag(t.card("H4"), t.column("Done"));
     await t.see("H4 would take another item’s text into the archive");
     assert.deepEqual(t.project.snapshot(), before);
-    for (const page of ["Graph", "Plan", "Flow", "Runs"]) {
+    for (const page of ["Graph", "Plan", "Activity", "Work", "Flow", "Runs"]) {
       await visit(t, page);
       await t.page.getByRole("heading", { name: page, exact: true }).waitFor();
       await t.see("line 36", notice);

@@ -27,6 +27,7 @@ const VIEWS: Record<Page, ComponentType> = {
   graph: lazy(async () => (await import("../graph/page.tsx")).GraphPage),
   plan: lazy(async () => (await import("../plan/page.tsx")).PlanPage),
   work: lazy(async () => (await import("../work/page.tsx")).WorkPage),
+  activity: lazy(async () => (await import("../activity/page.tsx")).ActivityPage),
   flow: lazy(async () => (await import("../flow/page.tsx")).FlowPage),
   runs: lazy(async () => (await import("../runs/page.tsx")).RunsPage),
 };

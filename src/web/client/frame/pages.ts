@@ -1,6 +1,7 @@
 import {
   Activity,
   Bot,
+  History,
   ListChecks,
   type LucideIcon,
   Repeat2,
@@ -16,6 +17,7 @@ export const PAGE_ICONS: Record<Page, LucideIcon> = {
   graph: Waypoints,
   plan: ListChecks,
   work: Bot,
+  activity: History,
   flow: Repeat2,
   runs: Activity,
 };

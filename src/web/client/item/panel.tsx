@@ -14,6 +14,7 @@ import { showItemMenu } from "./actions.tsx";
 import { Criteria } from "./criteria.tsx";
 import { draftsOf, isAbout, isChanged } from "./drafts.ts";
 import { type Editor, PanelEditors } from "./editors.ts";
+import { ItemHistory } from "./events.tsx";
 import { Notes } from "./notes.tsx";
 import { Properties } from "./properties.tsx";
 import { DescriptionEditor, StrayDrafts, TitleEditor } from "./text_editors.tsx";
@@ -106,6 +107,7 @@ export function ItemPanel({ id, project }: ItemName) {
           </PanelEditors.Provider>
         )}
         {(data || error) && <StrayDrafts name={name} item={item} />}
+        {item && <ItemHistory name={name} version={`${item.state}${item.raw}`} />}
         {!item && data?.done && <p>{data.done.summary}</p>}
       </div>
     </aside>

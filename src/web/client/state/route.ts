@@ -18,6 +18,8 @@ export interface Route {
   unit?: string;
   against?: string;
   report?: string;
+  since?: string;
+  by?: string;
   /** The ID of the item whose job the Work page shows. */
   job?: string;
 }

@@ -1,0 +1,87 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+/** The items that will not move until a person looks at them. */
+import { Ban, CircleCheck, Clock, type LucideIcon } from "lucide-preact";
+import { finishItem } from "../item/finishing.tsx";
+import { ItemLink } from "../item/item_link.tsx";
+import { useQuery } from "../state/query.ts";
+import { projectId } from "../state/route.ts";
+import { write } from "../state/writes.ts";
+import { Problem } from "../ui/controls.tsx";
+import { attempt } from "../ui/menu.tsx";
+
+interface Row {
+  id: string;
+  title: string;
+  icon: LucideIcon;
+  tone: string;
+  why: string;
+  action?: { label: string; run(): unknown };
+}
+
+export function Stuck() {
+  const { data, error } = useQuery("status", {}, { topic: ["plan", "commits"] });
+  if (!data) return <Problem error={error} />;
+  const project = projectId.value!;
+  const { blocked = [], claims = [], toFinish = [] } = data;
+  const rows: Row[] = [
+    ...blocked.map(({ reason, ...item }) => (
+      {
+        ...item,
+        icon: Ban,
+        tone: "bad",
+        why: reason ? `Blocked: ${reason}` : "Blocked, and no note says why.",
+      }
+    )),
+    ...claims.filter(({ stale }) => stale).map(({ id, title, assignee }) => ({
+      id,
+      title,
+      icon: Clock,
+      tone: "warn",
+      why: `${assignee} holds it, and has shown no sign of life for over a day.`,
+      action: { label: "Release", run: () => write("release", { id, stale: true }) },
+    })),
+    ...toFinish.map((item) => ({
+      ...item,
+      icon: CircleCheck,
+      tone: "warn",
+      why: "Its steps are finished, and it is still open.",
+      action: { label: "Finish", run: () => finishItem({ id: item.id, project }) },
+    })),
+  ];
+  if (rows.length === 0) {
+    return (
+      <p class="row muted">
+        <CircleCheck class="good" />Nothing is stuck.
+      </p>
+    );
+  }
+  return (
+    <section class="box" aria-label="Stuck">
+      <h2 class="box-head row">
+        Stuck <span class="muted">{rows.length}</span>
+      </h2>
+      <ul class="rows">
+        {rows.map(({ id, title, icon: Icon, tone, why, action }) => (
+          <li key={id + why} class="event">
+            <Icon class={tone} />
+            <div class="grow">
+              <ItemLink id={id} title={title} />
+              <p class="muted as-typed said">{why}</p>
+            </div>
+            {action && (
+              <button
+                type="button"
+                class="button"
+                aria-label={`${action.label} ${id}`}
+                onClick={() => attempt(action.run)}
+              >
+                {action.label}
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
