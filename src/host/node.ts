@@ -1,6 +1,5 @@
-import fs from "node:fs";
-import os from "node:os";
-import process from "node:process";
+import type { Dirent, Stats } from "node:fs";
+import { createRequire } from "node:module";
 import {
   type EntryKind,
   errorCode,
@@ -14,6 +13,13 @@ import {
   withinTime,
 } from "./host.ts";
 
+// An import reads every export of a built-in, and so loads the streams and promises that Node puts
+// off. That would add a tenth to each command.
+const load = createRequire(import.meta.url);
+const fs: typeof import("node:fs") = load("node:fs");
+const process: NodeJS.Process = load("node:process");
+const os = (): typeof import("node:os") => load("node:os");
+
 /** The host on `node:` modules, for the npm package. */
 export function createNodeHost(): Host {
   const isWindows = process.platform === "win32";
@@ -26,9 +32,9 @@ export function createNodeHost(): Host {
 
     cwd: () => process.cwd(),
     env: (name) => process.env[name],
-    hostname: () => os.hostname(),
+    hostname: () => os().hostname(),
     execPath: () => process.execPath,
-    uptimeMs: () => os.uptime() * 1000,
+    uptimeMs: () => os().uptime() * 1000,
     exit: (code) => process.exit(code),
 
     isProcessAlive(pid) {
@@ -51,7 +57,7 @@ export function createNodeHost(): Host {
       child.stdin.on("error", () => {}).end(stdin);
       const running = new Promise<RunResult>((resolve, reject) => {
         child.on("error", reject).on("close", (code, signal) => {
-          resolve({ code: code ?? 128 + (signal ? os.constants.signals[signal] : 0), ...output });
+          resolve({ code: code ?? 128 + (signal ? os().constants.signals[signal] : 0), ...output });
         });
       });
       return await withinTime(running, timeoutMs, () => {
@@ -144,7 +150,7 @@ function outputStream(descriptor: number, stream: () => NodeJS.WriteStream): Out
   };
 }
 
-function kindOf(entry: fs.Dirent | fs.Stats): EntryKind {
+function kindOf(entry: Dirent | Stats): EntryKind {
   if (entry.isFile()) return "file";
   return entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other";
 }

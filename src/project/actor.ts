@@ -1,5 +1,7 @@
 /** Who is calling: the name that signs a note, and the one under which items are held. */
-import { host, sha256 } from "../host/mod.ts";
+import { smallHash } from "../base/small_hash.ts";
+import { gitUserName } from "../git/user.ts";
+import { host } from "../host/mod.ts";
 import { basename } from "../host/path.ts";
 import { requiredTitle } from "../plan/edit/caller_text.ts";
 import type { Actor } from "../plan/edit/claims.ts";
@@ -26,7 +28,8 @@ export async function actorOf(caller: Caller, request: ActorRequest = {}): Promi
   const given = request.assignee?.trim() || caller.actorName;
   if (given) return { name: given, assignee: given };
   const { clientName, codeRoot } = caller;
-  const [own, place] = await Promise.all([clientName || userName(codeRoot), placeName(codeRoot)]);
+  const own = clientName || await userName(codeRoot);
+  const place = placeName(codeRoot);
   const actorNamed = (name: string) => ({ name, assignee: `${name} (${place})` });
   const name = own.replace(/\s+/g, " ").trim().slice(0, 80).toWellFormed();
   if (!clientName) return actorNamed(name);
@@ -42,22 +45,22 @@ export function knownActorName({ actorName, clientName }: Caller): string | unde
 }
 
 /** Tells the claims of this worktree from those of others, and those that came from another clone. */
-export async function isHeldIn(codeRoot: string): Promise<(holder: Holder) => boolean> {
-  const place = await placeName(codeRoot);
+export function isHeldIn(codeRoot: string): (holder: Holder) => boolean {
+  const place = placeName(codeRoot);
   return ({ worktree, assignee = "" }) =>
     !worktree && (assignee.endsWith(`(${place})`) || !splitAssignee(assignee).place);
 }
 
 export async function userName(codeRoot: string): Promise<string> {
   return host.env("GIT_AUTHOR_NAME")?.trim() ||
-    await (await import("../git/user.ts")).gitUserName(codeRoot) ||
+    await gitUserName(codeRoot) ||
     host.env(host.isWindows ? "USERNAME" : "USER") || "someone";
 }
 
 /** Two clones often have one folder name, and a claim travels between them with its commit. */
-async function placeName(codeRoot: string): Promise<string> {
+function placeName(codeRoot: string): string {
   const path = host.stat(codeRoot) ? host.realPath(codeRoot) : codeRoot;
   const machine = host.hostname().split(".")[0];
   const folder = basename(path).replace(/\s+/g, " ").slice(0, 40).toWellFormed();
-  return `${folder}-${(await sha256(`${machine}:${path}`)).slice(0, 4)}`;
+  return `${folder}-${smallHash(`${machine}:${path}`).toString(16).padStart(4, "0")}`;
 }

@@ -39,11 +39,11 @@ const brief = defineOperation({
   },
 
   async run({ assignee }, context): Promise<BriefResult> {
-    const [reading, actor, isHere] = await Promise.all([
+    const [reading, actor] = await Promise.all([
       readProject(context),
       actorOf(context, { assignee }),
-      isHeldIn(context.codeRoot),
     ]);
+    const isHere = isHeldIn(context.codeRoot);
     const { plan, readiness } = reading;
     const all = readiness.held().map(({ item, state, holder }) => (
       { item: readiness.asHeld(item), state, holder, isOwn: isHeldBy(actor, holder) }

@@ -1,8 +1,10 @@
+import { explainError } from "../../host/explain_error.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
 import { isTaken } from "../../plan/item/state.ts";
 import { actorOf } from "../../project/actor.ts";
 import { surveyClaims } from "../../project/claims.ts";
+import type { Planner } from "../../project/write.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { cut } from "../cut.ts";
 import { defineOperation } from "../operation.ts";
@@ -75,14 +77,12 @@ export const operation = defineOperation({
     );
     // Whoever gives a reason to go without a proof does not want to wait for one.
     const runsChecks = context.mayRunCommands && !input.unverified?.trim();
-    const isApply = input.dryRun === false;
-    const proof = { verify: runsChecks && isApply, checksRunLater: runsChecks && !isApply };
     const spell = context.namesInputsAs === "flags" ? (name: string) => `--${name}` : undefined;
     const landing = context.shared &&
       await (await import("../../team/landing.ts")).landingOf(context, input);
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
 
-    return await runWrite({ ...input, ...proof }, context, (revision, siblings) => {
+    const planner: Planner<DoneFacts> = (revision, siblings) => {
       const elsewhere = survey(revision.plan, siblings);
       const wanted = named.length > 0 ? named : [ownItem(revision, actor, elsewhere).id];
       for (const id of wanted) {
@@ -123,7 +123,15 @@ export const operation = defineOperation({
         ],
         subjects: [...ids, ...steps],
       };
-    });
+    };
+    const checksRunLater = runsChecks && input.dryRun !== false;
+    try {
+      return await runWrite({ ...input, checksRunLater }, context, planner);
+    } catch (error) {
+      // Most items need no run, and are spared planning twice to find that out.
+      if (!runsChecks || checksRunLater || explainError(error).code !== "NOT_PROVEN") throw error;
+      return await runWrite({ ...input, verify: true }, context, planner);
+    }
   },
 
   ...writeView,

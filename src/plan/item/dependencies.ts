@@ -42,9 +42,10 @@ export class Dependencies {
 
   /** What it waits for only because an item that it is part of does. */
   inheritedBy(id: string): readonly string[] {
+    if (!this.#parentOf(id)) return NONE;
     const unknown: Item[] = [];
     let inherited = NONE;
-    for (const ancestor of this.#parentOf(id) ? this.ancestorsOf(id) : []) {
+    for (const ancestor of this.ancestorsOf(id)) {
       const known = this.#handedDown.get(ancestor.id);
       if (known) {
         inherited = known;
@@ -95,7 +96,8 @@ export class Dependencies {
   }
 
   isBlocked(id: string): boolean {
-    return this.waitsFor(id).includes(id) || this.blockedBy(id, 1).length > 0;
+    const awaited = this.waitsFor(id);
+    return awaited.length > 0 && (awaited.includes(id) || this.blockedBy(id, 1).length > 0);
   }
 
   /** The shortest chain of waiting from one item to another, both included. */

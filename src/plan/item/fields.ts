@@ -40,7 +40,8 @@ const WORK_FIELD = new RegExp(
   `[\\r\\n]${opening(` *(?:${WORK_LABELS}) *`)}([^\\r\\n]*)(?=(\\r?\\n?[ \\t])?)`,
   "gi",
 );
-const NO_VALUES: WorkValues = Object.freeze({});
+/** The one object for all items without such a field, so that those are told at a glance. */
+export const NO_VALUES: WorkValues = Object.freeze({});
 
 const keys = new Map<string, FieldKey | undefined>(
   FIELD_KEYS.flatMap((key) => labelsOf(key).map((label) => [fold(label), key] as const)),

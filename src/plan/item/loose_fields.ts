@@ -48,6 +48,18 @@ const MOST_WORDS = 4;
 /** Most gaps between items are shorter than a line with a label and a value. */
 const SHORTEST_LINE = 6;
 
+/** The positions of the items in or below which a line has such a label. Most have none. */
+export function labelledPositions({ items }: Backlog, { text }: Source): Set<number> {
+  const positions = new Set<number>();
+  let position = -1;
+  LABELLED_LINE.lastIndex = 0;
+  for (const { index } of text.matchAll(LABELLED_LINE)) {
+    while ((items[position + 1]?.start ?? Infinity) <= index) position++;
+    positions.add(position);
+  }
+  return positions;
+}
+
 /** Those in the item's own body. */
 export function looseFields(item: Item): LooseField[] {
   const misshapen = labelledLines(item.source, item, (line) => fieldKeyOf(line) === undefined);

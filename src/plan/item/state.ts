@@ -1,6 +1,7 @@
 /** What state an item is in, and whether it can be started. Every result and view asks here. */
 import type { ItemStatus } from "../format/vocabulary.ts";
 import type { Dependencies } from "./dependencies.ts";
+import { NO_VALUES } from "./fields.ts";
 import type { Item } from "./item.ts";
 
 export const STATES = [
@@ -59,7 +60,8 @@ export interface Surroundings {
   today: string;
   dependencies: Dependencies;
   worktrees: OtherWorktrees;
-  stepsOf(id: string): StepFacts;
+  /** Gives nothing for an item that no step cites. */
+  stepsOf(id: string): StepFacts | undefined;
 }
 
 export interface StepFacts {
@@ -71,20 +73,23 @@ export interface StepFacts {
   areFinished?: boolean;
 }
 
+const READY: ItemState = { state: "ready" };
+
 export function stateOf(placed: Placed, around: Surroundings): ItemState {
   const { item, isArchived } = placed;
   const ending = endingOf(placed);
   if (ending) return stopped(ending, "finished", isArchived ? "is archived" : "is ticked as done");
+  if (isPlain(item, around)) return READY;
   const hold = holdOn(item, around);
   if (hold?.obstacle?.kind === "claimed" || hold?.obstacle?.kind === "finished") return hold;
   const hindrance = ownHindrance(item, around) ?? waiting(item, around);
   if (hold && hindrance && hindrance.state !== "blocked") {
     return { ...hindrance, state: hold.state };
   }
-  if (hindrance?.state !== "blocked" && !item.work.status && around.stepsOf(item.id).areFinished) {
+  if (hindrance?.state !== "blocked" && !item.work.status && around.stepsOf(item.id)?.areFinished) {
     return stopped("review", "delivered", "has only finished steps; `stepwell done` finishes it");
   }
-  return hindrance ?? hold ?? { state: "ready" };
+  return hindrance ?? hold ?? READY;
 }
 
 /** The coarser word of results' `status`, which needs no surroundings: `todo` until work begins. */
@@ -97,6 +102,12 @@ export function isTaken(item: Item): boolean {
   const { status } = item;
   return status === "doing" || status === "review" ||
     (item.value("claimed") !== undefined && item.assignee !== undefined);
+}
+
+/** Whether nothing at all bears on it, as with most items of a long list. */
+function isPlain({ id, work }: Item, { dependencies, worktrees, stepsOf }: Surroundings): boolean {
+  return work === NO_VALUES && dependencies.childrenOf(id).length === 0 &&
+    !worktrees.taken.has(id) && !stepsOf(id);
 }
 
 function endingOf({ item, isArchived }: Placed): "done" | "removed" | undefined {
@@ -114,7 +125,7 @@ function holdOn(item: Item, { worktrees, stepsOf }: Surroundings): ItemState | u
   }
   if (isHeld && item.assignee) return claimed(item);
   if (there) return claimed(there.item!, there.worktree);
-  const { inFlow } = stepsOf(item.id);
+  const inFlow = stepsOf(item.id)?.inFlow;
   if (inFlow && item.status !== "blocked") {
     const text = `is being worked on by a flow, as step ${inFlow}`;
     return { ...stopped("doing", "claimed", text), holder: { assignee: "flow" } };
@@ -142,7 +153,7 @@ function workState({ status }: Item): State {
 /** What holds an item back by itself, and so its parts as well. */
 function ownHindrance(item: Item, { stepsOf, today }: Surroundings): ItemState | undefined {
   if (item.status === "blocked") return stopped("blocked", "blocked", "has the status blocked");
-  const { blocked } = stepsOf(item.id);
+  const blocked = stepsOf(item.id)?.blocked;
   if (blocked) return stopped("blocked", "blocked", `is in the blocked step ${blocked}`);
   const until = item.get("defer") ?? today;
   return until > today ? stopped("deferred", "deferred", `is deferred until ${until}`) : undefined;

@@ -1,4 +1,5 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
+import { smallHash } from "../../base/small_hash.ts";
 import { fold } from "../format/vocabulary.ts";
 import { splitList } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
@@ -92,9 +93,7 @@ export function checkedColor(given: string | undefined): string | undefined {
 }
 
 function colorFor(name: string): string {
-  let hash = 0;
-  for (const character of fold(name)) hash = (hash * 31 + character.codePointAt(0)!) % 65_521;
-  return TAG_COLORS[hash % TAG_COLORS.length]!;
+  return TAG_COLORS[smallHash(fold(name)) % TAG_COLORS.length]!;
 }
 
 export function distinct(names: readonly string[]): string[] {

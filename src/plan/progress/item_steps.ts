@@ -37,6 +37,8 @@ function readSteps(progress: Progress): Map<string, ItemSteps> {
   const unfinished = new Set<string>();
   for (const row of progress.rows) {
     const phase = phaseOf.get(row);
+    // The table keeps every step there ever was, and many cite nothing.
+    if (!phase && !/[A-Za-z]\d/.test(row.name)) continue;
     for (const id of citedIds(row, phase)) {
       if (!steps.has(id)) steps.set(id, { open: [], areFinished: false });
       const own = steps.get(id)!;

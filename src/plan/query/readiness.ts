@@ -54,13 +54,14 @@ export class Readiness {
     this.today = today;
     this.#plan = plan;
     const dependencies = plan instanceof Plan ? dependenciesOf(plan) : new Dependencies(plan.items);
-    const stepsOf = (id: string): StepFacts => {
+    const stepsOf = (id: string): StepFacts | undefined => {
       const steps = stepsOfItems(plan.progress).get(id);
-      const next = steps?.open[0]?.row;
+      if (!steps) return undefined;
+      const next = steps.open[0]?.row;
       return {
         blocked: next?.status === "⛔" ? next.step : undefined,
-        inFlow: steps?.open.find(({ row }) => row.step === elsewhere.flowStep)?.row.step,
-        areFinished: steps?.areFinished,
+        inFlow: steps.open.find(({ row }) => row.step === elsewhere.flowStep)?.row.step,
+        areFinished: steps.areFinished,
       };
     };
     this.#around = { today, dependencies, worktrees: elsewhere, stepsOf };

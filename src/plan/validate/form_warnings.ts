@@ -6,7 +6,12 @@ import type { Stray } from "../item/backlog.ts";
 import { fieldRow, type WorkKey } from "../item/field_table.ts";
 import { isNoValue } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
-import { looseFields, strandedFields, whyNotRead } from "../item/loose_fields.ts";
+import {
+  labelledPositions,
+  looseFields,
+  strandedFields,
+  whyNotRead,
+} from "../item/loose_fields.ts";
 import type { PlanFile } from "../plan.ts";
 import type { Code, Problem } from "./codes.ts";
 
@@ -21,8 +26,10 @@ const STRAY_REASONS: Record<Stray["reason"], string> = {
 
 export function backlogWarnings(file: PlanFile): Problem[] {
   return collect(file, (warn) => {
+    const labelled = labelledPositions(file.backlog, file);
     file.backlog.items.forEach((item, position) => {
       warnOfItem(item, warn);
+      if (!labelled.has(position)) return;
       for (const field of [...looseFields(item), ...strandedFields(file.backlog, position)]) {
         warn("FIELD_UNREADABLE", field.line, item.id, whyNotRead(field, item.id));
       }
