@@ -37,6 +37,8 @@ export class Bench {
   readonly source: Command = this.#deno(join(REPOSITORY, "src/main.ts"));
   /** The build that the binary and the npm package hold. */
   bundled: Command = [];
+  /** The same build as `npx stepwell` runs it. */
+  onNode: Command = [];
 
   private constructor(runs: number) {
     this.runs = runs;
@@ -45,7 +47,12 @@ export class Bench {
 
   static async start(runs: number): Promise<Bench> {
     const bench = new Bench(runs);
-    bench.bundled = bench.#deno(await bundle(join(bench.scratch, "dist")));
+    const main = await bundle(join(bench.scratch, "dist"));
+    Deno.writeTextFileSync(join(bench.scratch, "dist/package.json"), '{"type":"module"}');
+    // Node reads the certificates that this names at each start, which few users have it do.
+    Deno.env.delete("NODE_EXTRA_CA_CERTS");
+    bench.bundled = bench.#deno(main);
+    bench.onNode = ["node", main];
     return bench;
   }
 

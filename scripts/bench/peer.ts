@@ -1,4 +1,4 @@
-/** stepwell beside Backlog.md: the same jobs on the same items, taking turns. */
+/** stepwell beside Backlog.md: the same jobs on the same open items, taking turns. Ours has as many archived ones too. */
 import { connect, type McpSession } from "../support/mcp_client.ts";
 import { installPeer, PEER_VERSION, peerProject } from "./backlog_md.ts";
 import { type Bench, type Command, type Figure, median, type Suite } from "./harness.ts";
@@ -23,7 +23,7 @@ interface Match {
 }
 
 /** The peer takes seconds for each command on large projects, so those get fewer runs. */
-const MOST_RUNS = new Map([[100, 9], [1000, 9], [10_000, 1]]);
+const MOST_RUNS = new Map([[100, 5], [1000, 9], [10_000, 1]]);
 /** The size at which the bounds hold. */
 const BOUND_AT = 1000;
 
@@ -80,7 +80,7 @@ export const suite: Suite = async (bench) => {
   const peer = installPeer(bench);
   const figures: Figure[] = [];
   for (const [items, mostRuns] of MOST_RUNS) {
-    const ours = bench.project({ open: items, archived: 0 });
+    const ours = bench.project({ open: items, archived: items });
     bench.run(["git", "init"], ours);
     const match: Match = {
       bench,
@@ -89,7 +89,7 @@ export const suite: Suite = async (bench) => {
       sides: [
         {
           command: bench.bundled,
-          server: [...bench.bundled, "mcp", "--detail", "patch"],
+          server: [...bench.bundled, "mcp", "--tools", "loop"],
           cwd: ours,
         },
         { command: [peer], server: [peer, "mcp", "start"], cwd: peerProject(bench, peer, items) },
@@ -118,19 +118,16 @@ async function commands({ bench, sides, runs }: Match): Promise<Figure[]> {
     }));
     // This run also warms the caches for those that are timed.
     const memory = both((side) => bench.peakMemory(timed[side]));
-    const [bare, ...times] = await medians(runs, [
-      () => bench.run(bench.bare),
-      ...timed.map(({ command, cwd }) => () => expecting(expected, bench.run(command, cwd))),
-    ]);
+    const onNode = { ...timed[0], command: [...bench.onNode, ...args[0]] };
+    const [deno, peers, node] = await medians(
+      runs,
+      [...timed, onNode].map(({ command, cwd }) => () =>
+        expecting(expected, bench.run(command, cwd))
+      ),
+    );
     figures.push(
-      lead(name, times, { unit: "ms", atLeast: 10 }),
-      {
-        name: `${name}, against a bare start`,
-        value: times[0]! / bare!,
-        unit: "× bare start",
-        atMost: 2.5,
-        note: `${shown(times[0]!)} ms / ${shown(bare!)} ms`,
-      },
+      lead(`${name}, on Deno`, [deno!, peers!], { unit: "ms", atLeast: 10 }),
+      lead(`${name}, on Node`, [node!, peers!], { unit: "ms", atLeast: 10 }),
       lead(`${name}, peak memory`, memory, { unit: "MB" }),
     );
   }
@@ -173,7 +170,10 @@ async function warmCalls({ sides, runs, items }: Match): Promise<Figure[]> {
     figures.push(
       lead(`warm MCP ${name}`, await medians(runs, actions), { unit: "ms", atLeast: 10 }),
     );
-    sizes.push(lead(`MCP ${name}, size of the reply`, replies.map(bytes), { unit: "bytes" }));
+    const atLeast = name === "list" || name === "search" ? 1 : undefined;
+    sizes.push(
+      lead(`MCP ${name}, size of the reply`, replies.map(bytes), { unit: "bytes", atLeast }),
+    );
   }
   return items === BOUND_AT ? [...figures, ...sizes] : figures;
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { highestOf } from "../../src/plan/edit/id_pool.ts";
 import { PLAN_FILES } from "../../src/plan/format/paths.ts";
+import { readCriteria } from "../../src/plan/item/body_parts.ts";
 import { workValuesOf } from "../../src/plan/item/fields.ts";
 import { Plan } from "../../src/plan/plan.ts";
 import { finishedPhases, overviewOf } from "../../src/plan/query/overview.ts";
@@ -87,7 +88,9 @@ export function checkReading(text) {
     assert.equal(item.raw, spanned.map((one) => one.text).join("\n"));
     // The shortcuts must agree with reading line by line.
     assert.deepEqual({ ...item.work }, workValuesOf(item.fields));
-    assert.equal(item.isUnstructured, item.block.length > 1 && item.fields.length === 0);
+    assert.deepEqual(item.criteria, readCriteria(item.block, item.notes));
+    const parts = item.fields.length + item.criteria.length;
+    assert.equal(item.isUnstructured, item.block.length > 1 && parts === 0);
     assert.equal(item.id, item.heading.id);
     if (item.plainIcon) assert.equal(item.heading.tail, ` — ${item.plainIcon}`);
   }

@@ -184,7 +184,7 @@ export class Item extends Extent {
 
   get criteria(): Criterion[] {
     // Most items have no box but their heading's, and their lines need not be read.
-    const mayHaveOne = /[\r\n].*\[[ xX\u00A0]\]/.test(this.written);
+    const mayHaveOne = this.written.lastIndexOf("]") > this.written.indexOf("]");
     return mayHaveOne ? readCriteria(this.block, this.notes) : [];
   }
 
