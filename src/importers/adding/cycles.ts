@@ -5,11 +5,14 @@ const LONGEST_CHAIN = 8;
 export interface Wait {
   waiting: string;
   awaited: string;
+  /** Such a link is dropped before any other of its cycle. */
+  isWeak?: boolean;
 }
 
 /**
  * The links to drop so that no cycle is left, each with the chain that it would close. Links that
- * come earlier are the likelier to stay. It takes linear time, and does not recurse.
+ * come earlier are the likelier to stay. Where a weak link goes, another cycle may be left, so ask
+ * again. It does not recurse.
  */
 export function closingLinks<T extends Wait>(links: readonly T[]): Map<T, string[]> {
   const outgoing = new Map<string, T[]>();
@@ -17,6 +20,8 @@ export function closingLinks<T extends Wait>(links: readonly T[]): Map<T, string
     outgoing.get(link.waiting)?.push(link) ?? outgoing.set(link.waiting, [link]);
   }
   const closing = new Map<T, string[]>();
+  const takenAt = ({ id, next }: { id: string; next: number }) => outgoing.get(id)![next - 1]!;
+  const hasWeak = links.some(({ isWeak }) => isWeak);
   const finished = new Set<string>();
   const depths = new Map<string, number>();
   for (const start of outgoing.keys()) {
@@ -36,8 +41,14 @@ export function closingLinks<T extends Wait>(links: readonly T[]): Map<T, string
       }
       const way = path.slice(depth, depth + LONGEST_CHAIN).map(({ id }) => id);
       const isCut = path.length - depth > LONGEST_CHAIN;
-      closing.set(link, [step.id, ...way, ...isCut ? ["…", step.id] : []]);
+      const weak = hasWeak ? weakestOf(path.slice(depth).map(takenAt)) : undefined;
+      closing.set(weak ?? link, [step.id, ...way, ...isCut ? ["…", step.id] : []]);
     }
   }
   return closing;
+}
+
+/** The weak link of the item that a firm one leads to: that item moves ahead, and the rest stay. */
+function weakestOf<T extends Wait>(cycle: readonly T[]): T | undefined {
+  return cycle.find(({ isWeak }, index) => isWeak && !cycle.at(index - 1)!.isWeak);
 }

@@ -62,7 +62,7 @@ export function resolveLinks({ plan, added, ids, notes }: Linking): Map<SourceIt
         )
       ) {
         const other = ids.get(target);
-        const link = { item, kind, target };
+        const link = { item, kind, target, isWeak: kind === "order" };
         if (other === undefined) drop(link, "the source has no such task");
         else if (kind === "parent") candidates.push({ ...link, waiting: other, awaited: id });
         else if (target === item.parent) drop(link, "that is its parent, which waits for it");
@@ -90,13 +90,15 @@ export function resolveLinks({ plan, added, ids, notes }: Linking): Map<SourceIt
 /** The links that close a cycle among the new items. Without a parent, a child can close another. */
 function closingWithin(links: readonly Candidate[]): Map<Candidate, string[]> {
   const closing = closingLinks(links.filter(({ kind }) => kind === "parent"));
-  for (const [link, cycle] of closingLinks(links.filter((link) => !closing.has(link)))) {
-    closing.set(link, cycle);
+  for (let mayHaveMore = true; mayHaveMore;) {
+    const found = closingLinks(links.filter((link) => !closing.has(link)));
+    for (const [link, cycle] of found) closing.set(link, cycle);
+    mayHaveMore = [...found.keys()].some(({ isWeak }) => isWeak);
   }
-  for (let losesParent = true; losesParent;) {
+  for (let mayHaveMore = true; mayHaveMore;) {
     const found = closingLinks(withInherited(links.filter((link) => !closing.has(link))));
     for (const [{ link }, cycle] of found) if (!closing.has(link)) closing.set(link, cycle);
-    losesParent = [...found.keys()].some(({ link }) => link.kind === "parent");
+    mayHaveMore = [...found.keys()].some(({ link }) => link.kind !== "dependency");
   }
   return closing;
 }
@@ -113,7 +115,12 @@ function withInherited(links: readonly Candidate[]): (Wait & { link: Candidate }
       for (const child of children.get(id) ?? []) family.push(child);
     }
     const waiters = family.includes(link.awaited) ? [link.waiting] : family;
-    return waiters.map((waiting) => ({ link, waiting, awaited: link.awaited }));
+    return waiters.map((waiting) => ({
+      link,
+      waiting,
+      awaited: link.awaited,
+      isWeak: link.isWeak,
+    }));
   });
 }
 

@@ -47,7 +47,7 @@ export interface SourceItem {
   finished?: string;
   tags: string[];
   dependsOn: string[];
-  /** The tasks that it waits for only because of its place in a list. */
+  /** The tasks that it waits for only because of its place in a list, or as their parent. */
   after?: string[];
   parent?: string;
   /** Why or how it was closed. */

@@ -4,6 +4,7 @@ import { host, nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { type Note, warnAbout, warnInto } from "../model/notes.ts";
+import { freeParts } from "../model/parts.ts";
 import {
   brokenSource,
   isClosed,
@@ -41,6 +42,8 @@ const STATES: States = {
 interface Task extends SourceItem {
   milestone?: string;
   ordinal: number;
+  /** Set in `completed/` and in the board's last column, whatever that is called. */
+  endsWaiting: boolean;
 }
 
 export function isBacklogTask(text: string): boolean {
@@ -57,7 +60,8 @@ export function readBacklogTask(file: SourceFile): SourceProject {
 export function readBacklogFolder(folder: string): SourceProject {
   const config = readConfig(join(folder, "config.yml")) ??
     readConfig(join(folder, "..", CONFIG_BESIDE));
-  const states = statesOf(config?.texts("statuses") ?? []);
+  const columns = config?.texts("statuses") ?? [];
+  const [states, lastColumn] = [statesOf(columns), columns.at(-1)];
   const notes: Note[] = [];
   const pages = (name: string) =>
     pagesIn(join(folder, name)).flatMap((file) => {
@@ -67,7 +71,7 @@ export function readBacklogFolder(folder: string): SourceProject {
       return page ?? [];
     });
   const tasks = Object.entries(FOLDERS).flatMap(([name, implied]) =>
-    pages(name).map((page) => readTask(page, { states, implied, notes }))
+    pages(name).map((page) => readTask(page, { states, lastColumn, implied, notes }))
       .sort((a, b) => a.ordinal - b.ordinal || numberOf(a.id) - numberOf(b.id))
   );
   for (const name of ["docs", "decisions"]) {
@@ -95,11 +99,23 @@ function projectOf(tasks: Task[], milestones: Page[], notes: Note[]): SourceProj
     task.dependsOn = task.dependsOn.map(resolve);
     task.parent &&= resolve(task.parent);
   }
+  holdBack(tasks);
+  freeParts(tasks, { holdsParts: () => false, notes });
   const views = milestoneViews(tasks, milestones);
   for (const { name } of views) {
     warnInto(notes)("converted", `the milestone ${quote(name)} becomes a view`);
   }
   return { tool: "backlog-md", items: tasks, tags: [], views, notes };
+}
+
+/** Backlog.md goes on waiting for a task that was given up. */
+function holdBack(tasks: readonly Task[]): void {
+  const byId = new Map(tasks.toReversed().map((task) => [task.id, task]));
+  for (const task of tasks) {
+    const dropped = task.dependsOn.map((id) => byId.get(id))
+      .find((other) => other?.state === "dropped" && !other.endsWaiting);
+    if (dropped) task.heldBecause = `it depends on ${dropped.id}, which was dropped`;
+  }
 }
 
 /** A milestone becomes a view, and a line on each of its tasks. */
@@ -124,7 +140,12 @@ function milestoneViews(tasks: readonly Task[], milestones: readonly Page[]): So
 
 function readTask(
   { head, body }: Page,
-  { states, implied, notes }: { states: States; implied?: ItemState; notes: Note[] },
+  { states, lastColumn, implied, notes }: {
+    states: States;
+    lastColumn?: string;
+    implied?: ItemState;
+    notes: Note[];
+  },
 ): Task {
   const id = head.id();
   const warn = warnAbout(notes, { id });
@@ -133,6 +154,8 @@ function readTask(
   if (others.length > 0) {
     warn("keptAsText", `is assigned to ${assignee}; its other assignees are kept as text`);
   }
+  const isLast = lastColumn !== undefined &&
+    statusWord(head.peek("status") ?? "") === statusWord(lastColumn);
   const own = head.state(states, implied ? () => {} : warn);
   const state = isClosed(own) ? own : implied ?? own;
   const { comments, rest } = takeComments(body);
@@ -152,6 +175,7 @@ function readTask(
     parent: head.text("parent_task_id"),
     milestone: head.text("milestone"),
     ordinal: Number(head.text("ordinal") ?? Infinity),
+    endsWaiting: implied ? implied === "done" : isLast,
     text: backlogBody(rest),
     comments,
     facts: head.facts(),

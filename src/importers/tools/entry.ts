@@ -37,6 +37,11 @@ export class Entry {
     return textOf(this.take(key));
   }
 
+  /** Leaves the key unread. */
+  peek(key: string): string | undefined {
+    return textOf(this.#unread.get(key));
+  }
+
   /** One value alone counts as a list of one. */
   texts(key: string): string[] {
     return [this.take(key)].flat().flatMap((value) => textOf(value)?.trim() ?? []);

@@ -1,6 +1,7 @@
 /** Reads Task Master's `tasks.json`, tagged or from before it had tags. */
 import { isObject } from "../../base/json.ts";
 import { type Note, warnAbout } from "../model/notes.ts";
+import { freeParts } from "../model/parts.ts";
 import {
   brokenSource,
   type Comment,
@@ -48,6 +49,8 @@ export function readTaskMaster(name: string, json: unknown): SourceProject {
     return tasks.flatMap((task) => readFamily(task, tag, notes));
   });
   holdBack(items);
+  // Once a task is in progress, its subtasks are offered whatever it depends on.
+  freeParts(items, { holdsParts: ({ state }) => state !== "doing", notes });
   if (isObject(json) && !Array.isArray(json.tasks)) {
     const rest = new Entry(name, json);
     rest.skip(...lists.map(([tag]) => tag));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Project } from "../../support/project.ts";
-import { backlogTask, beads, link, moveIn, readyTitles } from "../sources.ts";
+import { backlogTask, beads, link, moveIn, readyTitles, rounds } from "../sources.ts";
 
 const task = (id, more) => ({ id, title: `t${id}`, status: "pending", ...more });
 
@@ -23,6 +23,72 @@ Deno.test("Task Master's held-back tasks and subtasks are not ready", async () =
   assert.deepEqual(await readyTitles(project), ["s10", "t1"]);
   assert.equal(states["3.1"], "blocked");
   assert.match(item("3.1").text, /Blocked because:\*\* its parent 3 is done/);
+});
+
+Deno.test("Task Master's subtasks of a task in progress do not wait for what it depends on", async () => {
+  const project = Project.fresh();
+  const subtasks = [task(1, { title: "a" }), task(2, { title: "b", dependencies: [1] })];
+  const tasks = [
+    task(1),
+    task(2, { status: "in-progress", dependencies: [1], subtasks }),
+    task(3, { status: "in-progress", subtasks: ["c"] }),
+  ];
+  const { dependenciesOf, parentOf, report } = await moveIn(project, JSON.stringify({ tasks }));
+  assert.deepEqual([dependenciesOf("2"), parentOf("3.1")], [["1", "2.1", "2.2"], "3"]);
+  assert.match(report, /^2\.1 has its parent 2 as text only: that task waits for 1,/);
+  assert.deepEqual(await readyTitles(project), ["a", "c", "t1"]);
+});
+
+const backlog = (tasks) =>
+  Project.of(Object.fromEntries(
+    Object.entries(tasks).map((
+      [id, more],
+    ) => [`backlog/tasks/task-${id}.md`, backlogTask(id, id, more)]),
+  ));
+
+Deno.test("Backlog.md's subtasks wait only for their own dependencies", async () => {
+  const project = backlog({
+    a: "",
+    b: "dependencies: [a]",
+    b1: "parent_task_id: b",
+    b2: "parent_task_id: b\ndependencies: [b1]",
+    c: "dependencies: [a]",
+    c1: "parent_task_id: c\ndependencies: [a]",
+    d: "status: On Hold",
+    d1: "parent_task_id: d",
+    e: "",
+    e1: "parent_task_id: e\ndependencies: [e]",
+    f: "",
+    f1: "parent_task_id: f",
+  });
+  project.write("backlog/config.yml", "project_name: Kiln");
+  const { parentOf, item, report } = await moveIn(project, {});
+  assert.deepEqual(["b1", "c1", "f1"].map(parentOf), [undefined, "c", "f"]);
+  assert.match(item("b1").text, /Part of:\*\* b$/);
+  assert.match(report, /^f is ready in the source; here its subtasks go first$/m);
+  assert.deepEqual(await rounds(project), ["a b1 d1 e f1", "b2 c1 e1 f", "b c"]);
+});
+
+Deno.test("Backlog.md waits for a dropped task, unless that is in its last column", async () => {
+  for (const [last, ready] of [["Done", []], ["Wontfix", ["c"]]]) {
+    const project = backlog({
+      a: "status: Wontfix",
+      c: "dependencies: [a]",
+      d: "dependencies: [b]",
+    });
+    project.write("backlog/archive/tasks/b.md", backlogTask("b", "b", "status: To Do"));
+    project.write("backlog/config.yml", `statuses: [To Do, ${last}]`);
+    await moveIn(project, {});
+    assert.deepEqual(await readyTitles(project), ready);
+  }
+});
+
+Deno.test("a stated dependency on a later task wins over the order of the list", async () => {
+  const project = Project.fresh();
+  const userStories = [["a", "c"], ["b", "c"], ["c"], ["d", "b"]]
+    .map(([id, ...dependsOn], priority) => ({ id, title: id, priority, dependsOn }));
+  const { report } = await moveIn(project, JSON.stringify({ userStories }));
+  assert.deepEqual([await rounds(project), report], [["c", "a", "b", "d"], ""]);
 });
 
 Deno.test("a cycle through what a child inherits is broken, and its task is blocked", async () => {
