@@ -5,10 +5,11 @@
  * Like git, it holds `index.lock` meanwhile, so that no commit can catch half of the change.
  */
 import { copyFileSync, lstatSync, utimesSync } from "node:fs";
-import { errorCode, host, unlessMissing } from "../host/mod.ts";
+import { host, unlessMissing } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { isAncestor } from "./bare_commits.ts";
 import { changesBetween, literalPaths, type PathChange, stageTexts } from "./commits.ts";
+import { holdsLock, outwaitLocks, takeLock } from "./index_lock.ts";
 import {
   complaintOf,
   currentBranch,
@@ -88,8 +89,13 @@ export class CheckedOutBranch {
 
   /** Settles a move that was cut off. If the branch had moved, it calls `after` and gives true. */
   async recover(move: Move, after: () => Promise<void>): Promise<boolean> {
-    const lock = unlessMissing(() => host.readFile(`${this.#index}.lock`), undefined);
-    const isLocked = new TextDecoder().decode(lock) === lockText(move);
+    const isLocked = holdsLock(`${this.#index}.lock`, lockText(move));
+    host.remove(join(this.gitFolder, `stepwell-lock-${move.to}`));
+    // Moving the branch that is checked out locks HEAD too.
+    await outwaitLocks([
+      `${this.#draft.env.GIT_INDEX_FILE}.lock`,
+      join(this.gitFolder, "HEAD.lock"),
+    ]);
     try {
       if (await this.#has(move.to)) return await after().then(() => true);
       // If the person has cleared the lock, the index and the files are theirs again.
@@ -150,18 +156,11 @@ export class CheckedOutBranch {
   }
 
   async #lock(move: Move): Promise<boolean> {
-    for (let tries = 0; tries < 40; tries++) {
-      try {
-        host.writeFile(`${this.#index}.lock`, lockText(move), { exclusive: true });
-        host.remove(`${this.#index}.stepwell-old`);
-        host.remove(`${this.#draft.env.GIT_INDEX_FILE}.lock`);
-        return true;
-      } catch (error) {
-        if (errorCode(error) !== "EEXIST") throw error;
-        await new Promise((resolve) => setTimeout(resolve, 25));
-      }
-    }
-    return false;
+    const draft = join(this.gitFolder, `stepwell-lock-${move.to}`);
+    if (!await takeLock(`${this.#index}.lock`, { draft, text: lockText(move) })) return false;
+    host.remove(`${this.#index}.stepwell-old`);
+    host.remove(`${this.#draft.env.GIT_INDEX_FILE}.lock`);
+    return true;
   }
 
   #unlock(): void {
