@@ -61,6 +61,31 @@ export async function findWork(
       }
     }
   }
+  return own ? await byContent(top, { ...work, commit: own }, steps) : undefined;
+}
+
+/** Work that landed in parts, as a branch on top of another does, once every file is as it left it. */
+async function byContent(
+  top: string,
+  { base, commit }: Work,
+  steps: readonly Step[],
+): ReturnType<typeof findWork> {
+  const lines = await gitLines(top, ...PLAIN, "diff-tree", "-r", "--no-renames", base, commit);
+  const wanted = new Map(
+    lines.flatMap((line) => entryOf(line) ?? []).map(({ path, after }) => [path, after]),
+  );
+  const missing = new Set(wanted.keys());
+  for (const step of wanted.size > 0 ? steps : []) {
+    for (const [path, { after }] of step.blobs) {
+      if (wanted.get(path) === after) missing.delete(path);
+      else if (wanted.has(path)) missing.add(path);
+    }
+    if (missing.size > 0) continue;
+    return {
+      commit: step.commit,
+      isExact: [...step.blobs.keys()].every((path) => wanted.has(path)),
+    };
+  }
   return undefined;
 }
 

@@ -148,3 +148,42 @@ teamTest("two items that were done on one branch land with its squash", async ()
   const robot = await team.clone();
   assert.deepEqual(ids((await robot.apply("team sync")).archived).sort(), ["H1", "H2"]);
 });
+
+teamTest("a branch on top of another has landed only once both have", async () => {
+  const { team, first } = await Team.start();
+  await finishOn(first, "lower", "H1");
+  await first.git("switch", "--quiet", "-c", "upper");
+  await grow(first, "upper");
+  await first.apply("done", { id: "H2" });
+  const forge = await team.clone();
+  await land(forge, "lower", "squash");
+  assert.deepEqual(ids((await first.apply("team sync")).archived), ["H1"]);
+  await land(forge, "upper", "squash");
+  assert.deepEqual(ids((await first.apply("team sync")).archived), ["H2"]);
+});
+
+teamTest(
+  "a change is recognised where others have changed the same file, and a part of it is not",
+  async () => {
+    const lines = Array.from({ length: 30 }, (_, number) => `line ${number}\n`).join("");
+    const { team, first } = await Team.start({ files: { "code.txt": lines } });
+    await first.git("switch", "--quiet", "-c", "work");
+    first.replace("code.txt", "line 20", "ours");
+    await first.commit("First part");
+    first.write("picture.bin", new Uint8Array([0, 255, 1]));
+    await first.commit("Second part");
+    await first.git("push", "--quiet", "origin", "work");
+    await first.apply("done", { id: "H1" });
+    const forge = await team.clone();
+    forge.replace("code.txt", "line 18\n", "theirs\nand more\nline 18\n");
+    await forge.commit();
+    await forge.git("push", "--quiet", "origin", ":work");
+    const robot = await team.clone();
+    const [second, firstPart] = (await first.git("rev-list", "-2", "work")).split("\n");
+    for (const [part, landed] of [[firstPart, []], [second, ["H1"]]]) {
+      await forge.git("cherry-pick", part);
+      await forge.git("push", "--quiet");
+      assert.deepEqual(ids((await robot.apply("team sync")).archived), landed);
+    }
+  },
+);
