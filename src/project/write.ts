@@ -44,6 +44,8 @@ export interface Planned<Facts> {
   previewFacts?: Record<string, unknown>;
   /** For the history, such as "archive H2". */
   summary: string;
+  /** Who makes it, if the call itself says. */
+  actor?: string;
   /** What now holds, such as "H2 is archived". */
   outcomes: string[];
   /** The IDs, steps and phases about which no finding may remain. */
@@ -137,7 +139,7 @@ class Writer<Facts> {
     siblings.recordIds(revised.newIds);
     const { entry, isUnsent } = await commit(changes, {
       summary: value.summary,
-      actor: knownActorName(this.#caller),
+      actor: value.actor ?? knownActorName(this.#caller),
       needsRemote: revised.hasClaim,
     });
     rememberPlan(planRoot, revised.plan);

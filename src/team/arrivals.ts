@@ -105,7 +105,7 @@ async function closings(
 ): Promise<Arrival[]> {
   const { repository: { top }, folder } = copy.plan;
   const from = branchFacts(readText(join(folder, BRANCH_FILE)))?.from;
-  const start = from && /^\w+$/.test(from) && await resolveCommit(top, from);
+  const start = from && await resolveCommit(top, from);
   const closing = [
     "-i",
     "-E",

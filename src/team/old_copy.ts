@@ -35,7 +35,7 @@ export async function oldEdits(codeRoot: string, plan: SharedPlan): Promise<OldE
   const { top } = plan.repository;
   const facts = branchFacts(readText(join(plan.folder, BRANCH_FILE)));
   if (await digestOf(files) === facts?.digest) return undefined;
-  const from = facts?.from && /^\w+$/.test(facts.from) && await resolveCommit(top, facts.from);
+  const from = facts?.from && await resolveCommit(top, facts.from);
   const [trunk = "HEAD"] = from ? [from] : await knownTrunkTips(plan);
   const fork = await commonCommit(top, "HEAD", trunk);
   const original = withPlainLineEnds(fork ? await readSnapshot(codeRoot, fork) : new Map());

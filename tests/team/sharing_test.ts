@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { Project as Library } from "../../src/mod.ts";
 import { Project } from "../support/project.ts";
-import { BRANCH, Clone, Team, teamTest } from "./support.ts";
+import { BRANCH, Clone, Team, teamTest, withGitEnv } from "./support.ts";
 
 /** All that is the user's in a clone. */
 async function gitStateOf(clone) {
@@ -195,11 +195,7 @@ teamTest("two clones that make the same write in the same second get two items",
   await ben.call("status");
   const now = { now: () => new Date(0) };
   const input = { title: "Twin", priority: "high" };
-  Deno.env.set("GIT_AUTHOR_DATE", "1800000000 +0000");
-  try {
-    assert.equal((await ada.apply("add", input, now)).id, "H4");
-    assert.equal((await ben.apply("add", input, now)).id, "H5");
-  } finally {
-    Deno.env.delete("GIT_AUTHOR_DATE");
-  }
+  using _clock = withGitEnv({ GIT_AUTHOR_DATE: "1800000000 +0000" });
+  assert.equal((await ada.apply("add", input, now)).id, "H4");
+  assert.equal((await ben.apply("add", input, now)).id, "H5");
 });

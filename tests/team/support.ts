@@ -8,8 +8,16 @@ import { readCopy } from "../../src/store/shared/files.ts";
 import { CHANGING, intercept } from "../store/faults.ts";
 import { isWindows, Project, TEST_ENV } from "../support/project.ts";
 
-// The operations run in this process, and start git with its environment.
-for (const [name, value] of Object.entries(TEST_ENV)) Deno.env.set(name, value);
+/** Gives these variables to every git that an operation starts, until it is disposed of. */
+export function withGitEnv(env) {
+  const { run } = host;
+  host.run = (program, args, options) =>
+    run(program, args, { ...options, env: { ...env, ...options?.env } });
+  return { [Symbol.dispose]: () => void (host.run = run) };
+}
+
+// The environment itself is common to all test files, but each has a host of its own.
+withGitEnv(TEST_ENV);
 
 export const BRANCH = "stepwell/plan";
 

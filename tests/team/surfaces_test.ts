@@ -145,3 +145,21 @@ teamTest("setup github adds the job that syncs, and drops it after leave", async
   await first.apply("setup github");
   assert.deepEqual(fs.readdirSync(first.path(".github/workflows")), ["stepwell.yml"]);
 });
+
+teamTest(
+  "log tells what every clone did, and what happened before the plan was shared",
+  async () => {
+    const { team, first } = await Team.start({ items: 1 });
+    const ben = await team.clone();
+    await ben.apply("add", { title: "Ben's", priority: "high" }, { actorName: "Ben" });
+    await ben.apply("start", { id: "H2", assignee: "Ben" });
+    await first.apply("note", { id: "H2", text: "Seen", assignee: "Ada" });
+    const { events } = await (await team.clone()).call("log");
+    assert.deepEqual(events.map(({ id, kind, actor }) => `${id} ${kind} ${actor}`).sort(), [
+      "H1 added test",
+      "H2 added Ben",
+      "H2 noted Ada",
+      "H2 started Ben",
+    ]);
+  },
+);

@@ -56,6 +56,7 @@ export const operation = defineOperation({
       return {
         facts: briefing,
         summary: `claim ${id}`,
+        actor: actor.name,
         outcomes: [
           claimed.resumed ? `${assignee} holds ${id} already` : `Claimed ${id} for ${assignee}`,
         ],

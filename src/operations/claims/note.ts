@@ -60,6 +60,7 @@ export const operation = defineOperation({
       return {
         facts: { id, ticked: tickedOf(item) },
         summary: `note ${id}`,
+        actor: actor.name,
         outcomes: [`Noted on ${id}`],
       };
     });

@@ -61,6 +61,7 @@ export const operation = defineOperation({
           },
         },
         summary: `start ${id}`,
+        actor: actor.name,
         outcomes: [resumed ? `Resumed ${id}` : `Started ${id} as ${actor.assignee}`],
       };
     });

@@ -14,7 +14,10 @@ const SUMMARY = { entries: 100, characters: 300 };
 
 export function reportToGitHub(result: VerifyResult, context: Context): void {
   for (const annotation of annotationsOf(result)) {
-    const file = annotation.file && repositoryPath(annotation.file, context);
+    // A shared plan's files are no part of the pull request.
+    const file = annotation.file && !context.shared
+      ? repositoryPath(annotation.file, context)
+      : undefined;
     // The runner reads both streams, and with --json stdout holds the result alone.
     const message = annotationLine({ ...annotation, file });
     context.report?.({ message, isOutput: context.rendersText });

@@ -17,7 +17,7 @@ import { PlanFile } from "../../plan/plan.ts";
 export async function committedChanges(
   root: string,
   { repository, range }: { repository: Repository; range: LogRange },
-): Promise<Change[]> {
+): Promise<(Change & { isFirst: boolean })[]> {
   const commits = await itemPatches(root, range);
   const versions = await firstVersions(root, commits);
   const lastUses = new Map(
@@ -46,6 +46,7 @@ export async function committedChanges(
       actor: author,
       commit: sha,
       happenings,
+      isFirst: parents.length === 0,
       isBeginning: shallow.includes(sha),
     };
   });

@@ -3,7 +3,7 @@ import { commitsMatching, headCommit, lastItemCommit, type LogRange } from "../.
 import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { gitUserName } from "../../git/user.ts";
 import { nativePath } from "../../host/mod.ts";
-import { byTime, type ItemEvent, timelineOf } from "../../plan/activity/timeline.ts";
+import { byTime, type Change, type ItemEvent, timelineOf } from "../../plan/activity/timeline.ts";
 import { isPlanFile } from "../../plan/format/paths.ts";
 import { findItem, type Plan } from "../../plan/plan.ts";
 import { historyEntries } from "../../store/journal/history.ts";
@@ -11,6 +11,7 @@ import type { Folders } from "../../store/plan/location.ts";
 import { type SiblingPlan, Siblings } from "../../store/plan/siblings.ts";
 import { userName } from "../actor.ts";
 import { committedChanges } from "./committed.ts";
+import { sharedChanges } from "./shared_plan.ts";
 import { committedPlan, journalWrites, workingChange } from "./uncommitted.ts";
 
 export type Span = Omit<LogRange, "revisions">;
@@ -31,7 +32,9 @@ export async function readActivity(folders: Folders, plan: Plan, span: Span): Pr
   const head = siblings.length > 0 && await headCommit(planRoot);
   const [code, own, ...others] = await Promise.all([
     codeCommits(codeRoot, [plan, ...siblings.map(({ plan }) => plan)], span),
-    planHistory({ root: planRoot, plan }, { ...span, revisions: ["HEAD"] }, user),
+    folders.shared
+      ? sharedChanges(codeRoot, folders.shared, span).then((changes) => activityOf(changes, span))
+      : planHistory({ root: planRoot, plan }, { ...span, revisions: ["HEAD"] }, user),
     ...siblings.map((sibling) =>
       planHistory(sibling, { ...span, revisions: ["HEAD", ...head ? [`^${head}`] : []] }, user)
     ),
@@ -55,6 +58,11 @@ export async function readActivity(folders: Folders, plan: Plan, span: Span): Pr
     events: events.concat(code.events).filter(({ at }) => at >= since).sort(byTime),
     cutAt: [code, own, ...others].flatMap(({ cutAt }) => cutAt ?? []).sort().at(-1),
   };
+}
+
+function activityOf(commits: readonly Change[], span: Span): Activity {
+  const events = timelineOf(commits, { writes: [], isCurrent: () => false });
+  return { events, cutAt: cutAt(commits, span) };
 }
 
 /** The history of the plan in one folder: its commits, then what is not committed. */

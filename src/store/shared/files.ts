@@ -46,7 +46,10 @@ export function readCopy(folder: string): Map<string, string> {
 
 export function branchFacts(text: string | undefined): BranchFacts | undefined {
   try {
-    return text ? JSON.parse(text) : undefined;
+    const facts = text ? JSON.parse(text) : undefined;
+    // It comes from the remote and is handed to git, so it must be a commit's ID and nothing else.
+    return facts &&
+      { ...facts, from: /^[\da-f]+$/.test(facts.from) ? String(facts.from) : undefined };
   } catch {
     return undefined;
   }
