@@ -24,6 +24,8 @@ export const suite: Suite = async (bench) => {
     .pipeTo(importer.stdin);
   if (!(await importer.status).success) throw new Error("git fast-import failed");
   bench.run(["git", "reset", "--quiet", "--hard"], cwd);
+  // The pack that fast-import leaves is slower for git to read than a real repository's.
+  bench.run(["git", "repack", "-adfq"], cwd);
 
   const command = [...bench.bundled, "log", "--since", "7d"];
   const { events } = JSON.parse(bench.run([...command, "--json"], cwd));

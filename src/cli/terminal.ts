@@ -51,7 +51,7 @@ export class Terminal {
   /** Shows a view in place of the last one, as far as it fits. A pipe gets one after the other. */
   showScreen(text: string): void {
     const shown = this.isInteractive
-      ? text.split("\n").slice(0, Math.max(1, (host.rows() || 24) - 1)).join("\n")
+      ? firstLines(text, Math.max(2, (host.rows() || 24) - 1))
       : text;
     if (shown === this.#screen) return;
     if (this.isInteractive) {
@@ -164,4 +164,11 @@ function cut(text: string, width: number): string {
     room -= displayWidth(piece);
     return room < 0 ? "…" : piece;
   });
+}
+
+/** The text if it has at most `count` lines; else the last of them says how many are left out. */
+export function firstLines(text: string, count: number): string {
+  const lines = text.split("\n");
+  if (lines.length <= count) return text;
+  return [...lines.slice(0, count - 1), `… ${lines.length - count + 1} more lines`].join("\n");
 }

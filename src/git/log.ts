@@ -1,7 +1,7 @@
 /** Reads commits: those that change the plan's items, and those that speak of them. */
 import type { Hunk } from "../markdown/hunks.ts";
 import { ARCHIVE_FOLDER, BACKLOG } from "../plan/format/paths.ts";
-import { gitAnswer, type GitPlace } from "./run.ts";
+import { gitAnswer, type GitPlace, gitQuery, succeeded } from "./run.ts";
 
 export interface LogRange {
   /** As `git log` takes them, such as `HEAD` and `^main`. */
@@ -99,7 +99,7 @@ export async function commitsMatching(
   }).reverse();
 }
 
-/** Prints nothing outside a repository, or before the first commit. */
+/** Prints nothing before the first commit. A history that cannot be read is an error. */
 async function log(
   place: GitPlace,
   { revisions, since, count }: LogRange,
@@ -111,14 +111,15 @@ async function log(
     "diff.relative=false",
     "diff.suppressBlankEmpty=false",
   ];
-  return await gitAnswer(
+  const result = await gitQuery(
     place,
     ...settings.flatMap((setting) => ["-c", setting]),
-    ...["log", ...PLAIN, ...options],
+    ...["log", "--ignore-missing", ...PLAIN, ...options],
     ...since && since.getTime() > 0 ? [`--max-age=${Math.floor(since.getTime() / 1000)}`] : [],
     ...count ? [`--max-count=${count}`] : [],
     ...[...revisions, "--", ...paths],
-  ) ?? "";
+  );
+  return result ? succeeded(result).stdout : "";
 }
 
 function commitOf([sha = "", seconds = "", author = "", parents = ""]: string[]): Commit {

@@ -35,15 +35,20 @@ export function git(place: GitPlace, ...args: string[]): Promise<RunResult> {
   return host.run("git", args, typeof place === "string" ? { cwd: place } : place);
 }
 
-/** What a query prints, or `undefined` if it fails or git is not installed. It writes nothing. */
-export async function gitAnswer(place: GitPlace, ...args: string[]): Promise<string | undefined> {
+/** Runs a command that writes nothing. There is no result if git is not installed. */
+export async function gitQuery(place: GitPlace, ...args: string[]): Promise<RunResult | undefined> {
   try {
-    const result = await git(place, "--no-optional-locks", "-c", "core.fsmonitor=false", ...args);
-    return result.code === 0 ? result.stdout : undefined;
+    return await git(place, "--no-optional-locks", "-c", "core.fsmonitor=false", ...args);
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
+}
+
+/** What a query prints, or `undefined` if it fails. */
+export async function gitAnswer(place: GitPlace, ...args: string[]): Promise<string | undefined> {
+  const result = await gitQuery(place, ...args);
+  return result?.code === 0 ? result.stdout : undefined;
 }
 
 /** For a command that has no reason to fail in a sound repository. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createStyle } from "../../src/cli/terminal.ts";
+import { createStyle, firstLines } from "../../src/cli/terminal.ts";
 
 const plain = (columns = Infinity) => createStyle(false, () => columns);
 
@@ -26,4 +26,9 @@ Deno.test("bar: is empty only before the first step, and full only after the las
 Deno.test("fit: pads or cuts to the width, counting wide characters twice", () => {
   const fitted = ["ab", "日本語の題", "abcdefg"].map((text) => plain().fit(text, 6));
   assert.deepEqual(fitted, ["ab    ", "日本… ", "abcde…"]);
+});
+
+Deno.test("firstLines: a view that is too high says how much is out of sight", () => {
+  assert.equal(firstLines("a\nb\nc", 3), "a\nb\nc");
+  assert.equal(firstLines("a\nb\nc\nd\ne", 3), "a\nb\n… 3 more lines");
 });

@@ -24,10 +24,9 @@ const STRAY_CANDIDATE = new RegExp(
   "g",
 );
 
-const LOOSE_BULLET = /^\uFEFF?[ \t]*(?:[-*+]|\d+[.)])[ \t]+[^\s*-]/gm;
+const LOOSE_BULLET = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+[^\s*-]/gm;
 /** `- [ ] None` only keeps a section from being empty. */
-const LOOSE_BOX =
-  /^\uFEFF?[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]*)?\[[ /~-]?\][ \t]+(?![_*(]*none\W*$)\S/gim;
+const LOOSE_BOX = /^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]*)?\[[ /~-]?\][ \t]+(?![_*(]*none\W*$)\S/gim;
 
 /** `BACKLOG.md` or one of its archive files. */
 export class Backlog {
@@ -83,7 +82,7 @@ export class Backlog {
   get looseRanges(): Range[] {
     const { length } = this.#source.text;
     const taken = [...this.items, ...this.#indexes].sort((a, b) => a.start - b.start);
-    let start = 0;
+    let start = this.#source.text.startsWith("\uFEFF") ? 1 : 0;
     return [...taken, { start: length, end: length }].map((next) => {
       const range = { start, end: next.start };
       start = next.end;

@@ -94,7 +94,7 @@ async function codeCommits(root: string, plans: readonly Plan[], span: Span): Pr
   const repository = findRepository(root);
   if (!repository) return { events: [] };
   const heads = await Promise.all(siblingRoots(repository).map(headCommit));
-  const revisions = ["--ignore-missing", "HEAD", ...heads.flatMap((head) => head ?? [])];
+  const revisions = ["HEAD", ...heads.flatMap((head) => head ?? [])];
   const commits = await commitsMatching(root, { ...span, revisions }, "[A-Z][0-9]");
   const { prefix } = repository;
   const isOfPlan = (path: string) =>

@@ -158,3 +158,15 @@ Deno.test("log: a page is full even if the latest commits hold no event", async 
   await project.git("-c", "alias.load=!git fast-import --quiet <commits", "load");
   assert.deepEqual(await story(project), ["bo added H1"]);
 });
+
+Deno.test("log: a repository without a commit has a history, and a damaged one is an error", async () => {
+  const project = Project.fresh();
+  await project.git("init", "--quiet");
+  await add(project, "ada", "Renewal");
+  assert.deepEqual(await story(project), ["ada added H1"]);
+
+  await commitAs(project, "ada");
+  const blob = (await project.git("rev-parse", `HEAD:${B}`)).trim();
+  fs.rmSync(project.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+  await assert.rejects(project.call("log"), { code: "GIT_FAILED" });
+});
