@@ -15,7 +15,7 @@ export interface Found {
 const TASK_MASTER_FILES = [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json"];
 const BEADS_FILES = [".beads/issues.jsonl", ".beads/beads.jsonl", "issues.jsonl", "beads.jsonl"];
 const RALPH_FOLDERS = [".", "scripts/ralph", "ralph", ".ralph"];
-const CHECKLIST = /^(?:(?:to-?dos?|roadmap|tasks|backlog)\.(?:md|markdown)|todo)$/i;
+const CHECKLIST = /^(?:(?:to-?dos?|roadmap|tasks|backlog|@?fix_plan)\.(?:md|markdown)|todo)$/i;
 
 /** A folder is imported from the first of these groups that it has anything of. */
 const FINDERS: Partial<Record<Tool, (folder: string) => string[]>>[] = [
@@ -39,7 +39,9 @@ const FINDERS: Partial<Record<Tool, (folder: string) => string[]>>[] = [
   },
   {
     "checklist": (folder) =>
-      [folder, join(folder, "docs")].flatMap((place) => pathsIn(place, CHECKLIST))
+      [folder, join(folder, "docs"), join(folder, ".ralph")].flatMap((place) =>
+        pathsIn(place, CHECKLIST)
+      )
         .filter((path) => host.stat(path)?.kind === "file" && mayHoldTasks(path)),
   },
 ];

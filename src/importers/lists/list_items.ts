@@ -8,7 +8,10 @@ import type { ReadTask } from "./list_order.ts";
 import { bodyOf, type ListTask } from "./outline.ts";
 import { namedDependencies, readTaskLine } from "./task_line.ts";
 
-const STRUCK = /^~~(.+)~~/;
+/** A reason may follow. Other words are a new wording, as in `~~Buy~~ Dig clay`. */
+const STRUCK = /^~~(?:(?!~~).)+~~\s*(?:$|[(:,–—-])/;
+const FINISH_DAY =
+  /\((?:(?:done|completed|finished|fixed|shipped):? (?:on )?)?(\d{4}-\d\d-\d\d)\)\W*$/i;
 /** How a list without checkboxes says that something is done. */
 const TICKED =
   /^(?:[✅✓✔☑]|~~.+~~|\W{0,3}DONE\b)|(?:[✅✓✔☑]\uFE0F?|[([](?:done|DONE)[)\]]|\WDONE)$/u;
@@ -29,7 +32,10 @@ export function readTasks(
     const count = uses.set(wanted, (uses.get(wanted) ?? 0) + 1).get(wanted)!;
     const id = count > 1 ? `${wanted}~${count}` : wanted;
     const name = number ? id : quote(title);
-    const state = stateOf(task, { tool, outer, warn: warnAbout(notes, { id, name }) });
+    const warn = warnAbout(notes, { id, name });
+    const marked = stateOf(task, { tool, outer, warn });
+    const state = marked === "todo" ? line.remarked ?? marked : marked;
+    if (state !== marked) warn("converted", `counts as ${state}, going by the remark in its title`);
     const item = {
       id,
       name,
@@ -39,7 +45,9 @@ export function readTasks(
         task.heading?.priority,
       assignee,
       due: line.due,
-      finished: line.finished,
+      defer: line.defer,
+      created: line.created,
+      finished: line.finished ?? (state === "done" ? FINISH_DAY.exec(title)?.[1] : undefined),
       tags: [...tagsOf(task, tool), ...line.tags, ...line.isOptional ? ["optional"] : []],
       dependsOn: [],
       parent: outer?.item.id ?? byNumber.get(number?.replace(/\.?[^.]*$/, "") ?? ""),
@@ -76,7 +84,7 @@ function stateOf(
     warn("guessed", "stands among what is done, but is not ticked; it stays open");
     return "todo";
   }
-  if (STRUCK.exec(title)?.[0] === title) {
+  if (STRUCK.test(title)) {
     warn("converted", "is struck out, so it counts as dropped");
     return "dropped";
   }

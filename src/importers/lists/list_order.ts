@@ -19,7 +19,9 @@ export function orderTasks(tasks: readonly ReadTask[], waves: readonly string[][
     // Parallel tasks run together only within one heading and one group of numbers.
     const group = `${task.heading?.line.index} ${/^\d.*\./.exec(line.number ?? "")}`;
     const batch = line.isParallel ? group : undefined;
-    const turn = { item, batch, isOptional: line.isOptional, children: [] };
+    // A list goes on past a task that its author has put off.
+    const isPutOff = line.remarked === "blocked" && /deferred|postponed/i.test(line.title);
+    const turn = { item, batch, isOptional: line.isOptional || isPutOff, children: [] };
     (turns.get(item.parent ?? "")?.children ?? top).push(turn);
     turns.set(item.id, turn);
   }

@@ -2,7 +2,7 @@
 import { readDate } from "../../plan/format/dates.ts";
 import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { ListTool } from "../model/source.ts";
-import { usualPriority } from "../model/words.ts";
+import { usualPriority, usualState } from "../model/words.ts";
 
 export interface TaskLine {
   title: string;
@@ -13,8 +13,12 @@ export interface TaskLine {
   priority?: PriorityIcon;
   tags: string[];
   assignees: string[];
+  created?: string;
   due?: string;
+  defer?: string;
   finished?: string;
+  /** What a remark such as `[DEFERRED]` or `(won't do)` says. */
+  remarked?: "blocked" | "dropped";
 }
 
 const TASK_ID = "T-?\\d+(?:\\.\\d+)*(?:-?[a-z])?(?![\\w])";
@@ -28,11 +32,22 @@ const PARALLEL = /^(?:\\?\[P\\?\]|\(P\))/;
 const BRACKETED =
   /^\\?\[(P\d|US-?\d+[a-z]?|(?:priority:? )?(?:critical|high|medium|low))\\?\](?!\()/i;
 const TRAILING =
-  /\s(?:#(\p{L}[\p{L}\d_/-]*)|@([\p{L}\d][\p{L}\d_.-]*)|(✅ ?|📅 ?|due: ?)?(\d{4}-\d\d-\d\d))$/u;
+  /\s(?:#(\p{L}[\p{L}\d_/-]*)|@([\p{L}\d][\p{L}\d_.-]*)|((?:[✅📅🛫⏳➕❌]\uFE0F?|due:|t:) ?)?(\d{4}-\d\d-\d\d))$/u;
+/** The signs of Obsidian and todo.txt. Any other date at the end of a line is when it is due. */
+const DATE_SIGNS = [[/^[✅❌]/u, "finished"], [/^(?:[🛫⏳]|t:)/u, "defer"], [
+  /^➕/u,
+  "created",
+]] as const;
+const REMARK =
+  /^[*_]*[([]([^()[\]]{1,20})[)\]](?!\()|^[*_]*([^:]{1,20}):|[([]([^()[\]]{1,20})[)\]][*_]*$/g;
+/** In small letters, "(cancelled)" and "Blocked:" may name a case of the product. These do not. */
+const PLAIN_REMARK =
+  /^(?:won.?t ?(?:do|fix)|on hold|deferred|postponed|not planned|out of scope)$/i;
+const LOUD_REMARK = /^(?:BLOCKED|CANCELL?ED|DROPPED|OBSOLETE|SKIPPED|SUPERSEDED)$/;
 /** After one of these, `@media` or a date is part of the sentence. */
 const LEADS_ON = /\s(?:to|for|with|by|on|of|from|at|in|and|or|the|a|an|until|before|after|since)$/i;
 const WAITS =
-  "(?:depends(?: on)?|dependenc(?:y|ies)|blocked by|requires|after)[*_:\\s]{1,8}(?:tasks? )?";
+  "(?:depends(?: on)?|deps?(?=:)|dependenc(?:y|ies)|blocked by|requires|after)[*_:\\s]{1,8}(?:tasks? )?";
 
 export function readTaskLine(written: string, tool: ListTool): TaskLine {
   const line: TaskLine = { title: written, tags: [], assignees: [] };
@@ -55,7 +70,20 @@ export function readTaskLine(written: string, tool: ListTool): TaskLine {
     line.isParallel = true;
     line.title = line.title.replace(/\s+\S+$/, "");
   }
+  const label = /^[*_]*(P\d|critical|urgent)[*_]*:/i.exec(line.title)?.[1];
+  line.priority ??= usualPriority(label ?? "");
+  line.remarked = remarkIn(line.title);
   return line;
+}
+
+function remarkIn(title: string): TaskLine["remarked"] {
+  for (const [, opening, label, closing] of title.matchAll(REMARK)) {
+    const words = (opening ?? label ?? closing)!;
+    const isMeant = opening || PLAIN_REMARK.test(words) || LOUD_REMARK.test(words);
+    const state = isMeant && usualState(words);
+    if (state === "blocked" || state === "dropped") return state;
+  }
+  return undefined;
 }
 
 /** The tasks that a text says it waits for. `numbers` are the list's, and fill in `T001-T004`. */
@@ -67,7 +95,7 @@ export function namedDependencies(
   // In a sentence, "requires 3.11" is more likely a version, and "after T004" a remark.
   const opening = tool === "spec-kit"
     ? "(?:[(,;]\\s?|^[-*+_ ]*|\\b(?=depends|blocked))"
-    : "(?:\\(|^[-*+_ ]*)(?=depend|blocked)";
+    : "(?:\\(|^[-*+_ ]*)(?=dep|blocked)";
   const ending = tool === "spec-kit" ? "" : "(?=[_*. ]*(?:[();]|$))";
   const phrase =
     `${opening}${WAITS}(${id}(?:(?:[,&+/ –-]|and|to|through|\\.\\.){1,6}${id})*)${ending}`;
@@ -98,11 +126,11 @@ function readEnding(line: TaskLine): void {
     const [whole, tag, name, sign, date] = found;
     const rest = line.title.slice(0, -whole.length).trimEnd();
     if (LEADS_ON.test(rest.slice(-10)) || (date && !readDate(date).date)) return;
-    if (date && (sign?.startsWith("✅") ? line.finished : line.due)) return;
+    const field = DATE_SIGNS.find(([signs]) => signs.test(sign ?? ""))?.[1] ?? "due";
+    if (date && line[field]) return;
     if (tag) line.tags.unshift(tag);
     else if (name) line.assignees.unshift(name);
-    else if (sign?.startsWith("✅")) line.finished = date;
-    else line.due = date;
+    else line[field] = date;
     line.title = rest;
   }
 }

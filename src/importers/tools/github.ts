@@ -1,10 +1,12 @@
 /** Reads the issues that `gh issue list --json …` prints, or the one of `gh issue view`. */
 import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
-import { type Note, warnAbout, warnInto } from "../model/notes.ts";
+import { scanFragment } from "../../markdown/lines.ts";
+import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import {
   brokenSource,
   type ItemState,
+  linesOf,
   paragraphs,
   sourceField,
   type SourceItem,
@@ -68,6 +70,14 @@ export function readGitHub(name: string, json: unknown): SourceProject[] {
     const open = unasked.includes("state") ? ", so all count as open" : "";
     warn("leftOut", `the issues came without ${unasked.join(", ")}${open}; add that to --json`);
   }
+  const lacksReason = (issue: object) =>
+    "state" in issue && issue.state === "CLOSED" && !("stateReason" in issue);
+  if (([json].flat() as object[]).some(lacksReason)) {
+    warn(
+      "leftOut",
+      "the issues came without stateReason, so those closed as not planned count as done",
+    );
+  }
   if (Array.isArray(json) && json.length === DEFAULT_LIMIT) {
     warn("leftOut", `gh stops at ${DEFAULT_LIMIT} issues; if there are more, give it --limit`);
   }
@@ -102,7 +112,7 @@ function readIssue(id: string, issue: Entry, shared: Shared): SourceItem {
   const warn = warnAbout(shared.notes, { id });
   issue.skip("number", ...BOOKKEEPING);
   issue.keep("Issue", issue.text("url"));
-  issue.keep("Author", issue.entry("author").text("login"));
+  if (issue.peek("author")) issue.keep("Author", authorOf(issue));
   issue.keep("Type", issue.entry("issueType").text("name"));
   const [assignee, ...others] = issue.entries("assignees").flatMap((user) =>
     user.text("login") ?? []
@@ -129,16 +139,16 @@ function readIssue(id: string, issue: Entry, shared: Shared): SourceItem {
   return {
     id,
     title: issue.text("title") ?? "",
-    state: stateOf(issue, [...labels, ...columns]),
+    state: stateOf(issue, { words: [...labels, ...columns], warn }),
     priority: labels.map(usualPriority).find(Boolean),
     assignee,
     created: issue.text("createdAt"),
     finished: issue.text("closedAt"),
     tags: labels,
     ...readLinks(id, issue, shared),
-    text: issue.text("body") ?? "",
+    text: withLowHeadings(issue.text("body") ?? ""),
     comments: issue.entries("comments").map((comment) => ({
-      author: comment.entry("author").text("login"),
+      author: authorOf(comment),
       time: comment.text("createdAt"),
       text: comment.text("body"),
     })),
@@ -147,19 +157,40 @@ function readIssue(id: string, issue: Entry, shared: Shared): SourceItem {
 }
 
 /** GitHub knows only open and closed. Labels and a board's columns say the rest. */
-function stateOf(issue: Entry, words: readonly string[]): ItemState {
+function stateOf(
+  issue: Entry,
+  { words, warn }: { words: readonly string[]; warn: Warn },
+): ItemState {
   const closed = issue.text("closed") === "true";
   const state = issue.text("state") ?? (closed ? "closed" : "open");
   const reason = issue.text("stateReason");
   const said = words.map((word) => usualState(word.replace(/^(?:status|state)\W+/i, "")));
   if (usualState(state) !== "done") {
-    if (said.includes("dropped")) return "blocked";
+    if (said.includes("dropped")) {
+      warn(
+        "heldBack",
+        `is blocked: it is open, but marked ${quote(words[said.indexOf("dropped")])}`,
+      );
+      return "blocked";
+    }
     return (["blocked", "review", "doing"] as const).find((known) => said.includes(known)) ??
       "todo";
   }
   const isDropped = usualState(reason ?? "") === "dropped";
   if (isDropped) issue.keep("Closed as", reason!.toLowerCase().replace("_", " "));
   return isDropped || said.includes("dropped") ? "dropped" : "done";
+}
+
+/** gh gives a deleted account no login, or `app/` alone. GitHub shows it as ghost. */
+function authorOf(record: Entry): string {
+  return record.entry("author").text("login")?.replace(/^app\/$/, "") || "ghost";
+}
+
+/** Inside an item, headings start at the fourth level. */
+function withLowHeadings(body: string): string {
+  return scanFragment(linesOf(body), "")
+    .map(({ text, kind }) => kind === "hidden" ? text : text.replace(/^#{1,3}(?=[ \t])/, "####"))
+    .join("\n");
 }
 
 function readLabel(label: Entry, { tags }: Shared): string {

@@ -6,11 +6,13 @@ import { putInOrder } from "../model/order.ts";
 import {
   brokenSource,
   criteriaSection,
+  type ItemState,
   paragraphs,
   section,
   type SourceItem,
   type SourceProject,
 } from "../model/source.ts";
+import { usualState } from "../model/words.ts";
 import { Entry, factLines } from "./entry.ts";
 
 export function isRalph(json: unknown): boolean {
@@ -24,7 +26,11 @@ export function readRalph(name: string, json: unknown): SourceProject {
   const stories = file.entries("userStories").map((story) => readStory(story, notes))
     .sort((a, b) => a.turn - b.turn || 0);
   putInOrder(
-    stories.map(({ item, turn }) => ({ item, batch: turn < Infinity ? turn : undefined })),
+    stories.map(({ item, turn }) => ({
+      item,
+      batch: turn < Infinity ? turn : undefined,
+      isOptional: item.state === "blocked",
+    })),
   );
   const branch = file.text("branchName");
   const project = file.text("project");
@@ -71,7 +77,7 @@ function readStory(story: Entry, notes: Note[]): { item: SourceItem; turn: numbe
     story.keep("Passes", passes);
     warn("guessed", `has "passes": ${passes}, so it stays open`);
   }
-  const state = passes === "true" ? "done" : "todo";
+  const state = passes === "true" ? "done" : stateOfUnpassed(story);
   const priority = story.text("priority");
   const turn = Number(priority);
   if (priority !== undefined && Number.isNaN(turn)) {
@@ -92,4 +98,14 @@ function readStory(story: Entry, notes: Note[]): { item: SourceItem; turn: numbe
     facts: story.facts(),
   };
   return { item, turn: Number.isNaN(turn) ? Infinity : turn };
+}
+
+/** Many loops add a field to pass a story over. Only `passes` can say that it is done. */
+function stateOfUnpassed(story: Entry): ItemState {
+  if (story.peek("skipped") === "true") return "dropped";
+  if (story.peek("blocked") === "true") return "blocked";
+  const status = story.text("status");
+  story.keep("Original status", status);
+  const state = usualState(status ?? "");
+  return state === "dropped" || state === "blocked" ? state : "todo";
 }

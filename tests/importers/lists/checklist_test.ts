@@ -173,3 +173,42 @@ Deno.test("any list gives a valid plan, once, and keeps every word", async () =>
     { seed: 7, numRuns: 80 },
   );
 });
+
+Deno.test("a remark or a start date on a line holds its task back", async () => {
+  const lines = {
+    "Later 🛫 2999-01-01 📅 2999-02-01": "todo",
+    "Planned ⏳ 2999-01-01": "todo",
+    "[DEFERRED] Shop": "blocked",
+    "Van (on hold)": "blocked",
+    "**BLOCKED:** Fire": "blocked",
+    "wontfix: Gild": "dropped",
+    "~~Paint~~ (too dear)": "dropped",
+    "~~Buy~~ Dig clay": "todo",
+    "Show orders (cancelled)": "todo",
+    "Duplicate: add the button": "todo",
+    "[Blocked](https://example.com) page": "todo",
+  };
+  const project = Project.of({
+    "TODO.md": Object.keys(lines).map((line) => `- [ ] ${line}\n`).join(""),
+  });
+  const { items, titled } = await moveIn(project, {});
+  assert.deepEqual(items.map(({ state }) => state), Object.values(lines));
+  assert.deepEqual([titled("Later").due, titled("Planned").due], ["2999-02-01", undefined]);
+  assert.deepEqual(await readyTitles(project), Object.keys(lines).slice(-4).sort());
+});
+
+Deno.test("a label gives a priority, and a ticked line's day is when it was finished", async () => {
+  const { titled } = await importing(
+    "- [ ] **P0:** Leak\n- [x] Roof (done 2026-03-01)\n- [ ] Sweep ➕ 2026-01-01\n",
+  );
+  assert.equal(titled("**P0:** Leak").priority, "🔴");
+  assert.match(titled("Roof (done 2026-03-01)").text, /Finished:\*\* 2026-03-01/);
+  assert.equal(titled("Sweep").due, undefined);
+});
+
+Deno.test("the fix plan of a Ralph loop is found as a checklist", async () => {
+  for (const path of ["@fix_plan.md", ".ralph/fix_plan.md"]) {
+    const { byTitle } = await moveIn(Project.of({ [path]: "- [ ] Fire\n" }), {});
+    assert.deepEqual(byTitle, { Fire: "todo" });
+  }
+});

@@ -150,3 +150,27 @@ Deno.test("a version is taken neither for a task's number nor for a dependency",
   const { states } = await moveIn(Project.fresh(), "- [ ] 1. Upgrade (requires 3.11)\n");
   assert.deepEqual(states, { 1: "todo" });
 });
+
+Deno.test("a spec reads `deps:`, and goes on past a deferred task", async () => {
+  const project = Project.of({
+    "specs/001-kiln/tasks.md":
+      "- [ ] T001 [P] a\n- [ ] T002 [P] b (deps: T001)\n- [ ] T003 [DEFERRED] c\n- [ ] T004 d\n",
+  });
+  await moveIn(project, {});
+  assert.deepEqual(await rounds(project), ["a", "b (deps: T001)", "d"]);
+});
+
+Deno.test("Ralph's skipped and blocked stories are passed over", async () => {
+  const project = Project.fresh();
+  const userStories = [{ status: "skipped" }, { blocked: true }, { status: "done" }, {}]
+    .map((more, index) => ({
+      id: index,
+      title: `s${index}`,
+      priority: index,
+      passes: false,
+      ...more,
+    }));
+  const { byTitle } = await moveIn(project, JSON.stringify({ userStories }));
+  assert.deepEqual(byTitle, { s0: "dropped", s1: "blocked", s2: "todo", s3: "todo" });
+  assert.deepEqual(await rounds(project), ["s2", "s3"]);
+});

@@ -92,3 +92,26 @@ Deno.test("import reads gh's output from stdin", async () => {
   assert.equal((await child.status).code, 0);
   assert.match(project.read("BACKLOG.md"), /Imported from:\*\* github #1 \(pots\/kiln\)/);
 });
+
+Deno.test("an issue's headings stay headings, and a deleted account is ghost", async () => {
+  const { item } = await importing(
+    Project.fresh(),
+    issue(1, {
+      body: "### What happened\r\n\r\n```sh\r\n# fire\r\n```\r\n\r\n## Steps\r\n\r\nHeat it.",
+      author: { is_bot: true, login: "app/" },
+      comments: [{ author: { login: "" }, body: "Same here", createdAt: "2026-01-02T08:15:00Z" }],
+    }),
+  );
+  assert.match(item("#1").text, /\n#### What happened\n\n```sh\n# fire\n```\n\n#### Steps\n/);
+  assert.match(item("#1").text, /Author:\*\* ghost/);
+  assert.equal(item("#1").notes[0].author, "ghost");
+});
+
+Deno.test("a state that is guessed from a label, or for want of a reason, has a note", async () => {
+  const { report } = await importing(
+    Project.fresh(),
+    issue(1, { labels: [{ name: "wontfix" }] }),
+    issue(2, { state: "CLOSED", stateReason: undefined }),
+  );
+  assert.match(report, /without stateReason[^]*#1 is blocked: it is open, but marked "wontfix"/);
+});
