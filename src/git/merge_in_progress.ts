@@ -2,9 +2,9 @@
 import process from "node:process";
 import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
-import type { PlanMerge } from "../plan/merge/plan_merge.ts";
+import type { PlanMerge, Snapshot } from "../plan/merge/plan_merge.ts";
 import type { Three } from "../plan/merge/three_way.ts";
-import { commitWith, pickOf } from "./merge_picks.ts";
+import { applying, commitWith, pickOf, reverting, type Step, versionsOf } from "./merge_picks.ts";
 import { latestOnto, rebaseOf } from "./rebases.ts";
 import { gitAnswer, resolveCommit } from "./run.ts";
 import { type Parents, prepareMerge, readBlob } from "./snapshots.ts";
@@ -13,6 +13,8 @@ import { type Parents, prepareMerge, readBlob } from "./snapshots.ts";
 export interface MergeInProgress {
   merge: PlanMerge;
   texts: Three<string>;
+  /** The plans that `texts` are from. In a rebase, a cherry-pick or a revert, those of one step. */
+  versions: Three<Snapshot>;
 }
 
 /** Gives nothing if their text is from no commit, as with a patch. */
@@ -30,16 +32,27 @@ export async function findMerge(
     const parents = { ours: (await resolveCommit(root, "HEAD"))!, theirs };
     const merge = await prepareMerge(root, parents);
     // After a squash, or where there are two ancestors, this is not the base that git gives.
-    return { merge, texts: { ...texts, base: merge.textsOf(path).base } };
+    return {
+      merge,
+      texts: { ...texts, base: merge.textsOf(path).base },
+      versions: merge.snapshots,
+    };
   }
+  const taking = async (step: Step, parents: Parents) => ({
+    merge: await prepareMerge(root, parents),
+    texts,
+    versions: await versionsOf(root, step),
+  });
   const rebase = await readRebase(root);
   if (rebase && await isSource(rebase.replayed)) {
-    return { merge: await prepareMerge(root, rebase), texts };
+    return await taking(applying(rebase.replayed), rebase);
   }
   // A cherry-pick, a revert or a stash leaves no trace while it runs.
-  const picked = await commitWith(root, { path, text: texts.theirs });
-  if (!picked || !await resolveCommit(root, "HEAD")) return undefined;
-  return { merge: await prepareMerge(root, pickOf(picked, () => true)), texts };
+  if (!await resolveCommit(root, "HEAD")) return undefined;
+  const picked = await commitWith(root, { path, text: texts.theirs, before: texts.base });
+  if (picked) return await taking(applying(picked), pickOf(picked, () => true));
+  const reverted = await commitWith(root, { path, text: texts.base, before: texts.theirs });
+  return reverted ? await taking(reverting(reverted), pickOf(reverted, () => true)) : undefined;
 }
 
 /** The rebase that is under way, and the commit that it is replaying. */

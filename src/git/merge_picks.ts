@@ -1,21 +1,50 @@
 /** A cherry-pick, a revert or a stash brings one commit's change, but not the commits before it. */
+import type { Snapshot } from "../plan/merge/plan_merge.ts";
+import type { Three } from "../plan/merge/three_way.ts";
 import { gitLines } from "./run.ts";
-import { blobName, type Parents } from "./snapshots.ts";
+import { blobName, type Parents, readBlob, readIfThere } from "./snapshots.ts";
 
 /** Git walks on until it has so many commits, and the first or the second is mostly the one. */
 const SEARCH_LIMITS = [1, 2, 8];
+
+/** The commit whose plan is applied, and the one from which its change is reckoned. */
+export interface Step {
+  theirs: string;
+  base: string;
+}
+
+export function applying(commit: string): Step {
+  return { theirs: commit, base: `${commit}^` };
+}
+
+export function reverting(commit: string): Step {
+  return { theirs: `${commit}^`, base: commit };
+}
+
+/** The three plans that git merges to take the step. */
+export async function versionsOf(root: string, step: Step): Promise<Three<Snapshot>> {
+  const [base, ours, theirs] = await Promise.all(
+    [step.base, "HEAD", step.theirs].map((name) => readIfThere(root, name)),
+  );
+  return { base: base!, ours: ours!, theirs: theirs! };
+}
 
 /** What an ID means on each side follows from where the two parted, as in a rebase. */
 export function pickOf(commit: string, leavesBehind: Parents["leavesBehind"]): Parents {
   return { ours: "HEAD", theirs: commit, keeper: "ours", isRebase: true, leavesBehind };
 }
 
-/** The latest commit that gave the file this text, on any branch, stashed or just fetched. */
+/**
+ * The latest commit that gave the file this text, on any branch, stashed or just fetched. With
+ * `before`, its parent must have had that one.
+ */
 export async function commitWith(
   root: string,
-  { path, text }: { path: string; text: string },
+  { path, text, before }: { path: string; text: string; before?: string },
 ): Promise<string | undefined> {
   const blob = await blobName(root, text);
+  const follows = async (commit: string) =>
+    before === undefined || (await readBlob(root, `${commit}^:./${path}`) ?? "") === before;
   const everywhere = [
     "--all",
     "--reflog",
@@ -37,7 +66,7 @@ export async function commitWith(
         "--verify",
         `${commit}:./${path}`,
       );
-      if (found === blob) return commit;
+      if (found === blob && await follows(commit)) return commit;
     }
     if (commits.length < limit) break;
   }

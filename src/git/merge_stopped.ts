@@ -5,15 +5,16 @@ import type { StoppedMerge } from "../plan/merge/settle_files.ts";
 import { conflictMarkers } from "../plan/validate/validate.ts";
 import { recentMerges } from "./merge_history.ts";
 import { readRebase } from "./merge_in_progress.ts";
-import { commitWith, pickOf } from "./merge_picks.ts";
+import { applying, commitWith, pickOf, reverting, type Step } from "./merge_picks.ts";
 import { markerStyle } from "./merge_settings.ts";
-import { git, gitLines, gitOutput, listedPaths, resolveCommit } from "./run.ts";
+import { git, gitOutput, listedPaths, resolveCommit } from "./run.ts";
 import {
   isMergedFile,
   type Parents,
   PLAN_PLACES,
   prepareMerge,
   readBlob,
+  readIfThere,
   readSnapshot,
 } from "./snapshots.ts";
 
@@ -26,8 +27,8 @@ export interface StoppedInGit extends StoppedMerge {
 
 interface Candidate {
   parents: Parents;
-  /** In all but a merge: the commit whose change is applied, and the one that it changed. */
-  step?: { theirs: string; base: string };
+  /** In all but a merge. */
+  step?: Step;
   /** The commit that has the markers, if they were committed. */
   result?: string;
   conclusion?: string;
@@ -75,14 +76,14 @@ async function* candidates(root: string, theirs: Snapshot): AsyncGenerator<Candi
   if (merges[0] && !merges[0].result) yield { parents: merges[0], conclusion: "git commit" };
   const rebase = await readRebase(root);
   if (rebase) {
-    const step = { theirs: rebase.replayed, base: `${rebase.replayed}^` };
+    const step = applying(rebase.replayed);
     yield { parents: rebase, step, conclusion: "git rebase --continue" };
   }
   const picked = await resolveCommit(root, "CHERRY_PICK_HEAD");
   if (picked) yield { ...await pick(root, picked), conclusion: "git cherry-pick --continue" };
   const reverted = await resolveCommit(root, "REVERT_HEAD");
   if (reverted) {
-    const step = { theirs: `${reverted}^`, base: reverted };
+    const step = reverting(reverted);
     yield { parents: pickOf(reverted, () => true), step, conclusion: "git revert --continue" };
   }
   const [[path, text] = []] = theirs;
@@ -97,7 +98,7 @@ async function* candidates(root: string, theirs: Snapshot): AsyncGenerator<Candi
 }
 
 async function pick(root: string, commit: string): Promise<Candidate> {
-  const step = { theirs: commit, base: `${commit}^` };
+  const step = applying(commit);
   const before = planOf(await readIfThere(root, step.base));
   return { parents: pickOf(commit, (id) => before.knows(id)), step };
 }
@@ -105,9 +106,4 @@ async function pick(root: string, commit: string): Promise<Candidate> {
 async function readStage(root: string, paths: string[], stage: number): Promise<Snapshot> {
   const texts = await Promise.all(paths.map((path) => readBlob(root, `:${stage}:./${path}`)));
   return new Map(paths.flatMap((path, at) => texts[at] === undefined ? [] : [[path, texts[at]]]));
-}
-
-async function readIfThere(root: string, name: string): Promise<Snapshot> {
-  const [tree] = await gitLines(root, "rev-parse", "--quiet", "--verify", `${name}^{tree}`);
-  return tree ? await readSnapshot(root, tree) : new Map();
 }

@@ -51,6 +51,12 @@ export async function readSnapshot(root: string, commit: string): Promise<Snapsh
   return new Map(files.map(({ path }, index) => [path, texts[index + 1]!.slice(0, -1)]));
 }
 
+/** Empty if there is no such commit or tree, as before the first commit. */
+export async function readIfThere(root: string, name: string): Promise<Snapshot> {
+  const [tree] = await gitLines(root, "rev-parse", "--quiet", "--verify", `${name}^{tree}`);
+  return tree ? await readSnapshot(root, tree) : new Map();
+}
+
 /** Git's name for a file with this text. */
 export function blobName(root: string, text: string): Promise<string> {
   return gitOutput({ cwd: root, stdin: text }, "hash-object", "--stdin");

@@ -150,15 +150,59 @@ for (const hasDriver of [true, false]) {
 }
 
 for (const title of [undefined, "Renamed"]) {
-  Deno.test(`repair does not make two items of one moved twice${title ? " and renamed" : ""}`, async () => {
+  Deno.test(`repair makes one item of one moved twice${title ? " and renamed" : ""}`, async () => {
     const project = await forked({
-      onMain: doing(updates("H1", { priority: "critical" })),
-      onOther: doing(updates("H1", { priority: "low", title })),
+      onMain: doing(updates("H1", { priority: "critical", assignee: "ada" })),
+      onOther: doing(updates("H1", { priority: "low", title, dependsOn: ["H2"] })),
     });
     await project.git("merge", "--no-edit", "main");
-    const { fix, changes } = await project.apply("repair");
-    assert.deepEqual(changes, []);
-    assert.match(fix.skipped[0].reason, /the two are one item/);
+    const { fix } = await project.apply("repair");
+    assert.equal(fix.applied[0].description, "join the two blocks of H1, as 🔴, not 🟢");
+    const item = await itemOf(project, "H1");
+    assert.deepEqual(
+      [item.title, item.priority, item.assignee, item.dependsOn, headingsOf(project).length],
+      [title ?? "One", "🔴", "ada", ["H2"], 3],
+    );
+    assert.deepEqual(await problemsOf(project), []);
+  });
+}
+
+Deno.test("but not if the two copies disagree on more than their place", async () => {
+  const project = await forked({
+    onMain: doing(updates("H1", { priority: "critical", assignee: "ada" })),
+    onOther: doing(updates("H1", { priority: "low", assignee: "bob" })),
+  });
+  await project.git("merge", "--no-edit", "main");
+  const { fix, changes } = await project.apply("repair");
+  assert.deepEqual(changes, []);
+  assert.match(fix.skipped[0].reason, /the two are one item/);
+});
+
+const archives = (id) => ["archive", { id }];
+for (const hasDriver of [true, false]) {
+  const how = `${hasDriver ? "with" : "without"} the driver`;
+  Deno.test(`a reverted archiving opens the item again, ${how}`, async () => {
+    const project = await forked({
+      hasDriver,
+      onOther: [doing(archives("H1")), doing(archives("H2"))],
+    });
+    assert.equal((await tryGit(project, "revert", "HEAD~1", "--no-edit")).code, hasDriver ? 0 : 1);
+    await project.apply("repair");
+    assert.deepEqual(headingsOf(project), ["[ ] H1 — One", "[ ] M1 — Three", "[x] H2 — Two"]);
+    assert.deepEqual(await problemsOf(project), []);
+  });
+
+  Deno.test(`so does a cherry-picked reopening, ${how}`, async () => {
+    const project = await forked({
+      hasDriver,
+      onMain: doing(archives("H1"), archives("H2")),
+      onOther: [doing(archives("H1")), doing(["reopen", { id: "H1" }])],
+    });
+    await project.git("switch", "main");
+    await tryGit(project, "cherry-pick", "other");
+    await project.apply("repair");
+    assert.deepEqual(headingsOf(project), ["[ ] H1 — One", "[ ] M1 — Three", "[x] H2 — Two"]);
+    assert.deepEqual(await problemsOf(project), []);
   });
 }
 

@@ -5,7 +5,7 @@ import { blobName, isMergedFile } from "../../git/snapshots.ts";
 import { absolutePath, host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import { BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
-import { staleReminder, withReminders } from "../../plan/format/reminders.ts";
+import { remindersIn, staleReminder, withReminders } from "../../plan/format/reminders.ts";
 import { seemingStrangers } from "../../plan/merge/displaced.ts";
 import type { MarkerStyle, MergedText } from "../../plan/merge/output.ts";
 import { mergeTexts, type PlanMerge } from "../../plan/merge/plan_merge.ts";
@@ -28,6 +28,8 @@ export interface DriverResult {
   conflicts: number;
   /** The IDs that change in this file. */
   renumbered: { from: string; to: string }[];
+  /** The archived items whose notes wait for `repair`, if there are any. */
+  lateNotes?: string[];
 }
 
 export const operation = defineOperation({
@@ -56,7 +58,7 @@ export const operation = defineOperation({
     const found = host.stat(root) && await findMerge(root, { path, texts });
     const markers = await markerStyle(cwd, input.path);
     const merged = found
-      ? found.merge.file(path, found.texts, markers)
+      ? found.merge.fileAlone(path, { ...found, markers })
       : mergeWithoutCommits(path, texts, markers);
     const renumbered = found ? renumberedIn(found.merge, merged.text, texts.ours) : [];
     const reminders = found && renumbered.length > 0
@@ -67,14 +69,26 @@ export const operation = defineOperation({
       absolutePath(input.ours, cwd),
       withReminders(new PlanFile(path, merged.text), reminders),
     );
-    return { path: input.path, conflicts: merged.conflicts, renumbered };
+    const noted = remindersIn(new PlanFile(path, merged.text)).flatMap(({ note }) =>
+      note?.id ?? []
+    );
+    const lateNotes = noted.length > 0 ? [...new Set(noted)] : undefined;
+    return {
+      path: input.path,
+      conflicts: merged.conflicts,
+      renumbered,
+      ...lateNotes && { lateNotes },
+    };
   },
 
-  render({ path, conflicts, renumbered }) {
+  render({ path, conflicts, renumbered, lateNotes }) {
     const changes = renumbered.map(({ from, to }) => `${from} is now ${to}`).join(", ");
     return [
       changes && `stepwell: in ${path}, one side's ${changes}. ` +
         "When git is done, run `stepwell repair --apply` to update the other files.",
+      lateNotes &&
+      `stepwell: one side archived ${lateNotes.join(", ")}, and the other wrote notes. ` +
+        "When git is done, run `stepwell repair --apply` to move them to the archive.",
       conflicts > 0 && `stepwell: ${path} has ${plural(conflicts, "conflict")}. ` +
         "Run `stepwell repair --apply`, and settle by hand what it leaves.",
     ].filter(Boolean).join("\n");

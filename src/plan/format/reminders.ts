@@ -1,5 +1,5 @@
 /**
- * Comments that stepwell leaves below a file's title while references may mean the wrong item. They
+ * Comments that stepwell leaves below a file's title while a merge is unfinished or in doubt. They
  * travel with the plan, so `validate` can tell in any clone, whatever became of the history.
  */
 import { Draft } from "../../markdown/draft.ts";
@@ -14,18 +14,39 @@ export interface StaleReminder {
   renames: ReadonlyMap<string, string>;
 }
 
+/** A note on an item that the other side of a merge has archived. */
+export interface LateNote {
+  id: string;
+  /** Its lines, as written. */
+  text: string;
+}
+
 export interface Reminder {
   line: number;
   /** The whole line. */
   written: string;
   /** Its first sentence. */
   message: string;
-  /** Absent if only a person can tell what is meant. */
+  /** With neither of these, only a person can tell what is meant. */
   stale?: StaleReminder;
+  note?: LateNote;
 }
 
 const OPENING = "<!-- stepwell: ";
 const STALE = /^after a merge, (.+) \(version ([\da-f]+)\) still has (.+)$/;
+const LATE =
+  /^after a merge, the archived (\S+) still lacks ("(?:[ !#-[\]-\uffff]|\\["\\bfnrt]|\\u[\da-f]{4})*")$/;
+
+export function noteReminder({ id, text }: LateNote): string {
+  // Nothing in the note may end the comment or its line.
+  const quoted = JSON.stringify(text)
+    .replace(
+      /[<>\u2028\u2029]/g,
+      (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+  return `${OPENING}after a merge, the archived ${id} still lacks ${quoted}. ` +
+    "Run `stepwell repair --apply`. -->";
+}
 
 export function staleReminder({ path, blob, renames }: StaleReminder): string {
   const pairs = Array.from(renames, ([from, to]) => `${from} for ${to}`).join(", ");
@@ -47,7 +68,10 @@ export function remindersIn(file: Source): Reminder[] {
     if (!message) return [];
     const [, path, blob = "", pairs = ""] = STALE.exec(message) ?? [];
     const renames = new Map(Array.from(pairs.matchAll(/(\w+) for (\w+)/g), ([, a, b]) => [a!, b!]));
-    return { line: index + 1, written, message, stale: path ? { path, blob, renames } : undefined };
+    const stale = path ? { path, blob, renames } : undefined;
+    const [, id, quoted] = LATE.exec(message) ?? [];
+    const note = id ? { id, text: JSON.parse(quoted!) } : undefined;
+    return { line: index + 1, written, message, stale, note };
   });
 }
 

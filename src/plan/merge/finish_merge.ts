@@ -6,12 +6,13 @@ import { editsBetween } from "../../markdown/rebase.ts";
 import { archivePhase, currentProgress } from "../edit/phase_blocks.ts";
 import { revise } from "../edit/revision.ts";
 import { PROGRESS } from "../format/paths.ts";
-import { remindersIn, type StaleReminder } from "../format/reminders.ts";
+import { type LateNote, remindersIn, type StaleReminder } from "../format/reminders.ts";
 import type { Item } from "../item/item.ts";
-import type { Located, Plan } from "../plan.ts";
+import { findItem, type Located, type Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
 import { pairedIndex } from "../validate/validate.ts";
+import { withLateNotes } from "./late_notes.ts";
 import { allItems } from "./past_merge.ts";
 import { type PlanMerge, planOf, type Snapshot } from "./plan_merge.ts";
 import { mentions, renameIds } from "./rename_ids.ts";
@@ -67,16 +68,17 @@ export class MergeFinisher {
   /** Does what the driver's reminders ask, given the versions that they name, and takes them out. */
   followReminders(versions: ReadonlyMap<string, string>): void {
     for (const path of this.#plan.files.keys()) {
-      for (const { written, stale } of remindersIn(this.#plan.file(path))) {
-        if (!stale || !this.#follow(stale, versions.get(stale.blob))) continue;
+      for (const { written, stale, note } of remindersIn(this.#plan.file(path))) {
+        const isDone = stale
+          ? this.#follow(stale, versions.get(stale.blob))
+          : note && this.#add(note);
+        if (!isDone) continue;
         this.#edit(path, (draft) => draft.cut([draft.lines.find(({ text }) => text === written)!]));
-        const description = `drop the reminder about ${stale.path}`;
-        this.actions.push({
-          code: "MERGE_UNFINISHED",
-          file: path,
-          target: stale.path,
-          description,
-        });
+        const target = stale?.path ?? note!.id;
+        const description = stale
+          ? `drop the reminder about ${target}`
+          : `move a note to ${target}`;
+        this.actions.push({ code: "MERGE_UNFINISHED", file: path, target, description });
       }
     }
   }
@@ -154,6 +156,14 @@ export class MergeFinisher {
     const updated = stale.update(text);
     if (updated !== undefined && updated !== text) this.renumber(stale);
     return updated !== undefined;
+  }
+
+  /** Whether its item has the note now. */
+  #add(note: LateNote): boolean {
+    for (const { path, text } of withLateNotes(this.#plan, [note]).files.values()) {
+      if (text !== this.#plan.file(path).text) this.#write(path, text);
+    }
+    return findItem(this.#plan, note.id) !== undefined;
   }
 
   #archived(id: string, path: string): Located<Item> | undefined {

@@ -49,8 +49,8 @@ import {
 export interface Surroundings {
   /** The plan where the sides parted: it has the blocks that both moved into this file. */
   origin: Plan;
-  /** Each side's whole plan, for what it has archived. */
-  plans?: Partial<Record<Side, Plan>>;
+  /** Each version's whole plan, for what it has archived. In a rebase, the base is not `origin`. */
+  plans?: Three<Plan>;
   /** IDs by which their change means an item that we lack, and we another. */
   strangers?: ReadonlySet<string>;
   markers?: MarkerStyle;
@@ -189,15 +189,16 @@ class FileMerge {
   #againstArchive(versions: Versions): Chunk[] | undefined {
     const side = versions.ours ? "ours" : "theirs";
     const { base, [side]: piece } = versions;
-    const other = this.#around.plans?.[otherSide(side)];
-    if (!piece || !other || this.#displaced.has(piece.key)) return undefined;
+    const { plans } = this.#around;
+    if (!piece || !plans || this.#displaced.has(piece.key)) return undefined;
+    const other = plans[otherSide(side)];
     if (this.#path === PROGRESS) {
-      return isArchivedPhase(piece, { origin: this.#origin, other }) ? [] : undefined;
+      return isArchivedPhase(piece, { base: plans.base, other }) ? [] : undefined;
     }
     if (this.#path !== BACKLOG) return undefined;
     const open = itemOf(piece.lines);
     const archived = other.findArchived(open.id);
-    const isReopened = !base && this.#origin.archived.has(open.id);
+    const isReopened = !base && plans.base.archived.has(open.id);
     if (!archived || isReopened || other.items.has(open.id)) return undefined;
     const rest = unarchivedPieces(open, archived, base && itemOf(base.lines));
     return rest.length > 0 ? clash(versions, EDITED_AND_GONE) : [];

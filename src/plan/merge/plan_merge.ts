@@ -1,13 +1,14 @@
 /** The merge of two versions of a whole plan. */
-import { isPlanFile } from "../format/paths.ts";
-import { Plan } from "../plan.ts";
-import { withLateNotes } from "./closed_items.ts";
+import { BACKLOG, isPlanFile } from "../format/paths.ts";
+import { noteReminder, withReminders } from "../format/reminders.ts";
+import { Plan, PlanFile } from "../plan.ts";
+import { lateNotes, withLateNotes } from "./late_notes.ts";
 import { mergeFile, type Surroundings } from "./merge_file.ts";
 import { mergeJson } from "./merge_json.ts";
 import type { MarkerStyle, MergedText } from "./output.ts";
 import { renameIds } from "./rename_ids.ts";
 import { decideRenames, type Precedence, type Renames } from "./renumbering.ts";
-import { allThree, mapThree, otherSide, type Side, SIDES, type Three } from "./three_way.ts";
+import { allThree, mapThree, SIDES, type Three } from "./three_way.ts";
 
 /** The plan's files, its views and its tags at one commit, by path. */
 export type Snapshot = ReadonlyMap<string, string>;
@@ -57,12 +58,8 @@ export class PlanMerge {
     return textsIn(this.snapshots, path);
   }
 
-  /**
-   * One file of the merged plan. A caller that cannot write the other files gives this one's `texts`;
-   * then no text moves out of it.
-   */
-  file(path: string, texts?: Three<string>, markers?: MarkerStyle): MergedText {
-    if (texts) return this.#fileAlone(path, texts, markers);
+  /** One file of the merged plan. */
+  file(path: string): MergedText {
     return (this.#files ??= this.files()).get(path) ?? { text: "", conflicts: 0 };
   }
 
@@ -71,33 +68,50 @@ export class PlanMerge {
    * its parent as the base.
    */
   files(versions = this.snapshots, markers?: MarkerStyle): Map<string, MergedText> {
-    const renamed = mapThree(
-      versions,
-      (snapshot, version) => this.#renamed(snapshot, this.renamesOf(version)),
-    );
-    const own = mapThree(renamed, (snapshot, version) => planOf(snapshot, this.plans[version]));
-    const plans: Surroundings["plans"] = {};
+    const { renamed, around } = this.#prepare(versions, markers);
     for (const side of SIDES) {
-      plans[side] = withLateNotes(own[side], { open: own[otherSide(side)], base: own.base });
-      for (const { path, text } of plans[side].files.values()) renamed[side].set(path, text);
+      for (const { path, text } of around.plans[side].files.values()) renamed[side].set(path, text);
     }
-    const around = { origin: this.origin, plans, strangers: this.#strangers, markers };
     return new Map(
       pathsOf(versions).map((path) => [path, mergeTexts(path, textsIn(renamed, path), around)]),
     );
   }
 
-  #fileAlone(path: string, texts: Three<string>, markers?: MarkerStyle): MergedText {
+  /** For a caller that cannot write the other files. A note that belongs in one waits in a reminder. */
+  fileAlone(
+    path: string,
+    { texts, versions, markers }: {
+      texts: Three<string>;
+      versions: Three<Snapshot>;
+      markers?: MarkerStyle;
+    },
+  ): MergedText {
+    const { notes, around } = this.#prepare(versions, markers);
     const renamed = mapThree(
       texts,
       (text, version) => renameIds({ path, text }, this.renamesOf(version), this.plans.base),
     );
-    const planOn = (side: Side) =>
-      planOf(this.#renamed(this.snapshots[side], this.renames[side]), this.plans[side]);
-    // In a rebase, the branch's last commit does not tell what the one being replayed has archived.
-    const plans = { ours: planOn("ours"), theirs: this.#isRebase ? undefined : planOn("theirs") };
-    const strangers = this.#strangers;
-    return mergeTexts(path, renamed, { origin: this.origin, plans, strangers, markers });
+    const merged = mergeTexts(path, renamed, around);
+    if (path !== BACKLOG) return merged;
+    const text = withReminders(new PlanFile(path, merged.text), notes.map(noteReminder));
+    return { ...merged, text };
+  }
+
+  /** Gives the versions the IDs of the result, and their archives the other side's notes. */
+  #prepare(versions: Three<Snapshot>, markers: MarkerStyle | undefined) {
+    const renamed = mapThree(
+      versions,
+      (snapshot, version) => this.#renamed(snapshot, this.renamesOf(version)),
+    );
+    const own = mapThree(renamed, (snapshot, version) => planOf(snapshot, this.plans[version]));
+    const plans = { ...own };
+    const notes = SIDES.flatMap((side) => {
+      const late = lateNotes(own, side).filter(({ id }) => !this.#strangers.has(id));
+      plans[side] = withLateNotes(own[side], late);
+      return late;
+    });
+    const around = { origin: this.origin, plans, strangers: this.#strangers, markers };
+    return { renamed, notes, around };
   }
 
   /** In a rebase, the base of each step is a commit of the branch. */

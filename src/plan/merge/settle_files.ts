@@ -34,7 +34,7 @@ export function settleFiles(working: Snapshot, stopped: StoppedMerge): Map<strin
       ? settleEdited({ path, text }, stopped)
       // A note must not move out of this file if the one that would take it is somebody's work.
       : edited.some((other) => other !== BACKLOG && holdsItems(other)) && !isSettled(path)
-      ? merge.file(path, textsIn(versions, path), markers)
+      ? merge.fileAlone(path, { texts: textsIn(versions, path), versions, markers })
       : whole.get(path) ?? { text, conflicts: 0 };
     return [path, { ...settled, text: withLineEndsOf(text, settled.text || text) }];
   }));

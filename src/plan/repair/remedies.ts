@@ -15,6 +15,7 @@ import { phaseOfStep, type Row } from "../progress/progress.ts";
 import { citedIds } from "../progress/steps.ts";
 import type { Problem } from "../validate/codes.ts";
 import { pairedIndex } from "../validate/validate.ts";
+import { joinedBlocks } from "./join_blocks.ts";
 import { renumberItem } from "./renumber.ts";
 
 export interface RepairOptions {
@@ -57,14 +58,11 @@ export class Remedies {
     if (code === "ID_REUSED" && (isSplit || this.#archivedTitle(id) === item.title)) {
       return this.#dropArchivedCopy(item, line);
     }
-    const isSame = (other: Item) =>
-      other.id === id && other.line < line && (isSplit || isSameNewItem(other, item));
-    if (code === "ID_DUPLICATE" && plan.backlog.items.some(isSame)) {
-      throw refusal(
-        "the two are one item, as when two branches move it to different sections",
-        "Delete the block that is out of date.",
-      );
-    }
+    const [, first] =
+      [...this.#items].find(([at, other]) =>
+        other.id === id && at < line && (isSplit || isSameNewItem(other, item))
+      ) ?? [];
+    if (code === "ID_DUPLICATE" && first) return this.#join(first, line);
     const renumbered = renumberItem(this.#revision, item);
     this.#items.set(line, renumbered);
     this.#warnOfReferences(id, renumbered.id);
@@ -143,6 +141,27 @@ export class Remedies {
     }
     this.#phases.set(number, addPhase(this.#revision, { name, title: "", steps: [row] }));
     return this.#did(PROGRESS, `start a block for ${name} with step ${row.step}`);
+  }
+
+  /** Two branches that move an item to different sections leave it in both. It stays in the upper. */
+  #join(upper: Item, line: number): string {
+    const lower = this.#items.get(line)!;
+    const texts = joinedBlocks(upper, lower, this.#options.splitItems?.get(upper.id));
+    if (!texts) {
+      throw refusal(
+        "the two are one item, which two branches have moved and also changed in two ways",
+        "Delete the block that is out of date.",
+      );
+    }
+    const { items } = this.#revision;
+    const [upperLine] = [...this.#items].find(([, item]) => item === upper)!;
+    items.take(lower);
+    this.#items.delete(line);
+    this.#items.set(upperLine, items.rewrite(upper, texts));
+    const choice = upper.priority === lower.priority
+      ? "where the first is"
+      : `as ${upper.priority}, not ${lower.priority}`;
+    return this.#did(BACKLOG, `join the two blocks of ${upper.id}, ${choice}`);
   }
 
   /** A squash and a later merge can bring back an item that was finished in between. */

@@ -31,8 +31,8 @@ export const CODES = {
       "delete the marker lines.",
   ),
   MERGE_UNFINISHED: finding(
-    "A merge renumbered an item, and a file still has its old ID.",
-    "Run `stepwell repair`. If it cannot, correct the IDs by hand and delete the comment.",
+    "A merge left an old ID in a file, or a note outside its archived item.",
+    "Run `stepwell repair`. If it cannot, do by hand what the comment says, and delete it.",
   ),
   NOT_ARCHIVED: finding("An item is ticked but still in BACKLOG.md.", REPAIR),
   ID_DUPLICATE: finding("Two items in BACKLOG.md have one ID.", REPAIR),

@@ -1,6 +1,6 @@
-import { remindersIn } from "../format/reminders.ts";
 import { quote } from "../../base/error.ts";
 import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS } from "../format/paths.ts";
+import { remindersIn } from "../format/reminders.ts";
 import { either, isWellFormedId, WORDS } from "../format/vocabulary.ts";
 import { describeChain } from "../item/dependencies.ts";
 import type { IndexEntry } from "../item/done_index.ts";
@@ -258,9 +258,9 @@ function checkStamps(plan: Plan, report: Report): void {
 
 function checkReminders(plan: Plan, report: Report): void {
   for (const file of plan.files.values()) {
-    for (const { line, message, stale } of remindersIn(file)) {
-      const code = stale ? "MERGE_UNFINISHED" : "REFERENCE_AMBIGUOUS";
-      report(code, { path: file.path, line }, stale?.path ?? message, message);
+    for (const { line, message, stale, note } of remindersIn(file)) {
+      const code = stale || note ? "MERGE_UNFINISHED" : "REFERENCE_AMBIGUOUS";
+      report(code, { path: file.path, line }, stale?.path ?? note?.id ?? message, message);
     }
   }
 }

@@ -119,14 +119,23 @@ Deno.test("a note follows an item that the other side has finished", async () =>
   }
 });
 
-Deno.test("the driver cannot move such a note, so it stops and repair does", async () => {
-  const project = await forked({
-    hasDriver: true,
-    onMain: doing(["note", { id: "H1", text: "Mind the gap" }]),
-    onOther: doing(["archive", { id: "H1" }]),
-  });
-  assert.equal((await tryGit(project, "merge", "main")).code, 1);
-  await project.apply("repair");
-  assert.match(project.read(ARCHIVE), /\[x\] H1.*\n.*Mind the gap/);
-  assert.deepEqual([await problemsOf(project), await project.git("diff", "--name-only")], [[], ""]);
-});
+for (const join of ["merge", "rebase", "cherry-pick"]) {
+  for (const [here, there] of [["main", "other"], ["other", "main"]]) {
+    Deno.test(`such a note does not stop a ${join} of ${there}, and repair moves it`, async () => {
+      const project = await forked({
+        hasDriver: true,
+        onMain: doing(["note", { id: "H1", text: 'Mind --> the "gap".\n\nIt is deep.' }]),
+        onOther: doing(["archive", { id: "H1" }]),
+      });
+      const [note] = /^- \*\*Note[^]*deep\.\n/m.exec(await project.git("show", "main:BACKLOG.md"));
+      await project.git("switch", here);
+      assert.equal((await tryGit(project, join, there)).code, 0);
+      assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
+      assert.equal(project.read("BACKLOG.md").match(/-->/g).length, 1);
+      await project.apply("repair");
+      assert.equal(project.read(ARCHIVE).split(note).length, 2);
+      assert.doesNotMatch(project.read("BACKLOG.md"), /gap|\[ \] H1/);
+      assert.deepEqual(await problemsOf(project), []);
+    });
+  }
+}
