@@ -11,6 +11,7 @@ import {
   type SourceItem,
   type SourceProject,
 } from "../model/source.ts";
+import { usualState } from "../model/words.ts";
 import { asRecord, Entry, factLines, type States, statusWord } from "./entry.ts";
 
 const STATES: States = {
@@ -112,11 +113,14 @@ function readIssue(
     time: entry.text("created_at"),
     text: entry.text("text"),
   }));
-  const state = issue.state(STATES, warn, "blocked");
+  const own = issue.state(STATES, warn, "blocked");
+  const outcome = issue.text("close_reason");
+  const state = own === "done" && saysDropped(outcome ?? "") ? "dropped" : own;
   return {
     id,
     title: issue.text("title") ?? "",
     state,
+    heldBecause: issue.peek("pinned") === "true" ? "it is pinned" : undefined,
     priority: issue.priority(warn, (word) => PRIORITIES[Number(word.replace(/^p/i, ""))]),
     assignee: issue.text("assignee"),
     due: issue.text("due_at"),
@@ -125,7 +129,7 @@ function readIssue(
     finished: issue.text("closed_at"),
     tags: issue.texts("labels"),
     ...readLinks(issue, { warn, settled }),
-    outcome: issue.text("close_reason"),
+    outcome,
     text: paragraphs([
       issue.text("description"),
       section("Design", issue.text("design")),
@@ -135,6 +139,11 @@ function readIssue(
     comments,
     facts: issue.facts(),
   };
+}
+
+/** "Won't fix: too dear" and "Duplicate of bd-3" do; "Invalid input is refused now" does not. */
+function saysDropped(reason: string): boolean {
+  return usualState(reason.split(/[:;,.(]|\s(?:of|by|[-–—])\s/)[0]!) === "dropped";
 }
 
 function readLinks(

@@ -101,8 +101,10 @@ function readFamily(task: Entry, tag: string, notes: Note[]): SourceItem[] {
 
 /** Early versions wrote a subtask as its title alone, and some have no number but their place. */
 function subtasksOf(task: Entry): { entry: Entry; number: string }[] {
-  return sourceField(task.name, task.take("subtasks") ?? [], ["subtasks"]).array()
-    .map(({ value }, index) => {
+  const given = task.take("subtasks") ?? [];
+  return sourceField(task.name, typeof given === "string" ? [given] : given, ["subtasks"]).array()
+    .flatMap(({ value }, index) => {
+      if (value === null || value === "") return [];
       const record = typeof value === "string" ? { title: value } : value;
       const entry = new Entry(`${task.name}, subtasks[${index}]`, record);
       return { entry, number: entry.text("id")?.trim() ?? String(index + 1) };
@@ -141,7 +143,7 @@ function readTask(task: Entry, id: string, notes: Note[]): SourceItem {
     created: task.text("createdAt"),
     finished: task.text("completedAt") ?? (isClosed(state) ? updated : undefined),
     tags: task.texts("tags"),
-    dependsOn: task.texts("dependencies"),
+    dependsOn: task.texts("dependencies").flatMap((ids) => ids.split(/\s*,\s*/)),
     text: paragraphs([
       task.text("description"),
       section("Details", details?.trim()),

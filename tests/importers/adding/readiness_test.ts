@@ -203,3 +203,37 @@ Deno.test("whatever the links, and in two runs, no task is ready that waits in i
     { seed: 5, numRuns: 40 },
   );
 });
+
+Deno.test("beads' pinned flag holds an issue back, and its reason can say it was dropped", async () => {
+  const project = Project.fresh();
+  const reasons = [
+    "wontfix",
+    "Duplicate of a",
+    "Won't do: too dear",
+    "Invalid input is refused now",
+  ];
+  const closed = reasons.map((close_reason, id) => ({
+    id: `c${id}`,
+    status: "closed",
+    close_reason,
+  }));
+  const { items } = await moveIn(project, beads({ id: "a", pinned: true }, ...closed));
+  assert.deepEqual(items.map(({ state }) => state), [
+    "blocked",
+    "dropped",
+    "dropped",
+    "dropped",
+    "done",
+  ]);
+});
+
+Deno.test("Task Master's lists may be written as text, or have gaps", async () => {
+  const project = Project.fresh();
+  const tasks = [
+    task(1, { subtasks: "a" }),
+    task(2, { subtasks: [null, "b"] }),
+    task(3, { dependencies: "1, 2" }),
+  ];
+  await moveIn(project, JSON.stringify({ tasks }));
+  assert.deepEqual(await rounds(project), ["a b", "t1 t2", "t3"]);
+});
