@@ -57,11 +57,12 @@ export const operation = defineOperation({
       const elsewhere = () => survey(revision.plan, siblings);
       const item = edit.make(input, { revision, elsewhere, actor });
       const { id } = item;
+      const ticked = tickedOf(item);
       return {
-        facts: { id, ticked: tickedOf(item) },
+        facts: { id, ticked },
         summary: `note ${id}`,
         actor: actor.name,
-        outcomes: [`Noted on ${id}`],
+        outcomes: [input.text ? `Noted on ${id}` : `${id} has ${ticked ?? "no"} criteria ticked`],
       };
     });
   },

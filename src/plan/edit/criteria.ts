@@ -15,6 +15,9 @@ export interface CriteriaEdit {
   untick?: readonly string[];
 }
 
+/** Some callers write the whole task-list line. */
+const EMPTY_BOX = /^\s*(?:[-*+] +)?\[ \] +/;
+
 export function editCriteria(revision: Revision, item: Item, edit: CriteriaEdit): Item {
   item = addCriteria(revision, item, edit.criteria ?? []);
   const [ticked, unticked] = [named(item, edit.tick), named(item, edit.untick)];
@@ -43,7 +46,8 @@ export function editCriteria(revision: Revision, item: Item, edit: CriteriaEdit)
 
 /** They go below the last criterion, or else above the notes that end the body. */
 function addCriteria(revision: Revision, item: Item, given: readonly string[]): Item {
-  const added = given.filter((text) => text !== "").map((text) => requiredTitle("criterion", text));
+  const added = given.filter((text) => text !== "")
+    .map((text) => requiredTitle("criterion", text.replace(EMPTY_BOX, "")));
   if (added.length === 0) return item;
   const { block, criteria } = item;
   const bullet = /^[-*+]/.exec(block[criteria.at(-1)?.index ?? 0]!.text)?.[0] ??
@@ -69,7 +73,7 @@ function named({ id, criteria }: Item, words: readonly string[] = []): Criterion
     if (found) return found;
     throw new StepwellError("UNKNOWN_CRITERION", `${id} has no criterion ${quote(word)}`, {
       hint: criteria.length > 0
-        ? `Give a number from 1 to ${criteria.length}, or all.`
+        ? `Give ${criteria.length > 1 ? `a number from 1 to ${criteria.length}` : "1"}, or all.`
         : `It has none; \`stepwell update ${id} --criterion TEXT\` adds one.`,
     });
   });

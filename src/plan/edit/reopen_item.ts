@@ -8,7 +8,7 @@ import { type Item, textsOf } from "../item/item.ts";
 import { type Located, type Plan, PlanFile } from "../plan.ts";
 import { confirmReadsBack, type FileRevision } from "./file_revision.ts";
 import { setTracking } from "./item_fields.ts";
-import { openTexts, sectionFor } from "./reopened_block.ts";
+import { keepClosingNotes, openTexts, sectionFor } from "./reopened_block.ts";
 import type { Revision } from "./revision.ts";
 
 export interface Reopening {
@@ -38,7 +38,9 @@ export function reopenItem(revision: Revision, reopening: Reopening): Item {
   }
   revision.file(BACKLOG, `reopen ${id}`);
   items.requestStamp();
-  const item = items.put(sectionFor(revision, archived), openTexts(revision, archived, entries[0]));
+  const [entry] = entries;
+  const opened = items.put(sectionFor(revision, archived), openTexts(archived, entry));
+  const item = keepClosingNotes(revision, opened, { archived, entry });
   const tags = presentTags?.(item);
   return setTracking(revision, item, {
     status,

@@ -5,6 +5,7 @@ import type { IndexEntry } from "../item/done_index.ts";
 import type { Field } from "../item/fields.ts";
 import { withMark } from "../item/heading.ts";
 import { type Item, type Section, textsOf } from "../item/item.ts";
+import { addNote } from "./notes.ts";
 import type { Revision } from "./revision.ts";
 import { matchSection } from "./section_match.ts";
 
@@ -31,13 +32,28 @@ export function sectionFor(revision: Revision, item: Item): Section {
   return section;
 }
 
+/** Keeps what was said when an item was closed as a note, if it is known when that was. */
+export function keepClosingNotes(
+  revision: Revision,
+  item: Item,
+  { archived, entry }: { archived: Item; entry: IndexEntry | undefined },
+): Item {
+  const { finished } = archived;
+  const notes = closingNotes(archived, entry);
+  // Where two branches closed it, only one of the two names is on record.
+  const author = notes.length === 1 ? finished?.by : undefined;
+  for (const { label, value } of notes) {
+    const text = `${label}: ${value}`;
+    if (finished) item = addNote(revision, item, { text, at: finished.at, author });
+    else revision.warnings.push(`${item.id} loses its note "${text}".`);
+  }
+  return item;
+}
+
 /** The block without what closing it added. */
-export function openTexts(revision: Revision, item: Item, entry: IndexEntry | undefined): string[] {
+export function openTexts(item: Item, entry: IndexEntry | undefined): string[] {
   const { heading, fields } = item;
   const notes = closingNotes(item, entry);
-  for (const { label, value } of notes) {
-    revision.warnings.push(`${item.id} loses its note "${label}: ${value}".`);
-  }
   const signed = fields.findLast(({ key }) => key === "finished");
   const texts = textsOf(item);
   for (const field of fields.toReversed()) {

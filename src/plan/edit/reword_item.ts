@@ -1,6 +1,7 @@
 /** Gives an item new text, and keeps what that text says nothing about. */
 import { quote } from "../../base/error.ts";
 import { scanFragment } from "../../markdown/lines.ts";
+import { BULLET } from "../../markdown/wrapping.ts";
 import type { Place } from "../item/body_parts.ts";
 import { fieldRow, isTrackingKey, isWorkKey, type Tracking } from "../item/field_table.ts";
 import { endOfBullet } from "../item/fields.ts";
@@ -31,7 +32,9 @@ export function rewordItem(revision: Revision, item: Item, { text, isWholeBody }
   const isWhole = isWholeBody || given.fields.some(({ key }) => key && isTrackingKey(key));
   const kept = isWhole
     ? []
-    : keptPlaces(item, given).flatMap(({ index, count }) => old.slice(index, index + count));
+    : keptPlaces(item, given).flatMap(({ index, count }) =>
+      outdented(old.slice(index, index + count))
+    );
   return revision.items.rewrite(item, withBody(revision, texts, kept));
 }
 
@@ -52,7 +55,8 @@ export function warnOfLosses(
   }
   const replaced = request.isWholeBody ? [] : replacedLines(before, after);
   // One line of prose for another is plain rewording.
-  if (replaced.length > 1 || replaced.some((line) => /^\s*[-*+] /.test(line))) {
+  const isRewording = replaced.length === 1 && !BULLET.test(replaced[0]!) && request.text?.trim();
+  if (replaced.length > 0 && !isRewording) {
     const more = replaced.length > LOSSES_SHOWN
       ? ` and ${replaced.length - LOSSES_SHOWN} more lines`
       : "";
@@ -77,12 +81,18 @@ function keptPlaces(item: Item, given: Item): Place[] {
   return places.filter(({ index, count }) => index >= end && (end = index + count));
 }
 
+/** A criterion that hung from a line of the old text must not hang from one of the new. */
+function outdented(lines: readonly string[]): string[] {
+  const indent = /^\s*/.exec(lines[0]!)![0];
+  return lines.map((line) => line.startsWith(indent) ? line.slice(indent.length) : line);
+}
+
 function replacedLines(before: Item, after: Item): string[] {
-  const present = new Set(textsOf(after));
+  const present = new Set(textsOf(after).map((line) => line.trim()));
   const tracking = new Set(
     before.fields.filter(({ key }) => key && isWorkKey(key)).map(({ index }) => index),
   );
   return textsOf(before).filter((line, index) =>
-    index > 0 && line.trim() && !tracking.has(index) && !present.has(line)
+    index > 0 && line.trim() && !tracking.has(index) && !present.has(line.trim())
   );
 }

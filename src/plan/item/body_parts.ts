@@ -1,8 +1,8 @@
 /** The parts of an item's body that are lists of their own: its notes and its criteria. */
 import { unescapeBlock } from "../../markdown/escape.ts";
 import { type Line, scanFragment } from "../../markdown/lines.ts";
-import { unwrap } from "../../markdown/wrapping.ts";
-import { endOfBullet, type Field } from "./fields.ts";
+import { continuesParagraph, unwrap } from "../../markdown/wrapping.ts";
+import { endOfBullet, type Field, isIndented } from "./fields.ts";
 import { isBacklogStructure } from "./heading.ts";
 import { readSignature } from "./signature.ts";
 
@@ -19,7 +19,7 @@ export interface Note extends Place {
   text: string;
 }
 
-/** A task-list line. Its place takes in only the lines that were wrapped off it. */
+/** A task-list line. Its place takes in only the lines that go on with its sentence. */
 export interface Criterion extends Place {
   /** From 1. */
   number: number;
@@ -28,6 +28,8 @@ export interface Criterion extends Place {
 }
 
 export const TASK_LINE = /^([ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]+\[)([ xX\u00A0])\][ \t]+(?=\S)/;
+const CODE_INDENT = /^(?: {4}| {0,3}\t)/;
+const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])(?:\s|$)/;
 
 export function readNotes(block: readonly Line[], fields: readonly Field[]): Note[] {
   return fields.filter(({ key }) => key === "note").map(({ index, opening }) => {
@@ -45,11 +47,16 @@ export function readNotes(block: readonly Line[], fields: readonly Field[]): Not
 export function readCriteria(block: readonly Line[], notes: readonly Place[]): Criterion[] {
   const noteLengths = new Map(notes.map(({ index, count }) => [index, count]));
   const criteria: Criterion[] = [];
+  let code: Set<number> | undefined;
   for (let index = 1; index < block.length; index += noteLengths.get(index) ?? 1) {
     const line = block[index]!;
     const opened = line.kind === "text" ? TASK_LINE.exec(line.text) : null;
     if (!opened) continue;
-    const { text, count } = unwrap(block, index);
+    if (CODE_INDENT.test(line.text) && (code ??= indentedCode(block)).has(index)) continue;
+    let { text, count } = unwrap(block, index);
+    while (isIndented(block[index + count]) && continuesParagraph(block[index + count])) {
+      text += ` ${block[index + count++]!.text.trim()}`;
+    }
     criteria.push({
       index,
       count,
@@ -59,4 +66,18 @@ export function readCriteria(block: readonly Line[], notes: readonly Place[]): C
     });
   }
   return criteria;
+}
+
+/** The lines that are code by their indent alone: below a blank line, and outside any list. */
+function indentedCode(block: readonly Line[]): Set<number> {
+  const code = new Set<number>();
+  let isInList = false;
+  for (const [index, line] of block.entries()) {
+    if (line.kind === "blank") continue;
+    const isApart = block[index - 1]?.kind === "blank" || code.has(index - 1);
+    if (isApart && !isInList && CODE_INDENT.test(line.text)) code.add(index);
+    else if (LIST_MARKER.test(line.text)) isInList = true;
+    else if (isApart && !isIndented(line)) isInList = false;
+  }
+  return code;
 }

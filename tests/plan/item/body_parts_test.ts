@@ -165,3 +165,43 @@ Deno.test("a doubled ID stops every write to it, and every reader names the dama
   }
   assert.match((await project.cli("show", "H1")).stderr, /^damaged plan: two items/);
 });
+
+Deno.test("a criterion takes in its indented lines, and indented code is none", async () => {
+  const text = "- [ ] Short\n  but long\n\n    - [ ] Nested\n\nExample:\n\n    x\n    - [ ] Code";
+  const project = await planWith([{ text }]);
+  const { criteria } = await shown(project);
+  assert.deepEqual(criteria.map(({ text }) => text), ["Short but long", "Nested"]);
+});
+
+Deno.test("a criterion that is given with its box gets no second one", async () => {
+  const project = await planWith([{ criteria: ["- [ ] One", "[ ] Two"] }]);
+  assert.equal((await shown(project)).text, "- [ ] One\n- [ ] Two");
+});
+
+Deno.test("a criterion outlives the line that it hung from", async () => {
+  const project = await planWith([{ text: "- Goals\n    - [ ] One\n      - [x] Two" }]);
+  const { warnings } = await project.apply("update", { id: "H1", text: "New." });
+  assert.equal((await shown(project)).text, "New.\n- [ ] One\n  - [x] Two");
+  assert.deepEqual(warnings, ['The new text of H1 replaces "- Goals"; undo brings that back.']);
+});
+
+Deno.test("an empty text says what it erased, even one line", async () => {
+  const project = await planWith([{ text: "Why." }]);
+  const { warnings } = await project.apply("update", { id: "H1", text: "" });
+  assert.deepEqual(warnings, ['The new text of H1 replaces "Why."; undo brings that back.']);
+});
+
+Deno.test("reopen keeps what done recorded, as a note of that time", async () => {
+  const project = await planWith([{}]);
+  await project.apply("done", { id: "H1", assignee: "ada", note: "Holds come first" }, AT);
+  await project.apply("reopen", { id: "H1" });
+  assert.deepEqual((await shown(project)).notes, [
+    { at: "2027-01-20T12:34Z", author: "ada", text: "Done: Holds come first" },
+  ]);
+});
+
+Deno.test("a note that only ticks reports the ticks, and no note", async () => {
+  const project = await planWith([{ criteria: ["One", "Two"] }]);
+  const { verification } = await project.apply("note", { id: "H1", tick: "1" });
+  assert.deepEqual(verification.messages, ["H1 has 1/2 criteria ticked"]);
+});

@@ -103,7 +103,11 @@ Deno.test("an item that both sides started and finished is one block, finished b
     assert.match(project.read(ARCHIVE), /At 3\n.*At 4\n.*09:05 UTC · ada\n/);
     assert.deepEqual(await problemsOf(project), []);
     await project.apply("reopen", { id: "H1" });
-    assert.doesNotMatch(project.read("BACKLOG.md"), /Finished|Done:/);
+    assert.doesNotMatch(project.read("BACKLOG.md"), /Finished|\*\*Done:/);
+    assert.deepEqual(project.read("BACKLOG.md").match(/UTC.*Done:.*/g).sort(), [
+      "UTC — Done: by ada",
+      "UTC — Done: by bob",
+    ]);
   }
 });
 
