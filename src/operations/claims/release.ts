@@ -1,12 +1,12 @@
-import { usageError } from "../../base/error.ts";
-import { releaseItem } from "../../plan/edit/claims.ts";
+import { ownItem, releaseItem } from "../../plan/edit/claims.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { actorOf } from "../../project/actor.ts";
 import { recordReleases, surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
-import { commitFlags, itemId, writeParams } from "../plan_params.ts";
+import { commitFlags, heldId, itemId, writeParams } from "../plan_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
@@ -37,7 +37,7 @@ export const operation = defineOperation({
   positionals: ["id"],
   params: {
     ...edit.params,
-    id: optional(itemId),
+    id: heldId,
     stale: flag("All claims with no sign of life for a day"),
     ...writeParams,
     ...commitFlags,
@@ -46,13 +46,14 @@ export const operation = defineOperation({
   async run(input, context): Promise<ReleaseResult> {
     requirePlan(context.planRoot);
     if (input.stale) return await (await import("./release_stale.ts")).releaseStale(input, context);
-    const { id } = input;
-    if (id === undefined) throw usageError("missing id", "Give the item's ID, or --stale.");
+    // A blank ID is an unset variable, and must not stand for the item that is held.
+    const meant = input.id ?? await actorOf(context, input);
     const survey = await surveyClaims(context);
     let released: Item[] = [];
     const result = await runWrite(input, context, (revision, siblings) => {
       released = [];
       const elsewhere = () => survey(revision.plan, siblings);
+      const id = typeof meant === "string" ? meant : ownItem(revision, meant, elsewhere()).id;
       edit.make({ ...input, id }, { revision, elsewhere, released });
       return { facts: { id }, summary: `release ${id}`, outcomes: [`Released ${id}`] };
     });

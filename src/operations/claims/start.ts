@@ -70,9 +70,10 @@ export const operation = defineOperation({
   ...writeView,
   render(result: StartResult, style) {
     if (!result.applied && result.changes.length > 0) return renderWrite(result, style);
-    const outcome = result.applied && result.written.length > 0
-      ? renderWrite(result, style)
-      : `${style.green("✓")} Resumed ${result.id}, which you hold`;
+    const outcome = result.applied && result.written.length > 0 ? renderWrite(result, style) : [
+      `${style.green("✓")} Resumed ${result.id}, which you hold`,
+      ...(result.warnings ?? []).map((warning) => `${style.yellow("note:")} ${warning}`),
+    ].join("\n");
     const text = [result.item.text, ...partLines(result.item, style)].filter(Boolean).join("\n\n");
     return `${outcome}\n\n${renderBriefing({ ...result, item: { ...result.item, text } }, style)}`;
   },

@@ -78,7 +78,7 @@ export const operation = defineOperation({
       ...written.map((file) => `${style.green("created")}  ${style.path(file)}`),
       ...kept.map((file) => `${style.dim("kept   ")}  ${style.path(file)}`),
     ].join("\n");
-    const add = 'stepwell add --title "My first item" --priority high';
+    const add = 'stepwell add "My first item" -y';
     const next = testCommand
       ? `Next: ${style.bold(`${add} --check "${testCommand}"`)}\n` +
         style.dim("With that check, the item is done only once the project's tests pass.")

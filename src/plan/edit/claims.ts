@@ -95,7 +95,7 @@ export function claimItem(
   }
   const { id } = chosen.item;
   const obstacle = obstacleOf(chosen.item);
-  if (obstacle) throw notClaimable(id, obstacle);
+  if (obstacle) throw notClaimable(id, obstacle, readiness.stateOf(chosen.item).holder);
 
   const assigned = setTracking(revision, revision.items.get(id), { status: "doing", assignee });
   const item = setField(revision, assigned, { key: "claimed", value: revision.now.toISOString() });
@@ -115,6 +115,16 @@ export function startItem(
   const { step, state, resumed } = claimed;
   if (step?.row.status === "⬜" && state === "doing" && !resumed?.worktree) {
     updateProgress(revision, { phase: step.phase.name, steps: [step.row.step], status: "🔄" });
+  }
+  const { id } = claimed.item;
+  const awaited = resumed
+    ? claimed.item.dependsOn.filter((other) => revision.items.all(other)[0]?.open)
+    : [];
+  if (awaited.length > 0) {
+    revision.warnings.push(
+      `${id} cannot be finished before ${awaited.slice(0, 5).join(", ")}. ` +
+        `To take other work meanwhile, release ${id}.`,
+    );
   }
   return claimed;
 }
@@ -193,10 +203,11 @@ function nothingReady(obstacles: readonly Obstacle[], filteredOut: number): Step
   });
 }
 
-function notClaimable(id: string, { kind, text }: Obstacle): StepwellError {
+function notClaimable(id: string, { kind, text }: Obstacle, holder?: Holder): StepwellError {
   const isClaimed = kind === "claimed";
+  const where = holder?.worktree ? ", run in that worktree," : "";
   return new StepwellError(isClaimed ? "ALREADY_CLAIMED" : "NOT_READY", `${id} ${text}`, {
     hint: "Leave the ID out to take the best ready item" +
-      (isClaimed ? `; \`stepwell release ${id}\` frees this one.` : "."),
+      (isClaimed ? `; \`stepwell release ${id}\`${where} frees this one.` : "."),
   });
 }

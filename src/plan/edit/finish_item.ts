@@ -54,6 +54,11 @@ export function finishItems(
   if (ids.length > 1 && tick.some((word) => /\d/.test(word))) {
     throw usageError("a criterion's number needs one item", "Finish them one by one, or tick all.");
   }
+  for (const id of ids) {
+    const there = elsewhere?.taken.get(id);
+    if (!there || there.item) continue;
+    revision.warnings.push(`${id} is already finished in the worktree ${there.worktree}.`);
+  }
   const stillOpen = openWorkOf(revision, ids);
   const notes = ids.map((id) => {
     const item = editCriteria(revision, revision.items.get(id), { tick });

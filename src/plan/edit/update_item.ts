@@ -6,6 +6,7 @@ import { normalDash } from "../house_style.ts";
 import type { Tracking } from "../item/field_table.ts";
 import { resemblesItemHeading, writeItemHeading } from "../item/heading.ts";
 import { type Item, type Section, textsOf } from "../item/item.ts";
+import { isTaken } from "../item/state.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import { type CriteriaEdit, editCriteria } from "./criteria.ts";
 import { traceDroppedChecks } from "./dropped_checks.ts";
@@ -45,6 +46,12 @@ export function updateItem(revision: Revision, request: ItemUpdate): Item {
   if (request.text !== undefined) {
     warnOfStrays(revision, before, "is replaced along with");
     warnOfLosses(revision, { before, after: item, request });
+  }
+  if (request.status === "todo" && isTaken(item)) {
+    revision.warnings.push(
+      `${item.id} is still claimed by ${item.assignee}, so it is not ready. ` +
+        "To give it back, release it or clear its assignee.",
+    );
   }
   item = traceDroppedChecks(revision, { before, after: item });
   item = editCriteria(revision, item, request);

@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { assertRefused, planWith, readyIds } from "../../support/linked_plans.ts";
+
+Deno.test("release without an ID gives back the item that you hold, and no other", async () => {
+  const project = await planWith([{}, {}]);
+  await project.apply("start", { assignee: "bob" });
+  await assertRefused(project, "release", {}, /holds no item/);
+  await project.apply("start");
+  assert.equal((await project.apply("release")).id, "H2");
+  assert.deepEqual(await readyIds(project), ["H2"]);
+});
+
+Deno.test("the status todo on a claimed item says that the claim stays", async () => {
+  const project = await planWith([{}]);
+  await project.apply("start", { assignee: "ada" });
+  const { warnings } = await project.apply("update", { id: "H1", status: "todo" });
+  assert.match(warnings[0], /^H1 is still claimed by ada/);
+  await project.apply("update", { id: "H1", clear: "assignee" });
+  assert.deepEqual(await readyIds(project), ["H1"]);
+});
+
+Deno.test("start says so when the item that you hold has come to wait for another", async () => {
+  const project = await planWith([{}, {}]);
+  await project.apply("start", { assignee: "ada" });
+  await project.apply("update", { id: "H1", addDependsOn: "H2" });
+  const { id, warnings } = await project.apply("start", { assignee: "ada" });
+  assert.equal(id, "H1");
+  assert.match(warnings[0], /^H1 cannot be finished before H2\./);
+  const { stdout } = await project.cli("start", "--assignee", "ada", "-y");
+  assert.match(stdout, /Resumed H1.*\nnote: H1 cannot be/);
+});
+
+Deno.test("start and done name the worktree that has the item", async () => {
+  const main = await (await planWith([{}])).commit();
+  const other = await main.worktree("other");
+  await other.apply("start");
+  await assertRefused(main, "start", { id: "H1" }, ({ hint }) => /run in that worktree/.test(hint));
+  await other.apply("done");
+  const { warnings } = await main.call("done", { id: "H1" });
+  assert.equal(warnings[0], `H1 is already finished in the worktree ${other.root}.`);
+});
