@@ -116,17 +116,19 @@ export function startItem(
   if (step?.row.status === "⬜" && state === "doing" && !resumed?.worktree) {
     updateProgress(revision, { phase: step.phase.name, steps: [step.row.step], status: "🔄" });
   }
-  const { id } = claimed.item;
-  const awaited = resumed
-    ? claimed.item.dependsOn.filter((other) => revision.items.all(other)[0]?.open)
-    : [];
-  if (awaited.length > 0) {
-    revision.warnings.push(
-      `${id} cannot be finished before ${awaited.slice(0, 5).join(", ")}. ` +
-        `To take other work meanwhile, release ${id}.`,
-    );
-  }
+  if (resumed) warnOfDelay(revision, claimed.item, readinessIn(revision, elsewhere).today);
   return claimed;
+}
+
+/** A held item comes back on every call, even one that has since been put off. */
+function warnOfDelay(revision: Revision, item: Item, today: string): void {
+  const awaited = item.dependsOn.filter((id) => revision.items.all(id)[0]?.open);
+  const until = item.get("defer") ?? today;
+  const delay = awaited.length > 0
+    ? `cannot be finished before ${awaited.slice(0, 5).join(", ")}`
+    : until > today && `is deferred until ${until}`;
+  if (!delay) return;
+  revision.warnings.push(`${item.id} ${delay}. To take other work meanwhile, release it.`);
 }
 
 /** What the actor holds, the latest claim first. */

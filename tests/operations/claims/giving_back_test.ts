@@ -28,6 +28,9 @@ Deno.test("start says so when the item that you hold has come to wait for anothe
   assert.match(warnings[0], /^H1 cannot be finished before H2\./);
   const { stdout } = await project.cli("start", "--assignee", "ada", "-y");
   assert.match(stdout, /Resumed H1.*\nnote: H1 cannot be/);
+  await project.apply("update", { id: "H1", clear: "dependsOn", defer: "2999-01-01" });
+  const deferred = await project.apply("start", { assignee: "ada" });
+  assert.match(deferred.warnings[0], /^H1 is deferred until 2999-01-01\./);
 });
 
 Deno.test("start and done name the worktree that has the item", async () => {
