@@ -53,6 +53,8 @@ export class Team {
   static async start({ items = 3, files = {}, init = {} } = {}) {
     const { team, first } = await Team.unshared({ items, files });
     await first.apply("team init", init);
+    // A slow machine must not pass for a remote that is down.
+    first.replace(".stepwell/config.json", '"remote"', '"timeoutSeconds": 120, "remote"');
     await first.commit("Share the plan");
     await first.git("push", "--quiet");
     return { team, first };

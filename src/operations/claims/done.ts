@@ -109,6 +109,7 @@ export const operation = defineOperation({
           omittedReady: nowReady.length - ready.length || undefined,
         },
         summary: `done ${ids.join(", ")}`,
+        actor: actor.name,
         outcomes: [
           ...items.map(({ id, title }) =>
             `${landing ? `${id} is in review` : `Finished ${id}`}: ${cut(title, room.title)}`

@@ -25,7 +25,7 @@ import { freeRef, type Patience, Remote } from "./remote.ts";
 import { type CopyState, readState, STATE_FILE, type Version } from "./state.ts";
 
 /** The holder may be taking its turn among many clones. */
-const WRITER_WAIT_SECONDS = 240;
+const WRITER_WAIT_SECONDS = 360;
 
 export function withLocalCopy<T>(
   plan: SharedPlan,

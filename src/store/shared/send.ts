@@ -6,7 +6,7 @@ import { leftError } from "./problems.ts";
 import { pull } from "./pull.ts";
 import { arrivalOf, hasUnsent, type Problem } from "./state.ts";
 
-const GIVE_UP_MS = 180_000;
+const GIVE_UP_MS = 300_000;
 /** How often a push may fail although the branch stands still and can be fetched. */
 const FAILURES_ALLOWED = 4;
 /** The longest pause, as a multiple of the time that one attempt takes. */
