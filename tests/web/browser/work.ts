@@ -26,7 +26,8 @@ pageTest(
   options({ H1: LOUD, H2: GOOD }, { parks: true }),
   async (t) => {
     const visit = (id) => t.page.getByRole("link", { name: `Item ${id}` }).press("Enter");
-    await visit("H1");
+    await t.page.getByRole("link", { name: "Activity" }).click();
+    await t.button("Review H1").press("Enter");
     await t.see("tests passed", t.column("Checks"));
     await t.see("+<i>line 1", t.column("Changes"));
     await t.see("<img src=x> said the agent", t.column("Log"));

@@ -37,7 +37,7 @@ export function ActivityPage() {
   return (
     <>
       <PageBar note={events && tallyOf(events)} />
-      <div class="toolbar">
+      <div class="toolbar filters wrapping">
         <Segments<string>
           label="Span"
           options={SPANS}

@@ -1,11 +1,11 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 /** The items that will not move until a person looks at them. */
-import { Ban, CircleCheck, Clock, type LucideIcon } from "lucide-preact";
+import { Ban, CircleCheck, Clock, Eye, type LucideIcon } from "lucide-preact";
 import { finishItem } from "../item/finishing.tsx";
 import { ItemLink } from "../item/item_link.tsx";
 import { useQuery } from "../state/query.ts";
-import { projectId } from "../state/route.ts";
+import { hrefOf, projectId, visit } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Problem } from "../ui/controls.tsx";
 import { attempt } from "../ui/menu.tsx";
@@ -21,6 +21,7 @@ interface Row {
 
 export function Stuck() {
   const { data, error } = useQuery("status", {}, { topic: ["plan", "commits"] });
+  const jobs = useQuery("work status", {}, { topic: "work" }).data?.jobs ?? [];
   if (!data) return <Problem error={error} />;
   const project = projectId.value!;
   const { blocked = [], claims = [], toFinish = [] } = data;
@@ -30,7 +31,7 @@ export function Stuck() {
         ...item,
         icon: Ban,
         tone: "bad",
-        why: reason ? `Blocked: ${reason}` : "Blocked, and no note says why.",
+        why: reason?.replace(/^(?!Blocked)/, "Blocked: ") ?? "Blocked, and no note says why.",
       }
     )),
     ...claims.filter(({ stale }) => stale).map(({ id, title, assignee }) => ({
@@ -40,6 +41,14 @@ export function Stuck() {
       tone: "warn",
       why: `${assignee} holds it, and has shown no sign of life for over a day.`,
       action: { label: "Release", run: () => write("release", { id, stale: true }) },
+    })),
+    ...jobs.filter(({ stage }) => stage === "parked").map(({ id, title }) => ({
+      id,
+      title,
+      icon: Eye,
+      tone: "warn",
+      why: "An agent’s work is parked until a person has looked at it.",
+      action: { label: "Review", run: () => visit(hrefOf({ page: "work", project, job: id })) },
     })),
     ...toFinish.map((item) => ({
       ...item,
