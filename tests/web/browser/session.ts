@@ -14,6 +14,8 @@ Deno.test.afterAll(() => browser?.close());
 export function pageTest(name, options, body = options) {
   const { prepare = () => Project.copy(), path = "/board", tolerates, viewport, ignore } = options;
   Deno.test(name, { ignore, sanitizeOps: false, sanitizeResources: false }, async () => {
+    // A browser that has crashed fails one test, and not all that follow.
+    if (!browser.isConnected()) browser = await launchBrowser();
     const project = await prepare();
     await using server = await start(project);
     await using context = await browser.newContext({
