@@ -1,3 +1,4 @@
+import { usageError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
@@ -70,6 +71,13 @@ export const operation = defineOperation({
 
   async run(input, given): Promise<DoneResult> {
     requirePlan(given.planRoot);
+    // In a script, a blank ID is an unset variable; from a model, it is a placeholder.
+    if (input.id?.trim() === "" && !given.mayFillPlaceholders) {
+      throw usageError(
+        "the ID is blank",
+        "Give an ID, or leave it out for the item that you hold.",
+      );
+    }
     const context = { ...given, mayRunCommands: given.mayRunCommands || !!given.mayRunChecks };
     const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
     const named = [input.id, ...input.ids ?? []].flatMap((id) => id?.split(/[\s,]+/) ?? []).filter(

@@ -42,3 +42,10 @@ Deno.test("start and done name the worktree that has the item", async () => {
   const { warnings } = await main.call("done", { id: "H1" });
   assert.equal(warnings[0], `H1 is already finished in the worktree ${other.root}.`);
 });
+
+Deno.test("a script's blank ID does not finish the item that is held", async () => {
+  const project = await planWith([{}]);
+  await project.apply("start");
+  await assertRefused(project, "done", { id: "" }, /the ID is blank/);
+  assert.equal((await project.apply("done", { id: "" }, { mayFillPlaceholders: true })).id, "H1");
+});
