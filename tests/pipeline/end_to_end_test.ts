@@ -122,3 +122,22 @@ shellTest("a failure in the terminal names its cause and the way on", async () =
   }
   assert.match(variance.stdout, /error: a never gave an output/);
 });
+
+shellTest(
+  "pipeline_add_step writes to the project that `root` names, and only the step",
+  async () => {
+    const project = new PipelineProject([{ name: "outer", run: "echo 1" }], {
+      "inner/.stepwell/pipeline.yaml": "version: 1\nsteps:\n  - name: first\n    run: echo 1\n",
+    });
+    const [outer, inner] = ["", "inner/"].map((at) => project.read(`${at}.stepwell/pipeline.yaml`));
+    await using server = await connect({ args: WITH_TOOLS, cwd: project.root });
+    const root = project.path("inner");
+    await server.call("pipeline_add_step", { root, name: "second", run: "cat" });
+    assert.equal(project.read(".stepwell/pipeline.yaml"), outer);
+    assert.equal(
+      project.read("inner/.stepwell/pipeline.yaml"),
+      `${inner}  - name: second\n    run: cat\n`,
+    );
+    assert.equal((await server.call("pipeline_run", { root })).data.counts.ok, 2);
+  },
+);

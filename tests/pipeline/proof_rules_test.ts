@@ -184,3 +184,68 @@ shellTest("no plan's bookkeeping voids a proof, but a plan that is test data doe
     /changed since: notes\/BACKLOG.md, tests\/sample\/BACKLOG.md$/,
   );
 });
+
+shellTest("a pure step is run again once its script may no longer be run", async () => {
+  const load = { name: "load", run: "./load", inputs: ["load"], pure: true };
+  const project = new PipelineProject([load, PASSES], { load: "#!/bin/sh\necho 1" });
+  fs.chmodSync(project.path("load"), 0o755);
+  await project.pipeline("check");
+  fs.chmodSync(project.path("load"), 0o644);
+  await checkSteps(project.root, ["tests"], {});
+  await assertState(project, "failing");
+});
+
+shellTest("an ignored file that a needed step lists as an input counts", async () => {
+  const load = { name: "load", run: "grep good data/a", inputs: ["data", "*.md"], output: "text" };
+  const project = new PipelineProject([load, PASSES], {
+    ...PLAN,
+    ".gitignore": "data/\n",
+    "data/a": "good",
+  });
+  await project.commit();
+  await project.pipeline("check");
+  project.write("data/.a.swp", "");
+  await project.apply("add", { title: "More" });
+  await assertState(project, "proven");
+  project.write("data/a", "bad");
+  await assertState(project, "stale", /the input data has changed since$/);
+  project.write("data/a", "good");
+  await assertState(project, "proven");
+  project.write("data/b", "");
+  await assertState(project, "stale");
+});
+
+shellTest("an ignored input that the run itself makes does not count", async () => {
+  const project = new PipelineProject([BUILD, { ...TESTS, inputs: ["dist"] }], FILES);
+  project.write("dist/app", "old");
+  await project.pipeline("check");
+  project.remove("dist/app");
+  await assertState(project, "proven");
+});
+
+shellTest("a declared variable counts once it has another value", async () => {
+  const name = "PROOF_RULES_MODEL";
+  const project = new PipelineProject([{ ...PASSES, env: [name] }]);
+  try {
+    Deno.env.set(name, "small");
+    await project.pipeline("check");
+    await assertState(project, "proven");
+    Deno.env.set(name, "large");
+    await assertState(project, "stale", /the variable PROOF_RULES_MODEL has changed since$/);
+  } finally {
+    Deno.env.delete(name);
+  }
+  await assertState(project, "proven");
+});
+
+shellTest("a step is not proven while one that it needs has last failed", async () => {
+  const build = { name: "build", run: "test ! -e dist/broken", output: "text" };
+  const project = new PipelineProject([build, PASSES], FILES);
+  await project.pipeline("check");
+  project.write("dist/broken", "");
+  await project.pipeline("run", { to: "build" });
+  await assertState(project, "stale", /build, which it needs, has since failed/);
+  project.remove("dist/broken");
+  await project.pipeline("run", { to: "build" });
+  await assertState(project, "proven");
+});

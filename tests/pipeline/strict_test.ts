@@ -41,7 +41,7 @@ shellTest("a new step with several commands is strict, unless it is told not to 
 });
 
 Deno.test("hidesFailedLines tells a script from one command on several lines", () => {
-  for (const run of ["a\nb", "a && b\nc\n", "a 'x'\n# set -e\nb"]) {
+  for (const run of ["a\nb", "a && b\nc\n", "a 'x'\n# set -e\nb", "a\nset -e\nb"]) {
     assert.ok(hidesFailedLines(run), run);
   }
   for (
@@ -51,6 +51,7 @@ Deno.test("hidesFailedLines tells a script from one command on several lines", (
       "a \\\n  b",
       "# remark\na",
       "set -eu\na\nb",
+      "set -x\nset -u -e\na\nb",
       "node -e '\n1\n2\n'",
       "python3 - <<'END'\n1\n2\nEND",
       ["a\nb"],

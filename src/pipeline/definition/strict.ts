@@ -18,9 +18,11 @@ export function commandOf({ run, strict }: Step): Step["run"] {
 
 /** Whether a command on any line but the last can fail without failing the step. */
 export function hidesFailedLines(run: Step["run"]): boolean {
-  if (typeof run !== "string" || /^\s*set\s+(?:-\w*e|-o\s+errexit)/m.test(run)) return false;
+  if (typeof run !== "string") return false;
   const lines = unquoted(run).replace(/<<-?\s*_?\w*[^]*/, "").split("\n").filter((l) => l.trim());
-  return lines.slice(0, -1).some((line) => !CONTINUES.test(line));
+  const end = lines.findIndex((line) => /^\s*set\s+(?:.*\s)?(?:-\w*e|-o\s+errexit)/.test(line));
+  // Without a `set -e`, `end` is -1, which leaves out just the last line.
+  return lines.slice(0, end).some((line) => !CONTINUES.test(line) && !/^\s*set\s/.test(line));
 }
 
 /** Whether `strict` makes a difference to it: it has several commands, or with `pipes` a pipe. */

@@ -27,6 +27,8 @@ export interface Evidence {
   tree: string;
   /** The files in which it differs from an earlier tree, as far as that is remembered. */
   changedSince(tree: string): string[];
+  /** For a run on the present tree: what else the step read in it that has changed since. */
+  outdated: ReadonlyMap<RunRecord, string | undefined>;
 }
 
 interface Verdict {
@@ -48,13 +50,14 @@ const GAPS: Record<Exclude<ProofGap, "changed-tree">, string> = {
 
 /** Each of the project's cases must have passed on this tree, and its latest word counts. */
 export function judge(step: string, evidence: Evidence): StepProof {
-  const { runs, cases, tree } = evidence;
+  const { runs, cases, tree, outdated } = evidence;
   const verdicts = runs.flatMap((run) => verdictOf(step, run) ?? []);
   const from = ({ run: { id, commit, dirty } }: Verdict, state: ProofState, reason: string) => (
     { step, state, run: id, commit, dirty, reason }
   );
   const here = verdicts.filter(({ run, hasFailed, proves, gap }) =>
-    run.tree === tree && run.ownInput && (hasFailed || proves || gap === "no-unit")
+    run.tree === tree && run.ownInput && !outdated.get(run) &&
+    (hasFailed || proves || gap === "no-unit")
   );
   const lastWords = (cases.length > 0 ? cases : [undefined])
     .map((name) => here.find(({ run }) => run.case === name));
@@ -62,13 +65,19 @@ export function judge(step: string, evidence: Evidence): StepProof {
   if (failure) return from(failure, "failing", `failed in run ${failure.run.id}`);
   const pass = here.find((verdict) => verdict.proves && lastWords.includes(verdict));
   const missing = cases.filter((_, position) => !lastWords[position]);
-  if (pass && missing.length === 0) return from(pass, "proven", `passed in run ${pass.run.id}`);
+  const setback = pass &&
+    lastWords.map((word) => word && laterFailure(step, word.run, runs)).find(Boolean);
+  if (pass && missing.length === 0 && !setback) {
+    return from(pass, "proven", `passed in run ${pass.run.id}`);
+  }
 
   const last = pass ?? verdicts[0];
   if (!last) return { step, state: "never-run", reason: "has never run" };
   if (last.hasFailed) return from(last, "failing", `failed in its last run, ${last.run.id}`);
   const stale = (why: string) => from(last, "stale", `passed in run ${last.run.id}, but ${why}`);
+  if (setback) return stale(setback);
   if (pass) return stale(`not yet for the case ${inShort(missing)}`);
+  if (outdated.get(last.run)) return stale(`${outdated.get(last.run)} has changed since`);
   const { changedFiles } = last.run;
   if (changedFiles) {
     const advice = "list what a step writes in .gitignore, or under `artifacts` in the pipeline";
@@ -81,6 +90,23 @@ export function judge(step: string, evidence: Evidence): StepProof {
     ...stale(`files have changed since: ${inShort(changed)}`),
     changedFiles: changed.slice(0, LISTED_FILES),
   };
+}
+
+/** A later run may have left the step out, and seen one that it needs fail on the same tree. */
+function laterFailure(
+  step: string,
+  passed: RunRecord,
+  runs: readonly RunRecord[],
+): string | undefined {
+  const later = runs.slice(0, runs.indexOf(passed))
+    .filter((run) => run.tree === passed.tree && run.ownInput && run.case === passed.case);
+  for (const { name } of withNeeds(passed.steps, [step]).filter(({ name }) => name !== step)) {
+    const last = later.flatMap((run) => verdictOf(name, run) ?? []).find(({ hasFailed, proves }) =>
+      hasFailed || proves
+    );
+    if (last?.hasFailed) return `${name}, which it needs, has since failed in run ${last.run.id}`;
+  }
+  return undefined;
 }
 
 function verdictOf(step: string, run: RunRecord): Verdict | undefined {

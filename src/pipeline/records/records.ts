@@ -45,6 +45,10 @@ export interface StepRecord {
   gap?: ProofGap;
   /** It rests on an earlier result, which may have left other files behind than this tree would. */
   doubtful?: true;
+  /** A hash of the value of each variable that it declares. */
+  env?: Record<string, string>;
+  /** For each pattern of its `inputs` that matched files outside the tree, a hash of those. */
+  inputs?: Record<string, string>;
 }
 
 export type ProofGap = "changed-tree" | "other-input" | "earlier-result" | "snapshot" | "no-unit";

@@ -32,10 +32,7 @@ export class StepCache {
   static async open(root: string, step: Step): Promise<StepCache | undefined> {
     if (!step.inputs) return undefined;
     const inputs = await matchInputs(root, step.inputs);
-    const contents = [];
-    for (const file of inputs.files) {
-      contents.push([file, await hashFile(absolutePath(file, root))]);
-    }
+    const contents = await contentsOf(root, inputs.files);
     const variables = step.env.map((name) => [name, host.env(name) ?? null]);
     const key = hashOf(
       JSON.stringify([step.name, commandOf(step), step.output, contents, variables]),
@@ -87,7 +84,7 @@ interface Inputs {
   unmatched: string[];
 }
 
-async function matchInputs(root: string, patterns: readonly string[]): Promise<Inputs> {
+export async function matchInputs(root: string, patterns: readonly string[]): Promise<Inputs> {
   const negated = patterns.filter((pattern) => pattern.startsWith("!"));
   const ignore = ["**/.git", `**/${LOCAL_FOLDER}`, ...negated.map((pattern) => pattern.slice(1))];
   const found = new Set<string>();
@@ -107,8 +104,19 @@ async function matchInputs(root: string, patterns: readonly string[]): Promise<I
   return { patterns, files, signature: signatureOf(root, files), unmatched };
 }
 
-function signatureOf(root: string, files: readonly string[]): string {
+export function signatureOf(root: string, files: readonly string[]): string {
   return files.map((file) => host.stat(absolutePath(file, root))?.signature).join();
+}
+
+/** Each file's name and hash, and a mark if it may be run. */
+export async function contentsOf(root: string, files: readonly string[]): Promise<string[][]> {
+  const contents = [];
+  for (const file of files) {
+    const path = absolutePath(file, root);
+    const isProgram = !host.isWindows && ((host.stat(path)?.mode ?? 0) & 0o100) !== 0;
+    contents.push([file, await hashFile(path), ...isProgram ? ["program"] : []]);
+  }
+  return contents;
 }
 
 async function hashFile(path: string): Promise<string> {

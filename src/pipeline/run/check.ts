@@ -20,7 +20,9 @@ export async function checkPipeline(
   { cases = caseNames(root), noCache, ...options }: CheckOptions = {},
 ): Promise<Run[]> {
   const cache = noCache ? "off" : "proving";
-  if (cases.length === 0) return [await runPipeline(root, pipeline, { ...options, cache })];
+  if (cases.length === 0) {
+    return [await runPipeline(root, pipeline, { ...options, cache, source: { input: "{}" } })];
+  }
 
   const runs: Run[] = [];
   // A caller's progress must never go back, so it counts on from case to case.

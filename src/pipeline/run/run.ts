@@ -13,6 +13,7 @@ import { type Run, selectUnits, storedRuns, withUnits } from "../records/runs.ts
 import { keepManifest } from "../tree/manifests.ts";
 import { watchTree } from "../tree/tree.ts";
 import { checkExpressions, type Controls, execute } from "./execute.ts";
+import { Premises } from "./premises.ts";
 import { ownCase, Trust } from "./trust.ts";
 
 const LISTED_FILES = 10;
@@ -58,6 +59,7 @@ export async function runPipeline(
     const [tree, state] = await Promise.all([watchTree(root, pipeline.artifacts), gitState(root)]);
     const trust = new Trust(root, steps, tree.fingerprint);
     const own = ownCase(root, source);
+    const notePremises = await new Premises(root, steps, tree).watch();
     const record: RunRecord = {
       version: 1,
       id,
@@ -98,6 +100,7 @@ export async function runPipeline(
       if (changed.length > 0) record.changedFiles = changed.slice(0, LISTED_FILES);
       else record.tree = tree.fingerprint;
       if (record.tree) keepManifest(root, tree);
+      await notePremises(record);
       conclude(record, units);
       trust.judge(record, units, own);
       recorder.finish(record);
