@@ -33,21 +33,49 @@ export async function historySince(root: string, ref: string): Promise<History> 
 
 /**
  * The texts that a commit has of these files, and of the other files in these folders that are
- * `wanted`. Paths start at `root`, and links within the repository are followed.
+ * `wanted`. Paths start at `root`, or at `prefix` below the repository's top. Links within the
+ * repository are followed.
  */
 export async function readFilesAt(
   root: string,
   commit: string,
-  places: { files: readonly string[]; folders: readonly string[]; wanted(path: string): boolean },
+  places: {
+    files: readonly string[];
+    folders: readonly string[];
+    wanted(path: string): boolean;
+    prefix?: string;
+  },
 ): Promise<Map<string, string>> {
-  const { files, folders, wanted } = places;
+  const { top, prefix: own } = requireRepository(root);
+  const { files, folders, wanted, prefix = own } = places;
+  const read = (paths: readonly string[]) => readBlobs(top, { commit, prefix }, paths);
+  const fromTop = folders.map((folder) => join(prefix, folder));
   const [texts, listing] = await Promise.all([
-    readBlobs(root, commit, files),
-    git(root, "ls-tree", "-r", "-z", "--name-only", commit, "--", ...folders),
+    read(files),
+    git(top, "ls-tree", "-r", "-z", "--name-only", commit, "--", ...fromTop),
   ]);
   const others = listedPaths(succeeded(listing))
+    .map((path) => path.slice(prefix ? prefix.length + 1 : 0))
     .filter((path) => wanted(path) && !files.includes(path));
-  return new Map([...texts, ...others.length > 0 ? await readBlobs(root, commit, others) : []]);
+  return new Map([...texts, ...others.length > 0 ? await read(others) : []]);
+}
+
+/** The folder below the repository's top from which `root` has taken over this file since a commit. */
+export async function formerFolder(
+  root: string,
+  commit: string,
+  name: string,
+): Promise<string | undefined> {
+  const { top, prefix } = requireRepository(root);
+  const options = ["-z", "--name-only", "--no-renames", "--diff-filter=D"];
+  const gone = listedPaths(
+    succeeded(await git(top, "diff", ...options, commit, "--", `:(glob)**/${name}`)),
+  );
+  const folders = gone.map((path) => path.split("/").slice(0, -1));
+  const likely = folders.length > 1
+    ? folders.filter((parts) => parts.at(-1) === prefix.split("/").at(-1))
+    : folders;
+  return likely.length === 1 ? likely[0]!.join("/") : undefined;
 }
 
 /** `base` is empty if there is none. Gives nothing if `ref` is no commit. */
@@ -66,10 +94,9 @@ async function askForHistory(root: string, ref: string): Promise<History | undef
 
 async function readBlobs(
   root: string,
-  commit: string,
+  { commit, prefix }: { commit: string; prefix: string },
   paths: readonly string[],
 ): Promise<[string, string][]> {
-  const { prefix } = requireRepository(root);
   // Sizes count bytes, so the answers are told apart by asking in between for what is not there.
   const nothing = `${commit}:${crypto.randomUUID()}`;
   const stdin = paths.map((path) => `${commit}:${join(prefix, path)}\n${nothing}\n`).join("");

@@ -59,6 +59,13 @@ export async function changedPaths(root: string): Promise<{ prefix: string; path
   return { prefix: prefix.stdout.replace(/\n$/, ""), paths };
 }
 
+/** Those of these paths below the repository's top that are tracked, and differ from the index. */
+export async function modifiedAmong(root: string, paths: readonly string[]): Promise<string[]> {
+  const specs = paths.map((path) => `:(top,literal)${path}`);
+  const listing = await git(root, "ls-files", "-z", "--full-name", "--modified", "--", ...specs);
+  return listedPaths(succeeded(listing));
+}
+
 export async function moveTracked(root: string, from: string, to: string): Promise<void> {
   succeeded(await git(root, "mv", "--", from, to));
 }

@@ -1,4 +1,5 @@
-const ID = "#?[A-Z]\\d{1,9}(?![\\w-])";
+/** A message may set it off as Markdown does. */
+const ID = "[[(*`]{0,2}#?[A-Z]\\d{1,9}(?![\\w-])[\\])*`]{0,2}";
 const CLOSING = new RegExp(
   `\\b(?:closes|fixes|resolves):?[ \\t]+(${ID}(?:(?:,|,? and|[ \\t]*&)?[ \\t]*${ID})*)`,
   "gi",

@@ -1,6 +1,8 @@
 /** The gate for CI: it believes no note, and runs the checks of all that a branch has finished. */
 import { quote } from "../../base/error.ts";
 import { historySince } from "../../git/since.ts";
+import { modifiedAmong } from "../../git/working_tree.ts";
+import { parseCase } from "../../pipeline/definition/cases.ts";
 import { changedChecks } from "../../pipeline/proof/changed_checks.ts";
 import { failureIn, type StepFailure } from "../../pipeline/proof/check_steps.ts";
 import type { Run } from "../../pipeline/records/runs.ts";
@@ -44,7 +46,10 @@ export async function verifySince(
   const checked = finished.map((one) => ({ ...one, checks: checksWith(one.item, head.required) }));
   const steps = head.fault ? [] : [...new Set(checked.flatMap(({ checks }) => checks))];
   const runs = await runAfresh(folders.codeRoot, head, { steps, controls });
-  const failures = steps.flatMap((step) => failureOf(step, runs) ?? []);
+  const rewritten = await rewrittenFiles(folders.codeRoot, runs);
+  const failures = steps.flatMap((step) => failureOf(step, runs, rewritten) ?? []);
+  const passed = steps.filter((name) => !failures.some(({ step }) => step === name));
+  const evaded = await evadedByCases(folders.codeRoot, versions, { steps: passed, controls });
   const items = checked.map((one) => ({
     ...one,
     objections: [
@@ -53,6 +58,10 @@ export async function verifySince(
         message: `the check ${quote(failure.step)} ${failure.message}`,
       })),
       ...objectionsTo(one, versions),
+      ...evaded.filter((step) => one.checks.includes(step)).map((step): Objection => ({
+        code: "STEP_CHANGED",
+        message: `the check ${quote(step)} fails on the input {}, which the new cases replace`,
+      })),
     ],
   }));
   const remarks = [
@@ -79,13 +88,43 @@ async function runAfresh(
   return await checkPipeline(root, pipeline, { ...controls, to, noCache: true });
 }
 
-function failureOf(step: string, runs: readonly Run[]): StepFailure | undefined {
+/** The tracked files that a step has changed, as a formatter or a `--fix` does. */
+async function rewrittenFiles(root: string, runs: readonly Run[]): Promise<string[]> {
+  const written = runs.flatMap(({ record }) => record.changedFiles ?? []);
+  return written.length > 0 ? await modifiedAmong(root, written) : [];
+}
+
+/** A project's first case takes the place of the input `{}`. Gives the steps that fail on that. */
+async function evadedByCases(
+  root: string,
+  { base, head }: Versions,
+  { steps, controls }: { steps: readonly string[]; controls: Controls },
+): Promise<string[]> {
+  const to = steps.filter((name) => base.steps.some((step) => step.name === name));
+  if (to.length === 0 || base.cases.size > 0 || head.cases.size === 0) return [];
+  if ([...head.cases].some(([name, text]) => parseCase(name, text).input === "{}")) return [];
+  const { checkPipeline } = await loadRunner();
+  const [run] = await checkPipeline(root, head, { ...controls, to, cases: [], noCache: true });
+  return to.filter((step) => failureIn(run!, step));
+}
+
+function failureOf(
+  step: string,
+  runs: readonly Run[],
+  rewritten: readonly string[],
+): StepFailure | undefined {
   if (!runs[0]?.record.steps.some(({ name }) => name === step)) {
     return { step, message: "is no step of the pipeline", details: [] };
   }
   const [failure] = runs.flatMap((run) => failureIn(run, step) ?? []);
-  if (failure || runs.some(({ units }) => units.some((unit) => unit.step === step))) return failure;
-  return { step, message: "ran no unit, because its `each` gave nothing", details: [] };
+  if (failure) return failure;
+  if (!runs.some(({ units }) => units.some((unit) => unit.step === step))) {
+    return { step, message: "ran no unit, because its `each` gave nothing", details: [] };
+  }
+  if (rewritten.length === 0) return undefined;
+  const message = `passed, but a step changed ${rewritten.join(", ")}`;
+  const advice = "Commit what the step writes, or list it under `artifacts` in the pipeline.";
+  return { step, message, details: [advice] };
 }
 
 /** What would make it easier for a later branch to finish the items that are still open. */

@@ -1,12 +1,12 @@
 /** The project as it was at the merge base, and as it is now. Both are read here and only here. */
 import { StepwellError } from "../../base/error.ts";
-import { readFilesAt } from "../../git/since.ts";
+import { formerFolder, readFilesAt } from "../../git/since.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { caseNames } from "../../pipeline/definition/cases.ts";
 import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { ARCHIVE_FOLDER, isPlanFile } from "../../plan/format/paths.ts";
+import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";
 import { loadPlan, planPaths } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";
@@ -34,14 +34,19 @@ export async function readVersions(
   commit: string,
 ): Promise<Versions> {
   const paths = [PIPELINE_FILE, ...caseNames(codeRoot).map((n) => `${CASES_FOLDER}/${n}.json`)];
-  const [then, plan] = await Promise.all([
+  const readAt = (prefix?: string) =>
     readFilesAt(codeRoot, commit, {
       files: [...planPaths(planRoot), ...paths],
       folders: [ARCHIVE_FOLDER, CASES_FOLDER],
       wanted: (path) => isPlanFile(path) || caseNameOf(path) !== undefined,
-    }),
-    loadPlan(planRoot),
-  ]);
+      prefix,
+    });
+  const [here, plan] = await Promise.all([readAt(), loadPlan(planRoot)]);
+  // The branch may have moved the project to another folder.
+  const former = shared || here.has(BACKLOG)
+    ? undefined
+    : await formerFolder(codeRoot, commit, BACKLOG);
+  const then = former === undefined ? here : await readAt(former);
   const now = new Map(paths.map((path) => [path, readText(join(codeRoot, path))]));
   const planTexts = shared ? await planAtStart(shared, commit) : then;
   const earlierPlan = new Plan([...planTexts].filter(([path]) => isPlanFile(path)), plan);

@@ -283,10 +283,57 @@ shellTest("on GitHub and in JUnit, the plan's text stays text", async () => {
 Deno.test("closedIds takes the closing words, and no mere mention", () => {
   const message = "Mend H7, fix H8\n\nCloses H1, H2 and m3. fixes: #K4\nResolves H5x, encloses H6";
   assert.deepEqual(closedIds(message), ["H1", "H2", "M3", "K4"]);
+  assert.deepEqual(closedIds("Closes [H1], `H2` and **H3**"), ["H1", "H2", "H3"]);
 });
 
 shellTest("an item with a check that is deleted by hand is remarked on", async () => {
   const project = await branch();
   project.replace("BACKLOG.md", /### \[ \] H1[^#]*/, "");
   assert.deepEqual((await verify(project)).warnings, ["H1 had a check, and is gone from the plan"]);
+});
+
+shellTest("a check proves nothing if a step has changed a tracked file", async () => {
+  const project = await branch();
+  const mend = { ...LINT, name: "mend", run: "echo good > code; echo > report" };
+  project.define([BUILD, TESTS, LINT, mend, { ...TESTS, name: "late" }]);
+  await project.apply("update", { id: "H3", check: "late" });
+  project.write("code", "bad");
+  await project.commit("Closes H3");
+  assert.deepEqual((await verify(project)).items[0].problems.map(({ message }) => message), [
+    'the check "late" passed, but a step changed code',
+  ]);
+  await project.commit();
+  project.remove("report");
+  assert.deepEqual(codesOf(await verify(project)), []);
+});
+
+shellTest("a first case does not hide that a check fails on the empty input", async () => {
+  const project = await branch();
+  project.remove(CASE);
+  project.define([{ ...TESTS, run: "grep skip || grep good code" }, LINT]);
+  await project.commit();
+  await project.git("branch", "--force", "main");
+  project.write(CASE, '{"input": "skip"}');
+  await project.commit("Closes H2");
+  assert.deepEqual(codesOf(await verify(project)), []);
+  project.write("code", "bad");
+  assert.deepEqual(codesOf(await verify(project)), ["STEP_CHANGED"]);
+});
+
+shellTest("a project that moved to another folder is compared with its former self", async () => {
+  const project = await branch();
+  await project.apply("archive", { id: "H2", unverified: "long ago" });
+  await project.commit();
+  await project.git("branch", "--force", "main");
+  project.replace("BACKLOG.md", "tests, lint", "lint");
+  await finish(project);
+  fs.mkdirSync(project.path("app"));
+  await project.git("mv", "BACKLOG.md", "PROGRESS.md", "docs", ".stepwell", "code", "app");
+  await project.commit();
+  const result = await project.call("verify", { since: "main" }, {
+    givenRoot: project.path("app"),
+  });
+  assert.deepEqual([result.items.map(({ id }) => id), codesOf(result)], [["H1"], [
+    "CHECK_WEAKENED",
+  ]]);
 });
