@@ -54,17 +54,41 @@ Deno.test("the README shows the demo's real status", async () => {
   assert.ok(blocks("README.md", "console").includes(`$ stepwell status\n${stdout}`), stdout);
 });
 
-Deno.test("the README's first steps end with an archived item and phase", async () => {
-  const project = Project.of();
+/** Runs one line of a page, which must succeed, and gives what it prints. */
+async function follow(project, line) {
+  const [, ...args] = line.replace(/ +#.*/, "").match(/"[^"]*"|\S+/g).map((word) =>
+    word.replaceAll('"', "")
+  );
+  const { code, stdout, stderr } = await project.cli(...args);
+  assert.equal(code, 0, `${line}\n${stderr}`);
+  return stdout;
+}
+
+async function projectWithTests() {
+  const project = Project.of({ "package.json": '{ "scripts": { "test": "exit 0" } }' });
+  await project.git("init");
+  return project;
+}
+
+Deno.test("the README's first steps end with an item that is archived as proven", async () => {
+  const project = await projectWithTests();
   const steps = blocks("README.md", "sh").find((text) => text.startsWith("stepwell init"));
-  for (const line of steps.trim().split("\n")) {
-    const [, ...args] = line.replace(/ +#.*/, "").match(/"[^"]*"|\S+/g).map((word) =>
-      word.replaceAll('"', "")
-    );
-    assert.equal((await project.cli(...args)).code, 0, line);
+  for (const line of steps.trim().split("\n")) await follow(project, line);
+  assert.equal((await project.call("show", { id: "M1" })).archive.open, false);
+  const archive = project.read("docs/archive/BACKLOG_ARCHIVE.md");
+  assert.match(archive, /Holds are read after the write[^]*proven: tests/);
+});
+
+Deno.test("the first guide shows what its commands really print", async () => {
+  const project = await projectWithTests();
+  await follow(project, "stepwell init");
+  const steps = blocks("docs/everyday.md", "console").join("").split(/^\$ /m).slice(1);
+  const anywhere = (text) => text.replace(/\w+ \(\S+-\w{4}\)(, \d+ min)?/, "ACTOR");
+  for (const step of steps) {
+    const [line, ...shown] = step.split("\n");
+    assert.equal(anywhere(await follow(project, line)), anywhere(shown.join("\n")));
   }
-  assert.equal((await project.call("show", { id: "H1" })).archive.open, false);
-  assert.equal((await project.call("status")).phases[0].state, "done");
+  assert.equal((await project.call("show", { id: "M1" })).archive.open, false);
 });
 
 Deno.test("the format page's example is a valid plan", async () => {
