@@ -129,19 +129,24 @@ export class Worktree {
     await gitOutput(this.top, "reset", "--quiet", "--hard", "--no-recurse-submodules", commit);
   }
 
-  /** Deletes all that git does not track, ignored or not, except for what `keeps` names. */
-  async clean(keeps: (path: string) => boolean): Promise<string[]> {
-    const paths = (await this.untracked()).filter((path) => !keeps(path));
-    for (const path of paths) host.remove(join(this.top, path));
-    return paths;
-  }
-
-  /** The untracked files. A folder with nothing but ignored ones counts as one entry. */
-  async untracked(): Promise<string[]> {
+  /**
+   * What git does not track. `paths` has files, and the folders that are ignored as a whole.
+   * `folders` has others without a tracked file, into which one may yet be put.
+   */
+  async untracked(): Promise<{ paths: string[]; folders: string[] }> {
     const list = async (...more: string[]) =>
-      listedPaths(await git(this.top, "ls-files", "-z", "--others", "--exclude-standard", ...more));
-    const paths = await Promise.all([list(), list("--ignored", "--directory")]);
-    return paths.flat().map((path) => path.replace(/\/$/, ""));
+      listedPaths(await git(this.top, "ls-files", "-z", "--others", "--exclude-standard", ...more))
+        .map((path) => path.replace(/\/$/, ""));
+    const [files, outermost, ignored] = await Promise.all([
+      list(),
+      list("--directory"),
+      list("--ignored", "--directory"),
+    ]);
+    // Git also calls a folder ignored if all in it happens to be, and then lists that as well.
+    const parents = new Set(ignored.map((path) => dirname(path)));
+    const paths = new Set([...files, ...ignored.filter((path) => !parents.has(path))]);
+    const folders = new Set([...outermost, ...ignored].filter((path) => !paths.has(path)));
+    return { paths: [...paths], folders: [...folders] };
   }
 
   /**

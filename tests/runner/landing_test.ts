@@ -258,6 +258,25 @@ test("copied files and what setup makes are there for the agent, and never land"
   assert.match(shop.desk.read("H1.1"), /Use tabs\./);
 });
 
+test("the checks see the files and folders that land, and beside them only what was installed", async () => {
+  const shop = await Shop.with({
+    H1: `mkdir -p .venv/bin; echo '*' > .venv/.gitignore; touch .venv/bin/python
+echo code > config/app; echo code > out/app; mkdir -p src/new/empty
+if [ $STEPWELL_ATTEMPT = 2 ]; then touch src/new/empty/.keep; fi`,
+  }, {
+    ".gitignore": ".env\n",
+    "check.sh": "ls -d src/new/empty config/app config/.env out/app tmp .venv/bin/python",
+    ".stepwell/work.yaml": "copy: [config/.env]\nsetup: mkdir out tmp\n",
+  });
+  shop.project.write("config/.env", "secret\n");
+  assert.deepEqual(stages(await shop.work()), { H1: "landed" });
+  assert.match(shop.desk.read("H1.2"), /no empty folder, so these were deleted first: src\/new/);
+  assert.equal(
+    await shop.project.git("diff", "--name-only", "HEAD~", "HEAD", "--", ":!*.md"),
+    "config/app\nout/app\nsrc/new/empty/.keep",
+  );
+});
+
 test("an item whose check or dependency is not committed is passed over", async () => {
   const shop = await Shop.with({ H1: { check: [] }, H2: { dependsOn: ["H1"] } });
   await shop.project.apply("archive", { id: "H1" });

@@ -87,7 +87,7 @@ function withRemoved(outcome: Outcome & { type: "failed" }, removed: readonly st
   const { kind, cause, details } = outcome.setback;
   const paths = removed.filter((path) => !path.includes(".stepwell")).slice(0, 10);
   if (paths.length === 0) return outcome;
-  const remark = `Git ignores these, so they would not land and were deleted first: ${
+  const remark = `Git records no ignored file and no empty folder, so these were deleted first: ${
     paths.join(", ")
   }`;
   return failed(kind, cause, `${details}\n\n${remark}`);

@@ -13,7 +13,7 @@ export async function prepareStage(task: Task): Promise<Outcome> {
   worktree.clearLocks();
   if (task.job.base) await followBranch(task);
   else task.update({ base: tip, head: tip });
-  task.update({ isDirty: false, furnishings: undefined });
+  task.update({ isDirty: false, furnishings: undefined, furnishedFolders: undefined });
   await worktree.create(task.job.head!);
 
   // A conflict is news for the brief, and costs no attempt.

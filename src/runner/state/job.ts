@@ -110,6 +110,8 @@ export interface Job {
   conflicts?: string[];
   /** What `copy` and `setup` put into the worktree. It is neither cleaned away nor committed. */
   furnishings?: string[];
+  /** The folders that they made. These stay too, but what an agent adds to one is its work. */
+  furnishedFolders?: string[];
   /** Folders with an agent's files that git could not record. */
   setAside?: string[];
   /** The commit that was left for a pull request. */

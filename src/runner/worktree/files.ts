@@ -20,7 +20,8 @@ export async function furnish(task: Task): Promise<string | undefined> {
   task.signal.throwIfAborted();
   // What it did to tracked files, such as a lock file, is not the agent's work.
   await worktree.resetTo(task.job.head!);
-  task.update({ furnishings: await worktree.untracked() });
+  const { paths, folders } = await worktree.untracked();
+  task.update({ furnishings: paths, furnishedFolders: folders });
   return failure && `the setup command ${failure}`;
 }
 
@@ -34,13 +35,28 @@ export async function restore(task: Task): Promise<boolean> {
   return true;
 }
 
-/** Deletes the untracked files that a fresh worktree would not have, and gives their paths. */
-export async function tidy(task: Task, spared: readonly string[] = []): Promise<string[]> {
-  const kept = [...task.job.furnishings ?? [], ...spared];
+/** Deletes the files and folders that a fresh worktree would not have, and gives their paths. */
+export async function tidy(
+  { job, worktree }: Task,
+  spared: readonly string[] = [],
+): Promise<string[]> {
+  const { paths, folders } = await worktree.untracked();
+  const packages = [...paths, ...folders].filter((path) => PACKAGES.test(path));
+  const kept = [...job.furnishings ?? [], ...spared, ...packages];
+  const doomed = [
+    ...apartFrom(kept, apartFrom(job.furnishedFolders ?? [], folders)),
+    ...apartFrom(kept, paths),
+  ];
+  for (const path of doomed) host.remove(join(worktree.top, path));
+  return doomed;
+}
+
+/** The paths that are none of `kept`, and lie neither in one nor above one. */
+function apartFrom(kept: readonly string[], paths: readonly string[]): string[] {
   const exact = new Set(kept);
-  return await task.worktree.clean((path) =>
-    exact.has(path) || PACKAGES.test(path) ||
-    kept.some((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`))
+  return paths.filter((path) =>
+    !exact.has(path) &&
+    !kept.some((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`))
   );
 }
 
