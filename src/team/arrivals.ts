@@ -1,6 +1,6 @@
 /** Finds the open items whose code is on the remote's trunk. */
 import { isAncestor, listCommits } from "../git/bare_commits.ts";
-import { findWork, workOf } from "../git/landed.ts";
+import { findWork, isReverted, workOf } from "../git/landed.ts";
 import { resolveCommit } from "../git/run.ts";
 import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
@@ -14,6 +14,9 @@ import type { LocalCopy } from "../store/shared/local_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { isPlainName } from "../store/sharing.ts";
 import { fetchTrunk, trunkName } from "./trunk.ts";
+
+/** A revert repeats the subject of the commit that it takes back, which may have closed an item. */
+const QUOTED_BY_REVERT = /^(?:\* )?(?:Revert|Reapply) ".*/gm;
 
 export interface Arrival {
   id: string;
@@ -55,7 +58,9 @@ export async function findArrivals(copy: LocalCopy): Promise<Arrival[]> {
       other.count > landing.count &&
       plan.items.get(id)!.assignee === plan.items.get(otherId)!.assignee
     );
-    if (later) arrivals.set(id, { id, landing, commit: later.commit, by: "later" });
+    if (later && await mayInclude(repository.top, later.landing!, landing)) {
+      arrivals.set(id, { id, landing, commit: later.commit, by: "later" });
+    }
   }
   for (const closing of await closings(plan, { copy, trunk })) {
     const landing = waiting.find(({ id }) => id === closing.id)?.landing;
@@ -64,14 +69,22 @@ export async function findArrivals(copy: LocalCopy): Promise<Arrival[]> {
   return [...arrivals.values()];
 }
 
+/** A branch may have been reset in between. Only a clone that has the later commit can tell. */
+async function mayInclude(top: string, later: Landing, earlier: Landing): Promise<boolean> {
+  return !await resolveCommit(top, later.commit) ||
+    await isAncestor(top, earlier.commit, later.commit);
+}
+
 async function arrivalOf(
   landing: Landing,
   { copy, trunk }: { copy: LocalCopy; trunk: string },
 ): Promise<Pick<Arrival, "commit" | "by"> | undefined> {
   const { top } = copy.plan.repository;
+  // Fetching the branch first brings the commit, with which its lines can be placed.
+  const tips = await tipsOf(landing.branch, copy);
   const own = await findWork(top, landing, trunk);
   if (own && !own.isExact) return { commit: own.commit, by: "later" };
-  for (const tip of await tipsOf(landing.branch, copy)) {
+  for (const tip of tips) {
     if (tip.startsWith(landing.commit) || tip === own?.commit) continue;
     const work = await workOf(top, tip, trunk);
     if (work?.change === landing.change) continue;
@@ -114,7 +127,9 @@ async function closings(
     ...start ? [`^${start}`] : [],
   ];
   const found = (await listCommits(top, ...closing)).flatMap(({ id: commit, message }) =>
-    closedIds(message).filter((id) => plan.items.has(id)).map((id): Arrival => ({
+    closedIds(message.replace(QUOTED_BY_REVERT, "")).filter((id) => plan.items.has(id)).map((
+      id,
+    ): Arrival => ({
       id,
       commit,
       by: "message",
@@ -126,7 +141,8 @@ async function closings(
   for (const arrival of found.reverse()) {
     const pattern = new RegExp(`^archive ${arrival.id}, landed in (\\w+)`);
     const last = history.flatMap(({ message }) => pattern.exec(message)?.[1] ?? []).at(-1);
-    if (!last || !await isAncestor(top, arrival.commit, last)) fresh.push(arrival);
+    if (last && await isAncestor(top, arrival.commit, last)) continue;
+    if (!await isReverted(top, arrival.commit, trunk)) fresh.push(arrival);
   }
   return fresh;
 }

@@ -187,3 +187,52 @@ teamTest(
     }
   },
 );
+
+teamTest("code that was reverted before the sync has not landed, until it is back", async () => {
+  const { team, first } = await Team.start({ items: 4 });
+  const forge = await team.clone();
+  for (const [index, way] of ["merge", "squash", "rebase"].entries()) {
+    await finishOn(first, way, `H${index + 1}`);
+    await land(forge, way, way);
+    const reverted = { merge: ["-m1", "HEAD"], squash: ["HEAD"], rebase: ["HEAD~2.."] }[way];
+    await forge.git("revert", "--no-edit", ...reverted);
+  }
+  forge.write("four.txt", "four\n");
+  await forge.commit("Closes H4");
+  await forge.git("revert", "--no-edit", "HEAD");
+  await forge.git("push", "--quiet");
+  assert.deepEqual((await forge.apply("team sync")).archived, []);
+  await forge.git("revert", "--no-edit", "HEAD", "HEAD~6");
+  await forge.git("push", "--quiet");
+  assert.deepEqual(ids((await forge.apply("team sync")).archived), ["H2", "H4"]);
+});
+
+teamTest("the same lines in another place of the file are not the item's code", async () => {
+  const text = "a\nb\nc\nd\ne\n";
+  const { team, first } = await Team.start({ files: { "code.txt": text } });
+  const forge = await team.clone("--single-branch");
+  await first.git("switch", "--quiet", "-c", "one");
+  for (const [clone, line] of [[first, "a\n"], [forge, "d\n"]]) {
+    clone.write("code.txt", text.replace(line, "$&return;\n"));
+    await clone.commit();
+    await clone.git("push", "--quiet", "origin", "HEAD");
+  }
+  assert.equal((await first.apply("done", { id: "H1" })).state, "review");
+  assert.deepEqual((await forge.apply("team sync")).archived, []);
+  const commit = await land(await team.clone(), "one", "squash");
+  assert.equal((await forge.apply("team sync")).archived[0].commit, commit);
+});
+
+teamTest("an item whose commits were dropped does not land with its branch", async () => {
+  const { team, first } = await Team.start();
+  await finishOn(first, "both", "H1");
+  await first.git("reset", "--quiet", "--hard", "origin/main");
+  for (const text of ["1", "2", "3"]) {
+    first.write("other.txt", text);
+    await first.commit();
+  }
+  await first.git("push", "--quiet", "--force", "origin", "both");
+  await first.apply("done", { id: "H2" });
+  await land(await team.clone(), "both", "merge");
+  assert.deepEqual(ids((await first.apply("team sync")).archived), ["H2"]);
+});
