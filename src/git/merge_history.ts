@@ -17,6 +17,7 @@ import type { StaleFile } from "../plan/merge/stale_file.ts";
 import type { Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/validate.ts";
 import { readRebase } from "./merge_in_progress.ts";
+import { redoneAfterSquash } from "./merge_redone.ts";
 import { recentRebases } from "./rebases.ts";
 import { currentBranch, gitFolder, gitLines, resolveCommit } from "./run.ts";
 import {
@@ -51,22 +52,28 @@ interface PastMerge extends Parents {
 /** Reads git's history, and writes nothing. */
 export async function finishMerges(root: string, plan: Plan, now: Date): Promise<FinishedMerges> {
   const nothing = { plan, changes: [], actions: [], skipped: [] };
-  if (!mayNeedFinishing(plan) || conflictMarkers(plan).length > 0) return nothing;
+  if (conflictMarkers(plan).length > 0) return nothing;
   const branch = await currentBranch(root);
   if (typeof branch !== "string" && branch.error.code !== "DETACHED_HEAD") return nothing;
 
   const before = workingSnapshot(root, plan);
+  const merges = await recentMerges(root);
+  const last = merges.at(-1);
+  const redone = last && await redoneAfterSquash(root, last, before);
+  if (!redone && !mayNeedFinishing(plan)) return nothing;
   const finisher = new MergeFinisher(before);
+  if (redone) finisher.redo(redone);
   // In the middle of a rebase, the versions that reminders name are yet to come.
   if (!await readRebase(root)) finisher.followReminders(await remindedVersions(root, plan));
   const split = new Map<string, Item>();
-  const past = [...await recentMerges(root), ...await recentRebases(root, RECENT)];
+  const past = [...merges, ...await recentRebases(root, RECENT)];
   for (const parents of past.sort((a, b) => a.time - b.time)) {
     const [merge, result] = await Promise.all([
       prepareMerge(root, parents),
-      parents.result === undefined ? undefined : readSnapshot(root, parents.result),
+      (parents === last && redone) ||
+      (parents.result ? readSnapshot(root, parents.result) : before),
     ]);
-    for (const stale of staleFiles(merge, { result: result ?? before, present: finisher.plan })) {
+    for (const stale of staleFiles(merge, { result, present: finisher.plan })) {
       if (finisher.isPending(stale) && !await wasUpdated(root, stale, parents)) {
         finisher.renumber(stale);
       }

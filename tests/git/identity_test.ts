@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { Project } from "../support/project.ts";
 import {
+  ARCHIVE,
   cloneOf,
   commitAt,
   conflictsIn,
@@ -203,6 +204,46 @@ for (const hasDriver of [true, false]) {
     await project.apply("repair");
     assert.deepEqual(headingsOf(project), ["[ ] H1 — One", "[ ] M1 — Three", "[x] H2 — Two"]);
     assert.deepEqual(await problemsOf(project), []);
+  });
+}
+
+const AFTER_SQUASH = {
+  "a release": {
+    squashed: ["claim", { id: "H1", assignee: "bob" }],
+    later: ["release", { id: "H1" }],
+    isRight: ({ H1 }) => H1.assignee === undefined,
+  },
+  "a reopening": {
+    squashed: archives("H1"),
+    later: ["reopen", { id: "H1" }],
+    isRight: ({ H1 }, project) => H1 && !/H1/.test(project.read(ARCHIVE)),
+  },
+  "the archiving of a noted item": {
+    squashed: adds("Yours"),
+    onMain: ["note", { id: "H3", text: "Seen" }],
+    later: archives("H3"),
+    isRight: ({ H3 }, project) => !H3 && /H3.*\n.*Seen/.test(project.read(ARCHIVE)),
+  },
+};
+for (const [name, { squashed, onMain, later, isRight }] of Object.entries(AFTER_SQUASH)) {
+  Deno.test(`repair restores ${name} that git undid after a squash`, async () => {
+    const project = await forked({ onOther: doing(squashed) });
+    await project.git("switch", "main");
+    await project.git("merge", "--squash", "other");
+    await commitAt(project, 2032);
+    await project.apply(...onMain ?? updates("M1", { assignee: "eve" }));
+    await commitAt(project, 2033);
+    await project.git("switch", "other");
+    await project.apply(...later);
+    await commitAt(project, 2034);
+    await tryGit(project, "merge", "--no-edit", "main");
+    await project.apply("repair");
+    const { items } = await project.call("backlog");
+    assert.ok(isRight(Object.fromEntries(items.map((item) => [item.id, item])), project));
+    assert.deepEqual([await problemsOf(project), (await project.apply("repair")).changes], [
+      [],
+      [],
+    ]);
   });
 }
 

@@ -121,6 +121,19 @@ teamTest("conflicting edits are both kept, and other writes go on", async () => 
   assert.equal((await ada.fetch()).state, "in-step");
 });
 
+teamTest(
+  "an item removed on one side and finished on the other is named in each conflict",
+  async () => {
+    const { ada, ben } = await pair();
+    await ben.apply("archive", { id: "H2" });
+    ada.link = "offline";
+    await ada.apply("remove", { id: "H2" });
+    ada.link = "";
+    await ada.apply("team sync");
+    assert.deepEqual(new Set((await ada.fetch()).conflicts.map(({ id }) => id)), new Set(["H2"]));
+  },
+);
+
 teamTest("an item archived on one side and edited on the other ends up archived once", async () => {
   for (const archiverIsOffline of [true, false]) {
     const { team, ada, ben } = await pair();

@@ -65,6 +65,16 @@ export class MergeFinisher {
     return this.#plan;
   }
 
+  /** Takes the files of a merge that was done again. */
+  redo(files: Snapshot): void {
+    for (const [file, text] of files) {
+      if (text === this.files.get(file)) continue;
+      this.#write(file, text);
+      const description = `merge ${file} again, from the commit that was squashed`;
+      this.actions.push({ code: "MERGE_UNFINISHED", file, target: file, description });
+    }
+  }
+
   /** Does what the driver's reminders ask, given the versions that they name, and takes them out. */
   followReminders(versions: ReadonlyMap<string, string>): void {
     for (const path of this.#plan.files.keys()) {

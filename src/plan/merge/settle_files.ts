@@ -86,7 +86,7 @@ function settleEdited(
 }
 
 /** Git may convert the line ends of a file when it checks it out. */
-function withLineEndsOf(model: string, text: string): string {
+export function withLineEndsOf(model: string, text: string): string {
   const end = commonLineEnd(model);
   return end === undefined || end === commonLineEnd(text) ? text : text.replace(/\r?\n/g, end);
 }

@@ -24,6 +24,7 @@ export interface UnattendedMerge {
 
 const CONFLICT = /^<{7} ours\r?\n([^]*?)^={7}\r?\n([^]*?)^>{7} theirs.*(?:\r?\n)?/gm;
 const ITEM_HEADING = /^#{3} (?:\[.\] )?\**([A-Z]\d+)\b/m;
+const INDEX_LINE = /^[-*+] ([A-Z]\d+) [—–-]/;
 const HEADINGS = /^#{1,3} .*/gm;
 
 /** Their IDs and their texts stand, since others have seen them already. */
@@ -53,7 +54,8 @@ function settle(path: string, text: string, clashes: Clash[]): string {
     const isArchived = ours.trim() === "" && ITEM_HEADING.test(theirs);
     const [kept, setAside] = isArchived ? [ours, theirs] : [theirs, ours];
     const above = text.slice(0, offset).match(HEADINGS)?.at(-1) ?? "";
-    const id = isPlanFile(path) ? ITEM_HEADING.exec(`${setAside}${kept}${above}`)?.[1] : undefined;
+    const named = INDEX_LINE.exec(kept) ?? ITEM_HEADING.exec(`${setAside}${kept}${above}`);
+    const id = isPlanFile(path) ? named?.[1] : undefined;
     clashes.push({ subject: id ?? path, path, kept, setAside });
     return kept;
   });
