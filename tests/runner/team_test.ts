@@ -62,3 +62,16 @@ test("without --push nothing is pushed, and an item is done only once it is", as
   await own.project.apply("team sync");
   assert.equal((await own.item("H2")).state, "done");
 });
+
+test("an item that loses a criterion while its agent is at work is parked", async () => {
+  const { shops: [shop] } = await twoShops({
+    H1: {
+      criteria: ["It is fast"],
+      script: `${CLI} update H1 --text "- **Assignee:** $STEPWELL_ACTOR
+- **Status:** doing" --apply; ${GOOD}`,
+    },
+  });
+  const { jobs: [job] } = await shop.work();
+  assert.equal(job.stage, "parked");
+  assert.match(job.reason, /its criterion "It is fast" was removed or reworded/);
+});

@@ -1,8 +1,9 @@
 /**
  * The plan as an agent has it. Its worktree gets a copy, which never lands. Its notes, its ticks
  * and its new items are carried over to the real plan, and all else that it did there is dropped.
+ * A shared plan has no copy, so there a person must look if the item has come to ask for less.
  */
-import { StepwellError } from "../../base/error.ts";
+import { quote, StepwellError } from "../../base/error.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { readStored } from "../../pipeline/layout.ts";
@@ -24,8 +25,7 @@ interface Seed {
 
 export function lendPlan(task: Task, plan: Plan): void {
   const { folder } = task.run;
-  if (task.isPlanShared) return;
-  for (const { path, text } of plan.files.values()) {
+  for (const { path, text } of task.isPlanShared ? [] : plan.files.values()) {
     host.makeFolder(dirname(join(task.root, path)));
     // Writing through a link could reach the real plan.
     host.remove(join(task.root, path));
@@ -35,20 +35,33 @@ export function lendPlan(task: Task, plan: Plan): void {
   folder.write(folder.fileOf(task.job.id, "seeds"), seed);
 }
 
-/** Does nothing if the agent has no copy. */
+/** Does nothing if the agent was not given the plan. */
 export async function collectPlan(task: Task): Promise<void> {
   const path = task.run.folder.fileOf(task.job.id, "seeds");
   const seed = readStored<Seed>(path);
   const copy = seed && readCopy(task);
   if (copy && copy.file(BACKLOG).text !== seed.backlog) {
-    await carryOver(task, { given: new Plan([[BACKLOG, seed.backlog]]), copy });
+    const plans = { given: new Plan([[BACKLOG, seed.backlog]]), copy };
+    if (task.isPlanShared) noteLosses(task, plans);
+    else await carryOver(task, plans);
   }
   host.remove(path);
 }
 
+function noteLosses(task: Task, { given, copy }: { given: Plan; copy: Plan }): void {
+  const [before, after] = [given.items.get(task.job.id), copy.items.get(task.job.id)];
+  if (!before || !after) return;
+  const left = new Set(after.criteria.map(({ text }) => text));
+  const lost = before.criteria.find(({ text }) => !left.has(text));
+  if (lost) task.update({ concern: `its criterion ${quote(lost.text)} was removed or reworded` });
+  if (before.checks.some((name) => !after.checks.includes(name))) {
+    task.update({ concern: "its Check was narrowed" });
+  }
+}
+
 function readCopy(task: Task): Plan | undefined {
   try {
-    return readPlan(task.root, { lenient: true });
+    return readPlan(task.isPlanShared ? task.run.caller.planRoot : task.root, { lenient: true });
   } catch (error) {
     if (!(error instanceof StepwellError)) throw error;
     task.update({}, `its copy of the plan is unreadable: ${error.message}`);
