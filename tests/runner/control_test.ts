@@ -126,8 +126,12 @@ test("work stop ends a runner, and two runners never share an item", async () =>
 
 test("an agent or a setup that cannot run uses no attempt and blocks no item", async () => {
   const shop = await Shop.with({ H1: GOOD, H2: GOOD });
+  shop.project.write("mine.sh", GOOD);
   const causes = [
     [{ command: "no-such-agent" }, /the agent cannot start: .*not found/],
+    [{ command: "sh mine.sh" }, /the agent cannot start: .*Its worktree lacks mine\.sh: commit/],
+    [{ command: `"${Deno.execPath()}" run gone.ts` }, /the agent cannot start: .*Module not found/],
+    [{ command: "git --no-such-flag" }, /the agent cannot start: unknown option/],
     [{ command: "echo 'Not logged in · Please run /login'; exit 1" }, /the agent is not logged in/],
     [{ command: "echo 'Error: 429 Too Many Requests' >&2; exit 1" }, /the agent is rate-limited/],
     [

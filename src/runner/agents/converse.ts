@@ -9,7 +9,7 @@ import { unavailability } from "../clients/unavailable.ts";
 import { budgetText, remainderOf } from "../settings/budget.ts";
 import { NO_USAGE, totalUsage } from "../state/job.ts";
 import { ended, type Outcome } from "../state/machine.ts";
-import type { Run, Task } from "../task/task.ts";
+import { failureOf, type Run, type Task } from "../task/task.ts";
 import { hasEdits } from "../worktree/keep_work.ts";
 
 /** Each is a multiple of the setting `backoff`. */
@@ -26,6 +26,8 @@ export interface Conversation {
 export interface Answer {
   said: string;
   stopped?: ProcessResult["stopped"];
+  /** How its process failed, if it did. */
+  failure?: string;
 }
 
 /** Gives an outcome instead of an answer if the agent is not to be had. */
@@ -41,7 +43,7 @@ export async function converse(task: Task, talk: Conversation): Promise<Answer |
     const { error, tail, said } = transcript;
     const problem = unavailability(result, { error, tail, isClient: "agent" in talk.who });
     if (!problem || (problem.isGuess && talk.role === "agent" && await hasEdits(task))) {
-      return { said, stopped: result.stopped };
+      return { said, stopped: result.stopped, failure: failureOf({ ...result, log: tail }) };
     }
 
     // The conversation may be the trouble: gone, or too long.
@@ -51,7 +53,7 @@ export async function converse(task: Task, talk: Conversation): Promise<Answer |
     }
     const cause = `the ${talk.role} ${problem.cause}`;
     const factor = problem.isPassing || pauses === 0 ? PAUSES[pauses++] : undefined;
-    if (!factor) run.halt(cause, "fault");
+    if (!factor) run.halt(cause + uncommittedRemark(task, talk), "fault");
     else if (!run.haltedBy) {
       const seconds = factor * run.settings.backoff;
       task.update({}, `${cause}; trying again in ${seconds} s`);
@@ -112,6 +114,16 @@ async function converseOnce(
   }, preset?.env);
   record(transcript.end());
   return { result, transcript };
+}
+
+/** A command may name a script that only the main folder has. */
+function uncommittedRemark({ root, run }: Task, { who }: Conversation): string {
+  const words = "command" in who ? who.command.match(/[^\s"';&|<>]+/g) ?? [] : [];
+  const missing = words.find((word) =>
+    /^[\w.][\w./-]{0,200}$/.test(word) && host.stat(join(run.caller.codeRoot, word)) &&
+    !host.stat(join(root, word))
+  );
+  return missing ? `. Its worktree lacks ${missing}: commit that, or give its full path` : "";
 }
 
 function writeSettings(task: Task, files: Record<string, string>): void {

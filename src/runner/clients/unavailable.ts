@@ -13,6 +13,11 @@ export interface Unavailability {
 /** `EX_TEMPFAIL`, by which a command says "try again later". */
 const TRY_LATER = 75;
 const NOT_RUNNABLE = [126, 127];
+/** In characters. A command that has printed more than this did start. */
+const BRIEF_OUTPUT = 1500;
+/** What an interpreter says of a missing script, or a program of its command line. */
+const MISCALLED =
+  /can't open (?:file|perl script)|^\S*sh: \d+: cannot open |No module named|Cannot find module|Module not found|\(LoadError\)|Missing script|could not determine executable|(?:unknown|unrecognized|unexpected|invalid) (?:option|argument|flag|command)|^usage: [a-z./]+ [[<-]/i;
 const LIMITED =
   /rate.?limit|usage limit|hit your .*limit|too many requests|quota|overloaded|credit balance|(?:status|error|http)\W{0,3}(?:429|529)\b/i;
 const LOGGED_OUT =
@@ -40,8 +45,11 @@ export function unavailability(
     return { cause: `is not logged in: ${loggedOut}`, isPassing: false, isGuess: !error };
   }
   if (!isClient) {
-    if (!NOT_RUNNABLE.includes(exitCode ?? 0)) return undefined;
-    return { cause: `cannot start: ${last}`, isPassing: false, isGuess: true };
+    // Node prints a stack below the cause, and others their usage.
+    const miscalled = lines.length > 0 && tail.length <= BRIEF_OUTPUT &&
+      tail.split("\n").find((line) => MISCALLED.test(line))?.trim().slice(0, 300);
+    if (!miscalled && !NOT_RUNNABLE.includes(exitCode ?? 0)) return undefined;
+    return { cause: `cannot start: ${miscalled || last}`, isPassing: false, isGuess: true };
   }
   // A client that fails by itself, as without a network, would fail on every item.
   const hasFailed = stopped ? error !== undefined : exitCode !== 0;

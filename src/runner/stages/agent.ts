@@ -33,7 +33,11 @@ export async function agentStage(task: Task): Promise<Outcome> {
     commands: checks.map(({ run }) => commandLine(run)).filter((line) => !/[\n(),*]/.test(line)),
   });
   if ("type" in answer) return answer;
-  if (!answer.stopped) return DONE;
+  if (!answer.stopped) {
+    // It decides nothing, but it may explain an attempt that changed nothing.
+    if (answer.failure) task.update({}, `the agent's process ${answer.failure}`);
+    return DONE;
+  }
   await keepWork(task);
   return answer.stopped === "silence"
     ? failed("timeout", `the agent printed nothing for ${settings.idleTimeout} s, and was stopped`)
