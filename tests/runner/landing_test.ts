@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { closedIds } from "../../src/plan/item/closing_words.ts";
 import { Project } from "../support/project.ts";
 import { CLI, GOOD, PIPELINE, Shop, stages, test, until } from "./support.ts";
 
@@ -45,6 +46,20 @@ else ${CLI} done H1 --tick all --note "Holds come first" --apply; fi`,
   });
   assert.deepEqual(await shop.branches(), []);
   await shop.assertTidy();
+});
+
+test("a landed item cites a run that can still be read, and closes no other item", async () => {
+  const shop = await Shop.with({ H1: { title: "Undo what fixes H2" }, H2: GOOD }, {
+    "check.sh": "echo all is well",
+  });
+  const { project } = shop;
+  await shop.work({ ids: ["H1"] });
+  assert.deepEqual(closedIds(await project.git("log", "-1", "--format=%B")), ["H1"]);
+  const [, run] = /tests in run (\w+)$/m.exec(project.read("docs/archive/BACKLOG_ARCHIVE.md"));
+  await project.apply("pipeline prune", { keep: 0 });
+  const { output } = await project.call("pipeline show", { unit: "tests", run });
+  assert.deepEqual(output, { stdout: "all is well\n" });
+  await assert.rejects(project.call("pipeline show", { unit: "tests" }), /no run so far/);
 });
 
 test("the user's edits to the plan stay theirs, staged or not", async () => {

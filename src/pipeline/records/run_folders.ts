@@ -3,7 +3,8 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { host } from "../../host/mod.ts";
 import { storePath } from "../layout.ts";
 
-export type ShelfName = "runs" | "variance";
+/** `adopted` has runs from worktrees that are gone. They prove nothing here, and are never `latest`. */
+export type ShelfName = "runs" | "adopted" | "variance";
 
 export interface RunFolder {
   id: string;
@@ -44,10 +45,11 @@ export function findOnShelf<T>(
   root: string,
   { shelf, name, read }: { shelf: ShelfName; name: string; read(entry: RunFolder): T | undefined },
 ): T {
-  const { noun, code, list, make } = WORDS[shelf];
+  const { noun, code, list, make } = WORDS[shelf === "variance" ? shelf : "runs"];
   const age = ["latest", "previous"].indexOf(name);
   const found: T[] = [];
-  for (const entry of runFolders(root, shelf)) {
+  const adopted = shelf === "runs" && age < 0 ? runFolders(root, "adopted") : [];
+  for (const entry of [...runFolders(root, shelf), ...adopted]) {
     if (age < 0 && !entry.id.startsWith(name.toLowerCase() || "-")) continue;
     const record = read(entry);
     if (record !== undefined && found.push(record) === age + 1) return record;

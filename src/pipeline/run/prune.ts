@@ -46,8 +46,11 @@ function sweep(root: string, { keep, olderThanDays, now, apply }: PruneOptions):
   const active = leases.filter((id) => isLeased(root, id));
   const cited = new Set(planTexts(root).flatMap((text) => text.match(ID_PATTERN) ?? []));
 
-  const entries = runFolders(root, "runs");
-  const old = entries.filter(isOld).filter(({ id }) => !active.includes(id));
+  const shelves = [runFolders(root, "runs"), runFolders(root, "adopted")];
+  const entries = shelves.flat();
+  const old = shelves.flatMap((shelf) => shelf.filter(isOld)).filter(({ id }) =>
+    !active.includes(id)
+  );
   const doomed = new Set(old.filter(({ id }) => !cited.has(id)));
   const reports = runFolders(root, "variance").filter(isOld);
   // Once this file is gone, readers pass over the folder.

@@ -10,3 +10,8 @@ export function closedIds(message: string): string[] {
   const lists = Array.from(message.matchAll(CLOSING), ([, list]) => list!.toUpperCase());
   return [...new Set(lists.flatMap((list) => list.match(/\b[A-Z]\d+/g)!))];
 }
+
+/** The text, worded so that it closes nothing in a commit message: `fixes item H2`. */
+export function closingNothing(text: string): string {
+  return text.replace(CLOSING, (words, list) => `${words.slice(0, -list.length)}item ${list}`);
+}

@@ -1,6 +1,7 @@
 import { StepwellError } from "../../base/error.ts";
 import { commitTree, treeOf, treeWith } from "../../git/commits.ts";
 import { join } from "../../host/path.ts";
+import { closingNothing } from "../../plan/item/closing_words.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { archivedIn, archiveInWorkingPlan, awaitMerge, requireFinishable } from "../plan/finish.ts";
@@ -159,5 +160,5 @@ async function propose(task: Task): Promise<Outcome> {
 
 function messageOf({ id, title, proof, actor }: Job): string {
   const checks = proof!.steps.length > 0 ? `Checks: ${proof!.steps.join(", ")}\n` : "";
-  return `${id}: ${title}\n\nCloses ${id}\n\n${checks}Agent: ${actor}`;
+  return `${id}: ${closingNothing(title)}\n\nCloses ${id}\n\n${checks}Agent: ${actor}`;
 }

@@ -4,6 +4,7 @@ import { parsePipeline, type Pipeline } from "../../pipeline/definition/definiti
 import { PIPELINE_FILE } from "../../pipeline/layout.ts";
 import { checkSteps } from "../../pipeline/proof/check_steps.ts";
 import { citeProofs } from "../../pipeline/proof/proof.ts";
+import { adoptRun } from "../../pipeline/records/adopt_run.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { checksOf } from "../../project/checks.ts";
 import { failed, type Outcome } from "../state/machine.ts";
@@ -35,7 +36,14 @@ export async function prove(task: Task, item: Item): Promise<Outcome> {
   });
   task.update({ checkResults });
   const [first] = failures;
-  if (!first) return { type: "proven", proof: { tree, steps, citation: citeProofs(proofs) } };
+  if (!first) {
+    for (const id of new Set(proofs.map(({ run }) => run!))) {
+      await adoptRun(id, { from: root, to: task.run.caller.codeRoot });
+    }
+    // The commit that they ran on goes with the branch.
+    const citation = citeProofs(proofs.map((proof) => ({ ...proof, commit: undefined })));
+    return { type: "proven", proof: { tree, steps, citation } };
+  }
   const details = failures.flatMap((
     { step, message, details },
   ) => [`${step} ${message}`, ...details]).join("\n");

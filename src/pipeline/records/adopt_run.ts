@@ -1,0 +1,32 @@
+/** Keeps a run of another folder readable here by its id, once that folder is gone. */
+import { host } from "../../host/mod.ts";
+import { basename } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
+import { readStoredText, storePath } from "../layout.ts";
+import { Blobs } from "./blobs.ts";
+import { withLease } from "./leases.ts";
+import { runFolders } from "./run_folders.ts";
+import { readRun, RUN_FILE, UNITS_FILE, withUnits } from "./runs.ts";
+
+export async function adoptRun(
+  id: string,
+  { from, to }: { from: string; to: string },
+): Promise<void> {
+  const entry = runFolders(from, "runs").find((candidate) => candidate.id === id);
+  const run = entry && readRun(from, entry);
+  if (!run) return;
+  const hashes = withUnits(run).units.flatMap(({ output, log }) => [output, log]);
+  const [source, target] = [new Blobs(from), new Blobs(to)];
+  await withLease(to, `adopt-${id}`, () => {
+    for (const hash of new Set([run.record.input, ...hashes])) {
+      if (hash && source.has(hash)) target.putPieces(source.pieces(hash));
+    }
+    const folder = storePath(to, "adopted", basename(run.folder));
+    host.makeFolder(folder);
+    // Readers pass over a folder until it has the last of these.
+    for (const name of [UNITS_FILE, RUN_FILE]) {
+      replaceFile(`${folder}/${name}`, readStoredText(`${run.folder}/${name}`) ?? "");
+    }
+    return Promise.resolve();
+  });
+}
