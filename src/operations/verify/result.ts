@@ -53,10 +53,15 @@ export function verdictOf({ items, findings, base }: VerifyResult): string {
 export function adviceOf({ items, findings }: VerifyResult): string[] {
   const codes = items.flatMap(({ problems }) => problems).filter(({ allowed }) => !allowed)
     .map(({ code }) => code);
+  const failed = items.filter(({ problems }) =>
+    problems.some(({ code }) => code === "CHECK_FAILED")
+  );
   return [
     findings.length > 0 && "Mend the plan; `stepwell repair` does some of that by itself.",
-    codes.includes("CHECK_FAILED") &&
+    failed.some(({ finishedBy }) => finishedBy !== "commit") &&
     "Make the check pass, or take the item back with `stepwell reopen ID`.",
+    failed.some(({ finishedBy }) => finishedBy === "commit") &&
+    "Make the check pass, or reword the commit message that closes the item.",
     codes.some((code) => code !== "CHECK_FAILED" && code !== "STEP_CHANGED") &&
     "Reopen the item and finish it with its whole check, or accept it with --allow-unverified.",
     codes.includes("STEP_CHANGED") &&

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import MarkdownIt from "markdown-it";
+import { adviceOf } from "../../../src/operations/verify/result.ts";
 import { starterFiles } from "../../../src/plan/format/templates.ts";
 import { closedIds } from "../../../src/plan/item/closing_words.ts";
 import { PipelineProject, refusal, shellTest } from "../../pipeline/project.ts";
@@ -336,4 +337,13 @@ shellTest("a project that moved to another folder is compared with its former se
   assert.deepEqual([result.items.map(({ id }) => id), codesOf(result)], [["H1"], [
     "CHECK_WEAKENED",
   ]]);
+});
+
+shellTest("an open item that only a commit closes is not said to need reopening", async () => {
+  const project = await branch();
+  project.write("code", "bad");
+  await project.commit("Closes H2");
+  assert.deepEqual(adviceOf(await verify(project)), [
+    "Make the check pass, or reword the commit message that closes the item.",
+  ]);
 });

@@ -61,6 +61,8 @@ Deno.test("a Check in another shape is warned of, and keeps its item from being 
       "**Check:** tests",
       "- *Check:* lint, tests",
       "- **Check** tests",
+      "- **Check** - tests",
+      "- **Check** — lint, tests",
       "- **Check: tests**",
       "  - **Check:** tests",
       "1. **Check:** tests",
@@ -104,6 +106,7 @@ Deno.test("prose, code and empty fields draw no warning", async () => {
     const body of [
       "- Check: does the export still work?",
       "- **Check** the logs first",
+      "- **Check** - the logs first",
       "Check\nthat it works",
       "- Status: 404 for every request",
       "- **Dependencies:** lodash and react",
