@@ -153,6 +153,18 @@ test("an agent that misuses git cannot make wrong code land", async () => {
   await shop.assertTidy();
 });
 
+test("work that an agent took from the user's stash does not land", async () => {
+  const shop = await Shop.with({ H1: `git stash pop; ${GOOD}`, H2: GOOD });
+  const { project } = shop;
+  project.write("src/shared", "mine\n");
+  await project.git("stash");
+  const run = await shop.work();
+  assert.deepEqual(stages(run), { H1: "parked", H2: "landed" });
+  await project.git(.../`git (stash store \w+)`/.exec(run.jobs[0].reason)[1].split(" "));
+  await project.git("stash", "pop");
+  assert.equal(project.read("src/shared"), "mine\n");
+});
+
 test("an agent that brings in the newer trunk, or only its history, undoes nothing on it", async () => {
   const shop = await Shop.with({});
   const userCommits =

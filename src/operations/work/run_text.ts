@@ -53,6 +53,7 @@ export function runText(run: WorkRun, style: Style): string {
     has("parked") &&
     "`stepwell work diff ID` shows parked work; `work approve` or `work reject` settles it.",
     has("blocked") && "`stepwell work logs ID` shows what a blocked item's agent said.",
+    has("blocked") && "After `stepwell update ID --status todo --apply`, the next run tries again.",
     (has("paused") || has("waiting")) && "The next `stepwell work` carries on.",
   ];
   return (jobs.length > 0 ? "\n" : "") + paragraphs(

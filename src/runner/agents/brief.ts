@@ -30,6 +30,7 @@ export function agentBrief({ job, item, plan, checks, attempts, ownWords }: Brie
       `This is attempt ${job.attempt} of ${attempts}. Nobody can answer questions.`,
       "Work in this folder, which is a git worktree of your own, and stay on its branch. " +
       "You need not commit. Your work is checked and merged when you end.",
+      "Do not use `git stash`, since others share the stash.",
       item.criteria.length > 0 &&
       "Every criterion must be ticked. Tick each that is met with stepwell's tools, or with " +
         `\`stepwell update ${id} --tick NUMBER --apply\`.`,

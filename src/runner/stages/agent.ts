@@ -7,6 +7,7 @@ import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { pipelineAt } from "../worktree/checks.ts";
 import { keepWork } from "../worktree/keep_work.ts";
+import { rememberStash } from "../worktree/stash.ts";
 
 /** Runs the agent once. Neither its word nor its exit code counts for anything. */
 export async function agentStage(task: Task): Promise<Outcome> {
@@ -17,6 +18,7 @@ export async function agentStage(task: Task): Promise<Outcome> {
   const [{ plan, item }, pipeline] = await Promise.all([
     heldItem(task),
     pipelineAt(caller.codeRoot, job.base!),
+    rememberStash(task),
   ]);
   const names = checksWith(item, pipeline?.required ?? []);
   const checks = pipeline?.steps.filter(({ name }) => names.includes(name)) ?? [];

@@ -9,6 +9,7 @@ import type { Task } from "../task/task.ts";
 import { prove } from "../worktree/checks.ts";
 import { conflictIn, restore, tidy } from "../worktree/files.ts";
 import { keepWork } from "../worktree/keep_work.ts";
+import { noteTakenStash } from "../worktree/stash.ts";
 
 /** What decides whether work is sound, and where the plan is. No agent may have the last word on it. */
 const GUARDED = [PIPELINE_FILE, CASES_FOLDER, WORK_FILE, ".stepwell/config.json"];
@@ -36,6 +37,7 @@ export async function checkStage(task: Task): Promise<Outcome> {
   const { item } = await heldItem(task);
   const unsettled = marked.filter((path) => conflicts?.includes(path));
   if (unsettled.length > 0) return conflictIn(unsettled);
+  await noteTakenStash(task, changes);
   const concern = concernAbout(task, { item, changes, marked });
   if (concern && changes.length > 0) return ended("parked", `${concern}; its checks have not run`);
   // Ticking is all that open criteria ask for.

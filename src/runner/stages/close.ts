@@ -34,12 +34,16 @@ export async function closeStage(task: Task): Promise<Outcome> {
   return DONE;
 }
 
-function noteOn({ id, ending, reason, attempt, branch, base, setback }: Job): string | undefined {
+function noteOn(
+  { id, ending, reason, attempt, branch, base, head, setback }: Job,
+): string | undefined {
   const where = `Its work is on the branch \`${branch}\``;
   switch (ending) {
     case "blocked":
-      return `Blocked after ${attempt} attempt${attempt === 1 ? "" : "s"}: ${reason}. ${where}, ` +
-        `and \`stepwell work logs ${id}\` shows the log.`;
+      return `Blocked after ${attempt} attempt${attempt === 1 ? "" : "s"}: ${reason}. ` +
+        `${
+          head === base ? "It left no work" : where
+        }, and \`stepwell work logs ${id}\` shows the log.`;
     case "parked":
       return `Parked for a person: ${reason}. ${where}; \`stepwell work approve ${id}\` lands it.`;
     case "proposed":

@@ -112,6 +112,8 @@ export interface Job {
   furnishings?: string[];
   /** The folders that they made. These stay too, but what an agent adds to one is its work. */
   furnishedFolders?: string[];
+  /** The entries that the stash had when the agent started. */
+  stashes?: string[];
   /** Folders with an agent's files that git could not record. */
   setAside?: string[];
   /** The commit that was left for a pull request. */
