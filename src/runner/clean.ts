@@ -4,7 +4,10 @@ import { branchTip } from "../git/branches.ts";
 import { changesBetween } from "../git/commits.ts";
 import { Worktree } from "../git/worktree.ts";
 import { host } from "../host/mod.ts";
-import { isActive, type Job } from "./state/job.ts";
+import type { Caller } from "../project/caller.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import { handBack } from "./plan/writes.ts";
+import { DECIDABLE, isActive, type Job } from "./state/job.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 
 /** Whether removing the job would lose code that the trunk lacks. */
@@ -20,6 +23,23 @@ export async function hasUnlandedWork(
   // A squash leaves no ancestry, but the same files.
   const differing = new Set((await changesBetween(top, trunk, tip)).map(({ path }) => path));
   return (await changesBetween(top, job.base, tip)).some(({ path }) => differing.has(path));
+}
+
+/** Whether its item is in review, and would have nothing to approve without the job. */
+export async function awaitsDecision({ planRoot }: Caller, { id, stage }: Job): Promise<boolean> {
+  if (!DECIDABLE.includes(stage)) return false;
+  const item = (await loadPlan(planRoot)).items.get(id);
+  return !!item?.open && item.status === "review";
+}
+
+/** Makes the item of a removed job ready again, unless a pull request may still bring its work. */
+export async function releaseItem(caller: Caller, job: Job): Promise<void> {
+  if (job.stage === "proposed") return;
+  await handBack(
+    { run: { caller }, job },
+    "todo",
+    "Its work was removed by `stepwell work clean`.",
+  );
 }
 
 /** Gives false if a runner has taken the job up again, or its branch is checked out. */

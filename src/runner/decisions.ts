@@ -1,14 +1,12 @@
 /** What a person does about parked work. None of it needs a runner. */
 import { StepwellError } from "../base/error.ts";
 import { branchTip } from "../git/branches.ts";
-import { loadPlan } from "../store/plan/load.ts";
 import type { Caller } from "../project/caller.ts";
+import { loadPlan } from "../store/plan/load.ts";
 import { Crew, type CrewOptions } from "./crew.ts";
-import type { Job } from "./state/job.ts";
+import { DECIDABLE, type Job } from "./state/job.ts";
 import { decide, type Decision, reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
-
-const DECIDABLE = ["parked", "proposed", "waiting"];
 
 /** The job, if a person can decide on it. `commit` is the one that they have looked at. */
 export async function parkedJob(

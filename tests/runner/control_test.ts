@@ -51,6 +51,17 @@ test("an approval is no proof, and a caller that may run nothing only records it
   assert.deepEqual(await shop.branches(), []);
 });
 
+test("work clean leaves no item in review with nothing to approve", async () => {
+  const shop = await Shop.with({ H1: GOOD });
+  const { project } = shop;
+  await shop.work({ review: "human" });
+  await project.apply("work clean", { force: true });
+  assert.deepEqual(stages(await shop.work({ land: "branch" })), { H1: "proposed" });
+  await project.git("merge", "--quiet", "stepwell/work/H1");
+  assert.match((await project.apply("work clean")).kept[0].reason, /work approve H1/);
+  assert.equal((await project.apply("work approve", { id: "H1" })).job.stage, "landed");
+});
+
 test("a second agent sends work back or accepts it, and its own edits never land", async () => {
   const shop = await Shop.with({ H1: "echo try $STEPWELL_ATTEMPT > src/H1", H2: GOOD });
   const review =

@@ -1,4 +1,4 @@
-import { hasUnlandedWork, removeJob } from "../../runner/clean.ts";
+import { awaitsDecision, hasUnlandedWork, releaseItem, removeJob } from "../../runner/clean.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
@@ -32,13 +32,17 @@ export const operation = defineOperation({
     for (const job of ids?.length ? ids.map((id) => folder.requireJob(id)) : folder.jobs()) {
       const { id, branch } = job;
       const losesWork = await hasUnlandedWork(folder, job);
+      const isUndecided = await awaitsDecision(context, job);
       const reason = folder.isDriven(job)
         ? "a runner is at work on it"
         : losesWork && !force
         ? `${branch} has work that has not landed; --force removes it`
+        : isUndecided && !force
+        ? `it is in review; \`stepwell work approve ${id}\` archives it`
         : applied && !await removeJob(folder, job) && `${branch} is in use`;
       if (reason) result.kept.push({ id, reason });
       else result.removed.push({ id, losesWork });
+      if (!reason && applied && isUndecided) await releaseItem(context, job);
     }
     return result;
   },

@@ -73,7 +73,7 @@ export async function claim(task: Task): Promise<Item | undefined> {
 
 /** Ends the job's claim, and leaves a note. An item that is now someone else's only gets the note. */
 export async function handBack(
-  task: Task,
+  task: { run: Pick<Run, "caller">; job: Job },
   status: ItemStatus | undefined,
   note?: string,
 ): Promise<void> {

@@ -30,6 +30,9 @@ export type Ending =
   | "paused"
   | "withdrawn";
 
+/** The endings on which a person can decide. */
+export const DECIDABLE: readonly Stage[] = ["parked", "proposed", "waiting"];
+
 export type Stage = ActiveStage | Ending;
 
 /** What agents used, by their own account. `dollars` is absent if they name no cost. */
