@@ -7,6 +7,7 @@ import { remindersIn } from "../plan/format/reminders.ts";
 import type { Item } from "../plan/item/item.ts";
 import {
   changesBetween,
+  hasRepeatedIds,
   mayNeedFinishing,
   type MergeAction,
   MergeFinisher,
@@ -17,6 +18,7 @@ import type { StaleFile } from "../plan/merge/stale_file.ts";
 import type { Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/validate.ts";
 import { readRebase } from "./merge_in_progress.ts";
+import { doubtsAfterPick } from "./merge_picked_ids.ts";
 import { redoneAfterSquash } from "./merge_redone.ts";
 import { recentRebases } from "./rebases.ts";
 import { currentBranch, gitFolder, gitLines, resolveCommit } from "./run.ts";
@@ -60,7 +62,9 @@ export async function finishMerges(root: string, plan: Plan, now: Date): Promise
   const merges = await recentMerges(root);
   const last = merges.at(-1);
   const redone = last && await redoneAfterSquash(root, last, before);
-  if (!redone && !mayNeedFinishing(plan)) return nothing;
+  if (!redone && !mayNeedFinishing(plan)) {
+    return { ...nothing, skipped: await doubtsAfterPick(root, before) };
+  }
   const finisher = new MergeFinisher(before);
   if (redone) finisher.redo(redone);
   // In the middle of a rebase, the versions that reminders name are yet to come.
@@ -85,6 +89,8 @@ export async function finishMerges(root: string, plan: Plan, now: Date): Promise
 
   const { files, actions, skipped } = finisher;
   const changes = changesBetween(before, files);
+  // With two items under one ID, the remedies have yet to say which is which.
+  if (!hasRepeatedIds(finisher.plan)) skipped.push(...await doubtsAfterPick(root, files));
   return {
     plan: plan.with(changes.filter(({ path }) => isPlanFile(path))),
     changes,

@@ -42,10 +42,14 @@ export interface MergeLeftover extends Pick<MergeAction, "code" | "file"> {
 
 /** Whether the plan shows any sign of an unfinished merge. */
 export function mayNeedFinishing(plan: Plan): boolean {
-  const items = allItems(plan);
-  return new Set(items.map(({ id }) => id)).size < items.length ||
-    items.some((item) => item.field("formerly")) || finishedPhases(plan).length > 0 ||
+  return hasRepeatedIds(plan) ||
+    allItems(plan).some((item) => item.field("formerly")) || finishedPhases(plan).length > 0 ||
     [...plan.files.values()].some((file) => remindersIn(file).length > 0);
+}
+
+export function hasRepeatedIds(plan: Plan): boolean {
+  const items = allItems(plan);
+  return new Set(items.map(({ id }) => id)).size < items.length;
 }
 
 /** The project's files, as they are brought up to date with one merge after another. */
