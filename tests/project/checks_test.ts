@@ -95,7 +95,7 @@ Deno.test("a command becomes one step, with a name of its own", async () => {
   for (
     const [check, names] of [
       ["lint,npm test", ["lint", "tests-2"]],
-      [["npm test", "npm run lint:css", "pytest"], ["tests-2", "lint-css", "tests-3"]],
+      [["npm test", "npm run lint:css", "pytest"], ["tests-2", "lint-css", "pytest"]],
       [["./scripts/smoke.sh", "[ -f 'a, b' ]", "later"], ["smoke", "check", "later"]],
     ]
   ) {

@@ -11,7 +11,7 @@ export const WRITES = {
   undo: [undo, { steps: 2 }],
 };
 
-export function write(root, name) {
+export async function write(root, name) {
   const [operation, input] = WRITES[name];
   const context = createContext(operation, {
     surface: "library",
@@ -19,5 +19,5 @@ export function write(root, name) {
     givenRoot: root,
     now: () => new Date(2027, 0, 1),
   });
-  return operation.run(parseInput(operation.params, { ...input, dryRun: false }), context);
+  return await operation.run(parseInput(operation.params, { ...input, dryRun: false }), context);
 }

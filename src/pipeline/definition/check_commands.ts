@@ -35,7 +35,8 @@ export function nameChecks(text: string | undefined, entries: readonly string[])
       unknown.push(entry);
       return entry;
     }
-    const name = freeName(entry, steps);
+    // One word stays as it was typed, since the caller may mean it as a name.
+    const name = NAME_PATTERN.test(entry) ? entry : freeName(entry, steps);
     const strict = wantsStrict(entry, { pipes: true }) || undefined;
     text = withStep(text ?? EMPTY_PIPELINE, {
       name,

@@ -39,7 +39,7 @@ Deno.test("a claim is stale after a day without a note or a commit, and --stale 
   }
   assert.equal(other.read(B), there);
   assert.deepEqual((await project.apply("release", { stale: true })).ids, []);
-  await assert.rejects(project.apply("release"), { code: "USAGE" });
+  await assert.rejects(project.apply("release"), { code: "NOT_CLAIMED" });
 });
 
 Deno.test("status gives a blocked item's latest note, and names what only waits to be finished", async () => {
