@@ -40,6 +40,22 @@ Deno.test("every link in the docs leads to a file", () => {
   assert.deepEqual(broken, []);
 });
 
+Deno.test("every link to a section leads to a heading", () => {
+  const anchors = new Set(
+    pages.flatMap(({ name, text }) =>
+      [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+        `${path.basename(name)}#${title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")}`
+      )
+    ),
+  );
+  const broken = pages.flatMap(({ name, text }) =>
+    [...text.matchAll(/\]\((?!https?:)([^)#]*)(#[^)]+)/g)]
+      .map(([, page, section]) => path.basename(page || name) + section)
+      .filter((target) => !anchors.has(target)).map((target) => `${name}: ${target}`)
+  );
+  assert.deepEqual(broken, []);
+});
+
 Deno.test("every command that the docs show exists", () => {
   const known = new Set(CATALOG.map(({ command }) => command?.split(" ")[0]));
   const unknown = pages.flatMap((

@@ -71,7 +71,7 @@ export interface InitInput {
 
 /** The input of `Project.status`. */
 export interface StatusInput {
-  /** Extras */
+  /** What else to include */
   include?: readonly ("nextStepScope" | "templates")[];
   /** patch: short, no hashes */
   detail?: "summary" | "diff" | "patch";
@@ -81,7 +81,7 @@ export interface StatusInput {
 export interface BacklogInput extends PageInput {
   /** Any of these */
   priority?: readonly (PriorityInput | "unknown")[];
-  /** false: ticked but not archived */
+  /** If false, only ticked items */
   open?: boolean;
   /** Exact section title */
   section?: string;
@@ -101,11 +101,11 @@ export interface BacklogInput extends PageInput {
   dueAfter?: string;
   /** Due before today */
   overdue?: boolean;
-  /** Names this ID as a dependency */
+  /** Items that depend on this ID */
   dependsOn?: string;
   /** Children of this ID */
   parent?: string;
-  /** The archive's items instead */
+  /** List archived items instead */
   archived?: boolean;
   /** Only these fields */
   fields?: readonly ("id" | "title" | "priority" | "section" | "state" | "why" | "worktree" | "open" | "text" | "span" | "location" | "files" | "status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "defer" | "claimed" | "blockedBy" | "ready" | "children" | "ticked" | "criteria" | "notes" | "finished" | "reason")[];
@@ -123,13 +123,13 @@ export interface AddInput extends WriteInput, TrackingInput {
   title: string;
   /** Default: medium */
   priority?: PriorityInput;
-  /** Default: the priority's */
+  /** Default: its priority's section */
   section?: string;
   /** Default: the next free one */
   id?: string;
   /** Markdown body */
   text?: string;
-  /** Always so */
+  /** Ignored: worktrees always count */
   considerWorktrees?: boolean;
 }
 
@@ -141,7 +141,7 @@ export interface UpdateInput extends WriteInput, TrackingInput {
   title?: string;
   /** Also moves it to that section */
   priority?: PriorityInput;
-  /** Move it there */
+  /** Section to move it to */
   section?: string;
   /** top, bottom or a slot from 1 */
   position?: "top" | "bottom" | number;
@@ -219,7 +219,7 @@ export interface DoneInput extends WriteInput {
 export interface RemoveInput extends WriteInput {
   /** Item ID */
   id: string;
-  /** One line: why */
+  /** Why, in one line */
   note?: string;
   /** More IDs */
   ids?: readonly string[];

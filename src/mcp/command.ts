@@ -15,7 +15,10 @@ export const operation = defineOperation({
   sharing: "none",
   params: {
     tools: optional(list(
-      choice("Tool sets; plan by default", { values: TOOL_SETS, placeholder: "SETS" }),
+      choice("The tool sets to offer (plan by default)", {
+        values: TOOL_SETS,
+        placeholder: "SETS",
+      }),
       { commas: true },
     )),
     detail: { ...detail, json: { ...detail.json, description: "Default detail of previews" } },

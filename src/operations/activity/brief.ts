@@ -31,7 +31,9 @@ const brief = defineOperation({
   examples: ["stepwell brief", "stepwell brief --assignee agent-1", "stepwell brief --hook"],
   effect: "read",
   params: {
-    assignee: optional(text("Whose brief it is", { placeholder: "NAME" })),
+    assignee: optional(
+      text("Give the brief for this name instead of yours", { placeholder: "NAME" }),
+    ),
     hook: {
       ...flag("Print it as an agent's start hook must, and nothing without a plan"),
       only: "cli",

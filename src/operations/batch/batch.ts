@@ -35,7 +35,9 @@ export const operation = defineOperation({
   effect: "destroy",
   positionals: ["file"],
   params: {
-    file: optional(text("The operations; - is stdin", { only: "cli", placeholder: "FILE" })),
+    file: optional(
+      text("The file that lists the operations; - is stdin", { only: "cli", placeholder: "FILE" }),
+    ),
     operations: optional(list(anyObject(
       "Each {op, ...that tool's parameters}. op: add, update, note, archive, remove, plan-phase, " +
         'progress-update, claim, release. After an add with ref: "x", "$x" is its ID',

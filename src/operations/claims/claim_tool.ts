@@ -11,7 +11,7 @@ export const operation = defineOperation({
   effect: "write",
   params: {
     ...claimParams,
-    release: flag("Give id back instead"),
+    release: flag("Release this id instead"),
     offline: { ...offline, hidden: true },
     ...writeParams,
   },

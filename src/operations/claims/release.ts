@@ -15,7 +15,7 @@ export type ReleaseResult = WriteResult<{ id?: string; ids?: string[] }>;
 
 export const releaseParams = {
   id: itemId,
-  assignee: optional(text("Refuse if another has it", { placeholder: "NAME" })),
+  assignee: optional(text("Refuse unless this name holds the item", { placeholder: "NAME" })),
 };
 
 export const edit = defineEdit({

@@ -37,7 +37,7 @@ export const operation = defineOperation({
   effect: "write",
   params: {
     agents: optional({
-      ...choice("3 (default) adds an architect", { values: ["2", "3"] }),
+      ...choice("How many agents. 3, the default, adds an architect", { values: ["2", "3"] }),
       coerce: String,
     }),
     phase: optional(text("Take the milestones from this phase", { placeholder: "PHASE" })),

@@ -29,7 +29,9 @@ export const operation = defineOperation({
   examples: ["stepwell flow poll --role pm", "stepwell flow poll --role engineer --timeout 600"],
   effect: "read",
   params: flowParams({
-    role: optional(text("Default: engineer", { placeholder: "ROLE" })),
+    role: optional(
+      text("The role whose turn to wait for. Default: engineer", { placeholder: "ROLE" }),
+    ),
     as: optional(text("The same as --role", { placeholder: "ROLE" })),
     once: flag("Look once, and do not wait"),
     timeout: seconds("Give up after this long. Default: never"),

@@ -8,8 +8,8 @@ import { transition, type TransitionInput, type TransitionResult } from "./trans
 import { fieldLine } from "./view.ts";
 
 export const moveParams = {
-  as: optional(choice("Your role; another's move is refused", { values: ROLES })),
-  expectSeq: optional(integer("Refuse unless seq is still this")),
+  as: optional(choice("Your role; a move of another role is refused", { values: ROLES })),
+  expectSeq: optional(integer("Refuse if the flow has moved since this seq")),
   message: optional(text("The reason", { short: "m" })),
   gate: optional(text("Exit codes, as in lint=0 test=0")),
   check: optional(

@@ -19,7 +19,9 @@ export const operation = defineOperation({
   effect: "run",
   positionals: ["direction"],
   params: {
-    direction: choice("pull: from the trunk; push: to it", { values: ["pull", "push", "status"] }),
+    direction: choice("Pull from the trunk, push to it, or compare with it", {
+      values: ["pull", "push", "status"],
+    }),
     dryRun: writeParams.dryRun,
     structured,
   },

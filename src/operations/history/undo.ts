@@ -38,8 +38,8 @@ export type UndoResult = WriteResult<{
 const FILE_CLOCK_LAG_MS = 20;
 
 const params = {
-  steps: optional(integer("How many", { minimum: 1 })),
-  entry: optional(integer("That write only", { minimum: 1 })),
+  steps: optional(integer("Writes to undo", { minimum: 1 })),
+  entry: optional(integer("Undo only this write", { minimum: 1 })),
   ...leanWriteParams,
 };
 

@@ -13,7 +13,7 @@ export const edit = defineEdit({
   params: {
     title: text("One line"),
     priority: optional(priority("Default: medium")),
-    section: optional(text("Default: the priority's")),
+    section: optional(text("Default: its priority's section")),
     id: optional(text("Default: the next free one", { placeholder: "ID" })),
     text: optional(text("Markdown body", { isLong: true })),
     ...trackingParams,
@@ -38,7 +38,7 @@ export const operation = defineOperation({
   params: {
     ...edit.params,
     check: checkParam,
-    considerWorktrees: flag("Always so", { only: "mcp" }),
+    considerWorktrees: flag("Ignored: worktrees always count", { only: "mcp" }),
     ...writeParams,
     ...commitFlags,
   },

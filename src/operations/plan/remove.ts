@@ -9,7 +9,7 @@ import { runWrite, type WriteResult } from "../writing.ts";
 export const edit = defineEdit({
   params: {
     id: itemId,
-    note: optional(text("One line: why")),
+    note: optional(text("Why, in one line")),
   },
   make: (input, { revision }) => removeItem(revision, input),
   factsOf: ({ id }) => ({ id }),

@@ -43,7 +43,7 @@ export const operation = defineOperation({
   effect: "read",
   params: {
     include: optional(list(
-      choice("Extras", { values: ["nextStepScope", "templates"], only: "mcp" }),
+      choice("What else to include", { values: ["nextStepScope", "templates"], only: "mcp" }),
     )),
     detail: { ...detail, json: { ...detail.json, description: "patch: short, no hashes" } },
   },

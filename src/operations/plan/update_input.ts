@@ -12,7 +12,7 @@ export const updateParams = {
   id: itemId,
   title: optional(text("One line")),
   priority: optional(priority("Also moves it to that section")),
-  section: optional(text("Move it there")),
+  section: optional(text("Section to move it to")),
   position: optional(text("top, bottom or a slot from 1", { placeholder: "SLOT" })),
   text: optional(text("A new description; fields and notes stay", { isLong: true })),
   ...trackingParams,

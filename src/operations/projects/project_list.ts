@@ -26,11 +26,11 @@ export interface Skipped {
 export const projectParam = text("Its name or folder", { placeholder: "PROJECT" });
 
 export const aboutParams = {
-  name: optional(text("A name for it", { placeholder: "NAME" })),
-  description: optional(text("What it is")),
-  status: optional(choice("Where it stands", { values: PROJECT_STATUSES })),
-  startDate: optional(text("YYYY-MM-DD", { placeholder: "DATE" })),
-  targetDate: optional(text("YYYY-MM-DD", { placeholder: "DATE" })),
+  name: optional(text("The project's name", { placeholder: "NAME" })),
+  description: optional(text("What the project is about")),
+  status: optional(choice("The project's status", { values: PROJECT_STATUSES })),
+  startDate: optional(text("When it starts, as YYYY-MM-DD", { placeholder: "DATE" })),
+  targetDate: optional(text("When it should end, as YYYY-MM-DD", { placeholder: "DATE" })),
 };
 
 export function described(

@@ -12,7 +12,7 @@ export const filterParams = {
     priority("Any of these", { also: ["unknown"], lastWins: true }),
     { commas: true },
   )),
-  open: flag("false: ticked but not archived"),
+  open: flag("If false, only ticked items"),
   section: optional(text("Exact section title")),
   ready: flag("Unclaimed and unblocked, the best first"),
   status: optional(list(
@@ -31,9 +31,9 @@ export const filterParams = {
   dueBefore: optional(text("Due on or before", { placeholder: "DATE" })),
   dueAfter: optional(text("Due on or after", { placeholder: "DATE" })),
   overdue: flag("Due before today"),
-  dependsOn: optional(text("Names this ID as a dependency", { placeholder: "ID" })),
+  dependsOn: optional(text("Items that depend on this ID", { placeholder: "ID" })),
   parent: optional(text("Children of this ID", { placeholder: "ID" })),
-  archived: flag("The archive's items instead"),
+  archived: flag("List archived items instead"),
 };
 
 export const readyFilters = {

@@ -23,7 +23,7 @@ export const operation = defineOperation({
   params: {
     id: optional(text("Only what leads to or from this item", { placeholder: "ID" })),
     view: optional(text("Only this view's items", { placeholder: "NAME" })),
-    format: optional(choice("How to give it", { values: ["text", "json", "mermaid", "dot"] })),
+    format: optional(choice("Output format", { values: ["text", "json", "mermaid", "dot"] })),
   },
 
   async run({ id, view: name, format }, context): Promise<GraphResult | DiagramResult> {

@@ -24,7 +24,7 @@ export type SetupResult = WriteResult<
 
 const params = {
   tools: optional(list(
-    choice("The server's tool sets; a new entry gets loop", {
+    choice("The server's tool sets (loop for a new entry)", {
       values: TOOL_SETS,
       placeholder: "SETS",
     }),

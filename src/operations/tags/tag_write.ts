@@ -17,7 +17,7 @@ export const tagName = text("The tag's name", { placeholder: "NAME" });
 
 export const tagParams = {
   name: tagName,
-  color: optional(text("Hex, such as 2563eb", { placeholder: "HEX" })),
+  color: optional(text("The tag's colour in hex, such as 2563eb", { placeholder: "HEX" })),
   description: optional(text("What it is for")),
 };
 

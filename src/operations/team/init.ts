@@ -13,7 +13,9 @@ export const operation = defineOperation({
   effect: "write",
   sharing: "own",
   params: {
-    remote: optional(text("Default: origin", { placeholder: "NAME" })),
+    remote: optional(
+      text("The remote that gets the plan; default: origin", { placeholder: "NAME" }),
+    ),
     branch: optional(text("The plan's branch; default: stepwell/plan", { placeholder: "NAME" })),
     trunk: optional(
       text("Where code lands; default: the remote's default branch", { placeholder: "NAME" }),

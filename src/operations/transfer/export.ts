@@ -43,7 +43,9 @@ export const operation = defineOperation({
   examples: ["stepwell export --output backup.json", "stepwell export --format csv > items.csv"],
   effect: "destroy",
   params: {
-    format: optional(choice("Default: json, or as output ends", { values: ["json", "csv"] })),
+    format: optional(
+      choice("Default: by the output file's ending, or else json", { values: ["json", "csv"] }),
+    ),
     output: optional(text("File to write", { placeholder: "FILE", short: "o" })),
   },
 

@@ -14,7 +14,7 @@ export const viewName = text("The view's name", { placeholder: "NAME" });
 export const viewParams = {
   name: viewName,
   items: optional(list(text("IDs to add", { placeholder: "IDS" }), { commas: true })),
-  description: optional(text("What it shows")),
+  description: optional(text("What the view shows")),
   dimension: optional(text("A label, such as release")),
   nodes: optional(list(record("Items to add or change, with a note or position", {
     flag: "node",

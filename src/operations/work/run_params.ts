@@ -18,16 +18,20 @@ export const settingParams = {
   command: optional(text("Any other agent; it gets the brief on stdin", COMMAND)),
   model: optional(text("The agent's model", { placeholder: "NAME" })),
   bypassPermissions: flag("Let the agent do anything unasked"),
-  jobs: optional(integer("Items at once. Default: 1", { minimum: 1 })),
+  jobs: optional(integer("How many items to work on at once. Default: 1", { minimum: 1 })),
   attempts: optional(integer("Attempts before an item is blocked. Default: 3", { minimum: 1 })),
-  review: optional(text("human, an agent's name, or a command", { placeholder: "WHO" })),
-  land: optional(choice("branch leaves the work for a pull request", { values: LANDINGS })),
+  review: optional(
+    text("Who reviews: human, an agent's name, or a command", { placeholder: "WHO" }),
+  ),
+  land: optional(
+    choice("Where proven work goes; branch is for pull requests", { values: LANDINGS }),
+  ),
   push: flag("With a shared plan: land on the remote's trunk"),
   setup: optional(text("Prepares each worktree, such as npm ci", COMMAND)),
   after: optional(text("With --land branch: runs on each proven branch", COMMAND)),
   maxItems: optional(integer("Take no more items than this", { minimum: 1 })),
-  timeout: optional(text("For one attempt. Default: 1h", TIME)),
-  idleTimeout: optional(text("For an agent that prints nothing. Default: 15m", TIME)),
+  timeout: optional(text("Time limit for one attempt. Default: 1h", TIME)),
+  idleTimeout: optional(text("How long an agent may print nothing. Default: 15m", TIME)),
   budget: optional(text("Dollars, such as 20, or tokens, such as 2M", { placeholder: "AMOUNT" })),
 };
 

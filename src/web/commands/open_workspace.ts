@@ -14,7 +14,7 @@ export interface WebResult {
 }
 
 export const serverParams = {
-  port: optional(integer("Default: 7860 or the next free one")),
+  port: optional(integer("The port. Default: 7860 or the next free one")),
   noOpen: flag("Do not start the browser"),
 };
 
