@@ -194,6 +194,7 @@ test("a run ends at its budget, its number of items, and an attempt at its time"
 
 test("a run that could only fail is refused before it claims anything", async () => {
   const shop = await Shop.with({ H1: GOOD });
+  await assert.rejects(shop.work({ after: "gh pr create" }), /only with --land branch/);
   const { project } = shop;
   const refusals = [
     [{ command: undefined }, /no agent is chosen/],

@@ -1,4 +1,4 @@
-import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import { StepwellError, unknownIdHint, usageError } from "../../base/error.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { requireCommands } from "../../project/caller.ts";
 import { readProject } from "../../project/read.ts";
@@ -46,6 +46,10 @@ export const operation = defineOperation({
     const reading = await readProject(context);
     requireKnown(input.ids ?? [], reading);
     const settings = await loadSettings(context.codeRoot, settingsOf(input));
+    // In the settings file it may be there for other runs.
+    if (input.after && settings.land !== "branch") {
+      throw usageError("--after runs only with --land branch", "Add that, or leave --after out.");
+    }
     const options = { caller: context, settings, folder: WorkFolder.of(context.codeRoot) };
     const { trunk, tip } = await preflight(context, options);
     const orders = {

@@ -122,6 +122,7 @@ async function proveOn(task: Task, onto: string): Promise<Outcome> {
   if (outcome.type !== "failed") return outcome;
   await restore(task);
   task.update({ refusedTree: await treeOf(task.root, task.job.head!) });
+  if (!hasMoved) return outcome;
   const cause = `on top of the newest trunk, ${outcome.setback.cause}`;
   return { ...outcome, setback: { ...outcome.setback, cause } };
 }
