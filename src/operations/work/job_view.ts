@@ -76,8 +76,13 @@ export function jobTable(jobs: readonly JobView[], style: Style): string {
 /** "3 landed, 1 blocked · 1.2M tokens, $4.10" */
 export function tallyText(jobs: readonly JobView[], usage: Usage): string {
   const counts = new Map<string, number>();
-  for (const { stage, worktree } of jobs) {
-    const word = worktree || stage === "claim" || stage === "prepare" ? "under way" : stage;
+  for (const { stage, worktree, isOrphaned } of jobs) {
+    const isUnderWay = worktree || stage === "claim" || stage === "prepare";
+    const word = isOrphaned
+      ? "left for the next `stepwell work`"
+      : isUnderWay
+      ? "under way"
+      : stage;
     counts.set(word, (counts.get(word) ?? 0) + 1);
   }
   const tally = Array.from(counts, ([word, count]) => `${count} ${word}`).join(", ");
