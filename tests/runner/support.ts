@@ -1,10 +1,22 @@
 /** A repository with a plan and a check, and agents that are shell scripts. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import { isWindows, Project, STEPWELL, TEST_ENV } from "../support/project.ts";
 
 for (const [name, value] of Object.entries(TEST_ENV)) Deno.env.set(name, value);
-Deno.env.set("STEPWELL_WORKTREES", new Project().root);
+// Test files that run in parallel share the environment, so this folder must outlast each of them.
+const WORKTREES = path.join(os.tmpdir(), `stepwell-test-worktrees-${Deno.uid()}`);
+Deno.env.set("STEPWELL_WORKTREES", WORKTREES);
+const shops = [];
+addEventListener("unload", () => {
+  const own = shops.flatMap(({ project }) => project ? `${path.basename(project.root)}-` : []);
+  for (const name of fs.existsSync(WORKTREES) ? fs.readdirSync(WORKTREES) : []) {
+    if (!own.some((start) => name.startsWith(start))) continue;
+    fs.rmSync(path.join(WORKTREES, name), { recursive: true, force: true });
+  }
+});
 
 /** Fails on a file that says BAD, and on two files that each pass alone. */
 export const CHECK = `
@@ -25,6 +37,10 @@ export class Shop {
   /** Outside the repository: the agents' scripts, and what they leave for the test. */
   desk = new Project();
   events = [];
+
+  constructor() {
+    shops.push(this);
+  }
 
   /** Each item is its agent's script, or `{ script, ...what add takes }`. */
   static async with(items, files = {}) {
