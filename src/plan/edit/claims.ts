@@ -111,8 +111,13 @@ export function startItem(
   request: ClaimRequest,
   elsewhere: Elsewhere,
 ): Claimed {
+  const before = request.id ? heldBy(request.actor, readinessIn(revision, elsewhere)) : [];
   const claimed = claimItem(revision, { ...request, resumes: true }, elsewhere);
   const { step, state, resumed } = claimed;
+  const other = !resumed && before.find(({ state }) => state === "doing");
+  if (other) {
+    revision.warnings.push(`You also hold ${other.item.id}, so note and done now need an ID.`);
+  }
   if (step?.row.status === "⬜" && state === "doing" && !resumed?.worktree) {
     updateProgress(revision, { phase: step.phase.name, steps: [step.row.step], status: "🔄" });
   }
@@ -132,7 +137,7 @@ function warnOfDelay(revision: Revision, item: Item, today: string): void {
 }
 
 /** What the actor holds, the latest claim first. */
-export function heldBy(actor: Actor, readiness: Readiness): ReturnType<Readiness["held"]> {
+function heldBy(actor: Actor, readiness: Readiness): ReturnType<Readiness["held"]> {
   const time = ({ claimed }: Holder) => Date.parse(claimed ?? "") || 0;
   return readiness.held().filter(({ holder }) => isHeldBy(actor, holder))
     .sort((a, b) => time(b.holder) - time(a.holder));

@@ -1,5 +1,5 @@
 /** Finishes items along with their steps, and says what stands in the way and what comes free. */
-import { StepwellError, usageError } from "../../base/error.ts";
+import { quote, StepwellError, usageError } from "../../base/error.ts";
 import type { Item } from "../item/item.ts";
 import type { Landing } from "../item/landing.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
@@ -43,6 +43,7 @@ export interface Finished {
 /** Stands in the Done field before what was open. */
 export const FORCED = "forced: ";
 const NAMES_SHOWN = 5;
+const quoted = (name: string): string => `\`${name}\``;
 
 export function finishItems(
   revision: Revision,
@@ -59,6 +60,7 @@ export function finishItems(
     if (!there || there.item) continue;
     revision.warnings.push(`${id} is already finished in the worktree ${there.worktree}.`);
   }
+  if (!force) refuseToTakeAlong(revision, ids, request);
   const stillOpen = openWorkOf(revision, ids);
   const notes = ids.map((id) => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
@@ -82,6 +84,26 @@ export function finishItems(
   const readiness = waiting.length > 0 ? readinessIn(revision, elsewhere) : undefined;
   const nowReady = waiting.filter((item) => readiness!.stateOf(item).state === "ready");
   return { items, ...progress, nowReady };
+}
+
+/** An item whose heading is damaged is read as text of the one above, and would go with it. */
+function refuseToTakeAlong(
+  revision: Revision,
+  ids: readonly string[],
+  { spell = quoted }: FinishRequest,
+): void {
+  const { backlog, items } = revision.plan;
+  for (const { id, start, end } of ids.flatMap((id) => items.get(id) ?? [])) {
+    const stray = backlog.strays.find((line) => line.start > start && line.start < end);
+    if (!stray) continue;
+    const found = `it holds ${
+      quote(stray.written)
+    } (line ${stray.line}), which looks like another item`;
+    throw new StepwellError("NOT_FINISHED", `cannot finish ${id}: ${found}`, {
+      hint: "Write that heading as `### [ ] ID — Title — icon`. " +
+        `If the line is part of ${id}, finish it with ${spell("force")}.`,
+    });
+  }
 }
 
 /** Gives what puts an item's open criteria, dependencies and children in words, if it has any. */
@@ -184,7 +206,7 @@ function counted([one, many]: [string, string], names: readonly (string | number
 function notFinished(
   { id, criteria }: Item,
   open: string,
-  { spell = (name) => `\`${name}\`` }: FinishRequest,
+  { spell = quoted }: FinishRequest,
 ): StepwellError {
   const unmet = criteria.find(({ done }) => !done);
   const first = unmet

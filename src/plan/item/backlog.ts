@@ -17,10 +17,15 @@ import { Item, type Section } from "./item.ts";
 export type Stray = Extent & { readonly reason: "heading" | "bullet" | "inIndex" | "swallowed" };
 
 export const INDEX_HEADING = new RegExp(either(WORDS.index).replace(/[ -]/g, "[\\s-]"), "i");
+/** An item's heading that has lost its `###`, and so reads as a line of the item above. */
+const UNMARKED = `(?:[-*+] )?(?:\\[[ x]\\] )?([A-Z]\\d+) — .* — (?:${
+  PRIORITY_ICONS.join("|")
+})(?!.)`;
+const UNMARKED_LINE = new RegExp(`^${UNMARKED}`);
 /** Finds what could be a heading or a checklist bullet with an ID, other than a plain item's. */
 const STRAY_CANDIDATE = new RegExp(
   "(?:^(?!\\uFEFF)|^\\uFEFF|[\\r\\n])" +
-    `(?=(?!### \\[[ x]\\] |##? [^[])${UNSEEN}#|[-*+] \\[.\\] \\**[A-Z]\\d+\\b)`,
+    `(?=(?!### \\[[ x]\\] |##? [^[])${UNSEEN}#|[-*+] \\[.\\] \\**[A-Z]\\d+\\b|${UNMARKED})`,
   "g",
 );
 
@@ -37,6 +42,7 @@ export class Backlog {
   readonly #indexes: Range[] = [];
   #entries: IndexEntry[] | undefined;
   #byId: Map<string, Item> | undefined;
+  #indexedIds: Set<string> | undefined;
   #strays: Stray[] | undefined;
 
   constructor(source: Source) {
@@ -182,10 +188,10 @@ export class Backlog {
       while ((this.items[item]?.end ?? Infinity) < start) item++;
       while ((this.#indexes[index]?.end ?? Infinity) <= start) index++;
       if ((this.#indexes[index]?.start ?? Infinity) < start || readItemHeading(text)) continue;
+      const isInItem = (this.items[item]?.start ?? Infinity) <= start;
       if (resemblesItemHeading(text)) add(start, "heading");
-      else if (/^[-*+]/.test(text) && (this.items[item]?.start ?? Infinity) > start) {
-        add(start, "bullet");
-      }
+      else if (!isInItem && /^[-*+] \[/.test(text)) add(start, "bullet");
+      else if (this.#isUnmarkedHeading(text)) add(start, "heading");
     }
     for (const { start, end } of this.#indexes) {
       for (const found of source.text.slice(start, end).matchAll(/[\r\n](###[^\r\n]*)/g)) {
@@ -194,6 +200,14 @@ export class Backlog {
     }
     for (const start of swallowedHeadings(source)) add(start, "swallowed");
     return strays.sort((a, b) => a.start - b.start);
+  }
+
+  /** A line that names a known item in this form is only a mention of it. */
+  #isUnmarkedHeading(text: string): boolean {
+    const id = UNMARKED_LINE.exec(text)?.[1];
+    if (id === undefined || this.byId.has(id)) return false;
+    this.#indexedIds ??= new Set(this.entries.map((entry) => entry.id));
+    return !this.#indexedIds.has(id);
   }
 }
 

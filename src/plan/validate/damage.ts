@@ -3,13 +3,13 @@ import { conflictMarkers } from "./validate.ts";
 
 /** What a reader adds to its result. */
 export interface Damaged {
-  /** Why the plan has two answers to some questions. Absent if it has not. */
+  /** Why the answer may not be what the files mean. Absent if there is no such doubt. */
   damage?: string[];
 }
 
 const DOUBLED_SHOWN = 5;
 
-/** The faults that would make a reader pass off one of two versions as fact. */
+/** The faults that would make a reader pass off one of two versions, or nothing, as fact. */
 export function damageOf(plan: Plan): string[] | undefined {
   const { backlog: { items: all }, items } = plan;
   const doubled = all.length > items.size ? all.filter((item) => items.get(item.id) !== item) : [];
@@ -20,6 +20,9 @@ export function damageOf(plan: Plan): string[] | undefined {
     ...doubled.slice(0, DOUBLED_SHOWN).map(({ id, line }) =>
       `two items have the ID ${id}, on lines ${items.get(id)!.line} and ${line} of BACKLOG.md`
     ),
+    ...all.length === 0 && plan.backlog.looseTasks.length > 0
+      ? ["BACKLOG.md has open tasks that are not read as items"]
+      : [],
   ];
   return damage.length > 0
     ? [...damage, "`stepwell validate` says how to mend the plan"]

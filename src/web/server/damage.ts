@@ -1,11 +1,9 @@
 /** What is wrong with a plan's files, so that no page shows a part of it as the whole. */
-import { quote } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import type { CatalogEntry } from "../../operations/operation.ts";
 import { operation as validate } from "../../operations/plan/validate.ts";
 import { validateProject } from "../../operations/problems.ts";
 import { BACKLOG, PROGRESS } from "../../plan/format/paths.ts";
-import { PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { type Code, CODES, type Problem } from "../../plan/validate/codes.ts";
 import { loadPlan } from "../../store/plan/load.ts";
@@ -24,10 +22,6 @@ const HARMLESS: readonly Code[] = [
   "STEP_NOT_STRICT",
 ];
 const MOST_LISTED = 200;
-const HEADING_TEXT = new RegExp(
-  `^(?:[-*+] )?(?:\\[[ x]\\] )?([A-Z]\\d+) — .* — (?:${PRIORITY_ICONS.join("|")})$`,
-  "m",
-);
 
 export async function readDamage(
   projects: readonly Project[],
@@ -38,7 +32,7 @@ export async function readDamage(
     try {
       const plan = await loadPlan(context.planRoot);
       const { findings, warnings } = await validateProject(plan, context);
-      const problems = [...findings, ...warnings, ...lostHeadings(plan, warnings)].filter((
+      const problems = [...findings, ...warnings].filter((
         { code },
       ) => !HARMLESS.includes(code))
         .slice(0, MOST_LISTED).map((problem) => {
@@ -70,18 +64,6 @@ function emptyFiles(plan: Plan): Omit<Damage, "project">[] {
     message: "the file is empty",
     hint: "If it had text, restore it from git or from your editor’s history.",
   }));
-}
-
-/** Headings that have lost their `###`, and so read as a line of the item above. */
-function lostHeadings(plan: Plan, known: readonly Problem[]): Problem[] {
-  return plan.backlog.items.filter(({ raw }) => HEADING_TEXT.test(raw)).flatMap((item) =>
-    item.block.flatMap(({ kind, text }, index): Problem[] => {
-      const [line, id] = [item.line + index, kind === "text" && HEADING_TEXT.exec(text)?.[1]];
-      if (!id || plan.knows(id) || known.some((problem) => problem.line === line)) return [];
-      const message = `${quote(text)} is read as a line of ${item.id}`;
-      return [{ code: "ITEM_AMBIGUOUS", file: BACKLOG, line, subject: id, message }];
-    })
-  );
 }
 
 function hostOf({ code, line }: Problem, plan: Plan): string | undefined {

@@ -49,3 +49,28 @@ Deno.test("a script's blank ID does not finish the item that is held", async () 
   await assertRefused(project, "done", { id: "" }, /the ID is blank/);
   assert.equal((await project.apply("done", { id: "" }, { mayFillPlaceholders: true })).id, "H1");
 });
+
+Deno.test("start with an ID says that another item is still held", async () => {
+  const project = await planWith([{}, {}]);
+  assert.deepEqual((await project.apply("start", { id: "H1" })).warnings ?? [], []);
+  assert.match((await project.apply("start", { id: "H2" })).warnings[0], /^You also hold H1/);
+});
+
+Deno.test("done does not take along an item whose heading is damaged", async () => {
+  for (const damaged of ["### H2", "[ ] H2", "- [ ] H2", "H2"]) {
+    const project = await planWith([{}, {}]);
+    project.write("BACKLOG.md", project.read("BACKLOG.md").replace("### [ ] H2", damaged));
+    assert.ok(
+      (await project.call("validate")).warnings.some(({ code }) => code === "ITEM_AMBIGUOUS"),
+    );
+    await assertRefused(project, "done", { id: "H1" }, /H2 — .* looks like another item/);
+  }
+  const project = await planWith([{}, { text: "- H1 — Item 1 — 🟠" }]);
+  assert.equal((await project.apply("done", { id: "H2" })).applied, true);
+});
+
+Deno.test("ready does not pass off a checklist that it cannot read as an empty plan", async () => {
+  const project = await planWith([{}]);
+  project.write("BACKLOG.md", "# Tasks\n\n- [ ] Buy clay\n");
+  assert.match((await project.call("ready")).damage[0], /open tasks that are not read/);
+});
