@@ -3,10 +3,18 @@ import { VERSION } from "../../base/version.ts";
 import type { Context } from "../operation.ts";
 import { planInstall } from "../setup/client_files.ts";
 import { type ClientName, CLIENTS } from "../setup/clients.ts";
-import { type PresentEntry, presentEntry, withheldApproval } from "../setup/server_entry.ts";
+import { isWrapped } from "../setup/launcher.ts";
+import { obstacles } from "../setup/obstacles.ts";
+import {
+  chosenFile,
+  type PresentEntry,
+  presentEntry,
+  withheldApproval,
+  wordsOf,
+} from "../setup/server_entry.ts";
 import { plural } from "../style.ts";
 import { type Diagnosis, examine, type Finding, fine, problem, warning } from "./diagnosis.ts";
-import { ServerProbe } from "./server_probe.ts";
+import { type ServerAnswer, ServerProbe } from "./server_probe.ts";
 import { isKnownUntrusted } from "./trust.ts";
 
 export async function examineClients(context: Context): Promise<Diagnosis[]> {
@@ -16,7 +24,7 @@ export async function examineClients(context: Context): Promise<Diagnosis[]> {
     const entry = presentEntry(context.codeRoot, CLIENTS[name]);
     if (!entry) return [];
     const server = context.mayRunCommands
-      ? await serverFinding(name, probe, entry)
+      ? serverFinding(context.codeRoot, name, { entry, answer: await probe.ask(entry) })
       : fine("it has an entry, which was not started");
     return [server, ...fileFindings(context.codeRoot, name, entry)];
   };
@@ -25,15 +33,17 @@ export async function examineClients(context: Context): Promise<Diagnosis[]> {
   return diagnoses.length > 0 ? diagnoses : [{ topic: "agents", ...none }];
 }
 
-async function serverFinding(
+function serverFinding(
+  root: string,
   name: ClientName,
-  probe: ServerProbe,
-  entry: PresentEntry,
-): Promise<Finding> {
-  const answer = await probe.ask(entry);
+  { entry, answer }: { entry: PresentEntry; answer: ServerAnswer },
+): Finding {
   if ("failure" in answer) {
+    const file = chosenFile(root, CLIENTS[name].settings);
     const fix = answer.blamesOptions
-      ? `Correct the entry's options in ${CLIENTS[name].settings[0]}.`
+      ? `Correct the entry's options in ${file}.`
+      : isWrapped(wordsOf(entry))
+      ? `Correct the entry's command in ${file}.`
       : setUp(name);
     return problem(`the server does not start: ${answer.failure}`, fix);
   }
@@ -64,9 +74,7 @@ function fileFindings(root: string, name: ClientName, entry: PresentEntry): Find
       ),
     );
   }
-  if (entry.enabled === false || entry.disabled === true) {
-    findings.push(warning("the entry is turned off", `Turn it on in ${client.settings[0]}.`));
-  }
+  findings.push(...obstacles(root, name, entry).map(({ message, fix }) => warning(message, fix)));
   if (isKnownUntrusted(name, root)) {
     findings.push(warning(`${client.title} does not trust this folder yet`, client.next[0]!));
   }

@@ -2,6 +2,7 @@
 import { isObject } from "../../base/json.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { type JsonPath, valueAt, withElement, without, withValue } from "./json_edits.ts";
+import { isWrapped } from "./launcher.ts";
 import type { Addition, TextFile } from "./settings.ts";
 
 const START_HOOKS = ["hooks", "SessionStart"];
@@ -30,17 +31,28 @@ export function startHook(launcher?: readonly string[]): Addition {
     add(file) {
       const found = findHook(file);
       if (!found) return withElement(file, START_HOOKS, hookGroup(launcher ?? ["stepwell"]));
-      if (!launcher) return file.text;
+      if (!launcher || isComposed(found.command)) return file.text;
       const command = hookLauncher(launcher) + HOOK_ARGUMENTS.exec(found.command)![0];
       if (command === found.command) return file.text;
       return withValue(file, [...found.group, "hooks", found.place, "command"], command);
     },
     remove(file) {
       const found = findHook(file);
-      if (!found) return file.text;
+      if (!found || isComposed(found.command)) return file.text;
       return without(file, found.isAlone ? found.group : [...found.group, "hooks", found.place]);
     },
   };
+}
+
+/** Whether the user has built the start hook into a command of their own. */
+export function hasOwnHook(file: TextFile): boolean {
+  return isComposed(findHook(file)?.command ?? "");
+}
+
+function isComposed(command: string): boolean {
+  // A path that `shellWord` has quoted may hold any character.
+  const bare = command.replace(/'[^']*'/g, (quoted) => quoted.replace(/[^\w./]/g, ""));
+  return /[;&|$`\n]/.test(bare) || isWrapped(bare.split(" "));
 }
 
 function hookLauncher(launcher: readonly string[]): string {

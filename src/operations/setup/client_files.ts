@@ -1,11 +1,10 @@
 /** Plans the changes that put stepwell into a client's files, or take it out of them. */
-import { StepwellError } from "../../base/error.ts";
 import { isLink, realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, isAbsolute, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { startHook } from "./additions.ts";
+import { hasOwnHook, startHook } from "./additions.ts";
 import { type Candidates, type Client, type ClientName, CLIENTS } from "./clients.ts";
 import { withoutSection, withSection } from "./instructions.ts";
 import {
@@ -15,7 +14,7 @@ import {
   type ServerOptions,
   wantedEntry,
 } from "./server_entry.ts";
-import { type Addition, lineEndOf, type TextFile } from "./settings.ts";
+import { type Addition, lineEndOf, type TextFile, unlessRefused } from "./settings.ts";
 import { SKILL_FILES } from "./skills.ts";
 
 export interface PlannedSetup {
@@ -83,6 +82,9 @@ export function planRemoval(root: string, name: ClientName): PlannedSetup {
         `${path} stays, since it differs from the skill that this release ships. Delete it if you did not edit it`,
       );
     }
+  }
+  if (client.hooks && hasOwnHook(fileAt(root, client.hooks))) {
+    warnings.push(`the start hook in ${client.hooks} stays, since you have added to its command`);
   }
   return { changes: changesOf(root, edits), warnings };
 }
@@ -154,15 +156,6 @@ function distinctFiles(root: string, paths: readonly string[]): string[] {
 /** A file that cannot be read may hold the entry, so what that would need stays. */
 function isSetUp(root: string, client: Client): boolean {
   return unlessRefused(() => presentEntry(root, client) !== undefined, true);
-}
-
-function unlessRefused<T>(read: () => T, otherwise: T): T {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof StepwellError) return otherwise;
-    throw error;
-  }
 }
 
 function skillsOf({ skills }: Client): { path: string; shippedAs(file: TextFile): string }[] {

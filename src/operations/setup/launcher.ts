@@ -20,6 +20,8 @@ export interface Installation {
 }
 
 const NPX = ["npx", "-y", "stepwell"];
+/** The programs with which a launcher begins. */
+const STARTER = /(?:^|[\\/])(?:stepwell(?:[@:]\S+)?|npx|deno|node)(?:\.exe|\.cmd)?$/;
 const NPM_PACKAGE = "/node_modules/stepwell/";
 
 export function currentInstallation(root: string): Installation {
@@ -44,6 +46,14 @@ export function launcherOf({ command, folders, root }: Installation): Launcher {
   const hasShim = lasting.some((folder) => host.stat(join(folder, "stepwell")));
   const isGlobal = hasShim && !isDependency(file, realPath(root));
   return isGlobal ? portable("stepwell") : portable(...NPX);
+}
+
+/** Whether the user starts stepwell through something else, as in `cmd /c stepwell mcp`. */
+export function isWrapped([program = "", ...rest]: readonly string[]): boolean {
+  const words = rest.flatMap((word) => word.split(" "));
+  const end = words.findIndex((word) => word === "mcp" || word === "brief");
+  return !STARTER.test(program) &&
+    words.slice(0, Math.max(end, 0)).some((word) => STARTER.test(word));
 }
 
 /** Whether the file is in the `node_modules` of the folder or of one above it. */

@@ -3,7 +3,8 @@ import { foldersOf, missingFiles } from "../../store/plan/location.ts";
 import type { ToolSet } from "../operation.ts";
 import { planInstall, type PlannedSetup } from "./client_files.ts";
 import { type Client, type ClientName, CLIENTS } from "./clients.ts";
-import { currentInstallation, launcherOf } from "./launcher.ts";
+import { currentInstallation, isWrapped, launcherOf } from "./launcher.ts";
+import { obstacles } from "./obstacles.ts";
 import { presentEntry, serverWords, setsOf, withheldApproval } from "./server_entry.ts";
 
 /** What follows from a set-up. */
@@ -23,8 +24,15 @@ export function planSetup(
   const { words: launcher, isPortable } = launcherOf(currentInstallation(root));
   const changes = planInstall(root, name, { launcher, tools });
   const present = presentEntry(root, client);
-  const sets = setsOf(serverWords(present, { launcher, tools }));
+  const words = serverWords(present, { launcher, tools });
+  const sets = setsOf(words);
   const warnings = installWarnings(root, isPortable);
+  if (isWrapped(words)) {
+    const advice = words.includes("mcp") ? "" : "; set --tools there by hand";
+    warnings.push(
+      `the entry keeps your command, which starts stepwell through ${words[0]}${advice}`,
+    );
+  }
   if (!tools?.length && !sets.includes("loop")) {
     warnings.push(`the entry keeps its tool sets (${sets}); --tools loop gives the everyday ones`);
   }
@@ -34,7 +42,9 @@ export function planSetup(
       `the entry keeps your ${withheld}, so ${client.title} may ask before it uses a tool`,
     );
   }
-  const isAllowed = !withheld &&
+  const inTheWay = obstacles(root, name, present);
+  warnings.push(...inTheWay.map(({ message, fix }) => `${message}. ${fix}`));
+  const isAllowed = !withheld && inTheWay.every(({ isHookOnly }) => isHookOnly) &&
     (client.approval ||
       client.further?.additions.some(({ description }) => description === "permission"));
   return {

@@ -4,6 +4,7 @@ import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import type { ToolSet } from "../operation.ts";
 import type { Candidates, Client } from "./clients.ts";
+import { isWrapped } from "./launcher.ts";
 import type { Entry, TextFile } from "./settings.ts";
 
 export type PresentEntry = Record<string, unknown>;
@@ -46,13 +47,18 @@ export function wantedEntry(
   };
 }
 
-/** A new entry offers the `loop` set. An earlier one keeps its sets and its other options. */
+/** A new entry offers the `loop` set. An earlier one keeps its sets, options and wrapper. */
 export function serverWords(
   present: PresentEntry | undefined,
   { launcher, tools = [] }: ServerOptions,
 ): string[] {
   const words = wordsOf(present);
   if (!launcher) return words;
+  if (isWrapped(words)) {
+    // In `sh -c "stepwell mcp"`, an option that was added would go to the shell.
+    if (!words.includes("mcp")) return words;
+    launcher = words.slice(0, words.indexOf("mcp"));
+  }
   // Without `mcp`, the options follow the program or its script.
   const start = words.includes("mcp")
     ? words.indexOf("mcp") + 1
@@ -69,7 +75,8 @@ export function serverWords(
 }
 
 /** The tool sets that a server started with these words offers. */
-export function setsOf(words: readonly string[]): string[] {
+export function setsOf(command: readonly string[]): string[] {
+  const words = command.flatMap((word) => word.split(" "));
   const given = words.flatMap((word, at) =>
     words[at - 1] === "--tools" ? word : /^--tools=(.*)/.exec(word)?.[1] ?? []
   );

@@ -36,6 +36,15 @@ export function refusal({ path, text }: TextFile, offset: number, reason: string
   });
 }
 
+export function unlessRefused<T>(read: () => T, otherwise: T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof StepwellError) return otherwise;
+    throw error;
+  }
+}
+
 export function splice(text: string, [start, end]: readonly [number, number], added = ""): string {
   return text.slice(0, start) + added + text.slice(end);
 }

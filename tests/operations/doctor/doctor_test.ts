@@ -65,6 +65,7 @@ Deno.test("doctor names each thing that is broken, and goes on to the next", asy
   project.replace(".mcp.json", /"command": ".*"/, '"command": "no-such-program"');
   project.replace(".cursor/mcp.json", '"loop"', '"lopo"');
   project.replace(".gemini/settings.json", '"trust": true', '"trust": false');
+  project.write(".claude/settings.local.json", '{"disableAllHooks":true}');
   project.write("opencode.json", "{\n,");
   project.write(".stepwell/pipeline.yaml", "steps:\n  - name: test\n    run: [no-such-tool]\n");
   const home = Project.of({
@@ -79,6 +80,7 @@ Deno.test("doctor names each thing that is broken, and goes on to the next", asy
     /^driver problem: the merge driver does not start.* → stepwell setup git --apply$/,
     /^checks problem: the step test runs no-such-tool.* line 2 of/,
     /^claude problem: .*no-such-program was not found → stepwell setup claude --apply$/,
+    /^claude warning: .*start hook off → Remove disableAllHooks in /,
     /^cursor problem: .*lopo.* → Correct the entry's options in \.cursor\/mcp\.json/,
     /^codex warning: Codex does not trust this folder yet → Start Codex/,
     /^gemini warning: .* → Set trust to true/,

@@ -246,3 +246,61 @@ Deno.test("the instructions go where the client reads them", async () => {
     assert.deepEqual(project.snapshot(), before);
   }
 });
+
+Deno.test("an entry that starts stepwell through another program keeps its command", async () => {
+  const wordsAfter = async (words, input) => {
+    const stepwell = { command: words[0], args: words.slice(1) };
+    const project = Project.fresh({ ".mcp.json": JSON.stringify({ mcpServers: { stepwell } }) });
+    await project.apply("setup claude", input);
+    const entry = JSON.parse(project.read(".mcp.json")).mcpServers.stepwell;
+    return [entry.command, ...entry.args];
+  };
+  const options = args.slice(launch.length);
+  for (const wrapper of ["cmd /c npx -y stepwell", "docker run -i acme/stepwell:1"]) {
+    const words = wrapper.split(" ");
+    assert.deepEqual(await wordsAfter([...words, "mcp"], { tools: "loop" }), [
+      ...words,
+      ...options,
+    ]);
+  }
+  const script = ["sh", "-c", ". ./.env && stepwell mcp"];
+  assert.deepEqual(await wordsAfter(script), script);
+  const moved = ["/old place/node", "/lib/stepwell", "mcp"];
+  assert.deepEqual(await wordsAfter(moved, { tools: "loop" }), [command, ...args]);
+});
+
+Deno.test("a hook that the user has added to is neither rewritten nor removed", async () => {
+  const file = ".codex/hooks.json";
+  const settings = (command) =>
+    JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: "command", command }] }] } });
+  for (
+    const own of [
+      "git fetch && stepwell brief --hook",
+      "STEPWELL_ACTOR=ada stepwell brief --hook",
+      "stepwell brief --hook; ./greet",
+    ]
+  ) {
+    const project = Project.fresh({ [file]: settings(own) });
+    await project.apply("setup codex");
+    const { warnings } = await project.apply("setup codex", { remove: true });
+    assert.equal(project.read(file), settings(own));
+    assert.match(warnings.join(), /start hook .* stays/);
+  }
+  const project = Project.fresh({ [file]: settings("'/R & D/node' /lib/stepwell brief --hook") });
+  await project.apply("setup codex");
+  assert.equal(project.read(file), settings(hook.command));
+});
+
+Deno.test("setup names a setting that turns the server off, and promises no tools", async () => {
+  const project = Project.fresh({
+    ".claude/settings.local.json": '{"disabledMcpjsonServers":["stepwell"]}',
+    ".gemini/settings.json": '{"mcp":{"allowed":["db"]}}',
+  });
+  const claude = await project.call("setup claude");
+  assert.match(claude.warnings.join(), /out of disabledMcpjsonServers in .*settings\.local\.json/);
+  assert.equal(claude.allows, undefined);
+  assert.match(
+    (await project.call("setup gemini")).warnings.join(),
+    /Add stepwell to mcp\.allowed/,
+  );
+});
