@@ -51,6 +51,17 @@ test("an approval is no proof, and a caller that may run nothing only records it
   assert.deepEqual(await shop.branches(), []);
 });
 
+test("the log credits the runner with blocking and submitting, and calls neither a release", async () => {
+  const shop = await Shop.with({ H1: "true", H2: GOOD });
+  await shop.work({ attempts: 1, review: "human" });
+  const { events } = await shop.project.call("log");
+  assert.deepEqual(
+    events.filter(({ kind }) => ["blocked", "submitted", "released"].includes(kind))
+      .map(({ id, kind, actor }) => `${id} ${kind} ${actor.split("-")[0]}`).sort(),
+    ["H1 blocked agent", "H2 submitted agent"],
+  );
+});
+
 test("work clean leaves no item in review with nothing to approve", async () => {
   const shop = await Shop.with({ H1: GOOD });
   const { project } = shop;

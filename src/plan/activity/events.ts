@@ -119,7 +119,10 @@ function changesOf(was: Placed | undefined, now: Placed): Facts[] {
     );
   }
   if (old && !hasEnded(from) && !hasEnded(to) && isTaken(old) && !isTaken(item)) {
-    if (to === "todo" || !item.assignee && old.assignee) facts.push({ kind: "released" });
+    // Being blocked or submitted says more than that the claim ended with it.
+    if (to === "todo" || to === from && !item.assignee && old.assignee) {
+      facts.push({ kind: "released" });
+    }
   }
   const isEdited = facts.length === 0 && !hasEnded(to) && wordsOf(old!) !== wordsOf(item);
   return isEdited ? [{ kind: "edited" }] : facts;

@@ -37,7 +37,7 @@ export async function edit<Facts>(
   { summary, ...request }: WriteRequest & { summary: string },
   planner: (revision: Revision, siblings: Siblings) => Facts,
 ): Promise<Facts> {
-  const caller = { ...run.caller, signal: undefined, actor: job.actor };
+  const caller = { ...run.caller, signal: undefined, actorName: job.actor };
   const write = await writePlan({ ...request, dryRun: false }, caller, (revision, siblings) => ({
     facts: planner(revision, siblings),
     summary,
