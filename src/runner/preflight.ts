@@ -39,7 +39,7 @@ export async function preflight(
   if (!shared && !await hasPlan(codeRoot, tip)) {
     throw new StepwellError("PLAN_NOT_COMMITTED", `${trunk} has no commit with the plan`, {
       hint:
-        "An item's archiving lands with its code, so commit the plan's files first, and not as links.",
+        "An item's archiving lands with its code, so commit the plan's files first. They may not be symbolic links.",
     });
   }
   return { trunk, tip };

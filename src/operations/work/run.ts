@@ -114,6 +114,8 @@ async function preview(
 ): Promise<WorkPreview> {
   const { forecast, TrunkView } = await import("../../runner/queue.ts");
   const { invocationOf } = await import("../../runner/agents/converse.ts");
+  const { allowedCommands } = await import("../../runner/agents/brief.ts");
+  const { pipelineAt } = await import("../../runner/worktree/checks.ts");
   const { plan } = reading;
   const view = new TrunkView(caller, tip);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
@@ -132,13 +134,19 @@ async function preview(
     else items.push({ id, title, checks: await view.checksOf(item), resumes });
   }
   const { agent, command, maxItems } = settings;
+  // What an agent may run depends on its item, so the preview shows the first item's command.
+  const steps = (await pipelineAt(caller.codeRoot, tip))?.steps ?? [];
+  const commands = allowedCommands(steps.filter(({ name }) => items[0]?.checks.includes(name)));
   const untouched = orders.ids?.filter((id) => !items.some((item) => item.id === id)) ?? [];
   return {
     dryRun: true,
     applied: false,
     trunk: orders.trunk,
     command: agent
-      ? [agent, ...invocationOf(agent, { settings, spent: NO_USAGE }, { role: "agent" }).args]
+      ? [
+        agent,
+        ...invocationOf(agent, { settings, spent: NO_USAGE }, { role: "agent", commands }).args,
+      ]
       : [command!],
     settings,
     items: items.slice(0, maxItems),

@@ -65,7 +65,13 @@ export function readVerdict(said: string): { isAccepted: boolean; reasons: strin
     : undefined;
 }
 
-export function commandLine(run: Step["run"]): string {
+/** The commands of these checks that a client can be told to allow. */
+export function allowedCommands(checks: readonly Step[]): string[] {
+  // A rule for a client's permissions has no way to quote these characters.
+  return checks.map(({ run }) => commandLine(run)).filter((line) => !/[\n(),*]/.test(line));
+}
+
+function commandLine(run: Step["run"]): string {
   return [run].flat().join(" ").trim();
 }
 

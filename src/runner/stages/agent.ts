@@ -1,5 +1,5 @@
 import { checksWith } from "../../project/checks.ts";
-import { agentBrief, commandLine } from "../agents/brief.ts";
+import { agentBrief, allowedCommands } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
 import { lendPlan } from "../plan/agent_copy.ts";
 import { heldItem } from "../plan/held_item.ts";
@@ -31,8 +31,7 @@ export async function agentStage(task: Task): Promise<Outcome> {
     role: "agent",
     who: agent ? { agent } : { command: command! },
     prompt: agentBrief({ job, item, plan, checks, attempts, ownWords }),
-    // A rule for a client's permissions has no way to quote these characters.
-    commands: checks.map(({ run }) => commandLine(run)).filter((line) => !/[\n(),*]/.test(line)),
+    commands: allowedCommands(checks),
   });
   if ("type" in answer) return answer;
   if (!answer.stopped) {
