@@ -64,9 +64,16 @@ export function labelledPositions({ items }: Backlog, { text }: Source): Set<num
 export function looseFields(item: Item): LooseField[] {
   const misshapen = labelledLines(item.source, item, (line) => fieldKeyOf(line) === undefined);
   const { check, dependsOn, tags } = item.work;
-  return (check || dependsOn || tags) && /[:*_][ \t]*[\r\n]|[\r\n][ \t]/.test(item.written)
+  const found = (check || dependsOn || tags) && /[:*_][ \t]*[\r\n]|[\r\n][ \t]/.test(item.written)
     ? [...misshapen, ...unreadEntries(item)]
     : misshapen;
+  return found.filter(({ line }) => !isInSignedNote(item, line - item.line));
+}
+
+/** "Status: blocked" in a note is what somebody said, and was never meant as a field. */
+function isInSignedNote({ block, notes }: Item, row: number): boolean {
+  return isIndented(block[row]) &&
+    notes.some(({ at, index, count }) => at && index < row && row < index + count);
 }
 
 /** Those between the end of the item at this position and the next item. */

@@ -122,3 +122,10 @@ Deno.test("prose, code and empty fields draw no warning", async () => {
     assert.ok((await project.apply("archive", { id: "H1" })).applied);
   }
 });
+
+Deno.test("a line of a note that looks like a field is only what somebody said", async () => {
+  const project = withBody("- **Tags:** ui");
+  await project.apply("note", { id: "H1", text: "So far:\n- **Status:** blocked\nChecks: tests" });
+  assert.deepEqual(await unreadLines(project), []);
+  await project.apply("done", { id: "H1" });
+});
