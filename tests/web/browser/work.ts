@@ -26,6 +26,11 @@ pageTest(
   options({ H1: LOUD, H2: GOOD }, { parks: true }),
   async (t) => {
     const visit = (id) => t.page.getByRole("link", { name: `Item ${id}` }).press("Enter");
+    await t.page.getByRole("link", { name: "Board" }).click();
+    await t.drag(t.card("H1"), t.column("Done"));
+    await t.see("The work on H1 has not landed");
+    await t.page.getByRole("link", { name: "See it on the Work page" }).press("Enter");
+    await t.button("Approve").waitFor();
     await t.page.getByRole("link", { name: "Activity" }).click();
     await t.button("Review H1").press("Enter");
     await t.see("tests passed", t.column("Checks"));

@@ -5,17 +5,20 @@ import { useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { CriterionView, ItemView } from "../../../operations/item_view.ts";
 import type { Damage } from "../../protocol.ts";
-import { hasCode, request } from "../state/api.ts";
+import { call, hasCode, request } from "../state/api.ts";
 import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
 import { notifyOfChange } from "../state/notices.ts";
+import { hrefOf } from "../state/route.ts";
 import { write } from "../state/writes.ts";
-import { Problem, Sentence } from "../ui/controls.tsx";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { Link, Problem, Sentence } from "../ui/controls.tsx";
+import { closeDialog, Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { numberIn } from "./criteria.tsx";
 import { otherItem } from "./drafts.ts";
 
 /** The reason to finish without a passing check. */
 type Waiver = { unverified?: string };
+
+type LastLook = () => Promise<ItemView | undefined>;
 
 /** What a person says of the things that are still open. */
 interface Verdict {
@@ -26,6 +29,31 @@ interface Verdict {
 export async function finishItem(name: ItemName): Promise<void> {
   const { id, project } = name;
   const lastLook = retirementCheck(name);
+  const { jobs } = await call("work status", {}, { project });
+  const job = jobs.find((job) => job.id === id);
+  if (job?.stage !== "parked" && job?.stage !== "waiting") {
+    return await finishByRules(name, lastLook);
+  }
+  showDialog(
+    <FormDialog
+      title={`The work on ${id} has not landed`}
+      action="Finish without it"
+      isDestructive
+      onSubmit={() => finishByRules(name, lastLook)}
+    >
+      <p>
+        An agent’s work waits on the branch <code>{job.branch}</code>. If you finish {id}{" "}
+        here, it is archived and that work stays where it is.
+      </p>
+      <p onClick={closeDialog}>
+        <Link href={hrefOf({ page: "work", project, job: id })}>See it on the Work page</Link>
+      </p>
+    </FormDialog>,
+  );
+}
+
+async function finishByRules(name: ItemName, lastLook: LastLook): Promise<void> {
+  const { id, project } = name;
   const save = ({ met, force }: Verdict) =>
     finish(async (waiver) => {
       const item = await lastLook();
@@ -120,7 +148,7 @@ function Unproven(
 }
 
 /** Gives a last look before an item leaves the board: a dialog may have been open for long. */
-export function retirementCheck(name: ItemName): () => Promise<ItemView | undefined> {
+export function retirementCheck(name: ItemName): LastLook {
   const seen = cardsByKey.peek().get(keyOf(name));
   return async () => {
     const { project, id } = name;
