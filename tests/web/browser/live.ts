@@ -99,3 +99,37 @@ pageTest("a card's badge follows its proof", { prepare: withPipeline }, async (t
   await t.project.call("pipeline run");
   await t.see("Failing", t.card("H3"));
 });
+
+pageTest(
+  "a description outlasts an agent's renaming, and keeps changes to other lines",
+  { path: "/board?item=H5" },
+  async (t) => {
+    await t.button("Edit").click();
+    await t.field("Description").press("ControlOrMeta+Home");
+    await t.page.keyboard.type("Mine\n");
+    await t.project.apply("update", { id: "H5", title: "Queue mail", assignee: "agent-9" });
+    await t.see("Queue mail", t.card("H5"));
+    await eventually(async () => assert.equal(await t.field("Title").inputValue(), "Queue mail"));
+    await t.project.apply("update", { id: "H5", criteria: ["It retries"] });
+    await t.see("saving keeps both changes");
+    await t.button("Save").click();
+    await t.see("Saved the description");
+    const { item } = await t.project.call("show", { id: "H5" });
+    assert.match(item.text, /^Mine\n[^]*- \[ \] It retries/);
+
+    await t.button("Edit").click();
+    await t.field("Description").fill("My ");
+    await t.project.apply("update", { id: "H5", title: "Something else", text: "All new" });
+    await t.page.getByLabel("Unsaved description").and(t.page.locator(":focus")).waitFor();
+    await t.page.keyboard.type("cd");
+    assert.match(await t.field("Unsaved description").inputValue(), /cd/);
+  },
+);
+
+pageTest("entries typed before the reply stay apart", { path: "/board?item=L4" }, async (t) => {
+  const { promise: typed, resolve } = Promise.withResolvers();
+  await t.page.route(/operations\/update/, (route) => typed.then(() => route.continue()));
+  await t.field("Add tag").pressSequentially("one\ntwo\nthree\n");
+  resolve();
+  await t.holds("L4", { tags: ["one", "two", "three"] });
+});

@@ -84,7 +84,7 @@ pageTest("a draft does not pass to another item that gets its ID", {
   await t.see("Something else");
   await t.card("M8").click();
   await t.see(/typed this description for “The first M8”/);
-  await t.see("Words for the first", t.page.getByRole("alert"));
+  assert.equal(await t.field("Unsaved description").inputValue(), "Words for the first");
   assert.equal(await t.field("Description").count(), 0);
   await t.button("Use it here").click();
   await t.button("Save").click();

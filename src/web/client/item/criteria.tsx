@@ -51,6 +51,7 @@ export function Criteria({ name, item, isEditable }: EditorProps) {
         <LineInput
           label="Add a criterion"
           placeholder="Add a criterion…"
+          adds
           value=""
           onSave={(text) => write("update", { id, criteria: [text] }, { project })}
         />

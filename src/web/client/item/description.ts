@@ -1,4 +1,5 @@
 /** An item's body has two parts here: the fields that the panel has controls for, and the rest. */
+import { diff3Merge } from "node-diff3";
 import { scanFragment } from "../../../markdown/lines.ts";
 import { type Place, readCriteria, readNotes } from "../../../plan/item/body_parts.ts";
 import { type FieldKey, fieldRow, TRACKING_KEYS } from "../../../plan/item/field_table.ts";
@@ -49,6 +50,14 @@ export function withDescription(body: string, description: string): string {
     all.filter(({ isControlled }) => isControlled).map(({ text }) => text)
   ) as [string[], string[]];
   return kept.length >= fields.length ? joined : [...fields, "", description].join("\n");
+}
+
+/** The text with the changes of both, or nothing if they changed the same or neighbouring lines. */
+export function mergedText(
+  { base, mine, theirs }: Record<"base" | "mine" | "theirs", string>,
+): string | undefined {
+  const regions = diff3Merge(mine.split("\n"), base.split("\n"), theirs.split("\n"));
+  return regions.every(({ ok }) => ok) ? regions.flatMap(({ ok }) => ok!).join("\n") : undefined;
 }
 
 /** The start of the description, without Markdown's marks. */

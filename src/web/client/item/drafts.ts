@@ -1,5 +1,6 @@
 /** A title, a description or a note that is being typed, beside agents who may edit it too. */
 import { type Signal, signal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../operations/item_view.ts";
 import { hasCode } from "../state/api.ts";
@@ -7,7 +8,7 @@ import { type ItemName, showItem } from "../state/data.ts";
 import { keepText, keptText } from "../state/kept.ts";
 import { showFailure } from "../state/notices.ts";
 import { editItem, write } from "../state/writes.ts";
-import { descriptionOf, withDescription } from "./description.ts";
+import { descriptionOf, mergedText, withDescription } from "./description.ts";
 import { useSuspension } from "./editors.ts";
 
 export interface Draft {
@@ -64,11 +65,12 @@ export function isChanged({ text, base }: Draft): boolean {
 }
 
 export function isAbout({ about }: Draft, item: ItemView): boolean {
-  return about.titles.includes(item.title) || (about.body !== "" && about.body === item.text);
+  return about.titles.includes(item.title) ||
+    (about.body !== "" && about.body === descriptionOf(item.text));
 }
 
 export function aboutOf({ title, text }: ItemView): Draft["about"] {
-  return { titles: [title], body: text };
+  return { titles: [title], body: descriptionOf(text) };
 }
 
 /** From now on, the drafts for the item with the one title are also for that with the other. */
@@ -110,6 +112,13 @@ export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): D
     saving.delete(key);
   };
   const draft = list.value.find(isOwn);
+  // An agent may change first the title and then the text. Seen step by step, it is the same item.
+  useLayoutEffect(() => {
+    const own = latest();
+    if (!own) return;
+    const titles = [...new Set([...own.about.titles, item.title])];
+    set({ ...own, about: { ...aboutOf(item), titles } });
+  }, [item.title, item.text]);
   const isSuspended = useSuspension({
     isDirty: draft !== undefined && isChanged(draft),
     save: saveNow,
@@ -134,15 +143,16 @@ async function store(name: ItemName, draft: Draft): Promise<unknown> {
   return await editItem(name, (now) => {
     const theirs = PARTS[part](now);
     if (part === "description" && !isAbout(draft, now)) throw otherItem(now);
-    if (theirs !== base && theirs !== text) {
+    const merged = mergedText({ base, mine: text, theirs });
+    if (merged === undefined) {
       throw new StepwellError("CONFLICT", "it was changed meanwhile", {
         hint: "",
         data: { theirs },
       });
     }
-    if (part === "description") return { text: withDescription(now.text, text) };
-    followTitle(name, theirs, text.trim());
-    return { title: text };
+    if (part === "description") return { text: withDescription(now.text, merged) };
+    followTitle(name, theirs, merged.trim());
+    return { title: merged };
   }, `Saved the ${part} of ${name.id}`);
 }
 

@@ -33,17 +33,30 @@ interface LineInputProps {
   value: string;
   placeholder?: string;
   isDate?: boolean;
+  /** It adds to a list, and so is empty again at once: the next entry may follow before the reply. */
+  adds?: boolean;
   options?: readonly Option[];
   onSave(value: string): unknown;
 }
 
 /** Saves on Enter, on leaving it, and on picking a suggestion or a day. */
-export function LineInput({ label, value, placeholder, isDate, options, onSave }: LineInputProps) {
+export function LineInput(props: LineInputProps) {
+  const { label, value, placeholder, isDate, adds, options, onSave } = props;
   const [typed, setTyped] = useState<string>();
   const [saving, setSaving] = useState<string>();
   const list = useId();
   const usesKeys = useRef(false);
-  const saveNow = async (text = typed) => {
+  const additions = useRef<Promise<unknown>>(Promise.resolve());
+  const add = async (text = typed) => {
+    setTyped(undefined);
+    if (!text?.trim()) return;
+    additions.current = additions.current.then(() => onSave(text.trim())).catch((error) => {
+      setTyped((next) => next ? `${text}, ${next}` : text);
+      showFailure(error);
+    });
+    await additions.current;
+  };
+  const replace = async (text = typed) => {
     if (text === undefined || text === saving) return;
     setSaving(text);
     try {
@@ -54,6 +67,7 @@ export function LineInput({ label, value, placeholder, isDate, options, onSave }
     }
     setSaving(undefined);
   };
+  const saveNow = adds ? add : replace;
   const isSuspended = useSuspension({ isDirty: typed !== undefined, save: saveNow });
   const save = (text?: string) => isSuspended || saveNow(text);
   const shared = {
@@ -122,6 +136,7 @@ export function ChipList({ noun, values, options = [], chip, onChange }: ChipLis
       <LineInput
         label={`Add ${noun}`}
         placeholder="Add…"
+        adds
         value=""
         options={options.filter(([value]) => !values.includes(value))}
         onSave={(text) => onChange((now) => [...new Set([...now, ...splitList(text)])])}

@@ -97,6 +97,7 @@ export function ItemPanel({ id, project }: ItemName) {
             </div>
           </div>
         )}
+        {(data || error) && <StrayDrafts name={name} item={item} />}
         {editing && (
           <PanelEditors.Provider value={{ isSuspended, editors }}>
             <TitleEditor {...editing} />
@@ -106,7 +107,6 @@ export function ItemPanel({ id, project }: ItemName) {
             <Notes {...editing} />
           </PanelEditors.Provider>
         )}
-        {(data || error) && <StrayDrafts name={name} item={item} />}
         {item && <ItemHistory name={name} version={`${item.state}${item.raw}`} />}
         {!item && data?.done && <p>{data.done.summary}</p>}
       </div>

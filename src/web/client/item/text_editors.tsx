@@ -7,7 +7,7 @@ import type { ItemView } from "../../../operations/item_view.ts";
 import type { ItemName } from "../state/data.ts";
 import { lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
-import { proseOf } from "./description.ts";
+import { mergedText, proseOf } from "./description.ts";
 import {
   aboutOf,
   type Draft,
@@ -100,7 +100,7 @@ export function DescriptionEditor(props: EditorProps) {
       {draft && draft.theirs === undefined && (
         <div class="row">
           <span class="grow muted">
-            {current === draft.base ? "Markdown" : "Changed meanwhile: saving shows both versions"}
+            {outlookOf(draft, current)}
           </span>
           <button type="button" class="button" onClick={discard}>Cancel</button>
           <button type="button" class="button primary" onClick={() => save()}>Save</button>
@@ -109,6 +109,12 @@ export function DescriptionEditor(props: EditorProps) {
       <Conflict {...editor} />
     </section>
   );
+}
+
+function outlookOf({ base, text }: Draft, theirs: string): string {
+  if (theirs === base) return "Markdown";
+  const clashes = mergedText({ base, mine: text, theirs }) === undefined;
+  return `Changed meanwhile: saving ${clashes ? "shows both versions" : "keeps both changes"}`;
 }
 
 function bringIntoSight(element: HTMLElement | null): void {
@@ -164,7 +170,15 @@ export function StrayDrafts({ name, item }: { name: ItemName; item: ItemView | u
             You typed this {draft.part} for “{draft.about.titles[0]}”, and {name.id}{" "}
             {item ? "has another title now" : "is gone"}. It is not saved.
           </p>
-          <pre class="tall" tabIndex={0}>{draft.text}</pre>
+          {/* It takes the focus from the editor that has gone, so that no letter becomes a shortcut. */}
+          <textarea
+            class="source"
+            data-focus={draft.part}
+            aria-label={`Unsaved ${draft.part}`}
+            rows={4}
+            value={draft.text}
+            onInput={({ currentTarget }) => replace(draft, { ...draft, text: currentTarget.value })}
+          />
           <div class="row end">
             <button type="button" class="button" onClick={() => replace(draft)}>Discard</button>
             {canMove(draft) && (
