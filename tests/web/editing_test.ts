@@ -87,3 +87,11 @@ Deno.test("a card's excerpt leaves out criteria, notes and what an import added"
   assert.equal(excerptOf(body), "Slow.");
   assert.equal(excerptOf("- **Created:** 2026-01-01\n- **Imported from:** beads a-1"), "");
 });
+
+Deno.test("a field that is typed into the description replaces its earlier value", () => {
+  const typed = "Slow.\n- **Assignee:** me";
+  assert.equal(withDescription("- **Assignee:** bot\nSlow.", typed), typed);
+  const doubled = `- **Assignee:** bot\n${typed}`;
+  assert.equal(withDescription(doubled, descriptionOf(doubled)), doubled);
+  assert.match(withDescription("- **Tags:** ui", "- **Tags:** mail"), /mail[^]*ui/);
+});

@@ -12,6 +12,14 @@ import {
   workValuesOf,
 } from "../../../plan/item/fields.ts";
 
+interface BodyLine {
+  text: string;
+  isControlled: boolean;
+  isListed: boolean;
+  /** The field whose control shows it. */
+  key?: FieldKey;
+}
+
 const CONTROLLED: readonly string[] = [...TRACKING_KEYS, "claimed", "finished"];
 const EXCERPT_CHARACTERS = 240;
 
@@ -28,7 +36,9 @@ export function proseOf(body: string): string {
 
 /** The body with another description. Its fields stay where they stood, as far as that still exists. */
 export function withDescription(body: string, description: string): string {
-  const old = linesOf(body);
+  // A field that is typed anew takes the place of the one that its control showed.
+  const [typed, earlier] = [description, descriptionOf(body)].map(singleKeysIn);
+  const old = linesOf(body).filter(({ key }) => !key || !typed!.has(key) || earlier!.has(key));
   const lines = description.trimEnd() === "" ? [] : description.trimEnd().split("\n");
   const lastText = old.findLastIndex(({ text, isControlled }) => !isControlled && text.trim());
   const trailing: string[] = [];
@@ -89,10 +99,20 @@ export function typedFields(text: string): Partial<Record<FieldKey, string[]>> {
   return workValuesOf(readFields(scanFragment(["", ...text.split("\n")], "\n")));
 }
 
-function linesOf(body: string): { text: string; isControlled: boolean; isListed: boolean }[] {
+/** The fields of one value that a text sets. */
+function singleKeysIn(text: string): Set<FieldKey> {
+  const keys = linesOf(text).flatMap(({ key }) => key ?? []);
+  return new Set(keys.filter((key) => fieldRow(key).holds === "one"));
+}
+
+function linesOf(body: string): BodyLine[] {
   // Fields are read from a block, whose first line is its heading.
   const block = scanFragment(["", ...body.split("\n")], "\n");
-  const lines = block.map(({ text }) => ({ text, isControlled: false, isListed: false }));
+  const lines: BodyLine[] = block.map(({ text }) => ({
+    text,
+    isControlled: false,
+    isListed: false,
+  }));
   const seen = new Set<FieldKey | undefined>();
   const fields = readFields(block);
   const notes = readNotes(block, fields);
@@ -105,7 +125,7 @@ function linesOf(body: string): { text: string; isControlled: boolean; isListed:
   for (const field of fields) {
     const isFirst = seen.size < seen.add(field.key).size;
     if (!isFirst || !isShownWhole(field)) continue;
-    for (const line of linesAt(field)) line.isControlled = true;
+    for (const line of linesAt(field)) Object.assign(line, { isControlled: true, key: field.key });
   }
   return lines.slice(1);
 }
