@@ -46,7 +46,9 @@ export async function finishItem(name: ItemName): Promise<void> {
         here, it is archived and that work stays where it is.
       </p>
       <p onClick={closeDialog}>
-        <Link href={hrefOf({ page: "work", project, job: id })}>See it on the Work page</Link>
+        <Link class="button" href={hrefOf({ page: "work", project, job: id })}>
+          See it on the Work page
+        </Link>
       </p>
     </FormDialog>,
   );
