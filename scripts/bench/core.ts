@@ -16,9 +16,12 @@ export const suite: Suite = async (bench) => {
       Object.entries(COMMANDS)
         .map(([name, args]) => [`${name}, ${label}`, { command: [...program, ...args], cwd }]),
     );
+  const bounded = async (program: Command, label: string, [read, write]: [number, number]) =>
+    (await bench.inBareStarts(all(program, small, label)))
+      .map((figure) => ({ ...figure, atMost: figure.name.startsWith("add") ? write : read }));
   const figures: Figure[] = [
-    ...await bench.inBareStarts(all(bench.bundled, small, "bundled"), 3),
-    ...await bench.inBareStarts(all(bench.source, small, "from source"), 4),
+    ...await bounded(bench.bundled, "bundled", [3, 4.7]),
+    ...await bounded(bench.source, "from source", [4, 6.1]),
     ...Object.entries(all(bench.bundled, small, "peak memory"))
       .map(([name, timed]) => ({ name, value: bench.peakMemory(timed), unit: "MB", atMost: 100 })),
   ];

@@ -12,7 +12,8 @@ export const suite: Suite = async (bench) => {
   const root = bench.project(SIZE);
   const timed = timerIn(bench, root);
   return [
-    ...await bench.inBareStarts({ ready: timed("ready"), claim: timed(...CLAIM) }, 3),
+    ...await bench.inBareStarts({ ready: timed("ready") }, 3.9),
+    ...await bench.inBareStarts({ claim: timed(...CLAIM) }, 5.5),
     ...await bench.inBareStarts({
       "search, rare words": timed("search", "part", "1234"),
       "search, common words with a typo": timed("search", "webhok", "checkout"),

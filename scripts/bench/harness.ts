@@ -49,8 +49,6 @@ export class Bench {
     const bench = new Bench(runs);
     const main = await bundle(join(bench.scratch, "dist"));
     Deno.writeTextFileSync(join(bench.scratch, "dist/package.json"), '{"type":"module"}');
-    // Node reads the certificates that this names at each start, which few users have it do.
-    Deno.env.delete("NODE_EXTRA_CA_CERTS");
     bench.bundled = bench.#deno(main);
     bench.onNode = ["node", main];
     return bench;

@@ -78,6 +78,8 @@ const JOBS: Record<string, Job> = {
 
 export const suite: Suite = async (bench) => {
   const peer = installPeer(bench);
+  // Node reads the certificates that this names at each start, which few users have it do.
+  Deno.env.delete("NODE_EXTRA_CA_CERTS");
   const figures: Figure[] = [];
   for (const [items, mostRuns] of MOST_RUNS) {
     const ours = bench.project({ open: items, archived: items });
