@@ -1,7 +1,7 @@
 /** Reads commits: those that change the plan's items, and those that speak of them. */
 import type { Hunk } from "../markdown/hunks.ts";
 import { ARCHIVE_FOLDER, BACKLOG } from "../plan/format/paths.ts";
-import { gitAnswer, type GitPlace, gitQuery, succeeded } from "./run.ts";
+import { type GitPlace, gitQuery, succeeded } from "./run.ts";
 
 export interface LogRange {
   /** As `git log` takes them, such as `HEAD` and `^main`. */
@@ -71,11 +71,6 @@ export async function itemPatches(place: GitPlace, range: LogRange): Promise<Pat
     }
   }
   return commits.reverse();
-}
-
-/** The commit that is checked out, if there is a repository and it has one. */
-export async function headCommit(root: string): Promise<string | undefined> {
-  return (await gitAnswer(root, "rev-parse", "--verify", "--quiet", "HEAD"))?.trim();
 }
 
 /** When the items were last committed before this time. */

@@ -73,6 +73,11 @@ export async function resolveCommit(root: string, name: string): Promise<string 
   return (await gitLines(root, "rev-parse", "--quiet", "--verify", `${name}^{commit}`))[0];
 }
 
+/** The commit that is checked out, if there is a repository and it has one. */
+export async function headCommit(root: string): Promise<string | undefined> {
+  return (await gitAnswer(root, "rev-parse", "--verify", "--quiet", "HEAD"))?.trim();
+}
+
 /** Where git keeps this worktree's state. */
 export function gitFolder(root: string): Promise<string> {
   return gitOutput(root, "rev-parse", "--absolute-git-dir");

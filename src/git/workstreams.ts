@@ -2,7 +2,16 @@
 import { absolutePath, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
-import { complaintOf, git, gitAnswer, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
+import {
+  complaintOf,
+  git,
+  gitAnswer,
+  gitLines,
+  gitOutput,
+  headCommit,
+  listedPaths,
+  succeeded,
+} from "./run.ts";
 import { PLAN_PLACES } from "./snapshots.ts";
 
 /** Folders that exist to hold worktrees, below the main one. */
@@ -144,7 +153,7 @@ export async function sharedText(
   path: string,
   { root, other }: { root: string; other: string },
 ): Promise<string | undefined> {
-  const head = (await gitAnswer(root, "rev-parse", "--verify", "HEAD"))?.trim();
+  const head = await headCommit(root);
   const commit = head && (await gitAnswer(other, "merge-base", "HEAD", head))?.trim();
   return commit && await gitAnswer(root, "cat-file", "blob", `${commit}:./${path}`);
 }

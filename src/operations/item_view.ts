@@ -189,6 +189,8 @@ function spanOf({ line, block }: Unit): Span {
   return { start: line, end: line + block.length - 1 };
 }
 
-function unlessEmpty<T extends string | readonly string[]>(value: T | undefined): T | undefined {
+export function unlessEmpty<T extends string | readonly unknown[]>(
+  value: T | undefined,
+): T | undefined {
   return value?.length ? value : undefined;
 }

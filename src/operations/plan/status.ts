@@ -14,7 +14,7 @@ import { readingOf } from "../../project/read.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { cut } from "../cut.ts";
 import type { FlowSummary } from "../flow/summary.ts";
-import { archiveItemView, itemView, rowView } from "../item_view.ts";
+import { archiveItemView, itemView, rowView, unlessEmpty } from "../item_view.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, list, optional } from "../params.ts";
 import { detail } from "../plan_params.ts";
@@ -127,10 +127,6 @@ function scopeOf({ plan, readiness }: Reading, { next }: Overview): NextStepScop
     scope: coveringEntry(phase, row.step)?.text,
     item: open ? itemView(open, readiness) : archived && archiveItemView(archived.value, readiness),
   };
-}
-
-function unlessEmpty<T>(list: T[]): T[] | undefined {
-  return list.length > 0 ? list : undefined;
 }
 
 async function flowOf({ codeRoot }: Context): Promise<FlowSummary | undefined> {

@@ -1,5 +1,6 @@
 /** Takes an item for one worker, and gives it back. */
 import { StepwellError } from "../../base/error.ts";
+import { localDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
@@ -121,12 +122,13 @@ export function startItem(
   if (step?.row.status === "⬜" && state === "doing" && !resumed?.worktree) {
     updateProgress(revision, { phase: step.phase.name, steps: [step.row.step], status: "🔄" });
   }
-  if (resumed) warnOfDelay(revision, claimed.item, readinessIn(revision, elsewhere).today);
+  if (resumed) warnOfDelay(revision, claimed.item);
   return claimed;
 }
 
 /** A held item comes back on every call, even one that has since been put off. */
-function warnOfDelay(revision: Revision, item: Item, today: string): void {
+function warnOfDelay(revision: Revision, item: Item): void {
+  const today = localDate(revision.now);
   const awaited = item.dependsOn.filter((id) => revision.items.all(id)[0]?.open);
   const until = item.get("defer") ?? today;
   const delay = awaited.length > 0

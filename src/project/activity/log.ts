@@ -1,6 +1,7 @@
 /** What has happened to a project's items, in all its worktrees. */
-import { commitsMatching, headCommit, lastItemCommit, type LogRange } from "../../git/log.ts";
+import { commitsMatching, lastItemCommit, type LogRange } from "../../git/log.ts";
 import { findRepository, siblingRoots } from "../../git/repository.ts";
+import { headCommit } from "../../git/run.ts";
 import { gitUserName } from "../../git/user.ts";
 import { nativePath } from "../../host/mod.ts";
 import { byTime, type Change, type ItemEvent, timelineOf } from "../../plan/activity/timeline.ts";
