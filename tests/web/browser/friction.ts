@@ -26,6 +26,40 @@ pageTest("the focus survives a search, a save, a removal and an undo", async (t)
   await hasFocus(t, t.card("M3"));
 });
 
+/** Holds back the answers to the board's next requests. Each can be let through by itself. */
+async function holdBoard({ page }) {
+  const held = [];
+  await page.route(/\/api\/board/, async (route) => {
+    const response = await route.fetch();
+    held.push(() => route.fulfill({ response }));
+  });
+  return async () => {
+    await eventually(() => assert.ok(held.length > 0));
+    return held.shift();
+  };
+}
+
+pageTest("a search that is left before the board has come still leads to its card", async (t) => {
+  const nextAnswer = await holdBoard(t);
+  await t.page.reload();
+  await t.field("Search the board").fill("mail");
+  await t.page.keyboard.press("ArrowDown");
+  await (await nextAnswer())();
+  await hasFocus(t, t.card("H5"));
+});
+
+pageTest("a moved card does not jump back when an older answer comes late", async (t) => {
+  await t.card("H5").focus();
+  const nextAnswer = await holdBoard(t);
+  await t.project.call("update", { id: "M3", title: "Renamed meanwhile", dryRun: false });
+  const giveOlder = await nextAnswer();
+  for (const key of ["Space", "ArrowRight", "Space"]) await t.page.keyboard.press(key);
+  await t.see("Moved H5 to Doing");
+  await giveOlder();
+  await t.see("Renamed meanwhile");
+  assert.ok((await t.idsIn("Doing")).includes("H5"));
+});
+
 function withManyItems() {
   const project = Project.copy();
   const items = Array.from(

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Card, Column } from "../../protocol.ts";
 import { confirmRemoval, moveItem } from "../item/actions.tsx";
-import { board, cards, cardsByKey, isAllProjects, keyOf, openItem } from "../state/data.ts";
+import { cards, cardsByKey, isAllProjects, keyOf, openItem, showAhead } from "../state/data.ts";
 import { showFailure } from "../state/notices.ts";
 import { focusItem } from "../state/spotlight.ts";
 import { capitalized } from "../ui/format.ts";
@@ -43,15 +43,10 @@ export function drop(): void {
   const placement = target.value && placementFor(target.value.column, target.value.index);
   letGo();
   if (!card || !placement || (placement.column === card.column && !placement.beside)) return;
-  const before = board.value;
   const position = positionOf(card, placement, cards.value);
-  const hoped = { data: { ...before.data!, cards: withMove(cards.value, card, placement) } };
-  board.value = hoped;
+  const moving = moveItem(card, placement.column, position);
+  showAhead((all) => withMove(all, card, placement), moving).catch(showFailure);
   focusItem(keyOf(card));
-  moveItem(card, placement.column, position).catch((error) => {
-    if (board.value === hoped) board.value = before;
-    showFailure(error);
-  });
 }
 
 /** Gives whether the key meant something. */

@@ -41,7 +41,11 @@ export function BoardPage() {
   return (
     <>
       <PageBar note={data && counted(total, "item")}>
-        <SearchBox label="Search the board" onLeave={focusFirstCard} />
+        <SearchBox
+          label="Search the board"
+          isLoaded={data !== undefined}
+          onLeave={focusFirstCard}
+        />
         <CardControls addLabel="New item" onAdd={() => createItem()} />
       </PageBar>
       {cards.value.length > 0 && <FilterBar />}

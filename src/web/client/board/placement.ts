@@ -65,7 +65,7 @@ export function positionOf(card: Card, { beside }: Placement, all: readonly Card
 export function withMove(all: readonly Card[], card: Card, { column, beside }: Placement): Card[] {
   const rest = all.filter((other) => !isSame(other, card));
   const at = beside
-    ? rest.indexOf(beside.card) + Number(beside.isAfter)
+    ? rest.findIndex((other) => isSame(other, beside.card)) + Number(beside.isAfter)
     : column === "done"
     ? 0
     : all.findIndex((other) => isSame(other, card));

@@ -76,7 +76,7 @@ function GraphOf({ view }: { view: string | undefined }) {
           (graph.view?.description ||
             `${counted(nodes.length, "item")}, ${counted(graph.edges.length, "link")}`)}
       >
-        <SearchBox label="Search the graph" onLeave={visitNext} />
+        <SearchBox label="Search the graph" isLoaded={scene !== undefined} onLeave={visitNext} />
         {scene && nodes.length > 0 && (
           <IconButton
             icon={ImageDown}

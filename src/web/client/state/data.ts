@@ -10,9 +10,15 @@ import {
   type Workspace,
 } from "../../protocol.ts";
 import { call, request, type Result } from "./api.ts";
-import { revisions } from "./live.ts";
+import { refresh, revisions } from "./live.ts";
 import { keepLoaded, type Loaded } from "./query.ts";
 import { go, projectId, route } from "./route.ts";
+
+/** A change that the board shows ahead of the files, until it is read at this revision. */
+interface Expectation {
+  change(cards: Card[]): Card[];
+  until: number;
+}
 
 type Proof = Result<"pipeline proofs">["items"][number];
 
@@ -20,8 +26,9 @@ type Proof = Result<"pipeline proofs">["items"][number];
 const PROOF_POLL_MS = 5000;
 
 export const workspace = signal<Loaded<Workspace>>({});
-export const board = signal<Loaded<Board>>({});
+export const board = signal<Loaded<Board & { revision: number }>>({});
 export const damage = signal<Loaded<Damage[]>>({});
+const expectations = signal<Expectation[]>([]);
 const proofList = signal<Loaded<[string, Proof][]>>({});
 
 export const projects = computed(() => workspace.value.data?.projects ?? []);
@@ -30,7 +37,12 @@ export const project = computed(() => projects.value.find(({ id }) => id === pro
 export const projectName = computed(() =>
   isAllProjects.value ? "All Projects" : project.value?.name ?? ""
 );
-export const cards = computed(() => board.value.data?.cards ?? []);
+const unconfirmed = computed(() =>
+  expectations.value.filter(({ until }) => (board.value.data?.revision ?? until) < until)
+);
+export const cards = computed(() =>
+  unconfirmed.value.reduce((all, { change }) => change(all), board.value.data?.cards ?? [])
+);
 export const tags = computed(() => board.value.data?.tags ?? []);
 export const assignees = computed(() =>
   [...new Set(cards.value.flatMap(({ assignee }) => assignee ?? []))].sort()
@@ -64,12 +76,12 @@ effect(() => {
 effect(() => {
   const id = projectId.value;
   board.value = {};
+  expectations.value = [];
   if (!id) return undefined;
-  return keepLoaded(
-    board,
-    [revisions.plan, revisions.projects],
-    () => request("board", { project: id }),
-  );
+  return keepLoaded(board, [revisions.plan, revisions.projects], async () => ({
+    revision: revisions.plan.peek(),
+    ...await request<Board>("board", { project: id }),
+  }));
 });
 effect(() => {
   proofList.value = {};
@@ -92,6 +104,26 @@ export type ItemName = Pick<Card, "project" | "id">;
 
 export function keyOf({ id, project }: ItemName): string {
   return `${id}@${project}`;
+}
+
+/** Shows a change at once, and keeps it over every answer that was asked for before it was written. */
+export async function showAhead(
+  change: Expectation["change"],
+  writing: Promise<unknown>,
+): Promise<void> {
+  const expireAt = (until: number) =>
+    expectations.value = expectations.peek().map((other) =>
+      other.change === change ? { change, until } : other
+    );
+  expectations.value = [...unconfirmed.peek(), { change, until: Infinity }];
+  try {
+    await writing;
+  } catch (error) {
+    expireAt(0);
+    throw error;
+  }
+  refresh(["plan"]);
+  expireAt(revisions.plan.peek());
 }
 
 export async function showItem({ id, project }: ItemName): Promise<ShownItem> {

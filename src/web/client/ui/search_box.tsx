@@ -1,10 +1,24 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { Search } from "lucide-preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { go, route } from "../state/route.ts";
 
+interface SearchBoxProps {
+  label: string;
+  /** Until there is something to search, a key that leaves the box is kept waiting. */
+  isLoaded: boolean;
+  onLeave(): void;
+}
+
 /** Its words go into the address. Enter and ↓ lead to what they find. */
-export function SearchBox({ label, onLeave }: { label: string; onLeave(): void }) {
+export function SearchBox({ label, isLoaded, onLeave }: SearchBoxProps) {
+  const [isLeaving, setLeaving] = useState(false);
+  useLayoutEffect(() => {
+    if (!isLeaving || !isLoaded) return;
+    setLeaving(false);
+    onLeave();
+  }, [isLeaving, isLoaded]);
   return (
     <label class="search">
       <Search />
@@ -14,10 +28,11 @@ export function SearchBox({ label, onLeave }: { label: string; onLeave(): void }
         placeholder="Search"
         value={route.value.q ?? ""}
         onInput={(event) => go({ q: event.currentTarget.value }, { replace: true })}
+        onBlur={() => setLeaving(false)}
         onKeyDown={(event) => {
-          if (event.key !== "Enter" && event.key !== "ArrowDown") return;
-          event.preventDefault();
-          onLeave();
+          const leaves = event.key === "Enter" || event.key === "ArrowDown";
+          if (leaves) event.preventDefault();
+          setLeaving(leaves);
         }}
       />
       <kbd>/</kbd>
