@@ -36,7 +36,7 @@ export class Terminal {
     this.clearTransient();
     const safe = text.replaceAll("\r\n", "\n")
       .replace(CONTROL, (match, colour) => colour && this.#hasColour ? match : "\uFFFD");
-    this.#stream.write(safe + end);
+    this.#write(safe + end);
   }
 
   /** Shows a passing state, until the next output replaces it. Only a terminal gets it. */
@@ -57,7 +57,7 @@ export class Terminal {
     if (this.isInteractive) {
       // The first view scrolls what was there out of sight, rather than erase it.
       const room = this.#screen === undefined ? "\n".repeat(host.rows()) : "";
-      this.#stream.write(`${room}${ESCAPE}[H${ESCAPE}[J`);
+      this.#write(`${room}${ESCAPE}[H${ESCAPE}[J`);
     }
     this.print(shown);
     this.#screen = shown;
@@ -65,8 +65,17 @@ export class Terminal {
 
   clearTransient(): void {
     if (this.#transientLines === 0) return;
-    this.#stream.write(`\r${ESCAPE}[K${`${ESCAPE}[A${ESCAPE}[K`.repeat(this.#transientLines - 1)}`);
+    this.#write(`\r${ESCAPE}[K${`${ESCAPE}[A${ESCAPE}[K`.repeat(this.#transientLines - 1)}`);
     this.#transientLines = 0;
+  }
+
+  #write(text: string): void {
+    try {
+      this.#stream.write(text);
+    } catch (error) {
+      // A command whose terminal has been closed must still be able to wind up.
+      if (!this.isInteractive) throw error;
+    }
   }
 
   #columns(): number {

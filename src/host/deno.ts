@@ -3,6 +3,7 @@ import {
   type Host,
   type OutputStream,
   patient,
+  stopSignals,
   unlessMissing,
   whereSupported,
   withinTime,
@@ -63,15 +64,15 @@ export function createDenoHost(): Host {
     },
 
     onInterrupt(listener) {
-      const signals: Deno.Signal[] = ["SIGINT", isWindows ? "SIGBREAK" : "SIGTERM"];
+      const signals = stopSignals(isWindows);
       for (const signal of signals) Deno.addSignalListener(signal, listener);
       return () => signals.forEach((signal) => Deno.removeSignalListener(signal, listener));
     },
 
     stdinIsTerminal: () => Deno.stdin.isTerminal(),
     stdin: () => Deno.stdin.readable,
-    columns: () => Deno.consoleSize().columns,
-    rows: () => Deno.consoleSize().rows,
+    columns: () => consoleSize().columns,
+    rows: () => consoleSize().rows,
 
     readFile: (path) => Deno.readFileSync(path),
 
@@ -142,6 +143,15 @@ function spawn(program: string, options: Deno.CommandOptions): Deno.ChildProcess
   } catch (error) {
     // Unlike file errors, this one comes without its POSIX name.
     throw error instanceof Deno.errors.NotFound ? Object.assign(error, { code: "ENOENT" }) : error;
+  }
+}
+
+function consoleSize(): { columns: number; rows: number } {
+  try {
+    return Deno.consoleSize();
+  } catch {
+    // The terminal has been closed.
+    return { columns: 0, rows: 0 };
   }
 }
 

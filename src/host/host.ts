@@ -68,12 +68,12 @@ export interface Host {
   isProcessAlive(pid: number): boolean;
   /** Runs a program without a shell and collects its output. */
   run(program: string, args: readonly string[], options?: RunOptions): Promise<RunResult>;
-  /** Calls `listener` on Ctrl-C or a request to terminate, until the returned function is called. */
+  /** Calls `listener` on each of the `stopSignals`, until the returned function is called. */
   onInterrupt(listener: () => void): () => void;
 
   stdinIsTerminal(): boolean;
   stdin(): AsyncIterable<Uint8Array>;
-  /** The terminal's width; call it only when stdout is one. */
+  /** The terminal's width, or 0 if it has none. Call it only when stdout is a terminal. */
   columns(): number;
   /** Its height. */
   rows(): number;
@@ -94,6 +94,11 @@ export interface Host {
   remove(path: string): void;
   /** Calls `listener` when an entry of the folder changes, until the returned function is called. */
   watch(folder: string, listener: () => void): () => void;
+}
+
+/** Ctrl-C, a request to terminate, and the closing of the terminal. */
+export function stopSignals(isWindows: boolean): ("SIGINT" | "SIGBREAK" | "SIGTERM" | "SIGHUP")[] {
+  return isWindows ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
 }
 
 /** The POSIX name of a failed host call, if that is what `error` is. */

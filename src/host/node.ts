@@ -8,6 +8,7 @@ import {
   patient,
   type RunResult,
   sleep,
+  stopSignals,
   unlessMissing,
   whereSupported,
   withinTime,
@@ -67,7 +68,7 @@ export function createNodeHost(): Host {
     },
 
     onInterrupt(listener) {
-      const signals = ["SIGINT", isWindows ? "SIGBREAK" : "SIGTERM"] as const;
+      const signals = stopSignals(isWindows);
       for (const signal of signals) process.on(signal, listener);
       return () => signals.forEach((signal) => process.off(signal, listener));
     },
@@ -131,12 +132,13 @@ export function createNodeHost(): Host {
 
 /** Writes to the descriptor itself: Node's streams are slow to load and lose output on exit. */
 function outputStream(descriptor: number, stream: () => NodeJS.WriteStream): OutputStream {
+  const isWindows = process.platform === "win32";
   const isTerminal = () => fs.fstatSync(descriptor).isCharacterDevice() && stream().isTTY === true;
   return {
     isTerminal,
     write(text) {
       // Only the stream speaks Unicode to a Windows console.
-      if (isTerminal()) return void stream().write(text);
+      if (isWindows && isTerminal()) return void stream().write(text);
       const bytes = new TextEncoder().encode(text);
       for (let done = 0; done < bytes.length;) {
         try {

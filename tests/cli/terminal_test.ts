@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createStyle, firstLines } from "../../src/cli/terminal.ts";
+import { createStyle, firstLines, Terminal } from "../../src/cli/terminal.ts";
 
 const plain = (columns = Infinity) => createStyle(false, () => columns);
 
@@ -31,4 +31,13 @@ Deno.test("fit: pads or cuts to the width, counting wide characters twice", () =
 Deno.test("firstLines: a view that is too high says how much is out of sight", () => {
   assert.equal(firstLines("a\nb\nc", 3), "a\nb\nc");
   assert.equal(firstLines("a\nb\nc\nd\ne", 3), "a\nb\n… 3 more lines");
+});
+
+Deno.test("print: a closed terminal is no error, but a file that cannot be written is", () => {
+  const write = () => {
+    throw new Error("EIO");
+  };
+  const print = (isTerminal) => new Terminal({ write, isTerminal: () => isTerminal }).print("x");
+  assert.doesNotThrow(() => print(true));
+  assert.throws(() => print(false), /EIO/);
 });

@@ -120,7 +120,7 @@ test("work stop takes back a landing that was cut off", async () => {
   assert.deepEqual(shop.lines("runs"), ["H1", "H2"]);
 });
 
-for (const signal of ["SIGKILL", "SIGINT"]) {
+for (const signal of ["SIGKILL", "SIGINT", "SIGHUP"]) {
   test(`after ${signal} no agent runs, and the next run has its work`, async () => {
     const escaped = Deno.build.os === "linux" ? "setsid" : "";
     const shop = await Shop.with({
@@ -132,7 +132,7 @@ for (const signal of ["SIGKILL", "SIGINT"]) {
     runner.kill(signal);
     const { code } = await runner.output();
     await until(() => !shop.lines("pids").some(isAlive));
-    if (signal === "SIGINT") {
+    if (signal !== "SIGKILL") {
       assert.equal(code, 130);
       await shop.assertTidy();
     }
