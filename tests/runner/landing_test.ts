@@ -305,6 +305,31 @@ if [ $STEPWELL_ATTEMPT = 2 ]; then touch src/new/empty/.keep; fi`,
   );
 });
 
+test("no change to a copied file, or to what setup made, can make a check pass", async () => {
+  const shop = await Shop.with({
+    H1: `${GOOD}; echo yes > .env`,
+    H2: `${GOOD}; rm .env`,
+    H3: `${GOOD}; echo yes > local/added`,
+    H4: `${GOOD}; echo yes > node_modules/lib/index`,
+    H5: `${GOOD}; echo yes > src/wanted; echo yes > node_modules/lib/index`,
+    H6: `${GOOD}; echo yes > src/shared; mkdir node_modules/.cache; touch node_modules/.cache/a`,
+  }, {
+    ".gitignore": ".env\nlocal\nnode_modules\n",
+    "check.sh": "[ ! -e .env ] || grep -r yes .env local node_modules src/shared",
+    "setup.sh": "mkdir node_modules node_modules/lib && cat src/w* > node_modules/lib/index",
+    "src/wanted": "no\n",
+    ".stepwell/work.yaml": "copy: [.env, local]\nsetup: sh setup.sh\n",
+  });
+  for (const name of [".env", "local/first"]) shop.project.write(name, "no\n");
+  assert.deepEqual(stages(await shop.work({ attempts: 1, jobs: 2, review: "human" })), {
+    ...{ H1: "blocked", H2: "blocked", H3: "blocked", H4: "blocked" },
+    ...{ H5: "parked", H6: "parked" },
+  });
+  const logOf = async (id) => (await shop.project.call("work logs", { id })).text;
+  assert.match(await logOf("H1"), /changes to these were undone first: \.env$/m);
+  assert.doesNotMatch(await logOf("H6"), /setup again/);
+});
+
 test("an item whose check or dependency is not committed is passed over", async () => {
   const shop = await Shop.with({ H1: { check: [] }, H2: { dependsOn: ["H1"] } });
   await shop.project.apply("archive", { id: "H1" });

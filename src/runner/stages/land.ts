@@ -12,7 +12,8 @@ import { ended, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { type Trunk, trunkOf } from "../task/trunk.ts";
 import { prove } from "../worktree/checks.ts";
-import { catchUp, furnish, restore, tidy } from "../worktree/files.ts";
+import { catchUp, restore, tidy } from "../worktree/files.ts";
+import { furnish } from "../worktree/furnish.ts";
 
 const MAX_PAUSE_MS = 60_000;
 

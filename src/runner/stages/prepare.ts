@@ -3,7 +3,8 @@ import { branchTip } from "../../git/branches.ts";
 import { DONE, ended, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { trunkOf } from "../task/trunk.ts";
-import { catchUp, furnish } from "../worktree/files.ts";
+import { catchUp } from "../worktree/files.ts";
+import { furnish } from "../worktree/furnish.ts";
 import { newerBase } from "../worktree/keep_work.ts";
 
 /** Makes a worktree on the present trunk, with the work that earlier runs have kept. */
@@ -13,7 +14,12 @@ export async function prepareStage(task: Task): Promise<Outcome> {
   worktree.clearLocks();
   if (task.job.base) await followBranch(task);
   else task.update({ base: tip, head: tip });
-  task.update({ isDirty: false, furnishings: undefined, furnishedFolders: undefined });
+  task.update({
+    isDirty: false,
+    furnishings: undefined,
+    furnishedFolders: undefined,
+    furnishedAs: undefined,
+  });
   await worktree.create(task.job.head!);
 
   // A conflict is news for the brief, and costs no attempt.

@@ -1,7 +1,7 @@
 /** What is stored of the work on one item. */
 
 /** The stages in which a runner has something to do, in their usual order. */
-export const ACTIVE_STAGES = [
+const ACTIVE_STAGES = [
   "claim",
   "prepare",
   "agent",
@@ -115,6 +115,8 @@ export interface Job {
   furnishings?: string[];
   /** The folders that they made. These stay too, but what an agent adds to one is its work. */
   furnishedFolders?: string[];
+  /** A fingerprint of each of those paths, by which a later change to it shows. */
+  furnishedAs?: Record<string, string>;
   /** The entries that the stash had when the agent started. */
   stashes?: string[];
   /** Folders with an agent's files that git could not record. */

@@ -9,6 +9,7 @@ import type { Item } from "../../plan/item/item.ts";
 import { checksOf } from "../../project/checks.ts";
 import { failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
+import { refurnish } from "./furnish.ts";
 
 const DETAIL_CHARACTERS = 8000;
 
@@ -28,6 +29,7 @@ export async function prove(task: Task, item: Item): Promise<Outcome> {
   }
   if (steps.length === 0) return { type: "proven", proof: { tree, steps } };
 
+  const undone = await refurnish(task);
   const { proofs, failures } = await checkSteps(root, steps, { signal });
   signal.throwIfAborted();
   const checkResults = steps.map((step) => {
@@ -46,11 +48,19 @@ export async function prove(task: Task, item: Item): Promise<Outcome> {
   }
   const details = failures.flatMap((
     { step, message, details },
-  ) => [`${step} ${message}`, ...details]).join("\n");
+  ) => [`${step} ${message}`, ...details]).concat(remarkOn(undone)).join("\n");
   task.log(`${details}\n`);
   return failed(
     "check",
     `the check "${first.step}" ${first.message}`,
     details.slice(-DETAIL_CHARACTERS),
   );
+}
+
+function remarkOn(undone: readonly string[]): string[] {
+  if (undone.length === 0) return [];
+  const paths = undone.slice(0, 10).join(", ");
+  return [
+    `\nWhat was copied or set up never lands, so changes to these were undone first: ${paths}`,
+  ];
 }

@@ -1,29 +1,11 @@
 /** Keeps a task's worktree and its branch in step with what the job says of them. */
-import { cpSync } from "node:fs";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { failed, type Outcome } from "../state/machine.ts";
-import { failureOf, type Task } from "../task/task.ts";
+import type { Task } from "../task/task.ts";
 
 /** Installed packages, which any checkout of the work would have to install too. */
 const PACKAGES = /(?:^|\/)(?:node_modules|\.?venv|vendor|target)$/;
-
-/** Copies the project's local files in, and runs `setup`. Gives why that failed, if it did. */
-export async function furnish(task: Task): Promise<string | undefined> {
-  const { worktree, run: { settings: { copy, setup }, caller } } = task;
-  if (copy.length === 0 && !setup) return undefined;
-  for (const path of copy) {
-    const [from, to] = [join(caller.codeRoot, path), join(task.root, path)];
-    if (host.stat(from)) cpSync(from, to, { recursive: true, force: false, dereference: true });
-  }
-  const failure = setup && failureOf(await task.execute({ command: setup }));
-  task.signal.throwIfAborted();
-  // What it did to tracked files, such as a lock file, is not the agent's work.
-  await worktree.resetTo(task.job.head!);
-  const { paths, folders } = await worktree.untracked();
-  task.update({ furnishings: paths, furnishedFolders: folders });
-  return failure && `the setup command ${failure}`;
-}
 
 /** Makes the worktree what a checkout of the job's commit would be, and gives whether it could. */
 export async function restore(task: Task): Promise<boolean> {
@@ -52,7 +34,7 @@ export async function tidy(
 }
 
 /** The paths that are none of `kept`, and lie neither in one nor above one. */
-function apartFrom(kept: readonly string[], paths: readonly string[]): string[] {
+export function apartFrom(kept: readonly string[], paths: readonly string[]): string[] {
   const exact = new Set(kept);
   return paths.filter((path) =>
     !exact.has(path) &&
