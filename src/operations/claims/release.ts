@@ -13,13 +13,11 @@ import { runWrite, type WriteResult } from "../writing.ts";
 /** The item that was given back; with `stale`, all of them. */
 export type ReleaseResult = WriteResult<{ id?: string; ids?: string[] }>;
 
-export const releaseParams = {
-  id: itemId,
-  assignee: optional(text("Refuse unless this name holds the item", { placeholder: "NAME" })),
-};
-
 export const edit = defineEdit({
-  params: releaseParams,
+  params: {
+    id: itemId,
+    assignee: optional(text("Refuse unless this name holds the item", { placeholder: "NAME" })),
+  },
   make: (input, { revision, elsewhere, released }: Omit<Workspace, "actor">) => {
     const item = releaseItem(revision, input, elsewhere());
     released.push(item);
@@ -30,8 +28,9 @@ export const edit = defineEdit({
 
 export const operation = defineOperation({
   summary: "Give a claimed item back.",
-  details: "It clears Status, Assignee and Claimed; a blocked item stays blocked. `--stale` " +
-    "gives back every claim that `status` marks as stale, in any worktree.",
+  details: "It clears Status, Assignee and Claimed; a blocked item stays blocked. A step " +
+    "that `start` set running is to do again. `--stale` gives back every claim that `status` " +
+    "marks as stale, in any worktree.",
   examples: ["stepwell release H5 --apply", "stepwell release --stale --apply"],
   effect: "write",
   positionals: ["id"],

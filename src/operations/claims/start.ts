@@ -1,5 +1,6 @@
 import { startItem } from "../../plan/edit/claims.ts";
 import { descriptionOf } from "../../plan/item/description.ts";
+import { CLAIM_KEYS } from "../../plan/item/field_table.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { actorOf } from "../../project/actor.ts";
 import { checksWith, requiredChecks } from "../../project/checks.ts";
@@ -85,7 +86,7 @@ function partsOf(
 ): Pick<Started["item"], "text" | "criteria" | "notes"> {
   const [criteria, notes] = [criteriaOf(item), notesOf(item)];
   return {
-    text: descriptionOf(item, ["status", "assignee", "claimed", "check"]),
+    text: descriptionOf(item, ["status", "assignee", ...CLAIM_KEYS, "check"]),
     criteria: isLean ? criteria.map(criterionLine) : criteria,
     notes: isLean ? notes.map(noteLine) : notes,
   };

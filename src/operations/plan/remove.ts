@@ -1,3 +1,4 @@
+import { stopStep } from "../../plan/edit/claims.ts";
 import { removeItem } from "../../plan/edit/retire_item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
@@ -11,7 +12,10 @@ export const edit = defineEdit({
     id: itemId,
     note: optional(text("Why, in one line")),
   },
-  make: (input, { revision }) => removeItem(revision, input),
+  make: (input, { revision }) => {
+    stopStep(revision, revision.items.get(input.id));
+    return removeItem(revision, input);
+  },
   factsOf: ({ id }) => ({ id }),
 });
 

@@ -3,7 +3,7 @@ import { quote, StepwellError, usageError } from "../../base/error.ts";
 import type { ItemUpdate, Position } from "../../plan/edit/update_item.ts";
 import { fold } from "../../plan/format/vocabulary.ts";
 import { descriptionOf } from "../../plan/item/description.ts";
-import { ITEM_FIELDS, TRACKING_KEYS } from "../../plan/item/field_table.ts";
+import { CLAIM_KEYS, ITEM_FIELDS, TRACKING_KEYS } from "../../plan/item/field_table.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { choice, type InputOf, list, optional, type Param, text } from "../params.ts";
 import { criterionNumbers, itemId, priority, tick, trackingParams } from "../plan_params.ts";
@@ -62,7 +62,7 @@ export function itemUpdate({ clear = [], ...input }: Input, item: Item): ItemUpd
 /** A model that fills the parameters it has no use for with "" and [] must not erase the item. */
 export function refusePlaceholders(input: Input, item: Item): void {
   const emptied = [
-    ...input.text?.trim() === "" && descriptionOf(item, [...TRACKING_KEYS, "claimed"])
+    ...input.text?.trim() === "" && descriptionOf(item, [...TRACKING_KEYS, ...CLAIM_KEYS])
       ? ["text"]
       : [],
     ...TRACKING_KEYS.filter((key) =>

@@ -2,12 +2,12 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
+import { checkedDate } from "../../plan/format/dates.ts";
 import { findNamed, requireNamed, withValues } from "../../plan/lists/names.ts";
 import { type ListedProject, PROJECT_STATUSES, readProjects } from "../../store/lists/projects.ts";
 import { givenPath } from "../given_path.ts";
 import type { Context } from "../operation.ts";
 import { choice, type InputOf, optional, text } from "../params.ts";
-import { checkedDate } from "../query/filter_params.ts";
 import type { Style } from "../style.ts";
 
 /** The project that was added, changed or taken off the list. */
@@ -39,7 +39,7 @@ export function described(
   now: Date,
 ): ListedProject {
   const [startDate, targetDate] = [input.startDate, input.targetDate].map((date) =>
-    checkedDate(date, now)
+    date && checkedDate(date, now)
   );
   const { description, status } = input;
   const changed = withValues(project, { description, status, startDate, targetDate });

@@ -1,6 +1,5 @@
 /** The filters of `backlog`, and those of them that `ready`, `claim` and `start` take. */
-import { quote, usageError } from "../../base/error.ts";
-import { DATE_FORMS, readGivenDate } from "../../plan/format/dates.ts";
+import { checkedDate } from "../../plan/format/dates.ts";
 import { ITEM_STATUSES, readItemStatus } from "../../plan/format/vocabulary.ts";
 import { STATES, type Status } from "../../plan/item/state.ts";
 import type { ItemFilter } from "../../plan/query/filter.ts";
@@ -47,14 +46,7 @@ export const readyFilters = {
 /** The filter that a caller's input stands for, with its dates read. */
 export function filterOf(input: InputOf<typeof filterParams>, now: Date): ItemFilter {
   const [dueBefore, dueAfter] = [input.dueBefore, input.dueAfter].map((date) =>
-    checkedDate(date, now)
+    date && checkedDate(date, now)
   );
   return { ...input, dueBefore, dueAfter, anyDepth: input.ready };
-}
-
-export function checkedDate(given: string | undefined, now: Date): string | undefined {
-  if (!given) return given;
-  const reading = readGivenDate(given, now);
-  if (reading.date !== undefined) return reading.date;
-  throw usageError(`invalid date ${quote(given)}: ${reading.problem}`, DATE_FORMS);
 }

@@ -6,22 +6,20 @@ import type { Item } from "../item/item.ts";
 import { isTaken, type Placed, type Status, statusOf } from "../item/state.ts";
 import type { PlanFile } from "../plan.ts";
 
-export const EVENT_KINDS = [
-  "added",
-  "started",
-  "noted",
-  "ticked",
-  "edited",
-  "blocked",
-  "unblocked",
-  "submitted",
-  "released",
-  "finished",
-  "removed",
-  "reopened",
-  "commit",
-] as const;
-export type EventKind = typeof EVENT_KINDS[number];
+export type EventKind =
+  | "added"
+  | "started"
+  | "noted"
+  | "ticked"
+  | "edited"
+  | "blocked"
+  | "unblocked"
+  | "submitted"
+  | "released"
+  | "finished"
+  | "removed"
+  | "reopened"
+  | "commit";
 
 /** What the text alone says of an event. Only claims, notes and finishes say when and by whom. */
 export interface Happening {

@@ -5,7 +5,8 @@ import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
 import { type Holder, isTaken, type Obstacle, type State } from "../item/state.ts";
-import type { ItemStep } from "../progress/item_steps.ts";
+import { type ItemStep, stepsOfItems } from "../progress/item_steps.ts";
+import { citedIds } from "../progress/steps.ts";
 import { type ItemFilter, matcherFor } from "../query/filter.ts";
 import type { Elsewhere, Readiness } from "../query/readiness.ts";
 import { requiredTitle } from "./caller_text.ts";
@@ -62,10 +63,10 @@ export function claimItem(
   revision: Revision,
   request: ClaimRequest,
   elsewhere: Elsewhere,
+  readiness: Readiness = readinessIn(revision, elsewhere),
 ): Claimed {
   const { actor } = request;
   const assignee = requiredTitle("assignee", actor.assignee);
-  const readiness = readinessIn(revision, elsewhere);
   const named = request.id ? revision.items.get(request.id) : undefined;
   const held = named
     ? [{ item: named, ...readiness.stateOf(named) }].find(({ holder }) => isHeldBy(actor, holder))
@@ -112,8 +113,9 @@ export function startItem(
   request: ClaimRequest,
   elsewhere: Elsewhere,
 ): Claimed {
-  const before = request.id ? heldBy(request.actor, readinessIn(revision, elsewhere)) : [];
-  const claimed = claimItem(revision, { ...request, resumes: true }, elsewhere);
+  const readiness = readinessIn(revision, elsewhere);
+  const before = request.id ? heldBy(request.actor, readiness) : [];
+  const claimed = claimItem(revision, { ...request, resumes: true }, elsewhere, readiness);
   const { step, state, resumed } = claimed;
   const other = !resumed && before.find(({ state }) => state === "doing");
   if (other) {
@@ -121,6 +123,7 @@ export function startItem(
   }
   if (step?.row.status === "⬜" && state === "doing" && !resumed?.worktree) {
     updateProgress(revision, { phase: step.phase.name, steps: [step.row.step], status: "🔄" });
+    claimed.item = setField(revision, claimed.item, { key: "startedStep", value: step.row.step });
   }
   if (resumed) warnOfDelay(revision, claimed.item);
   return claimed;
@@ -189,13 +192,32 @@ export function releaseItem(
       hint: "To release it all the same, leave the assignee out.",
     });
   }
-  setTracking(revision, item, {
+  setTracking(revision, stopStep(revision, item, elsewhere), {
     status: item.status === "blocked" ? undefined : "todo",
     assignee: "",
   });
   revision.items.requestStamp();
   revision.file(BACKLOG, `release ${id}`);
   return item;
+}
+
+/**
+ * Sets back the step that `start` set running for this item. While another of the step's items is
+ * claimed, that one takes it over. A step that someone set running by hand stays as it is.
+ */
+export function stopStep(revision: Revision, item: Item, elsewhere?: Elsewhere): Item {
+  const started = item.value("startedStep");
+  if (!started) return item;
+  const { items, progress } = currentPlan(revision);
+  const step = stepsOfItems(progress).get(item.id)?.open.find(({ row }) => row.step === started);
+  if (step?.row.status === "🔄" && started !== elsewhere?.flowStep) {
+    const heir = citedIds(step.row, step.phase).map((id) => items.get(id)).find((other) =>
+      other?.open && other.id !== item.id && isTaken(other) && !elsewhere?.released.has(other)
+    );
+    if (heir) setField(revision, heir, { key: "startedStep", value: started });
+    else updateProgress(revision, { phase: step.phase.name, steps: [started], status: "⬜" });
+  }
+  return setField(revision, item, { key: "startedStep", value: "" });
 }
 
 function nothingReady(obstacles: readonly Obstacle[], filteredOut: number): StepwellError {

@@ -1,11 +1,12 @@
 import { quote, StepwellError } from "../../base/error.ts";
-import { DATE_FORMS, readGivenDate } from "../format/dates.ts";
+import { checkedDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { readItemStatus } from "../format/vocabulary.ts";
 import { boldLabel } from "../house_style.ts";
 import type { Place } from "../item/body_parts.ts";
 import {
   byTrackingKey,
+  CLAIM_KEYS,
   type FieldKey,
   fieldRow,
   ITEM_FIELDS,
@@ -45,7 +46,10 @@ export function setTracking(revision: Revision, item: Item, tracking: Tracking):
   if (tracking.status && tracking.status !== "review") {
     item = setField(revision, item, { key: "landing", value: "" });
   }
-  return endsClaim ? setField(revision, item, { key: "claimed", value: "" }) : item;
+  for (const key of endsClaim ? CLAIM_KEYS : []) {
+    item = setField(revision, item, { key, value: "" });
+  }
+  return item;
 }
 
 /**
@@ -111,7 +115,7 @@ function withNewField(revision: Revision, item: Item, line: string): string[] {
 }
 
 /** The item without these lines. */
-export function withoutLines(revision: Revision, item: Item, places: readonly Place[]): Item {
+function withoutLines(revision: Revision, item: Item, places: readonly Place[]): Item {
   if (places.length === 0) return item;
   const gone = new Set(
     places.flatMap(({ index, count }) => Array.from({ length: count }, (_, line) => index + line)),
@@ -134,17 +138,9 @@ function writtenValue(
     type === "id"
       ? checkedId(text)
       : type === "date"
-      ? checkedDate(text, { noun, now })
+      ? checkedDate(text, now, noun)
       : oneLine(noun, text);
   return typeof given === "string" ? checked(given) : listOf(noun, given.map(checked));
-}
-
-function checkedDate(text: string, { noun, now }: { noun: string; now: Date }): string {
-  const reading = readGivenDate(text, now);
-  if (reading.date !== undefined) return reading.date;
-  throw new StepwellError("INVALID_DATE", `invalid ${noun} ${quote(text)}: ${reading.problem}`, {
-    hint: DATE_FORMS,
-  });
 }
 
 function checkedId(text: string): string {

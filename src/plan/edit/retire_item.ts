@@ -43,6 +43,7 @@ function retire(
   item: Item,
   { outcome, note, finished }: Omit<Retirement, "id"> & { outcome: "done" | "removed" },
 ): Item {
+  item = setField(revision, item, { key: "startedStep", value: "" });
   const { id } = item;
   const verb = outcome === "done" ? "archive" : "remove";
   // In the archive, a fence that it leaves open would pair with a later item's.

@@ -1,3 +1,4 @@
+import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { fold } from "./vocabulary.ts";
 
 /** A date as `YYYY-MM-DD`, or why the text gives none. */
@@ -24,7 +25,7 @@ const MONTHS = [
 const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
 const NAMED_DAYS = new Map([["yesterday", -1], ["today", 0], ["tomorrow", 1]]);
 
-export const DATE_FORMS = "Write it as YYYY-MM-DD, tomorrow, a weekday, +3d or +2w.";
+const DATE_FORMS = "Write it as YYYY-MM-DD, tomorrow, a weekday, +3d or +2w.";
 
 /**
  * Reads a caller's date, which may also count from today. A weekday is the next such day, or with
@@ -34,6 +35,16 @@ export function readGivenDate(text: string, now: Date, { looksBack = false } = {
   const days = daysFromToday(fold(text), now, looksBack ? -1 : 1);
   if (days === undefined) return readDate(text);
   return { date: localDate(new Date(now.getFullYear(), now.getMonth(), now.getDate() + days)) };
+}
+
+/** The date that a caller means. With `noun` it is a field's value, and otherwise an option. */
+export function checkedDate(text: string, now: Date, noun?: string): string {
+  const { date, problem } = readGivenDate(text, now);
+  if (date !== undefined) return date;
+  const message = `invalid ${noun ?? "date"} ${quote(text)}: ${problem}`;
+  throw noun
+    ? new StepwellError("INVALID_DATE", message, { hint: DATE_FORMS })
+    : usageError(message, DATE_FORMS);
 }
 
 function daysFromToday(word: string, now: Date, direction: number): number | undefined {

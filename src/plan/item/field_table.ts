@@ -61,6 +61,12 @@ export const ITEM_FIELDS = {
     column: "assignee",
   },
   claimed: { ...ONE, holds: "one", labels: { en: "Claimed", de: "Übernommen" }, type: "text" },
+  startedStep: {
+    ...ONE,
+    holds: "one",
+    labels: { en: "Started step", de: "Begonnener Schritt" },
+    type: "text",
+  },
   due: {
     ...ONE,
     holds: "one",
@@ -168,6 +174,9 @@ export type Tracking = { [K in TrackingKey]?: FieldValue<K> };
 
 export const FIELD_KEYS = Object.keys(ITEM_FIELDS) as FieldKey[];
 export const TRACKING_KEYS: readonly TrackingKey[] = FIELD_KEYS.filter(isTrackingKey);
+
+/** The fields that begin and end with a claim, beside the status and the assignee. */
+export const CLAIM_KEYS: readonly FieldKey[] = ["claimed", "startedStep"];
 
 export function fieldRow(key: FieldKey): FieldRow {
   return ITEM_FIELDS[key];

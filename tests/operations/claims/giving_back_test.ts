@@ -74,3 +74,40 @@ Deno.test("ready does not pass off a checklist that it cannot read as an empty p
   project.write("BACKLOG.md", "# Tasks\n\n- [ ] Buy clay\n");
   assert.match((await project.call("ready")).damage[0], /open tasks that are not read/);
 });
+
+async function planWithStep() {
+  const project = await planWith([{}, {}]);
+  await project.apply("plan-phase", { phase: "1", steps: [{ step: "1.1", name: "Do (H1, H2)" }] });
+  return project;
+}
+const isRunning = (project) => /Do \(H1, H2\) *\| 🔄/.test(project.read("PROGRESS.md"));
+
+Deno.test("release sets back the step that start set running, once nobody works on it", async () => {
+  const project = await planWithStep();
+  const files = () => ["BACKLOG.md", "PROGRESS.md"].map((path) => project.read(path));
+  const before = files();
+  const { item } = await project.apply("start", { id: "H1", assignee: "ada" });
+  assert.doesNotMatch(item.text, /Started step/);
+  await project.apply("start", { id: "H2", assignee: "bob" });
+  await project.apply("release", { id: "H1" });
+  assert.equal(isRunning(project), true);
+  await project.apply("release", { id: "H2" });
+  assert.deepEqual(files(), before);
+});
+
+Deno.test("so does remove, and a new text in between changes nothing", async () => {
+  const project = await planWithStep();
+  await project.apply("start", { id: "H1" });
+  await project.apply("update", { id: "H1", text: "Other words." });
+  await project.apply("remove", { id: "H1" });
+  assert.equal(isRunning(project), false);
+  assert.doesNotMatch(project.read("docs/archive/BACKLOG_ARCHIVE.md"), /Started step/);
+});
+
+Deno.test("a step that was set running by hand outlasts a release", async () => {
+  const project = await planWithStep();
+  await project.apply("progress-update", { step: "1.1", status: "🔄" });
+  await project.apply("start", { id: "H1" });
+  await project.apply("release", { id: "H1" });
+  assert.equal(isRunning(project), true);
+});

@@ -2,7 +2,12 @@
 import { diff3Merge } from "node-diff3";
 import { scanFragment } from "../../../markdown/lines.ts";
 import { type Place, readCriteria, readNotes } from "../../../plan/item/body_parts.ts";
-import { type FieldKey, fieldRow, TRACKING_KEYS } from "../../../plan/item/field_table.ts";
+import {
+  CLAIM_KEYS,
+  type FieldKey,
+  fieldRow,
+  TRACKING_KEYS,
+} from "../../../plan/item/field_table.ts";
 import {
   type Field,
   isNoValue,
@@ -20,7 +25,7 @@ interface BodyLine {
   key?: FieldKey;
 }
 
-const CONTROLLED: readonly string[] = [...TRACKING_KEYS, "claimed", "finished"];
+const CONTROLLED: readonly string[] = [...TRACKING_KEYS, ...CLAIM_KEYS, "finished"];
 const EXCERPT_CHARACTERS = 240;
 
 export function descriptionOf(body: string): string {
