@@ -1,4 +1,4 @@
-import { loadRun } from "../../pipeline/records/runs.ts";
+import { findRun, unfinishedUnits, withUnits } from "../../pipeline/records/runs.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, integer, optional, text } from "../params.ts";
 import { formatDuration, printable, renderHeadline, renderStatus } from "./rendering.ts";
@@ -24,25 +24,28 @@ export const operation = defineOperation({
   },
 
   run({ run: name, status, limit = Infinity, offset = 0 }, context) {
-    const run = loadRun(context.codeRoot, name);
+    const stored = findRun(context.codeRoot, name);
+    const run = withUnits(stored);
+    const unfinished = status ? [] : unfinishedUnits(stored, run.units);
     const matching = run.units.filter((unit) => !status || unit.status === status);
     const units = fitting(matching.slice(offset, offset + limit).map(unitSummary), context);
     return {
       run: runSummary(run.record),
       steps: stepSummaries(run),
       units,
+      unfinished: unfinished.length > 0 ? unfinished : undefined,
       total: matching.length,
       nextOffset: nextOffset(offset + units.length, matching.length),
     };
   },
 
-  render({ run, units }, style) {
+  render({ run, units, unfinished = [] }, style) {
     const rows = units.map(({ name, status, durationMs, reason }) => [
       name,
       renderStatus(status, style),
       status === "skipped" ? "" : formatDuration(durationMs),
       printable(reason?.message ?? ""),
-    ]);
+    ]).concat(unfinished.map((name) => [name, renderStatus(run.status, style)]));
     const table = style.table(rows, { indent: 2, alignRight: [2], shrink: 3 });
     return `${renderHeadline(run, style)}\n${rows.length > 0 ? table : "  No units."}`;
   },

@@ -3,7 +3,7 @@ import { appendFileSync, closeSync, fsyncSync, openSync } from "node:fs";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import type { RunRecord, UnitRecord } from "./records.ts";
-import { RUN_FILE, UNITS_FILE } from "./runs.ts";
+import { RUN_FILE, STARTS_FILE, UNITS_FILE } from "./runs.ts";
 
 export class Recorder {
   private readonly units: number;
@@ -12,6 +12,10 @@ export class Recorder {
     host.makeFolder(folder);
     replaceFile(`${folder}/${RUN_FILE}`, JSON.stringify(record));
     this.units = openSync(`${folder}/${UNITS_FILE}`, "a");
+  }
+
+  start(name: string): void {
+    appendFileSync(`${this.folder}/${STARTS_FILE}`, `${name}\n`);
   }
 
   add(unit: UnitRecord): void {

@@ -8,6 +8,8 @@ import { findOnShelf, type RunFolder, runFolders } from "./run_folders.ts";
 
 export const RUN_FILE = "run.json";
 export const UNITS_FILE = "units.jsonl";
+/** Names each unit whose command has started, one to a line. Release 1.0.0 wrote none. */
+export const STARTS_FILE = "starts.txt";
 
 export interface StoredRun {
   record: RunRecord;
@@ -43,8 +45,19 @@ export function readRun(root: string, { id, folder }: RunFolder): StoredRun | un
 }
 
 /** The run with this id or unique prefix, or the `latest` or `previous` one. */
-export function loadRun(root: string, name = "latest"): Run {
-  return withUnits(findOnShelf(root, { shelf: "runs", name, read: (at) => readRun(root, at) }));
+export function findRun(root: string, name = "latest"): StoredRun {
+  return findOnShelf(root, { shelf: "runs", name, read: (at) => readRun(root, at) });
+}
+
+export function loadRun(root: string, name?: string): Run {
+  return withUnits(findRun(root, name));
+}
+
+/** The units that have started and are not among the `ended`: they run, or did at a kill. */
+export function unfinishedUnits({ folder }: StoredRun, ended: readonly UnitRecord[]): string[] {
+  const names = new Set(ended.map(({ name }) => name));
+  const started = (readStoredText(`${folder}/${STARTS_FILE}`) ?? "").split("\n").slice(0, -1);
+  return started.filter((name) => !names.has(name));
 }
 
 export function withUnits({ record, folder }: StoredRun): Run {

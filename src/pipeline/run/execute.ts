@@ -44,6 +44,7 @@ export interface Execution extends Controls {
   reuse?: ReadonlyMap<string, UnitRecord>;
   /** Leaves out the other units of this unit's step. */
   only?: UnitName;
+  onStart?(unit: string): void;
   onUnit?(unit: UnitRecord): void;
   onWarning?(warning: string): void;
 }
@@ -183,7 +184,10 @@ class Executor {
     if (signal.aborted) return this.record(name, INTERRUPTED);
     const startMs = this.elapsedMs();
     const earlier = this.earlierResult(task);
-    if (!earlier) this.progress.start(formatUnitName(name));
+    if (!earlier) {
+      this.execution.onStart?.(formatUnitName(name));
+      this.progress.start(formatUnitName(name));
+    }
     const result = earlier ?? await runUnit(step, withLineEnd(task.stdin), this.workshop);
     const verdict = await withAssertions(result, step, blobs);
     const ranIn = this.execution.cache?.runId;

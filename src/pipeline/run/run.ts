@@ -92,6 +92,7 @@ export async function runPipeline(
             options.cache !== "off" && !isAfresh(unit) && isTrusted(unit.step, ranIn),
         },
         reuse: last && reusable(last, isAfresh),
+        onStart: (name) => recorder.start(name),
         onUnit: (unit) => recorder.add(unit),
         onWarning: (warning) => record.warnings.push(warning),
       });

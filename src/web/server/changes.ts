@@ -36,9 +36,13 @@ const SIGNATURES: Record<Topic, (root: string) => string> = {
     ].join();
   },
   flow: (root) => signatureIn(root, [`${FLOW_FOLDER}/flow-state.md`]),
-  runs: (root) =>
-    signatureIn(root, [PIPELINE_FILE]) + liveLeases(root) +
-    (["runs", "variance"] as const).map((shelf) => shelfSignature(root, shelf)).join(),
+  runs: (root) => {
+    const live = liveLeases(root);
+    const shelves = (["runs", "variance"] as const).map((shelf) =>
+      shelfSignature(root, shelf, live)
+    );
+    return [signatureIn(root, [PIPELINE_FILE]), live, shelves].join();
+  },
   work: (root) => WorkFolder.find(root)?.signature() ?? "",
   commits(root) {
     const folder = findRepository(root)?.commonFolder;
@@ -94,16 +98,18 @@ function signatureIn(folder: string, paths: readonly string[]): string {
 }
 
 /** A run that is killed changes no file. Only its lease tells, by naming a process that is gone. */
-function liveLeases(root: string): string {
+function liveLeases(root: string): string[] {
   return host.readFolder(storePath(root, "leases")).map(({ name }) => name)
-    .filter((id) => isLeased(root, id)).join();
+    .filter((id) => isLeased(root, id));
 }
 
-/** The newest entry's files grow while it runs. */
-function shelfSignature(root: string, shelf: "runs" | "variance"): string {
-  const newest = runFolders(root, shelf)[0]?.folder;
+/** An entry's files grow while it runs. */
+function shelfSignature(root: string, shelf: "runs" | "variance", live: string[]): string {
+  const growing = runFolders(root, shelf).filter(({ id }, at) => at === 0 || live.includes(id));
   return signatureIn(storePath(root, shelf), ["."]) +
-    (newest && signatureIn(newest, host.readFolder(newest).map(({ name }) => name)));
+    growing.map(({ folder }) =>
+      signatureIn(folder, host.readFolder(folder).map(({ name }) => name))
+    );
 }
 
 /** A folder that is missing or unreadable now is looked at again by the next poll. */

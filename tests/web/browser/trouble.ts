@@ -1,7 +1,8 @@
 /** The page must not hide what is wrong, or say what is not so. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { Project, STEPWELL, TEST_ENV } from "../../support/project.ts";
+import { PipelineProject, waitFor } from "../../pipeline/project.ts";
+import { isWindows, Project, STEPWELL, TEST_ENV } from "../../support/project.ts";
 import { eventually } from "../support.ts";
 import { withPipeline } from "./projects.ts";
 import { pageTest } from "./session.ts";
@@ -140,6 +141,33 @@ pageTest("a run shows the step that is running, and that it was killed", {
     await t.see("interrupted", step("slow"));
   } finally {
     await Promise.resolve().then(() => Deno.kill(pid)).catch(() => {});
+  }
+});
+
+pageTest("under a job limit, a run shows the very unit that is running", {
+  prepare: () =>
+    new PipelineProject([
+      { name: "list", run: `echo '{"all": [0, 1, 2]}'` },
+      { name: "fan", each: "all", run: `read n; ${waitFor("go$n")}; echo 1` },
+      { name: "other", run: "echo 1" },
+    ], Project.copy().snapshot()),
+  path: "/runs",
+  ignore: isWindows,
+}, async (t) => {
+  const shows = (wanted) =>
+    eventually(async () => {
+      const rows = await t.page.getByRole("group", { name: /^Step / }).allTextContents();
+      assert.deepEqual(rows, wanted);
+    });
+  const stopper = new AbortController();
+  const running = t.project.pipeline("run", { jobs: 1 }, { signal: stopper.signal });
+  try {
+    await shows(["fan[0]running", "otherwaits"]);
+    t.project.write("go0", "");
+    await shows(["fan[1]running", "otherwaits"]);
+  } finally {
+    stopper.abort();
+    await running;
   }
 });
 

@@ -3,6 +3,7 @@
 import { Columns2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { RunSummary, StepSummary, UnitSummary } from "../../../operations/pipeline/replies.ts";
+import { parseUnitName } from "../../../pipeline/definition/graph.ts";
 import { go, route } from "../state/route.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
 import { capitalized, formatDuration, formatMoment } from "../ui/format.ts";
@@ -16,7 +17,7 @@ const SHOWN_UNITS = 300;
 export function RunDetail({ id, others }: { id: string; others: readonly RunSummary[] }) {
   const { data, error } = usePipeline("pipeline list-steps", { run: id });
   if (!data) return <Problem error={error} />;
-  const { run, units, steps } = data;
+  const { run, units, steps, unfinished = [] } = data;
   const { against } = route.value;
   const failed = units.find(({ status }) => status === "failed");
   const unit = route.value.unit ?? (failed ?? units.at(-1))?.name;
@@ -77,7 +78,7 @@ export function RunDetail({ id, others }: { id: string; others: readonly RunSumm
       ))}
       {against ? <Comparison runA={against} runB={run.id} /> : (
         <>
-          <Timeline run={run} units={units} chosen={unit} steps={steps} />
+          <Timeline run={run} units={units} chosen={unit} steps={steps} unfinished={unfinished} />
           {unit && <UnitDetail key={`${run.id}/${unit}`} run={run.id} name={unit} />}
         </>
       )}
@@ -89,23 +90,27 @@ interface TimelineProps {
   run: RunSummary;
   steps: readonly StepSummary[];
   units: readonly UnitSummary[];
+  /** The units that have started and not ended. */
+  unfinished: readonly string[];
   chosen?: string;
 }
 
-/** The steps that have not ended. One runs as soon as all that it needs has ended. */
-function unfinishedSteps({ run, steps, units }: TimelineProps): { name: string; isDue: boolean }[] {
-  if (run.status !== "running" && run.status !== "interrupted") return [];
-  const begun = new Set(units.map(({ step }) => step));
-  const isAwaited = (name: string) =>
-    steps.some((step) => step.needs.includes(name) && begun.has(step.name));
-  const hasEnded = (name: string) => units.some((unit) => unit.name === name) || isAwaited(name);
-  return steps.filter(({ name, status }) => status === "pending" && !hasEnded(name))
-    .map(({ name, needs }) => ({ name, isDue: needs.every((need) => begun.has(need)) }));
+/** The steps of which no unit has started. */
+function awaitedSteps({ steps, units, unfinished }: TimelineProps): string[] {
+  const begun = new Set([
+    ...units.map(({ step }) => step),
+    ...unfinished.map((name) => parseUnitName(name).step),
+  ]);
+  // An `each` without elements ends without a unit.
+  const passed = new Set(
+    steps.flatMap(({ name, needs }) => begun.has(name) ? [name, ...needs] : []),
+  );
+  return steps.filter(({ name, status }) => status === "pending" && !passed.has(name))
+    .map(({ name }) => name);
 }
 
-function Timeline(
-  { run, steps, units, chosen }: TimelineProps,
-) {
+function Timeline(props: TimelineProps) {
+  const { run, units, unfinished, chosen } = props;
   const [limit, setLimit] = useState(SHOWN_UNITS);
   const end = units.reduce((last, unit) => Math.max(last, unit.startMs + unit.durationMs), 1);
   const percent = (ms: number) => `${100 * ms / end}%`;
@@ -135,15 +140,16 @@ function Timeline(
             </span>
           </button>
         ))}
-        {unfinishedSteps({ run, steps, units }).map(({ name, isDue }) => {
-          const status = isDue ? run.status : "skipped";
+        {[...unfinished, ...awaitedSteps(props)].map((name) => {
+          const hasStarted = unfinished.includes(name);
+          const status = hasStarted ? run.status : "skipped";
           return (
             <div key={name} role="group" aria-label={`Step ${name}`}>
               <Outcome status={status} />
               <span class="clip">{name}</span>
               <span />
               <span class="muted">
-                {isDue ? status : run.status === "running" ? "waits" : "not run"}
+                {hasStarted ? status : run.status === "running" ? "waits" : "not run"}
               </span>
             </div>
           );
