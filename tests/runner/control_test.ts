@@ -51,6 +51,27 @@ test("an approval is no proof, and a caller that may run nothing only records it
   assert.deepEqual(await shop.branches(), []);
 });
 
+test("work status follows what a person has since done with an item", async () => {
+  const shop = await Shop.with({ H1: GOOD, H2: GOOD, H3: GOOD, H4: "true", H5: "true" });
+  const { project } = shop;
+  await shop.work({ review: "human", attempts: 1, jobs: 2 });
+  for (const id of ["H1", "H2"]) {
+    await project.apply("work approve", { id }, { mayRunCommands: false });
+  }
+  await project.apply("done", { id: "H1", unverified: "not needed" });
+  await project.apply("update", { id: "H2", status: "blocked" });
+  await project.apply("remove", { id: "H3" });
+  await project.apply("update", { id: "H4", status: "todo" });
+  const status = await project.call("work status");
+  assert.deepEqual(stages(status), {
+    ...{ H1: "withdrawn", H2: "withdrawn", H3: "withdrawn" },
+    ...{ H4: "paused", H5: "blocked" },
+  });
+  assert.match(status.jobs[0].reason, /someone else has finished or removed it/);
+  const preview = await project.call("work", { command: "agent" });
+  assert.deepEqual(preview.items.map(({ id }) => id), ["H4"]);
+});
+
 test("the log credits the runner with blocking and submitting, and calls neither a release", async () => {
   const shop = await Shop.with({ H1: "true", H2: GOOD });
   await shop.work({ attempts: 1, review: "human" });

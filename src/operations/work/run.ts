@@ -6,6 +6,7 @@ import type { CrewOptions } from "../../runner/crew.ts";
 import type { Orders } from "../../runner/run_work.ts";
 import { loadSettings } from "../../runner/settings/settings.ts";
 import { isActive, NO_USAGE } from "../../runner/state/job.ts";
+import { inLightOf } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
@@ -120,7 +121,8 @@ async function preview(
   const view = new TrunkView(caller, tip);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
   const begun = jobs.filter((job) =>
-    job.stage === "waiting" || (isActive(job) && !folder.isDriven(job))
+    inLightOf(job, plan.items.get(job.id)).stage === "waiting" ||
+    (isActive(job) && !folder.isDriven(job))
   );
   const resumed = begun.flatMap(({ id }) => plan.items.get(id) ?? []);
   const items: WorkPreview["items"] = [];

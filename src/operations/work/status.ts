@@ -1,5 +1,6 @@
 import { readProject } from "../../project/read.ts";
 import { totalUsage, type Usage } from "../../runner/state/job.ts";
+import { inLightOf } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
 import { plural } from "../style.ts";
@@ -26,10 +27,13 @@ export const operation = defineOperation({
 
   async run(_, context): Promise<WorkStatus> {
     const folder = WorkFolder.find(context.codeRoot);
-    const jobs = folder?.jobs().map((job) => jobView(job, { now: context.now(), folder })) ?? [];
-    const ready = (await readProject(context)).readiness.ranked().filter(({ item }) =>
-      !item.assignee
+    // A job ends after its last write to the plan, so the plan must be read second.
+    const stored = folder?.jobs() ?? [];
+    const { plan, readiness } = await readProject(context);
+    const jobs = stored.map((job) =>
+      jobView(inLightOf(job, plan.items.get(job.id)), { now: context.now(), folder })
     );
+    const ready = readiness.ranked().filter(({ item }) => !item.assignee);
     return {
       runners: folder?.runners().map(({ pid, startedAt }) => ({ pid, startedAt })) ?? [],
       jobs,

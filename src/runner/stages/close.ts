@@ -1,19 +1,9 @@
 import { host } from "../../host/mod.ts";
-import type { ItemStatus } from "../../plan/format/vocabulary.ts";
 import { handBack } from "../plan/writes.ts";
-import type { Ending, Job } from "../state/job.ts";
-import { DONE, type Outcome } from "../state/machine.ts";
+import type { Job } from "../state/job.ts";
+import { DONE, type Outcome, STATUSES } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { keepWork } from "../worktree/keep_work.ts";
-
-const STATUSES: Partial<Record<Ending, ItemStatus>> = {
-  landed: "review",
-  proposed: "review",
-  parked: "review",
-  waiting: "review",
-  blocked: "blocked",
-  paused: "todo",
-};
 
 /** Keeps the work on its branch, removes the worktree, and gives the item back. */
 export async function closeStage(task: Task): Promise<Outcome> {

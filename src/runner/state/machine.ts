@@ -1,5 +1,7 @@
 /** The stages of an item. This module only decides; `stages/` has the effects. */
-import type { Ending, Job, Proof, Setback } from "./job.ts";
+import type { ItemStatus } from "../../plan/format/vocabulary.ts";
+import type { Item } from "../../plan/item/item.ts";
+import type { Ending, Job, Proof, Setback, Stage } from "./job.ts";
 
 /** What a stage reports. */
 export type Outcome =
@@ -22,6 +24,16 @@ export interface Rules {
 /** The reason of a job that waits for nothing but a runner. */
 export const APPROVED = "it is approved";
 export const DONE: Outcome = { type: "done" };
+
+/** The status with which each ending gives an open item back. */
+export const STATUSES: Partial<Record<Stage, ItemStatus>> = {
+  landed: "review",
+  proposed: "review",
+  parked: "review",
+  waiting: "review",
+  blocked: "blocked",
+  paused: "todo",
+};
 
 export function failed(kind: Setback["kind"], cause: string, details?: string): Outcome {
   return { type: "failed", setback: { kind, cause, details } };
@@ -76,6 +88,21 @@ export function reopen(job: Job): Job {
     refusedTree: undefined,
     concern: undefined,
   };
+}
+
+/** The job as it counts now. People finish, block and free items without a runner hearing of it. */
+export function inLightOf(job: Job, item: Item | undefined): Job {
+  const { stage } = job;
+  if (!STATUSES[stage] || stage === "landed" || stage === "proposed") return job;
+  if (!item?.open) {
+    return { ...job, stage: "withdrawn", reason: "someone else has finished or removed it" };
+  }
+  if (item.status === STATUSES[stage] || (item.status === "todo" && stage === "waiting")) {
+    return job;
+  }
+  return item.status === "todo"
+    ? { ...job, stage: "paused", reason: "it is to do again, so the next run carries on" }
+    : { ...job, stage: "withdrawn", reason: `it was set to ${item.status}` };
 }
 
 function afterStage(job: Job): Job {

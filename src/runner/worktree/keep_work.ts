@@ -44,7 +44,8 @@ export async function keepWork(task: Task): Promise<string | undefined> {
     return place ? `${disorder}; its files are set aside in ${place}` : disorder;
   }
   await worktree.resetTo(commit!);
-  task.update({ head: commit, isDirty: false });
+  const checkResults = commit === job.head ? job.checkResults : undefined;
+  task.update({ head: commit, isDirty: false, checkResults });
   // History may claim a newer trunk that the files lack, as after `git reset --soft main`.
   const claimed = parent !== job.head && await newerBase(task, parent!);
   if (claimed) await catchUp(task, claimed);

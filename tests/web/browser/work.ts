@@ -83,3 +83,18 @@ pageTest(
     }
   },
 );
+
+pageTest(
+  "a card and its panel show the checks of an agent's work, as the Work page does",
+  { ...options({ H1: GOOD, H2: "echo BAD > src/H2" }, { parks: true }), path: "/board?item=H1" },
+  async (t) => {
+    const panel = t.page.getByRole("complementary", { name: "Item H1" });
+    await t.see("Proven", t.card("H1"));
+    await t.see("Failing", t.card("H2"));
+    await t.see("tests passed", panel);
+    await panel.getByRole("link", { name: "Open the work" }).click();
+    await t.see("tests passed", t.column("Checks"));
+    await t.project.apply("done", { id: "H1", unverified: "not needed" });
+    await t.see("Withdrawn", t.page.getByRole("link", { name: "Item H1" }).first());
+  },
+);

@@ -195,6 +195,12 @@ function ProofReasons(name: ItemName) {
             {run && <Link href={hrefOf({ page: "runs", project, run })}>Open the run</Link>}
           </p>
         ))}
+        {proof.branch && (
+          <p class="muted">
+            This is about the agent’s work on <code>{proof.branch}</code>.{" "}
+            <Link href={hrefOf({ page: "work", project, job: name.id })}>Open the work</Link>
+          </p>
+        )}
       </div>
     </Property>
   );

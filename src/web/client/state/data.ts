@@ -1,6 +1,7 @@
 /** What every page shares: the projects, and the cards of the chosen one. */
 import { computed, effect, signal } from "@preact/signals";
 import type { ShownItem } from "../../../operations/plan/show_item.ts";
+import type { JobView } from "../../../operations/work/job_view.ts";
 import { fold } from "../../../plan/format/vocabulary.ts";
 import {
   ALL_PROJECTS,
@@ -20,7 +21,14 @@ interface Expectation {
   until: number;
 }
 
-type Proof = Result<"pipeline proofs">["items"][number];
+type OwnProof = Result<"pipeline proofs">["items"][number];
+
+/** How an item's checks stand: on an agent's `branch` if its work is there, else on the files here. */
+interface Proof {
+  state: OwnProof["state"];
+  checks: Pick<OwnProof["checks"][number], "step" | "reason" | "run">[];
+  branch?: string;
+}
 
 /** Any edit of a source file can void a proof, and the server watches only the plan. */
 const PROOF_POLL_MS = 5000;
@@ -139,6 +147,27 @@ export function colorOfTag(name: string): string | undefined {
 }
 
 async function proofsOf(project: string): Promise<[string, Proof][]> {
-  const { items } = await call("pipeline proofs", {}, { project });
-  return items.map((proof) => [keyOf({ id: proof.id, project }), proof]);
+  const [{ items }, { jobs }] = await Promise.all([
+    call("pipeline proofs", {}, { project }),
+    call("work status", {}, { project }),
+  ]);
+  const held = jobs.filter(({ branch, stage }) =>
+    branch && stage !== "paused" && stage !== "withdrawn"
+  );
+  return items.map((proof) => {
+    const job = held.find(({ id }) => id === proof.id);
+    return [keyOf({ id: proof.id, project }), job ? proofOnBranch(proof, job) : proof];
+  });
+}
+
+function proofOnBranch({ checks }: OwnProof, job: JobView): Proof {
+  const results = checks.map(({ step }) => job.checks.find((result) => result.step === step));
+  const hasFailed = results.some((result) => result && !result.passed);
+  return {
+    state: hasFailed ? "failing" : results.every(Boolean) ? "proven" : "never-run",
+    checks: checks.map(({ step }, at) => (
+      { step, reason: results[at] ? results[at].message ?? "passed" : "has not run" }
+    )),
+    branch: job.branch,
+  };
 }
