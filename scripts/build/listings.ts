@@ -8,7 +8,7 @@
 import { dirname, join } from "pathe";
 import npm from "../../package.json" with { type: "json" };
 import { VERSION as version } from "../../src/base/version.ts";
-import { hookGroup } from "../../src/operations/setup/additions.ts";
+import { hookGroup, START_HOOK } from "../../src/operations/setup/hooks.ts";
 import { serverWords } from "../../src/operations/setup/server_entry.ts";
 import { run } from "../support/programs.ts";
 import { REPOSITORY } from "./bundle.ts";
@@ -45,7 +45,7 @@ export function listings(repository?: string): Record<string, object> {
       description,
       mcpServers: { [name]: { ...server, cwd: "${workspacePath}" } },
     },
-    "hooks/hooks.json": { hooks: { SessionStart: [hookGroup(launcher)] } },
+    "hooks/hooks.json": { hooks: { SessionStart: [hookGroup(START_HOOK, launcher)] } },
     "server.json": {
       $schema: "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
       name: repository ? `io.github.${repository.split("/")[0]}/${name}` : npm.mcpName,

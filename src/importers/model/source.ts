@@ -6,7 +6,7 @@ import type { Link, View } from "../../plan/lists/views.ts";
 import type { Note } from "./notes.ts";
 
 /** The formats that are one Markdown file. */
-export const LIST_TOOLS = ["checklist", "spec-kit", "kiro", "openspec"] as const;
+const LIST_TOOLS = ["checklist", "spec-kit", "kiro", "openspec"] as const;
 export type ListTool = typeof LIST_TOOLS[number];
 
 export const TOOLS = [

@@ -10,6 +10,7 @@ import { cut } from "../cut.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { BRIEF_LENGTH, briefText } from "./brief_text.ts";
+import { AFTER_COMPACTION, lacksBrief } from "./compaction.ts";
 
 /** What an agent that starts cold needs to know. */
 export interface BriefResult {
@@ -36,6 +37,10 @@ const brief = defineOperation({
     ),
     hook: {
       ...flag("Print it as an agent's start hook must, and nothing without a plan"),
+      only: "cli",
+    },
+    ifCompacted: {
+      ...flag("With --hook, print it only once after each compaction of Gemini CLI"),
       only: "cli",
     },
   },
@@ -74,13 +79,19 @@ const brief = defineOperation({
     };
   },
 
-  render: ({ text }, _style, { hook }) => hook && text ? hookReply(text) : text,
+  render({ text }, _style, { hook, ifCompacted }) {
+    if (!hook || !text) return text;
+    return ifCompacted
+      ? hookReply("AfterTool", `${AFTER_COMPACTION}\n${text}`)
+      : hookReply("SessionStart", text);
+  },
 });
 
 /** A hook never fails, not even where a shared plan cannot be fetched. */
 export const operation: typeof brief = {
   ...brief,
   async run(input, context) {
+    if (input.ifCompacted && !await lacksBrief()) return { text: "", held: [], next: [] };
     try {
       return await brief.run(input, context);
     } catch (error) {
@@ -97,8 +108,8 @@ export const operation: typeof brief = {
 };
 
 /** The form in which Claude Code, Codex and Gemini CLI all pass a text on to the model. */
-function hookReply(additionalContext: string): string {
+function hookReply(hookEventName: string, additionalContext: string): string {
   return JSON.stringify({
-    hookSpecificOutput: { hookEventName: "SessionStart", additionalContext },
+    hookSpecificOutput: { hookEventName, additionalContext },
   });
 }

@@ -4,8 +4,8 @@ import { host } from "../../host/mod.ts";
 import { dirname, isAbsolute, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { hasOwnHook, startHook } from "./additions.ts";
 import { type Candidates, type Client, type ClientName, CLIENTS } from "./clients.ts";
+import { type Hook, hookAddition, isUsersOwn } from "./hooks.ts";
 import { withoutSection, withSection } from "./instructions.ts";
 import {
   chosenFile,
@@ -15,7 +15,7 @@ import {
   wantedEntry,
 } from "./server_entry.ts";
 import { type Addition, lineEndOf, type TextFile, unlessRefused } from "./settings.ts";
-import { SKILL_FILES } from "./skills.ts";
+import { isShippedSkill, SKILL_FILES } from "./skills.ts";
 
 export interface PlannedSetup {
   changes: FileChange[];
@@ -37,7 +37,7 @@ export function planInstall(root: string, name: ClientName, server: ServerOption
       description: "MCP server",
       edit: (file) => format.write(file, wantedEntry(client, format.read(file), server)),
     },
-    ...additionsOf(name, server.launcher).map((one) => ({ ...one, edit: one.add })),
+    ...additionsOf(client, server.launcher).map((one) => ({ ...one, edit: one.add })),
     ...instructionFiles(root, client)
       .map((path) => ({ path, description: "instructions", edit: withSection })),
     ...skillsOf(client).map(({ path, shippedAs }) => (
@@ -46,7 +46,7 @@ export function planInstall(root: string, name: ClientName, server: ServerOption
   ]);
 }
 
-export function planRemoval(root: string, name: ClientName): PlannedSetup {
+export async function planRemoval(root: string, name: ClientName): Promise<PlannedSetup> {
   const client = CLIENTS[name];
   const others = Object.values(CLIENTS).filter((other) => other !== client && isSetUp(root, other));
   const warnings: string[] = [];
@@ -63,7 +63,7 @@ export function planRemoval(root: string, name: ClientName): PlannedSetup {
       description: "MCP server",
       edit: client.format.remove,
     })),
-    ...additionsOf(name).map((one) => ({ ...one, edit: one.remove })),
+    ...additionsOf(client).map((one) => ({ ...one, edit: one.remove })),
   ];
   const { instructions, hidesAgentsFile = [] } = client;
   const everywhere = [instructions, instructionCandidates(root, client), hidesAgentsFile].flat();
@@ -74,17 +74,18 @@ export function planRemoval(root: string, name: ClientName): PlannedSetup {
     edits.push({ path, description: "instructions", edit: withoutSection });
   }
   const skills = isFree(client.skills, (other) => [other.skills]) ? skillsOf(client) : [];
-  for (const { path, shippedAs } of skills) {
-    const file = fileAt(root, path);
-    if (file.text === shippedAs(file)) edits.push({ path, description: "skill", edit: () => "" });
-    else if (file.text !== "") {
+  for (const { path } of skills) {
+    const { text } = fileAt(root, path);
+    if (await isShippedSkill(text)) edits.push({ path, description: "skill", edit: () => "" });
+    else if (text !== "") {
       warnings.push(
-        `${path} stays, since it differs from the skill that this release ships. Delete it if you did not edit it`,
+        `${path} stays, since it differs from the skill that stepwell ships`,
       );
     }
   }
-  if (client.hooks && hasOwnHook(fileAt(root, client.hooks))) {
-    warnings.push(`the start hook in ${client.hooks} stays, since you have added to its command`);
+  for (const { path, hook } of hooksOf(client)) {
+    if (!isUsersOwn(fileAt(root, path), hook)) continue;
+    warnings.push(`the ${hook.description} in ${path} stays, since you have added to its command`);
   }
   return { changes: changesOf(root, edits), warnings };
 }
@@ -119,14 +120,18 @@ function changesOf(root: string, edits: readonly FileEdit[]): FileChange[] {
 }
 
 function additionsOf(
-  name: ClientName,
+  client: Client,
   launcher?: readonly string[],
 ): (Addition & { path: string })[] {
-  const { further, hooks } = CLIENTS[name];
+  const { further } = client;
   return [
     ...further?.additions.map((one) => ({ ...one, path: further.file })) ?? [],
-    ...hooks ? [{ ...startHook(launcher), path: hooks }] : [],
+    ...hooksOf(client).map(({ path, hook }) => ({ ...hookAddition(hook, launcher), path })),
   ];
+}
+
+function hooksOf({ hooks }: Client): { path: string; hook: Hook }[] {
+  return hooks?.wanted.map((hook) => ({ path: hooks.file, hook })) ?? [];
 }
 
 /** The file that the team shares, and the one that this user's client reads in its place. */

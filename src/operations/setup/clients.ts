@@ -1,7 +1,7 @@
 /** Where each coding agent looks for a project's MCP servers, hooks, skills and instructions. */
-import { listed } from "./additions.ts";
+import { COMPACTION_HOOK, type Hook, START_HOOK } from "./hooks.ts";
 import { valueAt } from "./json_edits.ts";
-import { jsonSettings } from "./json_settings.ts";
+import { jsonSettings, listed } from "./json_settings.ts";
 import {
   type Addition,
   type Entry,
@@ -26,8 +26,8 @@ export interface Client {
   approval?: Entry;
   /** What it needs outside the entry. A `permission` among these takes the place of `approval`. */
   further?: { file: string; additions: Addition[] };
-  /** The JSON file that holds its hooks. */
-  hooks?: string;
+  /** The JSON file that holds its hooks, and the ones that it needs. */
+  hooks?: { file: string; wanted: Hook[] };
   skills: string;
   /** A client reads only one of these, so creating the first would hide the project's own. */
   instructions: Candidates;
@@ -78,7 +78,7 @@ export const CLIENTS: Record<ClientName, Client> = {
         listed("permission", ["permissions", "allow"], `mcp__${SERVER_NAME}`),
       ],
     },
-    hooks: ".claude/settings.json",
+    hooks: { file: ".claude/settings.json", wanted: [START_HOOK] },
     skills: ".claude/skills",
     instructions: ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
     hidesAgentsFile: "CLAUDE.local.md",
@@ -133,7 +133,7 @@ export const CLIENTS: Record<ClientName, Client> = {
         ),
       ],
     },
-    hooks: ".codex/hooks.json",
+    hooks: { file: ".codex/hooks.json", wanted: [START_HOOK] },
     skills: SHARED_SKILLS,
     instructions: ["AGENTS.md"],
     hidesAgentsFile: "AGENTS.override.md",
@@ -149,7 +149,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     format: jsonSettings("mcpServers"),
     entry: untyped,
     approval: { trust: true },
-    hooks: ".gemini/settings.json",
+    hooks: { file: ".gemini/settings.json", wanted: [START_HOOK, COMPACTION_HOOK] },
     skills: SHARED_SKILLS,
     instructions: ["GEMINI.md"],
     chosenInstructions: (settings) => texts(valueAt(settings, ["context", "fileName"])),

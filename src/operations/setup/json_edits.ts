@@ -10,6 +10,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { withList } from "./list_edits.ts";
 import {
   blankingMark,
   inlineValue,
@@ -20,7 +21,7 @@ import {
   type TextFile,
 } from "./settings.ts";
 
-export type Value = Setting | Value[] | { [key: string]: Value };
+type Value = Setting | Value[] | { [key: string]: Value };
 
 /** The way to a value: keys of objects, and places in lists. */
 export type JsonPath = readonly (string | number)[];
@@ -39,6 +40,11 @@ export function withValue(file: TextFile, path: JsonPath, value: Value): string 
     const end = lineEndOf(text);
     const gap = /^\s*$|[\r\n]$/.test(text) ? "" : end;
     return text + gap + valueLines(value, "  ").join(end) + end;
+  }
+  if (old?.type === "array" && isWords(value)) {
+    const elements = old.children!
+      .map((one) => ({ value: one.value, range: [one.offset, endOf(one)] as const }));
+    return withList(text, { start: old.offset, elements }, value);
   }
   if (old) return splice(text, [old.offset, endOf(old)], oneLine(valueLines(value, "")));
   const [above, key] = [path.slice(0, -1), String(path.at(-1))];
@@ -120,15 +126,17 @@ function append(text: string, object: Node, value: Value, key?: string): string 
 
 function valueLines(value: Value, step: string, key?: string): string[] {
   const label = key === undefined ? "" : `"${key}": `;
+  if (typeof value !== "object" || isWords(value)) return [label + inlineValue(value)];
   const isList = Array.isArray(value);
-  if (typeof value !== "object" || (isList && value.every((one) => typeof one === "string"))) {
-    return [label + inlineValue(value as Setting)];
-  }
   const members = Object.entries(value)
     .map(([key, member]) => valueLines(member, step, isList ? undefined : key));
   for (const lines of members.slice(0, -1)) lines.push(`${lines.pop()},`);
   const [open, close] = isList ? "[]" : "{}";
   return [label + open, ...members.flat().map((line) => step + line), close!];
+}
+
+function isWords(value: Value): value is string[] {
+  return Array.isArray(value) && value.every((one) => typeof one === "string");
 }
 
 function oneLine(lines: readonly string[]): string {

@@ -54,8 +54,8 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
     async run(input, context): Promise<SetupResult> {
       const { codeRoot } = context;
       requireFolder(codeRoot);
-      const plan = () =>
-        input.remove ? planRemoval(codeRoot, name) : planSetup(codeRoot, name, input.tools);
+      const plan = async () =>
+        input.remove ? await planRemoval(codeRoot, name) : planSetup(codeRoot, name, input.tools);
       const facts = ({ changes: _, warnings, ...rest }: PlannedSetup) => ({
         client: name,
         ...rest,
@@ -63,7 +63,7 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
       });
 
       if (input.dryRun !== false) {
-        const planned = plan();
+        const planned = await plan();
         const { changes } = planned;
         return {
           root: shownRoot(context),
@@ -75,7 +75,7 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
         };
       }
       return await transact(codeRoot, async (commit): Promise<SetupResult> => {
-        const planned = plan();
+        const planned = await plan();
         const { changes } = planned;
         if (input.planId) await requirePlanId(changes, input.planId);
         const entry = commit(changes, {

@@ -1,5 +1,6 @@
 /** Edits TOML in place, at the offsets that the parser gives. */
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { withList } from "./list_edits.ts";
 import { appendParagraph, cutParagraph, editLines } from "./paragraphs.ts";
 import {
   type Addition,
@@ -54,12 +55,10 @@ export function tomlSettings(section: string): SettingsFormat {
       for (const [key, value] of differences(present, entry)) {
         const table = locate({ path, text }).own!;
         const old = table.body.find((pair) => keysOf(pair).join(".") === key);
-        text = old
-          ? splice(text, old.value.range, inlineValue(value))
-          : editLines(text, (draft) => {
-            const last = draft.lines.findLastIndex(({ offset }) => offset < table.range[1]);
-            draft.insert(last + 1, [pairLine([key, value])]);
-          });
+        text = old ? replaced(text, old.value, value) : editLines(text, (draft) => {
+          const last = draft.lines.findLastIndex(({ offset }) => offset < table.range[1]);
+          draft.insert(last + 1, [pairLine([key, value])]);
+        });
       }
       return text;
     },
@@ -93,6 +92,17 @@ export function topLevelKey(
         if (draft.lines[index]?.text.endsWith(comment)) draft.remove(index, 1);
       }),
   };
+}
+
+function replaced(text: string, old: AST.TOMLContentNode, value: Setting): string {
+  if (old.type !== "TOMLArray" || !Array.isArray(value)) {
+    return splice(text, old.range, inlineValue(value));
+  }
+  const elements = old.elements.map((one) => ({
+    value: getStaticTOMLValue(one),
+    range: one.range,
+  }));
+  return withList(text, { start: old.range[0], elements }, value);
 }
 
 function parse(file: TextFile): AST.TOMLProgram {

@@ -26,7 +26,7 @@ export function reportToGitHub(result: VerifyResult, context: Context): void {
   if (summary) appendFileSync(summary, jobSummary(result));
 }
 
-export function annotationsOf({ items, findings, warnings }: VerifyResult): Annotation[] {
+function annotationsOf({ items, findings, warnings }: VerifyResult): Annotation[] {
   return [
     ...items.flatMap(({ id, title, file, line = 1, problems }) =>
       problems.map(({ code, message, allowed }): Annotation => ({

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { listed, startHook } from "../../../src/operations/setup/additions.ts";
+import { hookAddition, START_HOOK } from "../../../src/operations/setup/hooks.ts";
 import { withoutSection, withSection } from "../../../src/operations/setup/instructions.ts";
-import { jsonSettings } from "../../../src/operations/setup/json_settings.ts";
+import { jsonSettings, listed } from "../../../src/operations/setup/json_settings.ts";
 import { tomlSettings, topLevelKey } from "../../../src/operations/setup/toml_settings.ts";
 
 const json = jsonSettings("mcp");
@@ -113,6 +113,45 @@ Deno.test("a TOML entry keeps the user's keys, and goes with its subtables", () 
   assert.equal(toml.remove(file(after)), around(""));
 });
 
+Deno.test("a list keeps its layout, and each comment stays beside its word", () => {
+  const edited = (list, args) =>
+    toml.write(file(`[mcp.stepwell]\nargs = ${list}\n`), { args }).split("args = ")[1].trimEnd();
+  const list =
+    "[\n  '-y',\n  'old', # pinned, for now\n  'mcp',\n  # few tools\n  '--tools', 'plan',\n]";
+  assert.equal(
+    edited(list, ["new", "mcp", "--tools", "loop"]),
+    `[\n  "new",\n  # pinned, for now\n  'mcp',\n  # few tools\n  '--tools', "loop",\n]`,
+  );
+  assert.equal(
+    edited(list, ["old", "mcp", "--tools", "plan"]),
+    list.replace("  '-y',\n", ""),
+  );
+  assert.equal(edited('["a", "b", "c", "d"]', ["b", "x", "c"]), '["b", "x", "c"]');
+});
+
+Deno.test("any list becomes the wanted one, and keeps all its comments", async () => {
+  const words = fc.array(fc.constantFrom("a", "b", "#", "//", ","), { maxLength: 5 });
+  const gaps = fc.array(fc.nat(4), { minLength: 12, maxLength: 12 });
+  const formats = [
+    [toml, (list) => `[mcp.stepwell]\nargs = ${list}\n`, [" # note,\n", "# note ]\r\n "]],
+    [json, (list) => `{"mcp":{"stepwell":{"args":${list}}}}`, [" // note,\n", "/* note, */"]],
+  ];
+  await fc.assert(
+    fc.property(words, words, gaps, fc.boolean(), (old, args, gaps, endsInComma) => {
+      for (const [format, around, comments] of formats) {
+        let used = 0;
+        const gap = () => ["", " ", "\n  ", ...comments][gaps[used++]];
+        const list = old.map((word) => `${gap()}"${word}"${gap()}`).join(",");
+        const before = around(`[${list}${list && endsInComma ? "," : ""}${gap()}]`);
+        const after = format.write(file(before), { args });
+        assert.deepEqual(format.read(file(after)).args, args);
+        assert.equal(after.split("note").length, before.split("note").length);
+      }
+    }),
+    { seed: 8, numRuns: 500 },
+  );
+});
+
 Deno.test("what cannot be edited safely is refused with its line", () => {
   const refusals = [
     [json, "[\n]", /line 1: it holds no JSON object/],
@@ -172,7 +211,7 @@ Deno.test("a permission and a hook join the user's own, and leave without a trac
   );
   assert.throws(() => rule.add(file('{"permissions":{"allow":"all"}}')), /"allow" is not a list/);
 
-  const hook = startHook(["npx", "-y", "stepwell"]);
+  const hook = hookAddition(START_HOOK, ["npx", "-y", "stepwell"]);
   check(
     { write: hook.add, remove: hook.remove },
     `{

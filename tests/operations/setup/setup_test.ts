@@ -18,6 +18,10 @@ const hook = {
   command: [command, ...launch].map(shellWord).join(" ") + " brief --hook",
 };
 const hooks = { SessionStart: [{ hooks: [hook] }] };
+const AfterTool = [{
+  matcher: "^(write_file|replace|run_shell_command)$",
+  hooks: [{ ...hook, command: `${hook.command} --if-compacted` }],
+}];
 const codexKeys = {
   env_vars: CLIENTS.codex.entry(["x"]).env_vars,
   tool_timeout_sec: 1800,
@@ -52,7 +56,7 @@ const EXPECTED = {
   ],
   gemini: [
     ".gemini/settings.json",
-    { mcpServers: entryWith({ trust: true }), hooks },
+    { mcpServers: entryWith({ trust: true }), hooks: { ...hooks, AfterTool } },
     "GEMINI.md",
     ".agents/skills",
   ],
@@ -167,6 +171,17 @@ Deno.test("--remove leaves a skill that was edited", async () => {
   const { warnings } = await project.apply("setup claude", { remove: true });
   assert.match(warnings[0], /stays, since it differs/);
   assert.equal(project.read(path), "Our own words.\n");
+});
+
+Deno.test("--remove takes out a skill that an earlier release wrote", async () => {
+  const skill = fs.readFileSync(`${REPOSITORY}/fixtures/released/1.0.0/skill.md`, "utf8");
+  const project = Project.fresh();
+  const before = project.snapshot();
+  for (const saved of [skill, skill.replace(/\r?\n/g, "\r\n")]) {
+    project.write(".claude/skills/stepwell-capture/SKILL.md", saved);
+    assert.equal((await project.apply("setup claude", { remove: true })).warnings, undefined);
+    assert.deepEqual(project.snapshot(), before);
+  }
 });
 
 Deno.test("a checkout with CRLF line ends needs no change", async () => {
