@@ -11,7 +11,10 @@ export interface Turn {
   results: string[];
 }
 
-export type Reply = { say: string } | { call: string; input: Record<string, unknown> };
+export type Reply = ({ say: string } | { call: string; input: Record<string, unknown> }) & {
+  /** What it tells Gemini CLI that it has used, in place of `TOKENS.input`. */
+  inputTokens?: number;
+};
 
 export interface Dialect {
   read(request: any): Omit<Turn, "text">;
@@ -95,12 +98,13 @@ export const GEMINI: Dialect = {
     const part = "say" in reply
       ? { text: reply.say }
       : { functionCall: { name: reply.call, args: reply.input } };
+    const { inputTokens = TOKENS.input } = reply;
     const response = {
       candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
       usageMetadata: {
-        promptTokenCount: TOKENS.input,
+        promptTokenCount: inputTokens,
         candidatesTokenCount: TOKENS.output,
-        totalTokenCount: TOKENS.input + TOKENS.output,
+        totalTokenCount: inputTokens + TOKENS.output,
       },
     };
     return path.includes(":stream") ? eventStream([response]) : Response.json(response);

@@ -28,8 +28,11 @@ export function serveModel(script: Script, onRequest?: () => unknown): ScriptedM
     const text = await request.text();
     await onRequest?.();
     const turn = { text, ...dialect.read(JSON.parse(text)) };
-    // Clients also ask for titles and summaries, and offer no tools then.
-    if (turn.tools.length === 0) return dialect.write({ say: "OK" }, pathname);
+    // Clients also ask for titles and summaries, and offer no tools then. Gemini CLI asks for a tag.
+    if (turn.tools.length === 0) {
+      const say = text.includes("<state_snapshot>") ? "<state_snapshot>OK</state_snapshot>" : "OK";
+      return dialect.write({ say }, pathname);
+    }
     turns.push(turn);
     return dialect.write(withOfferedName(await script(turn), turn), pathname);
   });

@@ -1,11 +1,12 @@
 /** The trials of `check_clients.ts`, which starts this with the agents on the PATH and no network. */
 import assert from "node:assert/strict";
 import { dirname, join } from "pathe";
+import { AFTER_COMPACTION } from "../../src/operations/activity/compaction.ts";
 import { REPOSITORY } from "../build/bundle.ts";
 import { Checks } from "../ci/checks.ts";
 import { run, scratchFolder } from "../support/programs.ts";
 import { type AgentName, AGENTS, prepareHome } from "./agents.ts";
-import { inOrder, type Script, serveModel } from "./model.ts";
+import { inOrder, type Reply, type Script, serveModel } from "./model.ts";
 import { type Place, USER_STEPS } from "./user_steps.ts";
 
 const PATIENCE_MS = 300_000;
@@ -96,6 +97,20 @@ async function tryAgent(name: AgentName, checks: Checks): Promise<void> {
       await start("stepwell", "remove", "M9", "-y");
       if (goOn) await start(name, ...goOn);
       assert.ok(model.turns.at(-1)!.text.includes(passing));
+    });
+  }
+  if (name === "gemini") {
+    await check("one fresh brief follows a compaction", async () => {
+      // It compacts what came before the latest prompt, once a reply says that the context is full.
+      const chores = [600_000, 1000, 1000].map((inputTokens, at): Reply => (
+        { call: "write_file", input: { file_path: `${at}.txt`, content: "Dust" }, inputTokens }
+      ));
+      script = () => chores.shift() ?? { say: "Finished." };
+      model.turns.length = 0;
+      await start(name, "-r", "latest", "-p", "Go on.", "--approval-mode", "auto_edit");
+      const counts = (part: string) => model.turns.map(({ text }) => text.split(part).length - 1);
+      assert.deepEqual(counts("<state_snapshot>"), [0, 1, 1, 1]);
+      assert.deepEqual(counts(`${AFTER_COMPACTION}\\nYou hold no item`), [0, 0, 1, 1]);
     });
   }
   await check("doctor finds the client in order", async () => {

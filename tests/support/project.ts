@@ -31,6 +31,11 @@ export const TEST_ENV = {
   GIT_COMMITTER_EMAIL: "test@example.invalid",
 };
 
+// `setup` also reads the coding agents' settings in the home folder.
+for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"]) {
+  Deno.env.set(name, path.join(scratch, "home"));
+}
+
 /** A project in a temporary folder. */
 export class Project {
   root = fs.mkdtempSync(path.join(scratch, "project-"));

@@ -74,7 +74,7 @@ function fileFindings(root: string, name: ClientName, entry: PresentEntry): Find
       ),
     );
   }
-  findings.push(...obstacles(root, name, entry).map(({ message, fix }) => warning(message, fix)));
+  findings.push(...obstacles(root, name).map(({ message, fix }) => warning(message, fix)));
   if (isKnownUntrusted(name, root)) {
     findings.push(warning(`${client.title} does not trust this folder yet`, client.next[0]!));
   }

@@ -8,6 +8,7 @@ import {
   SERVER_NAME,
   type SettingsFormat,
   type TextFile,
+  texts,
 } from "./settings.ts";
 import { tomlSettings, topLevelKey } from "./toml_settings.ts";
 
@@ -59,7 +60,6 @@ const PASSED_ON = [
 
 const untyped = ([command, ...args]: string[]): Entry => ({ command: command!, args });
 const stdio = (words: string[]): Entry => ({ type: "stdio", ...untyped(words) });
-const texts = (value: unknown) => [value].flat().filter((one) => typeof one === "string");
 
 export const CLIENTS: Record<ClientName, Client> = {
   claude: {

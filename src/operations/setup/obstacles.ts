@@ -1,9 +1,10 @@
 /** The user's own settings that keep a client from using stepwell. `setup` never changes them. */
 import { isObject } from "../../base/json.ts";
+import { realPath } from "../../host/links.ts";
+import { join } from "../../host/path.ts";
 import { type ClientName, CLIENTS } from "./clients.ts";
-import { valueAt } from "./json_edits.ts";
-import { chosenFile, fileAt, type PresentEntry } from "./server_entry.ts";
-import { SERVER_NAME, unlessRefused } from "./settings.ts";
+import { SERVER_NAME, texts } from "./settings.ts";
+import { claudeStateFile, type Layer, readLayer, USER_FOLDERS } from "./settings_layers.ts";
 
 export interface Obstacle {
   message: string;
@@ -12,80 +13,147 @@ export interface Obstacle {
   isHookOnly?: boolean;
 }
 
-interface Switch {
-  key: string;
-  blocks(value: unknown): boolean;
-  effect: string;
-  /** What to do with the key, in words that its name follows. */
-  remedy: string;
+const SERVER_OFF = "turns the server off";
+const HOOK_OFF = "turns the start hook off";
+const TAKE_OUT = "Take stepwell out of";
+/** The tools without which an agent cannot work through an item. */
+const VITAL_TOOLS = ["backlog_start", "backlog_note", "backlog_done"];
+
+export function obstacles(root: string, name: ClientName): Obstacle[] {
+  return FINDERS[name]?.((path) => readLayer(root, path), root) ?? [];
 }
 
-const TURNS_OFF = "turns the server off";
-const NO_HOOK = "turns the start hook off";
-const TAKE_OUT = "Take stepwell out of";
-const WHOLE_SERVER = [`mcp__${SERVER_NAME}`, `mcp__${SERVER_NAME}__*`];
-
-const lists = (...names: string[]) => (value: unknown) =>
-  Array.isArray(value) && names.some((name) => value.includes(name));
-
-const CLAUDE: Switch[] = [
-  {
-    key: "disabledMcpjsonServers",
-    blocks: lists(SERVER_NAME),
-    effect: TURNS_OFF,
-    remedy: TAKE_OUT,
+/** Each lists its layers from the weakest to the strongest. */
+const FINDERS: {
+  [Name in ClientName]?: (read: (path: string) => Layer, root: string) => Obstacle[];
+} = {
+  claude(read, root) {
+    const own = join(USER_FOLDERS.claude(), "settings.json");
+    const layers = [own, ".claude/settings.json", ".claude/settings.local.json"].map(read);
+    const declined = read(claudeStateFile()).get("projects", realPath(root), "disabledMcpServers");
+    return [
+      ...inAny(layers, "disabledMcpjsonServers", listsServer, [SERVER_OFF, TAKE_OUT]),
+      ...listsServer(declined) ? [turnedOff("Enable it under /mcp in Claude Code.")] : [],
+      ...layers.flatMap(claudeRules),
+      ...inAny(layers, "disableAllHooks", (value) => value === true, [HOOK_OFF, "Remove"]),
+    ];
   },
-  {
-    key: "permissions.deny",
-    blocks: lists(...WHOLE_SERVER),
-    effect: "forbids the tools",
-    remedy: TAKE_OUT,
+  codex(read) {
+    const layers = [join(USER_FOLDERS.codex(), "config.toml"), ...CLIENTS.codex.settings].map(read);
+    return [
+      ...inLast(layers, `mcp_servers.${SERVER_NAME}.enabled`, isFalse, [SERVER_OFF, "Remove"]),
+      ...inLast(layers, "features.hooks", isFalse, [HOOK_OFF, "Remove"]),
+    ];
   },
-  {
-    key: "permissions.ask",
-    blocks: lists(...WHOLE_SERVER),
-    effect: "makes each tool ask first",
-    remedy: TAKE_OUT,
+  gemini(read) {
+    const own = (name: string) => join(USER_FOLDERS.gemini(), name);
+    const layers = [own("settings.json"), ...CLIENTS.gemini.settings].map(read);
+    const omitsServer = (value: unknown) => texts(value).length > 0 && !listsServer(value);
+    const isOff = isFalse(read(own("mcp-server-enablement.json")).get(SERVER_NAME, "enabled"));
+    return [
+      ...inAny(layers, "mcp.excluded", listsServer, [SERVER_OFF, TAKE_OUT]),
+      ...inLast(layers, "mcp.allowed", omitsServer, [SERVER_OFF, "Add stepwell to"]),
+      ...isOff ? [turnedOff(`Run \`gemini mcp enable ${SERVER_NAME}\`.`)] : [],
+      ...inLast(layers, "hooksConfig.enabled", isFalse, [HOOK_OFF, "Remove"]),
+    ];
   },
-  { key: "disableAllHooks", blocks: (value) => value === true, effect: NO_HOOK, remedy: "Remove" },
-];
-
-const SWITCHES: { [Name in ClientName]?: Record<string, Switch[]> } = {
-  // Claude Code records in the local file that its user has declined a server.
-  claude: { ".claude/settings.json": CLAUDE, ".claude/settings.local.json": CLAUDE },
-  gemini: {
-    ".gemini/settings.json": [
-      { key: "mcp.excluded", blocks: lists(SERVER_NAME), effect: TURNS_OFF, remedy: TAKE_OUT },
-      {
-        key: "mcp.allowed",
-        blocks: (value) => Array.isArray(value) && value.length > 0 && !value.includes(SERVER_NAME),
-        effect: TURNS_OFF,
-        remedy: "Add stepwell to",
-      },
-    ],
+  opencode(read) {
+    const { settings } = CLIENTS.opencode;
+    const layers = [...settings.map((name) => join(USER_FOLDERS.opencode(), name)), ...settings]
+      .map(read);
+    return [
+      ...inLast(layers, `mcp.${SERVER_NAME}.enabled`, isFalse, [SERVER_OFF, "Remove"]),
+      ...opencodeRules(layers),
+    ];
   },
+  cursor: (read) =>
+    inAny(
+      CLIENTS.cursor.settings.map(read),
+      `mcpServers.${SERVER_NAME}.disabled`,
+      (value) => value === true,
+      [SERVER_OFF, "Remove"],
+    ),
 };
 
-export function obstacles(root: string, name: ClientName, entry: PresentEntry = {}): Obstacle[] {
-  const found: Obstacle[] = Object.entries(SWITCHES[name] ?? {}).flatMap(([path, switches]) => {
-    const settings = unlessRefused(() => valueAt(fileAt(root, path), []), undefined);
-    return switches.filter(({ key, blocks }) => blocks(valueOf(settings, key)))
-      .map(({ key, effect, remedy }) => ({
-        message: `the setting ${key} ${effect}`,
-        fix: `${remedy} ${key} in ${path}.`,
-        isHookOnly: effect === NO_HOOK,
-      }));
-  });
-  if (entry.enabled === false || entry.disabled === true) {
-    const fix = `Turn it on in ${chosenFile(root, CLIENTS[name].settings)}.`;
-    found.push({ message: "the entry is turned off", fix });
-  }
-  return found;
+/** A rule that denies or asks wins over any that allows, in whichever file. */
+function claudeRules({ path, get }: Layer): Obstacle[] {
+  const server = `mcp__${SERVER_NAME}`;
+  return (["deny", "ask"] as const).flatMap((action) =>
+    texts(get("permissions", action)).flatMap((rule) => {
+      const tools = VITAL_TOOLS
+        .filter((tool) => rule === server || matches(rule, `${server}__${tool}`));
+      const fix = `Take it out of permissions.${action} in ${path}.`;
+      return tools.length > 0 ? [{ message: ruleEffect(rule, action, tools), fix }] : [];
+    })
+  );
 }
 
-function valueOf(settings: unknown, key: string): unknown {
-  return key.split(".").reduce(
-    (value, part) => isObject(value) ? value[part] : undefined,
-    settings,
-  );
+/**
+ * The last rule that matches a tool decides. A rule that a stronger file repeats keeps its first
+ * place in the order, and the older `tools` come before all of `permission`.
+ */
+function opencodeRules(layers: readonly Layer[]): Obstacle[] {
+  const rules = new Map<string, { action: unknown; key: string; path: string }>();
+  for (const key of ["tools", "permission"]) {
+    for (const { path, get } of layers) {
+      const value = get(key) ?? {};
+      for (const [rule, given] of Object.entries(isObject(value) ? value : { "*": value })) {
+        const action = given === false ? "deny" : isObject(given) ? given["*"] : given;
+        rules.set(rule, { action, key, path });
+      }
+    }
+  }
+  const decisive = (tool: string) =>
+    [...rules.keys()].findLast((rule) => matches(rule, `${SERVER_NAME}_${tool}`));
+  return [...rules].flatMap(([rule, { action, key, path }]) => {
+    const tools = VITAL_TOOLS.filter((tool) => decisive(tool) === rule);
+    if (tools.length === 0 || (action !== "deny" && action !== "ask")) return [];
+    const allowing = `"${SERVER_NAME}_*": ${key === "tools" ? "true" : '"allow"'}`;
+    const fix = rule.startsWith(SERVER_NAME)
+      ? `Take it out of ${key} in ${path}.`
+      : `Put ${allowing} last in ${key} in ${path}.`;
+    return [{ message: ruleEffect(rule, action, tools), fix }];
+  });
+}
+
+function ruleEffect(rule: string, action: "deny" | "ask", tools: readonly string[]): string {
+  const which = tools.length === VITAL_TOOLS.length ? "the tools" : tools.join(" and ");
+  const effect = action === "deny" ? `forbids ${which}` : `makes ${which} ask first`;
+  return `the rule ${JSON.stringify(rule)} ${effect}`;
+}
+
+/** For a setting that no other layer can overrule. `remedy` is followed by the setting's name. */
+function inAny(
+  layers: readonly Layer[],
+  key: string,
+  blocks: (value: unknown) => boolean,
+  [effect, remedy]: [string, string],
+): Obstacle[] {
+  return layers.filter(({ get }) => blocks(get(...key.split(".")))).map(({ path }) => ({
+    message: `the setting ${key} ${effect}`,
+    fix: `${remedy} ${key} in ${path}.`,
+    isHookOnly: effect === HOOK_OFF,
+  }));
+}
+
+/** For a setting that the strongest layer which has it decides. */
+const inLast: typeof inAny = (layers, key, ...rest) =>
+  inAny(layers.filter(({ get }) => get(...key.split(".")) !== undefined).slice(-1), key, ...rest);
+
+function turnedOff(fix: string): Obstacle {
+  return { message: "you have turned the server off", fix };
+}
+
+/** In a rule, `*` stands for any text. */
+function matches(rule: string, name: string): boolean {
+  const pattern = rule.replace(/\*+|\W/g, (sign) => sign[0] === "*" ? ".*" : `\\${sign}`);
+  return new RegExp(`^${pattern}$`).test(name);
+}
+
+function listsServer(value: unknown): boolean {
+  return texts(value).includes(SERVER_NAME);
+}
+
+function isFalse(value: unknown): boolean {
+  return value === false;
 }

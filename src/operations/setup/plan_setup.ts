@@ -42,7 +42,7 @@ export function planSetup(
       `the entry keeps your ${withheld}, so ${client.title} may ask before it uses a tool`,
     );
   }
-  const inTheWay = obstacles(root, name, present);
+  const inTheWay = obstacles(root, name);
   warnings.push(...inTheWay.map(({ message, fix }) => `${message}. ${fix}`));
   const isAllowed = !withheld && inTheWay.every(({ isHookOnly }) => isHookOnly) &&
     (client.approval ||

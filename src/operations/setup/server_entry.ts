@@ -5,7 +5,7 @@ import { readText } from "../../host/text_file.ts";
 import type { ToolSet } from "../operation.ts";
 import type { Candidates, Client } from "./clients.ts";
 import { isWrapped } from "./launcher.ts";
-import type { Entry, TextFile } from "./settings.ts";
+import { type Entry, type TextFile, texts } from "./settings.ts";
 
 export type PresentEntry = Record<string, unknown>;
 
@@ -30,7 +30,7 @@ export function presentEntry(root: string, { settings, format }: Client): Presen
 
 /** The program and arguments of an entry. */
 export function wordsOf(entry: PresentEntry | undefined): string[] {
-  return [entry?.command, entry?.args].flat().filter((word) => typeof word === "string");
+  return [entry?.command, entry?.args].flatMap(texts);
 }
 
 export function wantedEntry(

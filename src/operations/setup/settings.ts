@@ -58,6 +58,11 @@ export function blankingMark(text: string): string {
   return text.startsWith(BYTE_ORDER_MARK) ? ` ${text.slice(1)}` : text;
 }
 
+/** The texts in a setting that may be one value, a list or anything else. */
+export function texts(value: unknown): string[] {
+  return [value].flat().filter((one) => typeof one === "string");
+}
+
 /** A value on one line, which JSON and TOML spell alike. */
 export function inlineValue(value: Setting): string {
   if (!Array.isArray(value)) return JSON.stringify(value);
