@@ -1,10 +1,11 @@
 /** Finds the lines that someone meant as a tracking field, but that are not read as one. */
 import { quote } from "../../base/error.ts";
 import type { Range, Source } from "../../markdown/source.ts";
+import { isDelimiterRow, splitTableLine } from "../../markdown/table.ts";
 import { readDate } from "../format/dates.ts";
 import { fold, readItemStatus } from "../format/vocabulary.ts";
 import type { Backlog } from "./backlog.ts";
-import { fieldRow, TRACKING_KEYS, type TrackingKey } from "./field_table.ts";
+import { type FieldKey, fieldRow, TRACKING_KEYS, type TrackingKey } from "./field_table.ts";
 import { entryText, fieldKeyOf, isIndented, isNoValue, splitIds, splitList } from "./fields.ts";
 import type { Item } from "./item.ts";
 
@@ -42,20 +43,36 @@ const LABELLED_LINE = new RegExp(
   `[\\r\\n]${LEAD}(${MARKS}) ?(${LABEL}) ?(?:${MARKS} ?([:：=]) ?[*_]{0,3}|[*_]{2,3}(?: [-–—] )?|(?![^\\r\\n]))(.*)`,
   "gi",
 );
+/** A label that does not start its line: in bold, or after a mark that sets fields apart. */
+const INNER_FIELD = new RegExp(
+  String.raw`(?:\*\*(?<!^[-*+][ \t]+..)|<b>|<strong>|([,;·(|]) ?)(${LABEL})` +
+    String.raw`(?:\*\*|</\w+>)?:(?:\*\*|</\w+>)?(.*?)(?=[·;)|]| \*\*| — |$)`,
+  "gi",
+);
+/** A quick test for a table or an `INNER_FIELD`, which rules out nearly every item. */
+const INNER_SIGN = /\|.*|<b>|<strong>|\*\*(?<=.{5})\w|[,;·(] ?(?:[Cc]heck|[Pp]r\S{1,2}fung)/g;
+const INDENTED_NEXT = /\s*[\r\n][ \t]/y;
+/** The fields that hold what somebody said. */
+const REMARKS: (FieldKey | undefined)[] = ["note", "done", "removed", "landing"];
 const NAME = /^[\p{L}\p{N}_@#][\p{L}\p{N}\p{M}_./-]*$/u;
 /** A value of more words than this is a sentence. */
 const MOST_WORDS = 4;
 /** Most gaps between items are shorter than a line with a label and a value. */
 const SHORTEST_LINE = 6;
 
-/** The positions of the items in or below which a line has such a label. Most have none. */
+/** The positions of the items in or below which a line may be such a field. Most have none. */
 export function labelledPositions({ items }: Backlog, { text }: Source): Set<number> {
   const positions = new Set<number>();
-  let position = -1;
-  LABELLED_LINE.lastIndex = 0;
-  for (const { index } of text.matchAll(LABELLED_LINE)) {
-    while ((items[position + 1]?.start ?? Infinity) <= index) position++;
-    positions.add(position);
+  for (const pattern of [LABELLED_LINE, INNER_SIGN]) {
+    let position = -1;
+    pattern.lastIndex = 0;
+    for (const { 0: line, 4: value, index } of text.matchAll(pattern)) {
+      while ((items[position + 1]?.start ?? Infinity) <= index) position++;
+      INDENTED_NEXT.lastIndex = index + line.length;
+      const isSound = value?.trim() && index < (items[position]?.end ?? 0) &&
+        fieldKeyOf(line.slice(1)) && !INDENTED_NEXT.test(text);
+      if (!isSound) positions.add(position);
+    }
   }
   return positions;
 }
@@ -63,6 +80,10 @@ export function labelledPositions({ items }: Backlog, { text }: Source): Set<num
 /** Those in the item's own body. */
 export function looseFields(item: Item): LooseField[] {
   const misshapen = labelledLines(item.source, item, (line) => fieldKeyOf(line) === undefined);
+  for (const field of fieldsWithinLines(item)) {
+    const isKnown = misshapen.some(({ line, key }) => line === field.line && key === field.key);
+    if (!isKnown) misshapen.push(field);
+  }
   const { check, dependsOn, tags } = item.work;
   const found = (check || dependsOn || tags) && /[:*_][ \t]*[\r\n]|[\r\n][ \t]/.test(item.written)
     ? [...misshapen, ...unreadEntries(item)]
@@ -127,6 +148,38 @@ function labelledLines(
     fields.push({ key, line: source.lineNumberAt(offset), text, names });
   }
   return fields;
+}
+
+function fieldsWithinLines({ block, written, line: first }: Item): LooseField[] {
+  if (written.search(INNER_SIGN) < 0) return [];
+  return block.flatMap(({ kind, text }, row) => {
+    if (kind === "hidden" || REMARKS.includes(fieldKeyOf(text))) return [];
+    const inner = [...text.matchAll(INNER_FIELD)]
+      .filter(({ index }) => text.slice(0, index).split("`").length % 2 === 1)
+      // "(status: done)" is an aside, but a check is too much to miss.
+      .filter(([, mark = "|", label]) => mark === "|" || keyOfLabel(label) === "check")
+      .map(([, , label, value]) => [label, value]);
+    const rows = block.slice(row, row + 4).map((line) => line.text);
+    return [...inner, ...labelledCells(rows)].flatMap(([label, written = ""]) => {
+      const [key, value] = [keyOfLabel(label), written.trim()];
+      if (!key || !isPlausible(key, value)) return [];
+      return { key, line: first + row, text, names: namesIn(value) };
+    });
+  });
+}
+
+/** Each cell of the first line with its value: the next cell, or in a header the cell below. */
+function labelledCells(lines: readonly string[]): (string | undefined)[][] {
+  const [cells = [], , below, more] = lines.map((line) => splitTableLine(line)?.cells);
+  const isHeader = below && isDelimiterRow(lines[1]!) && !keyOfLabel(below[0]);
+  if (!isHeader) return cells.map((cell, column) => [cell, cells[column + 1]]);
+  // A longer column of statuses or dates is about something other than the item.
+  return cells.map((cell, column) => [cell, below[column]])
+    .filter(([cell]) => !more || keyOfLabel(cell) === "check");
+}
+
+function keyOfLabel(written = ""): TrackingKey | undefined {
+  return KEYS.get(fold(entryText(written).replace(/[*_`:]/g, "").trim()));
 }
 
 /** The line below a list's field, where it looks like one more entry. */

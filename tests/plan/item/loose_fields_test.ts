@@ -73,6 +73,16 @@ Deno.test("a Check in another shape is warned of, and keeps its item from being 
       "- **Check:** lint\n  - tests",
       "\n## Notes\n\n- **Check:** tests",
       "\n---\n\nCheck: tests",
+      "\n| Field | Value |\n| --- | --- |\n| Check | tests |",
+      "| **Checks:** | `npm test` |",
+      "| Size | S | Check | lint, tests |",
+      "Check | tests",
+      "| - **Check:** tests |",
+      "| Check: tests |",
+      "- **Location:** a.ts · **Check:** tests",
+      "- **Size:** S, check: tests",
+      "- ✅ **Check**: tests",
+      "- <b>Check:</b> tests",
     ]
   ) {
     const project = withBody(body.replace("```sh", "```sh\n  npm test\n  ```"));
@@ -83,6 +93,18 @@ Deno.test("a Check in another shape is warned of, and keeps its item from being 
     await project.apply("archive", { id: "H1", unverified: "no time" });
     assert.equal((await project.call("status")).unverified, 1);
   }
+});
+
+Deno.test("a table's header is warned of if it names a field", async () => {
+  for (
+    const body of [
+      "| Size | Check |\n| - | - |\n| S | tests |",
+      "| Check |\n| - |\n| lint |\n| tests |",
+      "| Check | tests |\n| - | - |",
+      "| Check | tests |\n| - | - |\n| Due | soon |",
+      "| Size | Assignee |\n| - | - |\n| S | ada |",
+    ]
+  ) assert.deepEqual(await unreadLines(withBody(`\n${body}`, "\r\n")), [2], body);
 });
 
 Deno.test("every other tracking field in another shape is warned of", async () => {
@@ -96,6 +118,8 @@ Deno.test("every other tracking field in another shape is warned of", async () =
       "- **Depends on:** the login work",
       "- **Depends on:** H2\n  - H3",
       "  - Parent: H2",
+      "| Due | 2026-03-01 |",
+      "- **Size:** S **Assignee:** ada",
       "\n## Notes\n\n- **Due:** 2026-03-01",
     ]
   ) assert.deepEqual(await unreadLines(withBody(body)), [body.split("\n").length], body);
@@ -113,6 +137,11 @@ Deno.test("prose, code and empty fields draw no warning", async () => {
       "- **Depends on:** none",
       "- **Check:**\n- **Due:**",
       "- **Status:** doing\n  - waiting",
+      "| Part | Status |\n| - | - |\n| api | done |\n| web | doing |",
+      "| Check | Result |\n| - | - |\n| That a loan can be renewed twice | fine |",
+      "- **Note:** tried it (check: fine)",
+      "Write `- **Check:** tests` or `a | b` (status: done)",
+      "```\n| Check | tests |\n```",
       "```yaml\ncheck: tests\n```",
       "<!--\n- Check: tests\n-->",
     ]
@@ -125,7 +154,10 @@ Deno.test("prose, code and empty fields draw no warning", async () => {
 
 Deno.test("a line of a note that looks like a field is only what somebody said", async () => {
   const project = withBody("- **Tags:** ui");
-  await project.apply("note", { id: "H1", text: "So far:\n- **Status:** blocked\nChecks: tests" });
+  await project.apply("note", {
+    id: "H1",
+    text: "So far (check: lint):\n- **Status:** blocked\nChecks: tests",
+  });
   assert.deepEqual(await unreadLines(project), []);
   await project.apply("done", { id: "H1" });
 });
