@@ -1,17 +1,18 @@
 /** How two versions of a pipeline differ in what a check rests on. */
 import { isDeepStrictEqual } from "node:util";
-import { StepwellError } from "../../base/error.ts";
+import { quote, StepwellError } from "../../base/error.ts";
 import { type Case, parseCase } from "../definition/cases.ts";
 import type { Step } from "../definition/definition.ts";
 import { knownWithNeeds, parseUnitName } from "../definition/graph.ts";
 
 export interface CheckDefinitions {
   steps: readonly Step[];
+  artifacts: readonly string[];
   /** The text of each case by its name. */
   cases: ReadonlyMap<string, string>;
 }
 
-/** One sentence for each step or case of these checks that was changed or removed. */
+/** One sentence for each thing that these checks rest on, and that was changed or removed. */
 export function changedChecks(
   before: CheckDefinitions,
   after: CheckDefinitions,
@@ -32,7 +33,16 @@ export function changedChecks(
     const change = now !== text && caseChange(readable(name, text), readable(name, now), names);
     return change ? `the case "${name}" was changed (${change})` : [];
   });
-  return [...steps, ...cases];
+  return [...steps, ...cases, ...widenedArtifacts(before.artifacts, after.artifacts)];
+}
+
+/** A step may rewrite what `artifacts` lists, so a new pattern can excuse one that mends the code. */
+function widenedArtifacts(before: readonly string[], after: readonly string[]): string[] {
+  const added = after.filter((pattern) => !before.includes(pattern));
+  if (added.length > 0) return [`\`artifacts\` now lists ${added.map((p) => quote(p)).join(", ")}`];
+  // An exception depends on the order of the patterns.
+  const hadException = before.some((pattern) => pattern.startsWith("!"));
+  return hadException && !isDeepStrictEqual(before, after) ? ["`artifacts` was changed"] : [];
 }
 
 function changedKeys(before: Step, after: Step): string[] {
