@@ -31,6 +31,11 @@ function parseIndex(text: string | undefined): Listing | undefined {
   return listing;
 }
 
+/** The files in the index, and in those of its submodules. */
+export async function trackedPaths(top: string): Promise<string[]> {
+  return (await gitAnswer(top, "ls-files", "-z", "--recurse-submodules"))?.split("\0") ?? [];
+}
+
 /** git applies the same line-end and LFS filters as a commit would. */
 export async function idsFromGit(top: string, paths: readonly string[]): Promise<string[]> {
   const lines = paths.map((path) =>
@@ -59,11 +64,11 @@ export async function changedPaths(root: string): Promise<{ prefix: string; path
   return { prefix: prefix.stdout.replace(/\n$/, ""), paths };
 }
 
-/** Those of these paths below the repository's top that are tracked, and differ from the index. */
+/** Those of these paths below the repository's top that are tracked, and differ from HEAD. */
 export async function modifiedAmong(root: string, paths: readonly string[]): Promise<string[]> {
   const specs = paths.map((path) => `:(top,literal)${path}`);
-  const listing = await git(root, "ls-files", "-z", "--full-name", "--modified", "--", ...specs);
-  return listedPaths(succeeded(listing));
+  const options = ["-z", "--name-only", "--no-renames"];
+  return listedPaths(succeeded(await git(root, "diff", ...options, "HEAD", "--", ...specs)));
 }
 
 export async function moveTracked(root: string, from: string, to: string): Promise<void> {

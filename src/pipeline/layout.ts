@@ -10,7 +10,16 @@ export const CASES_FOLDER = ".stepwell/cases";
 export const NAME_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_.-]{0,99}$/u;
 export const NAME_RULE = 'letters, digits, "_", "." and "-"';
 
-type Shelf = "runs" | "adopted" | "variance" | "blobs" | "cache" | "trees" | "leases" | "lock";
+type Shelf =
+  | "runs"
+  | "adopted"
+  | "variance"
+  | "blobs"
+  | "cache"
+  | "trees"
+  | "writes"
+  | "leases"
+  | "lock";
 
 export function storePath(root: string, shelf: Shelf, ...names: string[]): string {
   return join(root, LOCAL_FOLDER, "pipeline", shelf, ...names);

@@ -223,7 +223,7 @@ shellTest("an ignored input that the run itself makes does not count", async () 
   await assertState(project, "proven");
 });
 
-shellTest("a declared variable counts once it has another value", async () => {
+shellTest("a declared variable counts once it has another value, or none", async () => {
   const name = "PROOF_RULES_MODEL";
   const project = new PipelineProject([{ ...PASSES, env: [name] }]);
   try {
@@ -232,10 +232,82 @@ shellTest("a declared variable counts once it has another value", async () => {
     await assertState(project, "proven");
     Deno.env.set(name, "large");
     await assertState(project, "stale", /the variable PROOF_RULES_MODEL has changed since$/);
+    Deno.env.set(name, "");
+    await project.pipeline("check");
   } finally {
     Deno.env.delete(name);
   }
+  await assertState(project, "stale", /the variable PROOF_RULES_MODEL is not set now$/);
+});
+
+shellTest("a cached result is not served once the premise of a need has changed", async () => {
+  const project = new PipelineProject([
+    { ...BUILD, run: "mkdir -p dist && cp data/app dist/", inputs: ["data"] },
+    { ...TESTS, inputs: [] },
+  ], { ".gitignore": "dist/\ndata/\n", "data/app": "good" });
+  await project.pipeline("check");
+  project.write("data/app", "bad");
+  assert.equal((await project.pipeline("check")).failed, 1);
+});
+
+shellTest("an ignored input counts although it was missing in the run", async () => {
+  const project = new PipelineProject([{ ...PASSES, inputs: ["dist/settings"] }], FILES);
+  await project.pipeline("check");
+  project.write("dist/settings", "");
+  await assertState(project, "stale", /the input dist\/settings has changed since$/);
+});
+
+shellTest("what lies behind a link counts, unless a run wrote it or it is a plan", async () => {
+  const outside = new PipelineProject(undefined, { file: "1", "lib/code": "1", "deep/code": "1" });
+  writePlan(outside, "lib");
+  const project = new PipelineProject([{ ...PASSES, run: "echo $$ >> lib/log" }], {
+    ...PLAN,
+    ...FILES,
+    "dist/app": "1",
+  });
+  for (
+    const [target, link] of [
+      [outside.path("file"), project.path("file")],
+      [outside.path("lib"), project.path("lib")],
+      ["../deep", outside.path("lib/deep")],
+      [".", outside.path("lib/circle")],
+      [project.root, outside.path("lib/back")],
+      ["dist/app", project.path("ignored")],
+      ["BACKLOG.md", project.path("todo")],
+    ]
+  ) fs.symlinkSync(target, link);
+  await project.commit();
+  await project.pipeline("run");
+  await project.apply("add", { title: "More" });
+  outside.write("lib/BACKLOG.md", "edited");
+  for (const path of ["file", "lib/code", "lib/deep/code", "ignored"]) {
+    await assertState(project, "proven");
+    project.write(path, "2");
+    const name = path.includes("/") ? path : `${path} (its target)`;
+    assert.deepEqual((await proofOf(project)).changedFiles, [name]);
+    project.write(path, "1");
+  }
+});
+
+shellTest("a tracked file under `artifacts` may be changed by a run alone", async () => {
+  const project = new PipelineProject(undefined, {
+    "src/code": "good",
+    "src/stamp": "",
+    ".stepwell/cases/a.json": '{"input": 1}',
+    ".stepwell/cases/b.json": '{"input": 2}',
+  });
+  const run = "grep good src/code && echo $$ >> src/stamp && echo $$ >> src/report";
+  project.define([{ ...PASSES, run, inputs: [] }], { artifacts: ["src/"] });
+  await project.commit();
+  await project.pipeline("check");
   await assertState(project, "proven");
+  await project.commit();
+  project.write("src/junit.xml", "untracked");
+  await assertState(project, "proven");
+  project.write("src/stamp", "by hand");
+  project.write("src/code", "bad");
+  await assertState(project, "stale", /changed since: src\/code, src\/stamp$/);
+  assert.equal((await project.pipeline("check")).failed, 2);
 });
 
 shellTest("a step is not proven while one that it needs has last failed", async () => {

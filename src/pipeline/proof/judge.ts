@@ -1,6 +1,7 @@
 /** What the stored runs say of one step: would `check` pass it on the present tree? */
 import { withNeeds } from "../definition/graph.ts";
 import type { ProofGap, RunRecord } from "../records/records.ts";
+import type { Premises } from "../run/premises.ts";
 
 /** From worst to best. `unknown` is a name that the pipeline lacks. */
 export const PROOF_STATES = ["unknown", "failing", "never-run", "stale", "proven"] as const;
@@ -27,8 +28,8 @@ export interface Evidence {
   tree: string;
   /** The files in which it differs from an earlier tree, as far as that is remembered. */
   changedSince(tree: string): string[];
-  /** For a run on the present tree: what else the step read in it that has changed since. */
-  outdated: ReadonlyMap<RunRecord, string | undefined>;
+  /** What the steps read beside the tree, if they declare any such thing. */
+  premises?: Premises;
 }
 
 interface Verdict {
@@ -50,13 +51,14 @@ const GAPS: Record<Exclude<ProofGap, "changed-tree">, string> = {
 
 /** Each of the project's cases must have passed on this tree, and its latest word counts. */
 export function judge(step: string, evidence: Evidence): StepProof {
-  const { runs, cases, tree, outdated } = evidence;
+  const { runs, cases, tree, premises } = evidence;
+  const outdated = (run: RunRecord) => run.tree === tree && premises?.changedSince(run, step);
   const verdicts = runs.flatMap((run) => verdictOf(step, run) ?? []);
   const from = ({ run: { id, commit, dirty } }: Verdict, state: ProofState, reason: string) => (
     { step, state, run: id, commit, dirty, reason }
   );
   const here = verdicts.filter(({ run, hasFailed, proves, gap }) =>
-    run.tree === tree && run.ownInput && !outdated.get(run) &&
+    run.tree === tree && run.ownInput && !outdated(run) &&
     (hasFailed || proves || gap === "no-unit")
   );
   const lastWords = (cases.length > 0 ? cases : [undefined])
@@ -77,7 +79,8 @@ export function judge(step: string, evidence: Evidence): StepProof {
   const stale = (why: string) => from(last, "stale", `passed in run ${last.run.id}, but ${why}`);
   if (setback) return stale(setback);
   if (pass) return stale(`not yet for the case ${inShort(missing)}`);
-  if (outdated.get(last.run)) return stale(`${outdated.get(last.run)} has changed since`);
+  const change = outdated(last.run);
+  if (change) return stale(change);
   const { changedFiles } = last.run;
   if (changedFiles) {
     const advice = "list what a step writes in .gitignore, or under `artifacts` in the pipeline";

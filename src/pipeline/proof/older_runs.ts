@@ -23,7 +23,7 @@ export async function withOlderRuns(
     const input = new Blobs(root).find(run.record.input) ?? "";
     const own = ownCase(root, { input, case: run.record.case });
     const record: RunRecord = { ...run.record, tree: manifest.fingerprint, ownInput: own && true };
-    new Trust(root, steps, manifest.fingerprint).judge(record, withUnits(run).units, own);
+    new Trust(root, steps, { tree: manifest.fingerprint }).judge(record, withUnits(run).units, own);
     return record;
   });
 }

@@ -3,7 +3,7 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { caseNames } from "../definition/cases.ts";
 import { withNeeds } from "../definition/graph.ts";
 import { PIPELINE_FILE } from "../layout.ts";
-import type { RunRecord, UnitRecord } from "../records/records.ts";
+import type { UnitRecord } from "../records/records.ts";
 import { firstFailureFor, loadRun, storedRuns } from "../records/runs.ts";
 import { describeFailure } from "../report/failure_text.ts";
 import { changedSince } from "../tree/manifests.ts";
@@ -39,18 +39,15 @@ export async function readProofs(root: string, steps: readonly string[]): Promis
   const reason = pipeline
     ? "is no step of the pipeline"
     : `needs ${PIPELINE_FILE}, which is missing`;
-  const here = evidence.runs.filter(({ tree }) => tree === evidence.tree);
-  const premises = here.some(({ steps }) => steps.some(({ env, inputs }) => env || inputs))
-    ? new (await import("../run/premises.ts")).Premises(root, pipeline!.steps, manifest!)
+  const needed = manifest ? withNeeds(pipeline!.steps, known) : [];
+  const premises = needed.some(({ env, inputs }) => env.length > 0 || inputs)
+    ? await (await import("../run/premises.ts")).Premises.read(root, needed, manifest!)
     : undefined;
-  return await Promise.all(steps.map(async (step): Promise<StepProof> => {
-    if (!known.includes(step)) return { step, state: "unknown", reason };
-    const outdated = new Map<RunRecord, string | undefined>();
-    for (const run of here.filter(({ steps }) => steps.some(({ name }) => name === step))) {
-      outdated.set(run, await premises?.changedSince(run, step));
-    }
-    return judge(step, { ...evidence, outdated });
-  }));
+  return steps.map((step) =>
+    known.includes(step)
+      ? judge(step, { ...evidence, premises })
+      : { step, state: "unknown", reason }
+  );
 }
 
 /**

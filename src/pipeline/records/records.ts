@@ -47,7 +47,7 @@ export interface StepRecord {
   doubtful?: true;
   /** A hash of the value of each variable that it declares. */
   env?: Record<string, string>;
-  /** For each pattern of its `inputs` that matched files outside the tree, a hash of those. */
+  /** For each pattern of its `inputs`, a hash of the files outside the tree that it matched. */
   inputs?: Record<string, string>;
 }
 

@@ -12,62 +12,70 @@ import { contentsOf, matchInputs, signatureOf } from "./cache.ts";
 /** What editors and tools leave in a folder. Such a file counts only where `inputs` names it. */
 const LITTER = /(?:^|\/)(?:\.[^./]|__pycache__\/)/;
 
-/** The premises of a pipeline's steps, beside the tree that `manifest` lists. */
-export class Premises {
-  private tree?: Map<string, unknown>;
-  private readonly digests = new Map<string, Promise<string>>();
+/** The ignored files that one entry of a step's `inputs` matches. */
+interface IgnoredInput {
+  step: Step;
+  pattern: string;
+  signature: string;
+  digest: string;
+}
 
-  constructor(
+/** The premises of some steps, as they were when they were read. */
+export class Premises {
+  private readonly inputs: IgnoredInput[] = [];
+  private tree?: Map<string, unknown>;
+
+  private constructor(
     private readonly root: string,
     private readonly steps: readonly Step[],
     private readonly manifest: Manifest,
   ) {}
 
-  /** Call it before a run. What it gives notes them in the record, once the run has ended. */
-  async watch(): Promise<(record: RunRecord) => Promise<void>> {
-    const watched: { step: Step; pattern: string; signature: string }[] = [];
-    for (const step of this.steps) {
+  static async read(root: string, steps: readonly Step[], manifest: Manifest): Promise<Premises> {
+    const premises = new Premises(root, steps, manifest);
+    for (const step of steps) {
       for (const pattern of step.inputs?.filter((pattern) => !pattern.startsWith("!")) ?? []) {
-        const files = await this.filesOf(step, pattern);
-        const signature = signatureOf(this.root, files);
-        if (files.length > 0) watched.push({ step, pattern, signature });
+        const files = await premises.filesOf(step, pattern);
+        const signature = signatureOf(root, files);
+        const contents = await contentsOf(root, files).catch(unlessUnreadable(null));
+        premises.inputs.push({
+          step,
+          pattern,
+          signature,
+          digest: hashOf(JSON.stringify(contents)),
+        });
       }
     }
-    return async (record) => {
-      const recordOf = (step: Step) => record.steps.find(({ name }) => name === step.name)!;
-      for (const step of this.steps) {
-        for (const name of step.env) (recordOf(step).env ??= {})[name] = valueHash(name, record);
-      }
-      for (const { step, pattern, signature } of watched) {
-        // What the run wrote itself, such as `dist/`, the next check would write again.
-        if (signatureOf(this.root, await this.filesOf(step, pattern)) !== signature) continue;
-        (recordOf(step).inputs ??= {})[pattern] = await this.digestOf(step, pattern);
-      }
-    };
+    return premises;
   }
 
-  /** The first premise of the step, or of one that it needs, that is not as it was in the run. */
-  async changedSince(run: RunRecord, name: string): Promise<string | undefined> {
+  /** Notes them in the record of a run that began after they were read, and has now ended. */
+  async noteIn(record: RunRecord): Promise<void> {
+    const recordOf = (step: Step) => record.steps.find(({ name }) => name === step.name)!;
+    for (const step of this.steps) {
+      for (const name of step.env) (recordOf(step).env ??= {})[name] = valueHash(name, record);
+    }
+    for (const { step, pattern, signature, digest } of this.inputs) {
+      // What the run wrote itself, such as `dist/`, the next check would write again.
+      if (signatureOf(this.root, await this.filesOf(step, pattern)) !== signature) continue;
+      (recordOf(step).inputs ??= {})[pattern] = digest;
+    }
+  }
+
+  /** How the first premise of the step, or of one that it needs, differs from that of the run. */
+  changedSince(run: RunRecord, name: string): string | undefined {
     for (const { name: own, env = {}, inputs = {} } of withNeeds(run.steps, [name])) {
-      // Whoever finishes an item need not have the keys that its check was run with.
-      const variable = Object.keys(env)
-        .find((key) => host.env(key) !== undefined && valueHash(key, run) !== env[key]);
-      if (variable) return `the variable ${variable}`;
-      const step = this.steps.find(({ name }) => name === own);
-      for (const [pattern, digest] of Object.entries(inputs)) {
-        if (step && await this.digestOf(step, pattern) !== digest) return `the input ${pattern}`;
+      const variable = Object.keys(env).find((key) => valueHash(key, run) !== env[key]);
+      if (variable) {
+        const change = host.env(variable) === undefined ? "is not set now" : "has changed since";
+        return `the variable ${variable} ${change}`;
       }
+      const input = this.inputs.find(({ step, pattern, digest }) =>
+        step.name === own && Object.hasOwn(inputs, pattern) && inputs[pattern] !== digest
+      );
+      if (input) return `the input ${input.pattern} has changed since`;
     }
     return undefined;
-  }
-
-  private digestOf(step: Step, pattern: string): Promise<string> {
-    const key = `${step.name} ${pattern}`;
-    const digest = this.digests.get(key) ?? this.filesOf(step, pattern)
-      .then(async (files) => hashOf(JSON.stringify(await contentsOf(this.root, files))))
-      .catch(unlessUnreadable(""));
-    this.digests.set(key, digest);
-    return digest;
   }
 
   private async filesOf({ inputs = [] }: Step, pattern: string): Promise<string[]> {

@@ -57,9 +57,9 @@ export async function runPipeline(
     const last = options.from === undefined ? undefined : runToResume(root, options);
     const source = options.source ?? (last ? inputOf(last.record, blobs) : defaultInput(root));
     const [tree, state] = await Promise.all([watchTree(root, pipeline.artifacts), gitState(root)]);
-    const trust = new Trust(root, steps, tree.fingerprint);
+    const premises = await Premises.read(root, steps, tree);
+    const trust = new Trust(root, steps, { tree: tree.fingerprint, premises });
     const own = ownCase(root, source);
-    const notePremises = await new Premises(root, steps, tree).watch();
     const record: RunRecord = {
       version: 1,
       id,
@@ -97,11 +97,11 @@ export async function runPipeline(
         onWarning: (warning) => record.warnings.push(warning),
       });
       record.durationMs = Math.round(performance.now() - startedMs);
-      const changed = await tree.changedFiles();
+      const changed = await tree.finish();
       if (changed.length > 0) record.changedFiles = changed.slice(0, LISTED_FILES);
       else record.tree = tree.fingerprint;
       if (record.tree) keepManifest(root, tree);
-      await notePremises(record);
+      await premises.noteIn(record);
       conclude(record, units);
       trust.judge(record, units, own);
       recorder.finish(record);

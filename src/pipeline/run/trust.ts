@@ -5,6 +5,7 @@ import { parseUnitName, withNeeds } from "../definition/graph.ts";
 import type { ProofGap, RunRecord, StepRecord, UnitRecord } from "../records/records.ts";
 import { runFolders } from "../records/run_folders.ts";
 import { readRun } from "../records/runs.ts";
+import type { Premises } from "./premises.ts";
 
 /** A result that stands in for a unit's command. */
 type Earlier = Pick<UnitRecord, "step" | "ranIn" | "reused">;
@@ -16,7 +17,7 @@ export class Trust {
   constructor(
     private readonly root: string,
     private readonly steps: readonly Step[],
-    private readonly tree: string,
+    private readonly present: { tree: string; premises?: Premises },
   ) {}
 
   /** Whether `check` may take it in place of running the unit. */
@@ -50,11 +51,12 @@ export class Trust {
     }
   }
 
-  /** It was made on this very tree, after all that it needs. */
+  /** It was made on this very tree and these premises, after all that it needs. */
   private provesItself({ step, ranIn }: Earlier): boolean {
     const run = this.runWithId(ranIn);
     const isSound = ({ name, doubtful }: StepRecord) => name === step && !doubtful;
-    return run?.tree === this.tree && run.steps.some(isSound);
+    const { tree, premises } = this.present;
+    return run?.tree === tree && run.steps.some(isSound) && !premises?.changedSince(run, step);
   }
 
   /**

@@ -34,11 +34,14 @@ export async function fillIds({ top, usesGit, files }: Tree): Promise<void> {
     ? await Promise.all([idsFromGit(top, paths), recordedModes(top)])
     : [[]];
   for (const [position, path] of paths.entries()) {
-    const { mode, signature } = unread.get(path)!;
-    const isProgram = !modes && !host.isWindows && (mode & 0o100) !== 0;
-    const id = ids[position] || await fileId(`${top}/${path}`) || signature;
-    files.set(path, `${modes?.get(path) ?? (isProgram ? MODES.program : MODES.file)} ${id}`);
+    const info = unread.get(path)!;
+    const id = ids[position] || await fileId(`${top}/${path}`) || info.signature;
+    files.set(path, `${modes ? modes.get(path) ?? MODES.file : modeOf(info)} ${id}`);
   }
+}
+
+export function modeOf({ mode }: FileInfo): string {
+  return !host.isWindows && (mode & 0o100) !== 0 ? MODES.program : MODES.file;
 }
 
 /** A link that leads in a circle, or out of reach, is no file. */

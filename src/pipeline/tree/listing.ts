@@ -5,7 +5,7 @@ import { errorCode, host } from "../../host/mod.ts";
 import { readStoredText } from "../layout.ts";
 
 /** Left out where there is no git to ask. */
-const CACHE_FOLDERS = ["node_modules", "__pycache__", ".pytest_cache", ".venv", ".DS_Store"];
+export const CACHE_FOLDERS = ["node_modules", "__pycache__", ".pytest_cache", ".venv", ".DS_Store"];
 
 export function pathsWithoutId(listing: Listing): string[] {
   const paths: string[] = [];
@@ -13,8 +13,18 @@ export function pathsWithoutId(listing: Listing): string[] {
   return paths;
 }
 
-/** Every file below `top` that no `.gitignore` on its way names. */
-export async function listWithoutGit(top: string, artifacts: readonly string[]): Promise<Listing> {
+/** The paths that only one listing has, or that have another id in each. */
+export function differing(one: Listing, other: Listing): string[] {
+  const paths = new Set([...one.keys(), ...other.keys()]);
+  return [...paths].filter((path) => one.get(path) !== other.get(path));
+}
+
+/** Every file below `top` that no `.gitignore` on its way names, up to `limit` of them. */
+export async function listWithoutGit(
+  top: string,
+  artifacts: readonly string[],
+  limit = Infinity,
+): Promise<Listing> {
   const listing: Listing = new Map();
   const rules = [{ base: "", matcher: await matcherFor([...CACHE_FOLDERS, ".git", ...artifacts]) }];
   const visit = async (base: string, inherited: typeof rules) => {
@@ -24,6 +34,7 @@ export async function listWithoutGit(top: string, artifacts: readonly string[]):
       : [];
     const active = [...own, ...inherited];
     for (const { name, kind } of entries) {
+      if (listing.size >= limit) return;
       const path = `${base}${name}${kind === "folder" ? "/" : ""}`;
       const verdicts = active.map((rule) => rule.matcher.test(path.slice(rule.base.length)));
       if (verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored) continue;

@@ -2,6 +2,7 @@
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readStoredText, storePath } from "../layout.ts";
+import { differing } from "./listing.ts";
 
 /** A list is large, and only a recent one is of interest. */
 const KEPT = 20;
@@ -31,10 +32,7 @@ export function keepManifest(root: string, { text, fingerprint }: Manifest): voi
 /** The files that differ between an earlier tree and this one; none if that tree is forgotten. */
 export function changedSince(root: string, fingerprint: string, present: Manifest): string[] {
   const text = fingerprint && readStoredText(storePath(root, "trees", fingerprint));
-  if (!text) return [];
-  const [before, after] = [entriesOf(text), entriesOf(present.text)];
-  const paths = new Set([...before.keys(), ...after.keys()]);
-  return [...paths].filter((path) => before.get(path) !== after.get(path)).sort();
+  return text ? differing(entriesOf(text), entriesOf(present.text)).sort() : [];
 }
 
 export function entriesOf(text: string): Map<string, string | undefined> {

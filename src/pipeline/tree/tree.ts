@@ -5,15 +5,17 @@
 import { MODES } from "../../git/file_modes.ts";
 import { findRepository, type Repository } from "../../git/repository.ts";
 import { resolveCommit } from "../../git/run.ts";
-import { type Listing, listWithGit } from "../../git/working_tree.ts";
+import { type Listing, listWithGit, trackedPaths } from "../../git/working_tree.ts";
 import { isLink } from "../../host/links.ts";
 import { absolutePath, sha256 } from "../../host/mod.ts";
 import { caseNames } from "../definition/cases.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../layout.ts";
 import { fillIds, statOf, type Tree } from "./file_ids.ts";
-import { listWithoutGit, matcherFor } from "./listing.ts";
+import { linkedFiles } from "./linked_files.ts";
+import { differing, listWithoutGit, matcherFor } from "./listing.ts";
 import { type Manifest, manifestText } from "./manifests.ts";
 import { recordsOfWork } from "./plan_files.ts";
+import { keepWrites, readWrites, withoutWrites } from "./step_writes.ts";
 
 /** `known` is what `askGit` gave, for a caller that had other work to do meanwhile. */
 export async function readManifest(
@@ -21,7 +23,8 @@ export async function readManifest(
   artifacts: readonly string[],
   known: Tree | undefined,
 ): Promise<Manifest> {
-  return await manifestOf(await listTree(root, artifacts, known));
+  const tree = await listTree(root, artifacts, known);
+  return await manifestOf(tree, withoutWrites(root, await fillTree(tree)));
 }
 
 /** The worktree that holds the project, if git has any file of the project. */
@@ -36,34 +39,46 @@ export async function askGit(root: string): Promise<Tree | undefined> {
 
 /** The tree at the start of a run. */
 export interface TreeWatch extends Manifest {
-  /** The files that were written, added or deleted since, even if they are as they were. */
-  changedFiles(): Promise<string[]>;
+  /**
+   * Ends the watch. Gives the files that were written, added or deleted since, even if they are as
+   * they were, though those come last.
+   */
+  finish(): Promise<string[]>;
 }
 
 export async function watchTree(root: string, artifacts: readonly string[]): Promise<TreeWatch> {
   const tree = await listTree(root, artifacts, await askGit(root));
-  const before = signaturesOf(tree);
-  const manifest = await manifestOf(tree);
+  const before = signaturesOf(tree.top, tree.files);
+  const artifactsBefore = signaturesOf(tree.top, tree.artifacts);
+  const writable = withoutWrites(root, await fillTree(tree));
   return {
-    ...manifest,
-    async changedFiles() {
+    ...await manifestOf(tree, writable),
+    async finish() {
       const now = await listTree(root, artifacts, await askGit(root));
-      const after = signaturesOf(now);
-      const paths = new Set([...before.keys(), ...after.keys()]);
-      const changed = [...paths].filter((path) => before.get(path) !== after.get(path));
-      // git's answer was a moment older than the first signatures.
-      if (changed.length > 0 || !now.usesGit) return changed;
-      await fillIds(now);
-      return [...paths].filter((path) => tree.files.get(path) !== now.files.get(path));
+      const touched = differing(before, signaturesOf(now.top, now.files));
+      // What a step wrote may be committed next, and that must not void the proof.
+      const written = new Set([
+        ...differing(artifactsBefore, signaturesOf(now.top, now.artifacts)),
+        ...readWrites(root).map(({ path }) => path),
+      ]);
+      keepWrites(root, writable, await fillTree(now, written));
+      // Ids also show a change between git's answer and the first signatures.
+      return [...new Set([...differing(tree.files, now.files), ...touched])];
     },
   };
+}
+
+/** A tree whose `files` lack the plan's and the artifacts. */
+interface SortedTree extends Tree {
+  artifacts: Listing;
+  isArtifact(path: string): boolean;
 }
 
 async function listTree(
   root: string,
   artifacts: readonly string[],
   known: Tree | undefined,
-): Promise<Tree> {
+): Promise<SortedTree> {
   const tree = known ?? {
     top: absolutePath(root),
     prefix: "",
@@ -74,16 +89,31 @@ async function listTree(
   for (const path of recordsOfWork(files.keys(), tree)) files.delete(path);
   // Python writes these whenever it runs, and a young project has no .gitignore yet.
   files.forEach((_, path) => path.includes("__pycache__/") && files.delete(path));
-  if (artifacts.length > 0) {
-    const matcher = await matcherFor(artifacts);
-    for (const path of files.keys()) {
-      if (path.startsWith(prefix) && matcher.ignores(path.slice(prefix.length))) files.delete(path);
-    }
-  }
+  const matcher = artifacts.length > 0 ? await matcherFor(artifacts) : undefined;
+  const isArtifact = (path: string) =>
+    !!matcher && path.startsWith(prefix) && matcher.ignores(path.slice(prefix.length) || ".");
+  const matched: Listing = new Map();
+  files.forEach((id, path) => isArtifact(path) && matched.set(path, id) && files.delete(path));
   // These say what a check is, so they count even if they are ignored.
   const cases = caseNames(root).map((name) => `${CASES_FOLDER}/${name}.json`);
   for (const path of [PIPELINE_FILE, ...cases]) files.set(prefix + path, files.get(prefix + path));
-  return tree;
+  return { ...tree, artifacts: matched, isArtifact };
+}
+
+/**
+ * Fills in the tree's ids, and gives the files that count although a step may write them. As with
+ * `.gitignore`, a pattern cannot take out a file that git tracks.
+ */
+async function fillTree(tree: SortedTree, untracked = new Set<string>()): Promise<Listing> {
+  const { top, usesGit, artifacts } = tree;
+  const tracked = new Set(usesGit && artifacts.size > 0 ? await trackedPaths(top) : []);
+  const files = new Map(
+    [...artifacts].filter(([path]) =>
+      !tree.files.has(path) && (tracked.has(path) || untracked.has(path))
+    ),
+  );
+  await Promise.all([fillIds(tree), fillIds({ ...tree, files })]);
+  return new Map([...files, ...await linkedFiles(tree)]);
 }
 
 /** Includes submodules and other repositories inside, but no worktree of the same repository. */
@@ -107,14 +137,14 @@ async function listRepository({ top, commonFolder }: Repository): Promise<Listin
   return files;
 }
 
-async function manifestOf(tree: Tree): Promise<Manifest> {
-  await fillIds(tree);
-  const paths = [...tree.files.keys()].sort();
-  const text = manifestText(paths, paths.map((path) => tree.files.get(path)!));
-  return { text, fingerprint: await sha256(text), prefix: tree.prefix };
+async function manifestOf({ files, prefix }: Tree, writable: Listing): Promise<Manifest> {
+  const paths = [...files.keys(), ...[...writable.keys()].filter((path) => !files.has(path))]
+    .sort();
+  const text = manifestText(paths, paths.map((path) => files.get(path) ?? writable.get(path)!));
+  return { text, fingerprint: await sha256(text), prefix };
 }
 
-function signaturesOf({ top, files }: Tree): Map<string, string | undefined> {
+function signaturesOf(top: string, files: Listing): Listing {
   return new Map(Array.from(files.keys(), (path) => {
     const info = statOf(`${top}/${path}`);
     return [path, info?.kind === "file" ? info.signature : undefined];

@@ -125,6 +125,9 @@ for (
     ["a changed need", editing((p) => p.define([{ ...BUILD, ignore: "x" }, TESTS, LINT])), [
       "STEP_CHANGED",
     ]],
+    ["new artifacts", editing((p) => p.define([BUILD, TESTS, LINT], { artifacts: ["code"] })), [
+      "STEP_CHANGED",
+    ]],
     ["a removed case", editing((p) => p.remove(CASE)), ["STEP_CHANGED"]],
     ["a dropped snapshot", editing((p) => p.write(CASE, '{"input": {}}')), ["STEP_CHANGED"]],
     ["a removed step", async (p) => {
@@ -295,7 +298,10 @@ shellTest("an item with a check that is deleted by hand is remarked on", async (
 
 shellTest("a check proves nothing if a step has changed a tracked file", async () => {
   const project = await branch();
-  const mend = { ...LINT, name: "mend", run: "echo good > code; echo > report" };
+  // Neither staging the change nor touching many other files hides it.
+  for (let count = 0; count < 10; count++) project.write(`a${count}`, "");
+  const run = "touch a?; echo good > code; git add code; echo > report";
+  const mend = { ...LINT, name: "mend", run };
   project.define([BUILD, TESTS, LINT, mend, { ...TESTS, name: "late" }]);
   await project.apply("update", { id: "H3", check: "late" });
   project.write("code", "bad");
