@@ -26,12 +26,14 @@ pageTest("the focus survives a search, a save, a removal and an undo", async (t)
   await hasFocus(t, t.card("M3"));
 });
 
-/** Holds back the answers to the board's next requests. Each can be let through by itself. */
-async function holdBoard({ page }) {
+/** Holds back a route's answers that have this text. Gives what waits for the next of them. */
+async function holdAnswers({ page }, name, text = "") {
   const held = [];
-  await page.route(/\/api\/board/, async (route) => {
+  await page.route(new RegExp(`/api/${name}`), async (route) => {
     const response = await route.fetch();
-    held.push(() => route.fulfill({ response }));
+    const give = () => route.fulfill({ response });
+    if ((await response.text()).includes(text)) held.push(give);
+    else await give();
   });
   return async () => {
     await eventually(() => assert.ok(held.length > 0));
@@ -39,23 +41,38 @@ async function holdBoard({ page }) {
   };
 }
 
+/** Opens the board afresh without one route's answer. Gives what lets that through. */
+async function openWithout(t, name) {
+  await t.page.goto("about:blank");
+  const nextAnswer = await holdAnswers(t, name);
+  await t.page.goto(`${t.server.origin}/board`);
+  return await nextAnswer();
+}
+
 pageTest("a search that is left before the board has come still leads to its card", async (t) => {
-  const nextAnswer = await holdBoard(t);
-  await t.page.reload();
+  const answer = await openWithout(t, "board");
   await t.field("Search the board").fill("mail");
   await t.page.keyboard.press("ArrowDown");
-  await (await nextAnswer())();
+  await answer();
   await hasFocus(t, t.card("H5"));
+});
+
+pageTest("a dialog that opens before the page knows its project stays open", async (t) => {
+  const answer = await openWithout(t, "workspace");
+  await t.button("Import").click();
+  await answer();
+  await t.card("H5").waitFor();
+  assert.ok(await t.page.getByRole("dialog").isVisible());
 });
 
 pageTest("a moved card does not jump back when an older answer comes late", async (t) => {
   await t.card("H5").focus();
-  const nextAnswer = await holdBoard(t);
-  await t.project.call("update", { id: "M3", title: "Renamed meanwhile", dryRun: false });
-  const giveOlder = await nextAnswer();
+  const nextAnswer = await holdAnswers(t, "board", "Renamed meanwhile");
+  await t.project.apply("update", { id: "M3", title: "Renamed meanwhile" });
+  const olderAnswer = await nextAnswer();
   for (const key of ["Space", "ArrowRight", "Space"]) await t.page.keyboard.press(key);
   await t.see("Moved H5 to Doing");
-  await giveOlder();
+  await olderAnswer();
   await t.see("Renamed meanwhile");
   assert.ok((await t.idsIn("Doing")).includes("H5"));
 });

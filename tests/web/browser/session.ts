@@ -34,6 +34,7 @@ export function pageTest(name, options, body = options) {
     const address = new URL(path, server.origin);
     address.searchParams.set("token", server.token);
     await page.goto(address.href);
+    await page.waitForURL(/[?&]project=/);
     await body({ page, project, server, ...helpersFor(page, project) });
     assert.deepEqual(faults.filter((fault) => !tolerates?.test(fault)), []);
   });

@@ -38,8 +38,9 @@ effect(() => {
   );
 });
 route.subscribe(() => isDrawerOpen.value = false);
-// The browser's Back button must not turn an open dialog toward another project.
-projectId.subscribe(closeDialog);
+// The browser's Back button must not turn an open dialog toward another project, so leaving one
+// closes it.
+effect(() => projectId.value ? closeDialog : undefined);
 
 export function App() {
   if (connection.value === "unauthorized" && !workspace.value.data) {
