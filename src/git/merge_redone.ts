@@ -1,56 +1,56 @@
 /** After a squash, git merges from too early a base, and so undoes what the branch did since. */
 import { mergeByLine } from "../plan/merge/output.ts";
-import { type Snapshot, textsIn } from "../plan/merge/plan_merge.ts";
+import { PlanMerge, type Snapshot, textsIn } from "../plan/merge/plan_merge.ts";
 import { withLineEndsOf } from "../plan/merge/settle_files.ts";
+import { updater } from "../plan/merge/stale_file.ts";
 import { mapThree, winner } from "../plan/merge/three_way.ts";
 import { PlanFile } from "../plan/plan.ts";
 import { gitLines } from "./run.ts";
-import { type Parents, PLAN_PLACES, prepareMerge, readSnapshot } from "./snapshots.ts";
+import { type Parents, readSnapshot } from "./snapshots.ts";
 
 /**
- * The files as merged from the commit that was squashed. Gives nothing if there was no squash, if
- * they conflict, or if anybody has edited what git made of them.
+ * Gives the files in which a later plan would differ, had git merged from the commit that was
+ * squashed. There are none if someone has edited the same things since.
  */
-export async function redoneAfterSquash(
+export type Redo = (files: Snapshot) => Map<string, string>;
+
+/** Gives nothing if there was no squash, or if the sides conflict even so. */
+export async function redoAfterSquash(
   root: string,
-  parents: Parents & { result?: string },
-  present: Snapshot,
-): Promise<Snapshot | undefined> {
-  const since = ["rev-list", "-1", `${parents.result ?? "HEAD"}..HEAD`, "--", ...PLAN_PLACES];
-  if ((await gitLines(root, ...since)).length > 0) return undefined;
-  const [ancestor, second] = await gitLines(
-    root,
-    "merge-base",
-    "--all",
-    parents.ours,
-    parents.theirs,
-  );
+  { ours, theirs }: Parents,
+  merge: PlanMerge,
+): Promise<Redo | undefined> {
+  const [ancestor, second] = await gitLines(root, "merge-base", "--all", ours, theirs);
   if (!ancestor || second) return undefined;
-  const [merge, base] = await Promise.all([
-    prepareMerge(root, parents),
-    readSnapshot(root, ancestor),
-  ]);
-  const byGit = { ...merge.snapshots, base };
-  if (merge.paths.every((path) => base.get(path) === merge.snapshots.base.get(path))) {
-    return undefined;
-  }
-  const redone = new Map(present);
-  for (const path of merge.paths) {
-    const { text, conflicts } = merge.file(path);
-    const here = present.get(path) ?? "";
-    if (conflicts > 0) return undefined;
-    if (isSame(here, text)) continue;
-    const texts = textsIn(byGit, path);
-    const side = winner(texts);
-    const left = side
-      ? texts[side]
-      : mergeByLine(mapThree(texts, (text) => new PlanFile(path, text))).text;
-    if (!isSame(here, left) || text === "") return undefined;
-    redone.set(path, withLineEndsOf(here, text));
-  }
-  return redone;
+  const base = await readSnapshot(root, ancestor);
+  const { paths, snapshots } = merge;
+  if (paths.every((path) => base.get(path) === snapshots.base.get(path))) return undefined;
+  if (paths.some((path) => merge.file(path).conflicts > 0)) return undefined;
+  const updates = paths.flatMap((path) => {
+    const [before, after] = [leftByGit(path, { ...snapshots, base }), merge.file(path).text];
+    if (before === undefined || before === after || after === "") return [];
+    return { path, update: updater(path, { before, after }, merge.origin) };
+  });
+  return (files) => {
+    const redone = new Map<string, string>();
+    for (const { path, update } of updates) {
+      const here = files.get(path) ?? "";
+      const text = update(here);
+      if (text === undefined) return new Map();
+      if (withLineEndsOf(here, text) !== here) redone.set(path, withLineEndsOf(here, text));
+    }
+    return redone;
+  };
 }
 
-function isSame(one: string, other: string): boolean {
-  return one.replaceAll("\r", "") === other.replaceAll("\r", "");
+/** Where the lines conflict, whoever settled them is taken to have merged by item. */
+function leftByGit(path: string, versions: PlanMerge["snapshots"]): string | undefined {
+  const texts = textsIn(versions, path);
+  const side = winner(texts);
+  if (side) return texts[side];
+  const byLine = mergeByLine(mapThree(texts, (text) => new PlanFile(path, text)));
+  const { text, conflicts } = byLine.conflicts === 0
+    ? byLine
+    : new PlanMerge(versions, { keeper: "ours" }).file(path);
+  return conflicts === 0 ? text : undefined;
 }

@@ -1,17 +1,16 @@
 /** Finds the merge, rebase or cherry-pick that has left conflict markers in the plan. */
-import { BACKLOG, EXTRA_FILES } from "../plan/format/paths.ts";
+import { BACKLOG, EXTRA_FILES, PLAN_PLACES } from "../plan/format/paths.ts";
 import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
 import type { StoppedMerge } from "../plan/merge/settle_files.ts";
 import { conflictMarkers } from "../plan/validate/validate.ts";
-import { recentMerges } from "./merge_history.ts";
 import { readRebase } from "./merge_in_progress.ts";
 import { applying, commitWith, pickOf, reverting, type Step } from "./merge_picks.ts";
+import { recentMerges } from "./merge_recent.ts";
 import { markerStyle } from "./merge_settings.ts";
 import { git, gitOutput, listedPaths, resolveCommit } from "./run.ts";
 import {
   isMergedFile,
   type Parents,
-  PLAN_PLACES,
   prepareMerge,
   readBlob,
   readIfThere,

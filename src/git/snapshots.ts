@@ -1,22 +1,13 @@
 /** Reads the plan as commits have it, and sets up the merge of two of them. */
 import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
-import {
-  ARCHIVE_FOLDER,
-  BACKLOG,
-  EXTRA_FILES,
-  isPlanFile,
-  PROGRESS,
-} from "../plan/format/paths.ts";
+import { EXTRA_FILES, isPlanFile, PLAN_PLACES } from "../plan/format/paths.ts";
 import { PlanMerge, type Snapshot } from "../plan/merge/plan_merge.ts";
 import type { Precedence } from "../plan/merge/renumbering.ts";
 import type { Side } from "../plan/merge/three_way.ts";
 import type { Plan } from "../plan/plan.ts";
 import { likelySquashes } from "./merge_squashes.ts";
 import { git, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
-
-/** Pathspecs that cover the plan's files. */
-export const PLAN_PLACES = [BACKLOG, PROGRESS, ARCHIVE_FOLDER];
 
 /** Two commits that are merged. In a rebase, theirs is the branch as it was before. */
 export interface Parents extends Partial<Precedence> {

@@ -2,6 +2,7 @@
 import { absolutePath, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
+import { PLAN_PLACES } from "../plan/format/paths.ts";
 import {
   complaintOf,
   git,
@@ -12,7 +13,7 @@ import {
   listedPaths,
   succeeded,
 } from "./run.ts";
-import { PLAN_PLACES } from "./snapshots.ts";
+import type {} from "./snapshots.ts";
 
 /** Folders that exist to hold worktrees, below the main one. */
 const WORKTREE_FOLDERS = [".worktrees", ".claude/worktrees"];

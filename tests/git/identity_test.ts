@@ -105,23 +105,6 @@ for (const [name, call] of Object.entries(PICKS)) {
   });
 }
 
-for (const call of [cites("1.3", "H3"), PICKS["a link"]]) {
-  Deno.test(`repair names a cleanly picked ${call[0]} whose ID means another item`, async () => {
-    const project = await forked({
-      onMain: doing(adds("Mine")),
-      onOther: [doing(adds("Yours")), doing(call)],
-    });
-    assert.deepEqual((await project.apply("repair")).fix.skipped, []);
-    await project.git("switch", "main");
-    await project.git("cherry-pick", "other");
-    const { fix: { skipped } } = await project.apply("repair");
-    assert.match(skipped[0].reason, /has ".*H3.*" from the cherry-picked \w+, where H3 is another/);
-    const [file] = skipped[0].reason.split(" ");
-    project.write(file, project.read(file).replace(/(?<=Do \(|on:\*\* )H3/g, "H2"));
-    assert.deepEqual((await project.apply("repair")).fix.skipped, []);
-  });
-}
-
 Deno.test("a cherry-picked edit follows its item to a new ID or title", async () => {
   const project = await forked({
     hasDriver: true,
@@ -253,7 +236,12 @@ for (const [name, { squashed, onMain, later, isRight }] of Object.entries(AFTER_
     await project.git("switch", "other");
     await project.apply(...later);
     await commitAt(project, 2034);
-    await tryGit(project, "merge", "--no-edit", "main");
+    const { code } = await tryGit(project, "merge", "--no-edit", "main");
+    if (code === 0) {
+      await project.apply(...adds("Later"));
+      await commitAt(project, 2035);
+      assert.ok((await problemsOf(project)).includes("MERGE_UNFINISHED"));
+    }
     await project.apply("repair");
     const { items } = await project.call("backlog");
     assert.ok(isRight(Object.fromEntries(items.map((item) => [item.id, item])), project));

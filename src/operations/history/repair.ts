@@ -6,9 +6,9 @@ import { conflictMarkers } from "../../plan/validate/validate.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
+import { validateWithHistory } from "../merge_problems.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { commitFlags, proofParams, structured } from "../plan_params.ts";
-import { validateProject } from "../problems.ts";
 import { plural, type Style } from "../style.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import { runWrite, waysPastProof, type WriteInput, type WriteResult } from "../writing.ts";
@@ -73,7 +73,7 @@ export const operation = defineOperation({
       skipped: repaired.skipped.map((left) => shown({ ...left, target: "" })),
     };
     const result = { ...write, fix };
-    const { findings } = await validateProject(result.applied ? repaired.plan : seen, context);
+    const { findings } = await validateWithHistory(result.applied ? repaired.plan : seen, context);
     const messages = findings.map(({ code, message }) => `${code}: ${message}`)
       .concat(result.applied ? result.verification.messages : []);
     const verification = { ok: messages.length === 0, messages };

@@ -1,9 +1,10 @@
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { annotationLine } from "../annotation.ts";
+import { validateWithHistory } from "../merge_problems.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional } from "../params.ts";
 import { structured } from "../plan_params.ts";
-import { uninitializedWarning, validateProject, type Warning, warningsOf } from "../problems.ts";
+import { uninitializedWarning, type Warning, warningsOf } from "../problems.ts";
 import { plural, type Style } from "../style.ts";
 
 /** What validation found. */
@@ -34,7 +35,7 @@ export const operation = defineOperation({
       return { findings, warnings: [], acknowledged: [], ok: false };
     }
     requirePlan(context.planRoot);
-    const { findings, warnings, acknowledged } = await validateProject(plan, context);
+    const { findings, warnings, acknowledged } = await validateWithHistory(plan, context);
     return {
       findings: warningsOf(findings, context),
       warnings: warningsOf(warnings, context),

@@ -4,11 +4,12 @@ import { controlsOf } from "../../project/caller.ts";
 import type { Objection } from "../../project/verify/objections.ts";
 import { type Verification, verifySince } from "../../project/verify/verify.ts";
 import { shownPath } from "../context.ts";
+import { validateWithHistory } from "../merge_problems.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { INTERRUPTED_EXIT_CODE } from "../pipeline/replies.ts";
 import { jobs } from "../pipeline/running.ts";
-import { validateProject, warningsOf } from "../problems.ts";
+import { warningsOf } from "../problems.ts";
 import { adviceOf, verdictOf, type VerifiedItem, type VerifyResult } from "./result.ts";
 import { renderVerification } from "./verify_text.ts";
 
@@ -41,7 +42,7 @@ export const operation = defineOperation({
         : code !== "CHECK_FAILED" && !!input.allowUnverified;
     const items = found.items.map((one) => itemOf(one, isAllowed))
       .map((item) => ({ ...item, file: shownPath(context, item.file) }));
-    const findings = warningsOf((await validateProject(found.plan, context)).findings, context);
+    const findings = warningsOf((await validateWithHistory(found.plan, context)).findings, context);
     const result: VerifyResult = {
       ok: findings.length === 0 && items.every(({ state }) => state !== "failed"),
       since: input.since,

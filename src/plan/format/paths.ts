@@ -7,6 +7,9 @@ export const PROGRESS_ARCHIVE = "docs/archive/PROGRESS_ARCHIVE.md";
 /** The four files that every plan has, relative to its root. */
 export const PLAN_FILES = [BACKLOG, PROGRESS, BACKLOG_ARCHIVE, PROGRESS_ARCHIVE] as const;
 
+/** Pathspecs that cover the plan's files. */
+export const PLAN_PLACES = [BACKLOG, PROGRESS, ARCHIVE_FOLDER];
+
 export const VIEWS_FILE = ".stepwell/views.json";
 export const TAGS_FILE = ".stepwell/tags.json";
 /** The files beside the plan that are merged with it. */

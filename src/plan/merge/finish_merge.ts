@@ -11,6 +11,7 @@ import type { Item } from "../item/item.ts";
 import { findItem, type Located, type Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
+import type { Problem } from "../validate/codes.ts";
 import { pairedIndex } from "../validate/validate.ts";
 import { withLateNotes } from "./late_notes.ts";
 import { allItems } from "./past_merge.ts";
@@ -40,6 +41,12 @@ export interface MergeLeftover extends Pick<MergeAction, "code" | "file"> {
   reason: string;
 }
 
+export type Fault = Pick<Problem, "file" | "line" | "message">;
+
+export function lineNumberAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
 /** Whether the plan shows any sign of an unfinished merge. */
 export function mayNeedFinishing(plan: Plan): boolean {
   return hasRepeatedIds(plan) ||
@@ -57,6 +64,8 @@ export class MergeFinisher {
   readonly files: Map<string, string>;
   readonly actions: MergeAction[] = [];
   readonly skipped: MergeLeftover[] = [];
+  /** What only the history shows to be wrong, whether it is mended or skipped. */
+  readonly faults: Fault[] = [];
   #plan: Plan;
 
   constructor(files: Snapshot) {
@@ -70,13 +79,21 @@ export class MergeFinisher {
   }
 
   /** Takes the files of a merge that was done again. */
-  redo(files: Snapshot): void {
+  redo(files: Snapshot, cause: string): void {
     for (const [file, text] of files) {
-      if (text === this.files.get(file)) continue;
+      const old = this.files.get(file) ?? "";
+      const line = lineNumberAt(old, editsBetween(old, text)[0]?.start ?? 0);
+      this.faults.push({ file, line, message: cause });
       this.#write(file, text);
       const description = `merge ${file} again, from the commit that was squashed`;
       this.actions.push({ code: "MERGE_UNFINISHED", file, target: file, description });
     }
+  }
+
+  leave(fault: Fault, advice: string): void {
+    const message = `${fault.message}; ${advice}`;
+    this.faults.push({ ...fault, message });
+    this.skipped.push({ code: "MERGE_RENUMBERED", file: fault.file, reason: `${message}.` });
   }
 
   /** Does what the driver's reminders ask, given the versions that they name, and takes them out. */
@@ -95,12 +112,6 @@ export class MergeFinisher {
         this.actions.push({ code: "MERGE_UNFINISHED", file: path, target, description });
       }
     }
-  }
-
-  /** Whether the file still needs its update. */
-  isPending({ path, update }: StaleFile): boolean {
-    const text = this.files.get(path);
-    return text !== undefined && update(text) !== text;
   }
 
   renumber({ path: file, renames, update }: StaleFile): void {

@@ -1,7 +1,7 @@
 import { type Plan, PlanFile } from "../plan.ts";
 import { mergeByLine } from "./output.ts";
 import { ownLines } from "./own_lines.ts";
-import { mergeTexts, type PlanMerge } from "./plan_merge.ts";
+import { mergeTexts, type PlanMerge, type Snapshot } from "./plan_merge.ts";
 import { mentions, renameIds } from "./rename_ids.ts";
 import type { Renames } from "./renumbering.ts";
 import { mapThree, otherSide, type Side, SIDES } from "./three_way.ts";
@@ -12,6 +12,12 @@ export interface StaleFile {
   renames: Renames;
   /** Gives a later version of the file its new IDs, unless that clashes with an edit since. */
   update(text: string): string | undefined;
+}
+
+/** Whether the file still needs its update. */
+export function isPending({ path, update }: StaleFile, files: Snapshot): boolean {
+  const text = files.get(path);
+  return text !== undefined && update(text) !== text;
 }
 
 /** The files with old IDs that git keeps from the driver, because only one side has changed them. */

@@ -31,8 +31,10 @@ export const CODES = {
       "delete the marker lines.",
   ),
   MERGE_UNFINISHED: finding(
-    "A merge left an old ID in a file, or a note outside its archived item.",
-    "Run `stepwell repair`. If it cannot, do by hand what the comment says, and delete it.",
+    "A merge or cherry-pick left an old ID in a file, undid an edit, or left a note outside its " +
+      "archived item.",
+    "Run `stepwell repair`. If it cannot, do by hand what is said here, and delete the comment " +
+      "if there is one.",
   ),
   NOT_ARCHIVED: finding("An item is ticked but still in BACKLOG.md.", REPAIR),
   ID_DUPLICATE: finding("Two items in BACKLOG.md have one ID.", REPAIR),

@@ -1,0 +1,135 @@
+/** What a merge or a cherry-pick has made wrong in a plan that looks sound. Only history tells. */
+import { quote } from "../base/error.ts";
+import { PLAN_PLACES } from "../plan/format/paths.ts";
+import {
+  type Fault,
+  hasRepeatedIds,
+  lineNumberAt,
+  MergeFinisher,
+} from "../plan/merge/finish_merge.ts";
+import { lineAt, type Mixup, mixupsOf } from "../plan/merge/misled_lines.ts";
+import type { PlanMerge, Snapshot } from "../plan/merge/plan_merge.ts";
+import { renameIds } from "../plan/merge/rename_ids.ts";
+import { SIDES } from "../plan/merge/three_way.ts";
+import type { Plan } from "../plan/plan.ts";
+import { pickOf } from "./merge_picks.ts";
+import { type PastMerge, type RiskyJoins, stayedBehind } from "./merge_recent.ts";
+import { redoAfterSquash } from "./merge_redone.ts";
+import { gitLines } from "./run.ts";
+import { prepareMerge, readIfThere, readSnapshot, workingSnapshot } from "./snapshots.ts";
+
+/** A merge or a cherry-pick, read. */
+export interface Join extends PastMerge {
+  merge: PlanMerge;
+  /** In a cherry-pick, the plan before the original. */
+  pickedFrom?: Snapshot;
+}
+
+/** For `validate`. It writes nothing. */
+export async function faultsAfter(root: string, risky: RiskyJoins, plan: Plan): Promise<Fault[]> {
+  const finisher = new MergeFinisher(workingSnapshot(root, plan));
+  const joins = await readJoins(root, risky);
+  await restoreUndone(root, joins, finisher);
+  await correctMixups(root, joins, finisher);
+  return finisher.faults;
+}
+
+export async function readJoins(root: string, { merges, picks }: RiskyJoins): Promise<Join[]> {
+  const joins = await Promise.all([
+    ...merges.map(async (past) => ({ ...past, merge: await prepareMerge(root, past) })),
+    ...picks.map(async (past) => ({
+      ...past,
+      merge: await prepareMerge(root, { ...pickOf(past.theirs, undefined), ours: past.ours }),
+      pickedFrom: await readIfThere(root, `${past.theirs}^`),
+    })),
+  ]);
+  // A shallow clone may lack the commit where the sides parted.
+  return joins.filter(({ merge }) => merge.snapshots.base.size > 0);
+}
+
+/** Brings back what branches did after their squash, where a merge has undone it. */
+export async function restoreUndone(
+  root: string,
+  joins: readonly Join[],
+  finisher: MergeFinisher,
+): Promise<void> {
+  for (const join of joins.filter(({ pickedFrom }) => !pickedFrom)) {
+    const redo = await redoAfterSquash(root, join, join.merge);
+    const files = redo?.(finisher.files);
+    if (!files?.size || await wasRightSince(root, join, (then) => redo!(then).size === 0)) continue;
+    finisher.redo(files, `${nameOf(join)} undid what a branch did after it was squashed`);
+  }
+}
+
+/** Corrects the IDs that have come to mean another item, or names their lines. */
+export async function correctMixups(
+  root: string,
+  joins: readonly Join[],
+  finisher: MergeFinisher,
+): Promise<void> {
+  // With two items under one ID, the remedies have yet to say which is which.
+  if (hasRepeatedIds(finisher.plan)) return;
+  for (const join of joins) {
+    const { merge, pickedFrom } = join;
+    const versions = { ...merge.snapshots, base: pickedFrom ?? merge.snapshots.base };
+    const mixups = (pickedFrom ? ["theirs" as const] : SIDES)
+      .flatMap((side) => mixupsOf(merge, { side, versions, present: finisher.plan }));
+    for (const mixup of mixups) {
+      for (const path of finisher.files.keys()) {
+        await correct(root, { join, mixup, path }, finisher);
+      }
+    }
+  }
+}
+
+async function correct(
+  root: string,
+  { join, mixup, path }: { join: Join; mixup: Mixup; path: string },
+  finisher: MergeFinisher,
+): Promise<void> {
+  const { id, meant, rightId } = mixup;
+  const startsIn = (files: Snapshot) =>
+    Object.values(mixup.linesIn(path, files.get(path) ?? "")).flat();
+  const text = finisher.files.get(path)!;
+  const { citing, misplaced } = mixup.linesIn(path, text);
+  const start = misplaced[0] ?? citing[0];
+  if (start === undefined) return;
+  // An item that came along and is gone was retitled, or given up for the other.
+  if (!rightId && !(join.pickedFrom && await stayedBehind(root, join, meant.title))) return;
+  if (await wasRightSince(root, join, (then) => startsIn(then).length === 0)) return;
+  const fault = {
+    file: path,
+    line: lineNumberAt(text, start),
+    message: `${path} has ${quote(lineAt(text, start))} from ${nameOf(join)}, ` +
+      `where ${id} was ${quote(meant.title)}`,
+  };
+  if (!rightId || misplaced.length > 0) {
+    const remedy = misplaced.length > 0 ? "take the line out" : "correct the ID";
+    return finisher.leave(fault, `here it is another item, so ${remedy}`);
+  }
+  const renames = new Map([[id, rightId]]);
+  const update = (text: string) =>
+    renameIds({ path: "", text, only: new Set(citing) }, renames, join.merge.plans.base);
+  finisher.faults.push(fault);
+  finisher.renumber({ path, renames, update });
+}
+
+/** Whether a commit from the join on has had it right. If so, today's text was meant that way. */
+export async function wasRightSince(
+  root: string,
+  { result }: Pick<PastMerge, "result">,
+  isRight: (files: Snapshot) => boolean,
+): Promise<boolean> {
+  if (!result) return false;
+  const range = ["--ancestry-path", "--reverse", `${result}..HEAD`];
+  const later = await gitLines(root, "rev-list", ...range, "--", ...PLAN_PLACES);
+  for (const commit of [result, ...later]) {
+    if (isRight(await readSnapshot(root, commit))) return true;
+  }
+  return false;
+}
+
+function nameOf({ result, theirs, pickedFrom }: Join): string {
+  if (pickedFrom) return `the cherry-picked ${theirs.slice(0, 7)}`;
+  return result ? `the merge ${result.slice(0, 7)}` : "the merge under way";
+}

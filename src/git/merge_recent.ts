@@ -1,0 +1,112 @@
+/** Lists the recent merges and cherry-picks that touched the plan. It reads no plan, and is quick. */
+import { join } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import { PLAN_PLACES } from "../plan/format/paths.ts";
+import { git, gitFolder, gitLines, resolveCommit } from "./run.ts";
+
+/** How many merges, how many rebases and how many cherry-picks are looked at. */
+export const RECENT = 10;
+/** How far back they are looked for, which keeps a long history from being walked whole. */
+const HORIZON = 2000;
+
+/** A copy of a commit keeps these. */
+const AUTHORSHIP = "%at %ae %s";
+
+export interface PastMerge {
+  ours: string;
+  theirs: string;
+  /** The commit that it gave; absent while it is under way. */
+  result?: string;
+  time: number;
+}
+
+/** The joins in which an ID or an edit may have gone astray, oldest first. */
+export interface RiskyJoins {
+  /** Both sides had changed the plan. */
+  merges: PastMerge[];
+  /** `result` is a copy of `theirs`, made on another plan. A rebase makes such copies too. */
+  picks: PastMerge[];
+}
+
+export async function riskyJoins(root: string): Promise<RiskyJoins> {
+  const range = await recentRange(root);
+  const [merges, picks] = await Promise.all([recentMerges(root, range), recentPicks(root, range)]);
+  const areBothChanged = await Promise.all(merges.map(async ({ ours, theirs }) => {
+    const count = [
+      "--left-right",
+      "--count",
+      "--full-history",
+      "--no-merges",
+      `${ours}...${theirs}`,
+    ];
+    const [counts = "0"] = await gitLines(root, "rev-list", ...count, "--", ...PLAN_PLACES);
+    return !counts.split("\t").includes("0");
+  }));
+  const arePlansAlike = await Promise.all(picks.map(async ({ ours, theirs }) => {
+    const parents = [ours, `${theirs}^`, "--", ...PLAN_PLACES];
+    return (await git(root, "diff-tree", "--quiet", "-r", ...parents)).code !== 1;
+  }));
+  return {
+    merges: merges.filter((_, index) => areBothChanged[index]),
+    picks: picks.filter((_, index) => !arePlansAlike[index]),
+  };
+}
+
+/** Oldest first. The last may be under way. */
+export async function recentMerges(root: string, range?: string[]): Promise<PastMerge[]> {
+  const options = ["--merges", "--full-history", `-${RECENT}`, "HEAD"];
+  const [listed, theirs] = await Promise.all([
+    planCommits(root, "%ct %H %P", [...options, ...range ?? await recentRange(root)]),
+    mergeUnderWay(root),
+  ]);
+  const merges = listed.reverse().flatMap(([time, result, ours, theirs, third]): PastMerge[] =>
+    ours && theirs && !third ? [{ ours, theirs, result, time: Number(time) }] : []
+  );
+  const ours = theirs && await resolveCommit(root, "HEAD");
+  return ours ? [...merges, { ours, theirs, time: Infinity }] : merges;
+}
+
+/** The original's branch may be gone, so the reflogs are searched too. */
+async function recentPicks(root: string, range: string[]): Promise<PastMerge[]> {
+  const list = (...tips: string[]) =>
+    planCommits(root, `%ct %H %P ${AUTHORSHIP}`, ["--no-merges", ...tips, ...range]);
+  const [own, others] = await Promise.all([list("HEAD"), list("--all", "--reflog", "^HEAD")]);
+  const originals = new Map(others.map(([, commit, , ...rest]) => [rest.join(" "), commit!]));
+  return own.flatMap(([time, result, ours, ...rest]) => {
+    const theirs = originals.get(rest.join(" "));
+    return ours && theirs ? { ours, theirs, result, time: Number(time) } : [];
+  }).slice(0, RECENT).reverse();
+}
+
+/** Whether the commit that brought this text to a pick's branch was not picked before it. */
+export async function stayedBehind(
+  root: string,
+  { ours, theirs }: PastMerge,
+  text: string,
+): Promise<boolean> {
+  const [bringing, copies] = await Promise.all([
+    planCommits(root, AUTHORSHIP, [`-S${text}`, `${ours}..${theirs}`]),
+    planCommits(root, AUTHORSHIP, [`${theirs}..${ours}`]),
+  ]);
+  return !copies.some((copy) => copy.join(" ") === bringing.at(-1)?.join(" "));
+}
+
+/** The words that `format` gives for each commit that changed the plan, the newest first. */
+async function planCommits(root: string, format: string, options: string[]): Promise<string[][]> {
+  const log = ["log", `--format=${format}`, "--no-show-signature", ...options];
+  return (await gitLines(root, ...log, "--", ...PLAN_PLACES)).map((line) => line.split(" "));
+}
+
+async function recentRange(root: string): Promise<string[]> {
+  const [last] = await gitLines(root, "rev-list", `--skip=${HORIZON}`, "-1", "HEAD", "--");
+  return last ? [`^${last}`] : [];
+}
+
+/** A squash names its commits only in the message that it prepares, the newest first. */
+async function mergeUnderWay(root: string): Promise<string | undefined> {
+  const folder = await gitFolder(root);
+  const read = (name: string) => readText(join(folder, name)) ?? "";
+  const commit = /^[\da-f]+/.exec(read("MERGE_HEAD"))?.[0] ??
+    /^commit ([\da-f]+)/m.exec(read("SQUASH_MSG"))?.[1];
+  return commit && await resolveCommit(root, commit);
+}
