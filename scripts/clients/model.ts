@@ -6,7 +6,7 @@ export type { Reply, Turn };
 /** Decides the model's next move. A call may name a tool by the end of its name. */
 export type Script = (turn: Turn) => Reply | Promise<Reply>;
 
-export interface ScriptedModel extends AsyncDisposable {
+interface ScriptedModel extends AsyncDisposable {
   url: string;
   /** Every request that the script answered. */
   turns: Turn[];

@@ -4,14 +4,14 @@ import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 
-export interface Launcher {
+interface Launcher {
   words: string[];
   /** Whether they hold no path of this machine, and so also serve whoever clones the project. */
   isPortable: boolean;
 }
 
 /** How stepwell runs, and where. */
-export interface Installation {
+interface Installation {
   /** From `selfCommand`. It ends in the script, the package or the binary. */
   command: readonly string[];
   /** The folders of the `PATH`. */
