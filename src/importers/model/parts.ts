@@ -16,7 +16,7 @@ export function freeParts(
   const families = new Map<SourceItem, SourceItem[]>();
   for (const item of items.filter(isOpen)) {
     const parent = byId.get(item.parent ?? "");
-    if (!parent || parent === item || !isOpen(parent) || holdsParts(parent)) continue;
+    if (!parent || parent === item || !isOpen(parent)) continue;
     families.get(parent)?.push(item) ?? families.set(parent, [item]);
   }
   for (const [parent, all] of families) {
@@ -26,12 +26,13 @@ export function freeParts(
       const message = `has its parent ${parent.id} as text only: ${cause}`;
       warnAbout(notes, part)("converted", message);
     };
-    const comesAfter = ({ dependsOn }: SourceItem) => dependsOn.includes(parent.id);
+    const isTied = holdsParts(parent);
+    const comesAfter = ({ dependsOn }: SourceItem) => !isTied && dependsOn.includes(parent.id);
     for (const part of all.filter(comesAfter)) {
       detach(part, "it depends on that task, so each would wait for the other");
     }
     const parts = all.filter((part) => !comesAfter(part));
-    const hindrance = hindranceOf(parent, { parts, byId });
+    const hindrance = !isTied && hindranceOf(parent, { parts, byId });
     if (hindrance) {
       // All go, since a part that stayed would inherit the parent's new links to the others.
       parent.after = parts.map(({ id }) => id);
@@ -57,8 +58,8 @@ function hindranceOf(
   return awaited && `waits for ${awaited}`;
 }
 
-function isWaiting({ dependsOn }: SourceItem, byId: ById): boolean {
-  return dependsOn.some((id) => isOpen(byId.get(id)));
+function isWaiting({ dependsOn, heldBecause }: SourceItem, byId: ById): boolean {
+  return !!heldBecause || dependsOn.some((id) => !byId.has(id) || isOpen(byId.get(id)));
 }
 
 function isOpen(item: SourceItem | undefined): boolean {

@@ -3,7 +3,7 @@ import { quote } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { type Note, warnAbout, warnInto } from "../model/notes.ts";
+import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import { freeParts } from "../model/parts.ts";
 import {
   brokenSource,
@@ -66,7 +66,8 @@ export function readBacklogFolder(folder: string): SourceProject {
   const pages = (name: string) =>
     pagesIn(join(folder, name)).flatMap((file) => {
       const path = join(folder, name, file);
-      const page = readPage({ name: nativePath(path), text: readText(path) ?? "" });
+      const warn: Warn = (kind, message) => warnInto(notes)(kind, `${name}/${file}: ${message}`);
+      const page = readPage({ name: nativePath(path), text: readText(path) ?? "" }, warn);
       if (!page) warnInto(notes)("leftOut", `left out, as it has no front matter: ${name}/${file}`);
       return page ?? [];
     });

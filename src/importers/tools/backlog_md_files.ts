@@ -1,12 +1,20 @@
 /** Where Backlog.md keeps its files, and how one of them is made up. */
 import { parse } from "yaml";
+import { quote } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
+import type { Warn } from "../model/notes.ts";
 import { brokenSource, type ItemState, type SourceFile } from "../model/source.ts";
 import { Entry } from "./entry.ts";
 
 export const CONFIG_BESIDE = "backlog.config.yml";
+/** Every value stays text, so that 2.10 is not 2.1. */
+const YAML_OPTIONS: Parameters<typeof parse>[2] = {
+  schema: "failsafe",
+  customTags: ["null"],
+  logLevel: "error",
+};
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)/s;
 /**
  * The folders of tasks, and the state that lying there gives a task whose status is not a closed
@@ -37,10 +45,11 @@ export function findBacklogFolder(folder: string): string | undefined {
     (holdsTasks(folder) ? folder : undefined);
 }
 
-export function readPage({ name, text }: SourceFile): Page | undefined {
+/** With `warn`, a value that is no YAML, as in `title: Fix: the kiln`, is taken as it is written. */
+export function readPage({ name, text }: SourceFile, warn?: Warn): Page | undefined {
   const clean = text.replace(/\r\n?/g, "\n");
   const found = FRONT_MATTER.exec(clean);
-  if (found) return { head: readYaml(name, found[1]!), body: clean.slice(found[0].length) };
+  if (found) return { head: readYaml(name, found[1]!, warn), body: clean.slice(found[0].length) };
   if (/^\s*---/.test(clean)) throw brokenSource(name, "its front matter never ends");
   return undefined;
 }
@@ -50,21 +59,36 @@ export function readConfig(path: string): Entry | undefined {
   return text === undefined ? undefined : readYaml(nativePath(path), text);
 }
 
-function readYaml(name: string, text: string): Entry {
+function readYaml(name: string, text: string, warn?: Warn): Entry {
   // Backlog.md lets a name start with a bare @, which YAML reserves.
   const quoted = text.replace(
     /^(?:assignee|reporter):.*(?:\n *- .*)*/gm,
     (people) => people.replace(/(?<=[:[,-] *)@[^,\]\n"']*(?=[,\]]|$)/gm, '"$&"'),
   );
-  let record;
+  const mended = warn && yamlFault(quoted) ? withOddValuesQuoted(quoted, warn) : quoted;
+  const fault = yamlFault(mended);
+  if (!fault) return new Entry(name, parse(mended, YAML_OPTIONS) ?? {});
+  const hint = /^<{7} /m.test(text)
+    ? "Settle the merge conflict in that file, and import again."
+    : "Mend that line, and import again. A value with a colon or a bracket needs quotes.";
+  throw brokenSource(name, `its YAML is broken (${fault})`, hint);
+}
+
+function yamlFault(text: string): string | undefined {
   try {
-    // Every value stays text, so that 2.10 is not 2.1.
-    record = parse(quoted, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
+    return void parse(text, YAML_OPTIONS);
   } catch (error) {
-    const cause = (error as Error).message.replace(/ at line \d+, column \d+:\s+(.*)[^]*/, ": $1");
-    throw brokenSource(name, `its YAML is broken (${cause})`);
+    return (error as Error).message.replace(/ at line \d+, column \d+:\s+(.*)[^]*/, ": $1");
   }
-  return new Entry(name, record ?? {});
+}
+
+/** Only values that stand on one line. */
+function withOddValuesQuoted(text: string, warn: Warn): string {
+  return text.replace(/^(\w+):[ \t]*(\S.*)$(?!\n[ \t-])/gm, (line, key, value) => {
+    if (!yamlFault(line)) return line;
+    warn("guessed", `${quote(line)} is no YAML, so its value is taken as text`);
+    return `${key}: ${JSON.stringify(value.trimEnd())}`;
+  });
 }
 
 export function pagesIn(folder: string): string[] {

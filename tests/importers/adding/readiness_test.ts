@@ -237,3 +237,15 @@ Deno.test("Task Master's lists may be written as text, or have gaps", async () =
   await moveIn(project, JSON.stringify({ tasks }));
   assert.deepEqual(await rounds(project), ["a b", "t1 t2", "t3"]);
 });
+
+Deno.test("a note names each parent that Task Master offers before its subtasks", async () => {
+  const subtasks = [{ id: 1, title: "Part" }];
+  const tasks = [{ id: 1, title: "A", subtasks }, {
+    id: 2,
+    title: "B",
+    dependencies: [1],
+    subtasks,
+  }];
+  const { report } = await moveIn(Project.of(), { content: JSON.stringify({ tasks }) });
+  assert.deepEqual(report.match(/^\S+(?= is ready in the source)/gm), ["1"]);
+});

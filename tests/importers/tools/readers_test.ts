@@ -84,7 +84,10 @@ Deno.test("import reads Task Master's lists, subtasks and three kinds of depende
   assert.deepEqual(item("mobile/3").tags, ["mobile"]);
   assert.match(item("3").text, /#### Details\n\nHow\n\n#### Test strategy\n\nProof/);
   assert.match(item("6").text, /Original status:\*\* deferred/);
-  assert.equal(report, "5.2 depends on 3, which is no sibling; read as task 3");
+  assert.deepEqual(report.split("\n"), [
+    "5.2 depends on 3, which is no sibling; read as task 3",
+    "5 is ready in the source; here its subtasks go first",
+  ]);
 });
 
 Deno.test("import reads Task Master's file from before it had tags", async () => {
@@ -253,4 +256,19 @@ Deno.test("import makes notes of what Task Master added to a task's details", as
   const tasks = [{ id: 1, title: "A", details: `How\n\n<${added}\nTried it.\n</${added}` }];
   const { notes } = (await moveIn(Project.fresh(), JSON.stringify({ tasks }))).item("1");
   assert.deepEqual(notes.map(({ at, text }) => [at, text]), [["2026-05-01T10:00Z", "Tried it."]]);
+});
+
+Deno.test("a value that breaks one task's YAML is taken as text, but a conflict is refused", async () => {
+  const project = Project.of({
+    "backlog/tasks/task-1 - A.md": backlogTask("task-1", "Fix: the kiln", "labels:\n  - clay"),
+    "backlog/tasks/task-2 - B.md": backlogTask("task-2", "[UI] `fire`", "dependencies: [task-1]"),
+  });
+  const { items, report, dependenciesOf } = await moveIn(project, {});
+  assert.deepEqual(items.map(({ title }) => title), ["Fix: the kiln", "[UI] `fire`"]);
+  assert.deepEqual(dependenciesOf("task-2"), ["task-1"]);
+  assert.match(report, /task-1 - A.md: "title: Fix: the kiln" is no YAML/);
+
+  const conflict = "<<<<<<< HEAD\nstatus: Done\n=======\nstatus: To Do\n>>>>>>> other";
+  project.write("backlog/tasks/task-3 - C.md", backlogTask("task-3", "C", conflict));
+  await refuses(project, {}, { message: /task-3 - C.md: its YAML/, hint: /Settle the merge/ });
 });
