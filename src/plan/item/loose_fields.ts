@@ -38,19 +38,23 @@ const LABEL = [...KEYS.keys()].join("|").replace(/[()]/g, "\\$&").replace(/[^ -~
 /** Any indent or quote, a bullet, number or subheading mark, and a checkbox. */
 const LEAD = String
   .raw`[ \t\xA0>]{0,12}(?:(?:[-*+•]|\d{1,3}[.)]|#{3,6})[ \t\xA0]{0,8})?(?:\[.\] )?`;
-const MARKS = "[*_`]{0,3}";
+/** Emphasis or code, which an editor may have escaped. */
+const MARKS = "[*_`\\\\]{0,4}";
+const EMOJI = String.raw`(?:[\u2190-\u2BFF\uD83C-\uDFFF\uFE0F]{1,4} ?)?`;
+const KIND_OF_CHECK = String.raw`(?:(?<=check) (?:\([^()\r\n]{1,40}\)|steps?|commands?))?`;
 const LABELLED_LINE = new RegExp(
-  `[\\r\\n]${LEAD}(${MARKS}) ?(${LABEL}) ?(?:${MARKS} ?([:：=]) ?[*_]{0,3}|[*_]{2,3}(?: [-–—] )?|(?![^\\r\\n]))(.*)`,
+  `[\\r\\n]${LEAD}${EMOJI}(${MARKS}) ?${EMOJI}(${LABEL})${KIND_OF_CHECK} ?` +
+    `(?:${MARKS} ?([:：=]) ?[*_\\\\]{0,4}|[*_]{2,3}(?: [-–—→]>? )?|(?![^\\r\\n]))(.*)`,
   "gi",
 );
 /** A label that does not start its line: in bold, or after a mark that sets fields apart. */
 const INNER_FIELD = new RegExp(
-  String.raw`(?:\*\*(?<!^[-*+][ \t]+..)|<b>|<strong>|([,;·(|]) ?)(${LABEL})` +
+  String.raw`(?:\*\*(?<!^[-*+][ \t]+..)|<b>|<strong>|([.,;·(|]) ?)(${LABEL})` +
     String.raw`(?:\*\*|</\w+>)?:(?:\*\*|</\w+>)?(.*?)(?=[·;)|]| \*\*| — |$)`,
   "gi",
 );
 /** A quick test for a table or an `INNER_FIELD`, which rules out nearly every item. */
-const INNER_SIGN = /\|.*|<b>|<strong>|\*\*(?<=.{5})\w|[,;·(] ?(?:[Cc]heck|[Pp]r\S{1,2}fung)/g;
+const INNER_SIGN = /\|.*|<b>|<strong>|\*\*(?<=.{5})\w|[.,;·(] ?(?:[Cc]heck|[Pp]r\S{1,2}fung)/g;
 const INDENTED_NEXT = /\s*[\r\n][ \t]/y;
 /** The fields that hold what somebody said. */
 const REMARKS: (FieldKey | undefined)[] = ["note", "done", "removed", "landing"];
@@ -157,7 +161,9 @@ function fieldsWithinLines({ block, written, line: first }: Item): LooseField[] 
     const inner = [...text.matchAll(INNER_FIELD)]
       .filter(({ index }) => text.slice(0, index).split("`").length % 2 === 1)
       // "(status: done)" is an aside, but a check is too much to miss.
-      .filter(([, mark = "|", label]) => mark === "|" || keyOfLabel(label) === "check")
+      .filter(([, mark = "|", label, value]) =>
+        mark === "|" || (keyOfLabel(label) === "check" && namesIn(value!).length > 0)
+      )
       .map(([, , label, value]) => [label, value]);
     const rows = block.slice(row, row + 4).map((line) => line.text);
     return [...inner, ...labelledCells(rows)].flatMap(([label, written = ""]) => {
@@ -194,9 +200,10 @@ function unreadEntries(item: Item): LooseField[] {
     if (!next || (value !== "" && !isIndented(next))) return [];
     const entry = entryText(next.text);
     const names = namesIn(entry);
-    const isCode = key === "check" && value === "" && /^(?:```|~~~)/.test(entry);
+    const isCommand = key === "check" && value === "" && names.length === 0 &&
+      isPlausible(key, entry) && !/^\s*(?:\S+ \[.\]|#|<!--)/.test(next.text);
     const isNew = names.some((name) => !read[key].has(name)) && isPlausible(key, entry);
-    return isCode || isNew ? { key, line: item.line + at, text: next.text, names } : [];
+    return isCommand || isNew ? { key, line: item.line + at, text: next.text, names } : [];
   });
 }
 

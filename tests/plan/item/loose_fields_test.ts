@@ -82,6 +82,14 @@ Deno.test("a Check in another shape is warned of, and keeps its item from being 
       "- **Location:** a.ts · **Check:** tests",
       "- **Size:** S, check: tests",
       "- ✅ **Check**: tests",
+      "- ✅ Check: tests",
+      "- **🧪 Check:** tests",
+      "- **Check (CI):** tests",
+      "- **Check command:** npm test",
+      "- **Check** -> tests",
+      "- \\*\\*Check:\\*\\* tests",
+      "- **Fix:** y. Check: tests",
+      "- **Check:**\nnpm test",
       "- <b>Check:</b> tests",
     ]
   ) {
@@ -140,6 +148,8 @@ Deno.test("prose, code and empty fields draw no warning", async () => {
       "| Part | Status |\n| - | - |\n| api | done |\n| web | doing |",
       "| Check | Result |\n| - | - |\n| That a loan can be renewed twice | fine |",
       "- **Note:** tried it (check: fine)",
+      "It is slow. Check: is it cached",
+      "- **Check:**\n- [ ] loans renew\n- **Status (March):** doing",
       "Write `- **Check:** tests` or `a | b` (status: done)",
       "```\n| Check | tests |\n```",
       "```yaml\ncheck: tests\n```",
