@@ -64,11 +64,15 @@ export async function changedPaths(root: string): Promise<{ prefix: string; path
   return { prefix: prefix.stdout.replace(/\n$/, ""), paths };
 }
 
-/** Those of these paths below the repository's top that are tracked, and differ from HEAD. */
-export async function modifiedAmong(root: string, paths: readonly string[]): Promise<string[]> {
+/** Those of these paths below the repository's top that are tracked, and differ from a commit. */
+export async function modifiedAmong(
+  root: string,
+  paths: readonly string[],
+  commit = "HEAD",
+): Promise<string[]> {
   const specs = paths.map((path) => `:(top,literal)${path}`);
   const options = ["-z", "--name-only", "--no-renames"];
-  return listedPaths(succeeded(await git(root, "diff", ...options, "HEAD", "--", ...specs)));
+  return listedPaths(succeeded(await git(root, "diff", ...options, commit, "--", ...specs)));
 }
 
 export async function moveTracked(root: string, from: string, to: string): Promise<void> {

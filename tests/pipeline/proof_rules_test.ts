@@ -178,10 +178,11 @@ shellTest("no plan's bookkeeping voids a proof, but a plan that is test data doe
 
   project.write("notes/BACKLOG.md", "a lone file is no plan");
   project.write("tests/sample/BACKLOG.md", "");
+  project.write("x__pycache__/a", "");
   await assertState(
     project,
     "stale",
-    /changed since: notes\/BACKLOG.md, tests\/sample\/BACKLOG.md$/,
+    /changed since: notes\/BACKLOG.md, tests\/sample\/BACKLOG.md, x__pycache__\/a$/,
   );
 });
 

@@ -17,6 +17,8 @@ import { type Manifest, manifestText } from "./manifests.ts";
 import { recordsOfWork } from "./plan_files.ts";
 import { keepWrites, readWrites, withoutWrites } from "./step_writes.ts";
 
+const PYTHON_CACHE = /(?:^|\/)__pycache__\//;
+
 /** `known` is what `askGit` gave, for a caller that had other work to do meanwhile. */
 export async function readManifest(
   root: string,
@@ -87,13 +89,15 @@ async function listTree(
   };
   const { prefix, files } = tree;
   for (const path of recordsOfWork(files.keys(), tree)) files.delete(path);
-  // Python writes these whenever it runs, and a young project has no .gitignore yet.
-  files.forEach((_, path) => path.includes("__pycache__/") && files.delete(path));
   const matcher = artifacts.length > 0 ? await matcherFor(artifacts) : undefined;
   const isArtifact = (path: string) =>
     !!matcher && path.startsWith(prefix) && matcher.ignores(path.slice(prefix.length) || ".");
   const matched: Listing = new Map();
-  files.forEach((id, path) => isArtifact(path) && matched.set(path, id) && files.delete(path));
+  files.forEach((id, path) => {
+    // Python writes these whenever it runs, and a young project has no .gitignore yet.
+    if (PYTHON_CACHE.test(path)) files.delete(path);
+    else if (isArtifact(path) && files.delete(path)) matched.set(path, id);
+  });
   // These say what a check is, so they count even if they are ignored.
   const cases = caseNames(root).map((name) => `${CASES_FOLDER}/${name}.json`);
   for (const path of [PIPELINE_FILE, ...cases]) files.set(prefix + path, files.get(prefix + path));

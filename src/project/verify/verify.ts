@@ -91,7 +91,7 @@ async function runAfresh(
 /** The tracked files that a step has changed, as a formatter or a `--fix` does. */
 async function rewrittenFiles(root: string, runs: readonly Run[]): Promise<string[]> {
   const written = runs.flatMap(({ record }) => record.changedFiles ?? []);
-  return written.length > 0 ? await modifiedAmong(root, written) : [];
+  return written.length > 0 ? await modifiedAmong(root, written, runs[0]!.record.commit) : [];
 }
 
 /** A project's first case takes the place of the input `{}`. Gives the steps that fail on that. */

@@ -298,9 +298,10 @@ shellTest("an item with a check that is deleted by hand is remarked on", async (
 
 shellTest("a check proves nothing if a step has changed a tracked file", async () => {
   const project = await branch();
-  // Neither staging the change nor touching many other files hides it.
+  // Neither committing the change nor touching many other files hides it.
   for (let count = 0; count < 10; count++) project.write(`a${count}`, "");
-  const run = "touch a?; echo good > code; git add code; echo > report";
+  const run =
+    "touch a?; echo good > code; git -c user.name=t -c user.email=t@example.invalid commit -qm Mend code; echo > report";
   const mend = { ...LINT, name: "mend", run };
   project.define([BUILD, TESTS, LINT, mend, { ...TESTS, name: "late" }]);
   await project.apply("update", { id: "H3", check: "late" });
