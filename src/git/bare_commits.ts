@@ -62,24 +62,6 @@ export async function currentUser(top: string): Promise<Person> {
   return { name, email, date };
 }
 
-/** The texts of the commit's regular files that are `wanted`, by path. */
-export async function readTree(
-  top: string,
-  commit: string,
-  wanted: (path: string) => boolean,
-): Promise<Map<string, string>> {
-  const listing = succeeded(await git(top, "ls-tree", "-r", "-z", "--full-tree", commit));
-  const files = listedPaths(listing).flatMap((entry) => {
-    const [, blob, path = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
-    return blob && wanted(path) ? { blob, path } : [];
-  });
-  const header = crypto.randomUUID();
-  const stdin = files.map(({ blob }) => `${blob}\n`).join("");
-  const batch = succeeded(await git({ cwd: top, stdin }, "cat-file", `--batch=${header}`));
-  const texts = batch.stdout.split(`${header}\n`);
-  return new Map(files.map(({ path }, index) => [path, texts[index + 1]!.slice(0, -1)]));
-}
-
 /** The commits of a range such as `a..b`, oldest first. */
 export async function listCommits(top: string, ...range: string[]): Promise<PastCommit[]> {
   const format = ["--format=%H%n%T%n%an%n%ae%n%ad%n%B", "--date=raw", "--encoding=UTF-8"];

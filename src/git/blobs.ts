@@ -1,29 +1,65 @@
-import { gitAnswer } from "./run.ts";
+/** Reads many files out of git with one process. */
+import { StepwellError } from "../base/error.ts";
+import type { RunResult } from "../host/host.ts";
+import { git, gitQuery, listedPaths, succeeded } from "./run.ts";
 
-const MARK = "\x01stepwell\x01";
+/**
+ * Sizes count bytes, so the answers are told apart by asking in between for a name that no file
+ * holds, and that git refuses without a search.
+ */
+const NOTHING = `${Math.random()}?${Math.random()}?`;
 
-/** The texts of blobs, named as in `HEAD:./BACKLOG.md`, or `undefined` if git gives no answer. */
+/** The texts of blobs, named as in `HEAD:./BACKLOG.md`, with `undefined` for each that is missing. */
 export async function readBlobs(
+  cwd: string,
+  names: readonly string[],
+  { followLinks = false } = {},
+): Promise<(string | undefined)[]> {
+  if (names.length === 0) return [];
+  const options = followLinks ? ["--follow-symlinks"] : [];
+  const place = { cwd, stdin: requestFor(names) };
+  return textsIn(succeeded(await git(place, "cat-file", "--batch", ...options)));
+}
+
+/** `readBlobs` for a place where there may be no git or no repository, and so no answer. */
+export async function askForBlobs(
   cwd: string,
   names: readonly string[],
 ): Promise<(string | undefined)[] | undefined> {
   if (names.length === 0) return [];
-  const stdin = names.map((name) => `${name}\n`).join("");
-  const stdout = await gitAnswer({ cwd, stdin }, "cat-file", `--batch=${MARK}`);
-  if (stdout === undefined) return undefined;
-  // Each reply is the mark and the text, or else a line that says "missing".
-  const missing = names.map((name) => `${name} missing\n`);
-  let position = 0;
-  return names.map((_, index) => {
-    const start = stdout.indexOf("\n", position) + 1;
-    if (!stdout.startsWith(MARK, position)) {
-      position = start;
-      return undefined;
-    }
-    position = stdout.indexOf(`\n${MARK}\n`, start) + 1 || stdout.length;
-    for (const line of missing.slice(index + 1).reverse()) {
-      if (stdout.endsWith(line, position)) position -= line.length;
-    }
-    return stdout.slice(start, position - 1);
+  const result = await gitQuery({ cwd, stdin: requestFor(names) }, "cat-file", "--batch");
+  return result?.code === 0 ? textsIn(result) : undefined;
+}
+
+/** The texts of the commit's regular files that are `wanted`, by their path below `cwd`. */
+export async function readTree(
+  cwd: string,
+  commit: string,
+  wanted: (path: string) => boolean,
+  places: readonly string[] = [],
+): Promise<Map<string, string>> {
+  const listing = succeeded(await git(cwd, "ls-tree", "-r", "-z", commit, "--", ...places));
+  const files = listedPaths(listing).flatMap((entry) => {
+    const [, blob, path = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
+    return blob && wanted(path) ? { blob, path } : [];
+  });
+  const texts = await readBlobs(cwd, files.map(({ blob }) => blob));
+  return new Map(files.map(({ path, blob }, index) => {
+    const text = texts[index];
+    if (text !== undefined) return [path, text];
+    throw new StepwellError("GIT_FAILED", `git has lost the object ${blob} of ${path}`, {
+      hint: "Fetch it again, or look for the damage with `git fsck`.",
+    });
+  }));
+}
+
+function requestFor(names: readonly string[]): string {
+  return names.map((name) => `${name}\n${NOTHING}\n`).join("");
+}
+
+function textsIn({ stdout }: RunResult): (string | undefined)[] {
+  return stdout.split(`${NOTHING} missing\n`).slice(0, -1).map((answer) => {
+    const header = /^\w+ blob \d+\n/.exec(answer)?.[0];
+    return header && answer.slice(header.length, -1);
   });
 }

@@ -2,6 +2,7 @@
 import { quote, StepwellError } from "../base/error.ts";
 import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
+import { readBlobs } from "./blobs.ts";
 import { findRepository, type Repository } from "./repository.ts";
 import { git, listedPaths, succeeded } from "./run.ts";
 
@@ -48,7 +49,13 @@ export async function readFilesAt(
 ): Promise<Map<string, string>> {
   const { top, prefix: own } = requireRepository(root);
   const { files, folders, wanted, prefix = own } = places;
-  const read = (paths: readonly string[]) => readBlobs(top, { commit, prefix }, paths);
+  const read = async (paths: readonly string[]) => {
+    const names = paths.map((path) => `${commit}:${join(prefix, path)}`);
+    const texts = await readBlobs(top, names, { followLinks: true });
+    return texts.flatMap((text, index) =>
+      text === undefined ? [] : [[paths[index]!, text] as const]
+    );
+  };
   const fromTop = folders.map((folder) => join(prefix, folder));
   const [texts, listing] = await Promise.all([
     read(files),
@@ -57,7 +64,7 @@ export async function readFilesAt(
   const others = listedPaths(succeeded(listing))
     .map((path) => path.slice(prefix ? prefix.length + 1 : 0))
     .filter((path) => wanted(path) && !files.includes(path));
-  return new Map([...texts, ...others.length > 0 ? await read(others) : []]);
+  return new Map([...texts, ...await read(others)]);
 }
 
 /** The folder below the repository's top from which `root` has taken over this file since a commit. */
@@ -90,22 +97,6 @@ async function askForHistory(root: string, ref: string): Promise<History | undef
     return { id: entry.slice(0, space), message: entry.slice(space + 1) };
   });
   return { base: base.stdout.trim(), commits };
-}
-
-async function readBlobs(
-  root: string,
-  { commit, prefix }: { commit: string; prefix: string },
-  paths: readonly string[],
-): Promise<[string, string][]> {
-  // Sizes count bytes, so the answers are told apart by asking in between for what is not there.
-  const nothing = `${commit}:${crypto.randomUUID()}`;
-  const stdin = paths.map((path) => `${commit}:${join(prefix, path)}\n${nothing}\n`).join("");
-  const batch = await git({ cwd: root, stdin }, "cat-file", "--batch", "--follow-symlinks");
-  const answers = succeeded(batch).stdout.split(`${nothing} missing\n`);
-  return paths.flatMap((path, position) => {
-    const header = /^\w+ blob \d+\n/.exec(answers[position]!)?.[0];
-    return header ? [[path, answers[position]!.slice(header.length, -1)]] : [];
-  });
 }
 
 function requireRepository(root: string): Repository {

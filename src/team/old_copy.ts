@@ -1,5 +1,6 @@
 /** The plan's files on a branch that was cut before `team init`. No command uses them any more. */
-import { commonCommit, readTree } from "../git/bare_commits.ts";
+import { commonCommit } from "../git/bare_commits.ts";
+import { readTree } from "../git/blobs.ts";
 import { currentBranch, resolveCommit } from "../git/run.ts";
 import { isMergedFile, readSnapshot } from "../git/snapshots.ts";
 import { join } from "../host/path.ts";

@@ -1,5 +1,5 @@
 /** The changes to items that git's history holds. */
-import { readBlobs } from "../../git/blobs.ts";
+import { askForBlobs } from "../../git/blobs.ts";
 import { itemPatches, type LogRange, type PatchCommit } from "../../git/log.ts";
 import type { Repository } from "../../git/repository.ts";
 import { join } from "../../host/path.ts";
@@ -63,6 +63,6 @@ async function firstVersions(
     if (!known.has(before)) ids.push(before!);
     known.add(before).add(after);
   }
-  const texts = await readBlobs(root, ids);
+  const texts = await askForBlobs(root, ids);
   return new Map(ids.map((id, index) => [id, (texts?.[index] ?? "").split("\n")]));
 }

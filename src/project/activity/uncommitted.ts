@@ -1,5 +1,5 @@
 /** The changes to items that this folder knows of without a commit. */
-import { readBlobs } from "../../git/blobs.ts";
+import { askForBlobs } from "../../git/blobs.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { happeningsBetween } from "../../plan/activity/events.ts";
@@ -18,7 +18,7 @@ export interface Place {
 /** The plan as the checked-out commit has it, as far as it holds items. */
 export async function committedPlan(root: string, plan: Plan): Promise<Plan | undefined> {
   const paths = [...plan.files.keys()].filter(holdsItems);
-  const texts = await readBlobs(root, paths.map((path) => `HEAD:./${path}`));
+  const texts = await askForBlobs(root, paths.map((path) => `HEAD:./${path}`));
   return texts && new Plan(paths.map((path, index) => [path, texts[index] ?? ""]), plan);
 }
 

@@ -1,5 +1,6 @@
 /** What `verify` needs of a shared plan, whose history is apart from the code's. */
-import { commitBefore, listCommits, readTree } from "../../git/bare_commits.ts";
+import { commitBefore, listCommits } from "../../git/bare_commits.ts";
+import { readTree } from "../../git/blobs.ts";
 import { resolveCommit } from "../../git/run.ts";
 import type { History } from "../../git/since.ts";
 import { isPlanFile } from "../../plan/format/paths.ts";

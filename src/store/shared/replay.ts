@@ -1,5 +1,6 @@
 /** Puts unsent commits on top of the remote's, merging by item. */
-import { type NewCommit, type PastCommit, readTree } from "../../git/bare_commits.ts";
+import type { NewCommit, PastCommit } from "../../git/bare_commits.ts";
+import { readTree } from "../../git/blobs.ts";
 import { isMergedFile } from "../../git/snapshots.ts";
 import { sha256 } from "../../host/mod.ts";
 import { planOf, type Snapshot } from "../../plan/merge/plan_merge.ts";
