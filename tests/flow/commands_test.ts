@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { JOURNAL } from "../../src/store/local_folder.ts";
@@ -56,7 +58,7 @@ Deno.test("a failure has its exit code, and writes nothing", async () => {
     [flowAt(), "init", 1, /exists already/],
     [flowAt(APPROVED), "advance", 1, /no git repository/],
     [flowAt({}, { ".stepwell": "in the way" }), "submit", 3, /^flow: submit failed/],
-    [flowAt(REVIEW), "poll --timeout 2 --interval 1 --stall-after 1", 4, /^flow poll: STALL WARN/],
+    [flowAt(REVIEW), "poll --timeout 1", 4, /^flow poll: timeout after 1s/],
   ];
   await Promise.all(cases.map(async ([project, line, wanted, message]) => {
     const before = project.snapshot();
@@ -123,9 +125,7 @@ Deno.test("spawn passes quotes, spaces and shell characters as plain arguments",
   const profile = '"a b" $(echo x) `y` & | {role} $&';
   const { stdout } = await project.cli("flow", "spawn", "--profile", profile);
   assert.match(stdout, /^flow spawn: handoff mention .*\nAGENT_SPAWNED pid=\d+ \(engineer\)\n$/);
-  for (let tries = 0; tries < 600 && !fs.existsSync(project.path("got")); tries++) {
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+  await until(() => fs.existsSync(project.path("got")));
   const handoff = ".stateful-spec/history/handoff-007-x-m1-review.md";
   const wanted = ["xy z", "it's", "$HOME;*", handoff, "{other}", `${profile} engineer`];
   assert.deepEqual(JSON.parse(project.read("got")), wanted);
@@ -159,17 +159,44 @@ Deno.test("poll outlasts an unreadable file, wakes on a change, and can be cance
   const project = flowAt(REVIEW);
   const text = project.read(STATE);
   project.write(STATE, "half written");
-  const polled = project.call("flow poll", { interval: "3600", timeout: "3600" }, {
-    signal: AbortSignal.timeout(30_000),
-  }).then((result) => ({ ...result, at: Date.now() }));
-  await new Promise((resolve) => setTimeout(resolve, 50));
+  let hasLooked = false;
+  using _ = intercept(["readFile"], ({ path }) => hasLooked ||= path.endsWith("flow-state.md"));
+  // Only a change or this signal can wake it, and the signal is there for a failing test to end.
+  const signal = AbortSignal.timeout(120_000);
+  const polled = project.call("flow poll", { interval: "3600", timeout: "3600" }, { signal });
+  await until(() => hasLooked);
   project.write(STATE, text);
   await project.call("flow approve");
-  const approvedAt = Date.now();
-  const { outcome, at } = await polled;
-  assert.deepEqual([outcome, at - approvedAt < 20_000], ["turn", true]);
-  const signal = AbortSignal.timeout(50);
-  assert.equal((await project.call("flow_wait", { role: "pm" }, { signal })).outcome, "cancelled");
+  assert.deepEqual([(await polled).outcome, signal.aborted], ["turn", false]);
+
+  const stopper = new AbortController();
+  hasLooked = false;
+  const waiting = project.call("flow_wait", { role: "pm", timeout: 600 }, {
+    signal: stopper.signal,
+  });
+  await until(() => hasLooked);
+  stopper.abort();
+  assert.equal((await waiting).outcome, "cancelled");
+});
+
+Deno.test("poll warns on stderr of an agent that makes no move", async () => {
+  const args = [
+    ...STEPWELL,
+    "flow",
+    "poll",
+    "--timeout",
+    "120",
+    "--interval",
+    "1",
+    "--stall-after",
+    "1",
+  ];
+  const poll = spawn(Deno.execPath(), args, { cwd: flowAt(REVIEW).root });
+  const closed = once(poll, "close");
+  const [warning] = await once(poll.stderr, "data");
+  poll.kill();
+  await closed;
+  assert.match(`${warning}`, /^flow poll: STALL WARN/);
 });
 
 Deno.test("the MCP tools take turns", async () => {

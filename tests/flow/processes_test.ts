@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
-import { Project, run } from "../support/project.ts";
+import { Project, run, STEPWELL } from "../support/project.ts";
 import { fieldsOf, flowAt, REVIEW } from "./support.ts";
 
 const script = (name, arg) => ["run", "-A", "--quiet", path.join(import.meta.dirname, name), arg];
@@ -30,7 +30,9 @@ Deno.test("of two processes with rival verdicts exactly one wins, 100 times", as
 Deno.test("20 parallel verbs lose no seq and no log line", async () => {
   const project = flowAt();
   const numbers = Array.from({ length: 20 }, (_, index) => index + 1);
-  await Promise.all(numbers.map((n) => project.cli("flow", "block", `reason ${n}`)));
+  const place = { cwd: project.root, env: { STEPWELL_LOCK_TIMEOUT: "600" } };
+  const block = (n) => run(Deno.execPath(), [...STEPWELL, "flow", "block", `reason ${n}`], place);
+  await Promise.all(numbers.map(block));
   const { entries } = await project.call("flow log");
   assert.deepEqual(entries.map(({ seq }) => seq), numbers);
   assert.equal(new Set(entries.map(({ action }) => action)).size, 20);

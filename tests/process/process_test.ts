@@ -55,11 +55,15 @@ shellTest("JSON with a byte-order mark and CRLF is read", async () => {
 });
 
 shellTest("a time-out ends a tree that ignores SIGTERM", async () => {
-  const run = "trap '' TERM; sleep 100 & echo $! $$ > pids; sleep 100";
-  const project = new PipelineProject(step(run, { timeout: 1 }));
-  const { run: { status }, unit } = await only(project);
-  assert.deepEqual([status, unit.reason.message], ["failed", "timed out after 1 s"]);
-  await assertAllEnded(project, 2);
+  const run = "trap '' TERM; sleep 600 & echo $! $$ > pids; : > up; sleep 600";
+  // On a slow machine the time may be up before the tree stands, and it then gets more.
+  for (const timeout of [1, 8, 64]) {
+    const project = new PipelineProject(step(run, { timeout }));
+    const { run: { status }, unit } = await only(project);
+    assert.deepEqual([status, unit.reason.message], ["failed", `timed out after ${timeout} s`]);
+    if (project.has("up")) return await assertAllEnded(project, 2);
+  }
+  assert.fail("the step never started");
 });
 
 shellTest("a step that leaves children behind passes, and they end", async () => {
@@ -83,7 +87,7 @@ Deno.test({
 });
 
 shellTest("cancelling ends the tree, lets it clean up, and records an interruption", async () => {
-  const run = "trap 'touch cleaned; exit' TERM; sleep 100 & echo $! $$ > pids; touch up; wait";
+  const run = "trap ': > cleaned; exit' TERM; sleep 600 & echo $! $$ > pids; : > up; wait";
   const project = new PipelineProject([...step(run), { name: "next", run: "cat" }]);
   const stopper = new AbortController();
   const pending = project.pipeline("run", {}, { signal: stopper.signal });

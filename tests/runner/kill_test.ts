@@ -5,7 +5,7 @@ import { GOOD, isAlive, PIPELINE, Shop, stages, test, until } from "./support.ts
 /** Kills the runner if the desk's `trap` names this place, and only once. */
 const trap = (desk, place) =>
   `if [ "$(cat "${desk}/trap" 2>/dev/null)" = "${place}" ]; then rm "${desk}/trap"; ` +
-  `kill -9 $(cat "${desk}/runner"); exit 1; fi`;
+  `until [ -s "${desk}/runner" ]; do sleep 0.05; done; kill -9 $(cat "${desk}/runner"); exit 1; fi`;
 
 async function trappedShop() {
   const shop = await Shop.with({});
@@ -52,6 +52,7 @@ esac
 
 async function killAt(shop, place) {
   shop.desk.write("trap", place);
+  shop.desk.write("runner", "");
   const runner = shop.spawn();
   shop.desk.write("runner", String(runner.pid));
   const { signal, stdout, stderr } = await runner.output();

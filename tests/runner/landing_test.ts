@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { closedIds } from "../../src/plan/item/closing_words.ts";
 import { Project } from "../support/project.ts";
-import { CLI, GOOD, PIPELINE, Shop, stages, test, until } from "./support.ts";
+import { CLI, GOOD, IMPATIENT, PIPELINE, Shop, stages, test, until } from "./support.ts";
 
 test("an item lands as one commit with its archiving, and leaves the folder clean", async () => {
   const shop = await Shop.with({
@@ -82,7 +82,7 @@ test("the user's edits to the plan stay theirs, staged or not", async () => {
 });
 
 test("work that the user's files are in the way of waits, and lands once they are not", async () => {
-  const shop = await Shop.with({ H1: "echo two > src/shared", H2: GOOD });
+  const shop = await Shop.with({ H1: "echo two > src/shared", H2: GOOD }, IMPATIENT);
   const { project } = shop;
   project.write("src/shared", "my draft\n");
   project.write("src/H2", "my new file\n");
@@ -210,7 +210,7 @@ test("a project in a sub-folder, with CRLF files and odd names, lands like any o
 });
 
 test("while the user is on another branch nothing lands there, and nothing is withdrawn", async () => {
-  const shop = await Shop.with({});
+  const shop = await Shop.with({}, IMPATIENT);
   const { project } = shop;
   await shop.add("H1", `${GOOD}; cd "${project.root}"; git stash -q; git switch -qc other`);
   await project.commit();

@@ -19,6 +19,16 @@ export function withGitEnv(env) {
 // The environment itself is common to all test files, but each has a host of its own.
 withGitEnv(TEST_ENV);
 
+// A slow machine must not pass for a remote that is down, also before a clone has the settings
+// below. A test of the time limit itself sets one of less than a second.
+const { run: runInTime } = host;
+host.run = (program, args, options) =>
+  runInTime(
+    program,
+    args,
+    options?.timeoutMs >= 1000 ? { ...options, timeoutMs: 120_000 } : options,
+  );
+
 export const BRANCH = "stepwell/plan";
 
 /** Stands between a clone and the remote, and does what the clone's `link` file says. */
@@ -53,8 +63,9 @@ export class Team {
   static async start({ items = 3, files = {}, init = {} } = {}) {
     const { team, first } = await Team.unshared({ items, files });
     await first.apply("team init", init);
-    // A slow machine must not pass for a remote that is down.
-    first.replace(".stepwell/config.json", '"remote"', '"timeoutSeconds": 120, "remote"');
+    // Whether a read fetches must not depend on how long the test has taken so far.
+    const settings = '"timeoutSeconds": 120, "maxAgeSeconds": 86400, "remote"';
+    first.replace(".stepwell/config.json", '"remote"', settings);
     await first.commit("Share the plan");
     await first.git("push", "--quiet");
     return { team, first };
