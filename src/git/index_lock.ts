@@ -1,6 +1,6 @@
 /** git's lock on an index, taken so that it can be told for ours after a crash. */
 import { linkSync } from "node:fs";
-import { errorCode, host, unlessMissing } from "../host/mod.ts";
+import { delay, errorCode, host, unlessMissing } from "../host/mod.ts";
 
 const POLL_MS = 25;
 
@@ -46,7 +46,7 @@ function create(path: string, { draft, text }: { draft: string; text: string }):
 async function comesTrue(holds: () => boolean, limitMs: number): Promise<boolean> {
   for (let waitedMs = 0; !holds(); waitedMs += POLL_MS) {
     if (waitedMs >= limitMs) return false;
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await delay(POLL_MS);
   }
   return true;
 }

@@ -1,7 +1,7 @@
 /** A linked worktree in which someone else works, and whose state is therefore never trusted. */
 import pLimit from "p-limit";
 import type { RunResult } from "../host/host.ts";
-import { absolutePath, host } from "../host/mod.ts";
+import { absolutePath, delay, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { commitTree, literalPaths } from "./commits.ts";
@@ -179,7 +179,7 @@ export class Worktree {
     return inTurn(async () => {
       const result = await git(this.repository.top, ...args);
       if (result.code === 0) return result;
-      await new Promise((resolve) => setTimeout(resolve, 200));
+      await delay(200);
       return await git(this.repository.top, ...args);
     });
   }

@@ -145,6 +145,11 @@ export function patient(rename: Host["rename"], pause = sleep): Host["rename"] {
   };
 }
 
+export function delay(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Holds up the whole process, unlike `delay`. */
 export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

@@ -1,8 +1,8 @@
-import { isAbsolute, join } from "./path.ts";
 import { createDenoHost } from "./deno.ts";
 import type { Host } from "./host.ts";
+import { isAbsolute, join } from "./path.ts";
 
-export { errorCode, unlessMissing } from "./host.ts";
+export { delay, errorCode, unlessMissing } from "./host.ts";
 export type { FileInfo, Host } from "./host.ts";
 
 /** The runtime that this process runs on. */

@@ -1,4 +1,5 @@
 import { host } from "../host/mod.ts";
+import { linuxProcess } from "./linux.ts";
 
 /** Names a process so that another one can later tell whether it still runs. */
 export interface ProcessIdentity {
@@ -27,14 +28,4 @@ export function isRunning(identity: ProcessIdentity): boolean | undefined {
   const found = linuxProcess(identity.pid);
   if (!found) return host.isProcessAlive(identity.pid);
   return found.state !== "Z" && found.started === identity.started;
-}
-
-function linuxProcess(pid: number): { state: string; started: string } | undefined {
-  try {
-    const status = new TextDecoder().decode(host.readFile(`/proc/${pid}/stat`));
-    const fields = status.slice(status.lastIndexOf(")") + 2).split(" ");
-    return { state: fields[0]!, started: fields[19]! };
-  } catch {
-    return undefined;
-  }
 }

@@ -15,6 +15,7 @@ import { closeSync, openSync } from "node:fs";
 import process from "node:process";
 import { host, nativePath } from "../host/mod.ts";
 import { ownIdentity } from "./identity.ts";
+import { type LinuxProcess, linuxProcess, readProc } from "./linux.ts";
 import { appendPieces, type Pieces, sendPieces } from "./pieces.ts";
 
 /**
@@ -168,33 +169,15 @@ function send(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-interface Found {
-  pid: number;
-  parent: number;
-  group: number;
-}
-
 /** The processes whose environment holds `mark`, and their descendants. Only Linux tells. */
-function findMarked(mark: string): Found[] {
+function findMarked(mark: string): LinuxProcess[] {
   if (!IS_LINUX) return [];
-  const younger = host.readFolder("/proc").flatMap(({ name }) => {
-    const status = /^\d+$/.test(name) ? readProc(`${name}/stat`) : "";
-    const fields = status.slice(status.lastIndexOf(")") + 2).split(" ").map(Number);
-    const isYounger = fields[19]! >= Number(ownIdentity().started);
-    return isYounger ? { pid: Number(name), parent: fields[1]!, group: fields[2]! } : [];
-  });
-  const found = new Set(younger.filter(({ pid }) => readProc(`${pid}/environ`).includes(mark)));
+  const younger = host.readFolder("/proc")
+    .flatMap(({ name }) => /^\d+$/.test(name) && linuxProcess(Number(name)) || [])
+    .filter(({ started }) => Number(started) >= Number(ownIdentity().started));
+  const found = new Set(younger.filter(({ pid }) => readProc(pid, "environ").includes(mark)));
   for (const { pid } of found) {
     for (const other of younger) if (other.parent === pid) found.add(other);
   }
   return [...found];
-}
-
-function readProc(path: string): string {
-  try {
-    return new TextDecoder().decode(host.readFile(`/proc/${path}`));
-  } catch {
-    // It has ended, or is another user's.
-    return "";
-  }
 }

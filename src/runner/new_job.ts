@@ -9,25 +9,6 @@ import { reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import type { Run } from "./task/task.ts";
 
-/**
- * Worktrees lie outside the repository. In the main folder its tests and tools would find them,
- * and agents refuse to edit files below `.git`.
- */
-export async function worktreesFolder({ path, repository: { top } }: WorkFolder): Promise<string> {
-  const home = host.env(host.isWindows ? "LOCALAPPDATA" : "XDG_STATE_HOME") ||
-    (host.env("HOME") ? join(host.env("HOME")!, ".local/state") : host.env("TMPDIR") || "/tmp");
-  const base = absolutePath(host.env("STEPWELL_WORKTREES") || join(home, "stepwell/worktrees"));
-  if (`${base}/`.startsWith(`${top}/`)) {
-    const message = `the worktrees would lie inside the repository, in ${nativePath(base)}`;
-    throw new StepwellError("NESTED_WORKTREE", message, {
-      hint: "Name a folder outside it in STEPWELL_WORKTREES.",
-    });
-  }
-  host.makeFolder(base);
-  const name = `${basename(top).replace(/[^\w.-]/g, "-")}-${(await sha256(path)).slice(0, 8)}`;
-  return join(absolutePath(host.realPath(base)), name);
-}
-
 /** Stores the job for an item as this run's, carrying on any work that is kept for it. */
 export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job | undefined> {
   const { folder, settings } = run;
@@ -75,4 +56,23 @@ async function freeBranch({ repository }: WorkFolder, id: string): Promise<strin
     const name = number === 1 ? stem : `${stem}-${number}`;
     if (!await branchTip(repository.top, name)) return name;
   }
+}
+
+/**
+ * Worktrees lie outside the repository. In the main folder its tests and tools would find them,
+ * and agents refuse to edit files below `.git`.
+ */
+async function worktreesFolder({ path, repository: { top } }: WorkFolder): Promise<string> {
+  const home = host.env(host.isWindows ? "LOCALAPPDATA" : "XDG_STATE_HOME") ||
+    (host.env("HOME") ? join(host.env("HOME")!, ".local/state") : host.env("TMPDIR") || "/tmp");
+  const base = absolutePath(host.env("STEPWELL_WORKTREES") || join(home, "stepwell/worktrees"));
+  if (`${base}/`.startsWith(`${top}/`)) {
+    const message = `the worktrees would lie inside the repository, in ${nativePath(base)}`;
+    throw new StepwellError("NESTED_WORKTREE", message, {
+      hint: "Name a folder outside it in STEPWELL_WORKTREES.",
+    });
+  }
+  host.makeFolder(base);
+  const name = `${basename(top).replace(/[^\w.-]/g, "-")}-${(await sha256(path)).slice(0, 8)}`;
+  return join(absolutePath(host.realPath(base)), name);
 }

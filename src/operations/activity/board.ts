@@ -1,5 +1,6 @@
 import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
+import { delay } from "../../host/mod.ts";
 import { type Column, columnsOf } from "../../plan/query/board.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
@@ -62,6 +63,6 @@ async function follow(
       // A checkout or an editor can take a file away for a moment.
       report?.({ message: `${explainError(error).message}\n\n`, view: board });
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await delay(POLL_MS);
   }
 }

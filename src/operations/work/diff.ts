@@ -56,15 +56,16 @@ export const operation = defineOperation({
 
 async function endsOf(
   job: Job,
-  { repository }: WorkFolder,
+  folder: WorkFolder,
   folders: Folders,
 ): Promise<{ from?: string; to?: string; isCommit: boolean }> {
+  const { repository } = folder;
   if (job.stage === "landed") return { ...job.landing, isCommit: true };
   const worktree = new Worktree(repository, job.folder, job.branch);
   if (job.isDirty && worktree.gitFolder) {
     const to = await worktree.peekTree(
       job.base!,
-      notWork(job, { ...folders, prefix: repository.prefix }),
+      notWork(job, folder, folders),
     );
     return { from: job.base, to, isCommit: false };
   }

@@ -1,3 +1,4 @@
+import { delay } from "../../host/mod.ts";
 import { logReader } from "../../runner/state/job_log.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
@@ -39,7 +40,7 @@ export const operation = defineOperation({
       const end = rendersText ? text.lastIndexOf("\n") : -1;
       if (end >= 0) report?.({ message: text.slice(0, end), isOutput: true });
       isLive = folder.isDriven(folder.requireJob(id));
-      await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+      await delay(FOLLOW_MS);
       text = text.slice(end + 1) + read();
     }
     return { id, text, truncated: lines.length > (tail ?? Infinity) || undefined };

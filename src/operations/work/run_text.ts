@@ -1,3 +1,4 @@
+import { shellWord } from "../../process/shell_word.ts";
 import { budgetText } from "../../runner/settings/budget.ts";
 import { plural, type Style } from "../style.ts";
 import { durationText, jobTable, tallyText } from "./job_view.ts";
@@ -17,7 +18,7 @@ export function previewText(preview: WorkPreview, style: Style): string {
     maxItems && plural(maxItems, "item"),
   ];
   const facts = {
-    Agent: command.length > 1 ? command.map(quoted).join(" ") : command[0],
+    Agent: command.length > 1 ? command.map(shellWord).join(" ") : command[0],
     Setup: settings.setup,
     Copies: settings.copy.join(", "),
     Review: settings.review,
@@ -74,10 +75,6 @@ export function runText(run: WorkRun, style: Style): string {
 function passedOverText(items: readonly PassedOver[], style: Style): string {
   return items.map(({ id, reason }) => `${style.yellow("Not taken:")} ${id}, since ${reason}.`)
     .join("\n");
-}
-
-function quoted(word: string): string {
-  return /^[\w./=:,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function paragraphs(...texts: string[]): string {

@@ -1,3 +1,4 @@
+import { delay } from "../../host/mod.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
 import { plural } from "../style.ts";
@@ -29,7 +30,7 @@ export const operation = defineOperation({
     const remaining = () =>
       folder.runners().filter(({ id }) => asked.some((other) => other.id === id));
     for (const end = Date.now() + PATIENCE_MS; remaining().length > 0 && Date.now() < end;) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await delay(POLL_MS);
     }
     const running = remaining().map(({ pid }) => pid);
     const stopped = asked.map(({ pid }) => pid).filter((pid) => !running.includes(pid));

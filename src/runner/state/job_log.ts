@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { host, unlessMissing } from "../../host/mod.ts";
 import { dirname } from "../../host/path.ts";
 
-export const LOG_FILE_BYTES = 1024 * 1024;
+const LOG_FILE_BYTES = 1024 * 1024;
 
 export function appendToLog(path: string, text: string): void {
   const size = host.stat(path)?.size;

@@ -1,4 +1,5 @@
 /** A job while a runner drives it: what each stage has at hand. */
+import { setTimeout } from "node:timers/promises";
 import { Worktree } from "../../git/worktree.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
@@ -140,15 +141,7 @@ export class Task {
 
   /** Ends early if the task is stopped. */
   pause(seconds: number): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = () => {
-        clearTimeout(timer);
-        this.signal.removeEventListener("abort", wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, this.signal.aborted ? 0 : seconds * 1000);
-      this.signal.addEventListener("abort", wake);
-    });
+    return setTimeout(seconds * 1000, undefined, { signal: this.signal }).catch(() => {});
   }
 }
 

@@ -11,6 +11,7 @@ import { planPaths } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";
 import { collectPlan } from "../plan/agent_copy.ts";
 import type { Job } from "../state/job.ts";
+import type { WorkFolder } from "../state/work_folder.ts";
 import type { Task } from "../task/task.ts";
 import { trunkOf } from "../task/trunk.ts";
 import { catchUp } from "./files.ts";
@@ -55,7 +56,7 @@ export async function keepWork(task: Task): Promise<string | undefined> {
 /** Whether the files differ from the job's last commit. It disturbs nothing. */
 export async function hasEdits({ worktree, job, run }: Task): Promise<boolean> {
   if (!worktree.gitFolder) return true;
-  const excluded = notWork(job, { ...run.caller, prefix: run.folder.repository.prefix });
+  const excluded = notWork(job, run.folder, run.caller);
   const tree = await worktree.peekTree(job.base!, excluded).catch(() => undefined);
   return tree !== await treeOf(worktree.top, job.head!);
 }
@@ -70,7 +71,8 @@ export async function newerBase({ run, job }: Task, commit: string): Promise<str
 /** The paths in a job's worktree that never land, from its top. */
 export function notWork(
   job: Job,
-  { planRoot, shared, prefix }: Folders & { prefix: string },
+  { repository: { prefix } }: WorkFolder,
+  { planRoot, shared }: Folders,
 ): string[] {
   const plan = shared ? [] : [join(job.folder, prefix), planRoot].flatMap(planPaths);
   return [...plan, LOCAL_FOLDER].map((path) => join(prefix, path)).concat(job.furnishings ?? []);
@@ -84,7 +86,7 @@ async function examine({ worktree, job, run }: Task): Promise<Findings> {
     worktree.disorder(job.base!),
     resolveCommit(top, "HEAD"),
   ]);
-  const excluded = notWork(job, { ...run.caller, prefix: run.folder.repository.prefix });
+  const excluded = notWork(job, run.folder, run.caller);
   const [tree, parentTree] = await Promise.all([
     worktree.writeTree(job.base!, excluded),
     treeOf(top, parent),

@@ -6,7 +6,7 @@
  * between the binary and the npm package.
  */
 import { StepwellError } from "../../base/error.ts";
-import { host, nativePath } from "../../host/mod.ts";
+import { delay, host, nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { isRunning, ownIdentity, type ProcessIdentity } from "../../process/identity.ts";
 
@@ -113,7 +113,7 @@ class Contender {
         return this.#paths.forEach((path) => host.remove(path));
       } catch {
         // On Windows a virus scanner holds a new file for a moment.
-        await pause(pauseMs);
+        await delay(pauseMs);
       }
     }
   }
@@ -139,7 +139,7 @@ class Contender {
         throw timeoutError(path, first, this.#waitSeconds);
       } else {
         // Those far back look less often, and leave the processor to the holder.
-        await pause(Math.min(2 * ahead.length, 50));
+        await delay(Math.min(2 * ahead.length, 50));
       }
     }
   }
@@ -166,10 +166,6 @@ class Contender {
 
 function order(a: Entry, b: Entry): number {
   return a.ticket - b.ticket || (a.name < b.name ? -1 : a.name > b.name ? 1 : 0);
-}
-
-function pause(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 function secondsSet(): number | undefined {

@@ -1,6 +1,7 @@
 /** Pushing, and finding out what became of a push. */
 import { StepwellError } from "../../base/error.ts";
 import { isAncestor } from "../../git/bare_commits.ts";
+import { delay } from "../../host/mod.ts";
 import type { LocalCopy } from "./local_copy.ts";
 import { leftError } from "./problems.ts";
 import { pull } from "./pull.ts";
@@ -79,6 +80,6 @@ export class Sender {
       });
     }
     const widest = Math.min(2 ** this.#losses++ - 1, WIDEST_PAUSE) * 2 * this.#quickestMs;
-    if (widest > 0) await new Promise((resolve) => setTimeout(resolve, Math.random() * widest));
+    if (widest > 0) await delay(Math.random() * widest);
   }
 }
