@@ -38,4 +38,4 @@ jobs:
         if: ${{ !cancelled() }}
         run: |
           npm run prepare
-          npx -y deno@2.9.6 run -A scripts/build/smoke.ts node "$GITHUB_WORKSPACE/dist/main.js"
+          npx -y deno@2.9.6 run -A scripts/build/smoke.ts node "$GITHUB_WORKSPACE/dist/main.cjs"

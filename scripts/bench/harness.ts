@@ -1,6 +1,6 @@
 /** What the benchmark's suites measure with. */
 import { join } from "pathe";
-import { bundle, REPOSITORY } from "../build/bundle.ts";
+import { bundleForNode, REPOSITORY } from "../build/bundle.ts";
 import { generateProject, type ProjectSize } from "./projects.ts";
 
 /** A program and its arguments. */
@@ -47,10 +47,10 @@ export class Bench {
 
   static async start(runs: number): Promise<Bench> {
     const bench = new Bench(runs);
-    const main = await bundle(join(bench.scratch, "dist"));
+    const launcher = await bundleForNode(join(bench.scratch, "dist"));
     Deno.writeTextFileSync(join(bench.scratch, "dist/package.json"), '{"type":"module"}');
-    bench.bundled = bench.#deno(main);
-    bench.onNode = ["node", main];
+    bench.bundled = bench.#deno(join(bench.scratch, "dist/main.js"));
+    bench.onNode = ["node", launcher];
     return bench;
   }
 

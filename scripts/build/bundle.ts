@@ -1,14 +1,30 @@
 /** Bundles stepwell for Deno and Node, split so that a command loads only its own part. */
-import { cpSync, existsSync } from "node:fs";
-import { join } from "pathe";
-import { type CodeSplittingGroup, type Plugin, rolldown } from "rolldown";
-import { parseSync } from "rolldown/utils";
+import { chmodSync, cpSync, existsSync } from "node:fs";
+import { basename, join } from "pathe";
+import { build, type CodeSplittingGroup, type InputOptions, type OutputOptions } from "rolldown";
 import { run, scratchFolder } from "../support/programs.ts";
+import {
+  lateImports,
+  onlyOperations,
+  withoutSdkDefaults,
+  withoutTopLevelAwait,
+  withoutUnusedSchemas,
+  yamlAsModule,
+} from "./plugins.ts";
 
 export const REPOSITORY: string = join(import.meta.dirname!, "../..");
 
 const PROGRAMS = ["main", "flow", "serve"];
 const SOURCES = ["src", "skills", "deno.json", "deno.lock"];
+const TARGET = "node20";
+const SHEBANG = "#!/usr/bin/env node";
+
+const READS = within("operations/plan", "status show backlog progress validate");
+const QUERIES = within("operations/query", "ready search");
+const WRITES = within("operations/plan", "add update archive remove");
+const CLAIMS = within("operations/claims", "claim release start note done");
+/** The commands that are run many times a day. Each is named like its module. */
+const EVERYDAY = [...READS, ...QUERIES, ...WRITES, ...CLAIMS, "operations/activity/brief"];
 
 /**
  * Loading a file costs more than running what is in it, and left alone the bundler splits `status`
@@ -23,17 +39,18 @@ const CHUNKS: Record<string, string[]> = {
     ...["store/local_folder", ...within("operations", "params style flow/flow_position")],
   ],
   flow_status: ["operations/flow/status"],
-  read: within("operations/plan", "status show backlog progress validate"),
+  read: READS,
   worktrees: ["store/plan/siblings"],
-  query: within("operations/query", "ready search"),
+  query: QUERIES,
   write: [
-    ...within("operations/plan", "add update archive remove plan_phase progress_update"),
+    ...WRITES,
+    ...within("operations/plan", "plan_phase progress_update"),
     ...["operations/changes", "project/plan_id"],
   ],
-  claim: within("operations/claims", "claim release start note done"),
+  claim: CLAIMS,
   proof: ["project/proof_gate"],
   // Apart, or a pipeline would load all of the next two for the sake of these.
-  shared: ["base/field", "host/links"],
+  shared: ["base/field", "base/version", "host/links"],
   tools: [
     ...within("operations/plan", "init echo"),
     ...within("operations", "claims/claim_tool query/graph batch/batch"),
@@ -48,34 +65,89 @@ function within(folder: string, names: string): string[] {
 
 /** Writes `main.js`, `flow.js`, `serve.js`, `mod.js` and their chunks. Gives the path of the first. */
 export async function bundle(folder: string): Promise<string> {
-  // The bundler finds packages in a node_modules folder, which a checkout does not have.
-  using scratch = scratchFolder();
+  using sources = await installedSources();
+  return await writeModules(folder, sources.cwd);
+}
+
+/** Writes the same, and `main.cjs`, which starts the everyday commands sooner. Gives its path. */
+export async function bundleForNode(folder: string): Promise<string> {
+  using sources = await installedSources();
+  await writeModules(folder, sources.cwd);
+  const entry = await writeEverydayScripts(join(folder, "everyday"), sources.cwd);
+  const commands = EVERYDAY.map((module) => basename(module));
+  const define = { ENTRY: JSON.stringify(entry), COMMANDS: JSON.stringify(commands) };
+  const file = join(folder, "main.cjs");
+  await build({
+    input: join(import.meta.dirname!, "node_launcher.ts"),
+    platform: "node",
+    external: "./main.js",
+    transform: { target: TARGET, define },
+    output: { file, format: "cjs", postBanner: SHEBANG },
+  });
+  chmodSync(file, 0o755);
+  return file;
+}
+
+/** The bundler finds packages in a node_modules folder, which a checkout does not have. */
+async function installedSources(): Promise<Disposable & { cwd: string }> {
+  const scratch = scratchFolder();
   const cwd = Deno.realPathSync(scratch.path);
   for (const name of SOURCES) cpSync(join(REPOSITORY, name), join(cwd, name), { recursive: true });
   await run([Deno.execPath(), "install", "--quiet", "--node-modules-dir=auto"], { cwd });
+  return { ...scratch, cwd };
+}
 
-  await using build = await rolldown({
-    cwd,
+async function writeModules(folder: string, cwd: string): Promise<string> {
+  await build({
+    ...optionsIn(cwd),
     input: [...PROGRAMS, "mod"].map((name) => `src/${name}.ts`),
-    platform: "node",
-    transform: { target: "node20" },
-    resolve: { mainFields: ["module", "main"] },
-    moduleTypes: { ".md": "text" },
     preserveEntrySignatures: "allow-extension",
     plugins: [withoutSdkDefaults, withoutUnusedSchemas, yamlAsModule, lateImports],
+    output: {
+      ...outputTo(folder, cwd),
+      postBanner: ({ name }) => PROGRAMS.includes(name) ? SHEBANG : "",
+    },
+  });
+  for (const name of PROGRAMS) chmodSync(join(folder, `${name}.js`), 0o755);
+  return join(folder, "main.js");
+}
+
+/** Gives the name of the first script. Every name holds a hash, which keeps the code cache true. */
+async function writeEverydayScripts(folder: string, cwd: string): Promise<string> {
+  const operations = EVERYDAY.map((module) => join(cwd, `src/${module}.ts`));
+  const names = "[name]-[hash].cjs";
+  const { output } = await build({
+    ...optionsIn(cwd),
+    input: "src/main.ts",
+    // Only `createRequire` asks for it, which takes a path as well, and sooner.
+    transform: { target: TARGET, define: { "import.meta.url": "__filename" } },
+    plugins: [yamlAsModule, withoutTopLevelAwait, onlyOperations(operations)],
+    output: {
+      ...outputTo(folder, cwd),
+      format: "cjs",
+      strict: true,
+      dynamicImportInCjs: false,
+      entryFileNames: names,
+      chunkFileNames: names,
+    },
+  });
+  return output[0].fileName;
+}
+
+function optionsIn(cwd: string): InputOptions {
+  return {
+    cwd,
+    platform: "node",
+    transform: { target: TARGET },
+    resolve: { mainFields: ["module", "main"] },
+    moduleTypes: { ".md": "text" },
     // A late import that shares a chunk with its caller still serves the unbundled sources.
     checks: { ineffectiveDynamicImport: false },
-  });
-  await build.write({
-    dir: folder,
-    minify: true,
-    codeSplitting: { groups: groupsIn(join(cwd, "src")) },
-    postBanner: ({ name }) => PROGRAMS.includes(name) ? "#!/usr/bin/env node" : "",
-  });
-  if (Deno.build.os !== "windows") {
-    for (const name of PROGRAMS) await Deno.chmod(join(folder, `${name}.js`), 0o755);
-  }
-  return join(folder, "main.js");
+  };
+}
+
+function outputTo(dir: string, cwd: string): OutputOptions {
+  return { dir, minify: true, codeSplitting: { groups: groupsIn(join(cwd, "src")) } };
 }
 
 function groupsIn(source: string): CodeSplittingGroup[] {
@@ -86,62 +158,3 @@ function groupsIn(source: string): CodeSplittingGroup[] {
     return { name, test: (id) => files.includes(join(id)), priority: 100 - index };
   });
 }
-
-/**
- * The MCP SDK's shims bring its default validator, Ajv, and the `process` of its own transport. The
- * server replaces both, and they would take a fifth of its start.
- */
-const withoutSdkDefaults: Plugin = {
-  name: "without-sdk-defaults",
-  load: {
-    filter: { id: /@modelcontextprotocol[\\/]server[\\/]dist[\\/]shimsNode\.mjs$/ },
-    handler: () => "export let DefaultJsonSchemaValidator, process;",
-  },
-};
-
-/** Its build for Node is CommonJS, which needs `node:module` and cannot be trimmed. */
-const yamlAsModule: Plugin = {
-  name: "yaml-as-module",
-  resolveId: {
-    filter: { id: /^yaml$/ },
-    async handler(_, importer) {
-      const manifest = await this.resolve("yaml/package.json", importer);
-      return join(manifest!.id, "../browser/index.js");
-    },
-  },
-};
-
-/** The SDK builds all of its schemas as it loads. Marked as pure, the unused ones are dropped. */
-const withoutUnusedSchemas: Plugin = {
-  name: "without-unused-schemas",
-  transform: {
-    filter: { id: /@modelcontextprotocol[\\/](?:core|server)[\\/]dist[\\/]/ },
-    handler(code, id) {
-      const values = parseSync(id, code).program.body
-        .flatMap((node) => node.type === "VariableDeclaration" ? node.declarations : [])
-        .flatMap(({ id, init }) => init && "name" in id && id.name.endsWith("Schema") ? init : []);
-      return values.reduceRight(
-        (text, { start, end }) =>
-          `${text.slice(0, start)}/* @__PURE__ */ (() => (${text.slice(start, end)}))()${
-            text.slice(end)
-          }`,
-        code,
-      );
-    },
-  },
-};
-
-/** Deno reads every file that a literal `import()` names before it starts, needed or not. */
-const lateImports: Plugin = {
-  name: "late-imports",
-  generateBundle(_, chunks) {
-    for (const chunk of Object.values(chunks)) {
-      if (chunk.type !== "chunk") continue;
-      const { dynamicImports } = parseSync(chunk.fileName, chunk.code).module;
-      for (const { moduleRequest: { start, end } } of dynamicImports.toReversed()) {
-        const { code } = chunk;
-        chunk.code = `${code.slice(0, start)}String(${code.slice(start, end)})${code.slice(end)}`;
-      }
-    }
-  },
-};

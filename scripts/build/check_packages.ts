@@ -105,6 +105,18 @@ async function tryNpm(label: string, specifier: string): Promise<void> {
   });
   if (!isInstalled) return;
   await smoke(checks, { label, command: [bin("stepwell")], env: nodeOnly });
+  await check("the code cache is made, and a command does without it", async () => {
+    const cache = join(installed, "dist/everyday/.cache");
+    const status = async () => (await run([bin("stepwell"), "status"], place)).stdout;
+    const expected = await status();
+    const cached = [...Deno.readDirSync(cache)].filter(({ name }) => name.includes(".cjs"));
+    assert.ok(cached.length > 0);
+    for (const { name } of cached) Deno.truncateSync(join(cache, name), 100);
+    assert.equal(await status(), expected);
+    Deno.removeSync(cache, { recursive: true });
+    Deno.writeTextFileSync(cache, "A file is in the way.");
+    assert.equal(await status(), expected);
+  });
   await check(
     "dist/serve.js",
     () => tryMcp([join(nodeOnly.PATH, "node"), join(installed, "dist/serve.js")], place),

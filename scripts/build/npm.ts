@@ -2,7 +2,7 @@
 import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "pathe";
 import { run, scratchFolder } from "../support/programs.ts";
-import { bundle, REPOSITORY } from "./bundle.ts";
+import { bundleForNode, REPOSITORY } from "./bundle.ts";
 import { writeNotices } from "./notices.ts";
 import { buildWeb } from "./web.ts";
 
@@ -23,6 +23,6 @@ async function writeTypes(folder: string): Promise<void> {
 }
 
 rmSync(DIST, { recursive: true, force: true });
-await bundle(DIST);
+await bundleForNode(DIST);
 await buildWeb(DIST);
 await Promise.all([writeNotices(DIST), writeTypes(join(DIST, "types"))]);

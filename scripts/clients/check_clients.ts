@@ -10,7 +10,7 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
-import { bundle } from "../build/bundle.ts";
+import { bundleForNode } from "../build/bundle.ts";
 import { run, scratchFolder } from "../support/programs.ts";
 import { AGENTS, offline } from "./agents.ts";
 
@@ -29,7 +29,7 @@ if (!Object.keys(AGENTS).every((name) => existsSync(join(agentPrograms, name))))
 
 // As after a global install from npm.
 const [installed, programs] = [join(scratch.path, "stepwell"), join(scratch.path, "bin")];
-const main = await bundle(installed);
+const main = await bundleForNode(installed);
 Deno.writeTextFileSync(join(installed, "package.json"), '{"type": "module"}');
 Deno.mkdirSync(programs);
 Deno.symlinkSync(main, join(programs, "stepwell"));
