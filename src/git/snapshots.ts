@@ -6,8 +6,10 @@ import { PlanMerge, type Snapshot } from "../plan/merge/plan_merge.ts";
 import type { Precedence } from "../plan/merge/renumbering.ts";
 import type { Side } from "../plan/merge/three_way.ts";
 import type { Plan } from "../plan/plan.ts";
+import { isAncestor } from "./bare_commits.ts";
+import { readTree } from "./blobs.ts";
 import { likelySquashes } from "./merge_squashes.ts";
-import { git, gitLines, gitOutput, listedPaths, succeeded } from "./run.ts";
+import { git, gitLines, gitOutput } from "./run.ts";
 
 /** Two commits that are merged. In a rebase, theirs is the branch as it was before. */
 export interface Parents extends Partial<Precedence> {
@@ -19,27 +21,9 @@ export function isMergedFile(path: string): boolean {
   return isPlanFile(path) || EXTRA_FILES.includes(path);
 }
 
-export async function readSnapshot(root: string, commit: string): Promise<Snapshot> {
-  const listing = await git(
-    root,
-    "ls-tree",
-    "-r",
-    "-z",
-    commit,
-    "--",
-    ...PLAN_PLACES,
-    ...EXTRA_FILES,
-  );
-  const files = listedPaths(succeeded(listing)).flatMap((entry) => {
-    // Regular files only: a link's blob holds no plan.
-    const [, blob = "", path = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
-    return isMergedFile(path) ? { blob, path } : [];
-  });
-  const header = crypto.randomUUID();
-  const stdin = files.map(({ blob }) => `${blob}\n`).join("");
-  const batch = await git({ cwd: root, stdin }, "cat-file", `--batch=${header}`);
-  const texts = succeeded(batch).stdout.split(`${header}\n`);
-  return new Map(files.map(({ path }, index) => [path, texts[index + 1]!.slice(0, -1)]));
+/** Regular files only: a link's blob holds no plan. */
+export function readSnapshot(root: string, commit: string): Promise<Snapshot> {
+  return readTree(root, commit, isMergedFile, [...PLAN_PLACES, ...EXTRA_FILES]);
 }
 
 /** Empty if there is no such commit or tree, as before the first commit. */
@@ -99,9 +83,7 @@ async function lastSharedState(
     likelySquashes(root, commits, PLAN_PLACES),
   ]);
   for (const { original, copy } of squashes) {
-    if ((await git(root, "merge-base", "--is-ancestor", commits.base, original)).code !== 0) {
-      continue;
-    }
+    if (!await isAncestor(root, commits.base, original)) continue;
     const [ours, theirs] = await Promise.all([
       readSnapshot(root, copy),
       readSnapshot(root, original),
