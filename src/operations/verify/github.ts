@@ -46,7 +46,7 @@ function annotationsOf({ items, findings, warnings }: VerifyResult): Annotation[
   ];
 }
 
-export function jobSummary(result: VerifyResult): string {
+function jobSummary(result: VerifyResult): string {
   const { ok, items, failures, findings, warnings } = result;
   const failedFirst = items.toSorted((a, b) => b.problems.length - a.problems.length);
   const parts = [
