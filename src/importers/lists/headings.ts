@@ -26,6 +26,8 @@ const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
 const SEPARATOR = /[()（）[\]]|[:：](?<!priority:)|\s[-–—/|]\s/i;
 /** "Done tasks" says no more than "Done". */
 const FILLER = /^(?:recently|currently|already)\s|\s(?:tasks?|items?|work|features?)\b/gi;
+/** The rest of "Blocked on the vendor", "Deferred to v2" or "Done in May". */
+const CIRCUMSTANCE = /\s(?:on|by|for|to|until|till|in|since|this|last)\s(?!hold\b).*/i;
 const STAGE = /^(?:phase|stage|step|milestone|sprint)\s*(?:\d[\w.]*|[A-Z]\b)/i;
 
 export function headingOf(
@@ -76,7 +78,12 @@ export function isInStage(heading: Heading | undefined): boolean {
 }
 
 function stateOf(part: string): ItemState | undefined {
-  return SOMEDAY.test(lettersOf(part)) ? "blocked" : usualState(part.trim().replace(FILLER, ""));
+  if (SOMEDAY.test(lettersOf(part))) return "blocked";
+  const words = part.trim().replace(FILLER, "");
+  const opening = usualState(words.replace(CIRCUMSTANCE, ""));
+  // "Invalid for guests" or "Open in a new tab" more likely names a part of the product.
+  return usualState(words) ??
+    (["blocked", "doing", "done"].includes(opening!) ? opening : undefined);
 }
 
 function priorityOf(part: string): PriorityIcon | undefined {

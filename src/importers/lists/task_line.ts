@@ -44,6 +44,8 @@ const REMARK =
 const PLAIN_REMARK =
   /^(?:won.?t ?(?:do|fix)|on hold|deferred|postponed|not planned|out of scope)$/i;
 const LOUD_REMARK = /^(?:BLOCKED|CANCELL?ED|DROPPED|OBSOLETE|SKIPPED|SUPERSEDED)$/;
+const PUT_OFF =
+  /[([](?:blocked(?: by| on|:)|(?:deferred|postponed|on hold)(?: to| until| for|:)) [^()[\]]+[)\]][*_]*$/i;
 /** After one of these, `@media` or a date is part of the sentence. */
 const LEADS_ON = /\s(?:to|for|with|by|on|of|from|at|in|and|or|the|a|an|until|before|after|since)$/i;
 const WAITS =
@@ -72,7 +74,9 @@ export function readTaskLine(written: string, tool: ListTool): TaskLine {
   }
   const label = /^[*_]*(P\d|critical|urgent)[*_]*:/i.exec(line.title)?.[1];
   line.priority ??= usualPriority(label ?? "");
-  line.remarked = remarkIn(line.title);
+  // In a spec, "(blocked by T001)" is a link.
+  const isPutOff = tool === "checklist" && PUT_OFF.test(line.title.slice(-200));
+  line.remarked = remarkIn(line.title) ?? (isPutOff ? "blocked" : undefined);
   return line;
 }
 

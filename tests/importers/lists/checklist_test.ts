@@ -180,6 +180,8 @@ Deno.test("a remark or a start date on a line holds its task back", async () => 
     "Planned ⏳ 2999-01-01": "todo",
     "[DEFERRED] Shop": "blocked",
     "Van (on hold)": "blocked",
+    "Glaze (blocked by the kiln)": "blocked",
+    "Export (deferred to v2)": "blocked",
     "**BLOCKED:** Fire": "blocked",
     "wontfix: Gild": "dropped",
     "~~Paint~~ (too dear)": "dropped",
@@ -211,4 +213,18 @@ Deno.test("the fix plan of a Ralph loop is found as a checklist", async () => {
     const { byTitle } = await moveIn(Project.of({ [path]: "- [ ] Fire\n" }), {});
     assert.deepEqual(byTitle, { Fire: "todo" });
   }
+});
+
+Deno.test("a heading's state may come with its circumstances", async () => {
+  const headings = {
+    "Deferred to v2": "blocked",
+    "Blocked on the vendor": "blocked",
+    "On hold for now": "blocked",
+    "In progress this week": "doing",
+    "Invalid for guests": "todo",
+  };
+  const text = Object.keys(headings).map((heading) => `## ${heading}\n\n- [ ] Of ${heading}\n`);
+  const { items, titled } = await importing(text.join("\n"));
+  assert.deepEqual(items.map(({ state }) => state), Object.values(headings));
+  assert.match(titled("Of Blocked on the vendor").text, /Section:\*\* Blocked on the vendor/);
 });
