@@ -4,7 +4,10 @@ import { isAncestor } from "../git/bare_commits.ts";
 import { findWork, uncommitted, workOf } from "../git/landed.ts";
 import { currentBranch, resolveCommit } from "../git/run.ts";
 import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
-import type { Landing } from "../plan/item/landing.ts";
+import { type Actor, isHeldBy } from "../plan/edit/claims.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
+import { type Landing, readLanding } from "../plan/item/landing.ts";
+import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
 import { withLocalCopy } from "../store/shared/local_copy.ts";
 import { CONFIG_FILE, type SharedPlan } from "../store/sharing.ts";
@@ -28,6 +31,29 @@ export async function landingOf(
   // Beside commits, an untracked file is likely a stray. Without any, it is likely the work.
   if (!work && changed.length > 0) throw notCommitted(changed);
   return work && { ...work, branch: typeof branch === "string" ? branch : "HEAD" };
+}
+
+/**
+ * By ID, the branch from which an item still waits to land, although the trunk has all of the code
+ * that is checked out. Without `ids` they are the actor's items.
+ */
+export async function stillAwaited(
+  { codeRoot, planRoot, shared }: Folders,
+  { ids, actor }: { ids: readonly string[]; actor: Actor },
+): Promise<Map<string, string>> {
+  const awaited = new Map<string, string>();
+  for (const item of (await loadPlan(planRoot, { only: [BACKLOG] })).items.values()) {
+    const isOwn = () => isHeldBy(actor, item);
+    const landing = (ids.length > 0 ? ids.includes(item.id) : isOwn()) && readLanding(item);
+    // On its own branch, the code that is checked out has replaced what it was done with.
+    if (!landing || (isOwn() && landing.branch === await currentBranch(codeRoot))) continue;
+    const tips = await knownTrunkTips(shared!);
+    const found = await Promise.all(
+      tips.map((tip) => findWork(shared!.repository.top, landing, tip)),
+    );
+    if (!found.some(Boolean)) awaited.set(item.id, landing.branch);
+  }
+  return awaited;
 }
 
 async function unlandedWork(

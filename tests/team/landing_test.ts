@@ -236,3 +236,25 @@ teamTest("an item whose commits were dropped does not land with its branch", asy
   await land(await team.clone(), "both", "merge");
   assert.deepEqual(ids((await first.apply("team sync")).archived), ["H2"]);
 });
+
+teamTest("done on the trunk does not finish an item whose branch has yet to land", async () => {
+  const { team, first } = await Team.start();
+  await first.apply("start", { id: "H1" });
+  await finishOn(first, "one", "H1");
+  await finishOn(first, "two", "H2");
+  await first.git("switch", "--quiet", "main");
+  await assert.rejects(first.apply("done"), /H1: it waits for one to land/);
+  const forge = await team.clone();
+  await assert.rejects(forge.apply("done", { id: "H1" }), /H1: it waits for one to land/);
+  await forge.apply("done", { id: "H2", force: true });
+  assert.equal(doneNote(forge), "forced: two had not landed");
+  await land(forge, "one", "squash");
+  assert.equal((await forge.apply("done", { id: "H1" })).state, "done");
+});
+
+teamTest("whoever takes an item off the branch that it waits for is told", async () => {
+  const { first } = await Team.start();
+  await finishOn(first, "one", "H1");
+  assert.match((await finishOn(first, "two", "H1")).warnings[0], /waited for one, and now .* two/);
+  assert.match((await first.apply("release", { id: "H1" })).warnings[0], /no longer waits for two/);
+});

@@ -1,4 +1,3 @@
-import { usageError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
@@ -22,6 +21,7 @@ import {
 } from "../plan_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
+import { refuseBlankId } from "./blank_id.ts";
 
 export interface DoneFacts {
   /** The first of `ids`. */
@@ -71,13 +71,7 @@ export const operation = defineOperation({
 
   async run(input, given): Promise<DoneResult> {
     requirePlan(given.planRoot);
-    // In a script, a blank ID is an unset variable; from a model, it is a placeholder.
-    if (input.id?.trim() === "" && !given.mayFillPlaceholders) {
-      throw usageError(
-        "the ID is blank",
-        "Give an ID, or leave it out for the item that you hold.",
-      );
-    }
+    refuseBlankId(input, given);
     const context = { ...given, mayRunCommands: given.mayRunCommands || !!given.mayRunChecks };
     const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
     const named = [input.id, ...input.ids ?? []].flatMap((id) => id?.split(/[\s,]+/) ?? []).filter(
@@ -86,8 +80,9 @@ export const operation = defineOperation({
     // Whoever gives a reason to go without a proof does not want to wait for one.
     const runsChecks = context.mayRunCommands && !input.unverified?.trim();
     const spell = context.namesInputsAs === "flags" ? (name: string) => `--${name}` : undefined;
-    const landing = context.shared &&
-      await (await import("../../team/landing.ts")).landingOf(context, input);
+    const team = context.shared && await import("../../team/landing.ts");
+    const landing = await team?.landingOf(context, input);
+    const awaited = landing ? undefined : await team?.stillAwaited(context, { ids: named, actor });
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
 
     const planner: Planner<DoneFacts> = (revision, siblings) => {
@@ -98,7 +93,7 @@ export const operation = defineOperation({
         if (!isTaken(item) || !item.assignee || isHeldBy(actor, item)) continue;
         revision.warnings.push(`${id} was held by ${item.assignee}.`);
       }
-      const request = { ...input, ids: wanted, by: actor.name, spell, landing };
+      const request = { ...input, ids: wanted, by: actor.name, spell, landing, awaited };
       const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
       const ids = items.map(({ id }) => id);
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({

@@ -14,6 +14,7 @@ import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, heldId, tick, writeParams, you } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
+import { refuseBlankId } from "./blank_id.ts";
 
 /** `ticked` counts the item's criteria, such as `2/3`. */
 export type NoteResult = WriteResult<{ id: string; ticked?: string }>;
@@ -52,6 +53,7 @@ export const operation = defineOperation({
   async run(given, context): Promise<NoteResult> {
     const input = { ...given, ...await loneText(given, context) };
     requirePlan(context.planRoot);
+    refuseBlankId(input, context);
     const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
     return await runWrite(input, context, (revision, siblings) => {
       const elsewhere = () => survey(revision.plan, siblings);

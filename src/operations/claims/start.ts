@@ -12,6 +12,7 @@ import { commitFlags, offline, writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
+import { refuseBlankId } from "./blank_id.ts";
 import { type Briefing, briefingOf, renderBriefing } from "./briefing.ts";
 import { claimParams, claimRequest } from "./claim.ts";
 
@@ -39,6 +40,7 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<StartResult> {
     requirePlan(context.planRoot);
+    refuseBlankId(input, context);
     const [survey, actor, required] = await Promise.all([
       surveyClaims(context),
       actorOf(context, input),

@@ -1,6 +1,6 @@
 import { BACKLOG } from "../format/paths.ts";
 import type { Item } from "../item/item.ts";
-import { type Landing, writeLanding } from "../item/landing.ts";
+import { type Landing, readLanding, writeLanding } from "../item/landing.ts";
 import { oneLine } from "./caller_text.ts";
 import { setField, setTracking } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
@@ -11,6 +11,12 @@ export function awaitLanding(
   { id, note = "", landing }: { id: string; note?: string; landing: Landing },
 ): Item {
   const item = revision.items.get(id);
+  const before = readLanding(item)?.branch ?? landing.branch;
+  if (before !== landing.branch) {
+    revision.warnings.push(
+      `${id} waited for ${before}, and now waits for ${landing.branch} instead.`,
+    );
+  }
   const full = [oneLine("note", note), revision.finish(item)].filter(Boolean).join("; ");
   revision.items.requestStamp();
   revision.file(BACKLOG, `${id} waits to land`);

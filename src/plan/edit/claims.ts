@@ -4,6 +4,7 @@ import { localDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
+import { readLanding } from "../item/landing.ts";
 import { type Holder, isTaken, type Obstacle, type State } from "../item/state.ts";
 import { type ItemStep, stepsOfItems } from "../progress/item_steps.ts";
 import { citedIds } from "../progress/steps.ts";
@@ -191,6 +192,10 @@ export function releaseItem(
     throw new StepwellError("ALREADY_CLAIMED", `${id} is claimed by ${item.assignee}`, {
       hint: "To release it all the same, leave the assignee out.",
     });
+  }
+  const branch = readLanding(item)?.branch;
+  if (branch) {
+    revision.warnings.push(`${id} was done, and no longer waits for ${branch} to land.`);
   }
   setTracking(revision, stopStep(revision, item, elsewhere), {
     status: item.status === "blocked" ? undefined : "todo",

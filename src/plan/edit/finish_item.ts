@@ -28,6 +28,8 @@ export interface FinishRequest {
   spell?(name: string): string;
   /** Code that must reach the trunk first. The items are then proven, but stay in review. */
   landing?: Landing;
+  /** By ID, the branch with an item's code, where that has not reached the trunk. */
+  awaited?: ReadonlyMap<string, string>;
 }
 
 export interface Finished {
@@ -64,9 +66,13 @@ export function finishItems(
   const stillOpen = openWorkOf(revision, ids);
   const notes = ids.map((id) => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
-    const open = stillOpen(item);
+    const [open, branch] = [stillOpen(item), request.awaited?.get(id)];
     if (open && !force) throw notFinished(item, open, request);
-    return [oneLine("note", request.note ?? ""), open && FORCED + open].filter(Boolean).join("; ");
+    if (branch && !force) throw notLanded(id, branch, request);
+    const forced = [open, branch && `${branch} had not landed`].filter(Boolean).join(", ");
+    return [oneLine("note", request.note ?? ""), forced && FORCED + forced].filter(Boolean).join(
+      "; ",
+    );
   });
   if (landing) {
     const items = ids.map((id, index) =>
@@ -216,5 +222,12 @@ function notFinished(
     : "Finish those first.";
   return new StepwellError("NOT_FINISHED", `cannot finish ${id}: it has ${open}`, {
     hint: `${first} With ${spell("force")} it is finished as it is, and that is recorded.`,
+  });
+}
+
+function notLanded(id: string, branch: string, { spell = quoted }: FinishRequest): StepwellError {
+  return new StepwellError("NOT_FINISHED", `cannot finish ${id}: it waits for ${branch} to land`, {
+    hint: "`stepwell team sync` archives it once that code is on the trunk. " +
+      `With ${spell("force")} it is finished now, and that is recorded.`,
   });
 }

@@ -5,9 +5,15 @@ const CLOSING = new RegExp(
   "gi",
 );
 
+/** `never fixes H2` and `partly fixes H2` say that it is not finished. */
+const DENIAL =
+  /(?:\b(?:not|never|neither|nor|no longer|partly|partially|almost|nearly|half|mostly)|n['’]t)(?:[ \t]+(?:yet|quite|fully|really|completely))?[ \t-]+$/i;
+
 /** The items that a commit message closes: `Closes H2`, `fixes H2, M1`. A mention closes none. */
 export function closedIds(message: string): string[] {
-  const lists = Array.from(message.matchAll(CLOSING), ([, list]) => list!.toUpperCase());
+  const lists = [...message.matchAll(CLOSING)]
+    .filter(({ index }) => !DENIAL.test(message.slice(Math.max(0, index - 40), index)))
+    .map(([, list]) => list!.toUpperCase());
   return [...new Set(lists.flatMap((list) => list.match(/\b[A-Z]\d+/g)!))];
 }
 

@@ -111,3 +111,10 @@ Deno.test("a step that was set running by hand outlasts a release", async () => 
   await project.apply("release", { id: "H1" });
   assert.equal(isRunning(project), true);
 });
+
+Deno.test("an unset variable for the ID starts and notes nothing", async () => {
+  const project = await planWith([{}]);
+  await assertRefused(project, "start", { id: "" }, /the ID is blank/);
+  await project.apply("start");
+  await assertRefused(project, "note", { id: "", text: "Seen" }, /the ID is blank/);
+});

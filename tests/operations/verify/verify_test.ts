@@ -287,6 +287,7 @@ shellTest("on GitHub and in JUnit, the plan's text stays text", async () => {
 Deno.test("closedIds takes the closing words, and no mere mention", () => {
   const message = "Mend H7, fix H8\n\nCloses H1, H2 and m3. fixes: #K4\nResolves H5x, encloses H6";
   assert.deepEqual(closedIds(message), ["H1", "H2", "M3", "K4"]);
+  assert.deepEqual(closedIds("Never fixes H1, partially resolves H2, but closes H3"), ["H3"]);
   assert.deepEqual(closedIds("Closes [H1], `H2` and **H3**"), ["H1", "H2", "H3"]);
 });
 
