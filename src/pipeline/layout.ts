@@ -7,7 +7,9 @@ export const PIPELINE_FILE = ".stepwell/pipeline.yaml";
 export const CASES_FOLDER = ".stepwell/cases";
 
 /** The name of a step or a case: one word of a command line, and a file name everywhere. */
-export const NAME_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_.-]{0,99}$/u;
+export function isName(word: string): boolean {
+  return /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_.-]{0,99}$/u.test(word);
+}
 export const NAME_RULE = 'letters, digits, "_", "." and "-"';
 
 type Shelf =

@@ -91,7 +91,7 @@ export function checkReading(text) {
     assert.deepEqual(item.criteria, readCriteria(item.block, item.notes));
     const parts = item.fields.length + item.criteria.length;
     assert.equal(item.isUnstructured, item.block.length > 1 && parts === 0);
-    assert.equal(item.id, item.heading.id);
+    assert.deepEqual([item.id, item.title], [item.heading.id, item.heading.title]);
     if (item.plainIcon) assert.equal(item.heading.tail, ` — ${item.plainIcon}`);
   }
   assert.equal(plan.highestNumber("H"), highestOf(plan.usedIds(), "H"));

@@ -3,7 +3,7 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { join, relative } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween } from "../../markdown/edit.ts";
-import { NAME_PATTERN, parseStored, PIPELINE_FILE } from "../../pipeline/layout.ts";
+import { isName, parseStored, PIPELINE_FILE } from "../../pipeline/layout.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
 import type { Context } from "../operation.ts";
 import { trackingParams } from "../plan_params.ts";
@@ -18,7 +18,7 @@ export const checkParam: typeof trackingParams.check = {
         return trackingParams.check.coerce(entry);
       }
       const parts = entry.split(",");
-      const at = parts.findIndex((part) => part.trim() !== "" && !NAME_PATTERN.test(part.trim()));
+      const at = parts.findIndex((part) => part.trim() !== "" && !isName(part.trim()));
       const entries = at < 0 ? parts : [...parts.slice(0, at), parts.slice(at).join(",")];
       return entries.map((part) => part.trim()).filter(Boolean);
     });
@@ -33,7 +33,7 @@ export async function checkNamer(
   { codeRoot, planRoot, mayDefineSteps }: Context,
 ): Promise<CheckNamer> {
   if (!entries?.length) return () => entries;
-  const command = entries.find((entry) => !NAME_PATTERN.test(entry));
+  const command = entries.find((entry) => !isName(entry));
   if (command !== undefined && !mayDefineSteps) {
     throw new StepwellError("INVALID_TEXT", `invalid check ${quote(command)}: it names no step`, {
       hint: `Name a step of ${PIPELINE_FILE}. Only the command line turns a command into a step.`,

@@ -1,5 +1,6 @@
 /** Selecting and showing items, for `backlog`, `ready` and the list across projects. */
 import { BACKLOG, PROGRESS } from "../../plan/format/paths.ts";
+import type { Item } from "../../plan/item/item.ts";
 import { type Status, statusOf } from "../../plan/item/state.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { type Listed, matcherFor } from "../../plan/query/filter.ts";
@@ -70,7 +71,7 @@ export function selector(
     const only = withArchive ? undefined : [BACKLOG, PROGRESS];
     const reading = await readProject({ ...folders, now }, { only, lenient: true });
     const { plan, readiness } = reading;
-    const open = input.archived
+    const open: { item: Item; reason?: string }[] = input.archived
       ? []
       : input.ready
       ? readiness.ranked()
@@ -79,7 +80,12 @@ export function selector(
       ? await archivedItems(reading, folders.planRoot)
       : [];
     const passes = matcherFor(filter, readiness);
-    const selected = open.map((listed): Selected => ({ ...listed, readiness, isArchived: false }))
+    const selected = open.map(({ item, reason }): Selected => ({
+      item,
+      reason,
+      readiness,
+      isArchived: false,
+    }))
       .concat(archived).filter((listed) => {
         const { item } = listed;
         return (input.open === undefined || item.open === input.open) &&

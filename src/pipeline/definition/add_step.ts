@@ -1,7 +1,7 @@
 /** Adds a step to the text of a pipeline, and leaves every other byte as it is. */
 import { Document, isScalar, isSeq, type Node, parseDocument, visit } from "yaml";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
-import { NAME_PATTERN, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
+import { isName, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
 import { parsePipeline, STEP_KEYS } from "./definition.ts";
 import { stepNamed } from "./graph.ts";
 import { wantsStrict } from "./strict.ts";
@@ -25,7 +25,7 @@ export const EMPTY_PIPELINE = "version: 1\nsteps:\n";
 
 export function withStep(text: string, step: NewStep): string {
   const { steps } = parsePipeline(text);
-  if (!NAME_PATTERN.test(step.name)) {
+  if (!isName(step.name)) {
     throw usageError(`invalid step name ${quote(step.name)}`, `Use ${NAME_RULE}.`);
   }
   if (steps.some(({ name }) => name === step.name)) {

@@ -4,7 +4,7 @@ import { Field } from "../../base/field.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { CASES_FOLDER, NAME_PATTERN, NAME_RULE } from "../layout.ts";
+import { CASES_FOLDER, isName, NAME_RULE } from "../layout.ts";
 
 /** Gives its input to a run that names none. */
 export const DEFAULT_CASE = "default";
@@ -28,7 +28,7 @@ export function caseNames(root: string): string[] {
 
 /** Relative to the root. */
 export function casePath(name: string): string {
-  if (NAME_PATTERN.test(name)) return `${CASES_FOLDER}/${name}.json`;
+  if (isName(name)) return `${CASES_FOLDER}/${name}.json`;
   throw new StepwellError("USAGE", `invalid case name ${quote(name)}`, {
     hint: `A case is named like its file in ${CASES_FOLDER}, with ${NAME_RULE}.`,
     exitCode: 2,

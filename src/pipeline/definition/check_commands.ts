@@ -1,5 +1,5 @@
 /** Turns the commands that a user gives as a check into steps of the pipeline. */
-import { NAME_PATTERN } from "../layout.ts";
+import { isName } from "../layout.ts";
 import { EMPTY_PIPELINE, withStep } from "./add_step.ts";
 import { parsePipeline, type Step } from "./definition.ts";
 import { wantsStrict } from "./strict.ts";
@@ -31,12 +31,12 @@ export function nameChecks(text: string | undefined, entries: readonly string[])
     const known = steps.find(({ name }) => name === entry) ??
       steps.find(({ run }) => [run].flat().join(" ") === entry);
     if (known) return known.name;
-    if (NAME_PATTERN.test(entry) && !PROGRAMS.test(entry)) {
+    if (isName(entry) && !PROGRAMS.test(entry)) {
       unknown.push(entry);
       return entry;
     }
     // One word stays as it was typed, since the caller may mean it as a name.
-    const name = NAME_PATTERN.test(entry) ? entry : freeName(entry, steps);
+    const name = isName(entry) ? entry : freeName(entry, steps);
     const strict = wantsStrict(entry, { pipes: true }) || undefined;
     text = withStep(text ?? EMPTY_PIPELINE, {
       name,

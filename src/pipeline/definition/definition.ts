@@ -3,7 +3,7 @@ import { quote, StepwellError } from "../../base/error.ts";
 import type { Field } from "../../base/field.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { NAME_PATTERN, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
+import { isName, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
 import { inRunningOrder } from "./graph.ts";
 import { parseYaml } from "./yaml_field.ts";
 
@@ -109,7 +109,7 @@ export function parsePipeline(text: string): Pipeline {
 function readStep(step: Field, earlier: readonly Step[]): Step {
   step.withKeys(STEP_KEYS);
   const name = step.get("name").text();
-  if (!NAME_PATTERN.test(name)) {
+  if (!isName(name)) {
     throw step.get("name").error(`invalid step name ${quote(name)}`, `Use ${NAME_RULE}.`);
   }
   const twin = earlier.find((other) => other.name === name);

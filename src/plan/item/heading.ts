@@ -35,7 +35,6 @@ const NEAR_MISS = new RegExp(
     `#{3,6}${ID_AHEAD}(?:.{0,24}${CHECKBOX}|.*(?:${PRIORITY_ICONS.join("|")})))`,
 );
 const OTHER_STRUCTURE = /^(?:#{1,2}(?:\s|$)|-{3,}\s*$|(?:<{7,}|>{7}|\|{7})(?: |$))/;
-const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Emoji_Modifier}|\p{RI}|\u200D|\uFE0E|\uFE0F)+$/u;
 /** No icon with its dash and spaces is longer. */
 const ICON_WINDOW = 40;
 
@@ -56,6 +55,11 @@ export function glanceAtHeading(
   const plain = PLAIN.exec(source.text);
   if (!plain) return readItemHeading(source.lineAt(start));
   return { id: plain[2]!, mark: plain[1]!, icon: plain[3] as PriorityIcon };
+}
+
+/** The title of a heading in which `glanceAtHeading` has found this ID and icon. */
+export function plainTitle(text: string, id: string, icon: PriorityIcon): string {
+  return unescapeInline(text.slice(`### [ ] ${id} — `.length, -` — ${icon}`.length));
 }
 
 export function readItemHeading(text: string): ItemHeading | undefined {
@@ -113,7 +117,10 @@ export function isBacklogStructure(text: string): boolean {
 export function isEmoji(word: string): boolean {
   // The pattern is slow to compile, and most files have no other emoji than these.
   return (PRIORITY_ICONS as readonly string[]).includes(word) ||
-    (word.length <= ICON_WINDOW && /[^ -~]/.test(word) && EMOJI.test(word));
+    (word.length <= ICON_WINDOW && /[^ -~]/.test(word) &&
+      /^(?:\p{Extended_Pictographic}|\p{Emoji_Modifier}|\p{RI}|\u200D|\uFE0E|\uFE0F)+$/u.test(
+        word,
+      ));
 }
 
 /** Splits off a final `*(remark)*`, `_(remark)_`, `(accepted: …)` or HTML comment. */

@@ -13,7 +13,7 @@ import {
   type WorkValues,
   workValuesOf,
 } from "./fields.ts";
-import { isBacklogStructure, type ItemHeading, readItemHeading } from "./heading.ts";
+import { isBacklogStructure, type ItemHeading, plainTitle, readItemHeading } from "./heading.ts";
 import { readSignature, type Signature } from "./signature.ts";
 
 /** A part of a file that edits treat as a whole: an item, an index entry, a row or a phase. */
@@ -93,7 +93,8 @@ export class Item extends Extent {
   }
 
   get title(): string {
-    return this.heading.title;
+    const { source, start, id, plainIcon } = this;
+    return plainIcon ? plainTitle(source.lineAt(start), id, plainIcon) : this.heading.title;
   }
 
   get priority(): Priority {

@@ -42,10 +42,15 @@ const LEAD = String
 const MARKS = "[*_`\\\\]{0,4}";
 const EMOJI = String.raw`(?:[\u2190-\u2BFF\uD83C-\uDFFF\uFE0F]{1,4} ?)?`;
 const KIND_OF_CHECK = String.raw`(?:(?<=check) (?:\([^()\r\n]{1,40}\)|steps?|commands?))?`;
-const LABELLED_LINE = new RegExp(
-  `[\\r\\n]${LEAD}${EMOJI}(${MARKS}) ?${EMOJI}(${LABEL})${KIND_OF_CHECK} ?` +
-    `(?:${MARKS} ?([:：=]) ?[*_\\\\]{0,4}|[*_]{2,3}(?: [-–—→]>? )?|(?![^\\r\\n]))(.*)`,
+/** A line whose first word is a label. Only these meet the next pattern, which is slow to compile. */
+const CANDIDATE = new RegExp(
+  String.raw`[\r\n][^a-z\r\n]{0,48}(?:[a-z]\] [^a-z\r\n]{0,16})?(?:${LABEL}).*`,
   "gi",
+);
+const LABELLED_LINE = new RegExp(
+  `^${LEAD}${EMOJI}(${MARKS}) ?${EMOJI}(${LABEL})${KIND_OF_CHECK} ?` +
+    `(?:${MARKS} ?([:：=]) ?[*_\\\\]{0,4}|[*_]{2,3}(?: [-–—→]>? )?|(?![^\\r\\n]))(.*)`,
+  "i",
 );
 /** A label that does not start its line: in bold, or after a mark that sets fields apart. */
 const INNER_FIELD = new RegExp(
@@ -58,7 +63,6 @@ const INNER_SIGN = /\|.*|<b>|<strong>|\*\*(?<=.{5})\w|[.,;·(] ?(?:[Cc]heck|[Pp]
 const INDENTED_NEXT = /\s*[\r\n][ \t]/y;
 /** The fields that hold what somebody said. */
 const REMARKS: (FieldKey | undefined)[] = ["note", "done", "removed", "landing"];
-const NAME = /^[\p{L}\p{N}_@#][\p{L}\p{N}\p{M}_./-]*$/u;
 /** A value of more words than this is a sentence. */
 const MOST_WORDS = 4;
 /** Most gaps between items are shorter than a line with a label and a value. */
@@ -67,14 +71,14 @@ const SHORTEST_LINE = 6;
 /** The positions of the items in or below which a line may be such a field. Most have none. */
 export function labelledPositions({ items }: Backlog, { text }: Source): Set<number> {
   const positions = new Set<number>();
-  for (const pattern of [LABELLED_LINE, INNER_SIGN]) {
+  for (const pattern of [CANDIDATE, INNER_SIGN]) {
     let position = -1;
-    pattern.lastIndex = 0;
-    for (const { 0: line, 4: value, index } of text.matchAll(pattern)) {
+    for (const { 0: line, index } of text.matchAll(pattern)) {
       while ((items[position + 1]?.start ?? Infinity) <= index) position++;
       INDENTED_NEXT.lastIndex = index + line.length;
-      const isSound = value?.trim() && index < (items[position]?.end ?? 0) &&
-        fieldKeyOf(line.slice(1)) && !INDENTED_NEXT.test(text);
+      const isSound = pattern === CANDIDATE && index < (items[position]?.end ?? 0) &&
+        fieldKeyOf(line.slice(1)) &&
+        !/[:*_]$/.test(line.trimEnd()) && !INDENTED_NEXT.test(text);
       if (!isSound) positions.add(position);
     }
   }
@@ -106,7 +110,7 @@ export function strandedFields({ items }: Backlog, position: number): LooseField
   const { source, end } = items[position]!;
   const gap = { start: end, end: items[position + 1]?.start ?? source.text.length };
   // Between items there is much prose, such as "Status: blocked" for a whole section.
-  return labelledLines(source, gap, (line, key) => key === "check" || !!fieldKeyOf(line))
+  return labelledLines(source, gap).filter(({ key, text }) => key === "check" || fieldKeyOf(text))
     .map((field) => ({ ...field, isOutside: true }));
 }
 
@@ -133,17 +137,18 @@ export function whyNotRead({ key, text, names, isOutside }: LooseField, id: stri
 function labelledLines(
   source: Source,
   { start, end }: Range,
-  isWanted: (line: string, key: TrackingKey) => boolean,
+  isWanted: (line: string) => boolean = () => true,
 ): LooseField[] {
   if (end - start < SHORTEST_LINE) return [];
   const written = source.text.slice(start, end);
   const fields: LooseField[] = [];
-  LABELLED_LINE.lastIndex = 0;
-  for (let found; (found = LABELLED_LINE.exec(written));) {
-    const [whole, emphasis, label = "", colon, rest = ""] = found;
-    const [key, text, offset] = [KEYS.get(fold(label)), whole.slice(1), start + found.index + 1];
-    if (!key || !isWanted(text, key)) continue;
-    const value = rest.trim() || entryText(nextLine(written, LABELLED_LINE.lastIndex));
+  for (const { 0: whole, index } of written.matchAll(CANDIDATE)) {
+    const [text, offset] = [whole.slice(1), start + index + 1];
+    const found = isWanted(text) ? LABELLED_LINE.exec(text) : null;
+    const [, emphasis, label = "", colon, rest = ""] = found ?? [];
+    const key = KEYS.get(fold(label));
+    if (!key) continue;
+    const value = rest.trim() || entryText(nextLine(written, index + whole.length));
     const names = namesIn(value);
     // Without a colon, "**Check** the logs" is a sentence.
     const isLabel = colon || (names.length > 0 && (emphasis || text.startsWith("#")));
@@ -219,7 +224,8 @@ function isPlausible(key: TrackingKey, value: string): boolean {
 
 function namesIn(value: string): string[] {
   const entries = splitList(value);
-  return entries.every((entry) => NAME.test(entry)) ? entries : [];
+  const name = /^[\p{L}\p{N}_@#][\p{L}\p{N}\p{M}_./-]*$/u;
+  return entries.every((entry) => name.test(entry)) ? entries : [];
 }
 
 function nextLine(text: string, offset: number): string {
