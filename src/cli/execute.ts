@@ -10,6 +10,7 @@ import {
 } from "../operations/operation.ts";
 import type { Damaged } from "../plan/validate/damage.ts";
 import { type Flag, flagsOf, previews } from "./arguments.ts";
+import { onInterrupt } from "./interrupts.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** One command as it was typed, and where its output goes. */
@@ -71,7 +72,7 @@ async function runAndPrint(
 ): Promise<unknown> {
   const { command, operation, values, out, err } = invocation;
   const interrupt = operation.interruptible ? new AbortController() : undefined;
-  const stopListening = interrupt && host.onInterrupt(() => interrupt.abort());
+  const stopListening = interrupt && onInterrupt(() => interrupt.abort());
   let result: unknown;
   try {
     result = await operation.run(input, contextOf(invocation, input, interrupt?.signal));

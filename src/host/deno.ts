@@ -3,7 +3,6 @@ import {
   type Host,
   type OutputStream,
   patient,
-  stopSignals,
   unlessMissing,
   whereSupported,
   withinTime,
@@ -63,10 +62,9 @@ export function createDenoHost(): Host {
       );
     },
 
-    onInterrupt(listener) {
-      const signals = stopSignals(isWindows);
-      for (const signal of signals) Deno.addSignalListener(signal, listener);
-      return () => signals.forEach((signal) => Deno.removeSignalListener(signal, listener));
+    onSignal(signal, listener) {
+      Deno.addSignalListener(signal, listener);
+      return () => Deno.removeSignalListener(signal, listener);
     },
 
     stdinIsTerminal: () => Deno.stdin.isTerminal(),

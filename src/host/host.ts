@@ -68,8 +68,8 @@ export interface Host {
   isProcessAlive(pid: number): boolean;
   /** Runs a program without a shell and collects its output. */
   run(program: string, args: readonly string[], options?: RunOptions): Promise<RunResult>;
-  /** Calls `listener` on each of the `stopSignals`, until the returned function is called. */
-  onInterrupt(listener: () => void): () => void;
+  /** Calls `listener` on the signal instead of exiting, until the returned function is called. */
+  onSignal(signal: "SIGINT" | "SIGTERM" | "SIGHUP" | "SIGBREAK", listener: () => void): () => void;
 
   stdinIsTerminal(): boolean;
   stdin(): AsyncIterable<Uint8Array>;
@@ -94,11 +94,6 @@ export interface Host {
   remove(path: string): void;
   /** Calls `listener` when an entry of the folder changes, until the returned function is called. */
   watch(folder: string, listener: () => void): () => void;
-}
-
-/** Ctrl-C, a request to terminate, and the closing of the terminal. */
-export function stopSignals(isWindows: boolean): ("SIGINT" | "SIGBREAK" | "SIGTERM" | "SIGHUP")[] {
-  return isWindows ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
 }
 
 /** The POSIX name of a failed host call, if that is what `error` is. */

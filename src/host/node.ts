@@ -8,7 +8,6 @@ import {
   patient,
   type RunResult,
   sleep,
-  stopSignals,
   unlessMissing,
   whereSupported,
   withinTime,
@@ -67,10 +66,9 @@ export function createNodeHost(): Host {
       });
     },
 
-    onInterrupt(listener) {
-      const signals = stopSignals(isWindows);
-      for (const signal of signals) process.on(signal, listener);
-      return () => signals.forEach((signal) => process.off(signal, listener));
+    onSignal(signal, listener) {
+      process.on(signal, listener);
+      return () => process.off(signal, listener);
     },
 
     stdinIsTerminal: () => process.stdin.isTTY === true,

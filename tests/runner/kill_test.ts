@@ -143,3 +143,20 @@ for (const signal of ["SIGKILL", "SIGINT", "SIGHUP"]) {
     await shop.assertTidy();
   });
 }
+
+test("a run that nohup has started carries on when its terminal closes", async () => {
+  const shop = await Shop.with({
+    H1: `touch "$DESK/up"; until [ -e "$DESK/go" ]; do sleep 0.05; done; echo done > src/H1`,
+  });
+  const runner = shop.spawnThrough([
+    "sh",
+    "-c",
+    'exec nohup "$@" > "$0" 2>&1',
+    shop.desk.path("out"),
+  ]);
+  await until(() => shop.has("up"));
+  runner.kill("SIGHUP");
+  shop.desk.write("go", "");
+  assert.equal((await runner.output()).code, 0);
+  assert.equal(shop.project.read("src/H1"), "done\n");
+});

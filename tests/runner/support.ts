@@ -85,8 +85,13 @@ export class Shop {
 
   /** Runs `work` as a process of its own. */
   spawn(...args) {
-    return new Deno.Command(Deno.execPath(), {
-      args: [...STEPWELL, "work", "--command", this.command, "--apply", ...args],
+    return this.spawnThrough([], ...args);
+  }
+
+  spawnThrough(wrapper, ...args) {
+    const [program, ...words] = [...wrapper, Deno.execPath(), ...STEPWELL];
+    return new Deno.Command(program, {
+      args: [...words, "work", "--command", this.command, "--apply", ...args],
       cwd: this.project.root,
       stdout: "piped",
       stderr: "piped",
