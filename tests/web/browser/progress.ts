@@ -53,6 +53,8 @@ pageTest("dropping on Done follows the rules of done", { prepare: withCriteria }
   await t.holds("H4", { archived: false });
   await t.button("Finish anyway").click();
   await eventually(() => assert.match(archive(), /forced: open dependencies K2, H3/));
+  // A card that moves up under the pointer would be dragged in place of the next.
+  await t.card("H4").and(t.page.locator("[data-state=done]")).waitFor();
 
   await t.drag(t.card("H5"), t.column("Done"));
   for (const criterion of ["Mail is queued", "Retries back off"]) await t.field(criterion).check();

@@ -27,6 +27,7 @@ pageTest("a shared plan follows its remote, and says when it is offline or has u
   await t.see("Moved H3");
   await t.button("Undo").click();
   await t.see("Undone");
+  await t.card("H3", t.column("Review")).waitFor({ state: "detached" });
 
   t.project.link = "offline";
   await t.see("Shared plan: offline");
