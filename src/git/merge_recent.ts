@@ -30,7 +30,12 @@ export interface RiskyJoins {
 
 export async function riskyJoins(root: string): Promise<RiskyJoins> {
   const range = await recentRange(root);
-  const [merges, picks] = await Promise.all([recentMerges(root, range), recentPicks(root, range)]);
+  const [joined, squashes, picks] = await Promise.all([
+    recentMerges(root, range),
+    recentSquashes(root, range),
+    recentPicks(root, range),
+  ]);
+  const merges = [...squashes, ...joined].sort((a, b) => a.time - b.time);
   const areBothChanged = await Promise.all(merges.map(async ({ ours, theirs }) => {
     const count = [
       "--left-right",
@@ -64,6 +69,21 @@ export async function recentMerges(root: string, range?: string[]): Promise<Past
   );
   const ours = theirs && await resolveCommit(root, "HEAD");
   return ours ? [...merges, { ours, theirs, time: Infinity }] : merges;
+}
+
+/** Only those that kept git's message, and whose commits this clone has. */
+async function recentSquashes(root: string, range: string[]): Promise<PastMerge[]> {
+  const log = ["log", "--format=%x00%ct %H %P%n%B", "--no-show-signature", `-${RECENT}`];
+  const options = ["--no-merges", "-E", "--grep=^commit [0-9a-f]{40}", "HEAD", ...range];
+  const { stdout } = await git(root, ...log, ...options, "--", ...PLAN_PLACES);
+  const squashes = await Promise.all(
+    stdout.split("\0").slice(1).map(async (entry) => {
+      const [time, result, ours] = entry.split(/[ \n]/);
+      const theirs = await squashedCommit(root, entry);
+      return ours && theirs ? [{ ours, theirs, result, time: Number(time) }] : [];
+    }),
+  );
+  return squashes.flat().reverse();
 }
 
 /** The original's branch may be gone, so the reflogs are searched too. */
@@ -102,11 +122,15 @@ async function recentRange(root: string): Promise<string[]> {
   return last ? [`^${last}`] : [];
 }
 
-/** A squash names its commits only in the message that it prepares, the newest first. */
 async function mergeUnderWay(root: string): Promise<string | undefined> {
   const folder = await gitFolder(root);
   const read = (name: string) => readText(join(folder, name)) ?? "";
-  const commit = /^[\da-f]+/.exec(read("MERGE_HEAD"))?.[0] ??
-    /^commit ([\da-f]+)/m.exec(read("SQUASH_MSG"))?.[1];
+  return /^[\da-f]+/.exec(read("MERGE_HEAD"))?.[0] ??
+    await squashedCommit(root, read("SQUASH_MSG"));
+}
+
+/** A squash names its commits only in the message that git prepares, the newest first. */
+async function squashedCommit(root: string, message: string): Promise<string | undefined> {
+  const commit = /^commit ([\da-f]+).*\n(?:Merge: .*\n)?Author: /m.exec(message)?.[1];
   return commit && await resolveCommit(root, commit);
 }

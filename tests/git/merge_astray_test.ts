@@ -104,3 +104,19 @@ Deno.test("a clone finds what a merge undid, and a later decision stands", async
   await project.apply(...block);
   assert.deepEqual(await problemsOf(project), []);
 });
+
+Deno.test("a release that a second squash left out is restored", async () => {
+  const project = await forked({ onOther: doing(["claim", { id: "H1", assignee: "bob" }]) });
+  const squash = async () => {
+    await project.git("switch", "main");
+    await project.git("merge", "--squash", "other");
+    await project.git("commit", "--no-edit");
+  };
+  await squash();
+  await project.git("switch", "other");
+  await says("Release", ["release", { id: "H1" }], adds("More", { priority: "low" }))(project);
+  await squash();
+  assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
+  await project.apply("repair");
+  assert.equal((await itemOf(project, "H1")).state, "ready");
+});
