@@ -21,10 +21,12 @@ const SHEBANG = "#!/usr/bin/env node";
 
 const READS = within("operations/plan", "status show backlog progress validate");
 const QUERIES = within("operations/query", "ready search");
-const WRITES = within("operations/plan", "add update archive remove");
+const WRITES = within("operations/plan", "add update");
+const ENDINGS = within("operations/plan", "archive remove");
 const CLAIMS = within("operations/claims", "claim release start note done");
 /** The commands that are run many times a day. Each is named like its module. */
-const EVERYDAY = [...READS, ...QUERIES, ...WRITES, ...CLAIMS, "operations/activity/brief"];
+const EVERYDAY = [READS, QUERIES, WRITES, ENDINGS, CLAIMS, "operations/activity/brief"]
+  .flat();
 
 /**
  * Loading a file costs more than running what is in it, and left alone the bundler splits `status`
@@ -40,13 +42,10 @@ const CHUNKS: Record<string, string[]> = {
   ],
   flow_status: ["operations/flow/status"],
   read: READS,
-  worktrees: ["store/plan/siblings"],
   query: QUERIES,
-  write: [
-    ...WRITES,
-    ...within("operations/plan", "plan_phase progress_update"),
-    ...["operations/changes", "project/plan_id"],
-  ],
+  write: WRITES,
+  finish: [...ENDINGS, ...within("operations/plan", "plan_phase progress_update")],
+  preview: ["operations/changes", "project/plan_id"],
   claim: CLAIMS,
   proof: ["project/proof_gate"],
   // Apart, or a pipeline would load all of the next two for the sake of these.
