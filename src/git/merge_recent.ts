@@ -2,6 +2,7 @@
 import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
+import { mayOverlap } from "./merge_squashes.ts";
 import { git, gitFolder, gitLines, resolveCommit } from "./run.ts";
 
 /** How many merges, how many rebases and how many cherry-picks are looked at. */
@@ -22,9 +23,8 @@ export interface PastMerge {
 
 /** The joins in which an ID or an edit may have gone astray, oldest first. */
 export interface RiskyJoins {
-  /** Both sides had changed the plan. */
   merges: PastMerge[];
-  /** `result` is a copy of `theirs`, made on another plan. A rebase makes such copies too. */
+  /** `result` is a copy of `theirs`. A rebase makes such copies too. */
   picks: PastMerge[];
 }
 
@@ -36,25 +36,11 @@ export async function riskyJoins(root: string): Promise<RiskyJoins> {
     recentPicks(root, range),
   ]);
   const merges = [...squashes, ...joined].sort((a, b) => a.time - b.time);
-  const areBothChanged = await Promise.all(merges.map(async ({ ours, theirs }) => {
-    const count = [
-      "--left-right",
-      "--count",
-      "--full-history",
-      "--no-merges",
-      `${ours}...${theirs}`,
-    ];
-    const [counts = "0"] = await gitLines(root, "rev-list", ...count, "--", ...PLAN_PLACES);
-    return !counts.split("\t").includes("0");
-  }));
-  const arePlansAlike = await Promise.all(picks.map(async ({ ours, theirs }) => {
-    const parents = [ours, `${theirs}^`, "--", ...PLAN_PLACES];
-    return (await git(root, "diff-tree", "--quiet", "-r", ...parents)).code !== 1;
-  }));
-  return {
-    merges: merges.filter((_, index) => areBothChanged[index]),
-    picks: picks.filter((_, index) => !arePlansAlike[index]),
+  const risky = async (joins: PastMerge[]) => {
+    const answers = await Promise.all(joins.map((past) => mayOverlap(root, past, PLAN_PLACES)));
+    return joins.filter((_, index) => answers[index]);
   };
+  return { merges: await risky(merges), picks: await risky(picks) };
 }
 
 /** Oldest first. The last may be under way. */

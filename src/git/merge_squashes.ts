@@ -8,6 +8,8 @@ const RECENT_COMMITS = 200;
 /** What a copy may have or lack: a title with its stamp, an empty section's line, a former ID. */
 const INCIDENTAL = /^.\uFEFF?(?:[#>] |<!--|[-*+] [*_]{2}(?:Formerly|Früher)|\W*$)|^(?:\+{3}|-{3}) /;
 
+const GIVEN_ID = /^\+###[^A-Z\n]*(?:X\\?\]\W*)?([A-Z]\d+)/gm;
+
 /** A commit of one side, and the commit of the other that seems to have brought all up to it. */
 export interface Squash {
   original: string;
@@ -19,6 +21,8 @@ interface Change {
   /** The same for the same lines added and removed. That of two changes is the sum of theirs. */
   fingerprint: number;
   isRevert: boolean;
+  /** The items whose headings it writes. */
+  ids: string[];
 }
 
 /** The latest in each direction. They are guesses, which the caller must check. */
@@ -32,6 +36,24 @@ export async function likelySquashes(
     changesIn(root, `${base}..${theirs}`, paths),
   ]);
   return [lastCopied(own, other), lastCopied(other, own)].filter((squash) => !!squash);
+}
+
+/** A quick test of whether an ID may mean two items, or one side holds a squash of the other. */
+export async function mayOverlap(
+  root: string,
+  { ours, theirs }: Record<"ours" | "theirs", string>,
+  paths: readonly string[],
+): Promise<boolean> {
+  const formerIds = ["-r", "--name-only", "-GFormerly|Früher", ours, theirs, "--", ...paths];
+  const [own, other, renumbered] = await Promise.all([
+    changesIn(root, `${theirs}..${ours}`, paths),
+    changesIn(root, `${ours}..${theirs}`, paths),
+    gitAnswer(root, "diff-tree", ...formerIds),
+  ]);
+  if (own.length === 0 || other.length === 0) return false;
+  const written = new Set(own.flatMap(({ ids }) => ids));
+  return !!renumbered || other.some(({ ids }) => ids.some((id) => written.has(id))) ||
+    !!(lastCopied(own, other) ?? lastCopied(other, own));
 }
 
 function lastCopied(originals: readonly Change[], copies: readonly Change[]): Squash | undefined {
@@ -64,7 +86,8 @@ async function changesIn(root: string, range: string, paths: readonly string[]):
     const [commit = "", firstWord] = title.split(" ");
     const fingerprint = lines.filter((line) => /^[+-]/.test(line) && !INCIDENTAL.test(line))
       .reduce((sum, line) => sum + (line[0] === "+" ? 1 : -1) * hashOf(line.slice(1)), 0);
-    return { commit, fingerprint, isRevert: firstWord === "Revert" };
+    const ids = Array.from(entry.matchAll(GIVEN_ID), ([, id]) => id!);
+    return { commit, fingerprint, isRevert: firstWord === "Revert", ids };
   });
 }
 

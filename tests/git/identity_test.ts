@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { Project } from "../support/project.ts";
 import {
+  adds,
   ARCHIVE,
   cloneOf,
   commitAt,
@@ -9,14 +10,13 @@ import {
   doing,
   forked,
   headingsOf,
+  itemOf,
   problemsOf,
   tryGit,
+  updates,
 } from "./support.ts";
 
-const adds = (title, more) => ["add", { title, priority: "high", ...more }];
-const updates = (id, fields) => ["update", { id, ...fields }];
 const cites = (step, id) => ["plan-phase", { phase: "1", steps: [{ step, name: `Do (${id})` }] }];
-const itemOf = async (project, id) => (await project.call("backlog_show", { id })).item;
 const citations = (project) => project.read("PROGRESS.md").match(/(?<=\| Do \()H\d/g);
 
 const archivedRival = () =>

@@ -2,12 +2,9 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { Project } from "../support/project.ts";
-import { commitAt, doing, forked, problemsOf, tryGit } from "./support.ts";
+import { adds, commitAt, doing, forked, itemOf, problemsOf, tryGit, updates } from "./support.ts";
 
-const adds = (title, more) => ["add", { title, priority: "high", ...more }];
-const updates = (id, fields) => ["update", { id, ...fields }];
 const cites = (id) => ["plan-phase", { phase: "1", steps: [{ step: "1.3", name: `Do (${id})` }] }];
-const itemOf = async (project, id) => (await project.call("backlog_show", { id })).item;
 const says = (subject, ...calls) => async (project) => {
   await doing(...calls)(project);
   await project.commit(subject);
@@ -119,4 +116,20 @@ Deno.test("a release that a second squash left out is restored", async () => {
   assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
   await project.apply("repair");
   assert.equal((await itemOf(project, "H1")).state, "ready");
+});
+
+Deno.test("a branch that goes on with an ID that was renumbered is noticed", async () => {
+  const project = await forked({ onMain: doing(adds("Mine")), onOther: doing(adds("Yours")) });
+  await project.git("switch", "main");
+  await tryGit(project, "merge", "other");
+  await project.apply("repair");
+  await project.commit();
+  await project.git("switch", "other");
+  await says("Cite", cites("H3"))(project);
+  await project.git("switch", "main");
+  await project.git("merge", "--no-edit", "other");
+  assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
+  await project.apply("repair");
+  assert.match(project.read("PROGRESS.md"), /\| Do \(H4\)/);
+  assert.deepEqual(await problemsOf(project), []);
 });

@@ -1,20 +1,20 @@
 import assert from "node:assert/strict";
 import {
+  adds,
   ARCHIVE,
   cloneOf,
   conflictsIn,
   doing,
   forked,
   headingsOf,
+  itemOf,
   problemsOf,
   tryGit,
 } from "./support.ts";
 
-const adds = (title, more) => ["add", { title, priority: "high", ...more }];
 const starts = (step) => ["progress-update", { phase: "1", step, status: "running" }];
 const cites = (id) => ["plan-phase", { phase: "1", steps: [{ step: "1.3", name: `Do (${id})` }] }];
 const assigns = (id, assignee) => ["update", { id, assignee }];
-const itemOf = async (project, id) => (await project.call("backlog_show", { id })).item;
 
 const ORDINARY_PAIRS = {
   "claiming different items": {

@@ -83,3 +83,7 @@ export async function problemsOf(project) {
   const { findings, warnings } = await project.call("validate");
   return [...findings, ...warnings].map(({ code }) => code).filter((code) => !/^PHASE_/.test(code));
 }
+
+export const adds = (title, more) => ["add", { title, priority: "high", ...more }];
+export const updates = (id, fields) => ["update", { id, ...fields }];
+export const itemOf = async (project, id) => (await project.call("backlog_show", { id })).item;
