@@ -1,4 +1,5 @@
 import { fold, type Priority } from "../format/vocabulary.ts";
+import { splitAssignee } from "../item/assignee.ts";
 import type { Item } from "../item/item.ts";
 import { type Placed, type State, type Status, statusOf } from "../item/state.ts";
 import type { Readiness } from "./readiness.ts";
@@ -11,7 +12,7 @@ export interface ItemFilter {
   state?: readonly State[];
   /** Any of these. */
   priority?: readonly Priority[];
-  /** Empty for nobody. */
+  /** Empty for nobody. "Ada" is also "Ada (shed-3f2a)", under which she holds items. */
   assignee?: string;
   /** Any of these. */
   tags?: readonly string[];
@@ -49,7 +50,7 @@ export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: L
     const due = (dueBefore || dueAfter) && item.due;
     return (!status?.length || status.includes(statusOf(listed))) &&
       (!priority?.length || priority.includes(item.priority)) &&
-      (assignee === undefined || fold(item.assignee ?? "") === fold(assignee)) &&
+      (assignee === undefined || isAssignedTo(item, assignee)) &&
       (tags.size === 0 || (listed.tags ?? item.tags).some((tag) => tags.has(fold(tag)))) &&
       (!dueBefore || (!!due && due <= dueBefore)) &&
       (!dueAfter || (!!due && due >= dueAfter)) &&
@@ -58,4 +59,8 @@ export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: L
       (parent === undefined || isBelow(item, parent)) &&
       (!state?.length || state.includes(readiness.stateOf(item, listed).state));
   };
+}
+
+function isAssignedTo({ assignee = "" }: Item, name: string): boolean {
+  return [assignee, splitAssignee(assignee).name].map(fold).includes(fold(name));
 }

@@ -78,3 +78,13 @@ Deno.test("ready says that nothing is ready only when that is so", async () => {
   assert.match(await output("--offset", "5"), /^0 of 1 ready/);
   assert.match((await Project.fresh().cli("ready")).stdout, /^Nothing is ready/);
 });
+
+Deno.test("the assignee filter finds a name in any worktree, and a full name in one", async () => {
+  const names = ["Ada (shed-3f2a)", "Ada (barn-0b1c)", "ada", "Adam (shed-3f2a)", "Ada (QA)"];
+  const project = await planWith([...names.map((assignee) => ({ assignee })), {}]);
+  const found = async (assignee) =>
+    (await project.call("backlog", { assignee })).items.map((item) => item.assignee);
+  assert.deepEqual(await found("Ada"), names.slice(0, 3));
+  assert.deepEqual(await found("Ada (shed-3f2a)"), names.slice(0, 1));
+  assert.deepEqual(await found(""), [undefined]);
+});
