@@ -57,6 +57,14 @@ Deno.test("recovery finishes a change around hand edits, and it can then be undo
   }
 });
 
+Deno.test("recovery around a hand edit keeps who made the change", async () => {
+  const project = await interrupted(0);
+  project.replace(".stepwell/local/journal.json", '"files":', '"actor":"agent-7","files":');
+  editByHand(project);
+  await seenByReader(project);
+  assert.equal(JSON.parse(project.read(".stepwell/local/history/1.json")).actor, "agent-7");
+});
+
 Deno.test("recovery takes a change back where a hand edit is in its way", async () => {
   const cases = [
     [0, { "BACKLOG.md": ["a slow server", "a very slow server"] }],
