@@ -56,6 +56,7 @@ export async function waitForTurn(
       if (outcome !== "waiting") return { outcome, flow };
 
       if (isDue) nextLook = performance.now() + intervalMs;
+      if (flow) complaint = undefined;
       if (read instanceof StepwellError) {
         // Between two looks it may just be an editor that is saving.
         if (isDue && complaint !== read.message) options.onUnreadable?.(read);
