@@ -14,7 +14,7 @@ import {
   TRACKING_KEYS,
   type TrackingKey,
 } from "../item/field_table.ts";
-import { endOfBullet, splitIds } from "../item/fields.ts";
+import { endOfBullet, isListEntry, splitIds } from "../item/fields.ts";
 import { type Item, textsOf } from "../item/item.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import { oneLine } from "./caller_text.ts";
@@ -153,7 +153,7 @@ function checkedId(text: string): string {
 
 function listOf(what: string, entries: readonly string[]): string {
   const names = entries.filter(Boolean);
-  const odd = names.find((name) => /,|^`.*`$|^[—–-]$/.test(name));
+  const odd = names.find((name) => !isListEntry(name));
   if (odd === undefined) return [...new Set(names)].join(", ");
   throw new StepwellError("INVALID_TEXT", `invalid ${what}: ${quote(odd)}`, {
     hint: "A name in a list holds no comma, and is more than a dash or a backticked word.",

@@ -174,6 +174,11 @@ export function splitList(value: string): string[] {
     .filter((entry) => !isNoValue(entry));
 }
 
+/** Whether the name would read back from a list as it is. */
+export function isListEntry(name: string): boolean {
+  return splitList(name)[0] === name;
+}
+
 /** The IDs in a value such as `H3, M1 (the API half)`. Bracketed remarks are passed over. */
 export function splitIds(value: string): string[] {
   const outside = value.includes("(") ? value.replace(/\([^()]*\)/g, " ") : value;

@@ -1,7 +1,7 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { smallHash } from "../../base/small_hash.ts";
 import { fold } from "../format/vocabulary.ts";
-import { splitList } from "../item/fields.ts";
+import { isListEntry } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
 
@@ -78,7 +78,7 @@ export function archivedTagReader(definitions: readonly TagDefinition[]): (item:
 
 /** Refuses a name that would not read back from an item's list of tags. */
 export function checkedTagName(name: string): string {
-  if (splitList(name)[0] === name) return name;
+  if (isListEntry(name)) return name;
   throw new StepwellError("INVALID_TEXT", `invalid tag: ${quote(name)}`, {
     hint: "A tag holds no comma, and is more than a dash or a backticked word.",
   });
