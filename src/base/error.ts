@@ -43,3 +43,10 @@ export function unknownIdHint(id: string, isKnown: (id: string) => boolean): str
     ? `IDs are case-sensitive: did you mean ${upper}?`
     : "`stepwell backlog` lists the open items.";
 }
+
+/** For an ID that is neither open nor archived. */
+export function unknownItem(id: string, plan: { knows(id: string): boolean }): StepwellError {
+  return new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
+    hint: unknownIdHint(id, (other) => plan.knows(other)),
+  });
+}

@@ -14,7 +14,7 @@ import { splitItems, staleFiles } from "../plan/merge/past_merge.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import { isPending } from "../plan/merge/stale_file.ts";
 import type { Plan } from "../plan/plan.ts";
-import { conflictMarkers } from "../plan/validate/validate.ts";
+import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
 import { correctMixups, readJoins, restoreUndone, wasRightSince } from "./merge_astray.ts";
 import { readRebase } from "./merge_in_progress.ts";
 import { RECENT, recentMerges, riskyJoins } from "./merge_recent.ts";

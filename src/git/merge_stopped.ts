@@ -2,7 +2,7 @@
 import { BACKLOG, EXTRA_FILES, PLAN_PLACES } from "../plan/format/paths.ts";
 import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
 import type { StoppedMerge } from "../plan/merge/settle_files.ts";
-import { conflictMarkers } from "../plan/validate/validate.ts";
+import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
 import { readRebase } from "./merge_in_progress.ts";
 import { applying, commitWith, pickOf, reverting, type Step } from "./merge_picks.ts";
 import { recentMerges } from "./merge_recent.ts";

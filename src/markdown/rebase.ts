@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
-import { BYTE_ORDER_MARK } from "./outline.ts";
 import { type Edit, type FileChange, sharedEnds, splitKeepingEnds } from "./edit.ts";
+import { BYTE_ORDER_MARK } from "./outline.ts";
+import { countWhile } from "./source.ts";
 
 /** A diff costs the square of its size, so a larger one counts as one edit. */
 const LARGEST_DIFF_LINES = 3000;
@@ -128,13 +129,7 @@ function goesFirst(edit: Edit, newer: Edit | undefined): boolean {
 
 /** How many of the sorted edits end at or before the offset. */
 function countPassed(edits: readonly Edit[], offset: number): number {
-  let [low, high] = [0, edits.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (edits[middle]!.end <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(edits, ({ end }) => end <= offset);
 }
 
 function startsLine(text: string, offset: number): boolean {

@@ -87,7 +87,7 @@ export class Extent implements Range {
 }
 
 /** How many of the sorted values come before the first that fails the test. */
-function countWhile<T>(values: readonly T[], test: (value: T) => boolean): number {
+export function countWhile<T>(values: readonly T[], test: (value: T) => boolean): number {
   let low = 0;
   for (let high = values.length; low < high;) {
     const middle = (low + high) >> 1;

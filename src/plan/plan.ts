@@ -147,7 +147,7 @@ export class Plan {
     );
   }
 
-  /** Whether an item, an archive block or an index entry has the ID. */
+  /** Whether an item or an archive block has the ID, or an index calls it done. */
   knows(id: string): boolean {
     return this.items.has(id) || this.indexed.has(id) || this.archived.has(id);
   }

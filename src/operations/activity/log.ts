@@ -1,4 +1,4 @@
-import { quote, StepwellError, unknownIdHint, usageError } from "../../base/error.ts";
+import { quote, unknownItem, usageError } from "../../base/error.ts";
 import { isBy, type ItemEvent } from "../../plan/activity/timeline.ts";
 import { localDate, localMinute, readGivenDate } from "../../plan/format/dates.ts";
 import { readActivity } from "../../project/activity/log.ts";
@@ -51,9 +51,7 @@ export const operation = defineOperation({
       if (events.length > limit) return { events: events.slice(0, limit), hasMore: true };
       if (cutAt) continue;
       if (!id || plan.knows(id) || all.some((event) => event.id === id)) return { events };
-      throw new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
-        hint: unknownIdHint(id, (other) => plan.knows(other)),
-      });
+      throw unknownItem(id, plan);
     }
   },
 

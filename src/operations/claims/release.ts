@@ -1,4 +1,5 @@
-import { ownItem, releaseItem } from "../../plan/edit/claims.ts";
+import { ownItem } from "../../plan/edit/claims.ts";
+import { releaseItem } from "../../plan/edit/release_item.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { actorOf } from "../../project/actor.ts";
 import { recordReleases, surveyClaims } from "../../project/claims.ts";

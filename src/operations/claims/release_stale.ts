@@ -1,5 +1,6 @@
-import { isHeldBy, releaseItem } from "../../plan/edit/claims.ts";
+import { isHeldBy } from "../../plan/edit/claims.ts";
 import { readinessIn } from "../../plan/edit/current_plan.ts";
+import { releaseItem } from "../../plan/edit/release_item.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { looksStale, readClaims } from "../../project/activity/live_claims.ts";
 import { recordReleases, surveyClaims } from "../../project/claims.ts";

@@ -2,7 +2,7 @@ import { StepwellError } from "../../base/error.ts";
 import type { FinishedMerges } from "../../git/merge_history.ts";
 import { findRepository } from "../../git/repository.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { conflictMarkers } from "../../plan/validate/validate.ts";
+import { conflictMarkers } from "../../plan/validate/conflict_markers.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";

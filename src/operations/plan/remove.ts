@@ -1,4 +1,4 @@
-import { stopStep } from "../../plan/edit/claims.ts";
+import { stopStep } from "../../plan/edit/release_item.ts";
 import { removeItem } from "../../plan/edit/retire_item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";

@@ -1,4 +1,4 @@
-import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import { unknownItem } from "../../base/error.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
@@ -38,11 +38,7 @@ export function showItem({ plan, readiness }: Reading, id: string): ShownItem {
     one.id === id && !one.removed
   );
   const archived = plan.findArchived(id);
-  if (!item && !entry && !archived) {
-    throw new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
-      hint: unknownIdHint(id, (other) => plan.knows(other)),
-    });
-  }
+  if (!item && !entry && !archived) throw unknownItem(id, plan);
   return {
     id,
     item: item && itemView(item, readiness),

@@ -1,13 +1,11 @@
-/** Takes an item for one worker, and gives it back. */
+/** Takes an item for one worker, and finds the one that a worker holds. */
 import { StepwellError } from "../../base/error.ts";
 import { localDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
-import { readLanding } from "../item/landing.ts";
-import { type Holder, isTaken, type Obstacle, type State } from "../item/state.ts";
-import { type ItemStep, stepsOfItems } from "../progress/item_steps.ts";
-import { citedIds } from "../progress/steps.ts";
+import type { Holder, Obstacle, State } from "../item/state.ts";
+import type { ItemStep } from "../progress/item_steps.ts";
 import { type ItemFilter, matcherFor } from "../query/filter.ts";
 import type { Elsewhere, Readiness } from "../query/readiness.ts";
 import { requiredTitle } from "./caller_text.ts";
@@ -171,58 +169,6 @@ export function ownItem(revision: Revision, actor: Actor, elsewhere: Elsewhere):
       hint: `Give the item's ID.${!meant && names ? ` Held are ${names}.` : ""}`,
     },
   );
-}
-
-/** Gives the item as it was while claimed. With `assignee`, only that one's claim is released. */
-export function releaseItem(
-  revision: Revision,
-  { id, assignee }: { id: string; assignee?: string },
-  elsewhere: Elsewhere,
-): Item {
-  const item = revision.items.get(id);
-  if (!isTaken(item) && !item.assignee) {
-    const { holder, obstacle } = readinessIn(revision, elsewhere).stateOf(item);
-    throw new StepwellError("NOT_CLAIMED", `${id} ${holder ? obstacle!.text : "is not claimed"}`, {
-      hint: elsewhere.taken.get(id)?.item
-        ? "Release it there: give that folder as the root."
-        : "`stepwell status` lists the claims.",
-    });
-  }
-  if (assignee && item.assignee && fold(assignee) !== fold(item.assignee)) {
-    throw new StepwellError("ALREADY_CLAIMED", `${id} is claimed by ${item.assignee}`, {
-      hint: "To release it all the same, leave the assignee out.",
-    });
-  }
-  const branch = readLanding(item)?.branch;
-  if (branch) {
-    revision.warnings.push(`${id} was done, and no longer waits for ${branch} to land.`);
-  }
-  setTracking(revision, stopStep(revision, item, elsewhere), {
-    status: item.status === "blocked" ? undefined : "todo",
-    assignee: "",
-  });
-  revision.items.requestStamp();
-  revision.file(BACKLOG, `release ${id}`);
-  return item;
-}
-
-/**
- * Sets back the step that `start` set running for this item. While another of the step's items is
- * claimed, that one takes it over. A step that someone set running by hand stays as it is.
- */
-export function stopStep(revision: Revision, item: Item, elsewhere?: Elsewhere): Item {
-  const started = item.value("startedStep");
-  if (!started) return item;
-  const { items, progress } = currentPlan(revision);
-  const step = stepsOfItems(progress).get(item.id)?.open.find(({ row }) => row.step === started);
-  if (step?.row.status === "🔄" && started !== elsewhere?.flowStep) {
-    const heir = citedIds(step.row, step.phase).map((id) => items.get(id)).find((other) =>
-      other?.open && other.id !== item.id && isTaken(other) && !elsewhere?.released.has(other)
-    );
-    if (heir) setField(revision, heir, { key: "startedStep", value: started });
-    else updateProgress(revision, { phase: step.phase.name, steps: [started], status: "⬜" });
-  }
-  return setField(revision, item, { key: "startedStep", value: "" });
 }
 
 function nothingReady(obstacles: readonly Obstacle[], filteredOut: number): StepwellError {

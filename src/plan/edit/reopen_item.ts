@@ -1,4 +1,4 @@
-import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import { StepwellError, unknownItem } from "../../base/error.ts";
 import { endOfText, joinLines, type Line } from "../../markdown/lines.ts";
 import { splitTableLine } from "../../markdown/table.ts";
 import { BACKLOG } from "../format/paths.ts";
@@ -80,9 +80,7 @@ function noBlock(plan: Plan, id: string): StepwellError {
         hint: "Restore its block from git, or add it anew with `stepwell add`.",
       },
     )
-    : new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
-      hint: unknownIdHint(id, (other) => plan.knows(other)),
-    });
+    : unknownItem(id, plan);
 }
 
 /** Cuts a block out of an archive, along with the rule that set it apart from its neighbour. */

@@ -1,11 +1,10 @@
 import { withBackslash } from "../../markdown/escape.ts";
-import { BACKLOG } from "../format/paths.ts";
+import { BACKLOG, pairedIndex } from "../format/paths.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import { withMark } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
 import { type GivenSignature, writeSignature } from "../item/signature.ts";
 import { UNVERIFIED } from "../query/waivers.ts";
-import { pairedIndex } from "../validate/validate.ts";
 import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
 import { fieldLine, setField, withBody } from "./item_fields.ts";

@@ -7,7 +7,7 @@ import { localeOf } from "../house_style.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
-import { conflictMarkers } from "../validate/validate.ts";
+import { conflictMarkers } from "../validate/conflict_markers.ts";
 import { FileRevision } from "./file_revision.ts";
 import { highestOf, IdPool } from "./id_pool.ts";
 import { checkNewLinks } from "./links.ts";

@@ -42,3 +42,8 @@ export function archivePaths(archive: ArchivePath, paths: Iterable<string>): str
     .sort((a, b) => phaseOf(a) - phaseOf(b) || (a < b ? -1 : 1));
   return [...shards, archive];
 }
+
+/** The file whose Done Index lists the blocks of this archive file. */
+export function pairedIndex(archive: string): string {
+  return archive === BACKLOG_ARCHIVE ? BACKLOG : archive;
+}

@@ -1,4 +1,4 @@
-import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import { StepwellError, unknownItem } from "../../base/error.ts";
 import type { Plan } from "../plan.ts";
 import { withValues } from "./names.ts";
 
@@ -74,11 +74,7 @@ export function editView(view: View, edit: ViewEdit, plan: Plan): View {
   }));
   for (const node of [...items.map((id) => ({ id })), ...edit.nodes ?? []]) {
     const { id } = node;
-    if (!nodes.has(id) && !plan.knows(id)) {
-      throw new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
-        hint: unknownIdHint(id, (other) => plan.knows(other)),
-      });
-    }
+    if (!nodes.has(id) && !plan.knows(id)) throw unknownItem(id, plan);
     nodes.set(id, withValues(nodes.get(id) ?? { id }, node));
   }
   for (const id of new Set(remove)) {

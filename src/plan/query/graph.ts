@@ -1,5 +1,5 @@
 /** The items and their links, of the whole plan or of a part. */
-import { StepwellError, unknownIdHint } from "../../base/error.ts";
+import { StepwellError, unknownItem } from "../../base/error.ts";
 import type { Priority } from "../format/vocabulary.ts";
 import { type ItemState, type State, type Status, statusOf } from "../item/state.ts";
 import { type Link, linkKey, type View, type ViewNode } from "../lists/views.ts";
@@ -154,7 +154,5 @@ function notInGraph(plan: Plan, id: string, view: View | undefined): StepwellErr
     ? new StepwellError("UNKNOWN_ITEM", `${id} is not in the view ${view.name}`, {
       hint: "Leave the view out, or add the item with `stepwell view update`.",
     })
-    : new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
-      hint: unknownIdHint(id, (other) => plan.knows(other)),
-    });
+    : unknownItem(id, plan);
 }

@@ -4,7 +4,7 @@ import { withoutPrefix } from "../edit/caller_text.ts";
 import { addPhase, addScopeEntries, archivedPhases } from "../edit/phase_blocks.ts";
 import { archiveItem } from "../edit/retire_item.ts";
 import type { Revision } from "../edit/revision.ts";
-import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import { BACKLOG, pairedIndex, PROGRESS } from "../format/paths.ts";
 import { addReminders, doubtReminder } from "../format/reminders.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
@@ -14,7 +14,6 @@ import { coveringEntry, type Phase } from "../progress/phase.ts";
 import { phaseOfStep, type Row } from "../progress/progress.ts";
 import { citedIds } from "../progress/steps.ts";
 import type { Problem } from "../validate/codes.ts";
-import { pairedIndex } from "../validate/validate.ts";
 import { joinedBlocks } from "./join_blocks.ts";
 import { renumberItem } from "./renumber.ts";
 

@@ -1,5 +1,5 @@
 import type { Plan } from "../plan.ts";
-import { conflictMarkers } from "./validate.ts";
+import { conflictMarkers } from "./conflict_markers.ts";
 
 /** What a reader adds to its result. */
 export interface Damaged {

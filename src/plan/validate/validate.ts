@@ -1,5 +1,5 @@
 import { quote } from "../../base/error.ts";
-import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS } from "../format/paths.ts";
+import { BACKLOG, BACKLOG_ARCHIVE, pairedIndex, PROGRESS } from "../format/paths.ts";
 import { remindersIn } from "../format/reminders.ts";
 import { either, isWellFormedId, WORDS } from "../format/vocabulary.ts";
 import { describeChain } from "../item/dependencies.ts";
@@ -10,6 +10,7 @@ import { phaseLabel } from "../progress/phase.ts";
 import { isStepNumber, phaseOfStep } from "../progress/progress.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
 import { type Code, CODES, type Problem } from "./codes.ts";
+import { conflictMarkers } from "./conflict_markers.ts";
 import { backlogWarnings, progressWarnings } from "./form_warnings.ts";
 
 export interface Validation {
@@ -81,19 +82,6 @@ export function findingsAbout(plan: Plan, subjects: ReadonlySet<string>): Proble
     checkPhases(plan, report);
   }
   return problems.filter((problem) => !isAccepted(plan, problem));
-}
-
-export function conflictMarkers(plan: Plan): Problem[] {
-  return [...plan.files.values()]
-    .filter(({ text }) => ["<", ">", "|"].some((sign) => text.includes(sign.repeat(7))))
-    .flatMap((file) =>
-      file.outline.filter(({ kind }) => kind === "conflict").map(({ start }): Problem => {
-        const subject = file.lineAt(start);
-        const message = `merge conflict marker ${quote(subject)}`;
-        const line = file.lineNumberAt(start);
-        return { code: "CONFLICT_MARKER", file: file.path, line, subject, message };
-      })
-    );
 }
 
 function isAccepted(plan: Plan, { code, file, line }: Problem): boolean {
@@ -173,11 +161,6 @@ function checkIndex(plan: Plan, report: Report, among = ALL): void {
       say("ARCHIVE_WITHOUT_INDEX", item, `${item.id} is archived but in no index`);
     });
   }
-}
-
-/** The file whose Done Index lists the blocks of this archive file. */
-export function pairedIndex(archive: string): string {
-  return archive === BACKLOG_ARCHIVE ? BACKLOG : archive;
 }
 
 function checkSteps({ progress }: Plan, report: Report): void {

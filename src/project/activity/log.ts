@@ -97,9 +97,9 @@ async function codeCommits(root: string, plans: readonly Plan[], span: Span): Pr
   const heads = await Promise.all(siblingRoots(repository).map(headCommit));
   const revisions = ["HEAD", ...heads.flatMap((head) => head ?? [])];
   const commits = await commitsMatching(root, { ...span, revisions }, "[A-Z][0-9]");
-  const { prefix } = repository;
+  const prefix = repository.prefix && `${repository.prefix}/`;
   const isOfPlan = (path: string) =>
-    path.startsWith(prefix) && isPlanFile(path.slice(prefix && prefix.length + 1 || 0));
+    path.startsWith(prefix) && isPlanFile(path.slice(prefix.length));
   const titleOf = (id: string) =>
     plans.reduce<string | undefined>(
       (title, plan) =>

@@ -26,8 +26,8 @@ export class Sender {
   }
 
   /**
-   * Pushes a commit that descends from the base. After `again`, the copy has moved on, and the caller tries anew.
-   * After a problem that is `unreachable`, the push may or may not have arrived.
+   * Pushes a commit that descends from the base. After `again`, the copy has moved on, and the
+   * caller tries anew. After a problem that is `unreachable`, the push may or may not have arrived.
    */
   async push(commit: string): Promise<"pushed" | "again" | Problem> {
     const copy = this.#copy;
