@@ -47,9 +47,10 @@ const CANDIDATE = new RegExp(
   String.raw`[\r\n][^a-z\r\n]{0,48}(?:[a-z]\] [^a-z\r\n]{0,16})?(?:${LABEL}).*`,
   "gi",
 );
+/** A backslash before the colon is how an import keeps such a line text. */
 const LABELLED_LINE = new RegExp(
   `^${LEAD}${EMOJI}(${MARKS}) ?${EMOJI}(${LABEL})${KIND_OF_CHECK} ?` +
-    `(?:${MARKS} ?([:：=]) ?[*_\\\\]{0,4}|[*_]{2,3}(?: [-–—→]>? )?|(?![^\\r\\n]))(.*)`,
+    `(?:${MARKS} ?(?<!\\\\)([:：=]) ?[*_\\\\]{0,4}|[*_]{2,3}(?: [-–—→]>? )?|(?![^\\r\\n]))(.*)`,
   "i",
 );
 /** A label that does not start its line: in bold, or after a mark that sets fields apart. */
