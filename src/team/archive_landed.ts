@@ -4,6 +4,7 @@ import { isAncestor } from "../git/bare_commits.ts";
 import { finishItems, FORCED } from "../plan/edit/finish_item.ts";
 import { setField } from "../plan/edit/item_fields.ts";
 import type { Revision } from "../plan/edit/revision.ts";
+import { splitAssignee } from "../plan/item/assignee.ts";
 import type { Item } from "../plan/item/item.ts";
 import { readLanding, writeLanding } from "../plan/item/landing.ts";
 import { UNVERIFIED } from "../plan/query/waivers.ts";
@@ -84,7 +85,7 @@ async function archiveOne(
         `landed in ${commit.slice(0, 7)}`,
       ]
         .map((part) => part.replace(/^; /, "")).filter(Boolean).reverse().join("; ");
-      const by = present.assignee?.replace(/ \(.*-[\da-f]{4}\)$/, "") ?? request.actor;
+      const by = present.assignee ? splitAssignee(present.assignee).name : request.actor;
       finishItems(revision, { ids: [id], by, note, force: kept.includes(FORCED) });
       return { facts: {}, summary: arrivalSummary(arrival), outcomes: [] };
     });

@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { Project } from "../support/project.ts";
-import { adds, commitAt, doing, forked, itemOf, problemsOf, tryGit, updates } from "./support.ts";
+import {
+  adds,
+  commitAt,
+  doing,
+  forked,
+  headingsOf,
+  itemOf,
+  problemsOf,
+  tryGit,
+  updates,
+} from "./support.ts";
 
 const cites = (id) => ["plan-phase", { phase: "1", steps: [{ step: "1.3", name: `Do (${id})` }] }];
 const says = (subject, ...calls) => async (project) => {
@@ -132,4 +142,19 @@ Deno.test("a branch that goes on with an ID that was renumbered is noticed", asy
   await project.apply("repair");
   assert.match(project.read("PROGRESS.md"), /\| Do \(H4\)/);
   assert.deepEqual(await problemsOf(project), []);
+});
+
+Deno.test("an item that was started when it was squashed stays finished", async () => {
+  const project = await forked({
+    hasDriver: true,
+    onOther: doing(adds("Yours"), cites("H3"), ["start", { id: "H3" }]),
+  });
+  await project.git("switch", "main");
+  await project.git("merge", "--squash", "other");
+  // With another change in it, the commit is not recognised as a squash.
+  await says("Land", updates("M1", { assignee: "eve" }))(project);
+  await project.git("switch", "other");
+  await says("Archive", ["archive", { id: "H3" }])(project);
+  await project.git("merge", "--no-edit", "main");
+  assert.deepEqual(headingsOf(project).filter((text) => /Yours/.test(text)), ["[x] H3 — Yours"]);
 });

@@ -4,7 +4,7 @@ import { BULLET, continuesParagraph } from "../../markdown/wrapping.ts";
 import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
 import { fold, PRIORITY_ICONS } from "../format/vocabulary.ts";
 import { INDEX_HEADING } from "../item/backlog.ts";
-import { type FieldKey, fieldRow } from "../item/field_table.ts";
+import { CLAIM_KEYS, type FieldKey, fieldRow } from "../item/field_table.ts";
 import { isIndented } from "../item/fields.ts";
 import type { Item, Unit } from "../item/item.ts";
 import type { PlanFile } from "../plan.ts";
@@ -114,7 +114,7 @@ export function isBlock({ kind }: Piece): boolean {
 
 /** Whether it is one of the fields that a claim sets. */
 export function tellsWhoWorks({ field }: Piece): boolean {
-  return field === "status" || field === "assignee" || field === "claimed";
+  return field === "status" || field === "assignee" || CLAIM_KEYS.includes(field!);
 }
 
 export function textOf(piece: Piece | undefined): string | undefined {
