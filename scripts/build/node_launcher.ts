@@ -3,7 +3,7 @@
  * on loading and compiling modules, and Node 20 can cache compiled code only for scripts. So these
  * commands have a build of their own as scripts, and all others start `main.js`.
  */
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
 
 /** The bundler fills these in. */
@@ -33,7 +33,9 @@ function load(specifier: string): unknown {
 function compile(name: string): Script {
   const filename = `${SCRIPTS}/${name}`;
   const code = `(function(exports,require,module,__filename){${readFileSync(filename, "utf8")}\n})`;
-  const cacheFile = `${CACHE}/${name}-${process.version}-${process.arch}`;
+  // V8 checks only the length of the code, which a patch may leave as it was.
+  const key = [name, statSync(filename).mtimeMs, process.version, process.arch].join("-");
+  const cacheFile = `${CACHE}/${key}`;
   const cachedData = ifPossible(() => readFileSync(cacheFile));
   if (!cachedData) {
     return ifPossible(() => compileInto(cacheFile, code, filename)) ??
@@ -54,8 +56,12 @@ function compileInto(cacheFile: string, code: string, filename: string): Script 
   const script = new Script(code, { filename });
   setFlagsFromString("--lazy");
   const draft = `${cacheFile}.${process.pid}`;
-  writeFileSync(draft, script.createCachedData(), { flush: true });
-  renameSync(draft, cacheFile);
+  try {
+    writeFileSync(draft, script.createCachedData(), { flush: true });
+    renameSync(draft, cacheFile);
+  } finally {
+    rmSync(draft, { force: true });
+  }
   return script;
 }
 

@@ -10,7 +10,7 @@ import {
 } from "../operations/operation.ts";
 import type { Damaged } from "../plan/validate/damage.ts";
 import { type Flag, flagsOf, previews } from "./arguments.ts";
-import { onInterrupt } from "./interrupts.ts";
+import { honourNohup, onInterrupt } from "./interrupts.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** One command as it was typed, and where its output goes. */
@@ -35,6 +35,7 @@ export async function execute(invocation: Invocation): Promise<number> {
     { ...await withTextsRead(values, flags), dryRun },
     nameOf,
   );
+  honourNohup();
   let result = await runAndPrint(invocation, input);
 
   const isPending = dryRun && !operation.failure?.(result) &&

@@ -11,7 +11,7 @@ const TAGLINE = "stepwell keeps a project's plan as Markdown in its git reposito
 const EVERYDAY = [
   ['add "TITLE"', "Add an item to the backlog"],
   ["start [ID]", "Take the best ready item, or get back the one you hold"],
-  ['note ID "TEXT"', "Write down what the next person or agent should know"],
+  ['note [ID] "TEXT"', "Write down what the next person or agent should know"],
   ["done [ID]", "Run an item's checks, and archive it"],
   ["status", "Show progress, who holds what, and what is stuck"],
 ];

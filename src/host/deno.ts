@@ -68,7 +68,7 @@ export function createDenoHost(): Host {
     },
 
     stdinIsTerminal: () => Deno.stdin.isTerminal(),
-    stdin: () => Deno.stdin.readable,
+    stdin: () => Deno.stdin.isTerminal() ? typedChunks() : Deno.stdin.readable,
     columns: () => consoleSize().columns,
     rows: () => consoleSize().rows,
 
@@ -166,4 +166,10 @@ function writeAll(target: { writeSync(bytes: Uint8Array): number }, bytes: Uint8
 
 function kindOf(entry: Deno.DirEntry | Deno.FileInfo): EntryKind {
   return entry.isFile ? "file" : entry.isDirectory ? "folder" : entry.isSymlink ? "link" : "other";
+}
+
+/** Unlike the stream, this leaves the terminal open at Ctrl-D. */
+async function* typedChunks(): AsyncGenerator<Uint8Array> {
+  const buffer = new Uint8Array(4096);
+  for (let size; (size = await Deno.stdin.read(buffer));) yield buffer.slice(0, size);
 }

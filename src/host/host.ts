@@ -72,6 +72,7 @@ export interface Host {
   onSignal(signal: "SIGINT" | "SIGTERM" | "SIGHUP" | "SIGBREAK", listener: () => void): () => void;
 
   stdinIsTerminal(): boolean;
+  /** A terminal can be read again after Ctrl-D. */
   stdin(): AsyncIterable<Uint8Array>;
   /** The terminal's width, or 0 if it has none. Call it only when stdout is a terminal. */
   columns(): number;

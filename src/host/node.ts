@@ -18,6 +18,7 @@ import {
 const load = createRequire(import.meta.url);
 const fs: typeof import("node:fs") = load("node:fs");
 const process: NodeJS.Process = load("node:process");
+const tty = (): typeof import("node:tty") => load("node:tty");
 const os = (): typeof import("node:os") => load("node:os");
 
 /** The host on `node:` modules, for the npm package. */
@@ -72,7 +73,10 @@ export function createNodeHost(): Host {
     },
 
     stdinIsTerminal: () => process.stdin.isTTY === true,
-    stdin: () => process.stdin,
+    stdin: () =>
+      process.stdin.readableEnded && process.stdin.isTTY
+        ? new (tty().ReadStream)(0)
+        : process.stdin,
     columns: () => process.stdout.columns,
     rows: () => process.stdout.rows,
 

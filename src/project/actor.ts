@@ -45,10 +45,12 @@ export function knownActorName({ actorName, clientName }: Caller): string | unde
 }
 
 /** Tells the claims of this worktree from those of others, and those that came from another clone. */
-export function isHeldIn(codeRoot: string): (holder: Holder) => boolean {
-  const place = placeName(codeRoot);
+export function isHeldIn({ codeRoot, shared }: Caller): (holder: Holder) => boolean {
+  const here = placeName(codeRoot);
+  // In a shared plan, a claim under a given name may be from any clone.
+  const unnamed = shared ? undefined : here;
   return ({ worktree, assignee = "" }) =>
-    !worktree && (assignee.endsWith(`(${place})`) || !splitAssignee(assignee).place);
+    !worktree && (splitAssignee(assignee).place ?? unnamed) === here;
 }
 
 export async function userName(codeRoot: string): Promise<string> {

@@ -163,3 +163,13 @@ teamTest(
     ]);
   },
 );
+
+teamTest("the brief does not take another clone's claim for one of this worktree", async () => {
+  const { team, first } = await Team.start();
+  await first.apply("claim", { id: "H1", assignee: "bob" });
+  const clone = await team.clone();
+  const { text, held } = await clone.call("brief");
+  assert.deepEqual(held, []);
+  assert.match(text, /Other items that are held: 1/);
+  assert.match((await clone.call("brief", { assignee: "bob" })).text, /You hold H1/);
+});

@@ -50,7 +50,7 @@ const brief = defineOperation({
       readProject(context),
       actorOf(context, { assignee }),
     ]);
-    const isHere = isHeldIn(context.codeRoot);
+    const isHere = isHeldIn(context);
     const { plan, readiness } = reading;
     const all = readiness.held().map(({ item, state, holder }) => (
       { item: readiness.asHeld(item), state, holder, isOwn: isHeldBy(actor, holder) }

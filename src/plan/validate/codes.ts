@@ -112,7 +112,7 @@ export const CODES = {
   ),
   CHECK_UNKNOWN: warning(
     "A Check field names no pipeline step.",
-    "Correct the name, or add the step with `stepwell pipeline add-step`.",
+    "Correct the name or the pipeline, or add the step with `stepwell pipeline add-step`.",
   ),
   STEP_NOT_STRICT: warning(
     "A pipeline step runs several lines, and only the last one's failure counts.",
