@@ -106,7 +106,7 @@ function namedByItems(
 ): WorktreeStatus["predictedOverlap"] {
   const places = plan.backlog.items.filter(({ open }) => open).flatMap((item) =>
     pathsIn(item.value("location") ?? "")
-      .map((place) => ({ id: item.id, place: join(prefix, place, "/") }))
+      .map((place) => ({ id: item.id, place: `${join(prefix, place)}/` }))
   );
   return files.flatMap((path) => {
     const ids = places.filter(({ place }) => `${path}/`.startsWith(place)).map(({ id }) => id);

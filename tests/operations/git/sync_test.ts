@@ -168,3 +168,19 @@ Deno.test("sync pull after a squash keeps finished what the branch has finished 
   assert.equal((await pull(branch)).ok, true);
   assert.deepEqual(branch.snapshot(), before);
 });
+
+Deno.test("a Location names its own file or folder, and none whose name only starts so", async () => {
+  const main = Project.fresh();
+  await main.apply("add", { title: "Mail", text: "- **Location:** `src/mail/`, `src/api.ts`" });
+  await main.commit("start");
+  const branch = await main.worktree("feature");
+  for (const file of ["mail/send.ts", "mailbox/list.ts", "api.ts", "api.tsx"]) {
+    branch.write(`src/${file}`, "code\n");
+  }
+  await branch.commit();
+  const { worktrees } = await branch.call("sync", { direction: "status" });
+  assert.deepEqual(worktrees[1].predictedOverlap, [
+    { path: "src/api.ts", openItems: ["M1"] },
+    { path: "src/mail/send.ts", openItems: ["M1"] },
+  ]);
+});
