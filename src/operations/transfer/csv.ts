@@ -15,7 +15,9 @@ const FIELD_COLUMNS = FIELD_KEYS.filter(isWorkKey).flatMap((key) => {
 const FIXED_COLUMNS =
   "id title status priority assignee due tags depends_on parent note imported_from text".split(" ");
 
-export const CSV_HEADER = [
+/** How the CSV of every release begins. */
+export const CSV_START = FIXED_COLUMNS.join();
+const CSV_HEADER = [
   ...new Set([...FIXED_COLUMNS, "state", ...FIELD_COLUMNS.map(({ column }) => column)]),
 ];
 

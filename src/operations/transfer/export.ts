@@ -15,7 +15,7 @@ import { loadPlan } from "../../store/plan/load.ts";
 import { givenPath } from "../given_path.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
-import { CSV_HEADER, csvOf } from "./csv.ts";
+import { CSV_START, csvOf } from "./csv.ts";
 
 /** What `export` made. */
 export interface ExportResult {
@@ -131,5 +131,5 @@ function isReplaceable(path: string): boolean {
   if (info?.kind !== "file") return !info;
   const start = new TextDecoder().decode(host.readFile(path).subarray(0, 200));
   return start === "" || start.includes(`"${BACKUP_FORMAT}"`) ||
-    start.startsWith(CSV_HEADER.join());
+    start.startsWith(CSV_START);
 }

@@ -108,6 +108,18 @@ Deno.test("export --output replaces an earlier export and nothing else", async (
   assert.deepEqual(project.snapshot(), before);
 });
 
+Deno.test("export --output replaces a CSV of 1.0.0, which has fewer columns", async () => {
+  const header =
+    "id,title,status,priority,assignee,due,tags,depends_on,parent,note,imported_from,text";
+  const project = Project.fresh({
+    "items.csv": `\uFEFF${header}\n"H1","Old"\n`,
+    "own.csv": "id,title\n",
+  });
+  await project.call("export", { output: "items.csv" });
+  assert.equal(project.read("items.csv"), `\uFEFF${header},state,deferred_until\n`);
+  await assert.rejects(project.call("export", { output: "own.csv" }), { code: "INVALID_OUTPUT" });
+});
+
 Deno.test("the CSV has every item, and no cell that a spreadsheet would compute", async () => {
   const project = Project.fresh();
   const add = (title, more) => project.apply("add", { title, priority: "high", ...more });
