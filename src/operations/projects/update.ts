@@ -1,6 +1,7 @@
 import { freeName } from "../../plan/edit/rename.ts";
 import { type ListedProject, updateProjects } from "../../store/lists/projects.ts";
 import { requirePlan } from "../../store/plan/load.ts";
+import { openFolders } from "../../store/shared/open.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import {
@@ -29,7 +30,7 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<ProjectResult> {
     const moved = input.path === undefined ? undefined : listedRoot(input.path, context);
-    if (moved) requirePlan(moved);
+    if (moved) requirePlan((await openFolders(moved)).planRoot);
     let project: ListedProject | undefined;
     await updateProjects((projects) => {
       const old = findListed(projects, input.project, context);

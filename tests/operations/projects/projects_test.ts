@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { planWith, times } from "../../support/linked_plans.ts";
 import { Project, run, STEPWELL } from "../../support/project.ts";
+import { Team, teamTest } from "../../team/support.ts";
 
 /** Runs `stepwell projects …` for a user with an empty list. */
 function newUser() {
@@ -75,4 +76,12 @@ Deno.test("the table of projects shows their descriptions", async () => {
   const env = { STEPWELL_CONFIG_DIR: home.path("config") };
   const { stdout } = await run(Deno.execPath(), [...STEPWELL, "projects"], { env });
   assert.match(stdout, /Description\n.* Tool library\n/);
+});
+
+teamTest("a listed project can move to a clone whose plan is shared", async () => {
+  const { projects } = newUser();
+  const { first: clone } = await Team.start({ items: 1 });
+  await projects("add", Project.fresh().root, "--name", "shed");
+  await projects("update", "shed", "--path", clone.root);
+  assert.equal((await projects()).projects[0].figures.open, 1);
 });
