@@ -42,6 +42,17 @@ teamTest("offline writes are kept, and merge later with new IDs", async () => {
   assert.deepEqual((await team.subjects()).slice(1), ["add H4", "add H6", "add H5", "claim H2"]);
 });
 
+teamTest("a backup that is restored offline says that it is unsent", async () => {
+  const { ben } = await pair();
+  const { text: content } = await ben.call("export");
+  await ben.add("After the backup");
+  ben.link = "offline";
+  const { unsent, warnings } = await ben.apply("import", { content, replace: true });
+  assert.deepEqual((await ben.call("team status")).unsent, ["restore a backup"]);
+  assert.equal(unsent, true);
+  assert.match(warnings.at(-1), /^This is unsent/);
+});
+
 teamTest("an ID that changed in the background is not taken for another's item", async () => {
   const { ada, ben } = await pair();
   await ben.apply("batch", {

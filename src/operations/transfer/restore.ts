@@ -5,6 +5,7 @@ import { basename, dirname, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { type Backup, extrasOf, foldersOf } from "../../importers/backup.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
+import { PIPELINE_FILE } from "../../pipeline/layout.ts";
 import { isPlanFile, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { LOCALES } from "../../plan/format/vocabulary.ts";
@@ -16,11 +17,9 @@ import { planPaths } from "../../store/plan/load.ts";
 import { changesView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import type { Context } from "../operation.ts";
-import type { WriteInput } from "../writing.ts";
+import { unsentWarning, type WriteInput } from "../writing.ts";
 import type { ImportFacts, ImportResult } from "./import_result.ts";
 import { describeCounts } from "./import_text.ts";
-
-const PIPELINE = ".stepwell/pipeline.yaml";
 
 export async function restore(
   { files }: Backup,
@@ -46,9 +45,10 @@ export async function restore(
   return await transactPlan(context, async (commit) => {
     const changes = planRestore(files, planRoot, input);
     if (input.planId) await requirePlanId(changes, input.planId);
-    const { entry } = await commit(changes, { summary: "restore a backup" });
+    const { entry, isUnsent } = await commit(changes, { summary: "restore a backup" });
     const failures = changes.filter(({ path, after }) => readText(join(planRoot, path)) !== after)
       .map(({ path }) => `${path} was changed again right after this write`);
+    const warnings = warningsOf(files, changes, planRoot);
     const outcome = `Restored the backup: ${describeCounts(facts.counts)}`;
     return {
       applied: true,
@@ -56,7 +56,8 @@ export async function restore(
       written: changes.map(({ path }) => shownPath(context, path)),
       verification: { ok: failures.length === 0, messages: [outcome, ...failures] },
       entry,
-      warnings: warningsOf(files, changes, planRoot),
+      warnings: isUnsent ? [...warnings ?? [], unsentWarning()] : warnings,
+      ...isUnsent && { unsent: true },
     };
   });
 }
@@ -134,8 +135,8 @@ function warningsOf(
 ): string[] | undefined {
   const warnings = extrasOf(planRoot).filter(({ path }) => !Object.hasOwn(files, path))
     .map(({ path }) => `${path} is not in the backup, and stays as it is`);
-  if (changes.some(({ path }) => path === PIPELINE)) {
-    warnings.push(`${PIPELINE} holds commands; read it before you run the pipeline`);
+  if (changes.some(({ path }) => path === PIPELINE_FILE)) {
+    warnings.push(`${PIPELINE_FILE} holds commands; read it before you run the pipeline`);
   }
   return warnings.length > 0 ? warnings : undefined;
 }
