@@ -55,7 +55,7 @@ export const operation = defineOperation({
     "stepwell flow spawn --profile backend",
     "stepwell flow spawn --agent claude",
   ],
-  effect: "write",
+  effect: "run",
   params,
   ...flowCommand("spawn"),
   errorLine: ({ message }) => `SPAWN_FAILED: ${message}`,

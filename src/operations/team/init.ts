@@ -10,7 +10,7 @@ export const operation = defineOperation({
     "It pushes the plan with its tags and views, takes those files out of the code's tree, " +
     "and writes .stepwell/config.json. You commit that. Other clones need no set-up.",
   examples: ["stepwell team init --apply", "stepwell team init --remote upstream --branch plan -y"],
-  effect: "write",
+  effect: "run",
   sharing: "own",
   params: {
     remote: optional(

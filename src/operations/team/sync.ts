@@ -21,7 +21,7 @@ export const operation = defineOperation({
     "stepwell team sync --verify --apply",
     "stepwell team sync --settled H2 --apply",
   ],
-  effect: "write",
+  effect: "run",
   sharing: "own",
   params: {
     verify: flag("Run the checks of landed items that lack a proof"),

@@ -24,7 +24,7 @@ export const operation = defineOperation({
     "stepwell verify --since origin/main",
     "stepwell verify --since main --allow-changed-steps --junit reports/verify.xml",
   ],
-  effect: "write",
+  effect: "run",
   interruptible: true,
   params: {
     since: text("The branch that this work goes into, such as origin/main", { placeholder: "REF" }),
