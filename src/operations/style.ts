@@ -37,6 +37,12 @@ export function shownOf(page: readonly unknown[], count: number): string {
   return page.length < count ? `${page.length} of ` : "";
 }
 
+/** "H1, H2 and 3 more" */
+export function someOf(words: readonly string[], most: number): string {
+  const more = words.length - most;
+  return words.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
 export function stateText(state: string, style: Style): string {
   if (state === "done" || state === "ready") return style.green(state);
   if (state === "blocked") return style.red(state);

@@ -3,6 +3,7 @@ import type { Item } from "../../plan/item/item.ts";
 import type { Holder, State } from "../../plan/item/state.ts";
 import type { Stuck } from "../../plan/query/stuck.ts";
 import { cut } from "../cut.ts";
+import { someOf } from "../style.ts";
 
 /** With the line end after it. */
 export const BRIEF_LENGTH = 1500;
@@ -73,8 +74,7 @@ function heldLines({ item, state, holder, isOwn }: Held, rank: number): Line[] {
 
 function remarks({ blocked, toFinish, counts }: BriefFacts): Line[] {
   const listed = (items: readonly { id: string }[]) =>
-    items.slice(0, 3).map(({ id }) => short(id, "id")).join(", ") +
-    (items.length > 3 ? ` and ${items.length - 3} more` : "");
+    someOf(items.map(({ id }) => short(id, "id")), 3);
   const parts = [
     toFinish.length > 0 && `To finish, as their steps are done: ${listed(toFinish)}.`,
     blocked.length > 0 && `Blocked: ${listed(blocked)}.`,

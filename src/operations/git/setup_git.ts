@@ -8,16 +8,17 @@ import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import { scanLines } from "../../markdown/lines.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { isStampedTitle, withoutStamp } from "../../plan/format/stamp.ts";
-import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { requirePlanId } from "../../project/plan_id.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { type ChangesView, changesView } from "../changes.ts";
-import { shownCodePath, shownRoot } from "../context.ts";
+import { shownCodePath } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
+import { previewOfFiles } from "../preview.ts";
 import type { Style } from "../style.ts";
 import { renderChanges } from "../write_view.ts";
+import type { Preview } from "../writing.ts";
 import { ATTRIBUTE, driverConfig, withAttributes, withoutAttributes } from "./driver_settings.ts";
 
 const ATTRIBUTES_FILE = ".gitattributes";
@@ -39,7 +40,7 @@ export type SetupGitResult =
     hasStamp?: true;
   }
   & (
-    | { root: string; dryRun: true; applied: false; planId: string } & ChangesView
+    | Preview
     | { applied: true; written: string[] }
   );
 
@@ -73,15 +74,7 @@ export const operation = defineOperation({
     const hasStamp = offersDrop || undefined;
     if (input.dryRun !== false) {
       const changes = fileChanges();
-      return {
-        root: shownRoot(context),
-        dryRun: true,
-        applied: false,
-        planId: await planIdOf(changes),
-        config,
-        hasStamp,
-        ...changesView(changes, input.detail ?? context.detail, context),
-      };
+      return { config, hasStamp, ...await previewOfFiles(changes, input, context) };
     }
     return await transact(codeRoot, async (commit) => {
       const changes = fileChanges();

@@ -9,12 +9,12 @@ import { planOf, type Snapshot } from "../../plan/merge/plan_merge.ts";
 import { idSettledByHand, settleFiles } from "../../plan/merge/settle_files.ts";
 import { SIDES } from "../../plan/merge/three_way.ts";
 import { findItem, type Plan } from "../../plan/plan.ts";
-import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { requirePlanId } from "../../project/plan_id.ts";
 import { type Commit, transact } from "../../store/journal/transaction.ts";
 import { loadPlan, readPlan } from "../../store/plan/load.ts";
-import { changesView } from "../changes.ts";
-import { shownPath, shownRoot } from "../context.ts";
+import { shownPath } from "../context.ts";
 import type { Context } from "../operation.ts";
+import { previewOfFiles } from "../preview.ts";
 import { plural } from "../style.ts";
 import type { Applied, WriteInput, WriteResult } from "../writing.ts";
 import type { Repaired } from "./repair_planner.ts";
@@ -44,13 +44,7 @@ export async function repairConflicts(
   const repaired = await settleStopped(await loadPlan(planRoot), context);
   return repaired && {
     repaired,
-    write: {
-      root: shownRoot(context),
-      dryRun: true,
-      applied: false,
-      planId: await planIdOf(repaired.changes),
-      ...changesView(repaired.changes, input.detail ?? context.detail, context),
-    },
+    write: await previewOfFiles(repaired.changes, input, context),
   };
 }
 

@@ -7,7 +7,7 @@ import { refuseConflicts } from "../../plan/edit/revision.ts";
 import { isPlanFile } from "../../plan/format/paths.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { undoChange } from "../../plan/undo/undo_change.ts";
-import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { requirePlanId } from "../../project/plan_id.ts";
 import { guardRestored } from "../../project/proof_gate.ts";
 import { type PlanCommit, transactPlan } from "../../project/transact_plan.ts";
 import {
@@ -19,10 +19,10 @@ import {
 } from "../../store/journal/history.ts";
 import { entriesWrittenHere, settle } from "../../store/journal/transaction.ts";
 import { readPlan } from "../../store/plan/load.ts";
-import { changesView } from "../changes.ts";
-import { shownPath, shownRoot } from "../context.ts";
+import { shownPath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { type InputOf, integer, optional } from "../params.ts";
+import { previewOfFiles } from "../preview.ts";
 import { plural } from "../style.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import { unsentWarning, type WriteResult } from "../writing.ts";
@@ -97,14 +97,7 @@ async function undo(
   const undone = records.map(({ entry, at, summary }) => ({ entry, at, summary }));
 
   if (input.dryRun !== false) {
-    return {
-      root: shownRoot(context),
-      undone,
-      dryRun: true,
-      applied: false,
-      planId: await planIdOf(changes),
-      ...changesView(changes, input.detail ?? context.detail, context),
-    };
+    return { undone, ...await previewOfFiles(changes, input, context) };
   }
   if (input.planId) await requirePlanId(changes, input.planId);
   const undoes = undone.map(({ entry }) => entry);

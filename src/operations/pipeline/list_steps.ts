@@ -1,8 +1,9 @@
 import { findRun, unfinishedUnits, withUnits } from "../../pipeline/records/runs.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, integer, optional, text } from "../params.ts";
+import { choice, integer, optional } from "../params.ts";
 import { formatDuration, printable, renderHeadline, renderStatus } from "./rendering.ts";
 import { fitting, nextOffset, runSummary, stepSummaries, unitSummary } from "./replies.ts";
+import { runParam } from "./run_param.ts";
 
 export const operation = defineOperation({
   summary: "List a run's units, with their status, time, assertions and why any failed.",
@@ -15,7 +16,7 @@ export const operation = defineOperation({
   envelope: true,
   positionals: ["run"],
   params: {
-    run: optional(text("An id, its prefix, latest (default) or previous.", { placeholder: "RUN" })),
+    run: runParam,
     status: optional(
       choice("Only these units.", { values: ["ok", "failed", "cached", "skipped"] }),
     ),

@@ -9,6 +9,7 @@ import { compileQuery } from "../../pipeline/values/query.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { valueLimit } from "./replies.ts";
+import { runParam } from "./run_param.ts";
 
 const query = text(
   "YAML, such as {from: items, where: {score: {gt: 0.5}}, select: [id], sort: -score, limit: 5}; " +
@@ -45,7 +46,7 @@ export const operation = defineOperation({
       // A client may send the clauses as an object, and JSON is YAML.
       coerce: (value) => typeof value === "object" ? JSON.stringify(value) : query.coerce(value),
     }),
-    run: optional(text("An id, its prefix, latest (default) or previous.", { placeholder: "RUN" })),
+    run: runParam,
     jsonata: flag("The query is JSONata."),
     explain: flag("Give the JSONata that the query compiles to, and do not evaluate it."),
   },

@@ -10,6 +10,7 @@ import { transact } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
 import { plural } from "../style.ts";
+import { runParam } from "./run_param.ts";
 
 export const operation = defineOperation({
   summary: "Save a run's input and outputs as a case, which `pipeline check` then holds to.",
@@ -24,7 +25,7 @@ export const operation = defineOperation({
   positionals: ["name"],
   params: {
     name: text("The case's name.", { placeholder: "NAME" }),
-    run: optional(text("An id, its prefix, latest (default) or previous.", { placeholder: "RUN" })),
+    run: runParam,
     steps: optional(
       list(text("Save only these steps' outputs.", { placeholder: "STEP" }), { commas: true }),
     ),

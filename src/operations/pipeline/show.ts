@@ -5,9 +5,10 @@ import { loadRun, selectUnits } from "../../pipeline/records/runs.ts";
 import { describeFailure } from "../../pipeline/report/failure_text.ts";
 import { abridge } from "../../pipeline/values/json.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, optional, text } from "../params.ts";
+import { flag, text } from "../params.ts";
 import { formatDuration, indented, printable, renderStatus } from "./rendering.ts";
 import { runSummary, unitSummary } from "./replies.ts";
+import { runParam } from "./run_param.ts";
 
 const OUTPUT_CHARACTERS = 100_000;
 
@@ -21,7 +22,7 @@ export const operation = defineOperation({
   positionals: ["unit", "run"],
   params: {
     unit: text("A unit or a step.", { placeholder: "UNIT" }),
-    run: optional(text("An id, its prefix, latest (default) or previous.", { placeholder: "RUN" })),
+    run: runParam,
     full: flag("Do not cut a large output."),
   },
 

@@ -8,7 +8,7 @@ import { type Page, paginate } from "../paging.ts";
 import { optional } from "../params.ts";
 import { pageParams, stepStatus } from "../plan_params.ts";
 import { type Warning, warningsOf } from "../problems.ts";
-import { plural } from "../style.ts";
+import { plural, shownOf } from "../style.ts";
 
 /** Rows of the progress table. */
 export interface ProgressResult extends Page, Damaged {
@@ -41,9 +41,7 @@ export const operation = defineOperation({
       status === "unknown" ? "?" : status,
       name,
     ]);
-    const footer = style.dim(
-      (rows.length < count ? `${rows.length} of ` : "") + plural(count, "step"),
-    );
+    const footer = style.dim(shownOf(rows, count) + plural(count, "step"));
     return rows.length > 0 ? `${style.table(cells, { shrink: 2 })}\n${footer}` : footer;
   },
 });

@@ -9,7 +9,7 @@ import { type PhaseView, phaseView, type RowView, rowView } from "../item_view.t
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { moreIds } from "../plan_params.ts";
-import type { Style } from "../style.ts";
+import { someOf, type Style } from "../style.ts";
 import { showItem, type ShownItem } from "./show_item.ts";
 import { requirePhase } from "./show_phase.ts";
 
@@ -19,6 +19,8 @@ type ShownPhase = PhaseView & Damaged & { rows: RowView[] };
 interface ShownItems extends Damaged {
   items: ShownItem[];
 }
+
+const IDS_SHOWN = 12;
 
 export const operation = defineOperation({
   summary: "Show items or a phase, open or archived.",
@@ -64,16 +66,14 @@ export const operation = defineOperation({
 function renderItem({ id, item, archive, done }: ShownItem, style: Style): string {
   const shown = item ?? archive;
   if (!shown) return `${style.cyan(id)}  ${style.bold(done!.summary)}\n${style.dim("done")}`;
-  const some = (ids: readonly string[]) =>
-    ids.slice(0, 12).join(", ") + (ids.length > 12 ? ` and ${ids.length - 12} more` : "");
   const facts = [
     shown.state,
     shown.ticked && `${shown.ticked} criteria`,
     item ? item.section : "archived",
     item && `BACKLOG.md:${item.span.start}`,
-    shown.blockedBy.length > 0 && `waits for ${some(shown.blockedBy)}`,
+    shown.blockedBy.length > 0 && `waits for ${someOf(shown.blockedBy, IDS_SHOWN)}`,
     !/^(?:waits for|has the status)/.test(shown.why ?? "") && shown.why?.replace(/^is /, ""),
-    shown.children && `children: ${some(shown.children)}`,
+    shown.children && `children: ${someOf(shown.children, IDS_SHOWN)}`,
   ];
   const open = shown.criteria.filter(({ done }) => !done).map(({ number }) => number);
   const icon = shown.priority === "unknown" ? "" : `${shown.priority} `;

@@ -1,6 +1,6 @@
 import { describeChain } from "../../plan/item/dependencies.ts";
 import type { GraphNode } from "../../plan/query/graph.ts";
-import { stateText, type Style } from "../style.ts";
+import { someOf, stateText, type Style } from "../style.ts";
 import type { GraphResult } from "./graph_result.ts";
 
 const IDS_SHOWN = 12;
@@ -39,8 +39,8 @@ export function renderGraph(graph: GraphResult, style: Style): string {
       blockers.slice(0, BLOCKERS_SHOWN).map(({ id, blocks }) => `${id} holds ${blocks.length}`)
         .join(", "),
     ],
-    ["Roots", some(linked(graph.roots))],
-    ["Leaves", some(linked(graph.leaves))],
+    ["Roots", someOf(linked(graph.roots), IDS_SHOWN)],
+    ["Leaves", someOf(linked(graph.leaves), IDS_SHOWN)],
     ...cycles.map((cycle) => ["Cycle", style.red(describeChain(cycle))]),
   ].filter(([, text]) => text).map(([label, text]) => [style.dim(label!), text!]);
   return [heading, style.table(rows, { shrink: 2 }), facts.length > 0 && style.table(facts)]
@@ -55,12 +55,7 @@ function nodeFacts(
     (state !== "waiting" || blockers.length === 0) && stateText(state, style),
     readiness !== "done" && assignee && style.dim(assignee),
     worktree && style.dim(`in ${style.path(worktree)}`),
-    blockers.length > 0 && `waits for ${some(blockers, 4)}`,
+    blockers.length > 0 && `waits for ${someOf(blockers, 4)}`,
   ];
   return parts.filter(Boolean).join(" ");
-}
-
-function some(ids: readonly string[], most = IDS_SHOWN): string {
-  return ids.slice(0, most).join(", ") +
-    (ids.length > most ? ` and ${ids.length - most} more` : "");
 }

@@ -4,14 +4,14 @@ import { host } from "../../host/mod.ts";
 import { join, relative } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { requirePlanId } from "../../project/plan_id.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { changesView } from "../changes.ts";
-import { shownCodePath, shownRoot } from "../context.ts";
+import { shownCodePath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
+import { previewOfFiles } from "../preview.ts";
 import { writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 import {
@@ -37,14 +37,7 @@ export const operation = defineOperation({
     const { codeRoot, planRoot } = context;
     if (!input.remove) requirePlan(planRoot);
     if (input.dryRun !== false) {
-      const changes = workflowChanges(context, input);
-      return {
-        root: shownRoot(context),
-        dryRun: true,
-        applied: false,
-        planId: await planIdOf(changes),
-        ...changesView(changes, input.detail ?? context.detail, context),
-      };
+      return await previewOfFiles(workflowChanges(context, input), input, context);
     }
     return await transact(codeRoot, async (commit): Promise<WriteResult> => {
       const changes = workflowChanges(context, input);

@@ -1,11 +1,12 @@
 import { dirname } from "../../host/path.ts";
-import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { requirePlanId } from "../../project/plan_id.ts";
 import { transact } from "../../store/journal/transaction.ts";
-import { changesView, type ChangeView } from "../changes.ts";
-import { shownCodePath, shownRoot } from "../context.ts";
+import type { ChangeView } from "../changes.ts";
+import { shownCodePath } from "../context.ts";
 import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
 import { choice, flag, list, optional } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
+import { previewOfFiles } from "../preview.ts";
 import { requireFolder } from "../require_folder.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
@@ -65,14 +66,7 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
       if (input.dryRun !== false) {
         const planned = await plan();
         const { changes } = planned;
-        return {
-          root: shownRoot(context),
-          ...facts(planned),
-          dryRun: true,
-          applied: false,
-          planId: await planIdOf(changes),
-          ...changesView(changes, input.detail ?? context.detail, context),
-        };
+        return { ...facts(planned), ...await previewOfFiles(changes, input, context) };
       }
       return await transact(codeRoot, async (commit): Promise<SetupResult> => {
         const planned = await plan();

@@ -10,13 +10,13 @@ import { isPlanFile, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { LOCALES } from "../../plan/format/vocabulary.ts";
 import { Plan } from "../../plan/plan.ts";
-import { planIdOf, requirePlanId } from "../../project/plan_id.ts";
+import { requirePlanId } from "../../project/plan_id.ts";
 import { transactPlan } from "../../project/transact_plan.ts";
 import { settle } from "../../store/journal/transaction.ts";
 import { planPaths } from "../../store/plan/load.ts";
-import { changesView } from "../changes.ts";
-import { shownPath, shownRoot } from "../context.ts";
+import { shownPath } from "../context.ts";
 import type { Context } from "../operation.ts";
+import { previewOfFiles } from "../preview.ts";
 import { unsentWarning, type WriteInput } from "../writing.ts";
 import type { ImportFacts, ImportResult } from "./import_result.ts";
 import { describeCounts } from "./import_text.ts";
@@ -32,13 +32,9 @@ export async function restore(
   const planned = planRestore(files, planRoot, input);
   if (input.dryRun !== false) {
     return {
-      root: shownRoot(context),
       ...facts,
-      dryRun: true,
-      applied: false,
-      planId: await planIdOf(planned),
       warnings: warningsOf(files, planned, planRoot),
-      ...changesView(planned, input.detail ?? context.detail, context),
+      ...await previewOfFiles(planned, input, context),
     };
   }
   host.makeFolder(planRoot);
