@@ -1,7 +1,7 @@
 /** Recognises a branch's work on the trunk, after a merge, a rebase or a squash. */
 import type { Landing } from "../plan/item/landing.ts";
 import { commonCommit, isAncestor } from "./bare_commits.ts";
-import { git, gitLines, gitOutput, resolveCommit, succeeded } from "./run.ts";
+import { git, gitLines, gitOutput, resolveCommit } from "./run.ts";
 import {
   type Change,
   changeOf,
@@ -129,14 +129,4 @@ async function bringer(top: string, commit: string, trunk: string): Promise<Omit
   const [first = commit, ...parents] =
     line.map((ids) => ids.split(" ")).findLast(([id]) => descendants.has(id!)) ?? [];
   return parents[0] === commit ? { commit, parents: [] } : { commit: first, parents };
-}
-
-/** The files with changes that are not committed, from the top of the worktree. */
-export async function uncommitted(top: string): Promise<{ path: string; isTracked: boolean }[]> {
-  const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"];
-  const status = succeeded(await git(top, "--no-optional-locks", "status", ...options));
-  return status.stdout.split("\0").filter(Boolean).map((line) => ({
-    path: line.slice(3),
-    isTracked: line[0] !== "?",
-  }));
 }

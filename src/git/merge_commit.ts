@@ -1,5 +1,4 @@
 /** Merges a commit into the branch. Git merges the code; the plan is merged here, as a whole. */
-import { host } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { MergeFinisher } from "../plan/merge/finish_merge.ts";
 import type { PlanMerge, Snapshot } from "../plan/merge/plan_merge.ts";
@@ -13,7 +12,6 @@ import {
   gitOutput,
   listedPaths,
   resolveCommit,
-  succeeded,
 } from "./run.ts";
 import { prepareMerge } from "./snapshots.ts";
 
@@ -127,7 +125,6 @@ async function filesNotUtf8(root: string, commit: string, snapshot: Snapshot): P
   return paths;
 }
 
-async function storeBlob(cwd: string, text: string): Promise<string> {
-  const result = await host.run("git", ["hash-object", "-w", "--stdin"], { cwd, stdin: text });
-  return succeeded(result).stdout.trim();
+function storeBlob(cwd: string, text: string): Promise<string> {
+  return gitOutput({ cwd, stdin: text }, "hash-object", "-w", "--stdin");
 }

@@ -1,10 +1,9 @@
 /** The stash, which all worktrees of a repository share. */
-import { git, listedPaths } from "./run.ts";
+import { git, gitLines, listedPaths } from "./run.ts";
 
 /** The commit of each entry. */
-export async function stashes(top: string): Promise<string[]> {
-  const { stdout } = await git(top, "stash", "list", "--format=%H");
-  return stdout.split("\n").filter(Boolean);
+export function stashes(top: string): Promise<string[]> {
+  return gitLines(top, "stash", "list", "--format=%H");
 }
 
 /** The files that an entry holds, even one that has been dropped. */

@@ -53,15 +53,20 @@ export async function gitState(root: string): Promise<{ commit?: string; dirty?:
   return { commit: /^# branch\.oid (\w+)$/m.exec(status)?.[1], dirty: /^[^#\n]/m.test(status) };
 }
 
+/** The files with changes that are not committed, from the top of the worktree. */
+export async function uncommitted(cwd: string): Promise<{ path: string; isTracked: boolean }[]> {
+  const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"];
+  const status = succeeded(await git(cwd, "--no-optional-locks", "status", ...options));
+  return listedPaths(status).map((line) => ({ path: line.slice(3), isTracked: line[0] !== "?" }));
+}
+
 /** Every changed or untracked file, from the repository's top, and the path of `root` below it. */
 export async function changedPaths(root: string): Promise<{ prefix: string; paths: string[] }> {
-  const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"];
-  const [prefix, status] = await Promise.all([
+  const [prefix, files] = await Promise.all([
     git(root, "rev-parse", "--show-prefix").then(succeeded),
-    git(root, "--no-optional-locks", "status", ...options).then(succeeded),
+    uncommitted(root),
   ]);
-  const paths = listedPaths(status).map((line) => line.slice(3));
-  return { prefix: prefix.stdout.replace(/\n$/, ""), paths };
+  return { prefix: prefix.stdout.replace(/\n$/, ""), paths: files.map(({ path }) => path) };
 }
 
 /** Those of these paths below the repository's top that are tracked, and differ from a commit. */
