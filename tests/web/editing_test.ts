@@ -6,6 +6,7 @@ import {
   excerptOf,
   withDescription,
 } from "../../src/web/client/item/description.ts";
+import { codeSpans } from "../../src/web/client/ui/code_spans.ts";
 import { readBoard } from "../../src/web/server/board.ts";
 import { Project } from "../support/project.ts";
 
@@ -94,4 +95,14 @@ Deno.test("a field that is typed into the description replaces its earlier value
   const doubled = `- **Assignee:** bot\n${typed}`;
   assert.equal(withDescription(doubled, descriptionOf(doubled)), doubled);
   assert.match(withDescription("- **Tags:** ui", "- **Tags:** mail"), /mail[^]*ui/);
+});
+
+Deno.test("what stands in backticks is code, and a backtick that closes nothing stays", () => {
+  const shown = (text) =>
+    codeSpans(text).map(({ text, isCode }) => isCode ? `<${text}>` : text).join("");
+  assert.equal(shown("Run `a` or `b c`."), "Run <a> or <b c>.");
+  assert.equal(shown("Write `` `x` `` there"), "Write <`x`> there");
+  for (const text of ["Press the ` key", "One ` here,\none ` there", "```sh\nls\n```", "``a`"]) {
+    assert.equal(shown(text), text);
+  }
 });

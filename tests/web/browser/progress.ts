@@ -26,9 +26,10 @@ pageTest("the panel ticks criteria, keeps a thread of notes as text, and defers"
   await t.project.apply("note", { id: "H5", text: said, assignee: "agent-7" });
   await t.see("agent-7", t.column("Notes"));
   assert.equal(await t.page.locator(".note .as-typed").textContent(), said);
-  await t.field("New note").fill("Use the outbox table");
+  await t.field("New note").fill("Use the `outbox` table");
   await t.page.keyboard.press("ControlOrMeta+Enter");
   await t.see("Use the outbox table", t.page.getByRole("article"));
+  assert.equal(await t.page.locator(".note code").textContent(), "outbox");
   await eventually(async () => assert.equal(await t.field("New note").inputValue(), ""));
 
   await t.button("Edit").click();
@@ -38,7 +39,7 @@ pageTest("the panel ticks criteria, keeps a thread of notes as text, and defers"
   await t.button("Save").click();
   await t.see("Saved the description");
   const { item } = await t.project.call("show", { id: "H5" });
-  assert.deepEqual(item.notes.map(({ text }) => text), [said, "Use the outbox table"]);
+  assert.deepEqual(item.notes.map(({ text }) => text), [said, "Use the `outbox` table"]);
   assert.deepEqual(item.criteria.map(({ done }) => done), [false, true, false]);
 
   await t.field("Deferred until").fill("2099-01-01");

@@ -7,7 +7,7 @@ import { ItemLink } from "../item/item_link.tsx";
 import { useQuery } from "../state/query.ts";
 import { hrefOf, projectId, visit } from "../state/route.ts";
 import { write } from "../state/writes.ts";
-import { Problem } from "../ui/controls.tsx";
+import { Problem, Sentence } from "../ui/controls.tsx";
 import { attempt } from "../ui/menu.tsx";
 
 interface Row {
@@ -76,7 +76,9 @@ export function Stuck() {
             <Icon class={tone} />
             <div class="grow">
               <ItemLink id={id} title={title} />
-              <p class="muted as-typed said">{why}</p>
+              <p class="muted as-typed said">
+                <Sentence text={why} />
+              </p>
             </div>
             {action && (
               <button

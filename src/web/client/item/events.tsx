@@ -24,7 +24,7 @@ import type { ItemEvent } from "../../../plan/activity/timeline.ts";
 import { call } from "../state/api.ts";
 import { type ItemName, keyOf } from "../state/data.ts";
 import { useLive } from "../state/query.ts";
-import { Problem } from "../ui/controls.tsx";
+import { Problem, Sentence } from "../ui/controls.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { WorktreeChip } from "../ui/marks.tsx";
 
@@ -66,7 +66,7 @@ export function EventRow(
         {text && (
           <p class="muted as-typed said">
             {kind === "commit" && <code title={commit}>{commit!.slice(0, 7)}</code>}
-            {kind === "commit" ? ` ${text}` : text}
+            <Sentence text={kind === "commit" ? ` ${text}` : text} />
           </p>
         )}
       </div>

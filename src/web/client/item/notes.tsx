@@ -1,5 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
+import { Sentence } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { useDraft } from "./drafts.ts";
@@ -20,7 +21,9 @@ export function Notes({ name, item, isEditable }: EditorProps) {
               {at && <time class="muted" dateTime={at}>{formatMoment(at)}</time>}
             </p>
           )}
-          <p class="as-typed">{text}</p>
+          <p class="as-typed">
+            <Sentence text={text} />
+          </p>
         </article>
       ))}
       {isEditable && (

@@ -6,6 +6,7 @@ import type { ComponentChildren, ComponentType } from "preact";
 import { asFailure } from "../state/api.ts";
 import type { Loaded } from "../state/query.ts";
 import { visit } from "../state/route.ts";
+import { codeSpans } from "./code_spans.ts";
 import { capitalized } from "./format.ts";
 
 interface IconButtonProps {
@@ -73,7 +74,11 @@ export function Segments<T>({ label, options, value, onChange }: SegmentsProps<T
 
 /** A message's text, with what stands in backticks as code. */
 export function Sentence({ text }: { text: string }) {
-  return <>{text.split("`").map((part, at) => at % 2 ? <code key={at}>{part}</code> : part)}</>;
+  return (
+    <>
+      {codeSpans(text).map(({ text, isCode }, at) => isCode ? <code key={at}>{text}</code> : text)}
+    </>
+  );
 }
 
 interface EmptyProps {

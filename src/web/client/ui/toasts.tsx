@@ -18,7 +18,9 @@ export function Toasts() {
           <div key={toast} class="toast">
             {hint === undefined ? outcome : <CircleAlert class="bad" />}
             <div class="grow">
-              <p>{capitalized(message)}</p>
+              <p>
+                <Sentence text={capitalized(message)} />
+              </p>
               {(hint ? [hint] : warnings).map((text) => (
                 <p key={text} class="muted">
                   <Sentence text={capitalized(text)} />
