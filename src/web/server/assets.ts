@@ -20,6 +20,7 @@ const SOURCES = [
   "../markdown",
   "../plan",
   "../host/path.ts",
+  "../pipeline/definition/graph.ts",
   "../../deno.lock",
 ];
 

@@ -4,11 +4,11 @@
 import { Ban, CircleCheck, Clock, Eye, type LucideIcon } from "lucide-preact";
 import { finishItem } from "../item/finishing.tsx";
 import { ItemLink } from "../item/item_link.tsx";
+import { attempt } from "../state/notices.ts";
 import { useQuery } from "../state/query.ts";
 import { hrefOf, projectId, visit } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
-import { attempt } from "../ui/menu.tsx";
 
 interface Row {
   id: string;

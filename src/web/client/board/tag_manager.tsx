@@ -5,13 +5,13 @@ import { useState } from "preact/hooks";
 import { type Tag, TAG_COLORS } from "../../../plan/lists/tags.ts";
 import { LineInput } from "../item/inputs.tsx";
 import { tags } from "../state/data.ts";
+import { attempt } from "../state/notices.ts";
 import { firstNameOf, followTag } from "../state/tag_filter.ts";
 import { write } from "../state/writes.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { counted } from "../ui/format.ts";
 import { Dot } from "../ui/marks.tsx";
-import { attempt } from "../ui/menu.tsx";
 
 export function manageTags(): void {
   showDialog(<TagManager />);

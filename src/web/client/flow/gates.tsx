@@ -5,12 +5,12 @@ import { useRef } from "preact/hooks";
 import type { FlowView } from "../../../operations/flow/view.ts";
 import { call, type WebInput } from "../state/api.ts";
 import { refresh } from "../state/live.ts";
+import { attempt } from "../state/notices.ts";
 import { projectId } from "../state/route.ts";
 import { offerUndo, undoWrites } from "../state/undo.ts";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
-import { attempt } from "../ui/menu.tsx";
 
 type Move = "flow approve-plan" | "flow block" | "flow unblock";
 

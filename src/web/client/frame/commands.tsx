@@ -20,13 +20,13 @@ import { ALL_PROJECTS, PAGES } from "../../protocol.ts";
 import { manageTags } from "../board/tag_manager.tsx";
 import { createItem } from "../item/new_item.tsx";
 import { isAllProjects, projects } from "../state/data.ts";
+import { attempt } from "../state/notices.ts";
 import { go, page, placeOf, route, visit } from "../state/route.ts";
 import { theme, toggleDensity, toggleSidebar } from "../state/settings.ts";
 import { undoLast } from "../state/undo.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { Dialog, dialog, showDialog } from "../ui/dialog.tsx";
 import { capitalized } from "../ui/format.ts";
-import { attempt } from "../ui/menu.tsx";
 import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
 import { type Command, Palette } from "./palette.tsx";
 

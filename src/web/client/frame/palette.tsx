@@ -4,9 +4,9 @@ import type { LucideIcon } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { fold } from "../../../plan/format/vocabulary.ts";
 import { cards, openItem } from "../state/data.ts";
+import { attempt } from "../state/notices.ts";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { StatusIcon } from "../ui/marks.tsx";
-import { attempt } from "../ui/menu.tsx";
 
 export interface Command {
   label: string;

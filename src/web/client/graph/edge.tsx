@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { ArrowLeftRight, ArrowRight, Trash2 } from "lucide-preact";
+import { attempt } from "../state/notices.ts";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
-import { attempt } from "../ui/menu.tsx";
 import { isParentLink, reverse, unlink } from "./links.ts";
 import type { Scene, SceneEdge } from "./scene.ts";
 

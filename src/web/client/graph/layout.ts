@@ -1,5 +1,5 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import { type Layout, pathBetween, type Point, type Size } from "./paths.ts";
+import { type Layout, linkKey, pathBetween, type Point, type Size } from "./paths.ts";
 
 export interface LayoutRequest {
   ids: string[];
@@ -40,7 +40,7 @@ export function layOut({ ids, links, node }: LayoutRequest): Layout {
       at % 2 === 1
     )
       .flatMap(({ x, y }) => [{ x: x - node.width / 2, y }, { x: x + node.width / 2, y }]);
-    return [`${from}>${to}`, pathBetween({ source, target, passed }, node)];
+    return [linkKey({ from, to }), pathBetween({ source, target, passed }, node)];
   }));
 
   const { width = 0, height = 0 } = graph.graph();

@@ -16,7 +16,7 @@ export interface Layout extends Size {
   node: Size;
   /** Each node's top left corner. */
   corners: Map<string, Point>;
-  /** Each link's SVG path, by `from>to`, and the point at which its arrow ends. */
+  /** Each link's SVG path, by its `linkKey`, and the point at which its arrow ends. */
   paths: Map<string, { line: string; tip: Point }>;
   /** Where the nodes without a link begin, if there are both kinds. */
   unlinkedCorner?: Point;
@@ -46,4 +46,8 @@ export function curveThrough([first, ...points]: Point[]): string {
     last = point;
     return curve;
   }).join("");
+}
+
+export function linkKey({ from, to }: { from: string; to: string }): string {
+  return `${from}>${to}`;
 }

@@ -6,7 +6,7 @@ import type { Graph, GraphEdge, GraphNode } from "../../../plan/query/graph.ts";
 import type { Loaded } from "../state/query.ts";
 import { density } from "../state/settings.ts";
 import type { LayoutRequest } from "./layout.ts";
-import type { Layout, Point } from "./paths.ts";
+import { type Layout, linkKey, type Point } from "./paths.ts";
 import { NODE_SIZES } from "./positions.ts";
 
 export interface Scene {
@@ -42,7 +42,7 @@ export function useLayout(graph: Graph | undefined): Loaded<Layout> {
   const request: LayoutRequest | undefined = graph && {
     ids: graph.nodes.map(({ id }) => id).sort(),
     links: graph.edges.map(({ from, to }) => ({ from, to })).sort((a, b) =>
-      keyOf(a) < keyOf(b) ? -1 : 1
+      linkKey(a) < linkKey(b) ? -1 : 1
     ),
     node: NODE_SIZES[density.value],
   };
@@ -82,11 +82,11 @@ export function sceneOf(graph: Graph, layout: Layout): Scene {
       return corner ? { ...node, corner, isCritical: places.has(node.id) } : [];
     }),
     edges: graph.edges.flatMap((edge) => {
-      const drawn = layout.paths.get(keyOf(edge));
+      const drawn = layout.paths.get(linkKey(edge));
       if (!drawn) return [];
       return {
         ...edge,
-        key: keyOf(edge),
+        key: linkKey(edge),
         line: drawn.line,
         arrow: `M${drawn.tip.x},${drawn.tip.y}l-8,-4v8z`,
         source: states.get(edge.from)!,
@@ -94,8 +94,4 @@ export function sceneOf(graph: Graph, layout: Layout): Scene {
       };
     }),
   };
-}
-
-function keyOf({ from, to }: { from: string; to: string }): string {
-  return `${from}>${to}`;
 }

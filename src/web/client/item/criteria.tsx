@@ -3,9 +3,9 @@
 import { useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { CriterionView, ItemView } from "../../../operations/item_view.ts";
+import { attempt } from "../state/notices.ts";
 import { editItem, write } from "../state/writes.ts";
 import { Sentence } from "../ui/controls.tsx";
-import { attempt } from "../ui/menu.tsx";
 import { LineInput } from "./inputs.tsx";
 import type { EditorProps } from "./text_editors.tsx";
 

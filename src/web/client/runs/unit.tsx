@@ -3,7 +3,8 @@
 import { Download } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
 import { Problem } from "../ui/controls.tsx";
-import { capitalized, download } from "../ui/format.ts";
+import { download } from "../ui/download.ts";
+import { capitalized } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
 import { plainText } from "../ui/plain_text.ts";
 import { Changes, Outcome, usePipeline, valueText } from "./shared.tsx";

@@ -36,6 +36,15 @@ export function showFailure(error: unknown): void {
   notify({ message, hint });
 }
 
+/** Runs what a user chose, and shows its failure. */
+export async function attempt(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    showFailure(error);
+  }
+}
+
 function needsReading({ hint, warnings = [] }: Toast): boolean {
   return hint !== undefined || warnings.length > 0;
 }

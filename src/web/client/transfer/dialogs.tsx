@@ -13,7 +13,8 @@ import type { Loaded } from "../state/query.ts";
 import { write } from "../state/writes.ts";
 import { Problem } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { counted, download } from "../ui/format.ts";
+import { download } from "../ui/download.ts";
+import { counted } from "../ui/format.ts";
 
 const NOTES_UNFOLDED = 5;
 const BACKUP_OMITS = "A backup leaves out flows, runs and the history for undo.";

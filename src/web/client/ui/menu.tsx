@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { Check } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { showFailure } from "../state/notices.ts";
+import { attempt } from "../state/notices.ts";
 
 interface MenuItem {
   label: string;
@@ -21,15 +21,6 @@ const menu = signal<{ anchor: HTMLElement; entries: MenuEntry[] } | undefined>(u
 
 export function showMenu(anchor: HTMLElement, entries: MenuEntry[]): void {
   menu.value = { anchor, entries };
-}
-
-/** Runs what a user chose, and shows its failure. */
-export async function attempt(action: () => unknown): Promise<void> {
-  try {
-    await action();
-  } catch (error) {
-    showFailure(error);
-  }
 }
 
 export function Menu() {

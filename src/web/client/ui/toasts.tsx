@@ -1,10 +1,9 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
-import { dismiss, toasts } from "../state/notices.ts";
+import { attempt, dismiss, toasts } from "../state/notices.ts";
 import { IconButton, Sentence } from "./controls.tsx";
 import { capitalized } from "./format.ts";
-import { attempt } from "./menu.tsx";
 
 export function Toasts() {
   return (
