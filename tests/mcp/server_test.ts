@@ -52,6 +52,12 @@ Deno.test("a client goes from docs_init to an archived phase", async () => {
   assert.deepEqual(structuredContent, JSON.parse(content[0].text));
 });
 
+Deno.test("team_sync says that it reaches a remote, also where no command may run", async () => {
+  await using mcp = await connect({ args: ["mcp", "--tools", "git"] });
+  const { annotations } = (await mcp.client.listTools()).tools.find((t) => t.name === "team_sync");
+  assert.deepEqual([annotations.destructiveHint, annotations.openWorldHint], [true, true]);
+});
+
 Deno.test("tools/list is small, annotated, and in the schema subset that all clients take", async () => {
   await using mcp = await connect();
   await using all = await connect({ args: ["mcp", "--tools", "plan,roadmap,flow,pipeline,git"] });
