@@ -5,6 +5,7 @@ import { createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { LIMITS } from "../../src/base/limits.ts";
 import { CATALOG } from "../../src/catalog/mod.ts";
+import { TRACKING_KEYS } from "../../src/plan/item/field_table.ts";
 import { ALLOWED } from "../../src/web/allowed.ts";
 import { startServer } from "../../src/web/server/server.ts";
 import { connect } from "../support/mcp.ts";
@@ -158,6 +159,10 @@ Deno.test("the allow-list names only operations and parameters that exist", asyn
     const unknown = names.filter((name) => !(name in operation.params));
     assert.deepEqual(unknown, [], command);
   }
+});
+
+Deno.test("the allow-list has every field that the panel has a control for", () => {
+  assert.deepEqual(TRACKING_KEYS.filter((key) => !ALLOWED.update.includes(key)), []);
 });
 
 Deno.test("an oversized request is refused, whether or not it says its length", async () => {
