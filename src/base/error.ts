@@ -1,3 +1,5 @@
+import { cut } from "./cut.ts";
+
 /** Extra facts that an error can carry. */
 export interface ErrorDetails {
   /** What to do next. */
@@ -33,8 +35,7 @@ export function usageError(message: string, hint: string): StepwellError {
 
 /** A caller's value as it appears in a message: quoted, on one line, and short. */
 export function quote(value: unknown): string {
-  const text = JSON.stringify(value) ?? String(value);
-  return text.length > 80 ? `${text.slice(0, 78)}…` : text;
+  return cut(JSON.stringify(value) ?? String(value), 80);
 }
 
 export function unknownIdHint(id: string, isKnown: (id: string) => boolean): string {

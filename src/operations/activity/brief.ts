@@ -1,3 +1,4 @@
+import { cut } from "../../base/cut.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { isHeldBy } from "../../plan/edit/claims.ts";
 import type { State } from "../../plan/item/state.ts";
@@ -6,7 +7,6 @@ import { damageOf } from "../../plan/validate/damage.ts";
 import { actorOf, isHeldIn } from "../../project/actor.ts";
 import { readProject } from "../../project/read.ts";
 import { hasPlan } from "../../store/plan/location.ts";
-import { cut } from "../cut.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { BRIEF_LENGTH, briefText } from "./brief_text.ts";

@@ -1,8 +1,8 @@
 /** Writes the brief, leaving out the least important lines until it fits. */
+import { cut } from "../../base/cut.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Holder, State } from "../../plan/item/state.ts";
 import type { Stuck } from "../../plan/query/stuck.ts";
-import { cut } from "../cut.ts";
 import { someOf } from "../style.ts";
 
 /** With the line end after it. */

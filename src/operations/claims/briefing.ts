@@ -1,10 +1,10 @@
 /** What a worker needs to start on an item that it has claimed. */
+import { cut } from "../../base/cut.ts";
 import type { Claimed } from "../../plan/edit/claims.ts";
 import type { Priority } from "../../plan/format/vocabulary.ts";
 import type { State } from "../../plan/item/state.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
-import { cut } from "../cut.ts";
 import type { Style } from "../style.ts";
 
 export interface Briefing {

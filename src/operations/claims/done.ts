@@ -1,3 +1,4 @@
+import { cut } from "../../base/cut.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
@@ -6,7 +7,6 @@ import { actorOf } from "../../project/actor.ts";
 import { surveyClaims } from "../../project/claims.ts";
 import type { Planner } from "../../project/write.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { cut } from "../cut.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import {

@@ -1,3 +1,4 @@
+import { cut } from "../../base/cut.ts";
 import { STATE_FILE } from "../../flow/paths.ts";
 import { host, sha256 } from "../../host/mod.ts";
 import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../../plan/format/paths.ts";
@@ -12,7 +13,6 @@ import { stuckItems } from "../../plan/query/stuck.ts";
 import { readClaims } from "../../project/activity/live_claims.ts";
 import { readingOf } from "../../project/read.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
-import { cut } from "../cut.ts";
 import type { FlowSummary } from "../flow/summary.ts";
 import { archiveItemView, itemView, rowView, unlessEmpty } from "../item_view.ts";
 import { type Context, defineOperation } from "../operation.ts";

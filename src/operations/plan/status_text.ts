@@ -1,9 +1,9 @@
+import { cut } from "../../base/cut.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
 import type { PhaseProgress } from "../../plan/query/overview.ts";
 import type { StuckItem } from "../../plan/query/stuck.ts";
 import type { Claim } from "../../project/activity/live_claims.ts";
 import { holderText } from "../activity/claim_text.ts";
-import { cut } from "../cut.ts";
 import { headline, position } from "../flow/flow_position.ts";
 import { plural, type Style } from "../style.ts";
 import type { StatusResult } from "./status_result.ts";

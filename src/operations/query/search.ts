@@ -1,9 +1,9 @@
+import { cut } from "../../base/cut.ts";
 import type { State } from "../../plan/item/state.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { Search, type SearchHit } from "../../plan/query/search.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
-import { cut } from "../cut.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { type InputOf, list, optional, text, withDefault } from "../params.ts";

@@ -1,3 +1,4 @@
+import { cut } from "../../base/cut.ts";
 import { StepwellError } from "../../base/error.ts";
 import { Draft } from "../../markdown/draft.ts";
 import { joinLines, type Line } from "../../markdown/lines.ts";
@@ -53,7 +54,7 @@ export class FileRevision extends Draft {
   #refuse({ block }: Expected): never {
     const { path, lines } = this.source;
     const unclosed = lines.findIndex((line) => line.kind === "unclosed");
-    const message = `refused to change ${path}: "${block[0]!.text.slice(0, 80)}" would not ` +
+    const message = `refused to change ${path}: "${cut(block[0]!.text, 80)}" would not ` +
       "read as it should afterwards";
     throw new StepwellError("CHECK_FAILED", message, {
       hint: unclosed >= 0

@@ -1,4 +1,5 @@
 /** Finishes items along with their steps, and says what stands in the way and what comes free. */
+import { cut } from "../../base/cut.ts";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import type { Item } from "../item/item.ts";
 import type { Landing } from "../item/landing.ts";
@@ -216,7 +217,7 @@ function notFinished(
 ): StepwellError {
   const unmet = criteria.find(({ done }) => !done);
   const first = unmet
-    ? `Criterion ${unmet.number} is "${unmet.text.slice(0, 200)}". Tick what is met with ${
+    ? `Criterion ${unmet.number} is "${cut(unmet.text, 200)}". Tick what is met with ${
       spell("tick")
     } and its number, or all.`
     : "Finish those first.";
