@@ -1,5 +1,6 @@
 /** The operations that the page may call. The server enforces this, and the page's types follow it. */
 import type { Command, CommandInput } from "../operations/catalog/commands.ts";
+import { TRACKING_KEYS } from "../plan/item/field_table.ts";
 
 const WRITE = ["dryRun", "detail", "planId"] as const;
 const FIELDS = [
@@ -7,16 +8,9 @@ const FIELDS = [
   "priority",
   "section",
   "text",
-  "status",
-  "assignee",
-  "due",
-  "tags",
-  "dependsOn",
-  "parent",
-  "check",
   "append",
-  "defer",
   "criteria",
+  ...TRACKING_KEYS,
 ] as const;
 const PROJECT = ["name", "description", "status", "startDate", "targetDate"] as const;
 
