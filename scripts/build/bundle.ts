@@ -19,13 +19,14 @@ const SOURCES = ["src", "skills", "deno.json", "deno.lock"];
 const TARGET = "node20";
 const SHEBANG = "#!/usr/bin/env node";
 
-const READS = within("operations/plan", "status show backlog progress validate");
+const READS = within("operations/plan", "status show backlog");
+const REPORTS = within("operations/plan", "progress validate");
 const QUERIES = within("operations/query", "ready search");
 const WRITES = within("operations/plan", "add update");
 const ENDINGS = within("operations/plan", "archive remove");
 const CLAIMS = within("operations/claims", "claim release start note done");
 /** The commands that are run many times a day. Each is named like its module. */
-const EVERYDAY = [READS, QUERIES, WRITES, ENDINGS, CLAIMS, "operations/activity/brief"]
+const EVERYDAY = [READS, REPORTS, QUERIES, WRITES, ENDINGS, CLAIMS, "operations/activity/brief"]
   .flat();
 
 /**
@@ -41,12 +42,19 @@ const CHUNKS: Record<string, string[]> = {
     ...["store/local_folder", ...within("operations", "params style flow/flow_position")],
   ],
   flow_status: ["operations/flow/status"],
+  // What reading and writing have in common.
+  plan: [
+    ...within("plan", "validate/validate item/assignee progress/item_steps"),
+    ...within("operations", "plan_params item_view"),
+    ...["plan/item/state", "store/plan/siblings", "git/run", "pipeline/layout"],
+  ],
   read: READS,
   query: QUERIES,
   write: WRITES,
   finish: [...ENDINGS, ...within("operations/plan", "plan_phase progress_update")],
   preview: ["operations/changes", "project/plan_id"],
   claim: CLAIMS,
+  report: REPORTS,
   proof: ["project/proof_gate"],
   // Apart, or a pipeline would load all of the next two for the sake of these.
   shared: ["base/field", "base/version", "host/links"],
@@ -146,7 +154,13 @@ function optionsIn(cwd: string): InputOptions {
 }
 
 function outputTo(dir: string, cwd: string): OutputOptions {
-  return { dir, minify: true, codeSplitting: { groups: groupsIn(join(cwd, "src")) } };
+  // A single wider character would make V8 keep the whole file at two bytes a character.
+  return {
+    dir,
+    minify: true,
+    charset: "ascii",
+    codeSplitting: { groups: groupsIn(join(cwd, "src")) },
+  };
 }
 
 function groupsIn(source: string): CodeSplittingGroup[] {

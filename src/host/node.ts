@@ -95,8 +95,8 @@ export function createNodeHost(): Host {
 
     stat: (path) =>
       unlessMissing(() => {
-        const info = fs.statSync(path);
-        return {
+        const info = fs.statSync(path, { throwIfNoEntry: false });
+        return info && {
           kind: kindOf(info),
           size: info.size,
           mode: info.mode & 0o7777,
@@ -121,7 +121,8 @@ export function createNodeHost(): Host {
       }
     },
 
-    realPath: (path) => fs.realpathSync(path),
+    // The system's own call is quicker, but fails on some of Windows' virtual drives.
+    realPath: (path) => isWindows ? fs.realpathSync(path) : fs.realpathSync.native(path),
     rename: isWindows ? patient(fs.renameSync) : (from, to) => fs.renameSync(from, to),
     remove: (path) => unlessMissing(() => fs.rmSync(path, { recursive: true }), undefined),
 

@@ -175,13 +175,13 @@ export class Plan {
     const consider = ({ id }: { id: string }) => {
       if (id[0] === series) highest = Math.max(highest, numberOf(id));
     };
+    const namesHigher = ({ text }: PlanFile) =>
+      text.match(new RegExp(`${series}\\d+`, "g"))?.some((id) => Number(id.slice(1)) > highest);
     this.backlog.items.forEach(consider);
-    this.#strayIds().forEach(consider);
     for (const { backlog } of this.indexFiles) backlog.entries.forEach(consider);
+    if (namesHigher(this.file(BACKLOG))) this.#strayIds().forEach(consider);
     for (const file of this.itemArchives) {
-      const named = file.text.match(new RegExp(`\\]\\s*${series}\\d+`, "g")) ?? [];
-      const mayBeHigher = named.some((text) => numberOf(text.slice(1).trim()) > highest);
-      if (mayBeHigher) file.backlog.items.forEach(consider);
+      if (namesHigher(file)) file.backlog.items.forEach(consider);
     }
     return highest;
   }

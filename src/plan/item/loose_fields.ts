@@ -37,7 +37,7 @@ const KEYS = new Map(
 const LABEL = [...KEYS.keys()].join("|").replace(/[()]/g, "\\$&").replace(/[^ -~]/g, "\\S{1,2}");
 /** Any indent or quote, a bullet, number or subheading mark, and a checkbox. */
 const LEAD = String
-  .raw`[ \t\xA0>]{0,12}(?:(?:[-*+•]|\d{1,3}[.)]|#{3,6})[ \t\xA0]{0,8})?(?:\[.\] )?`;
+  .raw`[ \t\xA0>]{0,12}(?:(?:[-*+\u2022]|\d{1,3}[.)]|#{3,6})[ \t\xA0]{0,8})?(?:\[.\] )?`;
 /** Emphasis or code, which an editor may have escaped. */
 const MARKS = "[*_`\\\\]{0,4}";
 const EMOJI = String.raw`(?:[\u2190-\u2BFF\uD83C-\uDFFF\uFE0F]{1,4} ?)?`;
@@ -55,8 +55,8 @@ const LABELLED_LINE = new RegExp(
 );
 /** A label that does not start its line: in bold, or after a mark that sets fields apart. */
 const INNER_FIELD = new RegExp(
-  String.raw`(?:\*\*(?<!^[-*+][ \t]+..)|<b>|<strong>|([.,;·(|]) ?)(${LABEL})` +
-    String.raw`(?:\*\*|</\w+>)?:(?:\*\*|</\w+>)?(.*?)(?=[·;)|]| \*\*| — |$)`,
+  String.raw`(?:\*\*(?<!^[-*+][ \t]+..)|<b>|<strong>|([.,;\xB7(|]) ?)(${LABEL})` +
+    String.raw`(?:\*\*|</\w+>)?:(?:\*\*|</\w+>)?(.*?)(?=[\xB7;)|]| \*\*| \u2014 |$)`,
   "gi",
 );
 /** A quick test for a table or an `INNER_FIELD`, which rules out nearly every item. */
