@@ -23,7 +23,7 @@ interface Match {
 }
 
 /** The peer takes seconds for each command on large projects, so those get fewer runs. */
-const MOST_RUNS = new Map([[100, 5], [1000, 9], [10_000, 1]]);
+const MOST_RUNS = new Map([[100, 5], [1000, 21], [10_000, 1]]);
 /** The size at which the bounds hold. */
 const BOUND_AT = 1000;
 
