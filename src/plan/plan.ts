@@ -175,13 +175,15 @@ export class Plan {
     const consider = ({ id }: { id: string }) => {
       if (id[0] === series) highest = Math.max(highest, numberOf(id));
     };
-    const namesHigher = ({ text }: PlanFile) =>
-      text.match(new RegExp(`${series}\\d+`, "g"))?.some((id) => Number(id.slice(1)) > highest);
+    const namesHigher = ({ text }: PlanFile, lead = "") =>
+      text.match(new RegExp(`${lead}${series}\\d+`, "g"))
+        ?.some((found) => Number(found.slice(found.lastIndexOf(series) + 1)) > highest);
     this.backlog.items.forEach(consider);
     for (const { backlog } of this.indexFiles) backlog.entries.forEach(consider);
     if (namesHigher(this.file(BACKLOG))) this.#strayIds().forEach(consider);
     for (const file of this.itemArchives) {
-      if (namesHigher(file)) file.backlog.items.forEach(consider);
+      // Only an ID after a checkbox can be a block's, so "H264" in a text costs no parse.
+      if (namesHigher(file, "\\]\\s*")) file.backlog.items.forEach(consider);
     }
     return highest;
   }
