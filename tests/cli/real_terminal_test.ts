@@ -1,11 +1,10 @@
 /** Commands in a real terminal, and after it has closed. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { until } from "../runner/support.ts";
-import { Project, STEPWELL, TEST_ENV } from "../support/project.ts";
+import { CLI, until } from "../runner/support.ts";
+import { Project, TEST_ENV } from "../support/project.ts";
 
 const test = (name, fn) => Deno.test(name, { ignore: Deno.build.os !== "linux" }, fn);
-const stepwell = [Deno.execPath(), ...STEPWELL].map((word) => `"${word}"`).join(" ");
 
 function start(project, program, ...args) {
   const streams = { stdin: "piped", stdout: "piped", stderr: "piped" };
@@ -14,7 +13,7 @@ function start(project, program, ...args) {
 
 test("a text that is typed up to Ctrl-D can still be confirmed", async () => {
   const project = Project.copy();
-  const terminal = start(project, "script", "-qec", `${stepwell} note M3 -`, "/dev/null");
+  const terminal = start(project, "script", "-qec", `${CLI} note M3 -`, "/dev/null");
   const keyboard = terminal.stdin.getWriter();
   await keyboard.write(new TextEncoder().encode("Typed by hand\n\x04y\n"));
   assert.equal((await terminal.output()).code, 0);
@@ -28,7 +27,7 @@ test("under nohup, done outlasts its terminal", async () => {
     desk.path("go")
   }" ]; do sleep 0.05; done`;
   await project.cli("update", "M3", "--check", check, "-y");
-  const line = `exec nohup ${stepwell} done M3 --force -y > "${desk.path("out")}" 2>&1`;
+  const line = `exec nohup ${CLI} done M3 --force -y > "${desk.path("out")}" 2>&1`;
   const done = start(project, "sh", "-c", line);
   await done.stdin.close();
   await until(() => fs.existsSync(desk.path("up")));

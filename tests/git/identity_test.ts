@@ -4,6 +4,7 @@ import { Project } from "../support/project.ts";
 import {
   adds,
   ARCHIVE,
+  cites,
   cloneOf,
   commitAt,
   conflictsIn,
@@ -16,7 +17,6 @@ import {
   updates,
 } from "./support.ts";
 
-const cites = (step, id) => ["plan-phase", { phase: "1", steps: [{ step, name: `Do (${id})` }] }];
 const citations = (project) => project.read("PROGRESS.md").match(/(?<=\| Do \()H\d/g);
 
 const archivedRival = () =>

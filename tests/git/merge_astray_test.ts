@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { Project } from "../support/project.ts";
 import {
   adds,
+  cites,
   commitAt,
   doing,
   forked,
@@ -14,7 +15,6 @@ import {
   updates,
 } from "./support.ts";
 
-const cites = (id) => ["plan-phase", { phase: "1", steps: [{ step: "1.3", name: `Do (${id})` }] }];
 const says = (subject, ...calls) => async (project) => {
   await doing(...calls)(project);
   await project.commit(subject);
@@ -34,7 +34,7 @@ async function withClash(call) {
 }
 
 const PICKS = {
-  "a step": [cites("H3"), /Do \(H3\).* where H3 was "Yours"; .* correct the ID/],
+  "a step": [cites("1.3", "H3"), /Do \(H3\).* where H3 was "Yours"; .* correct the ID/],
   "a link": [LINK, /Depends on.* where H3 was "Yours"; .* correct the ID/],
 };
 for (const [name, [call, message]] of Object.entries(PICKS)) {
@@ -81,7 +81,7 @@ Deno.test("a link is corrected where its item was renumbered by hand, unless it 
 
 Deno.test("an item that a rebase retitled is no other item", async () => {
   const project = await forked({
-    onOther: [says("Add", adds("Yours")), says("Cite", cites("H3"))],
+    onOther: [says("Add", adds("Yours")), says("Cite", cites("1.3", "H3"))],
   });
   await project.git("switch", "--create", "redone", "other^");
   await project.apply(...updates("H3", { title: "Reworded" }));
@@ -135,7 +135,7 @@ Deno.test("a branch that goes on with an ID that was renumbered is noticed", asy
   await project.apply("repair");
   await project.commit();
   await project.git("switch", "other");
-  await says("Cite", cites("H3"))(project);
+  await says("Cite", cites("1.3", "H3"))(project);
   await project.git("switch", "main");
   await project.git("merge", "--no-edit", "other");
   assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
@@ -147,7 +147,7 @@ Deno.test("a branch that goes on with an ID that was renumbered is noticed", asy
 Deno.test("an item that was started when it was squashed stays finished", async () => {
   const project = await forked({
     hasDriver: true,
-    onOther: doing(adds("Yours"), cites("H3"), ["start", { id: "H3" }]),
+    onOther: doing(adds("Yours"), cites("1.3", "H3"), ["start", { id: "H3" }]),
   });
   await project.git("switch", "main");
   await project.git("merge", "--squash", "other");

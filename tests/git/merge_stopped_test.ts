@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import {
   adds,
   ARCHIVE,
+  cites,
   cloneOf,
   conflictsIn,
   doing,
@@ -13,7 +14,6 @@ import {
 } from "./support.ts";
 
 const starts = (step) => ["progress-update", { phase: "1", step, status: "running" }];
-const cites = (id) => ["plan-phase", { phase: "1", steps: [{ step: "1.3", name: `Do (${id})` }] }];
 const assigns = (id, assignee) => ["update", { id, assignee }];
 
 const ORDINARY_PAIRS = {
@@ -66,7 +66,7 @@ for (const [name, { calls, isClean, gives }] of Object.entries(ORDINARY_PAIRS)) 
 const colliding = (more) =>
   forked({
     onMain: doing(adds("Mine")),
-    onOther: doing(adds("Yours"), cites("H3"), ["update", { id: "M1", dependsOn: ["H3"] }]),
+    onOther: doing(adds("Yours"), cites("1.3", "H3"), ["update", { id: "M1", dependsOn: ["H3"] }]),
     ...more,
   });
 
@@ -141,7 +141,7 @@ Deno.test("repair keeps what was edited since git stopped, and the checkout's li
 
 Deno.test("a rebase of several commits is settled one stop at a time", async () => {
   const project = await colliding({
-    onOther: [adds("Yours"), assigns("H3", "bob"), cites("H3"), ["update", {
+    onOther: [adds("Yours"), assigns("H3", "bob"), cites("1.3", "H3"), ["update", {
       id: "M1",
       dependsOn: ["H3"],
     }]]

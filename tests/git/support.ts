@@ -87,3 +87,9 @@ export async function problemsOf(project) {
 export const adds = (title, more) => ["add", { title, priority: "high", ...more }];
 export const updates = (id, fields) => ["update", { id, ...fields }];
 export const itemOf = async (project, id) => (await project.call("backlog_show", { id })).item;
+
+/** The call that plans a step for this item. */
+export const cites = (
+  step,
+  id,
+) => ["plan-phase", { phase: "1", steps: [{ step, name: `Do (${id})` }] }];
