@@ -8,7 +8,7 @@
 import assert from "node:assert/strict";
 import { join } from "pathe";
 import { VERSION } from "../../src/base/version.ts";
-import { SKILL_FILES } from "../../src/operations/setup/skills.ts";
+import { SKILL_FILES } from "../../src/agents/setup/skills.ts";
 import { Checks } from "../ci/checks.ts";
 import { connect } from "../support/mcp_client.ts";
 import { run, scratchFolder } from "../support/programs.ts";

@@ -185,7 +185,7 @@ function serveResources(connection: Connection): void {
 
 function servePrompts(connection: Connection): void {
   const { server, client } = connection;
-  const prompts = () => import("./prompts.ts");
+  const prompts = () => import("./prompts/mod.ts");
   server.setRequestHandler("prompts/list", async () => ({
     prompts: (await prompts()).listPrompts(),
   }));

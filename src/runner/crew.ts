@@ -9,7 +9,8 @@ import { drive } from "./drive.ts";
 import { absence } from "./plan/held_item.ts";
 import { refreshPlan, withdrawal } from "./plan/writes.ts";
 import type { Settings } from "./settings/settings.ts";
-import { type Job, NO_USAGE, totalUsage, type Usage } from "./state/job.ts";
+import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
+import type { Job } from "./state/job.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import { type Run, Task } from "./task/task.ts";
 

@@ -1,5 +1,5 @@
 import type { CatalogEntry } from "../operation.ts";
-import type { ClientName } from "../setup/clients.ts";
+import type { ClientName } from "../../agents/setup/clients.ts";
 
 const CLIENTS: ClientName[] = ["claude", "cursor", "vscode", "codex", "gemini", "opencode"];
 

@@ -1,21 +1,21 @@
 /** Examines each coding agent that the project is set up for. */
 import { VERSION } from "../../base/version.ts";
 import type { Context } from "../operation.ts";
-import { planInstall } from "../setup/client_files.ts";
-import { type ClientName, CLIENTS } from "../setup/clients.ts";
-import { isWrapped } from "../setup/launcher.ts";
-import { obstacles } from "../setup/obstacles.ts";
+import { planInstall } from "../../agents/setup/client_files.ts";
+import { type ClientName, CLIENTS } from "../../agents/setup/clients.ts";
+import { isWrapped } from "../../agents/setup/launcher.ts";
+import { obstacles } from "../../agents/setup/obstacles.ts";
 import {
   chosenFile,
   type PresentEntry,
   presentEntry,
   withheldApproval,
   wordsOf,
-} from "../setup/server_entry.ts";
+} from "../../agents/setup/server_entry.ts";
 import { plural } from "../style.ts";
 import { type Diagnosis, examine, type Finding, fine, problem, warning } from "./diagnosis.ts";
-import { type ServerAnswer, ServerProbe } from "./server_probe.ts";
-import { isKnownUntrusted } from "./trust.ts";
+import { type ServerAnswer, ServerProbe } from "../../agents/setup/server_probe.ts";
+import { isKnownUntrusted } from "../../agents/setup/trust.ts";
 
 export async function examineClients(context: Context): Promise<Diagnosis[]> {
   const probe = new ServerProbe(context.codeRoot);

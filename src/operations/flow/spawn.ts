@@ -20,7 +20,7 @@ import {
   type Invocation,
   isAgentName,
   PRESETS,
-} from "../../runner/clients/presets.ts";
+} from "../../agents/presets.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, flag, type InputOf, optional, text } from "../params.ts";
 import { config, configPath, flowCommand, flowParams, locate } from "./common.ts";

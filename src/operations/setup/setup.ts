@@ -11,9 +11,9 @@ import { requireFolder } from "../require_folder.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { type PlannedSetup, planRemoval, pruneFolders } from "./client_files.ts";
-import { type ClientName, CLIENTS } from "./clients.ts";
-import { type Outlook, planSetup } from "./plan_setup.ts";
+import { type PlannedSetup, planRemoval, pruneFolders } from "../../agents/setup/client_files.ts";
+import { type ClientName, CLIENTS } from "../../agents/setup/clients.ts";
+import { type Outlook, planSetup } from "../../agents/setup/plan_setup.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
 export type SetupResult = WriteResult<

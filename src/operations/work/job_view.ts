@@ -1,6 +1,7 @@
 /** A job as results and terminals show it. */
 import { nativePath } from "../../host/mod.ts";
-import { isActive, type Job, type Stage, type Usage } from "../../runner/state/job.ts";
+import type { Usage } from "../../agents/usage.ts";
+import { isActive, type Job, type Stage } from "../../runner/state/job.ts";
 import type { WorkFolder } from "../../runner/state/work_folder.ts";
 import type { Style } from "../style.ts";
 

@@ -1,5 +1,5 @@
 import type { Settings } from "../../runner/settings/settings.ts";
-import type { Usage } from "../../runner/state/job.ts";
+import type { Usage } from "../../agents/usage.ts";
 import type { JobView } from "./job_view.ts";
 
 /** An item that was asked for or is ready, and is not taken. */

@@ -1,5 +1,5 @@
 import { readProject } from "../../project/read.ts";
-import { totalUsage, type Usage } from "../../runner/state/job.ts";
+import { totalUsage, type Usage } from "../../agents/usage.ts";
 import { inLightOf } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,4 +1,4 @@
-import type { Usage } from "../state/job.ts";
+import type { Usage } from "../../agents/usage.ts";
 
 export interface Budget {
   amount: number;

@@ -1,4 +1,5 @@
 /** What is stored of the work on one item. */
+import type { Usage } from "../../agents/usage.ts";
 
 /** The stages in which a runner has something to do, in their usual order. */
 const ACTIVE_STAGES = [
@@ -34,13 +35,6 @@ export type Ending =
 export const DECIDABLE: readonly Stage[] = ["parked", "proposed", "waiting"];
 
 export type Stage = ActiveStage | Ending;
-
-/** What agents used, by their own account. `dollars` is absent if they name no cost. */
-export interface Usage {
-  inputTokens: number;
-  outputTokens: number;
-  dollars?: number;
-}
 
 /** Why an attempt failed. */
 export interface Setback {
@@ -134,18 +128,6 @@ export interface Job {
   updatedAt: string;
 }
 
-export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
-
 export function isActive({ stage }: Job): boolean {
   return (ACTIVE_STAGES as readonly string[]).includes(stage);
-}
-
-export function totalUsage(parts: readonly Usage[]): Usage {
-  const sum = (key: keyof Usage) => parts.reduce((total, part) => total + (part[key] ?? 0), 0);
-  return {
-    inputTokens: sum("inputTokens"),
-    outputTokens: sum("outputTokens"),
-    ...parts.some(({ dollars }) => dollars !== undefined) &&
-      { dollars: Number(sum("dollars").toFixed(6)) },
-  };
 }

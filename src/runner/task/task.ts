@@ -7,7 +7,8 @@ import { ProcessTrees } from "../../process/process_trees.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../../process/run_process.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { Job, Usage } from "../state/job.ts";
+import type { Usage } from "../../agents/usage.ts";
+import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { hookAddition, START_HOOK } from "../../../src/operations/setup/hooks.ts";
-import { withoutSection, withSection } from "../../../src/operations/setup/instructions.ts";
-import { jsonSettings, listed } from "../../../src/operations/setup/json_settings.ts";
-import { tomlSettings, topLevelKey } from "../../../src/operations/setup/toml_settings.ts";
+import { hookAddition, START_HOOK } from "../../../src/agents/setup/hooks.ts";
+import { withoutSection, withSection } from "../../../src/agents/setup/instructions.ts";
+import { jsonSettings, listed } from "../../../src/agents/files/json_settings.ts";
+import { tomlSettings, topLevelKey } from "../../../src/agents/files/toml_settings.ts";
 
 const json = jsonSettings("mcp");
 const toml = tomlSettings("mcp");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { launcherOf } from "../../../src/operations/setup/launcher.ts";
+import { launcherOf } from "../../../src/agents/setup/launcher.ts";
 import { isWindows, Project } from "../../support/project.ts";
 
 Deno.test("launcherOf() avoids a path wherever it can", { ignore: isWindows }, () => {

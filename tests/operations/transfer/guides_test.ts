@@ -12,7 +12,7 @@ const SKILLS = ["stepwell", "stepwell-capture", "stepwell-graph", "stepwell-work
 const MOVING = "docs/moving-from-roadmap-skill.md";
 const FILES = [
   ...SKILLS.map((name) => `skills/${name}/SKILL.md`),
-  ...["planning", "capturing", "workspace"].map((name) => `src/operations/prompts/${name}.ts`),
+  ...["planning", "capturing", "workspace"].map((name) => `src/mcp/prompts/${name}.ts`),
   "docs/import-export.md",
   MOVING,
 ];

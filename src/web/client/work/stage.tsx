@@ -13,7 +13,8 @@ import {
   TriangleAlert,
 } from "lucide-preact";
 import type { JobView } from "../../../operations/work/job_view.ts";
-import type { Stage, Usage } from "../../../runner/state/job.ts";
+import type { Usage } from "../../../agents/usage.ts";
+import type { Stage } from "../../../runner/state/job.ts";
 
 interface Look {
   name: string;

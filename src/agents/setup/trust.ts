@@ -3,8 +3,8 @@ import { findRepository } from "../../git/repository.ts";
 import { realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
-import type { ClientName } from "../setup/clients.ts";
-import { claudeStateFile, type Layer, readLayer, USER_FOLDERS } from "../setup/settings_layers.ts";
+import type { ClientName } from "./clients.ts";
+import { claudeStateFile, type Layer, readLayer, USER_FOLDERS } from "../files/settings_layers.ts";
 
 /** The folders that each client trusts, or `undefined` if this user has never run it. */
 const TRUSTED_FOLDERS: { [Name in ClientName]?: (root: string) => string[] | undefined } = {

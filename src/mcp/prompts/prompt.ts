@@ -1,9 +1,9 @@
 /** What a prompt is, and how a project's data gets into one. */
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
-import type { Context } from "../operation.ts";
-import type { InputOf, Params } from "../params.ts";
-import { priorityName } from "../query/figures.ts";
+import type { Context } from "../../operations/operation.ts";
+import type { InputOf, Params } from "../../operations/params.ts";
+import { priorityName } from "../../operations/query/figures.ts";
 
 export interface Situation {
   plan: Plan;

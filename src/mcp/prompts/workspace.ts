@@ -1,5 +1,5 @@
-import { integer, optional } from "../params.ts";
-import { figuresOf } from "../query/figures.ts";
+import { integer, optional } from "../../operations/params.ts";
+import { figuresOf } from "../../operations/query/figures.ts";
 import { definePrompt } from "./prompt.ts";
 
 export const openWebUi = definePrompt({

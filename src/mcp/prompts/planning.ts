@@ -4,8 +4,8 @@ import { isTaken } from "../../plan/item/state.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
 import { readingOf } from "../../project/read.ts";
-import { integer, optional } from "../params.ts";
-import { plural } from "../style.ts";
+import { integer, optional } from "../../operations/params.ts";
+import { plural } from "../../operations/style.ts";
 import { definePrompt, itemLine, listed } from "./prompt.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -14,7 +14,7 @@ import {
   type ServerOptions,
   wantedEntry,
 } from "./server_entry.ts";
-import { type Addition, lineEndOf, type TextFile, unlessRefused } from "./settings.ts";
+import { type Addition, lineEndOf, type TextFile, unlessRefused } from "../files/settings.ts";
 import { isShippedSkill, SKILL_FILES } from "./skills.ts";
 
 export interface PlannedSetup {

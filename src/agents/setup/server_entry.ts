@@ -2,10 +2,9 @@
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import type { ToolSet } from "../operation.ts";
 import type { Candidates, Client } from "./clients.ts";
 import { isWrapped } from "./launcher.ts";
-import { type Entry, type TextFile, texts } from "./settings.ts";
+import { type Entry, type TextFile, texts } from "../files/settings.ts";
 
 export type PresentEntry = Record<string, unknown>;
 
@@ -13,7 +12,7 @@ export interface ServerOptions {
   /** The words that start stepwell. Without them, an existing entry and its hook keep theirs. */
   launcher?: readonly string[];
   /** Replaces the sets of an existing entry. */
-  tools?: readonly ToolSet[];
+  tools?: readonly string[];
 }
 
 export function chosenFile(root: string, candidates: Candidates): string {

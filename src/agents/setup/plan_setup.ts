@@ -1,6 +1,5 @@
 /** Plans a set-up, together with all that its user should be told. */
 import { foldersOf, missingFiles } from "../../store/plan/location.ts";
-import type { ToolSet } from "../operation.ts";
 import { planInstall, type PlannedSetup } from "./client_files.ts";
 import { type Client, type ClientName, CLIENTS } from "./clients.ts";
 import { currentInstallation, isWrapped, launcherOf } from "./launcher.ts";
@@ -18,7 +17,7 @@ export interface Outlook {
 export function planSetup(
   root: string,
   name: ClientName,
-  tools: readonly ToolSet[] | undefined,
+  tools: readonly string[] | undefined,
 ): PlannedSetup & Outlook {
   const client = CLIENTS[name];
   const { words: launcher, isPortable } = launcherOf(currentInstallation(root));

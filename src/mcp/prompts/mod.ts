@@ -1,14 +1,14 @@
 import type { GetPromptResult, Prompt as PromptListing } from "@modelcontextprotocol/server";
-import { quote, usageError } from "../base/error.ts";
-import { shownRoot } from "../operations/context.ts";
-import { type Context, parseInput } from "../operations/operation.ts";
-import { optional, text } from "../operations/params.ts";
-import { addTaskDetails, quickCapture } from "../operations/prompts/capturing.ts";
-import { autoPrioritize, suggestTasks } from "../operations/prompts/planning.ts";
-import type { Prompt } from "../operations/prompts/prompt.ts";
-import { openWebUi } from "../operations/prompts/workspace.ts";
-import { localDate } from "../plan/format/dates.ts";
-import { loadPlan } from "../store/plan/load.ts";
+import { quote, usageError } from "../../base/error.ts";
+import { shownRoot } from "../../operations/context.ts";
+import { type Context, parseInput } from "../../operations/operation.ts";
+import { optional, text } from "../../operations/params.ts";
+import { addTaskDetails, quickCapture } from "./capturing.ts";
+import { autoPrioritize, suggestTasks } from "./planning.ts";
+import type { Prompt } from "./prompt.ts";
+import { openWebUi } from "./workspace.ts";
+import { localDate } from "../../plan/format/dates.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 
 const PROMPTS = new Map<string, Prompt>([
   ["suggest-tasks", suggestTasks],

@@ -1,7 +1,7 @@
 /** Where each coding agent looks for a project's MCP servers, hooks, skills and instructions. */
 import { COMPACTION_HOOK, type Hook, START_HOOK } from "./hooks.ts";
-import { valueAt } from "./json_edits.ts";
-import { jsonSettings, listed } from "./json_settings.ts";
+import { valueAt } from "../files/json_edits.ts";
+import { jsonSettings, listed } from "../files/json_settings.ts";
 import {
   type Addition,
   type Entry,
@@ -9,8 +9,8 @@ import {
   type SettingsFormat,
   type TextFile,
   texts,
-} from "./settings.ts";
-import { tomlSettings, topLevelKey } from "./toml_settings.ts";
+} from "../files/settings.ts";
+import { tomlSettings, topLevelKey } from "../files/toml_settings.ts";
 
 export type ClientName = "claude" | "cursor" | "vscode" | "codex" | "gemini" | "opencode";
 

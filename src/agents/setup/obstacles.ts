@@ -3,8 +3,8 @@ import { isObject } from "../../base/json.ts";
 import { realPath } from "../../host/links.ts";
 import { join } from "../../host/path.ts";
 import { type ClientName, CLIENTS } from "./clients.ts";
-import { SERVER_NAME, texts } from "./settings.ts";
-import { claudeStateFile, type Layer, readLayer, USER_FOLDERS } from "./settings_layers.ts";
+import { SERVER_NAME, texts } from "../files/settings.ts";
+import { claudeStateFile, type Layer, readLayer, USER_FOLDERS } from "../files/settings_layers.ts";
 
 export interface Obstacle {
   message: string;

@@ -1,9 +1,9 @@
 /** The hooks that give an agent the brief. Claude Code, Codex and Gemini CLI keep them in one shape. */
 import { isObject } from "../../base/json.ts";
 import { shellWord } from "../../process/shell_word.ts";
-import { valueAt, withElement, without, withValue } from "./json_edits.ts";
+import { valueAt, withElement, without, withValue } from "../files/json_edits.ts";
 import { isWrapped } from "./launcher.ts";
-import type { Addition, TextFile } from "./settings.ts";
+import type { Addition, TextFile } from "../files/settings.ts";
 
 export interface Hook {
   /** What a preview calls it. */

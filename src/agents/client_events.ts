@@ -1,6 +1,6 @@
 /** Reads the JSON lines that the four clients print. Their event types do not overlap. */
-import { isObject } from "../../base/json.ts";
-import type { Usage } from "../state/job.ts";
+import { isObject } from "../base/json.ts";
+import type { Usage } from "./usage.ts";
 
 /** What one line tells. */
 export interface ClientEvent {

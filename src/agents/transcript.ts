@@ -1,5 +1,5 @@
 /** Follows an agent's output in bounded memory: what goes to the log, what it used, how it ended. */
-import { NO_USAGE, totalUsage, type Usage } from "../state/job.ts";
+import { NO_USAGE, totalUsage, type Usage } from "./usage.ts";
 import { type ClientEvent, readClientEvent } from "./client_events.ts";
 
 const MAX_LINE = 1024 * 1024;

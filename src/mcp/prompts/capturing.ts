@@ -4,8 +4,8 @@ import { tagsOf } from "../../plan/lists/tags.ts";
 import { Search } from "../../plan/query/search.ts";
 import { termsOf } from "../../plan/query/search_terms.ts";
 import { readTags } from "../../store/lists/tags.ts";
-import { text } from "../params.ts";
-import { itemId } from "../plan_params.ts";
+import { text } from "../../operations/params.ts";
+import { itemId } from "../../operations/plan_params.ts";
 import { waitingItems } from "./planning.ts";
 import { definePrompt, itemLine, listed, quoted, shortened, type Situation } from "./prompt.ts";
 
