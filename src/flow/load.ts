@@ -54,6 +54,19 @@ export async function loadFlow(place: FlowPlace): Promise<Flow> {
   return readFlow(place);
 }
 
+/** A flow that is not done, or why its state file cannot be read. */
+export type FlowSummary = FlowState | { error: string };
+
+/** The flow as the project's `status` shows it. */
+export async function flowSummary(path: string): Promise<FlowSummary | undefined> {
+  try {
+    const { state } = await loadFlow(placeOf(path));
+    return state.status === "DONE" ? undefined : state;
+  } catch (error) {
+    return { error: explainError(error).message };
+  }
+}
+
 /** Reads the flow as it is. For callers that hold the lock. */
 export function readFlow(place: FlowPlace): Flow {
   try {

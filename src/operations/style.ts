@@ -27,10 +27,7 @@ export interface TableOptions {
   shrink?: number;
 }
 
-/** A count with its noun: "1 item", "2 items". */
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
+export { plural } from "../base/plural.ts";
 
 /** "3 of ", to stand before the count of a list that is shown in part. */
 export function shownOf(page: readonly unknown[], count: number): string {

@@ -1,8 +1,7 @@
 import { loadFlow } from "../../flow/load.ts";
 import { type LogEntry, readLog } from "../../flow/state_file.ts";
-import { defineOperation } from "../operation.ts";
 import { integer, optional } from "../params.ts";
-import { flowCommand, flowParams, locate } from "./common.ts";
+import { defineFlowCommand, locate } from "./flow_command.ts";
 
 /** The transitions of a flow. */
 export interface LogResult {
@@ -12,12 +11,11 @@ export interface LogResult {
   total: number;
 }
 
-export const operation = defineOperation({
+export const operation = defineFlowCommand("log", {
   summary: "List the transitions so far.",
   examples: ["stepwell flow log", "stepwell flow log --last 5 --json"],
   effect: "read",
-  params: flowParams({ last: optional(integer("Only the latest N", { minimum: 1, short: "n" })) }),
-  ...flowCommand("log"),
+  params: { last: optional(integer("Only the latest N", { minimum: 1, short: "n" })) },
 
   async run(input, context): Promise<LogResult> {
     const entries = readLog((await loadFlow(locate(input, context))).file);

@@ -1,20 +1,18 @@
 import { loadFlow } from "../../flow/load.ts";
 import { ROLES } from "../../flow/state.ts";
 import { TABLE } from "../../flow/table.ts";
-import { defineOperation } from "../operation.ts";
 import { choice, optional } from "../params.ts";
-import { flowCommand, flowParams, locate } from "./common.ts";
+import { defineFlowCommand, locate } from "./flow_command.ts";
 import { headline, position } from "./flow_position.ts";
 import { type FlowView, flowView } from "./view.ts";
 
 const ARGUMENTS = { reason: " REASON", total: " --total N" };
 
-export const operation = defineOperation({
+export const operation = defineFlowCommand("next", {
   summary: "Say whose turn it is, and which verbs are legal now.",
   examples: ["stepwell flow next", "stepwell flow next --as engineer --json"],
   effect: "read",
-  params: flowParams({ as: optional(choice("Only this role's verbs", { values: ROLES })) }),
-  ...flowCommand("next"),
+  params: { as: optional(choice("Only this role's verbs", { values: ROLES })) },
 
   async run(input, context): Promise<FlowView> {
     const view = flowView(await loadFlow(locate(input, context)), context);

@@ -1,9 +1,8 @@
 import { loadFlow } from "../../flow/load.ts";
 import { wholeNumber } from "../../flow/state.ts";
 import { outcomeFor, waitForTurn, type WaitOutcome } from "../../flow/wait.ts";
-import { defineOperation } from "../operation.ts";
 import { flag, optional, type Param, text } from "../params.ts";
-import { flowCommand, flowParams, locate } from "./common.ts";
+import { defineFlowCommand, locate } from "./flow_command.ts";
 import { fieldLine, flowView } from "./view.ts";
 import { afterSeq, DEFAULT_INTERVAL, type WaitResult } from "./wait.ts";
 
@@ -22,13 +21,13 @@ function seconds(description: string): Param<string | undefined> {
   return optional(text(description, { placeholder: "SECONDS" }));
 }
 
-export const operation = defineOperation({
+export const operation = defineFlowCommand("poll", {
   summary: "Wait until it is a role's turn, or the flow is blocked or done.",
   details: "It wakes as soon as the state file changes. Exit codes: 0 your turn, 1 done, " +
     "2 blocked, 3 no usable state file, 4 timed out, 5 still waiting (--once).",
   examples: ["stepwell flow poll --role pm", "stepwell flow poll --role engineer --timeout 600"],
   effect: "read",
-  params: flowParams({
+  params: {
     role: optional(
       text("The role whose turn to wait for. Default: engineer", { placeholder: "ROLE" }),
     ),
@@ -38,8 +37,7 @@ export const operation = defineOperation({
     interval: seconds(`Look at least this often. Default: ${DEFAULT_INTERVAL}`),
     stallAfter: seconds(`Warn after this long without a move. Default: ${DEFAULT_STALL_AFTER}`),
     afterSeq,
-  }),
-  ...flowCommand("poll"),
+  },
 
   async run(input, context): Promise<WaitResult> {
     const place = locate(input, context);

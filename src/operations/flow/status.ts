@@ -1,18 +1,16 @@
 import { loadFlow } from "../../flow/load.ts";
-import { defineOperation } from "../operation.ts";
-import { flowCommand, flowParams, locate } from "./common.ts";
+import { defineFlowCommand, locate } from "./flow_command.ts";
 import { fieldLine, type FlowView, flowView } from "./view.ts";
 
 const LINE = "status={process_status} turn={turn} step={step} " +
   "m={current_milestone}/{total_milestones} round={review_round}/{max_review_rounds} " +
   "seq={seq} updated_at={updated_at}";
 
-export const operation = defineOperation({
+export const operation = defineFlowCommand("status", {
   summary: "Show where the flow stands: turn, step, milestone and rounds.",
   examples: ["stepwell flow status", "stepwell flow status --json"],
   effect: "read",
-  params: flowParams({}),
-  ...flowCommand("status"),
+  params: {},
 
   run: async (input, context): Promise<FlowView> =>
     flowView(await loadFlow(locate(input, context)), context),

@@ -1,9 +1,8 @@
 import { VERBS } from "../../flow/table.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, integer, optional } from "../params.ts";
-import { flowFile } from "./common.ts";
-import { transition, type TransitionResult } from "./transition.ts";
-import { moveParams } from "./verbs.ts";
+import { flowFile } from "./flow_command.ts";
+import { moveParams, transition, type TransitionResult } from "./verbs.ts";
 
 export const operation = defineOperation({
   summary: "Make one of the moves that flow_status lists. It writes at once.",

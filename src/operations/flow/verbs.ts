@@ -1,11 +1,18 @@
 /** The command of each verb in the table. */
 import { ROLES } from "../../flow/state.ts";
 import { TABLE, type Verb } from "../../flow/table.ts";
-import { defineOperation, type Operation } from "../operation.ts";
+import { type MadeMove, makeMove, type MoveInput } from "../../project/flow/make_move.ts";
+import { foldersOf } from "../../store/plan/location.ts";
+import type { Context, Operation } from "../operation.ts";
 import { choice, flag, integer, list, optional, type Params, text } from "../params.ts";
-import { config, flowCommand, flowParams } from "./common.ts";
-import { transition, type TransitionInput, type TransitionResult } from "./transition.ts";
-import { fieldLine } from "./view.ts";
+import { config, configPath, defineFlowCommand, locate } from "./flow_command.ts";
+import { fieldLine, type FlowView, flowView } from "./view.ts";
+
+/** The flow after a move. */
+export interface TransitionResult extends FlowView, MadeMove {
+  applied: true;
+  verb: Verb;
+}
 
 export const moveParams = {
   as: optional(choice("Your role; a move of another role is refused", { values: ROLES })),
@@ -74,16 +81,15 @@ export function verbOperation(verb: Verb): Operation<Params, TransitionResult> {
     (needs === "reason"
       ? { params: { message }, examples: [`--as ${role} -m "the empty case is not covered"`] }
       : { params: {}, examples: [`--as ${role}`] }) as Extras;
-  return defineOperation<Params, TransitionResult>({
+  return defineFlowCommand<Params, TransitionResult>(verb, {
     summary,
     details,
     examples: examples.map((example) => `stepwell flow ${verb} ${example}`),
     effect: "write",
-    params: flowParams({ ...params, as, expectSeq }),
-    ...flowCommand(verb),
+    params: { ...params, as, expectSeq },
 
     async run(input, context) {
-      const result = await transition(verb, input as TransitionInput, context);
+      const result = await transition(verb, input, context);
       for (const warning of result.warnings ?? []) {
         context.report?.({ message: `flow: warning: ${warning}` });
       }
@@ -92,6 +98,23 @@ export function verbOperation(verb: Verb): Operation<Params, TransitionResult> {
 
     render: renderTransition,
   });
+}
+
+export async function transition(
+  verb: Verb,
+  input: MoveInput & { flowFile?: string; config?: string },
+  given: Context,
+): Promise<TransitionResult> {
+  const place = locate(input, given);
+  const context = { ...given, ...foldersOf(place.root), givenRoot: undefined };
+  const { after, action, ...made } = await makeMove(verb, input, {
+    place,
+    configFile: configPath(input, place, context),
+    caller: context,
+    writePlan: async (input, planner) =>
+      await (await import("../writing.ts")).runWrite(input, context, planner),
+  });
+  return { applied: true, verb, action, ...flowView(after, context), ...made };
 }
 
 function renderTransition(result: TransitionResult): string {

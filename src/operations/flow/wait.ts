@@ -4,7 +4,7 @@ import { ROLES } from "../../flow/state.ts";
 import { waitForTurn, type WaitOutcome } from "../../flow/wait.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, integer, optional, withDefault } from "../params.ts";
-import { flowFile, locate } from "./common.ts";
+import { flowFile, locate } from "./flow_command.ts";
 import { type FlowView, flowView } from "./view.ts";
 
 /** How a wait ended, and the flow at that moment if its file could be read. */

@@ -13,7 +13,7 @@ import { stuckItems } from "../../plan/query/stuck.ts";
 import { readClaims } from "../../project/activity/live_claims.ts";
 import { readingOf } from "../../project/read.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
-import type { FlowSummary } from "../flow/summary.ts";
+import type { FlowSummary } from "../../flow/load.ts";
 import { archiveItemView, itemView, rowView, unlessEmpty } from "../item_view.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, list, optional } from "../params.ts";
@@ -136,7 +136,7 @@ async function flowOf({ codeRoot }: Context): Promise<FlowSummary | undefined> {
   } catch {
     // It may be there but out of reach. The summary says why.
   }
-  return await (await import("../flow/summary.ts")).flowSummary(path);
+  return await (await import("../../flow/load.ts")).flowSummary(path);
 }
 
 async function unverifiedCount(plan: Plan): Promise<number | undefined> {

@@ -2,7 +2,7 @@ import type { Priority, PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { PhaseProgress, Share } from "../../plan/query/overview.ts";
 import type { StuckItem } from "../../plan/query/stuck.ts";
 import type { Claim } from "../../project/activity/live_claims.ts";
-import type { FlowSummary } from "../flow/summary.ts";
+import type { FlowSummary } from "../../flow/load.ts";
 import type { ItemView, RowView } from "../item_view.ts";
 import type { Warning } from "../problems.ts";
 

@@ -1,5 +1,6 @@
 /** Writes a move: the state file alone, or in one transaction with the plan. */
 import { StepwellError } from "../../base/error.ts";
+import { plural } from "../../base/plural.ts";
 import { changeFor, type FlowChange } from "../../flow/change.ts";
 import { FILE_EXIT_CODE, refusal } from "../../flow/errors.ts";
 import { asFileError, type Flow, type FlowPlace, readFlow } from "../../flow/load.ts";
@@ -7,15 +8,19 @@ import { decide, type Move } from "../../flow/machine.ts";
 import type { PlanEffect } from "../../flow/phase.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { transact } from "../../store/journal/transaction.ts";
-import type { Context } from "../operation.ts";
-import { plural } from "../style.ts";
+import type { Caller } from "../caller.ts";
+import type { Planner } from "../write.ts";
 
 export interface WriteRequest {
   place: FlowPlace;
-  /** Its root is the flow's. */
-  context: Context;
+  caller: Caller;
   verify?: boolean;
   unverified?: string;
+  /** Writes to the plan, and words its refusals and warnings for the caller's surface. */
+  writePlan<Facts extends object>(
+    input: { dryRun: false; verify?: boolean; unverified?: string },
+    planner: Planner<Facts>,
+  ): Promise<Facts & { entry?: number; warnings?: string[] }>;
 }
 
 /** A move that was written. */
@@ -48,12 +53,12 @@ export async function writeMove(move: Move, request: WriteRequest): Promise<Writ
 
 function writeAlone(
   move: Move,
-  { place, context }: WriteRequest,
+  { place, caller }: WriteRequest,
   { unless }: { unless?(before: Flow, after: Flow): boolean } = {},
 ): Promise<Written | undefined> {
   return transact(place.store, (commit) => {
     const before = readFlow(place);
-    const made = changeFor(before, decide(before.state, move), context.now());
+    const made = changeFor(before, decide(before.state, move), caller.now());
     if (unless?.(before, made.after)) return undefined;
     return { ...made, before, entry: commit([made.change], { summary: `flow ${move.verb}` }) };
   });
@@ -65,10 +70,9 @@ function movesAStep({ state: before }: Flow, { state: after }: Flow): boolean {
 }
 
 async function writeJoined(move: Move, request: WriteRequest): Promise<Written> {
-  const { place, context, verify, unverified } = request;
+  const { place, caller, verify, unverified, writePlan } = request;
   const { citationsFor, milestonesOf, updateSteps } = await import("../../flow/phase.ts");
-  const { runWrite } = await import("../writing.ts");
-  const result = await runWrite({ dryRun: false, verify, unverified }, context, (revision) => {
+  const result = await writePlan({ dryRun: false, verify, unverified }, (revision) => {
     const before = readFlow(place);
     const joined = before.state.plan;
     // The phase may have gained or lost steps while it was being planned.
@@ -88,16 +92,12 @@ async function writeJoined(move: Move, request: WriteRequest): Promise<Written> 
     });
     const values = { ...decision.values, ...fixed && { plan_steps: fixed.steps.join(", ") } };
     const made = changeFor(before, { ...decision, values }, revision.now);
-    revision.include(context.shared ? { ...made.change, path: place.path } : made.change);
+    revision.include(caller.shared ? { ...made.change, path: place.path } : made.change);
     const planEffect = updateSteps(revision, { before: before.state, after: made.after.state });
     const facts = { move: { ...made, before, planEffect } };
     return { facts, summary: `flow ${move.verb}`, outcomes: [] };
   });
-  return {
-    ...result.move,
-    entry: result.applied ? result.entry : undefined,
-    warnings: result.warnings,
-  };
+  return { ...result.move, entry: result.entry, warnings: result.warnings };
 }
 
 /** Only `block` goes ahead when the plan cannot follow: that is what it may need a person for. */

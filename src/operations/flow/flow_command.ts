@@ -4,7 +4,7 @@ import { asFileError, findStateFile, type FlowPlace, notFound, placeOf } from ".
 import { CONFIG_FILE, STATE_FILE } from "../../flow/paths.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
-import type { Context, Failure } from "../operation.ts";
+import { type Context, defineOperation, type Failure, type Operation } from "../operation.ts";
 import { flag, list, optional, type Param, type Params, text } from "../params.ts";
 
 export const flowFile = optional(
@@ -27,10 +27,13 @@ function looseWords(placeholder: string): Param<string[] | undefined> {
   };
 }
 
+type FlowParams<S> = S & { flowFile: typeof flowFile };
+
 /** Scripts pass any flow flag to any verb, and expect those it does not use to be ignored. */
-export function flowParams<S extends Params>(
-  own: S,
-): S & { flowFile: typeof flowFile } {
+export function defineFlowCommand<S extends Params, Result>(
+  verb: string,
+  { params: own, ...operation }: Omit<Operation<FlowParams<S>, Result>, "params"> & { params: S },
+): Operation<FlowParams<S>, Result> {
   const ignored: Params = {
     ...Object.fromEntries(SHARED_VALUES.map((name) => [name, optional(text("", UNUSED))])),
     message: optional(text("", { ...UNUSED, short: "m" })),
@@ -38,17 +41,14 @@ export function flowParams<S extends Params>(
     once: flag("", UNUSED),
   };
   const words = looseWords("message" in own ? "REASON" : "");
-  // `own` comes first for its order, and last to win.
-  return { ...own, flowFile, words, ...ignored, ...own };
-}
-
-/** Spread this into a flow command that takes `flowParams`. */
-export function flowCommand(verb: string): {
-  root: "here";
-  positionals: string[];
-  errorLine(error: Failure): string;
-} {
-  return { root: "here", positionals: ["words"], errorLine: errorLineOf(verb) };
+  return defineOperation({
+    root: "here",
+    positionals: ["words"],
+    errorLine: errorLineOf(verb),
+    // `own` comes first for its order, and last to win.
+    params: { ...own, flowFile, words, ...ignored, ...own },
+    ...operation,
+  });
 }
 
 export function errorLineOf(verb: string): (error: Failure) => string {

@@ -2,22 +2,17 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { refusal } from "../../flow/errors.ts";
 import { gateFailures } from "../../flow/gate.ts";
-import { type Flow, loadFlow } from "../../flow/load.ts";
+import { type Flow, type FlowPlace, loadFlow } from "../../flow/load.ts";
 import { decide, type Move, needOf } from "../../flow/machine.ts";
 import type { PlanEffect } from "../../flow/phase.ts";
 import { type Role, wholeNumber } from "../../flow/state.ts";
 import { asValue } from "../../flow/state_file.ts";
 import type { Verb } from "../../flow/table.ts";
-import { foldersOf } from "../../store/plan/location.ts";
-import type { Context } from "../operation.ts";
-import { configPath, locate } from "./common.ts";
-import { type FlowView, flowView } from "./view.ts";
-import { writeMove } from "./write_move.ts";
+import type { Caller } from "../caller.ts";
+import { writeMove, type WriteRequest } from "./write_move.ts";
 
 /** What the verbs take. Each ignores what it has no use for. */
-export interface TransitionInput {
-  flowFile?: string;
-  config?: string;
+export interface MoveInput {
   /** The reason. */
   message?: string;
   /** The reason as loose words, if there is no `message`. */
@@ -34,10 +29,16 @@ export interface TransitionInput {
   expectSeq?: number;
 }
 
-/** The flow after a move. */
-export interface TransitionResult extends FlowView {
-  applied: true;
-  verb: Verb;
+/** Who moves in which flow. */
+export interface Mover extends Pick<WriteRequest, "writePlan"> {
+  place: FlowPlace;
+  configFile: string;
+  /** Its folders are those of the flow's root. */
+  caller: Caller & Pick<Move, "isPerson">;
+}
+
+/** What a move did. */
+export interface MadeMove {
   /** As the log has it. */
   action: string;
   /** Its number in the history, for `undo`. */
@@ -51,34 +52,36 @@ export interface TransitionResult extends FlowView {
 
 const LONGEST_TEXT = 10_000;
 
-export async function transition(
+export async function makeMove(
   verb: Verb,
-  input: TransitionInput,
-  given: Context,
-): Promise<TransitionResult> {
-  const place = locate(input, given);
-  const context = { ...given, ...foldersOf(place.root), givenRoot: undefined };
+  input: MoveInput,
+  { place, configFile, caller, writePlan }: Mover,
+): Promise<MadeMove & { after: Flow }> {
   const flow = await loadFlow(place);
-  const move: Move = { ...moveOf(verb, input, flow), isPerson: context.isPerson };
-  const git = verb === "advance" ? await import("../../flow/milestone_guards.ts") : undefined;
-  if (git && !input.allowDirty) {
+  const move: Move = { ...moveOf(verb, input, flow), isPerson: caller.isPerson };
+  const guards = verb === "advance" ? await import("../../flow/milestone_guards.ts") : undefined;
+  if (guards && !input.allowDirty) {
     const { loadConfig } = await import("../../flow/config.ts");
-    await git.guardGit(flow, loadConfig(configPath(input, place, context)).defaultBranches);
+    await guards.guardGit(flow, loadConfig(configFile).defaultBranches);
   }
   // An illegal move neither runs checks nor creates the lock's folder.
   decide(flow.state, move);
-  if (verb === "submit") Object.assign(move, await evidenceOf(input, context));
+  if (verb === "submit") Object.assign(move, await evidenceOf(input, caller));
 
   const unverified = logText("reason", input.unverified);
-  const written = await writeMove(move, { place, context, verify: input.verify, unverified });
+  const written = await writeMove(move, {
+    place,
+    caller,
+    writePlan,
+    verify: input.verify,
+    unverified,
+  });
   const { before, after, action, entry, planEffect } = written;
-  const moved = await git?.archiveMilestone(before);
+  const moved = await guards?.archiveMilestone(before);
   const warnings = [...written.warnings ?? [], ...moved?.warnings ?? []];
   return {
-    applied: true,
-    verb,
+    after,
     action,
-    ...flowView(after, context),
     entry,
     planEffect,
     archived: moved?.archived.length
@@ -88,7 +91,7 @@ export async function transition(
   };
 }
 
-function moveOf(verb: Verb, input: TransitionInput, { state }: Flow): Move {
+function moveOf(verb: Verb, input: MoveInput, { state }: Flow): Move {
   const { as, expectSeq, resetRounds } = input;
   const needs = needOf(state, verb);
   const reason = logText("reason", input.message ?? input.words?.join(" "));
@@ -115,8 +118,8 @@ function logText(what: string, text = ""): string {
 
 /** What a delivery has to show for itself, or a refusal. */
 async function evidenceOf(
-  input: TransitionInput,
-  context: Context,
+  input: MoveInput,
+  caller: Caller,
 ): Promise<Pick<Move, "evidence" | "isGreen">> {
   const gate = logText("gate", input.gate);
   const failures = gateFailures(gate);
@@ -132,10 +135,10 @@ async function evidenceOf(
     throw usageError("no check is named", "Name a pipeline step with --check STEP.");
   }
   const excuse = logText("reason", input.unverified);
-  const { proveSteps } = await import("../../project/proof_gate.ts");
+  const { proveSteps } = await import("../proof_gate.ts");
   try {
     const request = { verify: input.verify, refusal: "the delivery is not proven" };
-    return { evidence: { gate, check: await proveSteps(steps, request, context) }, isGreen: true };
+    return { evidence: { gate, check: await proveSteps(steps, request, caller) }, isGreen: true };
   } catch (error) {
     if (!excuse || !(error instanceof StepwellError)) throw error;
     return { evidence: { gate, check: `${steps.join(", ")} unverified: ${excuse}` } };

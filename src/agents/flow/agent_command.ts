@@ -1,7 +1,7 @@
 /** Which agent a state calls for, and the arguments to start it with. */
-import type { FlowConfig } from "./config.ts";
-import { HISTORY_FOLDER, reviewStem, specName } from "./paths.ts";
-import type { FlowState, Role } from "./state.ts";
+import type { FlowConfig } from "../../flow/config.ts";
+import { HISTORY_FOLDER, reviewStem, specName } from "../../flow/paths.ts";
+import type { FlowState, Role } from "../../flow/state.ts";
 
 export type AgentKind = keyof FlowConfig["templates"];
 
