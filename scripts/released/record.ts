@@ -1,34 +1,24 @@
 /**
- * Records what a release offers and stores in `fixtures/released/VERSION`, where `tests/released`
- * holds later code to it. Run it once for a release:
+ * Records what a release documents and stores in `fixtures/released/VERSION`, where
+ * `tests/released` holds later code to it. Run it once for a release, on a checkout of its tag:
  *
  *     deno run -A scripts/released/record.ts CHECKOUT
- *
- * It keeps stored files that are there already, since each run gives them other times and IDs.
  */
 import fs from "node:fs";
-import { join } from "pathe";
+import { join, resolve } from "pathe";
 import { REPOSITORY } from "../../tests/support/project.ts";
-import { openCheckout } from "./checkout.ts";
-import { printFacts } from "./facts.ts";
-import { ON_EMPTY, ON_STORED, WITHOUT_JSON } from "./scenario.ts";
 import { writeStored } from "./stored.ts";
-import { PARTS } from "./surface.ts";
+import { surfaceOf } from "./surface.ts";
 
 if (Deno.args.length !== 1) throw new Error("Give the folder of the release's checkout.");
-const checkout = await openCheckout(Deno.args[0]);
+const checkout = resolve(Deno.args[0]);
+const { version } = JSON.parse(fs.readFileSync(join(checkout, "deno.json"), "utf8"));
+const target = join(REPOSITORY, "fixtures/released", version);
 
-const steps = [...ON_STORED, ...ON_EMPTY].filter(Array.isArray);
-const reached = new Set([...WITHOUT_JSON, ...steps.map(([name]) => name)]);
-const missed = checkout.entries.map(({ command, tool }) => command ?? tool)
-  .filter((name) => !reached.has(name));
-if (missed.length > 0) throw new Error(`Add these to scenario.ts: ${missed.join(", ")}.`);
-
-const target = join(REPOSITORY, "fixtures/released", checkout.library.VERSION);
-const stored = join(target, "stored");
-if (!fs.existsSync(stored)) await writeStored(checkout, stored);
-fs.mkdirSync(join(target, "surface"), { recursive: true });
-for (const [name, survey] of Object.entries(PARTS)) {
-  const text = printFacts(await survey(checkout, stored));
-  fs.writeFileSync(join(target, "surface", `${name}.txt`), text);
+// Each run gives the stored files other times and IDs, which the tests name.
+if (!fs.existsSync(target)) {
+  await writeStored([Deno.execPath(), "run", "-A", join(checkout, "src/main.ts")], target);
 }
+const lines = Object.entries(await surfaceOf(checkout))
+  .map(([owner, words]) => `  ${JSON.stringify(owner)}: ${JSON.stringify(words)}`);
+fs.writeFileSync(join(target, "surface.json"), `{\n${lines.join(",\n")}\n}\n`);

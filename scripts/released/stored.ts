@@ -1,15 +1,17 @@
-/** Has a release write every kind of file that it stores, and unpacks those files again. */
+/** Projects in which a release writes every kind of file that it stores. */
 import fs from "node:fs";
-import { dirname, join, normalize } from "pathe";
-import { Project } from "../../tests/support/project.ts";
-import { type Checkout, configFolder, sharedFolder } from "./checkout.ts";
+import { join } from "pathe";
+import { Project, run } from "../../tests/support/project.ts";
+import { addRemote, envOf, folderBeside, pack } from "./packing.ts";
 
-/** Stands for the project's folder in the files that hold an absolute path. */
-const ROOT = "{root}";
-/** Under its own name, a `.gitignore` would keep `.stepwell/local` out of this repository. */
-const IGNORE = { real: /\.gitignore$/, packed: /dot-gitignore$/ };
+/** Runs command lines of the release in the project. */
+interface Stepwell {
+  each(...lines: string[]): Promise<void>;
+  /** The line must exit with 1. */
+  fails(line: string): Promise<void>;
+}
 
-const BY_HAND = {
+const GARDEN_FILES = {
   "steps/load.mjs": `import fs from "node:fs";
 const { names = ["bean", "pea"] } = JSON.parse(fs.readFileSync(0, "utf8"));
 process.stderr.write("loaded " + names.length + "\\n");
@@ -23,17 +25,45 @@ process.stdout.write(JSON.stringify({ label: "one " + name, grams: name.length }
   ".stateful-spec/flow.conf": "[spawn]\nprogram = git\nengineer = --version\n",
 };
 
-export async function writeStored(checkout: Checkout, target: string): Promise<void> {
-  const project = await Project.of(BY_HAND).commit();
-  const stepwell = async (line: string, exitCode = 0) => {
-    const args = line.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ""));
-    const { code, stdout, stderr } = await checkout.cli(project, args);
+const SHOP_FILES = {
+  "check.sh": "! grep -rs BAD src\n",
+  "src/till": "open\n",
+  ".stepwell/pipeline.yaml": `version: 1
+steps:
+  - { name: tests, run: sh check.sh, output: text }
+  - { name: lint, run: git --version, output: text, needs: [] }
+`,
+};
+
+/** `program` starts the release. Each project is packed into a folder of its name. */
+export async function writeStored(program: string[], target: string): Promise<void> {
+  for (const [fill, files] of [[garden, GARDEN_FILES], [shop, SHOP_FILES], [team, SHOP_FILES]]) {
+    const project = await Project.of(files).commit();
+    const stepwell = stepwellIn(project, program);
+    await fill(project, stepwell);
+    const folder = join(target, fill.name);
+    pack(project, folder);
+    if (fill === garden) await stepwell.each(`export --output "${join(folder, "backup.json")}"`);
+  }
+}
+
+function stepwellIn(project: Project, [program, ...start]: string[]): Stepwell {
+  const expect = async (line: string, exitCode: number) => {
+    const words = line.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ""));
+    const place = { cwd: project.root, env: envOf(project) };
+    const { code, stdout, stderr } = await run(program, [...start, ...words], place);
     if (code !== exitCode) throw new Error(`${line} exited with ${code}:\n${stdout}${stderr}`);
   };
-  const each = async (...lines: string[]) => {
-    for (const line of lines) await stepwell(line);
+  return {
+    async each(...lines) {
+      for (const line of lines) await expect(line, 0);
+    },
+    fails: (line) => expect(line, 1),
   };
+}
 
+/** A plan with its history, tags, views, pipeline records, flow and project list. */
+async function garden(project: Project, { each, fails }: Stepwell): Promise<void> {
   await each("init --name Garden");
   project.write(
     ".stepwell/pipeline.yaml",
@@ -74,7 +104,7 @@ export async function writeStored(checkout: Checkout, target: string): Promise<v
     `pipeline run`,
     `pipeline save-case default`,
   );
-  await stepwell(`pipeline run --input heavy.json`, 1);
+  await fails(`pipeline run --input heavy.json`);
   await each(
     `pipeline check`,
     `pipeline variance weigh[0] --runs 2 --case default`,
@@ -92,47 +122,80 @@ export async function writeStored(checkout: Checkout, target: string): Promise<v
     `projects add --name Garden --description "Behind the house" --start-date 2020-03-01 ` +
       `--target-date 2020-09-30`,
   );
-
-  fs.rmSync(target, { recursive: true, force: true });
-  for (const [part, folder] of partsOf(project)) {
-    for (const [name, text] of textsBelow(folder)) {
-      if (name.startsWith(".git/")) continue;
-      const packed = join(target, part, name.replace(IGNORE.real, "dot-gitignore"));
-      write(packed, text.replaceAll(normalize(project.root), ROOT));
-    }
-  }
-  await each("export --output backup.json");
-  write(join(target, "backup.json"), project.read("backup.json"));
 }
 
-/** The stored project in a new repository, with its project list beside it. */
-export async function unpackStored(source: string): Promise<Project> {
-  const project = Project.of();
-  for (const [part, folder] of partsOf(project)) {
-    for (const [name, text] of textsBelow(join(source, part))) {
-      const real = join(folder, name.replace(IGNORE.packed, ".gitignore"));
-      write(real, text.replaceAll(ROOT, normalize(project.root)));
-    }
-  }
-  await project.git("init", "--quiet", "-b", "main");
-  return await project.commit();
+/** Notes, every way in which an item can end, and the runner's jobs. */
+async function shop(project: Project, { each, fails }: Stepwell): Promise<void> {
+  await each(
+    "init --name Shop",
+    ...["Proven", "Noted", "Unverified"].map(addChecked),
+    `${addChecked("Forced")} --text "- [ ] It is fast"`,
+    `${addChecked("Dropped")} --check lint`,
+    ...["Stepped", "Removed", "Open", "Landed", "Parked", "Blocked"].map(addChecked),
+    addChecked("Dusted"),
+    `add Unchecked --priority low -y`,
+    `plan-phase "Phase 1 — Opening" --step "1.1 Sweep (H6)" --step "1.2 Open (H8)" ` +
+      `--step "1.3 Dust (H12)" -y`,
+  );
+  await project.commit();
+  await each(
+    `done H1 -y`,
+    `start H2 --assignee ada -y`,
+    `note H2 "Prices are in cents" -y`,
+    `done H2 --note "Rounds up; see the till" -y`,
+    `done H4 --force -y`,
+    `update H5 --check tests -y`,
+    `done H5 -y`,
+    `progress-update --phase 1 --step 1.3 --status done -y`,
+    `remove H7 --note "Not wanted" -y`,
+    `done L1 --note "Nothing to check" -y`,
+    `start H8 --assignee ada -y`,
+    `note H8 "The key is under the mat" -y`,
+  );
+  project.write("src/till", "BAD\n");
+  await each(
+    `archive H3 --note "By hand" --unverified "the printer is away" -y`,
+    `progress-update --phase 1 --step 1.1 --status done --unverified "no broom" -y`,
+  );
+  project.write("src/till", "open\n");
+  await project.commit();
+  await each(
+    `work H9 --command "echo landed > src/landed" -y`,
+    `work H10 --command "echo parked > src/parked" --review human -y`,
+  );
+  await fails(`work H11 --command "echo BAD > src/blocked" --attempts 1 -y`);
 }
 
-function partsOf(project: Project): [string, string][] {
-  return Object.entries({
-    project: project.root,
-    config: configFolder(project),
-    git: sharedFolder(project),
-  });
+/** A shared plan with an item that has landed, two that wait to, and an unsent one. */
+async function team(project: Project, { each }: Stepwell): Promise<void> {
+  await addRemote(project);
+  await each("init --name Team", ...["Landed", "Waiting", "Excused"].map(addChecked));
+  await project.commit();
+  await project.git("push", "--quiet", "origin", "main");
+  await each("team init -y");
+  await project.commit();
+  await project.git("push", "--quiet", "origin", "main");
+
+  const finishOn = async (branch: string, line: string) => {
+    await project.git("switch", "--quiet", "-c", branch);
+    project.write(`src/${branch}`, branch === "excused" ? "BAD\n" : `${branch}\n`);
+    await project.commit();
+    await each(line);
+    await project.git("switch", "--quiet", "main");
+  };
+  await finishOn("landed", `done H1 --note "Went well" -y`);
+  await project.git("merge", "--quiet", "landed");
+  await project.git("push", "--quiet", "origin", "main");
+  await each("team sync -y");
+  await finishOn("waiting", `done H2 --note "Needs a second look" -y`);
+  await finishOn("excused", `done H3 --unverified "the check is wrong" -y`);
+
+  const remote = folderBeside(project, "remote");
+  fs.renameSync(remote, `${remote}-away`);
+  await each(`add Unsent --priority high -y`);
+  fs.renameSync(`${remote}-away`, remote);
 }
 
-function textsBelow(folder: string): [string, string][] {
-  return fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).map(normalize)
-    .filter((name) => fs.statSync(join(folder, name)).isFile())
-    .map((name) => [name, fs.readFileSync(join(folder, name), "utf8")]);
-}
-
-function write(path: string, text: string): void {
-  fs.mkdirSync(dirname(path), { recursive: true });
-  fs.writeFileSync(path, text);
+function addChecked(title: string): string {
+  return `add ${title} --priority high --check tests -y`;
 }

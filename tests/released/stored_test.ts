@@ -1,32 +1,38 @@
-/** The files that 1.0.0 wrote still open whole. Mend the code, not the fixture. */
+/** The files that each release wrote still open whole. Mend the code, not the fixture. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { configFolder } from "../../scripts/released/checkout.ts";
-import { unpackStored } from "../../scripts/released/stored.ts";
-import { Project, REPOSITORY, run, STEPWELL } from "../support/project.ts";
+import { envOf, unpack } from "../../scripts/released/packing.ts";
+import { Project, run, STEPWELL } from "../support/project.ts";
+import { assertHolds, RELEASED } from "./support.ts";
 
-const STORED = path.join(REPOSITORY, "fixtures", "released", "1.0.0", "stored");
-const RUNS = { checked: "bd547432", failed: "fbfbafb3", first: "d9cfc4e0" };
+/** Each release went through the same steps, so only times and IDs differ. */
+const RELEASES = {
+  "1.0.0": {
+    claimed: "2026-12-25T17:08:18.800Z",
+    runs: { first: "d9cfc4e0", failed: "fbfbafb3", checked: "bd547432" },
+  },
+  "1.1.0": {
+    claimed: "2027-01-01T06:37:40.813Z",
+    runs: { first: "a720c7e7", failed: "f26edaf1", checked: "ae5aeba3" },
+  },
+};
 const HISTORY_ENTRIES = 33;
 
-/** Objects may have gained keys, but a list must have just these elements. */
-function assertHolds(actual, expected) {
-  const cut = (value, like) => {
-    if (Array.isArray(value)) return value.map((element, at) => cut(element, like?.[at]));
-    if (!value || typeof value !== "object" || typeof like !== "object") return value;
-    return Object.fromEntries(Object.keys(like).map((key) => [key, cut(value[key], like[key])]));
-  };
-  assert.deepEqual(cut(actual, expected), expected);
+function test(name, fn) {
+  for (const [version, facts] of Object.entries(RELEASES)) {
+    const folder = path.join(RELEASED, version, "garden");
+    Deno.test(name.replace("a release", version), () => fn({ folder, ...facts }));
+  }
 }
 
-function historyRecord(entry) {
-  const file = path.join(STORED, "project", ".stepwell", "local", "history", `${entry}.json`);
+function historyRecord({ folder }, entry) {
+  const file = path.join(folder, "project", ".stepwell", "local", "history", `${entry}.json`);
   return JSON.parse(fs.readFileSync(file, "utf8"));
 }
 
-Deno.test("a plan of 1.0.0 opens with its archives, shards, claim, tags and views", async () => {
-  const project = await unpackStored(STORED);
+test("a plan of a release opens with its archives, shards, claim, tags and views", async (release) => {
+  const project = await unpack(release.folder);
   const before = project.snapshot();
   assertHolds(await project.call("validate"), { ok: true, findings: [] });
   assertHolds((await project.call("backlog")).items, [
@@ -41,7 +47,7 @@ Deno.test("a plan of 1.0.0 opens with its archives, shards, claim, tags and view
       check: ["weigh"],
       status: "doing",
       assignee: "ada",
-      claimed: "2026-12-25T17:08:18.800Z",
+      claimed: release.claimed,
     },
     { id: "M1", blockedBy: ["H2"], assignee: "cy" },
     { id: "L2", title: "Mend the fence", children: ["L3"] },
@@ -77,11 +83,11 @@ Deno.test("a plan of 1.0.0 opens with its archives, shards, claim, tags and view
   assertHolds(await project.call("validate"), { ok: true });
 });
 
-Deno.test("a project list of 1.0.0 opens", async () => {
-  const project = await unpackStored(STORED);
+test("a project list of a release opens", async (release) => {
+  const project = await unpack(release.folder);
   const { stdout } = await run(Deno.execPath(), [...STEPWELL, "projects", "--json"], {
     cwd: Project.of().root,
-    env: { STEPWELL_CONFIG_DIR: configFolder(project) },
+    env: envOf(project),
   });
   assertHolds(JSON.parse(stdout).projects, [{
     name: "Garden",
@@ -93,8 +99,8 @@ Deno.test("a project list of 1.0.0 opens", async () => {
   }]);
 });
 
-Deno.test("the history of 1.0.0 can be undone back to its first entry", async () => {
-  const project = await unpackStored(STORED);
+test("the history of a release can be undone back to its first entry", async (release) => {
+  const project = await unpack(release.folder);
   const { entries } = await project.call("history", { limit: 100 });
   assert.equal(entries.length, HISTORY_ENTRIES);
   assertHolds(entries.slice(0, 3), [
@@ -105,7 +111,7 @@ Deno.test("the history of 1.0.0 can be undone back to its first entry", async ()
 
   const expected = project.snapshot();
   for (let entry = HISTORY_ENTRIES; entry > 1; entry--) {
-    for (const { path, before } of historyRecord(entry).files) {
+    for (const { path, before } of historyRecord(release, entry).files) {
       if (before === null) delete expected[path];
       else expected[path] = before;
     }
@@ -118,22 +124,22 @@ Deno.test("the history of 1.0.0 can be undone back to its first entry", async ()
   assert.equal((await project.apply("add", { title: "Rake", priority: "low" })).id, "L4");
 });
 
-Deno.test("a claim that 1.0.0 released does not count in another worktree", async () => {
-  const project = await unpackStored(STORED);
-  const { summary, files: [{ before: whileClaimed }] } = historyRecord(22);
+test("a claim that a release released does not count in another worktree", async (release) => {
+  const project = await unpack(release.folder);
+  const { summary, files: [{ before: whileClaimed }] } = historyRecord(release, 22);
   assert.equal(summary, "release L3");
-  (await project.worktree("other")).write("BACKLOG.md", whileClaimed);
+  (await project.worktree("second")).write("BACKLOG.md", whileClaimed);
   assert.ok((await project.call("ready")).items.some(({ id }) => id === "L3"));
 });
 
-Deno.test("the runs, blobs, variance report and case of 1.0.0 open", async () => {
-  const project = await unpackStored(STORED);
+test("the runs, blobs, variance report and case of a release open", async (release) => {
+  const project = await unpack(release.folder);
   assertHolds((await project.call("pipeline list")).runs, [
-    { id: RUNS.checked, status: "ok", case: "default", counts: { ok: 3 } },
-    { id: RUNS.failed, status: "failed", counts: { ok: 1, failed: 1 } },
-    { id: RUNS.first, status: "ok", counts: { ok: 3 } },
+    { id: release.runs.checked, status: "ok", case: "default", counts: { ok: 3 } },
+    { id: release.runs.failed, status: "failed", counts: { ok: 1, failed: 1 } },
+    { id: release.runs.first, status: "ok", counts: { ok: 3 } },
   ]);
-  const show = (unit) => project.call("pipeline show", { unit, run: RUNS.failed });
+  const show = (unit) => project.call("pipeline show", { unit, run: release.runs.failed });
   assertHolds(await show("load"), { output: { seeds: [{ name: "pumpkin" }] }, log: "loaded 1\n" });
   assertHolds(await show("weigh[0]"), {
     output: { label: "one pumpkin", grams: 7 },
@@ -151,19 +157,21 @@ Deno.test("the runs, blobs, variance report and case of 1.0.0 open", async () =>
   assertHolds(await project.call("pipeline check"), { passed: 0, failed: 1 });
 });
 
-Deno.test("a proof and the cache of 1.0.0 still count", async () => {
-  const project = await unpackStored(STORED);
-  assertHolds((await project.call("pipeline proofs")).items, [
-    { id: "H2", state: "proven", checks: [{ step: "weigh", run: RUNS.checked }] },
-  ]);
-  await project.apply("archive", { id: "H2" });
-  assert.ok((await project.call("show", { id: "H2" })).archive.doneLine.includes(RUNS.checked));
-
+test("the cache of a release serves, and its claimed item can be proven", async (release) => {
+  const project = await unpack(release.folder);
   assertHolds(await project.call("pipeline run", { to: "load" }), { counts: { ok: 0, cached: 1 } });
+  assertHolds((await project.call("pipeline proofs")).items, [
+    { id: "H2", checks: [{ step: "weigh" }] },
+  ]);
+  await project.apply("archive", { id: "H2", verify: true });
+  assert.match(
+    (await project.call("show", { id: "H2" })).archive.doneLine,
+    /^proven: weigh in run/,
+  );
 });
 
-Deno.test("a flow of 1.0.0 goes on where it stood", async () => {
-  const project = await unpackStored(STORED);
+test("a flow of a release goes on where it stood", async (release) => {
+  const project = await unpack(release.folder);
   assertHolds(await project.call("flow status"), {
     iteration: "sowing",
     agents: 2,
@@ -189,10 +197,10 @@ Deno.test("a flow of 1.0.0 goes on where it stood", async () => {
   ]);
 });
 
-Deno.test("a backup of 1.0.0 restores byte for byte", async () => {
+test("a backup of a release restores byte for byte", async (release) => {
   const restored = Project.of();
-  await restored.apply("import", { path: path.join(STORED, "backup.json") });
-  const backedUp = Object.entries((await unpackStored(STORED)).snapshot())
+  await restored.apply("import", { path: path.join(release.folder, "backup.json") });
+  const backedUp = Object.entries((await unpack(release.folder)).snapshot())
     .filter(([name]) => /^(BACKLOG\.md|PROGRESS\.md|docs\/|\.stepwell\/)/.test(name));
   assert.deepEqual(restored.snapshot(), Object.fromEntries(backedUp));
 });
