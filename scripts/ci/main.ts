@@ -34,10 +34,14 @@ await checks.run("the MCP Inspector lists and calls the tools", async () => {
   assert.equal(JSON.parse((await inspect("tools/call", ...call)).content[0].text).item.id, "K2");
 });
 
-// The README's two commands, in a copy with nothing beside it and with empty caches.
+// The README's two commands, in a copy with empty caches. Samples are read where they lie.
 const fresh = {
   cwd: join(scratch.path, "fresh/stepwell"),
-  env: { DENO_DIR: join(scratch.path, "deno"), npm_config_cache: join(scratch.path, "npm") },
+  env: {
+    DENO_DIR: join(scratch.path, "deno"),
+    npm_config_cache: join(scratch.path, "npm"),
+    STEPWELL_SAMPLES: Deno.env.get("STEPWELL_SAMPLES") ?? join(REPOSITORY, "../shared/samples"),
+  },
 };
 await checks.run("the README's demo command, on a fresh machine", async () => {
   await copyTrackedFiles(fresh.cwd);

@@ -10,7 +10,8 @@ import { starterFiles } from "../../src/plan/format/templates.ts";
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const DEMO = path.join(REPOSITORY, "fixtures", "demo");
 /** Other people's projects, read in place. Tests on them are ignored where they are absent. */
-export const SAMPLES = path.join(REPOSITORY, "..", "shared", "samples");
+export const SAMPLES = Deno.env.get("STEPWELL_SAMPLES") ??
+  path.join(REPOSITORY, "..", "shared", "samples");
 export const hasSamples = fs.existsSync(SAMPLES);
 export const isWindows = Deno.build.os === "windows";
 /** The arguments that make `Deno.execPath()` run stepwell from source. */
