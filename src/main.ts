@@ -9,4 +9,4 @@ import { host } from "./host/mod.ts";
 
 // MCP clients start a server with no arguments and a pipe for stdin.
 const args = host.args.length === 0 && !host.stdinIsTerminal() ? ["mcp"] : host.args;
-host.exit(await runCli(args, CHAPTERS));
+runCli(args, CHAPTERS).then(host.exit);

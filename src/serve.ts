@@ -3,4 +3,4 @@ import { CHAPTERS } from "./catalog/mod.ts";
 import { runCli } from "./cli/run.ts";
 import { host } from "./host/mod.ts";
 
-host.exit(await runCli(["mcp", ...host.args], CHAPTERS));
+runCli(["mcp", ...host.args], CHAPTERS).then(host.exit);

@@ -3,14 +3,7 @@ import { chmodSync, cpSync, existsSync } from "node:fs";
 import { basename, join } from "pathe";
 import { build, type CodeSplittingGroup, type InputOptions, type OutputOptions } from "rolldown";
 import { run, scratchFolder } from "../support/programs.ts";
-import {
-  lateImports,
-  onlyOperations,
-  withoutSdkDefaults,
-  withoutTopLevelAwait,
-  withoutUnusedSchemas,
-  yamlAsModule,
-} from "./plugins.ts";
+import { lateImports, onlyOperations, yamlAsModule } from "./plugins.ts";
 
 export const REPOSITORY: string = join(import.meta.dirname!, "../..");
 
@@ -18,6 +11,12 @@ const PROGRAMS = ["main", "flow", "serve"];
 const SOURCES = ["src", "skills", "deno.json", "deno.lock"];
 const TARGET = "node20";
 const SHEBANG = "#!/usr/bin/env node";
+/** The host needs `getBuiltinModule`, which came with Node 20.16. */
+const OLD_NODE = `if (!("Deno" in globalThis)) {
+  process.getBuiltinModule ??= (await import("node:module")).createRequire(import.meta.url);
+}`;
+/** For CommonJS packages. The bundler's own would make Deno load `node:module` for any command. */
+const REQUIRE = "const require = (name) => process.getBuiltinModule(name);";
 
 const READS = within("operations/plan", "status show backlog");
 const REPORTS = within("operations/plan", "progress validate");
@@ -35,8 +34,6 @@ const EVERYDAY = [READS, REPORTS, QUERIES, WRITES, ENDINGS, CLAIMS, "operations/
  * Only everyday commands belong here; any other operation gets chunks of its own.
  */
 const CHUNKS: Record<string, string[]> = {
-  // Apart, because `cli` awaits the Node host, which needs this.
-  host: ["host/host"],
   cli: [
     ...["cli/run", "catalog/mod", "markdown/edit", "flow/paths", "host/text_file"],
     ...["store/local_folder", ...within("operations", "params style flow/flow_position")],
@@ -109,26 +106,26 @@ async function writeModules(folder: string, cwd: string): Promise<string> {
     ...optionsIn(cwd),
     input: [...PROGRAMS, "mod"].map((name) => `src/${name}.ts`),
     preserveEntrySignatures: "allow-extension",
-    plugins: [withoutSdkDefaults, withoutUnusedSchemas, yamlAsModule, lateImports],
+    plugins: [yamlAsModule, lateImports],
     output: {
       ...outputTo(folder, cwd),
       postBanner: ({ name }) => PROGRAMS.includes(name) ? SHEBANG : "",
+      polyfillRequire: false,
+      intro: ({ name }) => name === "cli" ? OLD_NODE + REQUIRE : REQUIRE,
     },
   });
   for (const name of PROGRAMS) chmodSync(join(folder, `${name}.js`), 0o755);
   return join(folder, "main.js");
 }
 
-/** Gives the name of the first script. Every name holds a hash, which keeps the code cache true. */
+/** Gives the name of the first script. */
 async function writeEverydayScripts(folder: string, cwd: string): Promise<string> {
   const operations = EVERYDAY.map((module) => join(cwd, `src/${module}.ts`));
   const names = "[name]-[hash].cjs";
   const { output } = await build({
     ...optionsIn(cwd),
     input: "src/main.ts",
-    // Only `createRequire` asks for it, which takes a path as well, and sooner.
-    transform: { target: TARGET, define: { "import.meta.url": "__filename" } },
-    plugins: [yamlAsModule, withoutTopLevelAwait, onlyOperations(operations)],
+    plugins: [yamlAsModule, onlyOperations(operations)],
     output: {
       ...outputTo(folder, cwd),
       format: "cjs",
@@ -146,7 +143,10 @@ function optionsIn(cwd: string): InputOptions {
     cwd,
     platform: "node",
     transform: { target: TARGET },
-    resolve: { mainFields: ["module", "main"] },
+    resolve: {
+      mainFields: ["module", "main"],
+      alias: { "@modelcontextprotocol/server/_shims": join(import.meta.dirname!, "sdk_shims.ts") },
+    },
     moduleTypes: { ".md": "text" },
     // A late import that shares a chunk with its caller still serves the unbundled sources.
     checks: { ineffectiveDynamicImport: false },

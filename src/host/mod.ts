@@ -1,14 +1,13 @@
 import { createDenoHost } from "./deno.ts";
 import type { Host } from "./host.ts";
+import { createNodeHost } from "./node.ts";
 import { isAbsolute, join } from "./path.ts";
 
 export { delay, errorCode, unlessMissing } from "./host.ts";
 export type { FileInfo, Host } from "./host.ts";
 
 /** The runtime that this process runs on. */
-export const host: Host = "Deno" in globalThis
-  ? createDenoHost()
-  : (await import("./node.ts")).createNodeHost();
+export const host: Host = "Deno" in globalThis ? createDenoHost() : createNodeHost();
 
 /** `path` made absolute against `base`, with forward slashes and none at the end. */
 export function absolutePath(path: string, base: string = host.cwd()): string {

@@ -1,5 +1,4 @@
 import type { Dirent, Stats } from "node:fs";
-import { createRequire } from "node:module";
 import {
   type EntryKind,
   errorCode,
@@ -13,16 +12,14 @@ import {
   withinTime,
 } from "./host.ts";
 
-// An import reads every export of a built-in, and so loads the streams and promises that Node puts
-// off. That would add a tenth to each command.
-const load = createRequire(import.meta.url);
-const fs: typeof import("node:fs") = load("node:fs");
-const process: NodeJS.Process = load("node:process");
-const tty = (): typeof import("node:tty") => load("node:tty");
-const os = (): typeof import("node:os") => load("node:os");
+// An import would load a built-in under Deno too, and with it the streams and promises that Node
+// puts off. Either would add a tenth or more to each command.
+const tty = () => process.getBuiltinModule("node:tty");
+const os = () => process.getBuiltinModule("node:os");
 
 /** The host on `node:` modules, for the npm package. */
 export function createNodeHost(): Host {
+  const fs = process.getBuiltinModule("node:fs");
   const isWindows = process.platform === "win32";
   return {
     isWindows,
@@ -135,6 +132,7 @@ export function createNodeHost(): Host {
 
 /** Writes to the descriptor itself: Node's streams are slow to load and lose output on exit. */
 function outputStream(descriptor: number, stream: () => NodeJS.WriteStream): OutputStream {
+  const fs = process.getBuiltinModule("node:fs");
   const isWindows = process.platform === "win32";
   const isTerminal = () => fs.fstatSync(descriptor).isCharacterDevice() && stream().isTTY === true;
   return {

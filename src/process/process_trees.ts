@@ -13,6 +13,7 @@ import {
 } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import process from "node:process";
+import crossSpawn from "cross-spawn";
 import { host, nativePath } from "../host/mod.ts";
 import { ownIdentity } from "./identity.ts";
 import { type LinuxProcess, linuxProcess, readProc } from "./linux.ts";
@@ -35,9 +36,7 @@ const SETSID = "/usr/bin/setsid";
  * On Windows `npm` and its like are `.cmd` scripts, which only cmd.exe can start. cross-spawn finds
  * them and escapes their arguments for it.
  */
-export const spawnProgram: typeof spawn = host.isWindows
-  ? (await import("cross-spawn")).default
-  : spawn;
+export const spawnProgram: typeof spawn = host.isWindows ? crossSpawn : spawn;
 
 type Command = string | readonly string[];
 
