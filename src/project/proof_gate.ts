@@ -4,7 +4,7 @@
  */
 import { StepwellError } from "../base/error.ts";
 import { host } from "../host/mod.ts";
-import type { StepProof } from "../pipeline/proof/judge.ts";
+import type { StepProof } from "../proof/step_state.ts";
 import { oneLine } from "../plan/edit/caller_text.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import type { Item } from "../plan/item/item.ts";
@@ -134,7 +134,7 @@ function prover(
   const known = new Map<string, StepProof[]>();
   return async (steps, request) => {
     const { citeProofs, isProven, notProven, readProofs } = await import(
-      "../pipeline/proof/proof.ts"
+      "../proof/stored_runs.ts"
     );
     const proofs = known.get(steps.join()) ?? await readProofs(codeRoot, steps);
     known.set(steps.join(), proofs);
@@ -145,7 +145,7 @@ function prover(
 
 async function verify(steps: readonly string[], caller: Caller): Promise<void> {
   if (steps.length === 0) return;
-  const { runUnproven } = await import("../pipeline/proof/check_steps.ts");
+  const { runUnproven } = await import("../proof/prove.ts");
   await runUnproven(caller.codeRoot, steps, () => controlsOf(caller));
 }
 

@@ -1,8 +1,8 @@
 /** A step is proven only where `pipeline check` would pass it. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { checkSteps } from "../../src/pipeline/proof/check_steps.ts";
-import { readProofs } from "../../src/pipeline/proof/proof.ts";
+import { checkSteps } from "../../src/proof/prove.ts";
+import { readProofs } from "../../src/proof/stored_runs.ts";
 import { starterFiles } from "../../src/plan/format/templates.ts";
 import { PipelineProject, shellTest } from "./project.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { readProofs } from "../../src/pipeline/proof/proof.ts";
+import { readProofs } from "../../src/proof/stored_runs.ts";
 import { proveSteps } from "../../src/project/proof_gate.ts";
 import { PipelineProject, refusal, shellTest } from "./project.ts";
 

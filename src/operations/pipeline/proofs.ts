@@ -1,7 +1,7 @@
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { PROOF_STATES } from "../../pipeline/proof/judge.ts";
-import { readProofs } from "../../pipeline/proof/proof.ts";
+import { PROOF_STATES } from "../../proof/step_state.ts";
+import { readProofs } from "../../proof/stored_runs.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { PlanFile } from "../../plan/plan.ts";
 import { checksWith, requiredChecks } from "../../project/checks.ts";

@@ -1,7 +1,7 @@
 /** What speaks against a finished item, apart from how its checks come out. */
 import { quote } from "../../base/error.ts";
 import { lostChecks } from "../../pipeline/definition/graph.ts";
-import { changedChecks } from "../../pipeline/proof/changed_checks.ts";
+import { changedChecks } from "../../proof/changed_checks.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { unreadChecks } from "../../plan/item/loose_fields.ts";
 import { stepWaivers, waiversOf } from "../../plan/query/waivers.ts";

@@ -2,8 +2,8 @@
 import { textAt, treeOf } from "../../git/commits.ts";
 import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
 import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { checkSteps } from "../../pipeline/proof/check_steps.ts";
-import { citeProofs } from "../../pipeline/proof/proof.ts";
+import { checkSteps } from "../../proof/prove.ts";
+import { citeProofs } from "../../proof/stored_runs.ts";
 import { adoptRun } from "../../pipeline/records/adopt_run.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { checksOf } from "../../project/checks.ts";

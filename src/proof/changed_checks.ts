@@ -1,9 +1,9 @@
 /** How two versions of a pipeline differ in what a check rests on. */
 import { isDeepStrictEqual } from "node:util";
-import { quote, StepwellError } from "../../base/error.ts";
-import { type Case, parseCase } from "../definition/cases.ts";
-import type { Step } from "../definition/definition.ts";
-import { knownWithNeeds, parseUnitName } from "../definition/graph.ts";
+import { quote, StepwellError } from "../base/error.ts";
+import { type Case, parseCase } from "../pipeline/definition/cases.ts";
+import type { Step } from "../pipeline/definition/definition.ts";
+import { knownWithNeeds, parseUnitName } from "../pipeline/definition/graph.ts";
 
 export interface CheckDefinitions {
   steps: readonly Step[];

@@ -1,7 +1,7 @@
 /** What the stored runs say of one step: would `check` pass it on the present tree? */
-import { withNeeds } from "../definition/graph.ts";
-import type { ProofGap, RunRecord } from "../records/records.ts";
-import type { Premises } from "../run/premises.ts";
+import { withNeeds } from "../pipeline/definition/graph.ts";
+import type { ProofGap, RunRecord } from "../pipeline/records/records.ts";
+import type { Premises } from "../pipeline/run/premises.ts";
 
 /** From worst to best. `unknown` is a name that the pipeline lacks. */
 export const PROOF_STATES = ["unknown", "failing", "never-run", "stale", "proven"] as const;

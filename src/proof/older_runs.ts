@@ -1,15 +1,15 @@
 /** Runs of release 1.0.0 named a tree without its modes, and proved under laxer rules. */
-import { MODES } from "../../git/file_modes.ts";
-import { sha256 } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
-import type { Step } from "../definition/definition.ts";
-import { Blobs } from "../records/blobs.ts";
-import type { RunRecord } from "../records/records.ts";
-import { type StoredRun, withUnits } from "../records/runs.ts";
-import { ownCase, Trust } from "../run/trust.ts";
-import { fileId } from "../tree/file_ids.ts";
-import { entriesOf, type Manifest, manifestText } from "../tree/manifests.ts";
-import { LIST_FILES } from "../tree/plan_files.ts";
+import { MODES } from "../git/file_modes.ts";
+import { sha256 } from "../host/mod.ts";
+import { join } from "../host/path.ts";
+import type { Step } from "../pipeline/definition/definition.ts";
+import { Blobs } from "../pipeline/records/blobs.ts";
+import type { RunRecord } from "../pipeline/records/records.ts";
+import { type StoredRun, withUnits } from "../pipeline/records/runs.ts";
+import { ownCase, Trust } from "../pipeline/run/trust.ts";
+import { fileId } from "../pipeline/tree/file_ids.ts";
+import { entriesOf, type Manifest, manifestText } from "../pipeline/tree/manifests.ts";
+import { LIST_FILES } from "../pipeline/tree/plan_files.ts";
 
 /** The records, with each older one that was made on the present files judged anew. */
 export async function withOlderRuns(

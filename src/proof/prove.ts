@@ -1,9 +1,9 @@
 /** Runs the steps that a check names, in any folder, and says what came of each. */
-import { firstFailureFor, loadRun, type Run } from "../records/runs.ts";
-import { describeFailure } from "../report/failure_text.ts";
-import type { Controls } from "../run/execute.ts";
-import type { StepProof } from "./judge.ts";
-import { isProven, readProofs } from "./proof.ts";
+import { firstFailureFor, loadRun, type Run } from "../pipeline/records/runs.ts";
+import { describeFailure } from "../pipeline/report/failure_text.ts";
+import type { Controls } from "../pipeline/run/execute.ts";
+import type { StepProof } from "./step_state.ts";
+import { isProven, readProofs } from "./stored_runs.ts";
 
 export interface StepFailure {
   step: string;
@@ -38,8 +38,8 @@ export async function runUnproven(
     .filter((proof) => !isProven(proof) && proof.state !== "unknown")
     .map(({ step }) => step);
   if (to.length === 0) return;
-  const { checkPipeline } = await import("../run/check.ts");
-  const { loadPipeline } = await import("../definition/definition.ts");
+  const { checkPipeline } = await import("../pipeline/run/check.ts");
+  const { loadPipeline } = await import("../pipeline/definition/definition.ts");
   await checkPipeline(root, loadPipeline(root), { ...controls(), to });
 }
 

@@ -1,14 +1,14 @@
 /** A step is proven when stored runs show that `pipeline check` would pass it on this tree. */
-import { quote, StepwellError } from "../../base/error.ts";
-import { caseNames } from "../definition/cases.ts";
-import { withNeeds } from "../definition/graph.ts";
-import { PIPELINE_FILE } from "../layout.ts";
-import type { UnitRecord } from "../records/records.ts";
-import { firstFailureFor, loadRun, storedRuns } from "../records/runs.ts";
-import { describeFailure } from "../report/failure_text.ts";
-import { changedSince } from "../tree/manifests.ts";
-import { askGit, readManifest } from "../tree/tree.ts";
-import { judge, type ProofState, type StepProof } from "./judge.ts";
+import { quote, StepwellError } from "../base/error.ts";
+import { caseNames } from "../pipeline/definition/cases.ts";
+import { withNeeds } from "../pipeline/definition/graph.ts";
+import { PIPELINE_FILE } from "../pipeline/layout.ts";
+import type { UnitRecord } from "../pipeline/records/records.ts";
+import { firstFailureFor, loadRun, storedRuns } from "../pipeline/records/runs.ts";
+import { describeFailure } from "../pipeline/report/failure_text.ts";
+import { changedSince } from "../pipeline/tree/manifests.ts";
+import { askGit, readManifest } from "../pipeline/tree/tree.ts";
+import { judge, type ProofState, type StepProof } from "./step_state.ts";
 
 export function isProven({ state }: StepProof): boolean {
   return state === "proven";
@@ -19,7 +19,7 @@ export async function readProofs(root: string, steps: readonly string[]): Promis
   // git looks at the tree while the YAML parser loads and the runs are read.
   const [gitTree, pipeline, runs] = await Promise.all([
     askGit(root),
-    import("../definition/definition.ts").then(({ findPipeline }) => findPipeline(root)),
+    import("../pipeline/definition/definition.ts").then(({ findPipeline }) => findPipeline(root)),
     [...storedRuns(root)],
   ]);
   const known = steps.filter((name) => pipeline?.steps.some((step) => step.name === name));
@@ -41,7 +41,7 @@ export async function readProofs(root: string, steps: readonly string[]): Promis
     : `needs ${PIPELINE_FILE}, which is missing`;
   const needed = manifest ? withNeeds(pipeline!.steps, known) : [];
   const premises = needed.some(({ env, inputs }) => env.length > 0 || inputs)
-    ? await (await import("../run/premises.ts")).Premises.read(root, needed, manifest!)
+    ? await (await import("../pipeline/run/premises.ts")).Premises.read(root, needed, manifest!)
     : undefined;
   return steps.map((step) =>
     known.includes(step)
@@ -97,7 +97,7 @@ function failedUnit(root: string, { step, state, run }: StepProof): UnitRecord |
 
 /** `run` proves too, unless it would take a step from the cache or leave out a case. */
 async function provingCommand(root: string, steps: readonly string[]): Promise<string> {
-  const pipeline = (await import("../definition/definition.ts")).loadPipeline(root);
+  const pipeline = (await import("../pipeline/definition/definition.ts")).loadPipeline(root);
   const isCached = withNeeds(pipeline.steps, steps).some(({ inputs }) => inputs);
   const verb = isCached || caseNames(root).length > 0 ? "check" : "run";
   return `stepwell pipeline ${verb} --to ${steps.join(",")}`;
