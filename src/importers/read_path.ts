@@ -16,7 +16,7 @@ import { readBacklogFolder } from "./tools/backlog_md.ts";
 import { withoutStaleRuns } from "./tools/ralph.ts";
 
 /** The project to import into, and what the caller says of the source. */
-export interface Reading extends Folders {
+export interface Reading extends Omit<Folders, "store"> {
   from?: SourceKind;
   locale?: Locale;
 }

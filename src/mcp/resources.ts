@@ -13,7 +13,7 @@ import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../plan/fo
 import { starterFiles } from "../plan/format/templates.ts";
 import { phaseContext } from "../plan/query/phase_context.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import { openFolders } from "../store/shared/open.ts";
+import { openFolders } from "../store/open/folders.ts";
 
 const MARKDOWN = "text/markdown";
 

@@ -1,7 +1,8 @@
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { typedPath } from "../host/typed_path.ts";
-import { findProject, type Folders, foldersOf } from "../store/plan/location.ts";
+import { foldersOf } from "../store/open/folders.ts";
+import { findProject, type Folders } from "../store/plan/location.ts";
 import { type Capabilities, type Surface, SURFACES } from "./capabilities.ts";
 import type { Context, Operation } from "./operation.ts";
 

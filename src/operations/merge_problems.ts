@@ -23,8 +23,8 @@ export async function validateWithHistory(plan: Plan, context: Context): Promise
 }
 
 /** What a merge or a cherry-pick has made wrong. Where git cannot tell, there is nothing. */
-async function mergeProblems(plan: Plan, { codeRoot: root, shared }: Context): Promise<Problem[]> {
-  if (shared || !findRepository(root)) return [];
+async function mergeProblems(plan: Plan, { planRoot: root }: Context): Promise<Problem[]> {
+  if (!findRepository(root)) return [];
   try {
     const joins = await riskyJoins(root);
     if (joins.merges.length + joins.picks.length === 0) return [];

@@ -1,8 +1,7 @@
 /** What an operation is. Its command, tool, route, help and reference page all come from this. */
 import { quote, usageError } from "../base/error.ts";
 import type { Caller } from "../project/caller.ts";
-import type { Folders } from "../store/plan/location.ts";
-import { unlinkedPlan } from "../store/sharing.ts";
+import { foldersOf } from "../store/open/folders.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { InputOf, Params } from "./params.ts";
 import type { Style } from "./style.ts";
@@ -27,7 +26,7 @@ export interface Context extends Caller, Capabilities {
   replyLimit?: number;
   /** Whether an empty value may be a placeholder, as a model gives for what it has no use for. */
   mayFillPlaceholders?: boolean;
-  /** Set once a shared plan has been fetched for this call, which may run further operations. */
+  /** Set once the plan has been refreshed for this call, which may run further operations. */
   isOpen?: boolean;
   /** Every operation of the product. */
   catalog: readonly CatalogEntry[];
@@ -60,7 +59,7 @@ export interface Operation<S extends Params = Params, Result = unknown> {
   /** Where `root` defaults to: the nearest project upward (default), the working folder, or none. */
   root?: "nearest" | "here" | "none";
   /**
-   * A shared plan is fetched before the operation, and its notices follow the result. `own`: the
+   * The plan is refreshed before the operation, and its notices follow the result. `own`: the
    * result tells of those itself. `none`: it has no use for the plan.
    */
   sharing?: "own" | "none";
@@ -97,23 +96,26 @@ export interface CatalogEntry {
   load(): Promise<{ operation: Operation }>;
 }
 
-/** Infers the types of an operation's input and result, and makes it work on a shared plan. */
+/** Infers the types of an operation's input and result, and surrounds it as `sharing` says. */
 export function defineOperation<S extends Params, Result>(
   operation: Operation<S, Result>,
 ): Operation<S, Result> {
   if (operation.root === "none" || operation.sharing === "none") return operation;
   return {
     ...operation,
-    run(input, context) {
-      const { isOpen, shared, codeRoot } = context;
-      if (isOpen || !(shared || unlinkedPlan(codeRoot))) return operation.run(input, context);
-      const run = (folders: Folders) =>
-        operation.run(input, { ...context, ...folders, isOpen: true });
+    async run(input, given) {
+      if (given.isOpen) return await operation.run(input, given);
       const writes = (input as { dryRun?: boolean }).dryRun === false;
-      const isQuiet = operation.sharing === "own";
-      return import("./shared_plan.ts").then(({ runShared }) =>
-        runShared(run, context, { writes, isQuiet })
-      );
+      const mayHaveMoved = await given.store.prepare({ writes });
+      const context = { ...given, ...mayHaveMoved && foldersOf(given.codeRoot), isOpen: true };
+      const result = await operation.run(input, context);
+      const tellsItself = operation.sharing === "own";
+      // `team leave` has just moved the plan.
+      const { store } = tellsItself ? foldersOf(context.codeRoot) : context;
+      // A page may ask in the background, where nobody would hear the news.
+      const notices = await store.notices({ markTold: context.namesInputsAs !== "controls" });
+      if (notices.length === 0 || tellsItself) return result;
+      return (await import("./notices.ts")).withNotices(result, notices, context);
     },
   };
 }

@@ -45,10 +45,10 @@ export function knownActorName({ actorName, clientName }: Caller): string | unde
 }
 
 /** Tells the claims of this worktree from those of others, and those that came from another clone. */
-export function isHeldIn({ codeRoot, shared }: Caller): (holder: Holder) => boolean {
+export function isHeldIn({ codeRoot, store }: Caller): (holder: Holder) => boolean {
   const here = placeName(codeRoot);
-  // In a shared plan, a claim under a given name may be from any clone.
-  const unnamed = shared ? undefined : here;
+  // Where all clones write to one plan, a claim that names no place may be from any of them.
+  const unnamed = store.travelsWithCode ? here : undefined;
   return ({ worktree, assignee = "" }) =>
     !worktree && (splitAssignee(assignee).place ?? unnamed) === here;
 }

@@ -150,8 +150,8 @@ async function verify(steps: readonly string[], caller: Caller): Promise<void> {
 }
 
 /** An agent of `stepwell work` has no copy of a shared plan, so it would finish the item for all. */
-function refuseRunnersItem({ id }: Item, { shared }: Caller): void {
-  if (!shared || host.env("STEPWELL_ITEM") !== id) return;
+function refuseRunnersItem({ id }: Item, { store }: Caller): void {
+  if (store.travelsWithCode || host.env("STEPWELL_ITEM") !== id) return;
   throw new StepwellError("RUNNER_FINISHES", `${id} is finished for you when your work lands`, {
     hint: "Tick its criteria with `note` or `update`, and then end your turn.",
   });

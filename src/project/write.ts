@@ -10,13 +10,13 @@ import type { Locale } from "../plan/format/vocabulary.ts";
 import { Plan } from "../plan/plan.ts";
 import { findingsAbout } from "../plan/validate/validate.ts";
 import { settle } from "../store/journal/transaction.ts";
-import { loadPlan, planPaths, readPlan, rememberPlan, requirePlan } from "../store/plan/load.ts";
+import { loadPlan, readPlan, rememberPlan, requirePlan } from "../store/plan/load.ts";
 import { missingFiles } from "../store/plan/location.ts";
 import { Siblings } from "../store/plan/siblings.ts";
+import type { PlanCommit } from "../store/plan/store.ts";
 import { knownActorName } from "./actor.ts";
 import type { Caller } from "./caller.ts";
 import type { ProofRequest } from "./proof_gate.ts";
-import { type PlanCommit, transactPlan } from "./transact_plan.ts";
 
 export interface WriteRequest extends ProofRequest {
   /** Only `false` writes. */
@@ -93,8 +93,7 @@ export async function writePlan<Facts>(
   if (request.verify) await writer.runChecks(load);
   if (request.dryRun !== false) return await writer.preview(await load());
   if (startWith) host.makeFolder(planRoot);
-  return await transactPlan(
-    caller,
+  return await caller.store.transact(
     (commit) => writer.apply(readPlan(planRoot, { lenient: startsOne() }), commit),
     { isBrief: !request.commit, offline: request.offline },
   );
@@ -112,12 +111,11 @@ class Writer<Facts> {
   }
 
   async runChecks(load: () => Promise<Plan>): Promise<void> {
-    const { codeRoot, planRoot, shared } = this.#caller;
+    const { planRoot, store } = this.#caller;
     const revise = async () => this.#revise(await load(), new Siblings(planRoot));
     const { finished } = await revise().catch(async (error) => {
-      if (!shared || this.#request.offline) throw error;
-      // The local copy may merely be behind.
-      await (await import("../store/shared/open.ts")).openFolders(codeRoot, { maxAgeMs: 0 });
+      // The files may merely be behind those of other clones.
+      if (this.#request.offline || !await store.refresh({ maxAgeMs: 0 })) throw error;
       return await revise();
     });
     if (finished.length === 0) return;
@@ -154,15 +152,11 @@ class Writer<Facts> {
     failures: readonly string[],
   ): Promise<GitCommit | GitFailure | undefined> {
     const { commit } = this.#request;
-    // A shared plan's write is a commit already.
-    if (this.#caller.shared) return undefined;
     if (!commit || (failures.length > 0 && !commit.despiteFindings)) return undefined;
-    const { planRoot } = this.#caller;
     const message = commit.subject || commitSubject || `docs(backlog): ${summary}`;
-    const { commitPlan } = await import("../git/commit_plan.ts");
     // A Check goes into the commit along with the step that was added for it.
     const pipeline = changes.map(({ path }) => path).filter((path) => path === PIPELINE_FILE);
-    return await commitPlan(planRoot, { message, paths: [...planPaths(planRoot), ...pipeline] });
+    return await this.#caller.store.commitToGit(message, pipeline);
   }
 
   /** The one gate that every way of finishing an item passes. */

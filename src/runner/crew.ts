@@ -7,7 +7,7 @@ import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { drive } from "./drive.ts";
 import { absence } from "./plan/held_item.ts";
-import { refreshPlan, withdrawal } from "./plan/writes.ts";
+import { withdrawal } from "./plan/writes.ts";
 import type { Settings } from "./settings/settings.ts";
 import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
 import type { Job } from "./state/job.ts";
@@ -94,7 +94,7 @@ export class Crew implements Run, AsyncDisposable {
     if (this.caller.signal?.aborted || this.folder.isAskedToStop(this.id)) this.#interrupt();
     // A plan that cannot be read just now, as in the middle of a merge, withdraws nothing.
     const plan = this.#tasks.size > 0 &&
-      await refreshPlan(this.caller).then(() => loadPlan(this.caller.planRoot)).catch(() =>
+      await this.caller.store.refresh().then(() => loadPlan(this.caller.planRoot)).catch(() =>
         undefined
       );
     if (plan) await this.#stopWithdrawn(plan);

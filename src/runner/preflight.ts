@@ -16,8 +16,8 @@ export async function preflight(
   caller: Caller,
   { settings, folder }: { settings: Settings; folder: WorkFolder },
 ): Promise<{ trunk: string; tip: string }> {
-  const { codeRoot, shared } = caller;
-  requireSense(settings, { isShared: !!shared });
+  const { codeRoot, store } = caller;
+  requireSense(settings, { hasRemoteTrunk: !!store.trunk });
   const own = folder.jobs().find((job) => job.folder === folder.repository.top);
   if (own) {
     throw new StepwellError("NESTED_WORKTREE", `this is the worktree of the agent for ${own.id}`, {
@@ -36,7 +36,7 @@ export async function preflight(
     });
   }
   const tip = await trunkOf(folder, { trunk, pushes: settings.push }).tip();
-  if (!shared && !await hasPlan(codeRoot, tip)) {
+  if (store.travelsWithCode && !await hasPlan(codeRoot, tip)) {
     throw new StepwellError("PLAN_NOT_COMMITTED", `${trunk} has no commit with the plan`, {
       hint:
         "An item's archiving lands with its code, so commit the plan's files first. They may not be symbolic links.",
@@ -57,7 +57,7 @@ export function requirePrograms({ agent, review }: Settings, cwd: string): void 
   );
 }
 
-function requireSense(settings: Settings, { isShared }: { isShared: boolean }): void {
+function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: boolean }): void {
   const { agent, command, budget, push, land } = settings;
   if (!agent === !command) {
     throw usageError(
@@ -77,7 +77,7 @@ function requireSense(settings: Settings, { isShared }: { isShared: boolean }): 
       "Push the branch in the `after` command.",
     );
   }
-  if (push && !isShared) {
+  if (push && !hasRemoteTrunk) {
     throw usageError(
       "--push needs a shared plan",
       "See `stepwell team init`, or run `git push` afterwards.",

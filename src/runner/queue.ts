@@ -67,9 +67,9 @@ export class TrunkView {
     const steps = (await this.#loadPipeline())?.steps.map(({ name }) => name);
     const unknown = item.checks.find((name) => !steps?.includes(name));
     if (unknown) return `its check "${unknown}" is no step of the committed pipeline`;
-    const { codeRoot, shared } = this.caller;
+    const { codeRoot, store } = this.caller;
     if (item.dependsOn.length === 0) return undefined;
-    if (shared) return await this.#unpulled(item, working);
+    if (store.trunk) return await this.#unpulled(item, working);
     const committed =
       await (this.#plan ??= readSnapshot(codeRoot, this.commit).then((files) =>
         planOf(files, working)

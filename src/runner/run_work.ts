@@ -7,7 +7,6 @@ import { readProject } from "../project/read.ts";
 import { signatureOf } from "../store/plan/load.ts";
 import type { Crew } from "./crew.ts";
 import { takeJob } from "./new_job.ts";
-import { refreshPlan } from "./plan/writes.ts";
 import { type Choice, readyItems, TrunkView } from "./queue.ts";
 import { isActive, type Job } from "./state/job.ts";
 import { APPROVED } from "./state/machine.ts";
@@ -66,8 +65,7 @@ class Dispatcher {
     this.#lastLook = { signature, at: Date.now() };
     try {
       // The look on which a run may end must not be an old one.
-      await refreshPlan(
-        crew.caller,
+      await crew.caller.store.refresh(
         crew.running.length > 0 || orders.watch ? undefined : { maxAgeMs: 0 },
       );
       await this.#resumeOrphans();
@@ -111,7 +109,7 @@ class Dispatcher {
       readProject(caller),
     ]);
     // On another branch the main folder shows that branch's plan.
-    if (branch !== trunk && !caller.shared) {
+    if (branch !== trunk && caller.store.travelsWithCode) {
       throw new StepwellError("OFF_TRUNK", `the main folder is no longer on ${trunk}`, {
         hint: `Switch back to ${trunk}.`,
       });

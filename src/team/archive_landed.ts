@@ -134,7 +134,7 @@ async function requireLandedTree({ commit }: Arrival, { codeRoot }: Caller): Pro
 /** Records what was found, since the branch that showed it may be deleted soon. */
 async function dropOldProof(arrival: Arrival, note: string, caller: Caller): Promise<void> {
   const { id, commit, landing } = arrival;
-  const branch = caller.shared?.trunk ?? "HEAD";
+  const branch = caller.store.trunk?.configuredName ?? "HEAD";
   await writePlan({ dryRun: false }, caller, (revision) => {
     const item = revision.plan.items.get(id);
     if (item && readLanding(item)?.commit === landing!.commit) {

@@ -10,25 +10,24 @@ import { BACKLOG } from "../plan/format/paths.ts";
 import { type Landing, readLanding } from "../plan/item/landing.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
-import { withLocalCopy } from "../store/shared/local_copy.ts";
-import { CONFIG_FILE, type SharedPlan } from "../store/sharing.ts";
-import { fetchTrunk, knownTrunkTips } from "./trunk.ts";
+import type { RemoteTrunk } from "../store/plan/store.ts";
+import { CONFIG_FILE } from "../store/sharing.ts";
 
 const PATHS_SHOWN = 5;
 
 /** What must land first. `undefined` if the plan is not shared, or the trunk has all of this code. */
 export async function landingOf(
-  { codeRoot, shared: plan }: Folders,
+  { codeRoot, store: { trunk } }: Folders,
   { offline = false }: { offline?: boolean } = {},
 ): Promise<Landing | undefined> {
-  if (!plan) return undefined;
+  if (!trunk) return undefined;
   const [head, branch, changed] = await Promise.all([
     resolveCommit(codeRoot, "HEAD"),
     currentBranch(codeRoot),
-    uncommittedCode(plan),
+    uncommittedCode(trunk),
   ]);
   if (changed.some(({ isTracked }) => isTracked)) throw notCommitted(changed);
-  const work = head ? await unlandedWork(plan, head, { offline }) : undefined;
+  const work = head ? await unlandedWork(trunk, head, { offline }) : undefined;
   // Beside commits, an untracked file is likely a stray. Without any, it is likely the work.
   if (!work && changed.length > 0) throw notCommitted(changed);
   return work && { ...work, branch: typeof branch === "string" ? branch : "HEAD" };
@@ -39,7 +38,7 @@ export async function landingOf(
  * that is checked out. Without `ids` they are the actor's items.
  */
 export async function stillAwaited(
-  { codeRoot, planRoot, shared }: Folders,
+  { codeRoot, planRoot, store: { trunk } }: Folders,
   { ids, actor }: { ids: readonly string[]; actor: Actor },
 ): Promise<Map<string, string>> {
   const awaited = new Map<string, string>();
@@ -48,9 +47,9 @@ export async function stillAwaited(
     const landing = (ids.length > 0 ? ids.includes(item.id) : isOwn()) && readLanding(item);
     // On its own branch, the code that is checked out has replaced what it was done with.
     if (!landing || (isOwn() && landing.branch === await currentBranch(codeRoot))) continue;
-    const tips = await knownTrunkTips(shared!);
+    const tips = await trunk!.knownTips();
     const found = await Promise.all(
-      tips.map((tip) => findWork(shared!.repository.top, landing, tip)),
+      tips.map((tip) => findWork(trunk!.repository.top, landing, tip)),
     );
     if (!found.some(Boolean)) awaited.set(item.id, landing.branch);
   }
@@ -58,17 +57,16 @@ export async function stillAwaited(
 }
 
 async function unlandedWork(
-  plan: SharedPlan,
+  remoteTrunk: RemoteTrunk,
   head: string,
   { offline }: { offline: boolean },
 ): ReturnType<typeof workOf> {
-  const { top } = plan.repository;
-  const known = await knownTrunkTips(plan);
+  const { top } = remoteTrunk.repository;
+  const known = await remoteTrunk.knownTips();
   for (const tip of known) if (await isAncestor(top, head, tip)) return undefined;
-  const patience = { timeoutMs: plan.timeoutSeconds * 1000 };
-  const fetched = offline ? undefined : await withLocalCopy(plan, patience, fetchTrunk);
+  const fetched = offline ? undefined : await remoteTrunk.tryFetch();
   const isBehind = known.length > 1 && await isAncestor(top, known[0]!, known[1]!);
-  const trunk = (fetched && "tip" in fetched && fetched.tip) || known[isBehind ? 1 : 0];
+  const trunk = fetched ?? known[isBehind ? 1 : 0];
   if (!trunk) {
     throw new StepwellError(
       "UNKNOWN_TRUNK",
@@ -83,7 +81,7 @@ async function unlandedWork(
 }
 
 /** What records work is no code. In a repository of several projects, only this one's counts. */
-async function uncommittedCode({ repository }: SharedPlan): ReturnType<typeof uncommitted> {
+async function uncommittedCode({ repository }: RemoteTrunk): ReturnType<typeof uncommitted> {
   const prefix = repository.prefix && `${repository.prefix}/`;
   const changed = await uncommitted(repository.top);
   const records = recordsOfWork(changed.map(({ path }) => path), { top: repository.top, prefix });

@@ -19,7 +19,7 @@ import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
 import type { SharedPlan } from "../store/sharing.ts";
 import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
-import { oldEdits } from "./old_copy.ts";
+import { oldEdits } from "../store/shared/old_copy.ts";
 
 export async function leavePlan(
   codeRoot: string,

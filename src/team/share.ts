@@ -10,7 +10,6 @@ import { ARCHIVE_FOLDER } from "../plan/format/paths.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import { transactHere } from "../store/journal/transaction.ts";
 import { readPlan } from "../store/plan/load.ts";
-import type { Folders } from "../store/plan/location.ts";
 import {
   BRANCH_FILE,
   type BranchFacts,
@@ -31,16 +30,18 @@ import {
   isPlainName,
   type SharedPlan,
   sharedPlanFrom,
+  sharedPlanOf,
   type TeamSettings,
 } from "../store/sharing.ts";
 import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
-import { oldEdits, withPlainLineEnds } from "./old_copy.ts";
-import { trunkName } from "./trunk.ts";
+import { oldEdits, withPlainLineEnds } from "../store/shared/old_copy.ts";
+import { trunkName } from "../store/shared/trunk.ts";
 
 export async function sharePlan(
-  { codeRoot, shared }: Folders,
+  codeRoot: string,
   { apply, ...given }: { remote?: string; branch?: string; trunk?: string; apply: boolean },
 ): Promise<Move> {
+  const shared = sharedPlanOf(codeRoot);
   if (shared?.isConfigured || (shared && given.branch && given.branch !== shared.branch)) {
     throw new StepwellError("ALREADY_SHARED", `the plan is shared already, on ${shared.branch}`, {
       hint: "`stepwell team status` shows it, and `stepwell team leave` brings it back.",

@@ -6,8 +6,8 @@ import { readLanding } from "../plan/item/landing.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { digestOf, isConflictFile, readCopy } from "../store/shared/files.ts";
 import { hasUnsent, type Problem, readState } from "../store/shared/state.ts";
-import type { SharedPlan } from "../store/sharing.ts";
-import { hasEditedOldCopy, secondsSince } from "./notices.ts";
+import { type SharedPlan, sharedPlanOf } from "../store/sharing.ts";
+import { hasEditedOldCopy, secondsSince } from "../store/shared/notices.ts";
 
 export interface TeamStatus {
   remote: string;
@@ -33,6 +33,12 @@ export interface TeamStatus {
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** Gives nothing unless the plan is shared. */
+export async function statusIfShared(codeRoot: string): Promise<TeamStatus | undefined> {
+  const plan = sharedPlanOf(codeRoot);
+  return plan && await teamStatus(codeRoot, plan);
+}
 
 export async function teamStatus(codeRoot: string, plan: SharedPlan): Promise<TeamStatus> {
   const { remote, branch, folder } = plan;

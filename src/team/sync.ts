@@ -10,7 +10,7 @@ import { Sender } from "../store/shared/send.ts";
 import type { SharedPlan } from "../store/sharing.ts";
 import { archiveLanded, type ArchiveRequest, type Outcome } from "./archive_landed.ts";
 import { findArrivals } from "./arrivals.ts";
-import { oldEdits, takeIn } from "./old_copy.ts";
+import { oldEdits, takeIn } from "../store/shared/old_copy.ts";
 import { recover, type Recovery } from "./recover.ts";
 import { conflictsOf, unsentChanges } from "./status.ts";
 
@@ -40,7 +40,7 @@ export async function syncPlan(
   request: SyncRequest,
   caller: Caller,
 ): Promise<Synced> {
-  const { arrivals, ...exchanged } = await withLocalCopy(plan, PATIENTLY, async (copy) => {
+  const { isInStep, ...exchanged } = await withLocalCopy(plan, PATIENTLY, async (copy) => {
     const applies = request.dryRun === false;
     const replaced = applies && request.recover ? await recover(copy, request.recover) : undefined;
     const isMissing = request.recover && copy.state.base === undefined;
@@ -59,9 +59,10 @@ export async function syncPlan(
       replaced,
       oldEdits: edits &&
         { files: edits.paths, taken: !!request.takeEdits, restoreFrom: edits.fork },
-      arrivals: problem || copy.state.hasLeft ? [] : await findArrivals(copy),
+      isInStep: !problem && !copy.state.hasLeft,
     };
   });
+  const arrivals = isInStep ? await findArrivals(caller.planRoot, caller.store.trunk!) : [];
   const outcomes = await archiveLanded(arrivals, request, caller);
   return {
     ...exchanged,

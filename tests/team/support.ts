@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { host } from "../../src/host/mod.ts";
-import { foldersOf } from "../../src/store/plan/location.ts";
+import { foldersOf } from "../../src/store/open/folders.ts";
 import { readCopy } from "../../src/store/shared/files.ts";
 import { CHANGING, intercept } from "../store/faults.ts";
 import { isWindows, Project, TEST_ENV } from "../support/project.ts";

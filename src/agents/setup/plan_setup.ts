@@ -1,5 +1,6 @@
 /** Plans a set-up, together with all that its user should be told. */
-import { foldersOf, missingFiles } from "../../store/plan/location.ts";
+import { foldersOf } from "../../store/open/folders.ts";
+import { missingFiles } from "../../store/plan/location.ts";
 import { planInstall, type PlannedSetup } from "./client_files.ts";
 import { type Client, type ClientName, CLIENTS } from "./clients.ts";
 import { currentInstallation, isWrapped, launcherOf } from "./launcher.ts";
@@ -71,7 +72,7 @@ function installWarnings(codeRoot: string, isPortable: boolean): string[] {
         "stepwell on the PATH and run this again",
     );
   }
-  if (missingFiles(codeRoot).length > 0 && !foldersOf(codeRoot).shared) {
+  if (missingFiles(codeRoot).length > 0 && foldersOf(codeRoot).store.travelsWithCode) {
     warnings.push("this folder has no plan yet; `stepwell init` creates one");
   }
   return warnings;

@@ -6,7 +6,7 @@ import { stuckItems } from "../../plan/query/stuck.ts";
 import { damageOf } from "../../plan/validate/damage.ts";
 import { actorOf, isHeldIn } from "../../project/actor.ts";
 import { readProject } from "../../project/read.ts";
-import { hasPlan } from "../../store/plan/location.ts";
+import { expectsPlan } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { BRIEF_LENGTH, briefText } from "./brief_text.ts";
@@ -99,7 +99,7 @@ export const operation: typeof brief = {
       const { message, hint } = explainError(error);
       const trouble = cut(`stepwell cannot read the plan: ${message}. ${hint}`, BRIEF_LENGTH);
       return {
-        text: context.shared || hasPlan(context.planRoot) ? trouble : "",
+        text: expectsPlan(context) ? trouble : "",
         held: [],
         next: [],
       };

@@ -80,7 +80,7 @@ export const operation = defineOperation({
     // Whoever gives a reason to go without a proof does not want to wait for one.
     const runsChecks = context.mayRunCommands && !input.unverified?.trim();
     const spell = context.namesInputsAs === "flags" ? (name: string) => `--${name}` : undefined;
-    const team = context.shared && await import("../../team/landing.ts");
+    const team = context.store.trunk && await import("../../team/landing.ts");
     const landing = await team?.landingOf(context, input);
     const awaited = landing ? undefined : await team?.stillAwaited(context, { ids: named, actor });
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };

@@ -9,7 +9,7 @@ import { PLAN_FILES } from "../../plan/format/paths.ts";
 import { findProgram } from "../../process/launch.ts";
 import { tryCommand } from "../../process/try_command.ts";
 import { missingFiles } from "../../store/plan/location.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import { operation as setupGit } from "../git/setup_git.ts";
 import type { Context } from "../operation.ts";
 import { operation as validate } from "../plan/validate.ts";
@@ -25,18 +25,19 @@ export async function examineProject(given: Context): Promise<Diagnosis[]> {
   const team = await examine({
     async team() {
       context = { ...context, ...await openFolders(context.codeRoot, { maxAgeMs: 0 }) };
-      return context.shared ? await sharedPlanFindings(context.codeRoot, context.shared) : [];
+      return await sharedPlanFindings(context.codeRoot);
     },
   });
   const hasPlan = missingFiles(context.planRoot).length === 0;
-  const isUnfetched = context.shared && !hasPlan && team.some(({ status }) => status !== "ok");
+  const isUnfetched = !context.store.travelsWithCode && !hasPlan &&
+    team.some(({ status }) => status !== "ok");
   const basics = await examine({
     plan: () => isUnfetched ? [] : planFindings(context),
     git: () => gitFindings(context),
   });
   const hasGit = basics.some(({ topic, status }) => topic === "git" && status === "ok");
   const rest = await examine({
-    driver: () => hasPlan && hasGit && !context.shared ? driverFindings(context) : [],
+    driver: () => hasPlan && hasGit && context.store.travelsWithCode ? driverFindings(context) : [],
     checks: () => checkFindings(context),
   });
   return [...basics, ...team, ...rest];

@@ -1,18 +1,18 @@
 import { problemError } from "../../store/shared/problems.ts";
-import type { SharedPlan } from "../../store/sharing.ts";
-import { teamStatus } from "../../team/status.ts";
+import { statusIfShared } from "../../team/status.ts";
 import { plural } from "../style.ts";
 import { type Finding, fine, problem, warning } from "./diagnosis.ts";
 
 const SYNC = "stepwell team sync --apply";
 
-export async function sharedPlanFindings(codeRoot: string, plan: SharedPlan): Promise<Finding[]> {
-  const status = await teamStatus(codeRoot, plan);
+export async function sharedPlanFindings(codeRoot: string): Promise<Finding[]> {
+  const status = await statusIfShared(codeRoot);
+  if (!status) return [];
   const { state, unsent, conflicts, hasOldEdits } = status;
   if (state === "left") return [problem("the plan has moved back into the code", "git pull")];
   const findings: Finding[] = [];
   if (status.problem) {
-    const { message, hint } = problemError(plan, status.problem);
+    const { message, hint } = problemError(status, status.problem);
     findings.push((state === "offline" ? warning : problem)(message.split("\n")[0]!, hint));
   }
   if (conflicts.length > 0) {
@@ -25,5 +25,7 @@ export async function sharedPlanFindings(codeRoot: string, plan: SharedPlan): Pr
     const fix = "stepwell team sync --take-edits --apply";
     findings.push(warning("this branch has edited its old copy of the plan", fix));
   }
-  return findings.length > 0 ? findings : [fine(`in step with ${plan.branch} of ${plan.remote}`)];
+  return findings.length > 0
+    ? findings
+    : [fine(`in step with ${status.branch} of ${status.remote}`)];
 }

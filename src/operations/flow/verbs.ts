@@ -2,7 +2,7 @@
 import { ROLES } from "../../flow/state.ts";
 import { TABLE, type Verb } from "../../flow/table.ts";
 import { type MadeMove, makeMove, type MoveInput } from "../../project/flow/make_move.ts";
-import { foldersOf } from "../../store/plan/location.ts";
+import { foldersOf } from "../../store/open/folders.ts";
 import type { Context, Operation } from "../operation.ts";
 import { choice, flag, integer, list, optional, type Params, text } from "../params.ts";
 import { config, configPath, defineFlowCommand, locate } from "./flow_command.ts";

@@ -15,8 +15,8 @@ import {
   type Worktree,
 } from "../../git/workstreams.ts";
 import { validate } from "../../plan/validate/validate.ts";
+import { foldersOf } from "../../store/open/folders.ts";
 import { readPlan } from "../../store/plan/load.ts";
-import { foldersOf } from "../../store/plan/location.ts";
 
 /** How many findings and warnings `validate` has. */
 export interface ValidationCounts {

@@ -14,8 +14,8 @@ import { pathsIn } from "../../plan/item/fields.ts";
 import type { PlanMerge } from "../../plan/merge/plan_merge.ts";
 import { mapThree } from "../../plan/merge/three_way.ts";
 import type { Plan } from "../../plan/plan.ts";
+import { foldersOf } from "../../store/open/folders.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { foldersOf } from "../../store/plan/location.ts";
 import { repositoryOf } from "./branch_distance.ts";
 
 /** What stands for a branch where none is checked out. */

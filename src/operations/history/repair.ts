@@ -104,12 +104,12 @@ async function settledConflicts(
   input: WriteInput,
   context: Context,
 ): Promise<RepairOutcome | undefined> {
-  const { codeRoot, planRoot } = context;
+  const { planRoot } = context;
   const { workingSnapshot } = await import("../../git/snapshots.ts");
   const texts = [...workingSnapshot(planRoot, plan).values()];
   // Git's markers can be of any size, and may stand inside a code fence.
   const mayHaveSome = texts.some((text) => /^\uFEFF?<{3,} /m.test(text));
-  const outcome = mayHaveSome && planRoot === codeRoot && findRepository(codeRoot)
+  const outcome = mayHaveSome && findRepository(planRoot)
     ? await (await import("./repair_conflicts.ts")).repairConflicts(input, context)
     : undefined;
   const [marker] = conflictMarkers(plan);
@@ -138,10 +138,10 @@ async function mendedFindings(
 
 async function unfinishedMerges(
   plan: Plan,
-  { codeRoot, shared, now }: Context,
+  { planRoot, now }: Context,
 ): Promise<FinishedMerges> {
-  if (shared || !findRepository(codeRoot)) return { plan, changes: [], actions: [], skipped: [] };
-  return await (await import("../../git/merge_history.ts")).finishMerges(codeRoot, plan, now());
+  if (!findRepository(planRoot)) return { plan, changes: [], actions: [], skipped: [] };
+  return await (await import("../../git/merge_history.ts")).finishMerges(planRoot, plan, now());
 }
 
 /** By ID, why a ticked item may not be archived. With `verify` its checks run first. */

@@ -36,8 +36,7 @@ export async function repairConflicts(
   input: WriteInput,
   context: Context,
 ): Promise<RepairOutcome | undefined> {
-  const { planRoot, shared } = context;
-  if (shared) return undefined;
+  const { planRoot } = context;
   if (input.dryRun === false) {
     return await transact(planRoot, (commit) => apply(input, context, commit));
   }

@@ -9,7 +9,6 @@ import type { Plan } from "../../plan/plan.ts";
 import { undoChange } from "../../plan/undo/undo_change.ts";
 import { requirePlanId } from "../../project/plan_id.ts";
 import { guardRestored } from "../../project/proof_gate.ts";
-import { type PlanCommit, transactPlan } from "../../project/transact_plan.ts";
 import {
   historyEntries,
   type JournalRecord,
@@ -19,6 +18,7 @@ import {
 } from "../../store/journal/history.ts";
 import { entriesWrittenHere, settle } from "../../store/journal/transaction.ts";
 import { readPlan } from "../../store/plan/load.ts";
+import type { PlanCommit } from "../../store/plan/store.ts";
 import { shownPath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { type InputOf, integer, optional } from "../params.ts";
@@ -66,7 +66,7 @@ export const operation = defineOperation({
     // Taking the lock would create the local folder.
     if (historyEntries(context.planRoot).length === 0) throw nothingToUndo("the history is empty");
     // Even a preview takes it, to see the history and the files at one moment.
-    return await transactPlan(context, (commit) => undo(input, context, commit));
+    return await context.store.transact((commit) => undo(input, context, commit));
   },
 
   failure: writeFailure,

@@ -2,7 +2,7 @@ import { basename } from "../../host/path.ts";
 import { freeName } from "../../plan/edit/rename.ts";
 import { updateProjects } from "../../store/lists/projects.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import {

@@ -1,4 +1,4 @@
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";

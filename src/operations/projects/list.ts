@@ -5,7 +5,7 @@ import { isOverdue } from "../../plan/query/filter.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
 import { readProject } from "../../project/read.ts";
 import { type ListedProject, readProjects } from "../../store/lists/projects.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import { skippedLines } from "./project_list.ts";
 

@@ -1,5 +1,5 @@
 import { readProject } from "../../project/read.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import type { Page } from "../paging.ts";
 import { type Found, pageOfHits, renderHits, searchFor, searchParams } from "../query/search.ts";

@@ -1,7 +1,7 @@
 import { freeName } from "../../plan/edit/rename.ts";
 import { type ListedProject, updateProjects } from "../../store/lists/projects.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import {

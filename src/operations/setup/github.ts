@@ -45,7 +45,7 @@ export const operation = defineOperation({
       const entry = commit(changes, { summary: `setup github${input.remove ? " --remove" : ""}` });
       const messages = input.remove
         ? ["No workflow of stepwell's is left"]
-        : ["The workflow verifies each pull request", ...context.shared ? [SYNCS] : [], NEXT];
+        : ["The workflow verifies each pull request", ...context.store.trunk ? [SYNCS] : [], NEXT];
       const written = changes.map(({ path }) => shownCodePath(context, path));
       return { applied: true, written, verification: { ok: true, messages }, entry };
     });
@@ -55,13 +55,13 @@ export const operation = defineOperation({
 });
 
 function workflowChanges(
-  { codeRoot: root, shared }: Context,
+  { codeRoot: root, store: { trunk } }: Context,
   { remove }: { remove?: boolean },
 ): FileChange[] {
   const { top, prefix } = findRepository(root) ?? { top: host.realPath(root), prefix: "" };
   const wanted = {
     "stepwell": workflowText(root, prefix),
-    "stepwell-sync": shared && syncWorkflowText(root, prefix, shared.trunk ?? "main"),
+    "stepwell-sync": trunk && syncWorkflowText(root, prefix, trunk.configuredName ?? "main"),
   };
   return Object.entries(wanted).flatMap(([name, fresh]) => {
     const file = join(top, workflowPath(prefix, name));

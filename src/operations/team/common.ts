@@ -1,6 +1,6 @@
 import { StepwellError } from "../../base/error.ts";
 import { nativePath } from "../../host/mod.ts";
-import type { SharedPlan } from "../../store/sharing.ts";
+import { type SharedPlan, sharedPlanOf } from "../../store/sharing.ts";
 import type { Move } from "../../team/move.ts";
 import { shownCodePath } from "../context.ts";
 import type { Context } from "../operation.ts";
@@ -19,7 +19,8 @@ export interface MoveResult {
   removed: string[];
 }
 
-export function requireShared({ shared }: Context): SharedPlan {
+export function requireShared({ codeRoot }: Context): SharedPlan {
+  const shared = sharedPlanOf(codeRoot);
   if (shared) return shared;
   throw new StepwellError("PLAN_NOT_SHARED", "this project's plan is not shared", {
     hint: "It travels with the code. `stepwell team init` moves it to a branch of the remote.",

@@ -25,7 +25,11 @@ export const operation = defineOperation({
 
   async run({ dryRun, remote, branch, trunk }, context): Promise<MoveResult> {
     const apply = dryRun === false;
-    return moveResult(await sharePlan(context, { remote, branch, trunk, apply }), apply, context);
+    return moveResult(
+      await sharePlan(context.codeRoot, { remote, branch, trunk, apply }),
+      apply,
+      context,
+    );
   },
 
   render(result, style) {

@@ -1,11 +1,10 @@
 import { nativePath } from "../../host/mod.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { openFolders } from "../../store/shared/open.ts";
 import { problemError } from "../../store/shared/problems.ts";
-import { type TeamStatus, teamStatus } from "../../team/status.ts";
+import { statusIfShared, type TeamStatus } from "../../team/status.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
-import { ageText } from "../shared_plan.ts";
+import { ageText } from "../notices.ts";
 import { plural, type Style } from "../style.ts";
 
 export type TeamStatusResult = { shared: false; folder: string } | ({ shared: true } & TeamStatus);
@@ -18,12 +17,11 @@ export const operation = defineOperation({
   params: { fetch: flag("Ask the remote even if the copy is fresh") },
 
   async run({ fetch }, context): Promise<TeamStatusResult> {
-    const { codeRoot, planRoot, shared } = fetch
-      ? await openFolders(context.codeRoot, { maxAgeMs: 0 })
-      : context;
-    if (shared) return { shared: true, ...await teamStatus(codeRoot, shared) };
-    requirePlan(planRoot, []);
-    return { shared: false, folder: nativePath(planRoot) };
+    if (fetch) await context.store.refresh({ maxAgeMs: 0 });
+    const status = await statusIfShared(context.codeRoot);
+    if (status) return { shared: true, ...status };
+    requirePlan(context.codeRoot, []);
+    return { shared: false, folder: nativePath(context.codeRoot) };
   },
 
   render(result, style) {

@@ -11,7 +11,6 @@ import { starterFiles } from "../../plan/format/templates.ts";
 import { LOCALES } from "../../plan/format/vocabulary.ts";
 import { Plan } from "../../plan/plan.ts";
 import { requirePlanId } from "../../project/plan_id.ts";
-import { transactPlan } from "../../project/transact_plan.ts";
 import { settle } from "../../store/journal/transaction.ts";
 import { planPaths } from "../../store/plan/load.ts";
 import { shownPath } from "../context.ts";
@@ -38,7 +37,7 @@ export async function restore(
     };
   }
   host.makeFolder(planRoot);
-  return await transactPlan(context, async (commit) => {
+  return await context.store.transact(async (commit) => {
     const changes = planRestore(files, planRoot, input);
     if (input.planId) await requirePlanId(changes, input.planId);
     const { entry, isUnsent } = await commit(changes, { summary: "restore a backup" });

@@ -15,7 +15,7 @@ const SUMMARY = { entries: 100, characters: 300 };
 export function reportToGitHub(result: VerifyResult, context: Context): void {
   for (const annotation of annotationsOf(result)) {
     // A shared plan's files are no part of the pull request.
-    const file = annotation.file && !context.shared
+    const file = annotation.file && context.store.travelsWithCode
       ? repositoryPath(annotation.file, context)
       : undefined;
     // The runner reads both streams, and with --json stdout holds the result alone.

@@ -102,7 +102,7 @@ async function work(orders: Orders, options: CrewOptions, context: Context): Pro
       untouched.length > 0 ? await readProject(context) : undefined,
     ),
     stoppedBecause: crew.haltedBy,
-    awaitsPush: context.shared &&
+    awaitsPush: context.store.trunk &&
       [...crew.jobs.values()].some((job) => job.stage === "landed" && !job.pushes),
     interrupted: !!context.signal?.aborted,
     faults: crew.faults,

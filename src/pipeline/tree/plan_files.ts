@@ -4,8 +4,9 @@ import { join } from "../../host/path.ts";
 import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
 import { STAGED_SUFFIX } from "../../store/journal/journal.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
+import { foldersOf } from "../../store/open/folders.ts";
 import { planPaths } from "../../store/plan/load.ts";
-import { foldersOf, missingFiles } from "../../store/plan/location.ts";
+import { missingFiles } from "../../store/plan/location.ts";
 import { readStoredText } from "../layout.ts";
 
 const FLOW_FOLDER = ".stateful-spec";

@@ -1,44 +1,30 @@
 /** What has happened to a project's items, in all its worktrees. */
-import { commitsMatching, lastItemCommit, type LogRange } from "../../git/log.ts";
+import { commitsMatching } from "../../git/log.ts";
 import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { headCommit } from "../../git/run.ts";
 import { gitUserName } from "../../git/user.ts";
 import { nativePath } from "../../host/mod.ts";
-import { byTime, type Change, type ItemEvent, timelineOf } from "../../plan/activity/timeline.ts";
+import { byTime, type ItemEvent } from "../../plan/activity/timeline.ts";
 import { isPlanFile } from "../../plan/format/paths.ts";
 import { findItem, type Plan } from "../../plan/plan.ts";
-import { historyEntries } from "../../store/journal/history.ts";
+import { cutAt } from "../../store/past/committed.ts";
+import { folderHistory } from "../../store/past/local_plan.ts";
 import type { Folders } from "../../store/plan/location.ts";
-import { type SiblingPlan, Siblings } from "../../store/plan/siblings.ts";
+import { Siblings } from "../../store/plan/siblings.ts";
+import type { Activity, Span } from "../../store/plan/store.ts";
 import { userName } from "../actor.ts";
-import { committedChanges } from "./committed.ts";
-import { sharedChanges } from "./shared_plan.ts";
-import { committedPlan, journalWrites, workingChange } from "./uncommitted.ts";
-
-export type Span = Omit<LogRange, "revisions">;
-
-export interface Activity {
-  /** Oldest first. */
-  events: ItemEvent[];
-  /** Set if `count` has cut the history short: the events are complete only after this time. */
-  cutAt?: string;
-}
 
 const ID = /(?<![\w.])[A-Z]\d{1,9}(?!\w|\.\d)/g;
 
 export async function readActivity(folders: Folders, plan: Plan, span: Span): Promise<Activity> {
-  const { planRoot, codeRoot } = folders;
+  const { planRoot, codeRoot, store } = folders;
   const siblings = new Siblings(planRoot).plans.filter(({ plan }) => plan.files.size > 0);
   const user = gitUserName(codeRoot).then((name) => name || userName(codeRoot));
-  const head = siblings.length > 0 && await headCommit(planRoot);
+  const after = siblings.length > 0 ? await headCommit(planRoot) : undefined;
   const [code, own, ...others] = await Promise.all([
     codeCommits(codeRoot, [plan, ...siblings.map(({ plan }) => plan)], span),
-    folders.shared
-      ? sharedChanges(codeRoot, folders.shared, span).then((changes) => activityOf(changes, span))
-      : planHistory({ root: planRoot, plan }, { ...span, revisions: ["HEAD"] }, user),
-    ...siblings.map((sibling) =>
-      planHistory(sibling, { ...span, revisions: ["HEAD", ...head ? [`^${head}`] : []] }, user)
-    ),
+    store.history(plan, { span, user }),
+    ...siblings.map((sibling) => folderHistory(sibling, { span, user, after })),
   ]);
 
   const events = own.events.map(renumbering(plan));
@@ -58,35 +44,6 @@ export async function readActivity(folders: Folders, plan: Plan, span: Span): Pr
   return {
     events: events.concat(code.events).filter(({ at }) => at >= since).sort(byTime),
     cutAt: [code, own, ...others].flatMap(({ cutAt }) => cutAt ?? []).sort().at(-1),
-  };
-}
-
-function activityOf(commits: readonly Change[], span: Span): Activity {
-  const events = timelineOf(commits, { writes: [], isCurrent: () => false });
-  return { events, cutAt: cutAt(commits, span) };
-}
-
-/** The history of the plan in one folder: its commits, then what is not committed. */
-async function planHistory(
-  { root, plan }: SiblingPlan,
-  range: LogRange,
-  user: Promise<string>,
-): Promise<Activity> {
-  const repository = findRepository(root);
-  // A write from before the span may be committed within it, or not yet, and must not pass for new.
-  const needsJournal = range.since && historyEntries(root).length > 0;
-  const [commits, committed, journalStart] = repository
-    ? await Promise.all([
-      committedChanges(root, { repository, range }),
-      committedPlan(root, plan),
-      needsJournal ? lastItemCommit(root, range.since!) : undefined,
-    ])
-    : [[], undefined, range.since];
-  const place = { root, plan, user: await user };
-  const changes = [...commits, workingChange(place, committed)];
-  return {
-    events: timelineOf(changes, journalWrites(place, journalStart)),
-    cutAt: cutAt(commits, range),
   };
 }
 
@@ -131,8 +88,4 @@ function renumbering(plan: Plan): (event: ItemEvent) => ItemEvent {
     const id = ids.get(`${event.id} ${event.title}`);
     return id && findItem(plan, event.id)?.title !== event.title ? { ...event, id } : event;
   };
-}
-
-function cutAt(commits: readonly { at: string }[], { count = Infinity }: Span): string | undefined {
-  return commits.length >= count ? commits[0]!.at : undefined;
 }

@@ -92,7 +92,9 @@ async function writeJoined(move: Move, request: WriteRequest): Promise<Written> 
     });
     const values = { ...decision.values, ...fixed && { plan_steps: fixed.steps.join(", ") } };
     const made = changeFor(before, { ...decision, values }, revision.now);
-    revision.include(caller.shared ? { ...made.change, path: place.path } : made.change);
+    revision.include(
+      caller.store.travelsWithCode ? made.change : { ...made.change, path: place.path },
+    );
     const planEffect = updateSteps(revision, { before: before.state, after: made.after.state });
     const facts = { move: { ...made, before, planEffect } };
     return { facts, summary: `flow ${move.verb}`, outcomes: [] };

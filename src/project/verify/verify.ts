@@ -40,8 +40,8 @@ export async function verifySince(
   ]);
   const versions = await readVersions(folders, base);
   const { head } = versions;
-  const { shared } = folders;
-  const waiting = shared && await idsWaitingFor(commits, { plan: head.plan, shared });
+  const { trunk } = folders.store;
+  const waiting = trunk && await idsWaitingFor(commits, { plan: head.plan, trunk });
   const { finished, unknown } = finishedItems(versions.base.plan, head.plan, { commits, waiting });
   const checked = finished.map((one) => ({ ...one, checks: checksWith(one.item, head.required) }));
   const steps = head.fault ? [] : [...new Set(checked.flatMap(({ checks }) => checks))];

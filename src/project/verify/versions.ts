@@ -1,16 +1,14 @@
 /** The project as it was at the merge base, and as it is now. Both are read here and only here. */
 import { StepwellError } from "../../base/error.ts";
-import { formerFolder, readFilesAt } from "../../git/since.ts";
+import { readFilesAt } from "../../git/since.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { caseNames } from "../../pipeline/definition/cases.ts";
 import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";
-import { loadPlan, planPaths } from "../../store/plan/load.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";
-import { planAtStart } from "./shared_plan.ts";
 
 /** A project without a pipeline has an empty one. */
 export interface Version extends Pipeline {
@@ -30,26 +28,25 @@ const NO_PIPELINE: Pipeline = { steps: [], artifacts: [], required: [] };
 
 /** The head is the working tree, with whatever is not yet committed. */
 export async function readVersions(
-  { codeRoot, planRoot, shared }: Folders,
+  { codeRoot, planRoot, store }: Folders,
   commit: string,
 ): Promise<Versions> {
   const paths = [PIPELINE_FILE, ...caseNames(codeRoot).map((n) => `${CASES_FOLDER}/${n}.json`)];
   const readAt = (prefix?: string) =>
     readFilesAt(codeRoot, commit, {
-      files: [...planPaths(planRoot), ...paths],
-      folders: [ARCHIVE_FOLDER, CASES_FOLDER],
-      wanted: (path) => isPlanFile(path) || caseNameOf(path) !== undefined,
+      files: paths,
+      folders: [CASES_FOLDER],
+      wanted: (path) => caseNameOf(path) !== undefined,
       prefix,
     });
-  const [here, plan] = await Promise.all([readAt(), loadPlan(planRoot)]);
-  // The branch may have moved the project to another folder.
-  const former = shared || here.has(BACKLOG)
-    ? undefined
-    : await formerFolder(codeRoot, commit, BACKLOG);
-  const then = former === undefined ? here : await readAt(former);
+  const [here, earlier, plan] = await Promise.all([
+    readAt(),
+    store.planAt(commit),
+    loadPlan(planRoot),
+  ]);
+  const then = earlier.formerFolder === undefined ? here : await readAt(earlier.formerFolder);
   const now = new Map(paths.map((path) => [path, readText(join(codeRoot, path))]));
-  const planTexts = shared ? await planAtStart(shared, commit) : then;
-  const earlierPlan = new Plan([...planTexts].filter(([path]) => isPlanFile(path)), plan);
+  const earlierPlan = new Plan(earlier.files, plan);
   const pipeline = pipelineOf(now.get(PIPELINE_FILE));
   const isSame = then.get(PIPELINE_FILE) === now.get(PIPELINE_FILE);
   const earlierPipeline = isSame ? pipeline : pipelineOf(then.get(PIPELINE_FILE));

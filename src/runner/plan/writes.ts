@@ -8,11 +8,9 @@ import type { Revision } from "../../plan/edit/revision.ts";
 import type { ItemStatus } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
-import type { Caller } from "../../project/caller.ts";
 import { recordReleases, surveyClaims } from "../../project/claims.ts";
 import { writePlan, type WriteRequest } from "../../project/write.ts";
 import type { Siblings } from "../../store/plan/siblings.ts";
-import { openFolders } from "../../store/shared/open.ts";
 import type { Job } from "../state/job.ts";
 import type { Run, Task } from "../task/task.ts";
 
@@ -22,14 +20,6 @@ export function withdrawal({ id, actor }: Job, plan: Plan): string | undefined {
   if (!item?.open) return "it was finished or removed";
   if (item.status === "blocked") return "it was blocked";
   return item.assignee === actor && item.status !== "todo" ? undefined : "it was released";
-}
-
-/** Fetches a shared plan if the copy is too old. */
-export async function refreshPlan(
-  { shared, codeRoot }: Caller,
-  age?: { maxAgeMs: number },
-): Promise<void> {
-  if (shared) await openFolders(codeRoot, age);
 }
 
 export async function edit<Facts>(

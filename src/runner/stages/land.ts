@@ -6,7 +6,6 @@ import type { Plan } from "../../plan/plan.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { archivedIn, archiveInWorkingPlan, awaitMerge, requireFinishable } from "../plan/finish.ts";
 import { absence, heldItem } from "../plan/held_item.ts";
-import { refreshPlan } from "../plan/writes.ts";
 import type { Job } from "../state/job.ts";
 import { ended, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
@@ -71,7 +70,7 @@ async function tryToLand(task: Task, trunk: Trunk): Promise<Try | "moved"> {
   if (outcome.type !== "proven") return outcome;
   task.update({ proof: outcome.proof });
 
-  await refreshPlan(caller, { maxAgeMs: 0 });
+  await caller.store.refresh({ maxAgeMs: 0 });
   const { plan: working } = await heldItem(task);
   const at = caller.now();
   const refusal = refusalToFinish(task, working, at);

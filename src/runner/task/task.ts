@@ -62,7 +62,7 @@ export class Task {
 
   /** Whether the plan lies apart from the code, and so is the same in the worktree. */
   get isPlanShared(): boolean {
-    return !!this.run.caller.shared;
+    return !this.run.caller.store.travelsWithCode;
   }
 
   get logPath(): string {

@@ -72,9 +72,9 @@ export async function newerBase({ run, job }: Task, commit: string): Promise<str
 export function notWork(
   job: Job,
   { repository: { prefix } }: WorkFolder,
-  { planRoot, shared }: Folders,
+  { planRoot, store }: Folders,
 ): string[] {
-  const plan = shared ? [] : [join(job.folder, prefix), planRoot].flatMap(planPaths);
+  const plan = store.travelsWithCode ? [join(job.folder, prefix), planRoot].flatMap(planPaths) : [];
   return [...plan, LOCAL_FOLDER].map((path) => join(prefix, path)).concat(job.furnishings ?? []);
 }
 

@@ -2,22 +2,16 @@
 import { host } from "../../host/mod.ts";
 import { dirname, join } from "../../host/path.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
-import { CONFIG_FILE, type SharedPlan, sharedPlanOf } from "../sharing.ts";
+import { CONFIG_FILE } from "../sharing.ts";
+import type { PlanStore } from "./store.ts";
 
-/** The two folders of a project. Both are absolute, with forward slashes. */
+/** The two folders of a project, absolute and with forward slashes, and what keeps its plan. */
 export interface Folders {
   /** Has the code, its pipeline and its flow. Commands and git run here. */
   codeRoot: string;
   /** Has the plan's files, its tags and views, and the history of their changes. */
   planRoot: string;
-  /** Set if the plan lives on a branch of the remote. `planRoot` is then the local copy. */
-  shared?: SharedPlan | undefined;
-}
-
-/** Says where the plan of the project in `codeRoot` lies. */
-export function foldersOf(codeRoot: string): Folders {
-  const shared = sharedPlanOf(codeRoot);
-  return { codeRoot, planRoot: shared?.folder ?? codeRoot, shared };
+  store: PlanStore;
 }
 
 /** The nearest folder from `start` upward that holds a plan, names a shared one or has a pipeline. */
@@ -32,6 +26,11 @@ export function findProject(start: string): string | undefined {
 /** One file of the four is no sign: unrelated projects use those names too. */
 export function hasPlan(folder: string): boolean {
   return missingFiles(folder).length <= 2;
+}
+
+/** Whether the project is meant to have a plan, which this clone may have yet to fetch. */
+export function expectsPlan({ planRoot, store }: Folders): boolean {
+  return !store.travelsWithCode || hasPlan(planRoot);
 }
 
 export function missingFiles(root: string): string[] {

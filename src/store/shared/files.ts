@@ -55,6 +55,10 @@ export function branchFacts(text: string | undefined): BranchFacts | undefined {
   }
 }
 
+export function readBranchFacts(folder: string): BranchFacts | undefined {
+  return branchFacts(readText(join(folder, BRANCH_FILE)));
+}
+
 export function changesBetween(before: Snapshot, after: Snapshot, description = ""): FileChange[] {
   return [...new Set([...before.keys(), ...after.keys()])]
     .filter((path) => before.get(path) !== after.get(path))

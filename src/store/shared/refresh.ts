@@ -14,14 +14,14 @@ import { PATIENTLY } from "./remote.ts";
 import { hasUnsent, isFresh, readState } from "./state.ts";
 
 interface Need {
-  maxAgeMs: number;
+  maxAgeMs: number | undefined;
   /** Nothing but the name of a fetched branch says that this project's plan is on it. */
   isGuess: boolean;
 }
 
 export async function refresh(
   plan: SharedPlan,
-  { maxAgeMs, isGuess }: Need,
+  { maxAgeMs = plan.maxAgeSeconds * 1000, isGuess }: Need,
 ): Promise<void> {
   const hasCopy = readState(plan).head !== undefined;
   const seconds = plan.timeoutSeconds / 2;
@@ -37,7 +37,10 @@ export async function refresh(
   }
 }
 
-async function follow(copy: LocalCopy, { maxAgeMs, isGuess }: Need): Promise<void> {
+async function follow(
+  copy: LocalCopy,
+  { maxAgeMs, isGuess }: Need & { maxAgeMs: number },
+): Promise<void> {
   const { plan } = copy;
   if (isGuess && !await isOwnBranch(copy)) return writeLink(plan, { isShared: false });
   if (!copy.state.head) await startFromClone(copy);

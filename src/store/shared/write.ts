@@ -5,6 +5,7 @@
 import { StepwellError } from "../../base/error.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import type { RecordFacts } from "../journal/journal.ts";
+import type { PlanCommit, WriteFacts, WriteOptions } from "../plan/store.ts";
 import type { SharedPlan } from "../sharing.ts";
 import { digestOf, isSharedFile, withChanges } from "./files.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
@@ -13,22 +14,6 @@ import { pull } from "./pull.ts";
 import { Sender } from "./send.ts";
 import { arrivalOf, hasUnsent, markTold, type Problem, type Renumbering, untold } from "./state.ts";
 
-export interface SharedFacts extends RecordFacts {
-  /** Whether the write means nothing until the team has it, as a claim does. */
-  needsRemote?: boolean;
-}
-
-/** Writes all of `changes` or none. `isUnsent` says that only this clone has them so far. */
-export type PlanCommit = (
-  changes: readonly FileChange[],
-  facts: SharedFacts,
-) => Promise<{ entry: number | undefined; isUnsent?: boolean }>;
-
-export interface SharedOptions {
-  /** Keeps the write in this clone, without asking the remote. */
-  offline?: boolean;
-}
-
 /** Leaves an action that must start again on the newer files. */
 class Overtaken extends Error {}
 
@@ -36,7 +21,7 @@ class Overtaken extends Error {}
 export function transactShared<T>(
   plan: SharedPlan,
   action: (commit: PlanCommit) => T | Promise<T>,
-  { offline = false }: SharedOptions = {},
+  { offline = false }: WriteOptions = {},
 ): Promise<T> {
   const patience = { timeoutMs: plan.timeoutSeconds * 1000, mayAsk: true };
   return withLocalCopy(plan, patience, async (copy) => {
@@ -77,7 +62,7 @@ class SharedWrite {
 
   async commit(
     changes: readonly FileChange[],
-    { needsRemote, ...facts }: SharedFacts,
+    { needsRemote, ...facts }: WriteFacts,
   ): ReturnType<PlanCommit> {
     const copy = this.#copy;
     const shared = changes.filter(({ path, before, after }) =>

@@ -10,7 +10,7 @@ import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { readProject } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import { type Board, type Card, COLUMN_OF, type Project, type Workspace } from "../protocol.ts";
 import { readList, requireFolder } from "./projects.ts";
 

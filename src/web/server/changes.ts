@@ -10,8 +10,7 @@ import { ARCHIVE_FOLDER, BACKLOG, TAGS_FILE, VIEWS_FILE } from "../../plan/forma
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { configFolder } from "../../store/lists/projects.ts";
 import { signatureOf } from "../../store/plan/load.ts";
-import { foldersOf } from "../../store/plan/location.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { foldersOf, openFolders } from "../../store/open/folders.ts";
 import type { Topic } from "../protocol.ts";
 
 /** Lets a write's several renames arrive as one change. */

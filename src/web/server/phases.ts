@@ -4,7 +4,7 @@ import { countSteps, phaseOfStep, type Row } from "../../plan/progress/progress.
 import { citedIds, rowsByPhase, stepsWithoutRow } from "../../plan/progress/steps.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { openFolders } from "../../store/shared/open.ts";
+import { openFolders } from "../../store/open/folders.ts";
 import type { PlannedPhase, Project } from "../protocol.ts";
 
 /** The active phases in their order, then the finished ones, the latest first, then rows of no phase. */

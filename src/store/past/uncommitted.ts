@@ -6,7 +6,7 @@ import { happeningsBetween } from "../../plan/activity/events.ts";
 import type { Change } from "../../plan/activity/timeline.ts";
 import { holdsItems, isPlanFile } from "../../plan/format/paths.ts";
 import { findItem, Plan, PlanFile } from "../../plan/plan.ts";
-import { pastChanges, recordedChange } from "../../store/journal/history.ts";
+import { pastChanges, recordedChange } from "../journal/history.ts";
 
 /** A plan in its folder, and whom to name where nothing says who acted. */
 export interface Place {

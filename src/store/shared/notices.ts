@@ -1,31 +1,35 @@
 /** What a command's caller should know of the shared plan, beyond the command's own result. */
-import { markTold, type Problem, readState, untold } from "../store/shared/state.ts";
-import type { SharedPlan } from "../store/sharing.ts";
+import type { Notice } from "../plan/store.ts";
+import { problemError } from "./problems.ts";
+import { markTold, type Problem, readState, untold } from "./state.ts";
+import type { SharedPlan } from "../sharing.ts";
 import { keepVerdict, knownVerdict } from "./old_copy_verdict.ts";
 
-export type Notice =
-  | { kind: "stale"; problem: Problem; ageSeconds: number | undefined }
-  | { kind: "renumbered"; from: string; to: string }
-  | { kind: "clashed"; subjects: string[] }
-  | { kind: "left" | "oldCopy" };
-
-/** `isHeard` unless the caller may be a page that asks in the background. News is told only once. */
 export async function noticesOf(
   codeRoot: string,
   plan: SharedPlan,
-  { isHeard }: { isHeard: boolean },
+  options: { markTold: boolean },
 ): Promise<Notice[]> {
   const { problem, fetchedAt, renumbered, clashed, hasLeft } = readState(plan);
   const [moves, clashes] = [untold(plan, renumbered), untold(plan, clashed && [clashed])];
-  if (isHeard) markTold(plan, [...moves, ...clashes]);
+  if (options.markTold) markTold(plan, [...moves, ...clashes]);
   const notices = [
     ...moves.map(({ from, to }): Notice => ({ kind: "renumbered", from, to })),
     ...clashes.map(({ subjects }): Notice => ({ kind: "clashed", subjects })),
   ];
-  if (problem) notices.push({ kind: "stale", problem, ageSeconds: secondsSince(fetchedAt) });
+  if (problem) {
+    const reason = whyStale(plan, problem);
+    notices.push({ kind: "stale", reason, ageSeconds: secondsSince(fetchedAt) });
+  }
   if (hasLeft) notices.push({ kind: "left" });
   else if (await hasEditedOldCopy(codeRoot, plan)) notices.push({ kind: "oldCopy" });
   return notices;
+}
+
+function whyStale(plan: SharedPlan, problem: Problem): string {
+  if (problem.kind === "unreachable") return "the remote cannot be reached.";
+  const { message, hint } = problemError(plan, problem);
+  return problem.kind === "refused" ? `${message}.` : `${message}. ${hint}`;
 }
 
 export function secondsSince(time: number | undefined): number | undefined {

@@ -1,11 +1,11 @@
 /** Remembers whether a worktree's old copy is edited, because finding that out takes several gits. */
-import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
-import { replaceFile } from "../host/replace_file.ts";
-import { readText } from "../host/text_file.ts";
-import { BACKLOG, PLAN_FILES } from "../plan/format/paths.ts";
-import { ensureLocalFolder, LOCAL_FOLDER } from "../store/local_folder.ts";
-import type { SharedPlan } from "../store/sharing.ts";
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { replaceFile } from "../../host/replace_file.ts";
+import { readText } from "../../host/text_file.ts";
+import { BACKLOG, PLAN_FILES } from "../../plan/format/paths.ts";
+import { ensureLocalFolder, LOCAL_FOLDER } from "../local_folder.ts";
+import type { SharedPlan } from "../sharing.ts";
 
 /** `undefined` if the files have changed since it was last found out. */
 export function knownVerdict(codeRoot: string, plan: SharedPlan): boolean | undefined {

@@ -1,22 +1,16 @@
 /** The plan's files on a branch that was cut before `team init`. No command uses them any more. */
-import { commonCommit } from "../git/bare_commits.ts";
-import { readTree } from "../git/blobs.ts";
-import { currentBranch, resolveCommit } from "../git/run.ts";
-import { isMergedFile, readSnapshot } from "../git/snapshots.ts";
-import { join } from "../host/path.ts";
-import { readText } from "../host/text_file.ts";
-import type { Snapshot } from "../plan/merge/plan_merge.ts";
-import {
-  BRANCH_FILE,
-  branchFacts,
-  changesBetween,
-  digestOf,
-  readPlanFiles,
-} from "../store/shared/files.ts";
-import type { LocalCopy } from "../store/shared/local_copy.ts";
-import { newsOf } from "../store/shared/pull.ts";
-import { readState } from "../store/shared/state.ts";
-import type { SharedPlan } from "../store/sharing.ts";
+import { commonCommit } from "../../git/bare_commits.ts";
+import { readTree } from "../../git/blobs.ts";
+import { currentBranch, resolveCommit } from "../../git/run.ts";
+import { isMergedFile, readSnapshot } from "../../git/snapshots.ts";
+import { join } from "../../host/path.ts";
+import { readText } from "../../host/text_file.ts";
+import type { Snapshot } from "../../plan/merge/plan_merge.ts";
+import { BRANCH_FILE, branchFacts, changesBetween, digestOf, readPlanFiles } from "./files.ts";
+import type { LocalCopy } from "./local_copy.ts";
+import { newsOf } from "./pull.ts";
+import { readState } from "./state.ts";
+import type { SharedPlan } from "../sharing.ts";
 import { forgetVerdict } from "./old_copy_verdict.ts";
 import { knownTrunkTips } from "./trunk.ts";
 
@@ -51,7 +45,7 @@ export async function oldEdits(codeRoot: string, plan: SharedPlan): Promise<OldE
 
 /** Merges them into the local copy, as an unsent commit. */
 export async function takeIn(codeRoot: string, edits: OldEdits, copy: LocalCopy): Promise<void> {
-  const { mergeCopies } = await import("../store/shared/replay.ts");
+  const { mergeCopies } = await import("./replay.ts");
   const theirs = await copy.gather();
   const merge = await mergeCopies({ base: edits.base, ours: edits.files, theirs });
   const files = changesBetween(theirs, merge.files);

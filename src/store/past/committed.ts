@@ -9,6 +9,7 @@ import { happeningsBetween } from "../../plan/activity/events.ts";
 import { excerptOf } from "../../plan/activity/excerpt.ts";
 import type { Change } from "../../plan/activity/timeline.ts";
 import { PlanFile } from "../../plan/plan.ts";
+import type { Span } from "../plan/store.ts";
 
 /**
  * One change for each commit, oldest first. Each version of a file is made from the one before and
@@ -50,6 +51,14 @@ export async function committedChanges(
       isBeginning: shallow.includes(sha),
     };
   });
+}
+
+/** The time of the oldest of these commits, if `count` may have cut off older ones. */
+export function cutAt(
+  commits: readonly { at: string }[],
+  { count = Infinity }: Span,
+): string | undefined {
+  return commits.length >= count ? commits[0]!.at : undefined;
 }
 
 /** The lines of the blobs that the commits change, and that none of them has made. */

@@ -1,0 +1,40 @@
+/** A plan among the code's files. Every command loads this, so the work itself is loaded late. */
+import type { PlanStore } from "../plan/store.ts";
+import { unlinkedPlan } from "../sharing.ts";
+
+export function localStore(root: string): PlanStore {
+  /** The team may have shared the plan since this branch was cut. */
+  async function refresh({ maxAgeMs }: { maxAgeMs?: number } = {}): Promise<boolean> {
+    const plan = unlinkedPlan(root);
+    if (!plan) return false;
+    await (await import("../shared/refresh.ts")).refresh(plan, { maxAgeMs, isGuess: true });
+    return true;
+  }
+  const past = () => import("../past/local_plan.ts");
+
+  return {
+    travelsWithCode: true,
+    trunk: undefined,
+    refresh,
+    prepare: ({ writes }) => refresh(writes ? { maxAgeMs: Infinity } : {}),
+    async transact(action, options) {
+      const { transact } = await import("../journal/transaction.ts");
+      return await transact(
+        root,
+        (commit) =>
+          action((changes, { needsRemote: _, ...facts }) =>
+            Promise.resolve({ entry: commit(changes, facts) })
+          ),
+        options,
+      );
+    },
+    async commitToGit(message, others) {
+      const { planPaths } = await import("../plan/load.ts");
+      const { commitPlan } = await import("../../git/commit_plan.ts");
+      return await commitPlan(root, { message, paths: [...planPaths(root), ...others] });
+    },
+    history: async (plan, query) => (await past()).folderHistory({ root, plan }, query),
+    planAt: async (commit) => (await past()).planAt(root, commit),
+    notices: () => Promise.resolve([]),
+  };
+}

@@ -1,0 +1,105 @@
+/**
+ * The one interface to wherever a plan is kept: among the code's files, or on a branch of the
+ * remote. `foldersOf` chooses between the two, and no other code needs to know which it has.
+ */
+import type { LogRange } from "../../git/log.ts";
+import type { Repository } from "../../git/repository.ts";
+import type { GitCommit, GitFailure } from "../../git/run.ts";
+import type { FileChange } from "../../markdown/edit.ts";
+import type { ItemEvent } from "../../plan/activity/timeline.ts";
+import type { Plan } from "../../plan/plan.ts";
+import type { RecordFacts } from "../journal/journal.ts";
+import type { LockOptions } from "../journal/lock.ts";
+
+export interface PlanStore {
+  /**
+   * Whether the plan's files lie among the code's. Then each branch and worktree has its own
+   * version of them, and git merges them along with the code.
+   */
+  readonly travelsWithCode: boolean;
+  /** Set if an item is finished only once its code is on this branch of the remote. */
+  readonly trunk: RemoteTrunk | undefined;
+
+  /**
+   * Takes in what others have written, if the files are older than `maxAgeMs` or the project's own
+   * limit. Gives whether it looked, in which case the plan may also have moved to another store.
+   */
+  refresh(limit?: { maxAgeMs?: number }): Promise<boolean>;
+  /** `refresh` as a command needs it before it starts. */
+  prepare(command: { writes: boolean }): Promise<boolean>;
+  /**
+   * Runs `action` under the lock. It runs again if another clone's write came first, so it has no
+   * effect but through `commit`.
+   */
+  transact<T>(action: (commit: PlanCommit) => T | Promise<T>, options?: WriteOptions): Promise<T>;
+  /** Commits the plan's files, and `others`, to git. Gives nothing if each write is a commit. */
+  commitToGit(message: string, others: string[]): Promise<GitCommit | GitFailure | undefined>;
+  /** What has happened to the items. `user` made the changes that name nobody. */
+  history(plan: Plan, query: { span: Span; user: Promise<string> }): Promise<Activity>;
+  /** The plan as it was when the checked-out branch started from this commit of the code. */
+  planAt(commit: string): Promise<EarlierPlan>;
+  /** What the caller should know beside a command's result. With `markTold`, news is given once. */
+  notices(options: { markTold: boolean }): Promise<Notice[]>;
+}
+
+/** The remote's branch that code lands on. A fetch takes the plan's lock, so do not hold that. */
+export interface RemoteTrunk {
+  readonly repository: Repository;
+  /** Its name, if the project's settings give one. */
+  readonly configuredName: string | undefined;
+  /** Its name, for which the remote may have to be asked. */
+  name(): Promise<string>;
+  /** Where the clone last saw it: by the user's own fetches, then by stepwell's. */
+  knownTips(): Promise<string[]>;
+  /** Fetches its whole history and gives its tip, if the remote has one. Fails without an answer. */
+  fetch(): Promise<string | undefined>;
+  /** Gives its tip if the remote answers soon. */
+  tryFetch(): Promise<string | undefined>;
+  /** Where the clone last saw another branch of the code: its own, then the remote's. */
+  knownTipsOf(branch: string): Promise<string[]>;
+  /** Fetches another branch of the code. Gives its tips on the remote and here, where it exists. */
+  fetchBranch(branch: string): Promise<string[]>;
+  /** The code's commit from which on items have been finished by landing, if the clone has it. */
+  firstCommit(): Promise<string | undefined>;
+  /** The subjects of the plan's own commits that contain this text, oldest first. */
+  planSubjects(containing: string): Promise<string[]>;
+}
+
+export interface WriteOptions extends LockOptions {
+  /** Keeps the write in this clone, without asking the remote. */
+  offline?: boolean;
+}
+
+export interface WriteFacts extends RecordFacts {
+  /** Whether the write means nothing until the team has it, as a claim does. */
+  needsRemote?: boolean;
+}
+
+/** Writes all of `changes` or none. `isUnsent` says that only this clone has them so far. */
+export type PlanCommit = (
+  changes: readonly FileChange[],
+  facts: WriteFacts,
+) => Promise<{ entry: number | undefined; isUnsent?: boolean }>;
+
+export type Span = Omit<LogRange, "revisions">;
+
+export interface Activity {
+  /** Oldest first. */
+  events: ItemEvent[];
+  /** Set if `count` has cut the history short: the events are complete only after this time. */
+  cutAt?: string;
+}
+
+export interface EarlierPlan {
+  /** The text of each of its files. */
+  files: Map<string, string>;
+  /** Where the project lay below the repository's top, if the branch has moved it since. */
+  formerFolder?: string;
+}
+
+export type Notice =
+  /** The last fetch failed, for this reason. */
+  | { kind: "stale"; ageSeconds: number | undefined; reason: string }
+  | { kind: "renumbered"; from: string; to: string }
+  | { kind: "clashed"; subjects: string[] }
+  | { kind: "left" | "oldCopy" };
