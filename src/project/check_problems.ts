@@ -1,6 +1,6 @@
 /** What validation has to say about the pipeline, and about the Check fields that name its steps. */
 import { quote, StepwellError } from "../base/error.ts";
-import { findPipeline, type Step } from "../pipeline/definition/definition.ts";
+import { findPipeline, type PipelineStep } from "../pipeline/definition/definition.ts";
 import { hidesFailedLines } from "../pipeline/definition/strict.ts";
 import { PIPELINE_FILE } from "../pipeline/layout.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
@@ -19,7 +19,7 @@ export function checkProblems(plan: Plan, codeRoot: string): Problem[] {
   }
 }
 
-function unknownChecks(plan: Plan, steps: readonly Step[], cause: string): Problem[] {
+function unknownChecks(plan: Plan, steps: readonly PipelineStep[], cause: string): Problem[] {
   const names = new Set(steps.map(({ name }) => name));
   return plan.backlog.items.flatMap((item) =>
     item.checks.filter((name) => !names.has(name)).map((name) => ({
@@ -32,7 +32,7 @@ function unknownChecks(plan: Plan, steps: readonly Step[], cause: string): Probl
   );
 }
 
-function laxSteps(steps: readonly Step[]): Problem[] {
+function laxSteps(steps: readonly PipelineStep[]): Problem[] {
   return steps.filter(({ run, strict }) => strict === undefined && hidesFailedLines(run))
     .map(({ name, line }) => ({
       code: "STEP_NOT_STRICT",

@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { quote, StepwellError } from "../base/error.ts";
 import { type Case, parseCase } from "../pipeline/definition/cases.ts";
-import type { Step } from "../pipeline/definition/definition.ts";
+import type { PipelineStep } from "../pipeline/definition/definition.ts";
 import { knownWithNeeds, parseUnitName } from "../pipeline/definition/graph.ts";
 
 export interface CheckDefinitions {
-  steps: readonly Step[];
+  steps: readonly PipelineStep[];
   artifacts: readonly string[];
   /** The text of each case by its name. */
   cases: ReadonlyMap<string, string>;
@@ -45,10 +45,10 @@ function widenedArtifacts(before: readonly string[], after: readonly string[]): 
   return hadException && !isDeepStrictEqual(before, after) ? ["`artifacts` was changed"] : [];
 }
 
-function changedKeys(before: Step, after: Step): string[] {
+function changedKeys(before: PipelineStep, after: PipelineStep): string[] {
   const meaning = (value: unknown) =>
     JSON.stringify(value || false, (key, inner) => key === "line" ? undefined : inner);
-  return (Object.keys(before) as (keyof Step)[])
+  return (Object.keys(before) as (keyof PipelineStep)[])
     .filter((key) => key !== "line" && meaning(before[key]) !== meaning(after[key]));
 }
 

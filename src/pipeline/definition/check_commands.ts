@@ -1,7 +1,7 @@
 /** Turns the commands that a user gives as a check into steps of the pipeline. */
 import { isName } from "../layout.ts";
 import { EMPTY_PIPELINE, withStep } from "./add_step.ts";
-import { parsePipeline, type Step } from "./definition.ts";
+import { parsePipeline, type PipelineStep } from "./definition.ts";
 import { wantsStrict } from "./strict.ts";
 
 /** One word is taken for a step's name, also that of a step to come, unless it is one of these. */
@@ -53,7 +53,7 @@ export function nameChecks(text: string | undefined, entries: readonly string[])
 }
 
 /** `tests` for `npm test`, `lint` for `npm run lint`, `smoke` for `./scripts/smoke.sh`. */
-function freeName(command: string, steps: readonly Step[]): string {
+function freeName(command: string, steps: readonly PipelineStep[]): string {
   const words = command.split(/\s+/).filter((word) => !/^-|=/.test(word) && !RUNNERS.test(word));
   const word = (words[0] ?? "").replace(/^.*[\\/]|\.\w+$/g, "").replaceAll(":", "-");
   // `test -f FILE` is the shell's own, and tests nothing.

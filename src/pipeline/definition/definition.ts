@@ -9,14 +9,14 @@ import { parseYaml } from "./yaml_field.ts";
 
 export interface Pipeline {
   /** In an order in which they can run. */
-  steps: Step[];
+  steps: PipelineStep[];
   /** What the steps write, as `.gitignore` patterns. It is no part of the tree that a run proves. */
   artifacts: string[];
   /** The steps that every item's check includes. */
   required: string[];
 }
 
-export interface Step {
+export interface PipelineStep {
   name: string;
   line: number;
   /** A shell command or an argv. */
@@ -86,7 +86,7 @@ export function parsePipeline(text: string): Pipeline {
     throw top.error('"steps" is missing', "Start the file with `steps:` and a list of steps.");
   }
   const fields = top.get("steps").list();
-  const steps: Step[] = [];
+  const steps: PipelineStep[] = [];
   for (const field of fields) steps.push(readStep(field, steps));
   const names = steps.map(({ name }) => name);
   const required = top.get("required");
@@ -106,7 +106,7 @@ export function parsePipeline(text: string): Pipeline {
   return { steps: ordered, artifacts: top.get("artifacts").texts(), required: required.texts() };
 }
 
-function readStep(step: Field, earlier: readonly Step[]): Step {
+function readStep(step: Field, earlier: readonly PipelineStep[]): PipelineStep {
   step.withKeys(STEP_KEYS);
   const name = step.get("name").text();
   if (!isName(name)) {
@@ -158,7 +158,7 @@ function readTimeout(field: Field): number {
   );
 }
 
-function readAssertion(field: Field): Step["assert"][number] {
+function readAssertion(field: Field): PipelineStep["assert"][number] {
   if (typeof field.value === "string") {
     return { name: field.text(), expr: field.text(), line: field.line };
   }

@@ -1,6 +1,6 @@
 /** A shell goes on after a command has failed, unless the step is `strict`. */
 import { host } from "../../host/mod.ts";
-import type { Step } from "./definition.ts";
+import type { PipelineStep } from "./definition.ts";
 
 const BASH = "/bin/bash";
 const QUOTED = /\\.|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|(?<=^|\s)#.*/g;
@@ -9,7 +9,7 @@ const CONTINUES = /(?:\\|&&|\|)\s*$/;
 const SPANS_LINES = /['"`]|<<|(?:^|[\s;])(?:if|for|while|until|case|\{)(?:\s|$)|\([^)\n]*$/m;
 
 /** What to start for a step. */
-export function commandOf({ run, strict }: Step): Step["run"] {
+export function commandOf({ run, strict }: PipelineStep): PipelineStep["run"] {
   if (!strict || typeof run !== "string") return run;
   if (host.isWindows) return run.split("\n").filter((line) => line.trim()).join(" && ");
   const script = guarded(run);
@@ -17,7 +17,7 @@ export function commandOf({ run, strict }: Step): Step["run"] {
 }
 
 /** Whether a command on any line but the last can fail without failing the step. */
-export function hidesFailedLines(run: Step["run"]): boolean {
+export function hidesFailedLines(run: PipelineStep["run"]): boolean {
   if (typeof run !== "string") return false;
   const lines = unquoted(run).replace(/<<-?\s*_?\w*[^]*/, "").split("\n").filter((l) => l.trim());
   const end = lines.findIndex((line) => /^\s*set\s+(?:.*\s)?(?:-\w*e|-o\s+errexit)/.test(line));

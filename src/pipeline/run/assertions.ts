@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type jsonata from "jsonata";
 import { quote } from "../../base/error.ts";
-import type { Step } from "../definition/definition.ts";
+import type { PipelineStep } from "../definition/definition.ts";
 import type { AssertionResult } from "../records/records.ts";
 import { evaluate, ExpressionError, isFunction } from "../values/expression.ts";
 import { abridge } from "../values/json.ts";
@@ -11,7 +11,7 @@ const VALUE_CHARACTERS = 300;
 
 /** Judges an output by each assertion. Only `true` passes. */
 export async function checkAssertions(
-  assertions: Step["assert"],
+  assertions: PipelineStep["assert"],
   output: unknown,
 ): Promise<AssertionResult[]> {
   const results: AssertionResult[] = [];

@@ -4,7 +4,7 @@ import { createReadStream } from "node:fs";
 import { absolutePath, host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
-import type { Step } from "../definition/definition.ts";
+import type { PipelineStep } from "../definition/definition.ts";
 import { commandOf } from "../definition/strict.ts";
 import { readStored, storePath } from "../layout.ts";
 import { hashOf } from "../records/blobs.ts";
@@ -29,7 +29,7 @@ export class StepCache {
   ) {}
 
   /** Gives nothing for a step without `inputs`. */
-  static async open(root: string, step: Step): Promise<StepCache | undefined> {
+  static async open(root: string, step: PipelineStep): Promise<StepCache | undefined> {
     if (!step.inputs) return undefined;
     const inputs = await matchInputs(root, step.inputs);
     const contents = await contentsOf(root, inputs.files);

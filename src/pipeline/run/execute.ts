@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { errorCode } from "../../host/mod.ts";
 import { ProcessTrees } from "../../process/process_trees.ts";
-import type { Step } from "../definition/definition.ts";
+import type { PipelineStep } from "../definition/definition.ts";
 import { formatUnitName, parseUnitName, type UnitName } from "../definition/graph.ts";
 import { definitionError } from "../definition/yaml_field.ts";
 import { storePath } from "../layout.ts";
@@ -33,7 +33,7 @@ export interface Controls {
 
 export interface Execution extends Controls {
   /** In running order, with all that they need. */
-  steps: readonly Step[];
+  steps: readonly PipelineStep[];
   /** JSON for the steps that need no other. */
   input: string;
   /** Expected outputs by unit. */
@@ -50,7 +50,7 @@ export interface Execution extends Controls {
 }
 
 /** Refuses steps whose JSONata does not parse, before anything has run. */
-export async function checkExpressions(steps: readonly Step[]): Promise<void> {
+export async function checkExpressions(steps: readonly PipelineStep[]): Promise<void> {
   const expressions = steps.flatMap(({ each, assert }) =>
     each && !isFieldPath(each.expr) ? [each, ...assert] : assert
   );
@@ -122,7 +122,7 @@ class Executor {
     }
   }
 
-  private async runStep(step: Step, needs: StepOutput[]): Promise<UnitRecord[]> {
+  private async runStep(step: PipelineStep, needs: StepOutput[]): Promise<UnitRecord[]> {
     const whole = (verdict: Verdict) => [this.record({ step: step.name }, verdict)];
     if (this.workshop.signal.aborted) return whole(INTERRUPTED);
     const blocker = needs.find(({ units }) => !units.every(hasPassed));
@@ -152,7 +152,7 @@ class Executor {
     ];
   }
 
-  private async stdinsOf(step: Step, needs: StepOutput[]): Promise<Stdin[] | Reason> {
+  private async stdinsOf(step: PipelineStep, needs: StepOutput[]): Promise<Stdin[] | Reason> {
     const input = needs.length > 0
       ? joinOutputs(step, needs, this.workshop.blobs)
       : this.execution.input;
@@ -165,7 +165,7 @@ class Executor {
     return elements;
   }
 
-  private async openCache(step: Step): Promise<StepCache | Reason | undefined> {
+  private async openCache(step: PipelineStep): Promise<StepCache | Reason | undefined> {
     try {
       const cache = this.execution.cache && await StepCache.open(this.root, step);
       for (const pattern of cache?.unmatched ?? []) {
@@ -214,7 +214,7 @@ class Executor {
   }
 
   /** The units that the snapshot expects of a step, and that it no longer has. */
-  private missingUnits(step: Step, count: number): UnitRecord[] {
+  private missingUnits(step: PipelineStep, count: number): UnitRecord[] {
     const missing = Array.from(this.execution.snapshot?.keys() ?? [], parseUnitName).filter((
       unit,
     ) =>
@@ -242,7 +242,7 @@ class Executor {
 
 /** One unit, ready to run. */
 interface Task {
-  step: Step;
+  step: PipelineStep;
   name: UnitName;
   stdin: Stdin;
   stdinHash: string;

@@ -1,7 +1,7 @@
 /** What a step declares that it reads, and the tree does not hold: ignored files and variables. */
 import { absolutePath, errorCode, host } from "../../host/mod.ts";
 import { relative } from "../../host/path.ts";
-import type { Step } from "../definition/definition.ts";
+import type { PipelineStep } from "../definition/definition.ts";
 import { withNeeds } from "../definition/graph.ts";
 import { hashOf } from "../records/blobs.ts";
 import type { RunRecord } from "../records/records.ts";
@@ -14,7 +14,7 @@ const LITTER = /(?:^|\/)(?:\.[^./]|__pycache__\/)/;
 
 /** The ignored files that one entry of a step's `inputs` matches. */
 interface IgnoredInput {
-  step: Step;
+  step: PipelineStep;
   pattern: string;
   signature: string;
   digest: string;
@@ -27,11 +27,15 @@ export class Premises {
 
   private constructor(
     private readonly root: string,
-    private readonly steps: readonly Step[],
+    private readonly steps: readonly PipelineStep[],
     private readonly manifest: Manifest,
   ) {}
 
-  static async read(root: string, steps: readonly Step[], manifest: Manifest): Promise<Premises> {
+  static async read(
+    root: string,
+    steps: readonly PipelineStep[],
+    manifest: Manifest,
+  ): Promise<Premises> {
     const premises = new Premises(root, steps, manifest);
     for (const step of steps) {
       for (const pattern of step.inputs?.filter((pattern) => !pattern.startsWith("!")) ?? []) {
@@ -51,7 +55,7 @@ export class Premises {
 
   /** Notes them in the record of a run that began after they were read, and has now ended. */
   async noteIn(record: RunRecord): Promise<void> {
-    const recordOf = (step: Step) => record.steps.find(({ name }) => name === step.name)!;
+    const recordOf = (step: PipelineStep) => record.steps.find(({ name }) => name === step.name)!;
     for (const step of this.steps) {
       for (const name of step.env) (recordOf(step).env ??= {})[name] = valueHash(name, record);
     }
@@ -78,7 +82,7 @@ export class Premises {
     return undefined;
   }
 
-  private async filesOf({ inputs = [] }: Step, pattern: string): Promise<string[]> {
+  private async filesOf({ inputs = [] }: PipelineStep, pattern: string): Promise<string[]> {
     const { root, manifest: { text, prefix } } = this;
     const patterns = [pattern, ...inputs.filter((other) => other.startsWith("!"))];
     const { files } = await matchInputs(root, patterns).catch(unlessUnreadable({ files: [] }));

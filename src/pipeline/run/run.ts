@@ -2,7 +2,7 @@
 import { StepwellError } from "../../base/error.ts";
 import { gitState } from "../../git/working_tree.ts";
 import { caseNames, DEFAULT_CASE, loadCase } from "../definition/cases.ts";
-import type { Pipeline, Step } from "../definition/definition.ts";
+import type { Pipeline, PipelineStep } from "../definition/definition.ts";
 import { parseUnitName, stepNamed, type UnitName, withNeeds } from "../definition/graph.ts";
 import { Blobs, hashOf } from "../records/blobs.ts";
 import { withLease } from "../records/leases.ts";
@@ -122,7 +122,7 @@ export function inputOf(record: RunRecord, blobs: Blobs): RunInput {
 }
 
 /** Refuses a unit that no run of these steps can have. */
-export function unitOf(steps: readonly Step[], name: string): UnitName {
+export function unitOf(steps: readonly PipelineStep[], name: string): UnitName {
   const unit = parseUnitName(name);
   if (stepNamed(steps, unit.step).each || unit.index === undefined) return unit;
   throw new StepwellError("UNKNOWN_UNIT", `there is no unit ${name}: the step has no \`each\``, {
@@ -131,7 +131,7 @@ export function unitOf(steps: readonly Step[], name: string): UnitName {
 }
 
 /** Tells whether a unit is the named one or comes after it. */
-function fromHereOn(steps: readonly Step[], name: string): (unit: UnitName) => boolean {
+function fromHereOn(steps: readonly PipelineStep[], name: string): (unit: UnitName) => boolean {
   const from = unitOf(steps, name);
   const names = steps.map((step) => step.name);
   const later = new Set(names.slice(names.indexOf(from.step) + 1));

@@ -2,7 +2,7 @@
 import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
 import type { Pieces } from "../../process/pieces.ts";
-import type { Step } from "../definition/definition.ts";
+import type { PipelineStep } from "../definition/definition.ts";
 import { type Blobs, hashOf, measure } from "../records/blobs.ts";
 import type { Reason, UnitRecord } from "../records/records.ts";
 
@@ -11,7 +11,7 @@ const HELD_BYTES = 1024 * 1024;
 const MAX_UNITS = 100_000;
 
 export interface StepOutput {
-  step: Step;
+  step: PipelineStep;
   units: readonly UnitRecord[];
 }
 
@@ -20,7 +20,7 @@ export type Stdin = string | Pieces;
 
 /** The JSON that a step gets from the steps it needs, or why it cannot have it. */
 export function joinOutputs(
-  step: Step,
+  step: PipelineStep,
   needs: readonly StepOutput[],
   blobs: Blobs,
 ): Stdin | Reason {

@@ -1,6 +1,6 @@
 /** Which earlier results a proof may rest on, and what a finished run proves. */
 import { type Case, caseNames, loadCase } from "../definition/cases.ts";
-import type { Step } from "../definition/definition.ts";
+import type { PipelineStep } from "../definition/definition.ts";
 import { parseUnitName, withNeeds } from "../definition/graph.ts";
 import type { ProofGap, RunRecord, StepRecord, UnitRecord } from "../records/records.ts";
 import { runFolders } from "../records/run_folders.ts";
@@ -16,7 +16,7 @@ export class Trust {
 
   constructor(
     private readonly root: string,
-    private readonly steps: readonly Step[],
+    private readonly steps: readonly PipelineStep[],
     private readonly present: { tree: string; premises?: Premises },
   ) {}
 

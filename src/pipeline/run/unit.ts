@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { quote } from "../../base/error.ts";
 import type { ProcessTrees } from "../../process/process_trees.ts";
 import { type ProcessResult, runProcess } from "../../process/run_process.ts";
-import type { Step } from "../definition/definition.ts";
+import type { PipelineStep } from "../definition/definition.ts";
 import { commandOf } from "../definition/strict.ts";
 import type { Blobs } from "../records/blobs.ts";
 import type { Reason, UnitRecord } from "../records/records.ts";
@@ -27,7 +27,11 @@ export interface Workshop {
 }
 
 /** Runs the command and stores what it printed. */
-export async function runUnit(step: Step, stdin: Stdin, workshop: Workshop): Promise<Verdict> {
+export async function runUnit(
+  step: PipelineStep,
+  stdin: Stdin,
+  workshop: Workshop,
+): Promise<Verdict> {
   const { blobs, trees, signal } = workshop;
   const request = { command: commandOf(step), stdin, timeoutMs: step.timeout * 1000, signal };
   const result = await runProcess(trees, request);
@@ -51,7 +55,11 @@ export async function runUnit(step: Step, stdin: Stdin, workshop: Workshop): Pro
 }
 
 /** Applies the step's assertions to a unit that has passed so far. */
-export async function withAssertions(verdict: Verdict, step: Step, blobs: Blobs): Promise<Verdict> {
+export async function withAssertions(
+  verdict: Verdict,
+  step: PipelineStep,
+  blobs: Blobs,
+): Promise<Verdict> {
   if (verdict.reason || step.assert.length === 0) return verdict;
   const { checkAssertions } = await import("./assertions.ts");
   const assertions = await checkAssertions(step.assert, blobs.value(verdict.output!));
@@ -64,7 +72,7 @@ export async function withAssertions(verdict: Verdict, step: Step, blobs: Blobs)
 /** Compares a unit that has passed so far with the output that its case expects. */
 export async function withSnapshot(
   verdict: Verdict,
-  { step, blobs, expected }: { step: Step; blobs: Blobs; expected: unknown },
+  { step, blobs, expected }: { step: PipelineStep; blobs: Blobs; expected: unknown },
 ): Promise<Verdict> {
   if (verdict.reason || expected === undefined) return verdict;
   const { compareOutputs } = await import("../compare/compare.ts");
@@ -76,7 +84,7 @@ export async function withSnapshot(
   return { ...verdict, changes, status: "failed", reason: { code: "SNAPSHOT", message } };
 }
 
-function processFailure(step: Step, result: ProcessResult): Reason | undefined {
+function processFailure(step: PipelineStep, result: ProcessResult): Reason | undefined {
   if (result.stopped === "interrupted") return { code: "INTERRUPTED", message: "interrupted" };
   if (result.stopped === "timeout") {
     return { code: "TIMEOUT", message: `timed out after ${step.timeout} s` };

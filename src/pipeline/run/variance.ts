@@ -1,6 +1,6 @@
 /** Runs a unit again and again on one input, and measures how much its output moves. */
 import { StepwellError } from "../../base/error.ts";
-import type { Pipeline, Step } from "../definition/definition.ts";
+import type { Pipeline, PipelineStep } from "../definition/definition.ts";
 import { stepNamed, withNeeds } from "../definition/graph.ts";
 import { Blobs } from "../records/blobs.ts";
 import { withLease } from "../records/leases.ts";
@@ -109,7 +109,7 @@ async function runEarlierSteps(
   return new Map(units.map((unit) => [unit.name, unit]));
 }
 
-function summarize(samples: readonly UnitRecord[], step: Step, blobs: Blobs): UnitVariance {
+function summarize(samples: readonly UnitRecord[], step: PipelineStep, blobs: Blobs): UnitVariance {
   const answered = samples.filter((sample) => hasPassed(sample) || sample.assertions);
   const outputs = answered.map(({ output }) =>
     withoutPaths(blobs.value(output!), step.ignore) ?? null

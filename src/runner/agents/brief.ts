@@ -1,5 +1,5 @@
 /** What the agent and the reviewer are told. */
-import type { Step } from "../../pipeline/definition/definition.ts";
+import type { PipelineStep } from "../../pipeline/definition/definition.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
 import type { Job } from "../state/job.ts";
@@ -11,7 +11,7 @@ export interface BriefFacts {
   job: Job;
   item: Item;
   plan: Plan;
-  checks: readonly Step[];
+  checks: readonly PipelineStep[];
   attempts: number;
   /** From `work.yaml`. */
   ownWords?: string;
@@ -66,12 +66,12 @@ export function readVerdict(said: string): { isAccepted: boolean; reasons: strin
 }
 
 /** The commands of these checks that a client can be told to allow. */
-export function allowedCommands(checks: readonly Step[]): string[] {
+export function allowedCommands(checks: readonly PipelineStep[]): string[] {
   // A rule for a client's permissions has no way to quote these characters.
   return checks.map(({ run }) => commandLine(run)).filter((line) => !/[\n(),*]/.test(line));
 }
 
-function commandLine(run: Step["run"]): string {
+function commandLine(run: PipelineStep["run"]): string {
   return [run].flat().join(" ").trim();
 }
 
