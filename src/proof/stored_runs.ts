@@ -26,12 +26,8 @@ export async function readProofs(root: string, steps: readonly string[]): Promis
   const manifest = known.length > 0 && runs.length > 0
     ? await readManifest(root, pipeline!.artifacts, gitTree)
     : undefined;
-  const hasOlderRuns = runs.some(({ record }) => record.tree && !record.treeVersion);
   const evidence = {
-    runs: manifest && hasOlderRuns
-      ? await (await import("./older_runs.ts"))
-        .withOlderRuns(root, runs, { steps: pipeline!.steps, manifest })
-      : runs.map(({ record }) => record),
+    runs: runs.map(({ record }) => record),
     cases: caseNames(root),
     tree: manifest?.fingerprint ?? "",
     changedSince: (tree: string) => changedSince(root, tree, manifest!),

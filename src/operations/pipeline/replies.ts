@@ -10,7 +10,7 @@ export const INTERRUPTED_EXIT_CODE = 130;
 
 export type RunSummary = Omit<
   RunRecord,
-  "version" | "steps" | "input" | "tree" | "treeVersion" | "ownInput"
+  "version" | "steps" | "input" | "tree" | "ownInput"
 >;
 export type UnitSummary = Omit<UnitRecord, "stdin" | "output" | "log">;
 
@@ -35,9 +35,10 @@ export interface RunReport extends RunSummary {
 }
 
 export function runSummary(record: RunRecord): RunSummary {
-  const { version: _version, steps: _steps, input: _input, tree: _tree, ...rest } = record;
-  const { treeVersion: _treeVersion, ownInput: _ownInput, ...summary } = rest;
-  return summary;
+  const { id, startedAt, status, durationMs, case: name, from, compared } = record;
+  const { commit, dirty, changedFiles, counts, warnings } = record;
+  const outcome = { status, durationMs, compared, changedFiles, counts, warnings };
+  return { id, startedAt, case: name, from, commit, dirty, ...outcome };
 }
 
 export function unitSummary(unit: UnitRecord): UnitSummary {

@@ -23,8 +23,6 @@ export interface RunRecord {
   dirty?: boolean;
   /** The content that it ran on. Absent until it ends, and if that changed meanwhile. */
   tree?: string;
-  /** `tree` covers the files' modes too. Absent in the runs of release 1.0.0. */
-  treeVersion?: 2;
   /** Some of the files that were written while it ran. */
   changedFiles?: string[];
   steps: StepRecord[];

@@ -8,7 +8,7 @@ import { findOnShelf, type RunFolder, runFolders } from "./run_folders.ts";
 
 export const RUN_FILE = "run.json";
 export const UNITS_FILE = "units.jsonl";
-/** Names each unit whose command has started, one to a line. Release 1.0.0 wrote none. */
+/** Names each unit whose command has started, one to a line. It may be missing. */
 export const STARTS_FILE = "starts.txt";
 
 export interface StoredRun {

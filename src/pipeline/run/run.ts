@@ -71,7 +71,6 @@ export async function runPipeline(
       ownInput: own && true,
       compared: options.snapshot?.size ? true : undefined,
       ...state,
-      treeVersion: 2,
       steps: steps.map(({ name, needs, each, ignore }) => ({ name, needs, each: !!each, ignore })),
       counts: countUnits([]),
       warnings: [],

@@ -10,7 +10,7 @@ import { missingFiles } from "../../store/plan/location.ts";
 import { readStoredText } from "../layout.ts";
 
 const FLOW_FOLDER = ".stateful-spec";
-export const LIST_FILES = [".stepwell/tags.json", ".stepwell/views.json"];
+const LIST_FILES = [".stepwell/tags.json", ".stepwell/views.json"];
 /** A plan in a folder of such a name is data that a check may read. */
 const TEST_DATA =
   /(?:^|\/)_*(?:tests?|specs?|e2e|fixtures?|test[-_]?data|snapshots?|examples?|samples?|templates?)_*\//i;
