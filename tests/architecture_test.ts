@@ -101,6 +101,13 @@ Deno.test("only git/ runs git", () => {
   assert.deepEqual(offenders(({ folder, code }) => folder !== "git" && runsGit.test(code)), []);
 });
 
+Deno.test("git/ knows nothing of plans", () => {
+  const planWords = /Formerly|Früher|BACKLOG|PROGRESS|ARCHIVE|\bplans?\b/;
+  const knowsPlans = ({ code, targets }) =>
+    planWords.test(code) || targets.some((target) => /^(?:plan|markdown)\//.test(target));
+  assert.deepEqual(offenders((file) => file.folder === "git" && knowsPlans(file)), []);
+});
+
 Deno.test("only the host names Deno", () => {
   assert.deepEqual(offenders(({ folder, code }) => folder !== "host" && /\bDeno\./.test(code)), []);
 });

@@ -1,7 +1,7 @@
-/** Reads many files out of git with one process. */
+/** Files' texts in git's store. Many are read with one process. */
 import { StepwellError } from "../base/error.ts";
 import type { RunResult } from "../host/host.ts";
-import { git, gitQuery, listedPaths, succeeded } from "./run.ts";
+import { git, gitOutput, gitQuery, listedPaths, succeeded } from "./run.ts";
 
 /**
  * Sizes count bytes, so the answers are told apart by asking in between for a name that no file
@@ -51,6 +51,15 @@ export async function readTree(
       hint: "Fetch it again, or look for the damage with `git fsck`.",
     });
   }));
+}
+
+/** The ID that a blob with this text has. Nothing is stored. */
+export function blobId(cwd: string, text: string): Promise<string> {
+  return gitOutput({ cwd, stdin: text }, "hash-object", "--stdin");
+}
+
+export function storeBlob(cwd: string, text: string): Promise<string> {
+  return gitOutput({ cwd, stdin: text }, "hash-object", "-w", "--stdin");
 }
 
 function requestFor(names: readonly string[]): string {

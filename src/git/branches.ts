@@ -5,8 +5,12 @@ export function branchTip(cwd: string, name: string): Promise<string | undefined
   return resolveCommit(cwd, `refs/heads/${name}`);
 }
 
-export async function moveBranch(cwd: string, name: string, commit: string): Promise<void> {
-  await gitOutput(cwd, "update-ref", `refs/heads/${name}`, commit);
+export function moveBranch(cwd: string, name: string, commit: string): Promise<void> {
+  return setRef(cwd, `refs/heads/${name}`, commit);
+}
+
+export async function setRef(cwd: string, ref: string, commit: string): Promise<void> {
+  await gitOutput(cwd, "update-ref", ref, commit);
 }
 
 /** Whether git knows whom to name in a commit. */

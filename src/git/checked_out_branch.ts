@@ -7,7 +7,7 @@
 import { copyFileSync, lstatSync, utimesSync } from "node:fs";
 import { host, unlessMissing } from "../host/mod.ts";
 import { join } from "../host/path.ts";
-import { isAncestor } from "./bare_commits.ts";
+import { isAncestor } from "./history.ts";
 import { changesBetween, literalPaths, type PathChange, stageTexts } from "./commits.ts";
 import { holdsLock, outwaitLocks, takeLock } from "./index_lock.ts";
 import {

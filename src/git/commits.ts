@@ -1,6 +1,16 @@
 /** Makes and compares commits without touching any worktree or index. */
 import { host } from "../host/mod.ts";
-import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
+import { storeBlob } from "./blobs.ts";
+import type { Person } from "./history.ts";
+import {
+  git,
+  gitAnswer,
+  gitLines,
+  gitOutput,
+  type GitPlace,
+  listedPaths,
+  succeeded,
+} from "./run.ts";
 
 /** How a path differs between two trees. A side without the file has no blob. */
 export interface PathChange {
@@ -21,6 +31,14 @@ export interface CommitFacts {
   isFinal?: boolean;
 }
 
+export interface NewCommit {
+  message: string;
+  /** By default the clone's user, now. */
+  author?: Partial<Person>;
+  /** The files that differ from the parent's. One without a text is deleted. */
+  files: readonly { path: string; after: string | undefined }[];
+}
+
 export async function commitTree(cwd: string, tree: string, facts: CommitFacts): Promise<string> {
   const signs = facts.isFinal &&
     (await git(cwd, "config", "--type=bool", "commit.gpgSign")).stdout.trim() === "true";
@@ -39,6 +57,20 @@ export async function changesBetween(top: string, from: string, to: string): Pro
   });
 }
 
+/** The files in which a line that matches the pattern comes or goes between two commits. */
+export async function filesChangingLines(
+  cwd: string,
+  { from, to, pattern, paths = [] }: {
+    from: string;
+    to: string;
+    pattern: string;
+    paths?: string[];
+  },
+): Promise<string[]> {
+  const options = ["-r", "-z", "--name-only", `-G${pattern}`];
+  return listedPaths(await git(cwd, "diff-tree", ...options, from, to, "--", ...paths));
+}
+
 /** The files to which the step from one commit to the other adds a conflict marker. */
 export async function filesWithNewMarkers(
   top: string,
@@ -46,9 +78,7 @@ export async function filesWithNewMarkers(
   to: string,
 ): Promise<string[]> {
   const marker = "^(<{7}|>{7}) ";
-  const touched = listedPaths(
-    await git(top, "diff-tree", "-r", "-z", "--name-only", `-G${marker}`, from, to),
-  );
+  const touched = await filesChangingLines(top, { from, to, pattern: marker });
   if (touched.length === 0) return [];
   const found = await git(top, "--literal-pathspecs", "grep", "-lzE", marker, to, "--", ...touched);
   return listedPaths(found).map((name) => name.slice(to.length + 1));
@@ -59,10 +89,12 @@ export async function stageTexts(
   place: { cwd: string; env: Record<string, string> },
   texts: ReadonlyMap<string, string>,
 ): Promise<void> {
-  const lines = await Promise.all(Array.from(texts, async ([path, stdin]) => {
-    const blob = await gitOutput({ ...place, stdin }, "hash-object", "-w", "--stdin");
-    return `100644 ${blob}\t${path}\0`;
-  }));
+  const lines = await Promise.all(
+    Array.from(
+      texts,
+      async ([path, text]) => `100644 ${await storeBlob(place.cwd, text)}\t${path}\0`,
+    ),
+  );
   await gitOutput({ ...place, stdin: lines.join("") }, "update-index", "-z", "--index-info");
 }
 
@@ -94,7 +126,7 @@ export async function treeOf(cwd: string, commit: string): Promise<string> {
   return await gitOutput(cwd, "rev-parse", `${commit}^{tree}`);
 }
 
-/** A file as a commit has it. `path` starts at `cwd`. */
+/** A file as a commit has it, or a stage of the index such as `:1`. `path` starts at `cwd`. */
 export function textAt(cwd: string, commit: string, path: string): Promise<string | undefined> {
   return gitAnswer(cwd, "cat-file", "blob", `${commit}:./${path}`);
 }
@@ -102,4 +134,43 @@ export function textAt(cwd: string, commit: string, path: string): Promise<strin
 /** The patch between two commits, whatever the user's settings for diffs. */
 export async function patchBetween(cwd: string, from: string, to: string): Promise<string> {
   return succeeded(await git(cwd, "diff-tree", "-p", "-M", from, to)).stdout;
+}
+
+/** Makes the commits one on top of the other, and gives the last. `ref` keeps them from git's gc. */
+export async function makeCommits(
+  top: string,
+  commits: readonly NewCommit[],
+  { parent, ref, user }: { parent: string | undefined; ref: string; user: Person },
+): Promise<string> {
+  const data = (text: string) => `data ${new TextEncoder().encode(text).length}\n${text}\n`;
+  const ident = ({ name, email, date }: Person) =>
+    `${name.replace(/[<>\0\s]+/g, " ").trim()} <${email}> ${date}`;
+  const script = commits.flatMap(({ message, author, files }, index) => [
+    `commit ${ref}\nmark :${index + 1}\n`,
+    `author ${ident({ ...user, ...author })}\ncommitter ${ident(user)}\n`,
+    data(`${message.replaceAll("\0", "")}\n`),
+    index === 0 && parent ? `from ${parent}\n` : "",
+    ...files.map(({ path, after }) => {
+      const name = JSON.stringify(path);
+      return after === undefined ? `D ${name}\n` : `M 100644 inline ${name}\n${data(after)}`;
+    }),
+  ]);
+  const stdin = `${script.join("")}\nget-mark :${commits.length}\ndone\n`;
+  const quickly = ["-c", "pack.compression=0"];
+  return await gitOutput(
+    { cwd: top, stdin },
+    ...quickly,
+    "fast-import",
+    "--quiet",
+    "--force",
+    "--done",
+  );
+}
+
+/** The clone's user, now. A machine that has none, as in CI, can still write. */
+export async function currentUser(top: string): Promise<Person> {
+  const [ident = ""] = await gitLines(top, "var", "GIT_AUTHOR_IDENT");
+  const [, name = "stepwell", email = "", date = `${Math.floor(Date.now() / 1000)} +0000`] =
+    /^(.*) <(.*)> (.*)$/.exec(ident) ?? [];
+  return { name, email, date };
 }

@@ -23,7 +23,7 @@ export interface Push {
   branch: string;
   commit: string;
   from: string | undefined;
-  /** The user's hooks are for code, and not for the plan. */
+  /** The user's hooks are for code, so a push of anything else skips them. */
   runsHooks?: boolean;
 }
 

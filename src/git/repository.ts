@@ -21,7 +21,7 @@ export function findRepository(root: string): Repository | undefined {
     if (gitFolder) {
       const common = readText(join(gitFolder, "commondir"))?.trim();
       const commonFolder = common ? absolutePath(common, gitFolder) : gitFolder;
-      // The copy of a shared plan lies there, and is in no worktree.
+      // What stepwell keeps there is in no worktree.
       if (realRoot.startsWith(`${commonFolder}/stepwell/`)) return undefined;
       return { top, commonFolder, prefix: realRoot.slice(top.length).replace(/^\//, "") };
     }

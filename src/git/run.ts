@@ -69,8 +69,13 @@ export async function gitLines(place: GitPlace, ...args: string[]): Promise<stri
   return (await git(place, ...args)).stdout.split("\n").filter(Boolean);
 }
 
-export async function resolveCommit(root: string, name: string): Promise<string | undefined> {
-  return (await gitLines(root, "rev-parse", "--quiet", "--verify", `${name}^{commit}`))[0];
+/** The ID of the commit, tree or blob that git knows by this name, if there is one. */
+export async function resolveObject(root: string, name: string): Promise<string | undefined> {
+  return (await gitLines(root, "rev-parse", "--quiet", "--verify", name))[0];
+}
+
+export function resolveCommit(root: string, name: string): Promise<string | undefined> {
+  return resolveObject(root, `${name}^{commit}`);
 }
 
 /** The commit that is checked out, if there is a repository and it has one. */

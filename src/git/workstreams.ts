@@ -2,7 +2,6 @@
 import { absolutePath, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
-import { PLAN_PLACES } from "../plan/format/paths.ts";
 import {
   complaintOf,
   git,
@@ -13,7 +12,6 @@ import {
   listedPaths,
   succeeded,
 } from "./run.ts";
-import type {} from "./snapshots.ts";
 
 /** Folders that exist to hold worktrees, below the main one. */
 const WORKTREE_FOLDERS = [".worktrees", ".claude/worktrees"];
@@ -80,19 +78,18 @@ export async function divergence(
   return { ahead, behind, ownFiles, trunkFiles, overlap };
 }
 
-/** Tracked files with uncommitted changes, and untracked ones where the plan lies. */
-export async function uncommittedFiles(top: string, prefix: string): Promise<string[]> {
+/** Tracked files with uncommitted changes, and untracked ones in these places. */
+export async function uncommittedFiles(top: string, places: readonly string[]): Promise<string[]> {
   const status = async (...args: string[]) => {
     const options = ["--porcelain", "--no-renames", "-z", ...args];
     const result = await git(top, "--no-optional-locks", "status", ...options);
     return listedPaths(succeeded(result)).map((entry) => entry.slice(3));
   };
-  const places = PLAN_PLACES.map((path) => `:(literal)${join(prefix, path)}`);
-  const [tracked, ofPlan] = await Promise.all([
+  const [tracked, inPlaces] = await Promise.all([
     status("--untracked-files=no"),
-    status("--untracked-files=all", "--", ...places),
+    status("--untracked-files=all", "--", ...places.map((path) => `:(literal)${path}`)),
   ]);
-  return [...new Set([...tracked, ...ofPlan])];
+  return [...new Set([...tracked, ...inPlaces])];
 }
 
 /** Folders that were worktrees of this repository, and that git no longer knows. */

@@ -5,6 +5,7 @@ import { absolutePath, delay, host } from "../host/mod.ts";
 import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { commitTree, literalPaths } from "./commits.ts";
+import { unmergedPaths } from "./merging.ts";
 import type { Repository } from "./repository.ts";
 import { git, gitOutput, listedPaths, succeeded } from "./run.ts";
 
@@ -160,8 +161,7 @@ export class Worktree {
     const merged = await git({ cwd: this.top, env }, "merge-recursive", base, "--", head, onto);
     let conflicts: string[] = [];
     if (merged.code !== 0) {
-      const unmerged = listedPaths(await git(this.top, "ls-files", "-z", "--unmerged"));
-      conflicts = [...new Set(unmerged.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+      conflicts = await unmergedPaths(this.top);
       if (conflicts.length === 0) succeeded(merged);
       await gitOutput(this.top, "add", "--update");
     }

@@ -1,6 +1,6 @@
 /** Validation that also asks git. The everyday commands do without it, to stay quick. */
 import { StepwellError } from "../base/error.ts";
-import { riskyJoins } from "../git/merge_recent.ts";
+import { riskyJoins } from "../reconcile/recent_merges.ts";
 import { findRepository } from "../git/repository.ts";
 import { errorCode } from "../host/mod.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -28,7 +28,11 @@ async function mergeProblems(plan: Plan, { planRoot: root }: Context): Promise<P
   try {
     const joins = await riskyJoins(root);
     if (joins.merges.length + joins.picks.length === 0) return [];
-    const faults = await (await import("../git/merge_astray.ts")).faultsAfter(root, joins, plan);
+    const faults = await (await import("../reconcile/misapplied_edits.ts")).faultsAfter(
+      root,
+      joins,
+      plan,
+    );
     return faults.map((fault) => ({ ...fault, code: "MERGE_UNFINISHED", subject: fault.file }));
   } catch (error) {
     if (errorCode(error) === "ENOENT" || error instanceof StepwellError) return [];

@@ -1,5 +1,5 @@
 /** Removes what ended jobs have left: their branches, logs and records. */
-import { isAncestor } from "../git/bare_commits.ts";
+import { isAncestor } from "../git/history.ts";
 import { branchTip } from "../git/branches.ts";
 import { changesBetween } from "../git/commits.ts";
 import { Worktree } from "../git/worktree.ts";

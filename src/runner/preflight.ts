@@ -2,7 +2,7 @@
 import { StepwellError, usageError } from "../base/error.ts";
 import { hasIdentity } from "../git/branches.ts";
 import { currentBranch } from "../git/run.ts";
-import { readSnapshot } from "../git/snapshots.ts";
+import { readSnapshot } from "../reconcile/snapshots.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import { findProgram } from "../process/launch.ts";
 import type { Caller } from "../project/caller.ts";

@@ -1,6 +1,6 @@
 /** Which items a run takes, and in what order. */
-import { isAncestor } from "../git/bare_commits.ts";
-import { readSnapshot } from "../git/snapshots.ts";
+import { isAncestor } from "../git/history.ts";
+import { readSnapshot } from "../reconcile/snapshots.ts";
 import type { Pipeline } from "../pipeline/definition/definition.ts";
 import { localDate } from "../plan/format/dates.ts";
 import { fold } from "../plan/format/vocabulary.ts";

@@ -1,6 +1,6 @@
 /** Archives the items whose code has landed, each under the rule of proof. */
 import { StepwellError } from "../base/error.ts";
-import { isAncestor } from "../git/bare_commits.ts";
+import { isAncestor } from "../git/history.ts";
 import { finishItems, FORCED } from "../plan/edit/finish_item.ts";
 import { setField } from "../plan/edit/item_fields.ts";
 import type { Revision } from "../plan/edit/revision.ts";

@@ -1,5 +1,5 @@
 /** The ways on after the plan's branch was force-pushed or deleted. Neither rewrites the remote. */
-import { listCommits } from "../git/bare_commits.ts";
+import { listCommits } from "../git/history.ts";
 import type { LocalCopy } from "../store/shared/local_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { rebase, resetTo } from "../store/shared/pull.ts";

@@ -1,5 +1,5 @@
 /** Where a clone stands with the shared plan. */
-import { listCommits } from "../git/bare_commits.ts";
+import { listCommits } from "../git/history.ts";
 import { nativePath } from "../host/mod.ts";
 import { join } from "../host/path.ts";
 import { readLanding } from "../plan/item/landing.ts";

@@ -1,7 +1,7 @@
 /** Joins a pair of random histories with real git, the real driver or none, and `repair`, and checks the result. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { driverConfig, withAttributes } from "../../src/operations/git/driver_settings.ts";
+import { driverConfig, withAttributes } from "../../src/reconcile/driver_settings.ts";
 import { Project, run, STEPWELL, TEST_ENV } from "../support/project.ts";
 import { randomPair } from "./histories.ts";
 

@@ -14,6 +14,8 @@ import {
   uncommittedFiles,
   type Worktree,
 } from "../../git/workstreams.ts";
+import { join } from "../../host/path.ts";
+import { PLAN_PLACES } from "../../plan/format/paths.ts";
 import { validate } from "../../plan/validate/validate.ts";
 import { foldersOf } from "../../store/open/folders.ts";
 import { readPlan } from "../../store/plan/load.ts";
@@ -44,7 +46,7 @@ export async function distanceWhenClean(root: string): Promise<BranchDistance | 
     listWorktrees(root),
     resolveCommit(root, "HEAD"),
     unfinishedWork(root),
-    uncommittedFiles(repository.top, repository.prefix),
+    uncommittedFiles(repository.top, planPlaces(repository.prefix)),
   ]);
   if (!main?.branch) {
     return gitFailure("DETACHED_HEAD", "the main worktree is on no branch; switch it to the trunk");
@@ -73,4 +75,8 @@ export function repositoryOf(root: string): Repository | GitFailure {
 export function validationCounts(root: string): ValidationCounts {
   const { findings, warnings } = validate(readPlan(foldersOf(root).planRoot, { lenient: true }));
   return { ok: findings.length === 0, findings: findings.length, warnings: warnings.length };
+}
+
+export function planPlaces(prefix: string): string[] {
+  return PLAN_PLACES.map((path) => join(prefix, path));
 }

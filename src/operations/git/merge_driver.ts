@@ -1,7 +1,8 @@
 import { quote, usageError } from "../../base/error.ts";
-import { findMerge } from "../../git/merge_in_progress.ts";
-import { markerStyle } from "../../git/merge_settings.ts";
-import { blobName, isMergedFile } from "../../git/snapshots.ts";
+import { findMerge } from "../../reconcile/running_merge.ts";
+import { markerStyle } from "../../git/merging.ts";
+import { blobId } from "../../git/blobs.ts";
+import { isMergedFile } from "../../reconcile/snapshots.ts";
 import { absolutePath, host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import { BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
@@ -16,7 +17,7 @@ import { Plan, PlanFile } from "../../plan/plan.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
 import { plural } from "../style.ts";
-import { CONFLICT_EXIT_CODE } from "./driver_settings.ts";
+import { CONFLICT_EXIT_CODE } from "../../reconcile/driver_settings.ts";
 
 const BLOB_DIGITS = 12;
 
@@ -115,7 +116,7 @@ async function remindersFor(path: string, merge: PlanMerge, root: string): Promi
   if (!isTheirPlace) return [];
   return await Promise.all(
     filesBeyondDriver(merge).map(async (stale) =>
-      staleReminder({ ...stale, blob: (await blobName(root, stale.text)).slice(0, BLOB_DIGITS) })
+      staleReminder({ ...stale, blob: (await blobId(root, stale.text)).slice(0, BLOB_DIGITS) })
     ),
   );
 }

@@ -1,4 +1,4 @@
-import { mergeCommit } from "../../git/merge_commit.ts";
+import { mergeCommit } from "../../reconcile/merge_commit.ts";
 import { type GitFailure, gitFailure } from "../../git/run.ts";
 import { fastForward, filesChangedSince } from "../../git/workstreams.ts";
 import { Siblings } from "../../store/plan/siblings.ts";

@@ -2,7 +2,12 @@ import { type GitFailure, gitFailure } from "../../git/run.ts";
 import { fastForward, uncommittedFiles } from "../../git/workstreams.ts";
 import { nativePath } from "../../host/mod.ts";
 import { plural } from "../style.ts";
-import { type BranchDistance, type ValidationCounts, validationCounts } from "./branch_distance.ts";
+import {
+  type BranchDistance,
+  planPlaces,
+  type ValidationCounts,
+  validationCounts,
+} from "./branch_distance.ts";
 
 /** What a push would do. */
 export interface PushPreview {
@@ -62,7 +67,9 @@ async function obstacleTo(distance: BranchDistance): Promise<GitFailure | undefi
     const lack = `${branch} lacks ${plural(behind, "commit")} of ${trunk.branch}`;
     return gitFailure("STALE_BRANCH", `${lack}; run \`stepwell sync pull --apply\` first`);
   }
-  const files = trunk.isBare ? [] : await uncommittedFiles(trunk.path, repository.prefix);
+  const files = trunk.isBare
+    ? []
+    : await uncommittedFiles(trunk.path, planPlaces(repository.prefix));
   if (files.length === 0) return undefined;
   const message = `${nativePath(trunk.path)} has uncommitted changes; commit or stash them first`;
   return gitFailure("TRUNK_DIRTY", message, { files });

@@ -19,7 +19,12 @@ import { previewOfFiles } from "../preview.ts";
 import type { Style } from "../style.ts";
 import { renderChanges } from "../write_view.ts";
 import type { Preview } from "../writing.ts";
-import { ATTRIBUTE, driverConfig, withAttributes, withoutAttributes } from "./driver_settings.ts";
+import {
+  ATTRIBUTE,
+  driverConfig,
+  withAttributes,
+  withoutAttributes,
+} from "../../reconcile/driver_settings.ts";
 
 const ATTRIBUTES_FILE = ".gitattributes";
 const STAMP_OFFER = `The stamp in the title of ${BACKLOG} makes any two branches conflict where ` +

@@ -1,5 +1,5 @@
 import { currentBranch, type GitFailure } from "../../git/run.ts";
-import { prepareMerge } from "../../git/snapshots.ts";
+import { prepareMerge } from "../../reconcile/prepare_merge.ts";
 import {
   divergence,
   findHusks,
@@ -16,7 +16,7 @@ import { mapThree } from "../../plan/merge/three_way.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { foldersOf } from "../../store/open/folders.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { repositoryOf } from "./branch_distance.ts";
+import { planPlaces, repositoryOf } from "./branch_distance.ts";
 
 /** What stands for a branch where none is checked out. */
 const DETACHED = "HEAD";
@@ -80,7 +80,7 @@ async function statusOf(
 ): Promise<WorktreeStatus> {
   const [{ ahead, behind, ownFiles, overlap }, uncommitted, last] = await Promise.all([
     divergence(root, { commit, trunk: trunk.commit }),
-    uncommittedFiles(path, prefix),
+    uncommittedFiles(path, planPlaces(prefix)),
     lastCommit(path),
   ]);
   const merge = ahead > 0 && behind > 0 &&

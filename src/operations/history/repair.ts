@@ -1,5 +1,5 @@
 import { StepwellError } from "../../base/error.ts";
-import type { FinishedMerges } from "../../git/merge_history.ts";
+import type { FinishedMerges } from "../../reconcile/unfinished_merges.ts";
 import { findRepository } from "../../git/repository.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { conflictMarkers } from "../../plan/validate/conflict_markers.ts";
@@ -105,7 +105,7 @@ async function settledConflicts(
   context: Context,
 ): Promise<RepairOutcome | undefined> {
   const { planRoot } = context;
-  const { workingSnapshot } = await import("../../git/snapshots.ts");
+  const { workingSnapshot } = await import("../../reconcile/snapshots.ts");
   const texts = [...workingSnapshot(planRoot, plan).values()];
   // Git's markers can be of any size, and may stand inside a code fence.
   const mayHaveSome = texts.some((text) => /^\uFEFF?<{3,} /m.test(text));
@@ -141,7 +141,11 @@ async function unfinishedMerges(
   { planRoot, now }: Context,
 ): Promise<FinishedMerges> {
   if (!findRepository(planRoot)) return { plan, changes: [], actions: [], skipped: [] };
-  return await (await import("../../git/merge_history.ts")).finishMerges(planRoot, plan, now());
+  return await (await import("../../reconcile/unfinished_merges.ts")).finishMerges(
+    planRoot,
+    plan,
+    now(),
+  );
 }
 
 /** By ID, why a ticked item may not be archived. With `verify` its checks run first. */

@@ -1,8 +1,9 @@
 /** Settles, by item, the conflicts that git has left in the plan's files. */
 import { StepwellError } from "../../base/error.ts";
-import { commitPlan } from "../../git/commit_plan.ts";
-import { findStoppedMerge, markSettled, type StoppedInGit } from "../../git/merge_stopped.ts";
-import { workingSnapshot } from "../../git/snapshots.ts";
+import { commitPlan } from "../../reconcile/commit_plan.ts";
+import { markSettled } from "../../git/merging.ts";
+import { findStoppedMerge, type StoppedInGit } from "../../reconcile/stopped_merge.ts";
+import { workingSnapshot } from "../../reconcile/snapshots.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { changesBetween, type MergeAction, MergeFinisher } from "../../plan/merge/finish_merge.ts";
 import { planOf, type Snapshot } from "../../plan/merge/plan_merge.ts";

@@ -1,5 +1,5 @@
 import { StepwellError } from "../../base/error.ts";
-import type { FinishedMerges } from "../../git/merge_history.ts";
+import type { FinishedMerges } from "../../reconcile/unfinished_merges.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import { combined } from "../../markdown/rebase.ts";
 import { revise, type Revision } from "../../plan/edit/revision.ts";

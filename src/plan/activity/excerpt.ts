@@ -1,5 +1,5 @@
 /** Cuts a changed backlog file down to the items that changed, so that a long history reads fast. */
-import { applyHunks, type Hunk } from "../../markdown/hunks.ts";
+import { applyHunks, type Hunk } from "../../base/hunks.ts";
 
 const FENCE = /^ {0,3}(?:[-*+] {1,4})?(`{3,}|~{3,})/;
 const COMMENT = /^ {0,3}<!--(?!.*-->)/;

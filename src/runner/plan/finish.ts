@@ -2,8 +2,8 @@
  * Archives a landing item. The same edit is made to up to three plans: the trunk's, the staged one
  * and the working one. So whatever else the person has changed in theirs stays uncommitted.
  */
-import { workOf } from "../../git/landed.ts";
-import { readSnapshot } from "../../git/snapshots.ts";
+import { workOf } from "../../landing/recognise.ts";
+import { readSnapshot } from "../../reconcile/snapshots.ts";
 import { join } from "../../host/path.ts";
 import { finishItems, type FinishRequest } from "../../plan/edit/finish_item.ts";
 import { revise, type Revision } from "../../plan/edit/revision.ts";

@@ -1,4 +1,4 @@
-import { isAncestor } from "../../git/bare_commits.ts";
+import { isAncestor } from "../../git/history.ts";
 import { branchTip } from "../../git/branches.ts";
 import { DONE, ended, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";

@@ -1,7 +1,7 @@
 /** The branch that work lands on: the one in the main folder, or with `push` the remote's. */
 import pLimit from "p-limit";
 import { StepwellError } from "../../base/error.ts";
-import { isAncestor } from "../../git/bare_commits.ts";
+import { isAncestor } from "../../git/history.ts";
 import { branchTip, followIfClean, remoteOf } from "../../git/branches.ts";
 import { type Advance, CheckedOutBranch, type Move } from "../../git/checked_out_branch.ts";
 import { type Connection, fetchBranch, pushCommit } from "../../git/remote.ts";

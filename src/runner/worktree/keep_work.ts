@@ -1,6 +1,6 @@
 /** Turns what an agent left in its worktree into a commit that can be judged. */
 import { StepwellError } from "../../base/error.ts";
-import { commonCommit, isAncestor } from "../../git/bare_commits.ts";
+import { commonCommit, isAncestor } from "../../git/history.ts";
 import { moveBranch } from "../../git/branches.ts";
 import { commitTree, treeOf } from "../../git/commits.ts";
 import { resolveCommit } from "../../git/run.ts";

@@ -30,7 +30,7 @@ export function localStore(root: string): PlanStore {
     },
     async commitToGit(message, others) {
       const { planPaths } = await import("../plan/load.ts");
-      const { commitPlan } = await import("../../git/commit_plan.ts");
+      const { commitPlan } = await import("../../reconcile/commit_plan.ts");
       return await commitPlan(root, { message, paths: [...planPaths(root), ...others] });
     },
     history: async (plan, query) => (await past()).folderHistory({ root, plan }, query),

@@ -1,10 +1,11 @@
 /** The changes to items that git's history holds. */
 import { askForBlobs } from "../../git/blobs.ts";
-import { itemPatches, type LogRange, type PatchCommit } from "../../git/log.ts";
+import type { LogRange, PatchCommit } from "../../git/log.ts";
+import { itemPatches } from "../../reconcile/plan_log.ts";
 import type { Repository } from "../../git/repository.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { applyHunks } from "../../markdown/hunks.ts";
+import { applyHunks } from "../../base/hunks.ts";
 import { happeningsBetween } from "../../plan/activity/events.ts";
 import { excerptOf } from "../../plan/activity/excerpt.ts";
 import type { Change } from "../../plan/activity/timeline.ts";

@@ -1,5 +1,5 @@
 /** The past of a plan that travels with the code. */
-import { lastItemCommit } from "../../git/log.ts";
+import { lastItemCommit } from "../../reconcile/plan_log.ts";
 import { findRepository } from "../../git/repository.ts";
 import { formerFolder, readFilesAt } from "../../git/since.ts";
 import { timelineOf } from "../../plan/activity/timeline.ts";

@@ -1,5 +1,6 @@
 /** A clone's copy of the shared plan, while its lock is held. */
-import { currentUser, makeCommits, type NewCommit, type Person } from "../../git/bare_commits.ts";
+import { currentUser, makeCommits, type NewCommit } from "../../git/commits.ts";
+import type { Person } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";

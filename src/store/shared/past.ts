@@ -1,5 +1,5 @@
 /** The past of a shared plan, in which every write is a commit. */
-import { commitBefore, listCommits } from "../../git/bare_commits.ts";
+import { commitBefore, listCommits } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
 import { timelineOf } from "../../plan/activity/timeline.ts";
 import { isPlanFile } from "../../plan/format/paths.ts";

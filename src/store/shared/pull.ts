@@ -1,6 +1,7 @@
 /** Brings the remote's commits into a local copy. */
 import { StepwellError } from "../../base/error.ts";
-import { commonCommit, isAncestor, listCommits, setRef } from "../../git/bare_commits.ts";
+import { setRef } from "../../git/branches.ts";
+import { commonCommit, isAncestor, listCommits } from "../../git/history.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
 import type { UnattendedMerge } from "../../plan/merge/unattended.ts";

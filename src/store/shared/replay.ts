@@ -1,7 +1,8 @@
 /** Puts unsent commits on top of the remote's, merging by item. */
-import type { NewCommit, PastCommit } from "../../git/bare_commits.ts";
+import type { NewCommit } from "../../git/commits.ts";
+import type { PastCommit } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
-import { isMergedFile } from "../../git/snapshots.ts";
+import { isMergedFile } from "../../reconcile/snapshots.ts";
 import { sha256 } from "../../host/mod.ts";
 import { planOf, type Snapshot } from "../../plan/merge/plan_merge.ts";
 import { mapThree, prevailing, type Three } from "../../plan/merge/three_way.ts";

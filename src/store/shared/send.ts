@@ -1,6 +1,6 @@
 /** Pushing, and finding out what became of a push. */
 import { StepwellError } from "../../base/error.ts";
-import { isAncestor } from "../../git/bare_commits.ts";
+import { isAncestor } from "../../git/history.ts";
 import { delay } from "../../host/mod.ts";
 import type { LocalCopy } from "./local_copy.ts";
 import { leftError } from "./problems.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { VERSION } from "../../../src/base/version.ts";
 import { commandFor, selfCommand } from "../../../src/host/self.ts";
-import { driverConfig } from "../../../src/operations/git/driver_settings.ts";
+import { driverConfig } from "../../../src/reconcile/driver_settings.ts";
 import { tryGit } from "../../git/support.ts";
 import { isWindows, Project, run } from "../../support/project.ts";
 

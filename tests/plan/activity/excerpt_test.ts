@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { applyHunks } from "../../../src/markdown/hunks.ts";
+import { applyHunks } from "../../../src/base/hunks.ts";
 import { happeningsBetween } from "../../../src/plan/activity/events.ts";
 import { excerptOf } from "../../../src/plan/activity/excerpt.ts";
 import { PlanFile } from "../../../src/plan/plan.ts";

@@ -1,5 +1,6 @@
 /** What a merge or a cherry-pick has made wrong in a plan that looks sound. Only history tells. */
 import { quote } from "../base/error.ts";
+import { findCommits } from "../git/history.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
 import {
   type Fault,
@@ -12,11 +13,10 @@ import type { PlanMerge, Snapshot } from "../plan/merge/plan_merge.ts";
 import { renameIds } from "../plan/merge/rename_ids.ts";
 import { SIDES } from "../plan/merge/three_way.ts";
 import type { Plan } from "../plan/plan.ts";
-import { pickOf } from "./merge_picks.ts";
-import { type PastMerge, type RiskyJoins, stayedBehind } from "./merge_recent.ts";
-import { redoAfterSquash } from "./merge_redone.ts";
-import { gitLines } from "./run.ts";
-import { prepareMerge, readIfThere, readSnapshot, workingSnapshot } from "./snapshots.ts";
+import { pickOf, prepareMerge } from "./prepare_merge.ts";
+import { type PastMerge, type RiskyJoins, stayedBehind } from "./recent_merges.ts";
+import { redoAfterSquash } from "./redo_after_squash.ts";
+import { readIfThere, readSnapshot, workingSnapshot } from "./snapshots.ts";
 
 /** A merge or a cherry-pick, read. */
 export interface Join extends PastMerge {
@@ -39,7 +39,7 @@ export async function readJoins(root: string, { merges, picks }: RiskyJoins): Pr
     ...merges.map(async (past) => ({ ...past, merge: await prepareMerge(root, past) })),
     ...picks.map(async (past) => ({
       ...past,
-      merge: await prepareMerge(root, { ...pickOf(past.theirs, undefined), ours: past.ours }),
+      merge: await prepareMerge(root, { ...pickOf(past.theirs), ours: past.ours }),
       pickedFrom: await readIfThere(root, `${past.theirs}^`),
     })),
   ]);
@@ -121,9 +121,9 @@ export async function wasRightSince(
   isRight: (files: Snapshot) => boolean,
 ): Promise<boolean> {
   if (!result) return false;
-  const range = ["--ancestry-path", "--reverse", `${result}..HEAD`];
-  const later = await gitLines(root, "rev-list", ...range, "--", ...PLAN_PLACES);
-  for (const commit of [result, ...later]) {
+  const revisions = [`${result}..HEAD`];
+  const later = await findCommits(root, { revisions, only: "descendants", paths: PLAN_PLACES });
+  for (const commit of [result, ...later.map(({ id }) => id).reverse()]) {
     if (isRight(await readSnapshot(root, commit))) return true;
   }
   return false;

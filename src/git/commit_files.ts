@@ -1,8 +1,9 @@
-import { ARCHIVE_FOLDER, isShard } from "../plan/format/paths.ts";
+/** Commits chosen files, and nothing else that the user has in hand. */
 import {
   complaintOf,
   currentBranch,
   git,
+  gitAnswer,
   type GitCommit,
   type GitFailure,
   gitFailure,
@@ -10,10 +11,9 @@ import {
   unfinishedWork,
 } from "./run.ts";
 
-/** Commits the plan's files and nothing else. */
-export async function commitPlan(
+export async function commitFiles(
   root: string,
-  { message, paths: present }: { message: string; paths: readonly string[] },
+  { message, paths: wanted }: { message: string; paths: readonly string[] },
 ): Promise<GitCommit | GitFailure> {
   const branch = await currentBranch(root);
   if (typeof branch !== "string") return branch;
@@ -30,8 +30,7 @@ export async function commitPlan(
   const unfinished = await unfinishedWork(root);
   if (unfinished) return gitFailure("COMMIT_BLOCKED", unfinished);
 
-  const deleted = listedPaths(await git(root, "ls-files", "-z", "--deleted", "--", ARCHIVE_FOLDER));
-  const paths = [...present, ...deleted.filter(isShard)].map((path) => `:(literal)${path}`);
+  const paths = wanted.map((path) => `:(literal)${path}`);
   let result = await git(root, "add", "--", ...paths);
   const files = await staged("--relative");
   if (result.code === 0 && files.length === 0) return { ok: true, committed: false, files };
@@ -45,4 +44,10 @@ export async function commitPlan(
   }
   const sha = (await git(root, "rev-parse", "HEAD")).stdout.trim();
   return { ok: true, committed: true, files, sha };
+}
+
+/** The tracked files in this folder that are gone. */
+export async function deletedFiles(root: string, folder: string): Promise<string[]> {
+  const listing = await gitAnswer(root, "ls-files", "-z", "--deleted", "--", folder);
+  return listing?.split("\0").filter(Boolean) ?? [];
 }

@@ -1,12 +1,13 @@
 /** After a squash, git merges from too early a base, and so undoes what the branch did since. */
+import { commonCommits } from "../git/history.ts";
 import { mergeByLine } from "../plan/merge/output.ts";
 import { PlanMerge, type Snapshot, textsIn } from "../plan/merge/plan_merge.ts";
 import { withLineEndsOf } from "../plan/merge/settle_files.ts";
 import { updater } from "../plan/merge/stale_file.ts";
 import { mapThree, winner } from "../plan/merge/three_way.ts";
 import { PlanFile } from "../plan/plan.ts";
-import { gitLines } from "./run.ts";
-import { type Parents, readSnapshot } from "./snapshots.ts";
+import type { Parents } from "./prepare_merge.ts";
+import { readSnapshot } from "./snapshots.ts";
 
 /**
  * Gives the files in which a later plan would differ, had git merged from the commit that was
@@ -20,7 +21,7 @@ export async function redoAfterSquash(
   { ours, theirs }: Parents,
   merge: PlanMerge,
 ): Promise<Redo | undefined> {
-  const [ancestor, second] = await gitLines(root, "merge-base", "--all", ours, theirs);
+  const [ancestor, second] = await commonCommits(root, ours, theirs);
   if (!ancestor || second) return undefined;
   const base = await readSnapshot(root, ancestor);
   const { paths, snapshots } = merge;

@@ -1,7 +1,7 @@
 /** What git must be told so that it calls the merge driver. */
-import { splitKeepingEnds } from "../../markdown/edit.ts";
-import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
-import { shellWord } from "../../process/shell_word.ts";
+import { splitKeepingEnds } from "../markdown/edit.ts";
+import { BYTE_ORDER_MARK } from "../markdown/outline.ts";
+import { shellWord } from "../process/shell_word.ts";
 
 /** Sets a conflict apart from a driver that could not run, which exits with 1, 2 or 127. */
 export const CONFLICT_EXIT_CODE = 3;

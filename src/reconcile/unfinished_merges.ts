@@ -1,4 +1,7 @@
 /** Finds the recent merges and rebases, and finishes what they left undone in the plan. */
+import { readBlobs } from "../git/blobs.ts";
+import { readRebase, recentRebases } from "../git/rebases.ts";
+import { currentBranch } from "../git/run.ts";
 import type { FileChange } from "../markdown/edit.ts";
 import { isPlanFile } from "../plan/format/paths.ts";
 import { remindersIn } from "../plan/format/reminders.ts";
@@ -15,12 +18,10 @@ import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import { isPending } from "../plan/merge/stale_file.ts";
 import type { Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
-import { correctMixups, readJoins, restoreUndone, wasRightSince } from "./merge_astray.ts";
-import { readRebase } from "./merge_in_progress.ts";
-import { RECENT, recentMerges, riskyJoins } from "./merge_recent.ts";
-import { recentRebases } from "./rebases.ts";
-import { currentBranch } from "./run.ts";
-import { prepareMerge, readBlob, readSnapshot, workingSnapshot } from "./snapshots.ts";
+import { correctMixups, readJoins, restoreUndone, wasRightSince } from "./misapplied_edits.ts";
+import { prepareMerge, rebaseOf } from "./prepare_merge.ts";
+import { RECENT, recentMerges, riskyJoins } from "./recent_merges.ts";
+import { readSnapshot, workingSnapshot } from "./snapshots.ts";
 
 export interface FinishedMerges {
   /** The plan with the changes made. */
@@ -65,7 +66,11 @@ async function finishEach(
     finisher.followReminders(await remindedVersions(root, finisher.plan));
   }
   const split = new Map<string, Item>();
-  const past = [...await recentMerges(root), ...await recentRebases(root, RECENT)];
+  const rebases = (await recentRebases(root, RECENT)).map((past) => ({
+    ...past,
+    ...rebaseOf(past),
+  }));
+  const past = [...await recentMerges(root), ...rebases];
   for (const parents of past.sort((a, b) => a.time - b.time)) {
     const [merge, result] = await Promise.all([
       prepareMerge(root, parents),
@@ -86,10 +91,9 @@ async function finishEach(
 
 /** The versions of files that the plan's reminders name, where the repository has them. */
 async function remindedVersions(root: string, plan: Plan): Promise<Map<string, string>> {
-  const versions = new Map<string, string>();
-  for (const { stale } of [...plan.files.values()].flatMap(remindersIn)) {
-    const text = stale && await readBlob(root, stale.blob);
-    if (text !== undefined) versions.set(stale!.blob, text);
-  }
-  return versions;
+  const blobs = [...plan.files.values()].flatMap(remindersIn).flatMap(({ stale }) =>
+    stale?.blob ?? []
+  );
+  const texts = await readBlobs(root, blobs);
+  return new Map(blobs.flatMap((blob, at) => texts[at] === undefined ? [] : [[blob, texts[at]]]));
 }
