@@ -8,7 +8,8 @@
 import { dirname, join } from "pathe";
 import npm from "../../package.json" with { type: "json" };
 import { VERSION as version } from "../../src/base/version.ts";
-import { hookGroup, START_HOOK } from "../../src/agents/setup/hooks.ts";
+import { START_HOOK } from "../../src/agents/clients/client.ts";
+import { hookGroup } from "../../src/agents/setup/hooks.ts";
 import { serverWords } from "../../src/agents/setup/server_entry.ts";
 import { run } from "../support/programs.ts";
 import { REPOSITORY } from "./bundle.ts";

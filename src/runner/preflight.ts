@@ -6,7 +6,7 @@ import { readSnapshot } from "../reconcile/snapshots.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import { findProgram } from "../process/launch.ts";
 import type { Caller } from "../project/caller.ts";
-import { isAgentName, PRESETS } from "../agents/presets.ts";
+import { isAgentName, PRESETS } from "../agents/clients/mod.ts";
 import { type Settings, WORK_FILE } from "./settings/settings.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import { trunkOf } from "./task/trunk.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { CATALOG } from "../../src/catalog/mod.ts";
 import { splitCommand } from "../../src/cli/arguments.ts";
-import { AGENT_NAMES, PRESETS } from "../../src/agents/presets.ts";
-import { Transcript } from "../../src/agents/transcript.ts";
-import { unavailability } from "../../src/agents/unavailable.ts";
+import { AGENT_NAMES, PRESETS } from "../../src/agents/clients/mod.ts";
+import { Transcript } from "../../src/agents/output/transcript.ts";
+import { unavailability } from "../../src/agents/output/unavailable.ts";
 import { readBudget } from "../../src/runner/settings/budget.ts";
 
 /** Feeds the lines in pieces that split them anywhere. */

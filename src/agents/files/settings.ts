@@ -1,7 +1,8 @@
 /** What the editors of clients' settings files have in common. */
 import { StepwellError } from "../../base/error.ts";
-import { commonLineEnd } from "../../markdown/draft.ts";
-import { splitKeepingEnds } from "../../markdown/edit.ts";
+import { commonLineEnd, Draft } from "../../markdown/draft.ts";
+import { applyEdits, splitKeepingEnds } from "../../markdown/edit.ts";
+import { scanLines } from "../../markdown/lines.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 
 /** The name under which clients list the server. */
@@ -25,15 +26,34 @@ export interface SettingsFormat {
   remove(file: TextFile): string;
 }
 
+/** Something of stepwell's in a file that is the user's. Both edits give the file's new text. */
+export interface Addition {
+  /** What a preview calls it. */
+  description: string;
+  add(file: TextFile): string;
+  remove(file: TextFile): string;
+}
+
+/** A line of a client's file that keeps stepwell from editing it safely. */
+export class BadAgentFile extends StepwellError {
+  /** The place and the reason, without what was being done. */
+  readonly fault: string;
+
+  constructor(file: string, line: number, reason: string) {
+    const fault = `${file}, line ${line}: ${reason}`;
+    super("BAD_AGENT_FILE", `cannot edit ${fault}`, {
+      hint: "Correct that line, then run the command again. Nothing was written.",
+      data: { file, line },
+    });
+    this.fault = fault;
+  }
+}
+
 /** Refuses a file for what stands at `offset`. */
 export function refusal({ path, text }: TextFile, offset: number, reason: string): StepwellError {
   // A parser that runs out of text points past the last line that has any.
   const before = text.slice(0, Math.min(offset, text.trimEnd().length));
-  const line = splitKeepingEnds(`${before}.`).length;
-  return new StepwellError("BAD_AGENT_FILE", `cannot edit ${path}, line ${line}: ${reason}`, {
-    hint: "Correct that line, then run the command again. Nothing was written.",
-    data: { file: path, line },
-  });
+  return new BadAgentFile(path, splitKeepingEnds(`${before}.`).length, reason);
 }
 
 export function unlessRefused<T>(read: () => T, otherwise: T): T {
@@ -47,6 +67,27 @@ export function unlessRefused<T>(read: () => T, otherwise: T): T {
 
 export function splice(text: string, [start, end]: readonly [number, number], added = ""): string {
   return text.slice(0, start) + added + text.slice(end);
+}
+
+/** Edits whole lines. The text keeps its line ends and byte-order mark. */
+export function editLines(text: string, edit: (draft: Draft) => void): string {
+  const draft = new Draft({ text, lines: scanLines(text) });
+  edit(draft);
+  return applyEdits(text, draft.edits());
+}
+
+/** Adds lines at the end, after a blank one. */
+export function appendParagraph(text: string, lines: readonly string[]): string {
+  return editLines(text, (draft) => draft.insertParagraph(draft.lines.length, lines));
+}
+
+/** Takes out the lines that a range touches, and the blank line that set them apart. */
+export function cutParagraph(text: string, [start, end]: readonly [number, number]): string {
+  return editLines(text, (draft) => {
+    draft.cut(
+      draft.lines.filter(({ offset, text }) => offset < end && offset + text.length >= start),
+    );
+  });
 }
 
 export function lineEndOf(text: string): string {
@@ -76,12 +117,4 @@ export function differences(
 ): [string, Setting][] {
   return Object.entries(wanted)
     .filter(([key, value]) => JSON.stringify(present[key]) !== JSON.stringify(value));
-}
-
-/** Something of stepwell's in a file that is the user's. Both edits give the file's new text. */
-export interface Addition {
-  /** What a preview calls it. */
-  description: string;
-  add(file: TextFile): string;
-  remove(file: TextFile): string;
 }

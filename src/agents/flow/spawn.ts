@@ -9,7 +9,13 @@ import { dirname, join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 import { findProgram, launch } from "../../process/launch.ts";
 import type { Caller } from "../../project/caller.ts";
-import { AGENT_NAMES, type AgentName, type Invocation, isAgentName, PRESETS } from "../presets.ts";
+import {
+  AGENT_NAMES,
+  type AgentName,
+  type Invocation,
+  isAgentName,
+  PRESETS,
+} from "../clients/mod.ts";
 import {
   agentArguments,
   type AgentKind,

@@ -4,8 +4,9 @@ import { host } from "../../host/mod.ts";
 import { dirname, isAbsolute, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { type Candidates, type Client, type ClientName, CLIENTS } from "./clients.ts";
-import { type Hook, hookAddition, isUsersOwn } from "./hooks.ts";
+import type { Candidates, Client, Hook } from "../clients/client.ts";
+import { CLIENTS } from "../clients/mod.ts";
+import { hookAddition, isUsersOwn } from "./hooks.ts";
 import { withoutSection, withSection } from "./instructions.ts";
 import {
   chosenFile,
@@ -28,10 +29,22 @@ interface FileEdit {
   edit(file: TextFile): string;
 }
 
-export function planInstall(root: string, name: ClientName, server: ServerOptions): FileChange[] {
-  const client = CLIENTS[name];
+export function planInstall(root: string, client: Client, server: ServerOptions): FileChange[] {
+  return changesOf(root, installEdits(root, client, server));
+}
+
+/** What a set-up would still change, if it left the way that stepwell is started as it is. */
+export function outdatedParts(root: string, client: Client): string[] {
+  const edits = installEdits(root, client, {}).filter(({ path, edit }) => {
+    const file = fileAt(root, path);
+    return edit(file) !== file.text;
+  });
+  return [...new Set(edits.map(({ description }) => description))];
+}
+
+function installEdits(root: string, client: Client, server: ServerOptions): FileEdit[] {
   const { format } = client;
-  return changesOf(root, [
+  return [
     {
       path: chosenFile(root, client.settings),
       description: "MCP server",
@@ -43,11 +56,10 @@ export function planInstall(root: string, name: ClientName, server: ServerOption
     ...skillsOf(client).map(({ path, shippedAs }) => (
       { path, description: "skill", edit: shippedAs }
     )),
-  ]);
+  ];
 }
 
-export async function planRemoval(root: string, name: ClientName): Promise<PlannedSetup> {
-  const client = CLIENTS[name];
+export async function planRemoval(root: string, client: Client): Promise<PlannedSetup> {
   const others = Object.values(CLIENTS).filter((other) => other !== client && isSetUp(root, other));
   const warnings: string[] = [];
   const isFree = (path: string, pathsOf: (other: Client) => string[]) => {

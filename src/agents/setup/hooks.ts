@@ -1,33 +1,10 @@
 /** The hooks that give an agent the brief. Claude Code, Codex and Gemini CLI keep them in one shape. */
 import { isObject } from "../../base/json.ts";
 import { shellWord } from "../../process/shell_word.ts";
-import { valueAt, withElement, without, withValue } from "../files/json_edits.ts";
+import type { Hook } from "../clients/client.ts";
+import { valueAt, withElement, without, withValue } from "../files/json.ts";
 import { isWrapped } from "./launcher.ts";
 import type { Addition, TextFile } from "../files/settings.ts";
-
-export interface Hook {
-  /** What a preview calls it. */
-  description: string;
-  event: string;
-  matcher?: string;
-  /** The flags of `stepwell brief`. */
-  flags: string;
-}
-
-/** Without a matcher, it also runs after a resume, and in Claude Code and Codex after a compaction. */
-export const START_HOOK: Hook = {
-  description: "start hook",
-  event: "SessionStart",
-  flags: "--hook",
-};
-
-/** For Gemini CLI. It leaves out the tools that only read, which an agent calls most often. */
-export const COMPACTION_HOOK: Hook = {
-  description: "compaction hook",
-  event: "AfterTool",
-  matcher: "^(write_file|replace|run_shell_command)$",
-  flags: "--hook --if-compacted",
-};
 
 /** What follows the words that start stepwell. */
 const HOOK_ARGUMENTS = / brief --hook\b.*$/;

@@ -1,7 +1,6 @@
 /** The marked section that `setup` keeps in an agent's instruction file. */
 import { type Line, scanLines } from "../../markdown/lines.ts";
-import { appendParagraph, editLines } from "../files/paragraphs.ts";
-import { refusal, type TextFile } from "../files/settings.ts";
+import { appendParagraph, editLines, refusal, type TextFile } from "../files/settings.ts";
 
 const BEGIN = "<!-- stepwell:begin -->";
 const END = "<!-- stepwell:end -->";

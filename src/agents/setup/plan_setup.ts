@@ -2,9 +2,9 @@
 import { foldersOf } from "../../store/open/folders.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { planInstall, type PlannedSetup } from "./client_files.ts";
-import { type Client, type ClientName, CLIENTS } from "./clients.ts";
+import type { Client } from "../clients/client.ts";
 import { currentInstallation, isWrapped, launcherOf } from "./launcher.ts";
-import { obstacles } from "./obstacles.ts";
+import { readerIn } from "../files/layers.ts";
 import { presentEntry, serverWords, setsOf, withheldApproval } from "./server_entry.ts";
 
 /** What follows from a set-up. */
@@ -17,12 +17,11 @@ export interface Outlook {
 
 export function planSetup(
   root: string,
-  name: ClientName,
+  client: Client,
   tools: readonly string[] | undefined,
 ): PlannedSetup & Outlook {
-  const client = CLIENTS[name];
   const { words: launcher, isPortable } = launcherOf(currentInstallation(root));
-  const changes = planInstall(root, name, { launcher, tools });
+  const changes = planInstall(root, client, { launcher, tools });
   const present = presentEntry(root, client);
   const words = serverWords(present, { launcher, tools });
   const sets = setsOf(words);
@@ -42,11 +41,10 @@ export function planSetup(
       `the entry keeps your ${withheld}, so ${client.title} may ask before it uses a tool`,
     );
   }
-  const inTheWay = obstacles(root, name);
+  const inTheWay = client.obstacles?.(readerIn(root), root) ?? [];
   warnings.push(...inTheWay.map(({ message, fix }) => `${message}. ${fix}`));
   const isAllowed = !withheld && inTheWay.every(({ isHookOnly }) => isHookOnly) &&
-    (client.approval ||
-      client.further?.additions.some(({ description }) => description === "permission"));
+    (client.approval || client.further?.approves);
   return {
     changes,
     warnings,

@@ -2,7 +2,7 @@
 import { host } from "../../host/mod.ts";
 import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import type { Candidates, Client } from "./clients.ts";
+import type { Candidates, Client } from "../clients/client.ts";
 import { isWrapped } from "./launcher.ts";
 import { type Entry, type TextFile, texts } from "../files/settings.ts";
 

@@ -14,7 +14,14 @@ import { operation as setupGit } from "../git/setup_git.ts";
 import type { Context } from "../operation.ts";
 import { operation as validate } from "../plan/validate.ts";
 import { plural } from "../style.ts";
-import { type Diagnosis, examine, type Finding, fine, problem, warning } from "./diagnosis.ts";
+import {
+  type Diagnosis,
+  examine,
+  type Finding,
+  fine,
+  problem,
+  warning,
+} from "../../project/diagnosis.ts";
 import { sharedPlanFindings } from "./shared_plan.ts";
 
 const SET_UP_GIT = "stepwell setup git --apply";

@@ -1,7 +1,7 @@
 import { problemError } from "../../store/shared/problems.ts";
 import { statusIfShared } from "../../team/status.ts";
 import { plural } from "../style.ts";
-import { type Finding, fine, problem, warning } from "./diagnosis.ts";
+import { type Finding, fine, problem, warning } from "../../project/diagnosis.ts";
 
 const SYNC = "stepwell team sync --apply";
 

@@ -1,5 +1,5 @@
 import type { SpawnResult } from "../../agents/flow/spawn.ts";
-import { AGENT_NAMES } from "../../agents/presets.ts";
+import { AGENT_NAMES } from "../../agents/clients/mod.ts";
 import { StepwellError } from "../../base/error.ts";
 import { choice, flag, optional, text } from "../params.ts";
 import { config, configPath, defineFlowCommand, locate } from "./flow_command.ts";

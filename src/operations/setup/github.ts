@@ -1,25 +1,11 @@
-import { StepwellError } from "../../base/error.ts";
-import { findRepository } from "../../git/repository.ts";
-import { host } from "../../host/mod.ts";
-import { join, relative } from "../../host/path.ts";
-import { readText } from "../../host/text_file.ts";
-import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { requirePlanId } from "../../project/plan_id.ts";
-import { transact } from "../../store/journal/transaction.ts";
+import { workflowChanges } from "../../project/github_workflows.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { shownCodePath } from "../context.ts";
-import { type Context, defineOperation } from "../operation.ts";
+import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import { previewOfFiles } from "../preview.ts";
 import { writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import {
-  renewedWorkflow,
-  syncWorkflowText,
-  workflowPath,
-  workflowText,
-} from "./github_workflow.ts";
+import { writeFiles } from "./write_files.ts";
 
 const NEXT = 'Commit it, and make "verify" a required status check in the repository\'s settings.';
 const SYNCS = "A second one archives the items that have landed on the trunk.";
@@ -34,52 +20,15 @@ export const operation = defineOperation({
   params: { remove: flag("Delete the workflow again"), ...writeParams },
 
   async run(input, context): Promise<WriteResult> {
-    const { codeRoot, planRoot } = context;
-    if (!input.remove) requirePlan(planRoot);
-    if (input.dryRun !== false) {
-      return await previewOfFiles(workflowChanges(context, input), input, context);
-    }
-    return await transact(codeRoot, async (commit): Promise<WriteResult> => {
-      const changes = workflowChanges(context, input);
-      if (input.planId) await requirePlanId(changes, input.planId);
-      const entry = commit(changes, { summary: `setup github${input.remove ? " --remove" : ""}` });
-      const messages = input.remove
+    if (!input.remove) requirePlan(context.planRoot);
+    return await writeFiles(input, context, {
+      summary: `setup github${input.remove ? " --remove" : ""}`,
+      messages: input.remove
         ? ["No workflow of stepwell's is left"]
-        : ["The workflow verifies each pull request", ...context.store.trunk ? [SYNCS] : [], NEXT];
-      const written = changes.map(({ path }) => shownCodePath(context, path));
-      return { applied: true, written, verification: { ok: true, messages }, entry };
+        : ["The workflow verifies each pull request", ...context.store.trunk ? [SYNCS] : [], NEXT],
+      plan: () => Promise.resolve({ changes: workflowChanges(context, input), facts: {} }),
     });
   },
 
   ...writeView,
 });
-
-function workflowChanges(
-  { codeRoot: root, store: { trunk } }: Context,
-  { remove }: { remove?: boolean },
-): FileChange[] {
-  const { top, prefix } = findRepository(root) ?? { top: host.realPath(root), prefix: "" };
-  const wanted = {
-    "stepwell": workflowText(root, prefix),
-    "stepwell-sync": trunk && syncWorkflowText(root, prefix, trunk.configuredName ?? "main"),
-  };
-  return Object.entries(wanted).flatMap(([name, fresh]) => {
-    const file = join(top, workflowPath(prefix, name));
-    const [path, before] = [relative(join(top, prefix), file), readText(file)];
-    // After `team leave`, the workflow that syncs would only fail.
-    if (!fresh && !before?.includes(" team sync")) return [];
-    const text = before === undefined ? fresh : renewedWorkflow(before);
-    if (text === undefined) {
-      const command = name === "stepwell" ? "verify" : "team sync";
-      throw new StepwellError(
-        "FILE_EXISTS",
-        `${path} exists, and does not run \`stepwell ${command}\``,
-        {
-          hint: "It was not changed. Give that workflow another name, and run this again.",
-        },
-      );
-    }
-    const after = remove || !fresh ? undefined : text;
-    return before === after ? [] : changeBetween({ path, description: "workflow", before, after });
-  });
-}

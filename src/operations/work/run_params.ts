@@ -1,5 +1,5 @@
 import { quote, usageError } from "../../base/error.ts";
-import { AGENT_NAMES } from "../../agents/presets.ts";
+import { AGENT_NAMES } from "../../agents/clients/mod.ts";
 import { BUDGET_FORMS, readBudget } from "../../runner/settings/budget.ts";
 import {
   DURATION_FORMS,

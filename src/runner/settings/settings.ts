@@ -3,7 +3,7 @@ import { quote, StepwellError } from "../../base/error.ts";
 import type { Field } from "../../base/field.ts";
 import { isAbsolute, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
-import { AGENT_NAMES, type AgentName } from "../../agents/presets.ts";
+import { AGENT_NAMES, type AgentName } from "../../agents/clients/mod.ts";
 import { type Budget, BUDGET_FORMS, readBudget } from "./budget.ts";
 
 export const WORK_FILE = ".stepwell/work.yaml";

@@ -2,7 +2,7 @@ import { branchTip, moveBranch } from "../../git/branches.ts";
 import { patchBetween, treeOf } from "../../git/commits.ts";
 import { readVerdict, reviewBrief } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
-import { isAgentName } from "../../agents/presets.ts";
+import { isAgentName } from "../../agents/clients/mod.ts";
 import { heldItem } from "../plan/held_item.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";

@@ -4,7 +4,7 @@ import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { connect } from "../../../scripts/support/mcp_client.ts";
 import { CATALOG } from "../../../src/catalog/mod.ts";
 import { selfCommand } from "../../../src/host/self.ts";
-import { CLIENTS } from "../../../src/agents/setup/clients.ts";
+import { CLIENTS } from "../../../src/agents/clients/mod.ts";
 import { SKILL_FILES } from "../../../src/agents/setup/skills.ts";
 import { shellWord } from "../../../src/process/shell_word.ts";
 import { isWindows, Project, REPOSITORY, TEST_ENV } from "../../support/project.ts";

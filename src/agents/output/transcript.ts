@@ -1,6 +1,7 @@
 /** Follows an agent's output in bounded memory: what goes to the log, what it used, how it ended. */
-import { NO_USAGE, totalUsage, type Usage } from "./usage.ts";
-import { type ClientEvent, readClientEvent } from "./client_events.ts";
+import type { ClientEvent } from "../clients/driver.ts";
+import { PRESETS } from "../clients/mod.ts";
+import { NO_USAGE, totalUsage, type Usage } from "../usage.ts";
 
 const MAX_LINE = 1024 * 1024;
 const TAIL = 16 * 1024;
@@ -65,6 +66,23 @@ export class Transcript {
     this.tail = (this.tail + text).slice(-TAIL);
     return text;
   }
+}
+
+/** Gives nothing for a line that is no event of a known client. A user's command may run any. */
+function readClientEvent(text: string): ClientEvent | undefined {
+  if (!text.startsWith("{")) return undefined;
+  try {
+    const line = JSON.parse(text);
+    for (const { events, sessionKey } of Object.values(PRESETS)) {
+      const event = Object.hasOwn(events, line.type) && events[line.type]!(line);
+      if (!event) continue;
+      const session = line[sessionKey];
+      // It becomes an argument of the next attempt.
+      const isSafe = typeof session === "string" && /^\w[\w-]{0,99}$/.test(session);
+      return { ...event, session: isSafe ? session : undefined };
+    }
+  } catch { /* It only looks like an event. */ }
+  return undefined;
 }
 
 /** A total below the earlier one comes from a client that counts each run alone. */

@@ -1,19 +1,16 @@
+import { type ClientName, CLIENTS } from "../../agents/clients/mod.ts";
+import { planRemoval, pruneFolders } from "../../agents/setup/client_files.ts";
+import { type Outlook, planSetup } from "../../agents/setup/plan_setup.ts";
 import { dirname } from "../../host/path.ts";
-import { requirePlanId } from "../../project/plan_id.ts";
-import { transact } from "../../store/journal/transaction.ts";
 import type { ChangeView } from "../changes.ts";
-import { shownCodePath } from "../context.ts";
 import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
 import { choice, flag, list, optional } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import { previewOfFiles } from "../preview.ts";
 import { requireFolder } from "../require_folder.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { type PlannedSetup, planRemoval, pruneFolders } from "../../agents/setup/client_files.ts";
-import { type ClientName, CLIENTS } from "../../agents/setup/clients.ts";
-import { type Outlook, planSetup } from "../../agents/setup/plan_setup.ts";
+import { writeFiles } from "./write_files.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
 export type SetupResult = WriteResult<
@@ -55,37 +52,21 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
     async run(input, context): Promise<SetupResult> {
       const { codeRoot } = context;
       requireFolder(codeRoot);
-      const plan = async () =>
-        input.remove ? await planRemoval(codeRoot, name) : planSetup(codeRoot, name, input.tools);
-      const facts = ({ changes: _, warnings, ...rest }: PlannedSetup) => ({
-        client: name,
-        ...rest,
-        ...warnings.length > 0 && { warnings },
-      });
-
-      if (input.dryRun !== false) {
-        const planned = await plan();
-        const { changes } = planned;
-        return { ...facts(planned), ...await previewOfFiles(changes, input, context) };
-      }
-      return await transact(codeRoot, async (commit): Promise<SetupResult> => {
-        const planned = await plan();
-        const { changes } = planned;
-        if (input.planId) await requirePlanId(changes, input.planId);
-        const entry = commit(changes, {
-          summary: `setup ${name}${input.remove ? " --remove" : ""}`,
-        });
-        pruneFolders(codeRoot, changes);
-        const messages = input.remove
+      return await writeFiles(input, context, {
+        summary: `setup ${name}${input.remove ? " --remove" : ""}`,
+        messages: input.remove
           ? [`stepwell is no longer set up for ${client.title}`]
-          : [`stepwell is set up for ${client.title}`, ...client.next];
-        return {
-          applied: true,
-          ...facts(planned),
-          written: changes.map(({ path }) => shownCodePath(context, path)),
-          verification: { ok: true, messages },
-          entry,
-        };
+          : [`stepwell is set up for ${client.title}`, ...client.next],
+        async plan() {
+          const { changes, warnings, ...outlook } = input.remove
+            ? await planRemoval(codeRoot, client)
+            : planSetup(codeRoot, client, input.tools);
+          return {
+            changes,
+            facts: { client: name, ...outlook, ...warnings.length > 0 && { warnings } },
+          };
+        },
+        afterwards: (changes) => pruneFolders(codeRoot, changes),
       });
     },
 
@@ -113,8 +94,8 @@ function render(result: SetupResult, style: Style): string {
 
 /** Whole skills would bury the few lines that change in the user's own files, so they are listed. */
 function withSkillsListed(all: readonly ChangeView[], style: Style): ChangeView[] {
-  const isWholeSkill = ({ description, diff = "" }: ChangeView) =>
-    description === "skill" && /^@@ (?:-0,0|\S+ \+0,0) /.test(diff);
+  const isWholeSkill = ({ file, diff = "" }: ChangeView) =>
+    file.endsWith("SKILL.md") && /^@@ (?:-0,0|\S+ \+0,0) /.test(diff);
   const skills = all.filter(isWholeSkill);
   const changes = all.filter((change) => !isWholeSkill(change));
   if (skills.length > 0) {

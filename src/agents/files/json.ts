@@ -10,13 +10,17 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { withList } from "./list_edits.ts";
+import { withList } from "./list.ts";
 import {
+  type Addition,
   blankingMark,
+  differences,
   inlineValue,
   lineEndOf,
   refusal,
+  SERVER_NAME,
   type Setting,
+  type SettingsFormat,
   splice,
   type TextFile,
 } from "./settings.ts";
@@ -25,6 +29,34 @@ type Value = Setting | Value[] | { [key: string]: Value };
 
 /** The way to a value: keys of objects, and places in lists. */
 export type JsonPath = readonly (string | number)[];
+
+/** Settings whose top-level key `section` holds the servers by name. */
+export function jsonSettings(section: string): SettingsFormat {
+  const server = [section, SERVER_NAME];
+  const read: SettingsFormat["read"] = (file) => valueAt(file, server, "object");
+  return {
+    read,
+    write(file, entry) {
+      const present = read(file);
+      if (!present) return withValue(file, server, entry);
+      return differences(present, entry).reduce(
+        (text, [key, value]) => withValue({ ...file, text }, [...server, key], value),
+        file.text,
+      );
+    },
+    remove: (file) => read(file) ? without(file, server) : file.text,
+  };
+}
+
+/** A text in a list, such as a rule among those that allow something. */
+export function listed(description: string, path: JsonPath, value: string): Addition {
+  const placeIn = (file: TextFile) => valueAt<unknown[]>(file, path, "array")?.indexOf(value) ?? -1;
+  return {
+    description,
+    add: (file) => placeIn(file) < 0 ? withElement(file, path, value) : file.text,
+    remove: (file) => placeIn(file) < 0 ? file.text : without(file, [...path, placeIn(file)]),
+  };
+}
 
 /** The value at the path, which must be of that type if it is there. */
 export function valueAt<T>(file: TextFile, path: JsonPath, type?: Node["type"]): T | undefined {

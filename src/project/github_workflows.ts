@@ -1,19 +1,55 @@
 /** The GitHub Actions workflows: `verify` on every pull request, and `team sync` on the trunk. */
-import { VERSION } from "../../base/version.ts";
-import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
-import { packageManagerOf, testCommandOf } from "../../pipeline/definition/test_command.ts";
-import { readStoredText } from "../../pipeline/layout.ts";
+import { StepwellError } from "../base/error.ts";
+import { VERSION } from "../base/version.ts";
+import { findRepository } from "../git/repository.ts";
+import { host } from "../host/mod.ts";
+import { join, relative } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import { changeBetween, type FileChange } from "../markdown/edit.ts";
+import { packageManagerOf, testCommandOf } from "../pipeline/definition/test_command.ts";
+import { readStoredText } from "../pipeline/layout.ts";
+import type { Folders } from "../store/plan/location.ts";
 
 const RUNS_STEPWELL = /\bstepwell(?:@\S+)? (?:verify|team sync)\b/;
 
+/** The changes that write the workflows, renew them, or with `remove` delete them. */
+export function workflowChanges(
+  { codeRoot: root, store: { trunk } }: Folders,
+  { remove }: { remove?: boolean },
+): FileChange[] {
+  const { top, prefix } = findRepository(root) ?? { top: host.realPath(root), prefix: "" };
+  const wanted = {
+    "stepwell": workflowText(root, prefix),
+    "stepwell-sync": trunk && syncWorkflowText(root, prefix, trunk.configuredName ?? "main"),
+  };
+  return Object.entries(wanted).flatMap(([name, fresh]) => {
+    const file = join(top, workflowPath(prefix, name));
+    const [path, before] = [relative(join(top, prefix), file), readText(file)];
+    // After `team leave`, the workflow that syncs would only fail.
+    if (!fresh && !before?.includes(" team sync")) return [];
+    const text = before === undefined ? fresh : renewedWorkflow(before);
+    if (text === undefined) {
+      const command = name === "stepwell" ? "verify" : "team sync";
+      throw new StepwellError(
+        "FILE_EXISTS",
+        `${path} exists, and does not run \`stepwell ${command}\``,
+        {
+          hint: "It was not changed. Give that workflow another name, and run this again.",
+        },
+      );
+    }
+    const after = remove || !fresh ? undefined : text;
+    return before === after ? [] : changeBetween({ path, description: "workflow", before, after });
+  });
+}
+
 /** `prefix` is the project's folder below the repository's top. Each project has its own file. */
-export function workflowPath(prefix: string, name = "stepwell"): string {
+function workflowPath(prefix: string, name: string): string {
   const suffix = prefix && `-${prefix.replace(/[^\w.-]+/g, "-")}`;
   return `.github/workflows/${name}${suffix}.yml`;
 }
 
-export function workflowText(root: string, prefix: string): string {
+function workflowText(root: string, prefix: string): string {
   return `# Runs the checks of every item that a pull request finishes.
 name: ${prefix ? scalar(`stepwell ${prefix}`) : "stepwell"}
 
@@ -45,7 +81,7 @@ ${toolsOf(root, prefix)}      - name: Verify the finished items
 }
 
 /** A file of its own, so that the right to push is out of any pull request's reach. */
-export function syncWorkflowText(root: string, prefix: string, trunk: string): string {
+function syncWorkflowText(root: string, prefix: string, trunk: string): string {
   const name = scalar(`stepwell sync ${prefix}`.trim());
   return `# Archives the items of the shared plan whose code has landed.
 name: ${name}
@@ -77,7 +113,7 @@ ${toolsOf(root, prefix)}      - name: Archive the landed items
 }
 
 /** A workflow is its owner's to edit, so only the version is renewed. Gives nothing for another's. */
-export function renewedWorkflow(text: string): string | undefined {
+function renewedWorkflow(text: string): string | undefined {
   if (!RUNS_STEPWELL.test(text)) return undefined;
   return text.replace(/\bstepwell@\d[\w.+-]*/g, `stepwell@${VERSION}`);
 }

@@ -1,4 +1,4 @@
-import { explainError } from "../../host/explain_error.ts";
+import { explainError } from "../host/explain_error.ts";
 
 /** One thing that `doctor` looked at. */
 export interface Diagnosis {
@@ -37,9 +37,6 @@ export async function examine(
 }
 
 function findingOf(error: unknown): Finding {
-  const { code, message, hint } = explainError(error);
-  // That error is worded for `setup`.
-  return code === "BAD_AGENT_FILE"
-    ? problem(message.replace("cannot edit ", ""), "Correct that line.")
-    : problem(message, hint);
+  const { message, hint } = explainError(error);
+  return problem(message, hint);
 }

@@ -3,7 +3,7 @@ import { isObject } from "../../base/json.ts";
 import { VERSION } from "../../base/version.ts";
 import { absolutePath, host } from "../../host/mod.ts";
 import { tryCommand } from "../../process/try_command.ts";
-import { type PresentEntry, wordsOf } from "./server_entry.ts";
+import { type PresentEntry, wordsOf } from "../setup/server_entry.ts";
 
 export type ServerAnswer =
   | { version: string; tools: number }

@@ -1,5 +1,5 @@
 /** Tells an agent that could not work from one that worked badly. */
-import type { ProcessResult } from "../process/run_process.ts";
+import type { ProcessResult } from "../../process/run_process.ts";
 
 export interface Unavailability {
   /** Completes a sentence about the agent. */

@@ -1,11 +1,13 @@
 /** Edits TOML in place, at the offsets that the parser gives. */
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { withList } from "./list_edits.ts";
-import { appendParagraph, cutParagraph, editLines } from "./paragraphs.ts";
+import { withList } from "./list.ts";
 import {
   type Addition,
+  appendParagraph,
   blankingMark,
+  cutParagraph,
   differences,
+  editLines,
   inlineValue,
   refusal,
   SERVER_NAME,

@@ -1,0 +1,110 @@
+import { host } from "../../host/mod.ts";
+import { join } from "../../host/path.ts";
+import { folderFrom, keysWith } from "../files/layers.ts";
+import { SERVER_NAME, texts } from "../files/settings.ts";
+import { tomlSettings, topLevelKey } from "../files/toml.ts";
+import { type Client, commandEntry, SHARED_SKILLS, START_HOOK } from "./client.ts";
+import { ignored, option, tokens, toolCall } from "./driver.ts";
+import { offInLast } from "./obstacles.ts";
+
+const SETTINGS = ".codex/config.toml";
+const APPROVAL = { default_tools_approval_mode: "approve" };
+/** After a second, which npx alone may take, Codex silently begins without a server's tools. */
+const TIME_TO_START: [string, number] = ["mcp_optional_startup_grace_ms", 10_000];
+
+/** Codex hands a server only the variables that its entry lists. These say who is working. */
+const RUNNER_VARIABLES = ["STEPWELL_ITEM", "STEPWELL_ATTEMPT", "STEPWELL_ACTOR"];
+/** These also say where stepwell's settings are, and let git sign a commit and reach a remote. */
+const PASSED_ON = [
+  "STEPWELL_ACTOR",
+  "STEPWELL_ITEM",
+  "STEPWELL_ATTEMPT",
+  "STEPWELL_ROOT",
+  "STEPWELL_CONFIG_DIR",
+  "STEPWELL_LOCK_TIMEOUT",
+  "XDG_CONFIG_HOME",
+  "SSH_AUTH_SOCK",
+  "GIT_SSH_COMMAND",
+];
+
+export const codex = {
+  title: "Codex",
+  settings: [SETTINGS],
+  format: tomlSettings("mcp_servers"),
+  entry: (words, present) => ({
+    ...commandEntry(words),
+    // A list that also holds tables is beyond `Entry`, and stays as it is.
+    ...[present?.env_vars ?? []].flat().every((name) => typeof name === "string") &&
+      { env_vars: [...new Set([...texts(present?.env_vars), ...PASSED_ON])] },
+    // Finishing an item runs its checks, which may outlast Codex's patience.
+    ...present?.tool_timeout_sec === undefined && { tool_timeout_sec: 1800 },
+  }),
+  approval: APPROVAL,
+  further: {
+    file: SETTINGS,
+    additions: [topLevelKey("time to start", TIME_TO_START, "Waits for stepwell")],
+  },
+  hooks: { file: ".codex/hooks.json", wanted: [START_HOOK] },
+  skills: SHARED_SKILLS,
+  instructions: ["AGENTS.md"],
+  hidesAgentsFile: "AGENTS.override.md",
+  next: [
+    "Start Codex here once, and trust the project. Without a terminal, `codex exec --trust` " +
+    "does the same.",
+    "In Codex, open /hooks and trust stepwell's hook. Codex skips it silently until then.",
+  ],
+
+  obstacles(read) {
+    const layers = [join(userFolder(), "config.toml"), SETTINGS].map(read);
+    return [
+      ...offInLast(layers, { key: `mcp_servers.${SERVER_NAME}.enabled` }),
+      ...offInLast(layers, { key: "features.hooks", part: "start hook" }),
+    ];
+  },
+  trustedFolders(read) {
+    const projects = read(join(userFolder(), "config.toml")).get("projects");
+    return host.stat(userFolder()) && keysWith(projects, "trust_level", "trusted");
+  },
+
+  driver: {
+    namesCost: false,
+    invoke({ permissions, server, model, session }) {
+      const entry = { ...commandEntry(server), env_vars: RUNNER_VARIABLES, ...APPROVAL };
+      // JSON's strings and lists of strings are TOML too.
+      const pairs = Object.entries(entry).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+      return {
+        args: [
+          ...["exec", "--json"],
+          ...{
+            edit: ["--sandbox", "workspace-write"],
+            review: ["--sandbox", "read-only"],
+            bypass: ["--dangerously-bypass-approvals-and-sandbox"],
+          }[permissions],
+          ...["--config", `mcp_servers.stepwell={${pairs.join(",")}}`],
+          ...["--config", TIME_TO_START.join("=")],
+          ...option("--model", model),
+          ...option("resume", session),
+          "-",
+        ],
+      };
+    },
+    sessionKey: "thread_id",
+    events: {
+      "thread.started": ignored,
+      "turn.started": ignored,
+      "item.started": ignored,
+      "item.updated": ignored,
+      "item.completed": ({ item }) =>
+        item.type === "agent_message"
+          ? { said: `${item.text}\n` }
+          : { did: toolCall(item.tool ?? item.type, item.command ?? item.changes ?? item.message) },
+      "turn.completed": ({ usage }) => ({ total: tokens(usage.input_tokens, usage.output_tokens) }),
+      "turn.failed": ({ error }) => ({ error: error.message }),
+      error: ({ message }) => message === undefined ? undefined : { error: message },
+    },
+  },
+} satisfies Client;
+
+function userFolder(): string {
+  return folderFrom("CODEX_HOME", "~/.codex");
+}
