@@ -42,7 +42,7 @@ const CHUNKS: Record<string, string[]> = {
   // What reading and writing have in common.
   plan: [
     ...within("plan", "validate/validate item/assignee progress/item_steps"),
-    ...within("operations", "plan_params item_view"),
+    ...["operations/plan_params", "plan/query/item_view"],
     ...["plan/item/state", "store/plan/siblings", "git/run", "pipeline/layout"],
   ],
   read: READS,

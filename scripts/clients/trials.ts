@@ -1,7 +1,7 @@
 /** The trials of `check_clients.ts`, which starts this with the agents on the PATH and no network. */
 import assert from "node:assert/strict";
 import { dirname, join } from "pathe";
-import { AFTER_COMPACTION } from "../../src/operations/activity/compaction.ts";
+import { AFTER_COMPACTION } from "../../src/agents/brief_hook.ts";
 import { REPOSITORY } from "../build/bundle.ts";
 import { Checks } from "../ci/checks.ts";
 import { run, scratchFolder } from "../support/programs.ts";

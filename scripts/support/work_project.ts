@@ -1,6 +1,7 @@
 /** A throwaway repository for `stepwell work` to work in. */
 import { dirname, join } from "pathe";
-import { type AddInput, Project } from "../../src/mod.ts";
+import type { AddInput } from "../../src/library/inputs.ts";
+import { Project } from "../../src/mod.ts";
 import { run } from "./programs.ts";
 
 export interface WorkProject {

@@ -6,16 +6,15 @@ import type { DoneResult } from "../operations/claims/done.ts";
 import type { NoteResult } from "../operations/claims/note.ts";
 import type { StartResult } from "../operations/claims/start.ts";
 import { createContext } from "../operations/context.ts";
-import type { PhaseView } from "../operations/item_view.ts";
 import { parseInput } from "../operations/operation.ts";
 import type { BacklogResult } from "../operations/plan/backlog.ts";
 import type { InitResult } from "../operations/plan/init.ts";
 import type { ProgressResult } from "../operations/plan/progress.ts";
 import type { ProgressFacts } from "../operations/plan/progress_update.ts";
-import type { ShownItem } from "../operations/plan/show_item.ts";
-import type { StatusResult } from "../operations/plan/status_result.ts";
+import type { StatusResult } from "../operations/plan/status.ts";
 import type { ValidateResult } from "../operations/plan/validate.ts";
 import type { WriteResult } from "../operations/writing.ts";
+import type { PhaseView, ShownItem } from "../plan/query/item_view.ts";
 import type * as Input from "./inputs.ts";
 
 /** How a `Project` behaves. */

@@ -7,11 +7,18 @@ import { quote, StepwellError } from "../base/error.ts";
 import { absolutePath } from "../host/mod.ts";
 import { typedPath } from "../host/typed_path.ts";
 import type { Context } from "../operations/operation.ts";
-import { requirePhase } from "../operations/plan/show_phase.ts";
-import { filesOf, TEMPLATE_KINDS } from "../operations/plan/status.ts";
-import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../plan/format/paths.ts";
+import {
+  BACKLOG,
+  BACKLOG_ARCHIVE,
+  PROGRESS,
+  PROGRESS_ARCHIVE,
+  TEMPLATE_KINDS,
+} from "../plan/format/paths.ts";
 import { starterFiles } from "../plan/format/templates.ts";
+import { requirePhase } from "../plan/plan.ts";
 import { phaseContext } from "../plan/query/phase_context.ts";
+import { readProject } from "../project/read.ts";
+import { fileFactsOf } from "../project/activity/status.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { openFolders } from "../store/open/folders.ts";
 
@@ -62,7 +69,7 @@ const TEMPLATES: Template[] = [
     mimeType: "application/json",
     read: async ({ root }) =>
       JSON.stringify(
-        (await filesOf(await loadPlan((await openFolders(root)).planRoot, { lenient: true })))
+        (await fileFactsOf(await loadPlan((await openFolders(root)).planRoot, { lenient: true })))
           .hashes,
       ),
   },
@@ -82,8 +89,8 @@ const TEMPLATES: Template[] = [
     description: "Progress in numbers: by status, priority and phase, and what is overdue",
     mimeType: "application/json",
     async read({ root }, { now }) {
-      const { figuresOf } = await import("../operations/query/figures.ts");
-      return JSON.stringify(await figuresOf({ ...await openFolders(root), now }));
+      const { figuresOf } = await import("../plan/query/figures.ts");
+      return JSON.stringify(figuresOf(await readProject({ ...await openFolders(root), now })));
     },
   },
   {

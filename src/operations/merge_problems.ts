@@ -6,8 +6,8 @@ import { errorCode } from "../host/mod.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Problem } from "../plan/validate/codes.ts";
 import type { Validation } from "../plan/validate/validate.ts";
+import { validateProject } from "../project/validate.ts";
 import type { Context } from "./operation.ts";
-import { validateProject } from "./problems.ts";
 
 export async function validateWithHistory(plan: Plan, context: Context): Promise<Validation> {
   const [astray, validation] = await Promise.all([

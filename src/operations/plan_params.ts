@@ -1,10 +1,11 @@
 /** Parameters that several operations share. */
+import { isName, parseStored } from "../pipeline/layout.ts";
 import {
   ITEM_STATUSES,
   LOCALES,
-  PRIORITIES,
   PRIORITY_ICONS,
   type PriorityIcon,
+  priorityWord,
   readItemStatus,
   readPriority,
   readStepStatus,
@@ -39,7 +40,7 @@ export function priority<const T extends string = never>(
     placeholder: "PRIORITY",
     ...options,
     values: [...PRIORITY_ICONS, ...also],
-    aliases: PRIORITY_ICONS.map((icon) => PRIORITIES[icon].words[0]),
+    aliases: PRIORITY_ICONS.map(priorityWord),
     read: readPriority,
   });
 }
@@ -160,3 +161,20 @@ function trackingParam(key: TrackingKey): Param {
   const value = type === "status" ? itemStatus(description) : text(description, { placeholder });
   return optional<unknown>(holds === "one" ? value : list(value, { commas: true }));
 }
+
+/** `--check` takes a command as well as the name of a step. The commas within a command are its own. */
+export const checkParam: typeof trackingParams.check = {
+  ...trackingParams.check,
+  coerce(value) {
+    if (value === undefined) return undefined;
+    return [value].flat().flatMap((entry) => {
+      if (typeof entry !== "string" || Array.isArray(parseStored(entry))) {
+        return trackingParams.check.coerce(entry);
+      }
+      const parts = entry.split(",");
+      const at = parts.findIndex((part) => part.trim() !== "" && !isName(part.trim()));
+      const entries = at < 0 ? parts : [...parts.slice(0, at), parts.slice(at).join(",")];
+      return entries.map((part) => part.trim()).filter(Boolean);
+    });
+  },
+};

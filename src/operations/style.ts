@@ -1,3 +1,5 @@
+export { plural, someOf } from "../base/words.ts";
+
 /** How an operation's `render` dresses its text. Colours fall away when output is piped. */
 export interface Style {
   bold(text: string): string;
@@ -27,17 +29,9 @@ export interface TableOptions {
   shrink?: number;
 }
 
-export { plural } from "../base/plural.ts";
-
 /** "3 of ", to stand before the count of a list that is shown in part. */
 export function shownOf(page: readonly unknown[], count: number): string {
   return page.length < count ? `${page.length} of ` : "";
-}
-
-/** "H1, H2 and 3 more" */
-export function someOf(words: readonly string[], most: number): string {
-  const more = words.length - most;
-  return words.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 export function stateText(state: string, style: Style): string {

@@ -1,3 +1,4 @@
+import { StepwellError } from "../base/error.ts";
 import { Source } from "../markdown/source.ts";
 import {
   archivePaths,
@@ -205,6 +206,15 @@ export function findPhase(plan: Plan, query: string): Located<Phase> | undefined
     if (value) return { file, value };
   }
   return undefined;
+}
+
+export function requirePhase(plan: Plan, query: string): Phase {
+  const found = findPhase(plan, query);
+  if (found) return found.value;
+  const active = plan.progress.phases.map(({ name }) => name).join(", ");
+  throw new StepwellError("UNKNOWN_PHASE", `unknown phase: ${query}`, {
+    hint: active ? `The active phases are ${active}.` : "`stepwell plan-phase` plans one.",
+  });
 }
 
 const known = new WeakMap<object, Dependencies>();

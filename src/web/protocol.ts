@@ -1,5 +1,5 @@
 /** What the server and the page agree on. Both import it, so it imports only types. */
-import type { RowView } from "../operations/item_view.ts";
+import type { RowView } from "../plan/query/item_view.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
 import type { State } from "../plan/item/state.ts";
 import type { Tag } from "../plan/lists/tags.ts";

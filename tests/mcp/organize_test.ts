@@ -92,7 +92,7 @@ Deno.test("ten search results over MCP are short, and still show the match", asy
   await using mcp = await connect({ cwd: project.root });
   const reply = await mcp.call("docs_search", { query: "ferry" });
   assert.equal(reply.results.length, 10);
-  assert.deepEqual(Object.keys(reply.results[0]), ["id", "title", "state", "itemState", "snippet"]);
+  assert.deepEqual(Object.keys(reply.results[0]), ["id", "title", "state", "snippet"]);
   assert.match(reply.results[0].snippet, /We chose a ferry/);
   assert.ok(JSON.stringify(reply).length <= 1800, `${JSON.stringify(reply).length} characters`);
 });

@@ -1,6 +1,6 @@
 /** Examines each coding agent that the project is set up for. */
-import { plural } from "../../base/plural.ts";
 import { VERSION } from "../../base/version.ts";
+import { plural } from "../../base/words.ts";
 import { findRepository } from "../../git/repository.ts";
 import { realPath } from "../../host/links.ts";
 import type { Caller } from "../../project/caller.ts";

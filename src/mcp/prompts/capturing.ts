@@ -3,6 +3,7 @@ import { StepwellError, unknownIdHint } from "../../base/error.ts";
 import { tagsOf } from "../../plan/lists/tags.ts";
 import { Search } from "../../plan/query/search.ts";
 import { termsOf } from "../../plan/query/search_terms.ts";
+import { readingOf } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { text } from "../../operations/params.ts";
 import { itemId } from "../../operations/plan_params.ts";
@@ -17,7 +18,7 @@ export const addTaskDetails = definePrompt({
   description: "Give an item its background, acceptance checklist and technical notes.",
   params: { id: itemId },
 
-  write({ id }, situation) {
+  async write({ id }, situation) {
     const { plan } = situation;
     const item = plan.items.get(id);
     if (!item) {
@@ -47,7 +48,7 @@ export const addTaskDetails = definePrompt({
           itemLine(other, other.open ? undefined : `done: ${other.value("done") ?? "yes"}`),
       ),
       listed("Waiting for it", waitingItems(plan).get(id) ?? [], itemLine),
-      similarItems(item.title, situation, id),
+      await similarItems(item.title, situation, id),
     ]);
   },
 });
@@ -56,7 +57,7 @@ export const quickCapture = definePrompt({
   description: "Turn an idea into an item, with a title, priority and tags.",
   params: { idea: text("The idea, in any words") },
 
-  write({ idea }, situation) {
+  async write({ idea }, situation) {
     if (idea.trim() === "" || idea.length > LONGEST_TEXT) {
       throw new StepwellError("INVALID_TEXT", "the idea is blank, or past 6,000 characters", {
         hint: "Say it in a few sentences, or add a long text with backlog_add.",
@@ -72,7 +73,7 @@ export const quickCapture = definePrompt({
       "use. The priority is medium unless the idea says otherwise. Set due or dependsOn only if " +
       "the idea names them. Reply with the item's ID and title.",
       quoted("The idea", idea),
-      similarItems(idea, situation),
+      await similarItems(idea, situation),
       listed(
         "Tags in use",
         tags,
@@ -82,9 +83,13 @@ export const quickCapture = definePrompt({
   },
 });
 
-function similarItems(words: string, { plan }: Situation, except?: string): string {
+async function similarItems(
+  words: string,
+  { plan, context }: Situation,
+  except?: string,
+): Promise<string> {
   const query = termsOf(words).slice(0, QUERY_TERMS).join(" ");
-  const hits = query ? new Search(query).rank([{ plan }]) : [];
+  const hits = query ? new Search(query).rank([await readingOf(plan, context)]) : [];
   const best = hits.slice(0, SIMILAR_ITEMS + 1).map((hit) => hit.describe())
     .filter(({ id }) => id !== except).slice(0, SIMILAR_ITEMS);
   return listed("Possibly similar", best, ({ id, title, state }) => `${id} ${title} (${state})`);

@@ -1,9 +1,9 @@
 /** What a prompt is, and how a project's data gets into one. */
+import { priorityWord } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
 import type { Context } from "../../operations/operation.ts";
 import type { InputOf, Params } from "../../operations/params.ts";
-import { priorityName } from "../../operations/query/figures.ts";
 
 export interface Situation {
   plan: Plan;
@@ -52,7 +52,7 @@ export function listed<T>(title: string, all: readonly T[], line: (entry: T) => 
 export function itemLine(item: Item, remark?: string): string {
   const { id, title, status, assignee, due, tags } = item;
   const facts = [
-    priorityName(item),
+    priorityWord(item.priority),
     status !== "todo" && status,
     assignee,
     due && `due ${due}`,

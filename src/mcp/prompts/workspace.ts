@@ -1,5 +1,6 @@
 import { integer, optional } from "../../operations/params.ts";
-import { figuresOf } from "../../operations/query/figures.ts";
+import { figuresOf } from "../../plan/query/figures.ts";
+import { readProject } from "../../project/read.ts";
 import { definePrompt } from "./prompt.ts";
 
 export const openWebUi = definePrompt({
@@ -7,7 +8,7 @@ export const openWebUi = definePrompt({
   params: { port: optional(integer("Port to listen on", { minimum: 1 })) },
 
   async write({ port }, { context, hasTool }) {
-    const { byStatus, ready, overdue } = await figuresOf(context);
+    const { byStatus, ready, overdue } = figuresOf(await readProject(context));
     const columns = Object.entries(byStatus).map(([status, count]) => `${count} ${status}`);
     return [
       hasTool("open_web_interface")

@@ -1,13 +1,17 @@
+import { capitalized } from "../../base/words.ts";
 import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { delay } from "../../host/mod.ts";
-import { type Column, columnsOf } from "../../plan/query/board.ts";
+import { basename } from "../../host/path.ts";
+import { displayWidth } from "../../markdown/width.ts";
+import { splitAssignee } from "../../plan/item/assignee.ts";
+import { type Card, type Column, columnsOf } from "../../plan/query/board.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
 import { signatureOf } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { flag, integer, optional } from "../params.ts";
-import { boardText } from "./board_text.ts";
+import type { Style } from "../style.ts";
 
 /** The plan's items by state. */
 export interface BoardResult extends Damaged {
@@ -18,6 +22,10 @@ const CARDS_SHOWN = 6;
 const POLL_MS = 200;
 /** The day, a flow or a release in another worktree can move a card with no change to a plan. */
 const REFRESH_MS = 5000;
+
+const GAP = "  ";
+const COLUMN_WIDTH = { least: 18, most: 44 };
+const ALWAYS_SHOWN = ["ready", "doing", "done"];
 
 export const operation = defineOperation({
   summary: "Show the items in columns by state, fitted to the terminal.",
@@ -65,4 +73,56 @@ async function follow(
     }
     await delay(POLL_MS);
   }
+}
+
+/** Columns that do not fit side by side go on below. */
+export function boardText(all: readonly Column[], style: Style): string {
+  const columns = all.filter(({ state, count }) => count > 0 || ALWAYS_SHOWN.includes(state));
+  const room = style.width() + GAP.length;
+  const fitting = Math.max(1, Math.floor(room / (COLUMN_WIDTH.least + GAP.length)));
+  const perBand = Math.ceil(columns.length / Math.ceil(columns.length / fitting));
+  const width = Math.max(1, Math.min(COLUMN_WIDTH.most, Math.floor(room / perBand) - GAP.length));
+  const bands: string[] = [];
+  for (let first = 0; first < columns.length; first += perBand) {
+    const cells = columns.slice(first, first + perBand)
+      .map((column) => columnLines(column, width, style));
+    const height = Math.max(...cells.map(({ length }) => length));
+    const rows = Array.from(
+      { length: height },
+      (_, row) => cells.map((lines) => style.fit(lines[row] ?? "", width)).join(GAP).trimEnd(),
+    );
+    bands.push(rows.join("\n"));
+  }
+  return bands.join("\n\n");
+}
+
+function columnLines({ state, count, items }: Column, width: number, style: Style): string[] {
+  const paint = state === "done" ? style.green : state === "blocked" ? style.red : String;
+  return [
+    `${style.bold(paint(capitalized(state)))} ${style.dim(String(count))}`,
+    style.dim("─".repeat(width)),
+    ...items.flatMap((card) => cardLines(card, width, style)),
+    ...count > items.length ? [style.dim(`and ${count - items.length} more`)] : [],
+  ];
+}
+
+/** The title takes up to two lines, and who has it a third. */
+function cardLines(card: Card, width: number, style: Style): string[] {
+  const { id, priority, state, assignee, worktree, criteria } = card;
+  const icon = priority === "unknown" ? "  " : priority;
+  const words = card.title.split(/\s+/);
+  let first = "";
+  const room = width - displayWidth(`${icon} ${id}`);
+  while (words.length > 0 && displayWidth(`${first} ${words[0]}`) <= room) {
+    first += ` ${words.shift()}`;
+  }
+  const facts = state === "done" ? [] : [
+    criteria && `${criteria.done}/${criteria.total}`,
+    assignee && splitAssignee(assignee).name,
+    worktree && `in ${basename(worktree)}`,
+  ].filter(Boolean);
+  return [
+    `${icon} ${style.cyan(id)}${first}`,
+    ...[words.join(" "), style.dim(facts.join(" "))].filter(Boolean).map((line) => `   ${line}`),
+  ];
 }

@@ -1,26 +1,11 @@
 /** Writes the brief, leaving out the least important lines until it fits. */
 import { cut } from "../../base/cut.ts";
 import type { Item } from "../../plan/item/item.ts";
-import type { Holder, State } from "../../plan/item/state.ts";
-import type { Stuck } from "../../plan/query/stuck.ts";
+import type { BriefFacts, Held } from "../../project/activity/brief.ts";
 import { someOf } from "../style.ts";
 
 /** With the line end after it. */
 export const BRIEF_LENGTH = 1500;
-
-export interface Held {
-  item: Item;
-  state: State;
-  holder: Holder;
-  isOwn: boolean;
-}
-
-export interface BriefFacts extends Stuck {
-  held: readonly Held[];
-  next: readonly Item[];
-  counts: { ready: number; otherHeld: number };
-  isDamaged: boolean;
-}
 
 /** Lines with a lower rank get their room first. Those of rank 0 always fit. */
 type Line = [rank: number, text: string];

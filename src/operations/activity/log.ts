@@ -1,25 +1,12 @@
-import { quote, unknownItem, usageError } from "../../base/error.ts";
-import { isBy, type ItemEvent } from "../../plan/activity/timeline.ts";
-import { localDate, localMinute, readGivenDate } from "../../plan/format/dates.ts";
-import { readActivity } from "../../project/activity/log.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import type { ItemEvent } from "../../plan/activity/timeline.ts";
+import { localDate, localMinute, readSince } from "../../plan/format/dates.ts";
+import { findEvents, type LogResult } from "../../project/activity/find_events.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional, text } from "../params.ts";
 import { itemId } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 
-/** What has happened to the plan's items. */
-export interface LogResult {
-  /** Newest first. */
-  events: ItemEvent[];
-  /** Set if `limit` has left older events out. */
-  hasMore?: boolean;
-}
-
 const DEFAULT_LIMIT = 50;
-/** How many commits are read at first, and by what factor that grows until they fill the page. */
-const COMMITS = { first: 200, growth: 8 };
-const UNIT_MS = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 export const operation = defineOperation({
   summary: "Tell who added, started, noted, blocked and finished what, newest first.",
@@ -39,20 +26,7 @@ export const operation = defineOperation({
   async run({ id, by, ...input }, context): Promise<LogResult> {
     const since = input.since ? readSince(input.since, context.now()) : undefined;
     const limit = input.limit ?? (id || by || since ? Infinity : DEFAULT_LIMIT);
-    const plan = await loadPlan(context.planRoot);
-    for (let count = limit < Infinity ? COMMITS.first : 0;; count *= COMMITS.growth) {
-      const { events: all, cutAt } = await readActivity(context, plan, {
-        since,
-        count: count || undefined,
-      });
-      const events = all.filter((event) =>
-        event.at > (cutAt ?? "") && (!id || event.id === id) && (!by || isBy(event, by))
-      ).reverse();
-      if (events.length > limit) return { events: events.slice(0, limit), hasMore: true };
-      if (cutAt) continue;
-      if (!id || plan.knows(id) || all.some((event) => event.id === id)) return { events };
-      throw unknownItem(id, plan);
-    }
+    return await findEvents(context, { id, by, since, limit });
   },
 
   render({ events, hasMore }, style, { id, since, by }) {
@@ -68,23 +42,6 @@ export const operation = defineOperation({
     ].join("\n");
   },
 });
-
-/** A span counts back from now, and a day starts at its local midnight. */
-function readSince(given: string, now: Date): Date {
-  const typed = given.trim().toLowerCase().replace(/^last /, "");
-  const [, count, unit] =
-    /^-?(\d{1,5})[ .]?(m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)(?:[ .]ago)?$/
-      .exec(typed) ?? [];
-  if (unit) return new Date(+now - Number(count) * UNIT_MS[unit[0] as keyof typeof UNIT_MS]);
-  const hasTime = /^\d{4}-\d\d-\d\d[t ]\d/.test(typed);
-  const { date } = readGivenDate(typed, now, { looksBack: true });
-  const time = new Date(hasTime ? typed.toUpperCase().replace(" ", "T") : `${date}T00:00`);
-  if (date && !Number.isNaN(time.getTime())) return time;
-  throw usageError(
-    `invalid since ${quote(given)}: it names no time`,
-    `Write it as ${localDate(now)}, yesterday, a weekday, 90m, 3h, 7d or 2w.`,
-  );
-}
 
 function rowOf(
   { at, actor, kind, id, title, text, commit }: ItemEvent,

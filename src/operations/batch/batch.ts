@@ -1,15 +1,11 @@
 import { usageError } from "../../base/error.ts";
-import type { Item } from "../../plan/item/item.ts";
-import type { Elsewhere } from "../../plan/query/readiness.ts";
-import { actorOf } from "../../project/actor.ts";
-import { recordReleases, surveyClaims } from "../../project/claims.ts";
-import { requirePlan } from "../../store/plan/load.ts";
+import { runClaimWrite } from "../claims/claim_write.ts";
 import { defineOperation } from "../operation.ts";
 import { anyObject, list, optional, text } from "../params.ts";
 import { commitFlags, locale, offline, proofParams, writeParams } from "../plan_params.ts";
 import { plural } from "../style.ts";
 import { writeView } from "../write_view.ts";
-import { runWrite, type WriteResult } from "../writing.ts";
+import type { WriteResult } from "../writing.ts";
 import { checkOperations, readOperations } from "./input.ts";
 import { type BatchOutcome, BatchRun } from "./run.ts";
 
@@ -51,37 +47,18 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<BatchResult> {
-    const { planRoot, cwd } = context;
     const file = context.mayReadInputFiles ? input.file : undefined;
-    const operations = file ? await readOperations(file, cwd) : input.operations;
+    const operations = file ? await readOperations(file, context.cwd) : input.operations;
     if (!operations) {
       throw context.namesInputsAs === "flags"
         ? usageError("missing --file", "Give a file of operations, or - for stdin.")
         : usageError("missing operations", "Give a list of objects, each with an op.");
     }
     const requests = checkOperations(operations);
-    requirePlan(planRoot);
-    const hasClaims = requests.some(({ op }) =>
-      op === "claim" || op === "release" || op === "note"
-    );
-    // Finding out who calls starts git, which the other operations can do without.
-    const actor = await actorOf(context, hasClaims ? input : { assignee: "nobody" });
-    const { mayFillPlaceholders } = context;
-    const survey = hasClaims ? await surveyClaims(context) : undefined;
-
+    const isAnonymous = !requests.some(({ op }) => ["claim", "release", "note"].includes(op));
     let run: BatchRun | undefined;
-    let released: Item[] = [];
-    const result = await runWrite(input, context, (revision, siblings) => {
-      let known: Elsewhere | undefined;
-      const elsewhere = () => known ??= survey!(revision.plan, siblings);
-      released = [];
-      const { results, refs } = run = new BatchRun(requests, {
-        revision,
-        elsewhere,
-        released,
-        actor,
-        mayFillPlaceholders,
-      });
+    return await runClaimWrite({ ...input, isAnonymous }, context, (workspace) => {
+      const { results, refs } = run = new BatchRun(requests, workspace);
       return {
         facts: { results, refs: Object.fromEntries(refs) },
         summary: `batch of ${plural(results.length, "operation")}`,
@@ -90,8 +67,6 @@ export const operation = defineOperation({
           .flatMap(({ id, steps }) => id ?? steps ?? []),
       };
     }).catch((error) => Promise.reject(run?.blameLink(error) ?? error));
-    if (result.applied) await recordReleases(planRoot, released);
-    return result;
   },
 
   ...writeView,

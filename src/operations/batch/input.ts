@@ -2,8 +2,18 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { readInput } from "../../host/read_input.ts";
+import { edit as claim } from "../claims/claim.ts";
+import { edit as note } from "../claims/note.ts";
+import { edit as release } from "../claims/release.ts";
 import { parseInput } from "../operation.ts";
-import { BATCH_STEPS } from "./steps.ts";
+import { optional, text } from "../params.ts";
+import { edit as add } from "../plan/add.ts";
+import { edit as archive } from "../plan/archive.ts";
+import { edit as planPhase } from "../plan/plan_phase.ts";
+import { edit as progressUpdate } from "../plan/progress_update.ts";
+import { edit as remove } from "../plan/remove.ts";
+import { edit as update } from "../plan/update.ts";
+import type { PlanEdit } from "../plan_edit.ts";
 
 /** One checked operation. */
 export interface Request {
@@ -12,6 +22,24 @@ export interface Request {
   op: string;
   input: Record<string, unknown>;
 }
+
+interface BatchStep extends PlanEdit {
+  /** The MCP tool that does the same, whose name serves as `op` too. */
+  tool?: string;
+}
+
+/** The operations that a batch can hold. Each brings its own parameters and makes its own edits. */
+export const BATCH_STEPS: Record<string, BatchStep> = {
+  "add": { ...add, params: { ...add.params, ref: optional(text("")) }, tool: "backlog_add" },
+  "update": { ...update, tool: "backlog_update" },
+  "note": { ...note, tool: "backlog_note" },
+  "archive": { ...archive, tool: "archive_item" },
+  "remove": { ...remove, tool: "backlog_remove" },
+  "plan-phase": { ...planPhase, tool: "progress_plan_phase" },
+  "progress-update": { ...progressUpdate, tool: "progress_update" },
+  "claim": { ...claim, tool: "backlog_claim" },
+  "release": release,
+};
 
 const FORMS = 'Give a JSON array, {"operations": […]}, or one JSON object on each line.';
 

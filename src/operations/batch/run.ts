@@ -1,7 +1,6 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import type { EditFacts, Workspace } from "../plan_edit.ts";
-import { blame, type Request } from "./input.ts";
-import { BATCH_STEPS } from "./steps.ts";
+import { BATCH_STEPS, blame, type Request } from "./input.ts";
 
 /** What one operation of a batch did. */
 export interface BatchOutcome extends EditFacts {
@@ -35,9 +34,7 @@ export class BatchRun {
     const cycle = new Set<unknown>(error.data?.cycle as string[] | undefined);
     const link = error.code === "DEP_CYCLE"
       ? this.#links.findLast(({ id, named }) => cycle.has(id) && named.some((id) => cycle.has(id)))
-      : this.#links.find(({ named }) =>
-        named.some((id) => error.message === `unknown item id: ${id}`)
-      );
+      : this.#links.find(({ named }) => named.includes(error.data?.unknownLink));
     return link ? blame(link.request, error) : error;
   }
 

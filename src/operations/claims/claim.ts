@@ -1,15 +1,14 @@
 import { actorNamed, claimItem, type ClaimRequest } from "../../plan/edit/claims.ts";
-import { actorOf } from "../../project/actor.ts";
-import { surveyClaims } from "../../project/claims.ts";
-import { requirePlan } from "../../store/plan/load.ts";
+import { type Briefing, briefingOf } from "../../project/briefing.ts";
 import { defineOperation } from "../operation.ts";
 import { type InputOf, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, offline, writeParams, you } from "../plan_params.ts";
 import { filterOf, readyFilters } from "../query/filter_params.ts";
+import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
-import { runWrite, type WriteResult } from "../writing.ts";
-import { type Briefing, briefingOf, renderBriefing } from "./briefing.ts";
+import type { WriteResult } from "../writing.ts";
+import { runClaimWrite } from "./claim_write.ts";
 
 /** The claim, and what is needed to start. */
 export type ClaimResult = WriteResult<Briefing>;
@@ -22,7 +21,7 @@ export const claimParams = {
 
 export const edit = defineEdit({
   params: claimParams,
-  make: (input, { revision, elsewhere, actor }: Omit<Workspace, "released">) =>
+  make: (input, { revision, elsewhere, actor }: Workspace) =>
     claimItem(revision, claimRequest(input, { revision, actor }), elsewhere()),
   factsOf: ({ item }) => ({ id: item.id }),
 });
@@ -41,16 +40,10 @@ export const operation = defineOperation({
   params: { ...edit.params, offline, ...writeParams, ...commitFlags },
 
   async run(input, context): Promise<ClaimResult> {
-    requirePlan(context.planRoot);
-    const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
     const isShort = !context.rendersText && (input.detail ?? context.detail) !== "diff";
-    return await runWrite(input, context, (revision, siblings) => {
-      const { plan } = revision;
-      const claimed = edit.make(input, {
-        revision,
-        actor,
-        elsewhere: () => survey(plan, siblings),
-      });
+    return await runClaimWrite(input, context, (workspace) => {
+      const { revision: { plan }, actor } = workspace;
+      const claimed = edit.make(input, workspace);
       const briefing = briefingOf(claimed, { plan, room: isShort ? "short" : "full" });
       const { id, assignee } = briefing;
       return {
@@ -76,4 +69,23 @@ export function claimRequest(
   // An empty parent is a placeholder here, rather than a wish for items without one.
   const filter = filterOf({ ...filters, parent: filters.parent || undefined }, revision.now);
   return { id, actor: actorNamed(assignee, actor), filter };
+}
+
+export function renderBriefing(briefing: Briefing, style: Style): string {
+  const { item, worktree, reason, step, doneNotes, omittedNotes } = briefing;
+  const facts = [
+    worktree && `${style.dim("Held")}  in the worktree ${style.path(worktree)}`,
+    reason && `${style.dim("Why ")}  ${reason}`,
+    step && `${style.dim("Step")}  ${step.step} ${step.name}, of ${step.phase}`,
+    step?.goal && `${style.dim("Goal")}  ${step.goal}`,
+  ];
+  const notes = doneNotes.map(({ id, title, state, note }) =>
+    `  ${style.cyan(id)} ${title} ${style.dim(note ? `· ${state}: ${note}` : `· ${state}`)}`
+  );
+  if (omittedNotes) notes.push(style.dim(`  and ${omittedNotes} more`));
+  return [
+    `${style.cyan(item.id)} ${style.bold(item.title)}\n${item.text}`.trimEnd(),
+    facts.filter(Boolean).join("\n"),
+    notes.length > 0 && `${style.dim("Builds on")}\n${notes.join("\n")}`,
+  ].filter(Boolean).join("\n\n");
 }

@@ -21,7 +21,7 @@ import {
 } from "../plan_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
-import { refuseBlankId } from "./blank_id.ts";
+import { refuseBlankId } from "./claim_write.ts";
 
 export interface DoneFacts {
   /** The first of `ids`. */

@@ -4,17 +4,14 @@ import { editCriteria } from "../../plan/edit/criteria.ts";
 import { addNote } from "../../plan/edit/notes.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { isWellFormedId } from "../../plan/format/vocabulary.ts";
-import { actorOf } from "../../project/actor.ts";
-import { surveyClaims } from "../../project/claims.ts";
-import { requirePlan } from "../../store/plan/load.ts";
-import { tickedOf } from "../item_view.ts";
+import { tickedOf } from "../../plan/query/item_view.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, heldId, tick, writeParams, you } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import { runWrite, type WriteResult } from "../writing.ts";
-import { refuseBlankId } from "./blank_id.ts";
+import type { WriteResult } from "../writing.ts";
+import { refuseBlankId, runClaimWrite } from "./claim_write.ts";
 
 /** `ticked` counts the item's criteria, such as `2/3`. */
 export type NoteResult = WriteResult<{ id: string; ticked?: string }>;
@@ -26,7 +23,7 @@ export const edit = defineEdit({
     tick,
     assignee: you,
   },
-  make(input, { revision, elsewhere, actor: caller }: Omit<Workspace, "released">) {
+  make(input, { revision, elsewhere, actor: caller }: Workspace) {
     const actor = actorNamed(input.assignee, caller);
     if (!input.text && !input.tick?.length) {
       throw usageError("missing text", "Say what the next person should know.");
@@ -52,18 +49,16 @@ export const operation = defineOperation({
 
   async run(given, context): Promise<NoteResult> {
     const input = { ...given, ...await loneText(given, context) };
-    requirePlan(context.planRoot);
+
     refuseBlankId(input, context);
-    const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
-    return await runWrite(input, context, (revision, siblings) => {
-      const elsewhere = () => survey(revision.plan, siblings);
-      const item = edit.make(input, { revision, elsewhere, actor });
+    return await runClaimWrite(input, context, (workspace) => {
+      const item = edit.make(input, workspace);
       const { id } = item;
       const ticked = tickedOf(item);
       return {
         facts: { id, ticked },
         summary: `note ${id}`,
-        actor: actor.name,
+        actor: workspace.actor.name,
         outcomes: [input.text ? `Noted on ${id}` : `${id} has ${ticked ?? "no"} criteria ticked`],
       };
     });

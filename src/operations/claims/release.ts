@@ -1,25 +1,25 @@
 import { ownItem } from "../../plan/edit/claims.ts";
 import { releaseItem } from "../../plan/edit/release_item.ts";
-import type { Item } from "../../plan/item/item.ts";
-import { actorOf } from "../../project/actor.ts";
-import { recordReleases, surveyClaims } from "../../project/claims.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, heldId, itemId, writeParams } from "../plan_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
-import { runWrite, type WriteResult } from "../writing.ts";
+import type { WriteResult } from "../writing.ts";
+import { runClaimWrite } from "./claim_write.ts";
 
 /** The item that was given back; with `stale`, all of them. */
-export type ReleaseResult = WriteResult<{ id?: string; ids?: string[] }>;
+type Released = { id?: string; ids?: string[] };
+
+export type ReleaseResult = WriteResult<Released>;
 
 export const edit = defineEdit({
   params: {
     id: itemId,
     assignee: optional(text("Refuse unless this name holds the item", { placeholder: "NAME" })),
   },
-  make: (input, { revision, elsewhere, released }: Omit<Workspace, "actor">) => {
+  make: (input, { revision, elsewhere, released }: Workspace) => {
     const item = releaseItem(revision, input, elsewhere());
     released.push(item);
     return item;
@@ -45,20 +45,25 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<ReleaseResult> {
     requirePlan(context.planRoot);
-    if (input.stale) return await (await import("./release_stale.ts")).releaseStale(input, context);
-    // A blank ID is an unset variable, and must not stand for the item that is held.
-    const meant = input.id ?? await actorOf(context, input);
-    const survey = await surveyClaims(context);
-    let released: Item[] = [];
-    const result = await runWrite(input, context, (revision, siblings) => {
-      released = [];
-      const elsewhere = () => survey(revision.plan, siblings);
-      const id = typeof meant === "string" ? meant : ownItem(revision, meant, elsewhere()).id;
-      edit.make({ ...input, id }, { revision, elsewhere, released });
-      return { facts: { id }, summary: `release ${id}`, outcomes: [`Released ${id}`] };
+    const releaseStale = input.stale &&
+      await (await import("../../project/activity/stale_claims.ts")).staleReleaser(context, input);
+    const isAnonymous = input.stale || input.id !== undefined;
+    return await runClaimWrite<Released>({ ...input, isAnonymous }, context, (workspace) => {
+      const { revision, actor, elsewhere, released } = workspace;
+      if (releaseStale) released.push(...releaseStale(revision, elsewhere()));
+      // A blank ID is an unset variable, and must not stand for the item that is held.
+      else {edit.make(
+          { ...input, id: input.id ?? ownItem(revision, actor, elsewhere()).id },
+          workspace,
+        );}
+      const ids = released.map(({ id }) => id);
+      const named = ids.join(", ");
+      return {
+        facts: releaseStale ? { ids } : { id: ids[0] },
+        summary: `release ${named}`,
+        outcomes: [named ? `Released ${named}` : "No claim is stale"],
+      };
     });
-    if (result.applied) await recordReleases(context.planRoot, released);
-    return result;
   },
 
   ...writeView,

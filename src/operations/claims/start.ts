@@ -1,31 +1,19 @@
 import { startItem } from "../../plan/edit/claims.ts";
-import { descriptionOf } from "../../plan/item/description.ts";
-import { CLAIM_KEYS } from "../../plan/item/field_table.ts";
-import type { Item } from "../../plan/item/item.ts";
-import { actorOf } from "../../project/actor.ts";
+import {
+  briefingOf,
+  criterionLine,
+  noteLine,
+  partsOf,
+  type Started,
+} from "../../project/briefing.ts";
 import { checksWith, requiredChecks } from "../../project/checks.ts";
-import { surveyClaims } from "../../project/claims.ts";
-import { requirePlan } from "../../store/plan/load.ts";
-import { criteriaOf, type CriterionView, notesOf, type NoteView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { commitFlags, offline, writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
-import { runWrite, type WriteResult } from "../writing.ts";
-import { refuseBlankId } from "./blank_id.ts";
-import { type Briefing, briefingOf, renderBriefing } from "./briefing.ts";
-import { claimParams, claimRequest } from "./claim.ts";
-
-/** A briefing whose item comes in its parts. Over MCP each criterion and note is one text. */
-export interface Started extends Briefing {
-  /** `text` is the body without the claim, the criteria and the notes. */
-  item: Briefing["item"] & {
-    criteria: (CriterionView | string)[];
-    notes: (NoteView | string)[];
-    /** The pipeline steps that `done` will run. */
-    check: readonly string[];
-  };
-}
+import type { WriteResult } from "../writing.ts";
+import { claimParams, claimRequest, renderBriefing } from "./claim.ts";
+import { refuseBlankId, runClaimWrite } from "./claim_write.ts";
 
 export type StartResult = WriteResult<Started>;
 
@@ -39,19 +27,14 @@ export const operation = defineOperation({
   params: { ...claimParams, offline, ...writeParams, ...commitFlags },
 
   async run(input, context): Promise<StartResult> {
-    requirePlan(context.planRoot);
     refuseBlankId(input, context);
-    const [survey, actor, required] = await Promise.all([
-      surveyClaims(context),
-      actorOf(context, input),
-      // A broken pipeline is for `done` to report, and may be the very thing to mend.
-      requiredChecks(context.codeRoot).catch(() => []),
-    ]);
+    // A broken pipeline is for `done` to report, and may be the very thing to mend.
+    const required = await requiredChecks(context.codeRoot).catch(() => []);
     const isLean = context.wantsLeanReplies;
-    return await runWrite(input, context, (revision, siblings) => {
+    return await runClaimWrite(input, context, ({ revision, actor, elsewhere }) => {
       const { plan } = revision;
       const request = claimRequest(input, { revision, actor });
-      const started = startItem(revision, request, survey(plan, siblings));
+      const started = startItem(revision, request, elsewhere());
       const briefing = briefingOf(started, { plan, room: isLean ? "tight" : "full" });
       const { id, resumed } = briefing;
       return {
@@ -81,29 +64,6 @@ export const operation = defineOperation({
     return `${outcome}\n\n${renderBriefing({ ...result, item: { ...result.item, text } }, style)}`;
   },
 });
-
-function partsOf(
-  item: Item,
-  isLean: boolean,
-): Pick<Started["item"], "text" | "criteria" | "notes"> {
-  const [criteria, notes] = [criteriaOf(item), notesOf(item)];
-  return {
-    text: descriptionOf(item, ["status", "assignee", ...CLAIM_KEYS, "check"]),
-    criteria: isLean ? criteria.map(criterionLine) : criteria,
-    notes: isLean ? notes.map(noteLine) : notes,
-  };
-}
-
-function criterionLine(criterion: CriterionView | string): string {
-  if (typeof criterion === "string") return criterion;
-  return `${criterion.number} [${criterion.done ? "x" : " "}] ${criterion.text}`;
-}
-
-function noteLine(note: NoteView | string): string {
-  if (typeof note === "string") return note;
-  const signature = [note.at, note.author].filter(Boolean).join(" ");
-  return signature ? `${signature}: ${note.text}` : note.text;
-}
 
 function partLines({ criteria, notes, check }: Started["item"], style: Style): string[] {
   const parts = {

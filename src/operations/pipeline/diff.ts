@@ -1,8 +1,9 @@
+import { formatDuration } from "../../base/words.ts";
 import { diffRuns, type UnitDiff } from "../../pipeline/compare/diff.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import type { Style } from "../style.ts";
-import { formatDuration, printable, renderStatus } from "./rendering.ts";
+import { printable, renderStatus } from "./rendering.ts";
 import { fitting, runSummary } from "./replies.ts";
 import { loadPair, pairParams } from "./run_pair.ts";
 

@@ -1,14 +1,9 @@
+import { formatDuration } from "../../base/words.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
 import { readRun } from "../../pipeline/records/runs.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional } from "../params.ts";
-import {
-  formatCommit,
-  formatCounts,
-  formatDuration,
-  formatTime,
-  renderStatus,
-} from "./rendering.ts";
+import { formatCommit, formatCounts, formatTime, renderStatus } from "./rendering.ts";
 import { fitting, nextOffset, runSummary } from "./replies.ts";
 
 const DEFAULT_LIMIT = 20;

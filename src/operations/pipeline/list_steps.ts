@@ -1,7 +1,8 @@
+import { formatDuration } from "../../base/words.ts";
 import { findRun, unfinishedUnits, withUnits } from "../../pipeline/records/runs.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, integer, optional } from "../params.ts";
-import { formatDuration, printable, renderHeadline, renderStatus } from "./rendering.ts";
+import { printable, renderHeadline, renderStatus } from "./rendering.ts";
 import { fitting, nextOffset, runSummary, stepSummaries, unitSummary } from "./replies.ts";
 import { runParam } from "./run_param.ts";
 

@@ -1,3 +1,4 @@
+import { formatDuration } from "../../base/words.ts";
 import type { RunRecord } from "../../pipeline/records/records.ts";
 import { describeFailure } from "../../pipeline/report/failure_text.ts";
 import type { Failure } from "../operation.ts";
@@ -8,15 +9,6 @@ export function renderStatus(status: string, style: Style): string {
   if (status === "ok" || status === "proven") return style.green(status);
   if (["failed", "failing", "unknown"].includes(status)) return style.red(status);
   return status === "cached" ? style.cyan(status) : style.yellow(status);
-}
-
-export function formatDuration(ms: number | undefined): string {
-  if (ms === undefined) return "";
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  const seconds = Math.round(ms / 1000);
-  return seconds < 60
-    ? `${(ms / 1000).toFixed(1)} s`
-    : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
 /** In the local time zone. */

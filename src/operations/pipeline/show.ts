@@ -1,4 +1,5 @@
 import { isObject } from "../../base/json.ts";
+import { formatDuration } from "../../base/words.ts";
 import { Blobs } from "../../pipeline/records/blobs.ts";
 import { outputOf } from "../../pipeline/records/outputs.ts";
 import { loadRun, selectUnits } from "../../pipeline/records/runs.ts";
@@ -6,7 +7,7 @@ import { describeFailure } from "../../pipeline/report/failure_text.ts";
 import { abridge } from "../../pipeline/values/json.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, text } from "../params.ts";
-import { formatDuration, indented, printable, renderStatus } from "./rendering.ts";
+import { indented, printable, renderStatus } from "./rendering.ts";
 import { runSummary, unitSummary } from "./replies.ts";
 import { runParam } from "./run_param.ts";
 

@@ -1,13 +1,13 @@
 import { addItem } from "../../plan/edit/add_item.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
 import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
+import { checkNamer } from "../../project/check_steps.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { defineEdit } from "../plan_edit.ts";
-import { commitFlags, priority, trackingParams, writeParams } from "../plan_params.ts";
+import { checkParam, commitFlags, priority, trackingParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
-import { checkNamer, checkParam } from "./check_input.ts";
 
 export const edit = defineEdit({
   params: {

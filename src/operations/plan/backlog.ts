@@ -1,18 +1,13 @@
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { backlogWarnings } from "../../plan/validate/form_warnings.ts";
+import { type ListedItem, selectItems } from "../../project/item_list.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { type Warning, warningsOf } from "../problems.ts";
-import { filterParams } from "../query/filter_params.ts";
-import {
-  fieldsParam,
-  itemRow,
-  type ListedItem,
-  listedItems,
-  selector,
-} from "../query/item_list.ts";
+import { filterOf, filterParams } from "../query/filter_params.ts";
+import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
 import { plural, shownOf } from "../style.ts";
 
 /** A list of items, each with the fields that were asked for. */
@@ -37,7 +32,7 @@ export const operation = defineOperation({
   params: { ...filterParams, fields: fieldsParam, ...pageParams },
 
   async run(input, context): Promise<BacklogResult> {
-    const { plan, selected } = await selector(input, context)(context);
+    const { plan, selected } = await selectItems(context, filterOf(input, context.now()));
     const { page, ...paging } = paginate(selected, input);
     return {
       ...paging,

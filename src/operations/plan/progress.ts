@@ -2,7 +2,7 @@ import { PROGRESS } from "../../plan/format/paths.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { progressWarnings } from "../../plan/validate/form_warnings.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { type RowView, rowView } from "../item_view.ts";
+import { type RowView, rowView } from "../../plan/query/item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { optional } from "../params.ts";

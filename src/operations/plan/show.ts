@@ -1,23 +1,32 @@
 import { usageError } from "../../base/error.ts";
-import { findPhase } from "../../plan/plan.ts";
+import { findPhase, requirePhase } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
 import { rowsByPhase } from "../../plan/progress/steps.ts";
+import {
+  type PhaseView,
+  phaseView,
+  type RowView,
+  rowView,
+  showItem,
+  type ShownItem,
+} from "../../plan/query/item_view.ts";
+import { stateOfId } from "../../plan/query/readiness.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
-import { type PhaseView, phaseView, type RowView, rowView } from "../item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { moreIds } from "../plan_params.ts";
 import { someOf, type Style } from "../style.ts";
-import { showItem, type ShownItem } from "./show_item.ts";
-import { requirePhase } from "./show_phase.ts";
 
 type ShownPhase = PhaseView & Damaged & { rows: RowView[] };
 
+/** `remark` is only for the text: why it is not ready, unless the other facts say so. */
+type ShownOne = ShownItem & { remark?: string };
+
 /** The result for several IDs. */
 interface ShownItems extends Damaged {
-  items: ShownItem[];
+  items: ShownOne[];
 }
 
 const IDS_SHOWN = 12;
@@ -33,7 +42,7 @@ export const operation = defineOperation({
     phase: optional(text("A phase's name, title or number", { placeholder: "PHASE" })),
   },
 
-  async run({ id, ids = [], phase: named }, context): Promise<ShownItem | ShownItems | ShownPhase> {
+  async run({ id, ids = [], phase: named }, context): Promise<ShownOne | ShownItems | ShownPhase> {
     const query = named ?? id;
     if (query === undefined) {
       throw usageError("missing ID or phase", "Name what to show, as in H2.");
@@ -41,15 +50,15 @@ export const operation = defineOperation({
     const reading = await readProject(context);
     const { plan } = reading;
     const damage = damageOf(plan);
-    if (ids.length > 0) {
-      return {
-        items: [query, ...ids].map((id) => ({ ...showItem(reading, id), damage: undefined })),
-        damage,
-      };
-    }
+    const show = (id: string): ShownOne => {
+      const obstacle = context.rendersText && plan.items.has(id) && stateOfId(reading, id).obstacle;
+      const remark = obstacle && !obstacle.isObvious ? obstacle.text : undefined;
+      return { ...showItem(reading, id), remark };
+    };
+    if (ids.length > 0) return { items: [query, ...ids].map(show), damage };
     const meansItem = named === undefined &&
       (plan.knows(query) || (!findPhase(plan, query) && !/^(?:phase\s|\d+$)/i.test(query)));
-    if (meansItem) return showItem(reading, query);
+    if (meansItem) return { ...show(query), damage };
     const phase = requirePhase(plan, query);
     const rows = rowsByPhase({ phases: [phase], rows: plan.progress.rows }).get(phase)!;
     return { ...phaseView(phase), rows: rows.map(rowView), damage };
@@ -57,13 +66,12 @@ export const operation = defineOperation({
 
   render(result, style) {
     if ("rows" in result) return renderPhase(result, style);
-    return ("items" in result ? result.items : [result]).map((one) => renderItem(one, style)).join(
-      "\n\n",
-    );
+    const items = "items" in result ? result.items : [result];
+    return items.map((one) => renderItem(one, style)).join("\n\n");
   },
 });
 
-function renderItem({ id, item, archive, done }: ShownItem, style: Style): string {
+function renderItem({ id, item, archive, done, remark }: ShownOne, style: Style): string {
   const shown = item ?? archive;
   if (!shown) return `${style.cyan(id)}  ${style.bold(done!.summary)}\n${style.dim("done")}`;
   const facts = [
@@ -72,7 +80,7 @@ function renderItem({ id, item, archive, done }: ShownItem, style: Style): strin
     item ? item.section : "archived",
     item && `BACKLOG.md:${item.span.start}`,
     shown.blockedBy.length > 0 && `waits for ${someOf(shown.blockedBy, IDS_SHOWN)}`,
-    !/^(?:waits for|has the status)/.test(shown.why ?? "") && shown.why?.replace(/^is /, ""),
+    remark?.replace(/^is /, ""),
     shown.children && `children: ${someOf(shown.children, IDS_SHOWN)}`,
   ];
   const open = shown.criteria.filter(({ done }) => !done).map(({ number }) => number);

@@ -1,8 +1,6 @@
-import { StepwellError } from "../../base/error.ts";
-import { findPhase, type Plan } from "../../plan/plan.ts";
-import type { Phase } from "../../plan/progress/phase.ts";
+import { requirePhase } from "../../plan/plan.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { type PhaseView, phaseView } from "../item_view.ts";
+import { type PhaseView, phaseView } from "../../plan/query/item_view.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
 
@@ -14,12 +12,3 @@ export const operation = defineOperation({
   run: async ({ phase }, { planRoot }): Promise<PhaseView> =>
     phaseView(requirePhase(await loadPlan(planRoot), phase)),
 });
-
-export function requirePhase(plan: Plan, query: string): Phase {
-  const found = findPhase(plan, query);
-  if (found) return found.value;
-  const active = plan.progress.phases.map(({ name }) => name).join(", ");
-  throw new StepwellError("UNKNOWN_PHASE", `unknown phase: ${query}`, {
-    hint: active ? `The active phases are ${active}.` : "`stepwell plan-phase` plans one.",
-  });
-}

@@ -1,38 +1,66 @@
 import { cut } from "../../base/cut.ts";
-import { STATE_FILE } from "../../flow/paths.ts";
-import { host, sha256 } from "../../host/mod.ts";
-import { BACKLOG, BACKLOG_ARCHIVE, PROGRESS, PROGRESS_ARCHIVE } from "../../plan/format/paths.ts";
-import { PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
-import { Plan } from "../../plan/plan.ts";
-import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
-import { countSteps } from "../../plan/progress/progress.ts";
-import { citedIds } from "../../plan/progress/steps.ts";
-import { finishedPhases, type Overview, overviewOf, shareOf } from "../../plan/query/overview.ts";
-import type { Reading } from "../../plan/query/readiness.ts";
-import { stuckItems } from "../../plan/query/stuck.ts";
-import { readClaims } from "../../project/activity/live_claims.ts";
-import { readingOf } from "../../project/read.ts";
-import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import type { FlowSummary } from "../../flow/load.ts";
-import { archiveItemView, itemView, rowView, unlessEmpty } from "../item_view.ts";
+import { STATE_FILE } from "../../flow/paths.ts";
+import { host } from "../../host/mod.ts";
+import { TEMPLATE_KINDS } from "../../plan/format/paths.ts";
+import { Plan } from "../../plan/plan.ts";
+import { phaseLabel } from "../../plan/progress/phase.ts";
+import type { PhaseProgress } from "../../plan/query/overview.ts";
+import type { StuckItem } from "../../plan/query/stuck.ts";
+import type { Claim } from "../../project/activity/live_claims.ts";
+import {
+  countsOf,
+  type FileFacts,
+  fileFactsOf,
+  type ProjectStatus,
+  readStatus,
+} from "../../project/activity/status.ts";
+import { validateProject } from "../../project/validate.ts";
+import { loadPlan, requirePlan } from "../../store/plan/load.ts";
+import { headline, position } from "../flow/flow_position.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, list, optional } from "../params.ts";
 import { detail } from "../plan_params.ts";
-import { uninitializedWarning, validateProject, warningsOf } from "../problems.ts";
-import type { NextStepScope, StatusResult } from "./status_result.ts";
-import { renderStatus } from "./status_text.ts";
+import { uninitializedWarning, type Warning, warningsOf } from "../problems.ts";
+import { plural, type Style } from "../style.ts";
 
-const FINISHED_PHASES_SHOWN = 3;
+/** Where a project stands. */
+export interface StatusResult extends ProjectStatus, Partial<FileFacts> {
+  /** The flow between agents, unless it is done. */
+  flow?: FlowSummary;
+  /** Findings, then warnings. */
+  warnings: Warning[];
+  /** How many of `warnings` are findings. */
+  findingCount: number;
+  /** How much a short status has left out of each list. */
+  omitted?: Record<string, number>;
+  /** The starter files by kind, if asked for in a folder without a plan. */
+  templates?: Record<string, string>;
+}
+
 /** The longest list in a short status. */
 const SHORT_LIST = 2;
 const SHORT_REASON = 160;
+const LISTS = [
+  "runningSteps",
+  "runningPhases",
+  "phases",
+  "claims",
+  "blocked",
+  "toFinish",
+  "warnings",
+] as const;
 
-export const TEMPLATE_KINDS: Record<string, string> = {
-  "backlog": BACKLOG,
-  "progress": PROGRESS,
-  "backlog-archive": BACKLOG_ARCHIVE,
-  "progress-archive": PROGRESS_ARCHIVE,
+const PHASE_ICONS: Record<PhaseProgress["state"], string> = {
+  done: "✅",
+  running: "🔄",
+  paused: "⬜",
+  planned: "⬜",
 };
+
+const TITLE_LENGTH = 40;
+
+const STALE_HINT = "No sign of life for a day; stepwell release --stale frees them.";
 
 export const operation = defineOperation({
   summary: "Show where the plan stands: steps, claims, blocked items, warnings.",
@@ -52,82 +80,22 @@ export const operation = defineOperation({
     const plan = await loadPlan(context.planRoot, { lenient: true });
     if (plan.files.size === 0) return await uninitialized(context, include.includes("templates"));
     requirePlan(context.planRoot);
-    const overview = overviewOf(plan);
-    const reading = await readingOf(plan, context);
     const { findings, warnings } = await validateProject(plan, context);
-    const { blocked, toFinish } = stuckItems(reading);
     // Planning ahead is no fault, and `phases` shows it.
     const worthTelling = warnings.filter(({ code }) => code !== "PHASE_PLANNED");
     const result: StatusResult = {
-      ...figuresOf(plan, overview),
-      nextStepScope: include.includes("nextStepScope") ? scopeOf(reading, overview) : undefined,
-      claims: unlessEmpty(await readClaims(reading, context)),
-      blocked: unlessEmpty(blocked),
-      toFinish: unlessEmpty(toFinish),
+      ...await readStatus(plan, context, { withScope: include.includes("nextStepScope") }),
       flow: await flowOf(context),
-      unverified: await unverifiedCount(plan),
       warnings: warningsOf([...findings, ...worthTelling], context),
       findingCount: findings.length,
     };
     if (context.rendersText) return result;
     const isFull = (detail ?? context.detail) === "diff";
-    return isFull ? { ...result, ...await filesOf(plan) } : shortened(result);
+    return isFull ? { ...result, ...await fileFactsOf(plan) } : shortened(result);
   },
 
   render: renderStatus,
 });
-
-export async function filesOf(
-  plan: Plan,
-): Promise<Required<Pick<StatusResult, "hashes" | "docFiles">>> {
-  const files = await Promise.all(Array.from(plan.files.values(), async ({ path, text }) => {
-    const bytes = new TextEncoder().encode(text);
-    return { file: path, lines: lineCount(text), bytes: bytes.length, hash: await sha256(bytes) };
-  }));
-  return {
-    hashes: Object.fromEntries(files.map(({ file, hash }) => [file, hash])),
-    docFiles: files.map(({ file, lines, bytes }) => ({ file, lines, bytes })),
-  };
-}
-
-function lineCount(text: string): number {
-  return (text.match(/\r\n?|\n/g)?.length ?? 0) + (/[^\r\n]/.test(text.at(-1) ?? "") ? 1 : 0);
-}
-
-function figuresOf(
-  plan: Plan,
-  overview: Overview,
-): Omit<StatusResult, "warnings" | "findingCount"> {
-  const { openByPriority, next } = overview;
-  return {
-    openByPriority,
-    openTotal: Object.values(openByPriority).reduce((sum, count) => sum + count),
-    runningSteps: overview.runningSteps.map(rowView),
-    runningPhases: [...new Set(overview.runningPhases.map(phaseLabel))],
-    doneQuote: shareOf(countSteps(plan.progress.rows)),
-    nextStep: next && rowView(next.row),
-    nextPriority: PRIORITY_ICONS.find((icon) => openByPriority[icon] > 0),
-    phases: [...finishedPhases(plan).slice(-FINISHED_PHASES_SHOWN), ...overview.activePhases],
-  };
-}
-
-function scopeOf({ plan, readiness }: Reading, { next }: Overview): NextStepScope | undefined {
-  if (!next) return undefined;
-  const { row, phase } = next;
-  const id = citedIds(row, phase).find((id) => plan.items.has(id) || plan.archived.has(id));
-  const open = id === undefined ? undefined : plan.items.get(id);
-  const archived = id === undefined ? undefined : plan.archived.get(id);
-  return {
-    phase: phase.name,
-    phaseTitle: phase.title,
-    step: row.step,
-    name: row.name,
-    goal: phase.texts.goal ?? "",
-    acceptance: phase.texts.acceptance ?? "",
-    scope: coveringEntry(phase, row.step)?.text,
-    item: open ? itemView(open, readiness) : archived && archiveItemView(archived.value, readiness),
-  };
-}
 
 async function flowOf({ codeRoot }: Context): Promise<FlowSummary | undefined> {
   const path = `${codeRoot}/${STATE_FILE}`;
@@ -139,24 +107,9 @@ async function flowOf({ codeRoot }: Context): Promise<FlowSummary | undefined> {
   return await (await import("../../flow/load.ts")).flowSummary(path);
 }
 
-async function unverifiedCount(plan: Plan): Promise<number | undefined> {
-  if (![...plan.files.values()].some(({ text }) => text.includes("unverified: "))) return undefined;
-  return (await import("../../project/proof_gate.ts")).countUnverified(plan) || undefined;
-}
-
 function shortened(result: StatusResult): StatusResult {
   const short = { ...result, phases: result.phases.filter(({ state }) => state === "running") };
-  for (
-    const key of [
-      "runningSteps",
-      "runningPhases",
-      "phases",
-      "claims",
-      "blocked",
-      "toFinish",
-      "warnings",
-    ] as const
-  ) {
+  for (const key of LISTS) {
     const all = short[key];
     if (!all || all.length <= SHORT_LIST) continue;
     Object.assign(short, { [key]: all.slice(0, SHORT_LIST) });
@@ -170,10 +123,9 @@ function shortened(result: StatusResult): StatusResult {
 }
 
 async function uninitialized(context: Context, withTemplates: boolean): Promise<StatusResult> {
-  const empty = new Plan([]);
   const files = withTemplates && (await import("../../plan/format/templates.ts")).starterFiles();
   return {
-    ...figuresOf(empty, overviewOf(empty)),
+    ...countsOf(new Plan([])),
     flow: await flowOf(context),
     hashes: {},
     docFiles: [],
@@ -185,4 +137,101 @@ async function uninitialized(context: Context, withTemplates: boolean): Promise<
       )
       : undefined,
   };
+}
+
+function renderStatus(result: StatusResult, style: Style): string {
+  const [first] = result.warnings;
+  const flow = flowLines(result, style);
+  if (first?.code === "PROJECT_NOT_INITIALIZED") {
+    return first.message + (flow.length > 0 ? `\n\n${style.dim("Flow")}  ${flow.join(" · ")}` : "");
+  }
+
+  const { doneQuote, nextStep, claims = [], blocked = [], toFinish = [], unverified } = result;
+  const bars = [
+    ...result.phases.map((phase) => {
+      const label = phaseLabel(phase);
+      return [
+        `${PHASE_ICONS[phase.state]} ${phase.state === "running" ? style.bold(label) : label}`,
+        style.bar(phase.done, phase.total),
+        `${phase.done}/${phase.total}`,
+      ];
+    }),
+    [
+      "   All steps",
+      style.bar(doneQuote.done, doneQuote.total),
+      `${doneQuote.done}/${doneQuote.total}`,
+      `${doneQuote.percent}%`,
+    ],
+  ];
+  const facts = (label: string, lines: string[]) =>
+    lines.map((line, index) => [style.dim(index === 0 ? label : ""), line]);
+  const step = ({ step, name }: { step: string; name: string }) => `${style.cyan(step)} ${name}`;
+  // The remark matters more than the end of a long title, and a narrow terminal cuts from the right.
+  const itemLine = ({ id, title }: StuckItem, remark: string) =>
+    `${style.cyan(id)} ${cut(title, TITLE_LENGTH)} ${
+      style.dim(`· ${remark.replace(/\s+/g, " ")}`)
+    }`;
+  const claimLine = (claim: Claim) => itemLine(claim, holderText(claim, style));
+  const stale = claims.filter(({ stale }) => stale);
+  // A new plan has one step, which `init` has ticked.
+  const hasSteps = result.phases.length > 0 || doneQuote.done < doneQuote.total ||
+    doneQuote.total > 1;
+  return [
+    ...hasSteps ? [style.table(bars, { alignRight: [2], shrink: 0 })] : [],
+    style.table([
+      ...facts("Running", result.runningSteps.map(step)),
+      ...facts("Next", nextStep ? [step(nextStep)] : []),
+      ...facts("Claimed", claims.filter(({ stale }) => !stale).map(claimLine)),
+      ...facts(
+        "Stale",
+        stale.length > 0 ? [...stale.map(claimLine), style.yellow(STALE_HINT)] : [],
+      ),
+      ...facts("Blocked", blocked.map((item) => itemLine(item, item.reason ?? "no note says why"))),
+      ...facts(
+        "Finish",
+        toFinish.map((item) => itemLine(item, `its steps are done: stepwell done ${item.id}`)),
+      ),
+      ...facts("Flow", flow),
+      ...facts("Backlog", [backlogLine(result, style)]),
+      ...facts("Proof", unverified ? [style.yellow(`${unverified} finished unverified`)] : []),
+      ...facts("Health", [healthLine(result, style)]),
+    ], { shrink: 1 }),
+  ].join("\n\n");
+}
+
+function flowLines({ flow }: StatusResult, style: Style): string[] {
+  if (!flow) return [];
+  if ("error" in flow) {
+    return [`${style.red("unreadable")} ${style.dim("· see stepwell flow status")}`];
+  }
+  return [headline(flow, style), style.dim(position(flow))];
+}
+
+function backlogLine({ openTotal, openByPriority, warnings }: StatusResult, style: Style): string {
+  const counts = Object.entries(openByPriority).filter(([, count]) => count > 0)
+    .map(([priority, count]) => `${priority} ${count}`);
+  const unread = warnings.filter(({ code }) => code === "TASKS_UNREAD").map(({ message }) =>
+    style.yellow(message)
+  );
+  return [style.bold(`${openTotal} open`), ...counts, ...unread].join("   ");
+}
+
+function healthLine({ warnings, findingCount, omitted }: StatusResult, style: Style): string {
+  const warningCount = warnings.length + (omitted?.warnings ?? 0) - findingCount;
+  const parts = [
+    findingCount > 0 ? style.red(plural(findingCount, "finding")) : style.green("valid"),
+    ...warningCount > 0 ? [style.yellow(plural(warningCount, "warning"))] : [],
+  ];
+  return parts.join(", ") + (warnings.length > 0 ? style.dim(" · see stepwell validate") : "");
+}
+
+/** Who holds an item, where and for how long: "agent-1 in ../shed-2, 3 h". */
+function holderText({ assignee, worktree, ageMinutes }: Claim, style: Style): string {
+  const who = worktree ? `${assignee} in ${style.path(worktree)}` : assignee;
+  return ageMinutes === undefined ? who : `${who}, ${ageText(ageMinutes)}`;
+}
+
+function ageText(minutes: number): string {
+  if (minutes < 120) return `${minutes} min`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
 }

@@ -1,20 +1,54 @@
-import { StepwellError } from "../../base/error.ts";
 import { updateItem } from "../../plan/edit/update_item.ts";
-import type { Item } from "../../plan/item/item.ts";
-import { tickedOf } from "../item_view.ts";
+import {
+  itemUpdate,
+  refusePlaceholders,
+  requireUnchanged,
+} from "../../plan/edit/update_request.ts";
+import { TRACKING_KEYS } from "../../plan/item/field_table.ts";
+import { tickedOf } from "../../plan/query/item_view.ts";
+import { checkNamer } from "../../project/check_steps.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { choice, list, optional, type Param, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
-import { commitFlags, writeParams } from "../plan_params.ts";
+import {
+  checkParam,
+  commitFlags,
+  criterionNumbers,
+  itemId,
+  priority,
+  tick,
+  trackingParams,
+  writeParams,
+} from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
-import { checkNamer, checkParam } from "./check_input.ts";
-import { itemUpdate, refusePlaceholders, updateParams } from "./update_input.ts";
 
 type Needs = Pick<Workspace, "revision" | "mayFillPlaceholders"> & { isWholeBody?: boolean };
 
 export const edit = defineEdit({
-  params: updateParams,
+  params: {
+    id: itemId,
+    title: optional(text("One line")),
+    priority: optional(priority("Also moves it to that section")),
+    section: optional(text("Section to move it to")),
+    position: optional(text("top, bottom or a slot from 1", { placeholder: "SLOT" })),
+    text: optional(text("A new description; fields and notes stay", { isLong: true })),
+    ...trackingParams,
+    tick,
+    untick: criterionNumbers("Criteria to untick"),
+    addTags: entries("Tags to add", "add-tag"),
+    removeTags: entries("Tags to take off", "remove-tag"),
+    addDependsOn: entries("Dependencies to add", "add-dependency"),
+    removeDependsOn: entries("Dependencies to drop", "remove-dependency"),
+    clear: optional(list(
+      choice("Fields to remove", {
+        values: TRACKING_KEYS,
+        placeholder: "FIELDS",
+        read: (word) => word === "depends-on" ? "dependsOn" : undefined,
+      }),
+      { commas: true },
+    )),
+  },
   make(input, { revision, mayFillPlaceholders, isWholeBody }: Needs) {
     const item = revision.items.get(input.id);
     if (mayFillPlaceholders) refusePlaceholders(input, item);
@@ -65,10 +99,6 @@ export const operation = defineOperation({
   ...writeView,
 });
 
-function requireUnchanged({ id, raw }: Item, expected: string): void {
-  if (raw === expected) return;
-  throw new StepwellError("ITEM_CHANGED", `${id} was changed meanwhile`, {
-    hint: "Nothing was written. Compare the two versions, then save again.",
-    data: { raw },
-  });
+function entries(description: string, flag: string): Param<string[] | undefined> {
+  return optional(list(text(description, { flag, placeholder: "NAME" }), { commas: true }));
 }

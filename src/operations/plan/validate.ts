@@ -17,6 +17,9 @@ export interface ValidateResult {
   ok: boolean;
 }
 
+/** The one finding whose message has its hint already. */
+const HINTED = "PROJECT_NOT_INITIALIZED";
+
 export const operation = defineOperation({
   summary: "Check that the plan's files are well formed and agree with each other.",
   details: "Findings make it exit with 1; warnings do not. `--format github` prints them as " +
@@ -71,7 +74,7 @@ function listing(problems: Warning[], level: "error" | "warning", style: Style):
   const colour = level === "error" ? style.red : style.yellow;
   return problems.flatMap(({ code, file, line, message, hint }, index) => {
     const place = style.path(file) + (line === undefined ? "" : `:${line}`);
-    const isLastOfRun = problems[index + 1]?.code !== code && !message.endsWith(hint);
+    const isLastOfRun = problems[index + 1]?.code !== code && code !== HINTED;
     return [
       `${style.bold(place)}: ${colour(`${level} ${code}`)}: ${message}`,
       ...isLastOfRun ? [`  ${style.dim(hint)}`] : [],
@@ -81,7 +84,7 @@ function listing(problems: Warning[], level: "error" | "warning", style: Style):
 
 function annotations(problems: Warning[], level: "error" | "warning", style: Style): string[] {
   return problems.map(({ code, file, line, message, hint }) => {
-    const text = message.endsWith(hint) ? message : `${message}. ${hint}`;
+    const text = code === HINTED ? message : `${message}. ${hint}`;
     return annotationLine({ level, title: code, message: text, file: style.path(file), line });
   });
 }

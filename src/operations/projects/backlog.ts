@@ -1,15 +1,10 @@
+import { type ListedItem, selectItems } from "../../project/item_list.ts";
 import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
-import { filterParams } from "../query/filter_params.ts";
-import {
-  fieldsParam,
-  itemRow,
-  type ListedItem,
-  listedItems,
-  selector,
-} from "../query/item_list.ts";
+import { filterOf, filterParams } from "../query/filter_params.ts";
+import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
 import { plural, shownOf } from "../style.ts";
 import { acrossProjects, type Skipped, skippedLines } from "./project_list.ts";
 
@@ -28,9 +23,10 @@ export const operation = defineOperation({
   params: { ...filterParams, fields: fieldsParam, ...pageParams },
 
   async run(input, context): Promise<ProjectBacklogResult> {
-    const select = selector(input, context);
+    const { now } = context;
+    const filter = filterOf(input, now());
     const { found, skipped } = await acrossProjects(async ({ name, root }) =>
-      (await select(await openFolders(root))).selected.map((selected) => ({
+      (await selectItems({ ...await openFolders(root), now }, filter)).selected.map((selected) => ({
         ...selected,
         project: name,
       }))

@@ -2,7 +2,7 @@
 import { checkedDate } from "../../plan/format/dates.ts";
 import { ITEM_STATUSES, readItemStatus } from "../../plan/format/vocabulary.ts";
 import { STATES, type Status } from "../../plan/item/state.ts";
-import type { ItemFilter } from "../../plan/query/filter.ts";
+import type { ListFilter } from "../../project/item_list.ts";
 import { choice, flag, type InputOf, list, optional, text } from "../params.ts";
 import { priority } from "../plan_params.ts";
 
@@ -44,7 +44,7 @@ export const readyFilters = {
 };
 
 /** The filter that a caller's input stands for, with its dates read. */
-export function filterOf(input: InputOf<typeof filterParams>, now: Date): ItemFilter {
+export function filterOf(input: InputOf<typeof filterParams>, now: Date): ListFilter {
   const [dueBefore, dueAfter] = [input.dueBefore, input.dueAfter].map((date) =>
     date && checkedDate(date, now)
   );

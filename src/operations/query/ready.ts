@@ -1,10 +1,11 @@
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
+import { type ListedItem, selectItems } from "../../project/item_list.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { shownOf } from "../style.ts";
-import { filterParams, readyFilters } from "./filter_params.ts";
-import { fieldsParam, itemRow, type ListedItem, listedItems, selector } from "./item_list.ts";
+import { filterOf, filterParams, readyFilters } from "./filter_params.ts";
+import { fieldsParam, itemRow, listedItems } from "./item_list.ts";
 
 /** The items that can be started now, the best first, each with its `reason`. */
 export interface ReadyResult extends Page, Damaged {
@@ -24,7 +25,8 @@ export const operation = defineOperation({
   params: { ...filters, fields: fieldsParam, ...pageParams },
 
   async run(input, context): Promise<ReadyResult> {
-    const { plan, selected } = await selector({ ...input, ready: true }, context)(context);
+    const filter = filterOf({ ...input, ready: true }, context.now());
+    const { plan, selected } = await selectItems(context, filter);
     const { page, ...paging } = paginate(selected, input);
     return { ...paging, items: listedItems(page, input.fields, context), damage: damageOf(plan) };
   },

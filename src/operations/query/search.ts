@@ -1,5 +1,4 @@
 import { cut } from "../../base/cut.ts";
-import type { State } from "../../plan/item/state.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { Search, type SearchHit } from "../../plan/query/search.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
@@ -16,11 +15,7 @@ export interface SearchResult extends Page, Damaged {
 }
 
 /** Over MCP a hit has no `score`, a shorter `snippet`, and a `kind` only if it is a phase. */
-export interface Found
-  extends Omit<SearchHit, "kind" | "score" | "placed">, Partial<Pick<SearchHit, "kind" | "score">> {
-  /** What other results call an item's `state`. A hit's `state` is what they call `status`. */
-  itemState?: State;
-}
+export type Found = Omit<SearchHit, "kind" | "score"> & Partial<SearchHit>;
 
 const DEFAULT_LIMIT = 10;
 /** The match stands in a snippet's first 40 characters, so this keeps it. */
@@ -55,9 +50,7 @@ export const operation = defineOperation({
 
   compact: ({ results, ...rest }) => ({
     ...rest,
-    results: results.map(({ id, state, itemState, title }) =>
-      `${id} ${itemState ?? state} ${title}`
-    ),
+    results: results.map(({ id, state, title }) => `${id} ${state} ${title}`),
   }),
 
   render: renderHits,
@@ -73,34 +66,29 @@ export function pageOfHits<T extends Reading>(
   { wantsLeanReplies }: Context,
 ): Page & { page: { source: T; found: Found }[] } {
   const { page, ...paging } = paginate(hits, { limit, offset });
-  const shown = page.map(({ source, describe }) => {
-    const { placed, ...hit } = describe();
-    const itemState = placed && source.readiness.stateOf(placed.item, placed).state;
-    const found = {
-      ...hit,
-      itemState: itemState ?? (hit.kind === "item" ? "done" as const : undefined),
-    };
-    return { source, found: wantsLeanReplies ? lean(found) : found };
-  });
+  const shown = page.map(({ source, describe }) => ({
+    source,
+    found: wantsLeanReplies ? lean(describe()) : describe(),
+  }));
   return { ...paging, page: shown };
 }
 
 /** An agent pays for each character, and the order already tells the rank. */
-function lean({ id, kind, title, state, itemState, snippet }: Found): Found {
+function lean({ id, kind, title, state, snippet }: Found): Found {
   const phase = kind === "phase" && { kind };
-  return { id, ...phase, title, state, itemState, snippet: cut(snippet, SHORT_SNIPPET) };
+  return { id, ...phase, title, state, snippet: cut(snippet, SHORT_SNIPPET) };
 }
 
 export function renderHits(
   { results, count }: Page & { results: (Found & { project?: string })[] },
   style: Style,
 ): string {
-  const hits = results.map(({ project, id, title, state, itemState, snippet }) => {
+  const hits = results.map(({ project, id, title, state, snippet }) => {
     const name = [project && style.dim(project), style.cyan(id), style.bold(title)];
     const passage = snippet === title
       ? ""
       : `${style.table([[snippet]], { indent: 2, shrink: 0 })}\n`;
-    return `${name.filter(Boolean).join(" ")}  ${stateText(itemState ?? state, style)}\n${passage}`;
+    return `${name.filter(Boolean).join(" ")}  ${stateText(state, style)}\n${passage}`;
   });
   return hits.join("") + style.dim(shownOf(results, count) + plural(count, "result"));
 }

@@ -1,9 +1,9 @@
 /** The items as a table that is safe to open in a spreadsheet. */
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
-import { PRIORITIES } from "../../plan/format/vocabulary.ts";
+import { priorityWord } from "../../plan/format/vocabulary.ts";
 import { FIELD_KEYS, fieldRow, isWorkKey, type WorkKey } from "../../plan/item/field_table.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { type Placed, type State, statusOf } from "../../plan/item/state.ts";
+import { type State, statusFor } from "../../plan/item/state.ts";
 import { archivedTagReader, type TagDefinition } from "../../plan/lists/tags.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 
@@ -36,7 +36,7 @@ export function csvOf({ plan, readiness }: Reading, tags: readonly TagDefinition
   ].map((placed) => {
     const { item, isArchived } = placed;
     return rowOf(
-      placed,
+      item,
       readiness.stateOf(item, placed).state,
       isArchived ? archivedTags(item) : item.tags,
     );
@@ -46,19 +46,18 @@ export function csvOf({ plan, readiness }: Reading, tags: readonly TagDefinition
 }
 
 function rowOf(
-  placed: Placed,
+  item: Item,
   state: State,
   tags: readonly string[],
 ): Record<string, string | undefined> {
-  const { item } = placed;
   const { id, title, priority, text } = item;
   return {
     ...Object.fromEntries(FIELD_COLUMNS.map(({ key, column }) => [column, fieldText(item, key)])),
     id,
     title,
-    status: statusOf(placed),
+    status: statusFor(state),
     state,
-    priority: priority === "unknown" ? undefined : PRIORITIES[priority].words[0],
+    priority: priority === "unknown" ? undefined : priorityWord(priority),
     tags: tags.join(", "),
     note: item.value("done") ?? item.value("removed"),
     text,

@@ -14,7 +14,7 @@ export interface WorkStatus {
   /** The oldest first. They stay until `work clean`. */
   jobs: JobView[];
   /** The first of the ready items, the best first. */
-  queue: { id: string; title: string }[];
+  queue: { id: string; title: string; state: "ready" }[];
   readyCount: number;
   usage: Usage;
 }
@@ -37,7 +37,11 @@ export const operation = defineOperation({
     return {
       runners: folder?.runners().map(({ pid, startedAt }) => ({ pid, startedAt })) ?? [],
       jobs,
-      queue: ready.slice(0, QUEUE_SHOWN).map(({ item: { id, title } }) => ({ id, title })),
+      queue: ready.slice(0, QUEUE_SHOWN).map(({ item: { id, title } }) => ({
+        id,
+        title,
+        state: "ready",
+      })),
       readyCount: ready.length,
       usage: totalUsage(jobs.map(({ usage }) => usage)),
     };

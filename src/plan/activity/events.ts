@@ -3,7 +3,7 @@ import { BACKLOG } from "../format/paths.ts";
 import { splitAssignee } from "../item/assignee.ts";
 import type { Note } from "../item/body_parts.ts";
 import type { Item } from "../item/item.ts";
-import { isTaken, type Placed, type Status, statusOf } from "../item/state.ts";
+import { hasEnded, isTaken, type Placed, type Status, writtenStatus } from "../item/state.ts";
 import type { PlanFile } from "../plan.ts";
 
 export type EventKind =
@@ -54,7 +54,7 @@ export function happeningsBetween(
   }
   // What left no block behind was taken out by hand, perhaps for a line in the index.
   for (const [id, was] of old) {
-    if (hasEnded(statusOf(was))) continue;
+    if (hasEnded(writtenStatus(was))) continue;
     const isDone = after.some(({ backlog }) =>
       backlog.entries.some((entry) => entry.id === id && !entry.removed)
     );
@@ -87,7 +87,7 @@ function formerSelf(
 
 function changesOf(was: Placed | undefined, now: Placed): Facts[] {
   const [old, { item }] = [was?.item, now];
-  const [from, to] = [was ? statusOf(was) : "todo", statusOf(now)];
+  const [from, to] = [was ? writtenStatus(was) : "todo", writtenStatus(now)];
   const notes = newNotes(old, item);
   const facts: Facts[] = [];
   if (!old) facts.push({ kind: "added" });
@@ -131,10 +131,6 @@ function arrivalAt(status: Status, item: Item, notes: readonly Note[]): Facts[] 
   if (status === "review") return [{ kind: "submitted" }];
   if (status === "removed") return [{ kind: "removed", text: item.value("removed") }];
   return status === "done" ? [{ kind: "finished", text: item.value("done") }] : [];
-}
-
-function hasEnded(status: Status): boolean {
-  return status === "done" || status === "removed";
 }
 
 /** A note that was only reworded or wrapped anew is not a new one. */

@@ -26,6 +26,7 @@ export function checkNewLinks(
       throw new StepwellError("UNKNOWN_ITEM", `unknown item id: ${unknown}`, {
         hint:
           `${item.id} can only be linked to an item that exists; \`stepwell backlog\` lists them.`,
+        data: { unknownLink: unknown },
       });
     }
     for (const id of item.dependsOn) if (!known.has(id)) links.push([item.id, id]);

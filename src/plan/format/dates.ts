@@ -105,3 +105,22 @@ function monthNumber(name: string): number {
 function twoDigits(value: number): string {
   return String(value).padStart(2, "0");
 }
+
+const UNIT_MS = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** A span counts back from now, and a day starts at its local midnight. */
+export function readSince(given: string, now: Date): Date {
+  const typed = given.trim().toLowerCase().replace(/^last /, "");
+  const [, count, unit] =
+    /^-?(\d{1,5})[ .]?(m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)(?:[ .]ago)?$/
+      .exec(typed) ?? [];
+  if (unit) return new Date(+now - Number(count) * UNIT_MS[unit[0] as keyof typeof UNIT_MS]);
+  const hasTime = /^\d{4}-\d\d-\d\d[t ]\d/.test(typed);
+  const { date } = readGivenDate(typed, now, { looksBack: true });
+  const time = new Date(hasTime ? typed.toUpperCase().replace(" ", "T") : `${date}T00:00`);
+  if (date && !Number.isNaN(time.getTime())) return time;
+  throw usageError(
+    `invalid since ${quote(given)}: it names no time`,
+    `Write it as ${localDate(now)}, yesterday, a weekday, 90m, 3h, 7d or 2w.`,
+  );
+}

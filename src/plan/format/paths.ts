@@ -47,3 +47,11 @@ export function archivePaths(archive: ArchivePath, paths: Iterable<string>): str
 export function pairedIndex(archive: string): string {
   return archive === BACKLOG_ARCHIVE ? BACKLOG : archive;
 }
+
+/** The four files, by the names that their templates have. */
+export const TEMPLATE_KINDS: Record<string, string> = {
+  "backlog": BACKLOG,
+  "progress": PROGRESS,
+  "backlog-archive": BACKLOG_ARCHIVE,
+  "progress-archive": PROGRESS_ARCHIVE,
+};

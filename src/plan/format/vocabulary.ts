@@ -127,3 +127,8 @@ export function numberOf(id: string): number {
   const number = Number.parseInt(id.slice(1));
   return number < 999_999_999 ? number : 0;
 }
+
+/** Such as `high`. */
+export function priorityWord(priority: Priority): string {
+  return priority === "unknown" ? priority : PRIORITIES[priority].words[0];
+}

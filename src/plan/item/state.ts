@@ -1,4 +1,5 @@
 /** What state an item is in, and whether it can be started. Every result and view asks here. */
+import { someOf } from "../../base/words.ts";
 import type { ItemStatus } from "../format/vocabulary.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { NO_VALUES } from "./fields.ts";
@@ -36,6 +37,8 @@ export interface Obstacle {
   kind: "finished" | "claimed" | "started" | "delivered" | "blocked" | "deferred" | "waiting";
   /** Completes a sentence that starts with the item's ID. */
   text: string;
+  /** Set if the text only repeats the item's status or the items that it waits for. */
+  isObvious?: true;
 }
 
 /** Who is at work on an item, or has finished it in a worktree that is not merged yet. */
@@ -92,9 +95,18 @@ export function stateOf(placed: Placed, around: Surroundings): ItemState {
   return hindrance ?? hold ?? READY;
 }
 
-/** The coarser word of results' `status`, which needs no surroundings: `todo` until work begins. */
-export function statusOf(placed: Placed): Status {
+/** A result's `status`: its state, but `todo` until work begins. */
+export function statusFor(state: State): Status {
+  return state === "ready" || state === "waiting" || state === "deferred" ? "todo" : state;
+}
+
+/** What an item's own text says, which is all that is known of an earlier version. */
+export function writtenStatus(placed: Placed): Status {
   return endingOf(placed) ?? placed.item.status;
+}
+
+export function hasEnded(state: State | Status): boolean {
+  return state === "done" || state === "removed";
 }
 
 /** Whether its own fields say that someone is at work on it. An assignee says only who should be. */
@@ -130,7 +142,7 @@ function holdOn(item: Item, { worktrees, stepsOf }: Surroundings): ItemState | u
     const text = `is being worked on by a flow, as step ${inFlow}`;
     return { ...stopped("doing", "claimed", text), holder: { assignee: "flow" } };
   }
-  return isHeld ? stopped(workState(item), "started", `has the status ${item.status}`) : undefined;
+  return isHeld ? obvious(workState(item), "started", `has the status ${item.status}`) : undefined;
 }
 
 function claimed(item: Item, worktree?: string): ItemState {
@@ -152,7 +164,7 @@ function workState({ status }: Item): State {
 
 /** What holds an item back by itself, and so its parts as well. */
 function ownHindrance(item: Item, { stepsOf, today }: Surroundings): ItemState | undefined {
-  if (item.status === "blocked") return stopped("blocked", "blocked", "has the status blocked");
+  if (item.status === "blocked") return obvious("blocked", "blocked", "has the status blocked");
   const blocked = stepsOf(item.id)?.blocked;
   if (blocked) return stopped("blocked", "blocked", `is in the blocked step ${blocked}`);
   const until = item.get("defer") ?? today;
@@ -162,9 +174,7 @@ function ownHindrance(item: Item, { stepsOf, today }: Surroundings): ItemState |
 function waiting({ id }: Item, around: Surroundings): ItemState | undefined {
   const { dependencies } = around;
   if (dependencies.isBlocked(id)) {
-    const awaited = dependencies.waitsFor(id);
-    const more = awaited.length > 5 ? ` and ${awaited.length - 5} more` : "";
-    return stopped("waiting", "waiting", `waits for ${awaited.slice(0, 5).join(", ")}${more}`);
+    return obvious("waiting", "waiting", `waits for ${someOf(dependencies.waitsFor(id), 5)}`);
   }
   for (const ancestor of dependencies.ancestorsOf(id)) {
     const there = around.worktrees.taken.get(ancestor.id)?.item;
@@ -178,4 +188,8 @@ function waiting({ id }: Item, around: Surroundings): ItemState | undefined {
 
 function stopped(state: State, kind: Obstacle["kind"], text: string): ItemState {
   return { state, obstacle: { kind, text } };
+}
+
+function obvious(state: State, kind: Obstacle["kind"], text: string): ItemState {
+  return { state, obstacle: { kind, text, isObvious: true } };
 }

@@ -1,7 +1,7 @@
 import { fold, type Priority } from "../format/vocabulary.ts";
 import { splitAssignee } from "../item/assignee.ts";
 import type { Item } from "../item/item.ts";
-import { type Placed, type State, type Status, statusOf } from "../item/state.ts";
+import { type Placed, type State, type Status, statusFor } from "../item/state.ts";
 import type { Readiness } from "./readiness.ts";
 
 /** An item must meet every condition that is given. */
@@ -25,6 +25,10 @@ export interface ItemFilter {
   parent?: string;
   /** Whether `parent` also stands for its children's children. */
   anyDepth?: boolean;
+  /** Whether its box is unticked. */
+  open?: boolean;
+  /** A section's exact title. */
+  section?: string;
 }
 
 /** An item, and what only its surroundings can say of it. */
@@ -41,6 +45,8 @@ export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: L
   const { today, dependencies } = readiness;
   const { status, state, priority, assignee, dueBefore, dueAfter, overdue, dependsOn, parent } =
     filter;
+  const { open } = filter;
+  const section = filter.section?.normalize();
   const tags = new Set(filter.tags?.map(fold));
   const isBelow = (item: Item, parent: string) =>
     [item, ...filter.anyDepth && parent ? dependencies.ancestorsOf(item.id) : []]
@@ -48,7 +54,9 @@ export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: L
   return (listed) => {
     const { item } = listed;
     const due = (dueBefore || dueAfter) && item.due;
-    return (!status?.length || status.includes(statusOf(listed))) &&
+    const stateOf = () => readiness.stateOf(item, listed).state;
+    return (open === undefined || item.open === open) &&
+      (section === undefined || (item.section?.title ?? "").normalize() === section) &&
       (!priority?.length || priority.includes(item.priority)) &&
       (assignee === undefined || isAssignedTo(item, assignee)) &&
       (tags.size === 0 || (listed.tags ?? item.tags).some((tag) => tags.has(fold(tag)))) &&
@@ -57,7 +65,8 @@ export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: L
       (overdue === undefined || isOverdue(listed, today) === overdue) &&
       (!dependsOn || item.dependsOn.some((id) => fold(id) === fold(dependsOn))) &&
       (parent === undefined || isBelow(item, parent)) &&
-      (!state?.length || state.includes(readiness.stateOf(item, listed).state));
+      (!status?.length || status.includes(statusFor(stateOf()))) &&
+      (!state?.length || state.includes(stateOf()));
   };
 }
 

@@ -1,11 +1,11 @@
 /** The items and their links, of the whole plan or of a part. */
 import { StepwellError, unknownItem } from "../../base/error.ts";
 import type { Priority } from "../format/vocabulary.ts";
-import { type ItemState, type State, type Status, statusOf } from "../item/state.ts";
+import { hasEnded, type State, type Status, statusFor } from "../item/state.ts";
 import { type Link, linkKey, type View, type ViewNode } from "../lists/views.ts";
 import { findItem, type Plan } from "../plan.ts";
 import { type Structure, structureOf } from "./graph_structure.ts";
-import type { Reading } from "./readiness.ts";
+import { type Reading, stateOfId } from "./readiness.ts";
 
 /** An item in a graph. In a view it also has its position and note. */
 export interface GraphNode extends ViewNode {
@@ -13,8 +13,7 @@ export interface GraphNode extends ViewNode {
   priority: Priority;
   state: State;
   status: Status;
-  /** `waiting` if anything holds it back. An item that someone is at work on is `ready`. */
-  readiness: "ready" | "waiting" | "done";
+
   /** The open items that it directly waits for, whether or not the graph shows them. */
   blockers: string[];
   assignee?: string;
@@ -42,8 +41,6 @@ export interface GraphScope {
   id?: string;
 }
 
-const HELD_BACK: readonly State[] = ["waiting", "deferred", "blocked"];
-
 export function graphOf(reading: Reading, { view, id }: GraphScope = {}): Graph {
   const { plan, readiness: { dependencies } } = reading;
   let places = (view?.nodes ?? wholePlan(plan, id)).filter((place) => plan.knows(place.id));
@@ -63,7 +60,7 @@ export function graphOf(reading: Reading, { view, id }: GraphScope = {}): Graph 
   }
   const nodes = places.map((place) => nodeOf(reading, place));
   const structure = structureOf(
-    nodes.map(({ id, readiness }) => ({ id, isDone: readiness === "done" })),
+    nodes.map(({ id, state }) => ({ id, isDone: hasEnded(state) })),
     [...edges, ...inherited],
   );
   const ordered = new Set(structure.order);
@@ -101,23 +98,17 @@ function edgesAmong(plan: Plan, places: readonly ViewNode[], view: View | undefi
   return edges;
 }
 
-function nodeOf({ plan, readiness }: Reading, { id, x, y, collapsed, note }: ViewNode): GraphNode {
+function nodeOf(reading: Reading, { id, x, y, collapsed, note }: ViewNode): GraphNode {
+  const { plan, readiness } = reading;
   const item = findItem(plan, id);
-  const isArchived = !plan.items.has(id);
-  const { state, holder }: ItemState = item
-    ? readiness.stateOf(item, { isArchived })
-    : { state: "done" };
-  const isDone = state === "done" || state === "removed";
-  const { dependencies } = readiness;
-  const isWaiting = HELD_BACK.includes(state) || dependencies.isBlocked(id);
+  const { state, holder } = stateOfId(reading, id);
   return {
     id,
     title: item?.title ?? plan.indexed.get(id)!.value.summary,
     priority: item?.priority ?? "unknown",
     state,
-    status: item ? statusOf({ item, isArchived }) : "done",
-    readiness: isDone ? "done" : isWaiting ? "waiting" : "ready",
-    blockers: isDone ? [] : dependencies.waitsFor(id).filter((id) => plan.items.get(id)!.open),
+    status: statusFor(state),
+    blockers: readiness.blockersOf(id),
     assignee: holder?.assignee ?? item?.assignee,
     worktree: holder?.worktree,
     x,

@@ -1,9 +1,9 @@
 /** The states of one plan's items, and in what order the method takes them. */
 import {
-  PRIORITIES,
   type Priority,
   PRIORITY_ICONS,
   type PriorityIcon,
+  priorityWord,
 } from "../format/vocabulary.ts";
 import { Dependencies } from "../item/dependencies.ts";
 import type { Item } from "../item/item.ts";
@@ -15,7 +15,7 @@ import {
   type StepFacts,
   type Surroundings,
 } from "../item/state.ts";
-import { dependenciesOf, Plan } from "../plan.ts";
+import { dependenciesOf, findItem, Plan } from "../plan.ts";
 import { type ItemStep, stepsOfItems } from "../progress/item_steps.ts";
 
 export interface ReadyItem {
@@ -79,6 +79,12 @@ export class Readiness {
   asHeld(item: Item): Item {
     const there = this.#around.worktrees.taken.get(item.id)?.item;
     return there && this.stateOf(item).holder?.worktree ? there : item;
+  }
+
+  /** The open items that an open item directly waits for. */
+  blockersOf(id: string): string[] {
+    const isOpen = (id: string) => this.#plan.items.get(id)?.open;
+    return isOpen(id) ? this.dependencies.waitsFor(id).filter(isOpen) : [];
   }
 
   /** The item's first unfinished step. */
@@ -154,9 +160,15 @@ export class Readiness {
   }
 }
 
+/** The state of whatever has this ID. One that only a Done Index names is done. */
+export function stateOfId({ plan, readiness }: Reading, id: string): ItemState {
+  const item = findItem(plan, id);
+  return item ? readiness.stateOf(item, { isArchived: !plan.items.has(id) }) : { state: "done" };
+}
+
 function priorityText(priority: Priority): string {
   if (priority === "🔵") return "test gap";
-  return `${priority === "unknown" ? "no" : PRIORITIES[priority].words[0]} priority`;
+  return `${priority === "unknown" ? "no" : priorityWord(priority)} priority`;
 }
 
 interface Waited {

@@ -4,9 +4,9 @@
  */
 import { quote, usageError } from "../../base/error.ts";
 import { BACKLOG, PROGRESS } from "../format/paths.ts";
-import { type Placed, type Status, statusOf } from "../item/state.ts";
-import type { Plan } from "../plan.ts";
+import type { State } from "../item/state.ts";
 import { phaseText } from "../progress/phase.ts";
+import type { Reading } from "./readiness.ts";
 import { candidateFinder, FIT, fitOf, plainWord, termsOf } from "./search_terms.ts";
 
 /** An item or a phase that matches. */
@@ -16,9 +16,7 @@ export interface SearchHit {
   kind: "item" | "phase";
   title: string;
   /** A phase is `active` or `done`. */
-  state: Status | "active";
-  /** Absent for a phase, and for an item that only an index names. */
-  placed?: Placed;
+  state: State | "active";
   /** The passage that matches best, as plain text. */
   snippet: string;
   /** Higher is better. It compares the hits of one search only. */
@@ -29,7 +27,7 @@ interface Entry extends Pick<SearchHit, "id" | "kind"> {
   /** Its heading and body. */
   text: string;
   /** What is worked out only for a hit that is shown. */
-  details(): Pick<SearchHit, "title" | "state" | "placed">;
+  details(): Pick<SearchHit, "title" | "state">;
 }
 
 /** An entry that has some of the terms, and by term how often and how exactly. */
@@ -66,11 +64,11 @@ export class Search {
   }
 
   /** The hits in these plans, the best first. `describe` is left for those that are shown. */
-  rank<T extends { plan: Plan }>(sources: readonly T[]): { source: T; describe(): SearchHit }[] {
+  rank<T extends Reading>(sources: readonly T[]): { source: T; describe(): SearchHit }[] {
     const matches: Match<T>[] = [];
     let total = 0;
     for (const source of sources) {
-      for (const entry of entriesOf(source.plan)) {
+      for (const entry of entriesOf(source)) {
         total++;
         const match = this.#match(entry, source);
         if (match) matches.push(match);
@@ -143,11 +141,11 @@ export class Search {
 
   #describe(entry: Entry, score: number, rarities: readonly Rarity[]): SearchHit {
     const { id, kind, text } = entry;
-    const { title, state, placed } = entry.details();
+    const { title, state } = entry.details();
     const body = text.slice(headOf(text).length).replace(/^[ \t]*[-*+] |\*\*/gm, "")
       .replace(/\s+/g, " ").trim();
     const snippet = this.#passage(body || (text.startsWith("#") ? title : text), rarities);
-    return { id, kind, title, state, placed, snippet, score: Number(score.toPrecision(3)) };
+    return { id, kind, title, state, snippet, score: Number(score.toPrecision(3)) };
   }
 
   /** The text around its rarest, most exact match. */
@@ -183,15 +181,14 @@ function headOf(text: string): string {
 }
 
 /** Open work first, which settles ties. */
-function entriesOf(plan: Plan): Entry[] {
+function entriesOf({ plan, readiness }: Reading): Entry[] {
   const entries: Entry[] = [];
   for (const { path, backlog } of [plan.file(BACKLOG), ...plan.itemArchives]) {
     const isArchived = path !== BACKLOG;
     for (const item of backlog.items) {
       const details = () => ({
         title: item.title,
-        state: statusOf({ item, isArchived }),
-        placed: { item, isArchived },
+        state: readiness.stateOf(item, { isArchived }).state,
       });
       entries.push({ id: item.id, kind: "item", text: item.raw, details });
     }

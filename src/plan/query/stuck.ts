@@ -1,4 +1,5 @@
 /** The open items that will not move until someone looks at them. */
+import type { State } from "../item/state.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import type { Reading } from "./readiness.ts";
 
@@ -6,6 +7,7 @@ import type { Reading } from "./readiness.ts";
 export interface StuckItem {
   id: string;
   title: string;
+  state: State;
   /** Of a blocked item: its latest note, or else the blocked step that it is in. */
   reason?: string;
 }
@@ -24,11 +26,11 @@ export function stuckItems({ plan, readiness }: Reading): Stuck {
     if (!latest.work.status && !cited.has(item.id)) continue;
     const { id, title } = item;
     const { state, obstacle } = readiness.stateOf(item);
-    if (obstacle?.kind === "delivered") stuck.toFinish.push({ id, title });
+    if (obstacle?.kind === "delivered") stuck.toFinish.push({ id, title, state });
     if (state !== "blocked") continue;
     const step = latest.status !== "blocked" && readiness.stepOf(id)?.row.step;
     const reason = latest.notes.at(-1)?.text ?? (step ? `Step ${step} is blocked.` : undefined);
-    stuck.blocked.push({ id, title, reason });
+    stuck.blocked.push({ id, title, state, reason });
   }
   return stuck;
 }

@@ -1,6 +1,6 @@
 /** Writes a move: the state file alone, or in one transaction with the plan. */
 import { StepwellError } from "../../base/error.ts";
-import { plural } from "../../base/plural.ts";
+import { plural } from "../../base/words.ts";
 import { changeFor, type FlowChange } from "../../flow/change.ts";
 import { FILE_EXIT_CODE, refusal } from "../../flow/errors.ts";
 import { asFileError, type Flow, type FlowPlace, readFlow } from "../../flow/load.ts";

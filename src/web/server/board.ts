@@ -1,7 +1,7 @@
 /** The plan as the board shows it, in one reading. */
 import { VERSION } from "../../base/version.ts";
 import { explainError } from "../../host/explain_error.ts";
-import { tickedOf } from "../../operations/item_view.ts";
+import { tickedOf } from "../../plan/query/item_view.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { fold, PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
@@ -21,7 +21,7 @@ export async function readBoard(owner: Project): Promise<Board> {
   const definitions = readTags(folders.planRoot);
   // The Runs page tells of a pipeline that cannot be read.
   const required = await requiredChecks(folders.codeRoot).catch(() => []);
-  const { dependencies } = readiness;
+
   const presentTags = archivedTagReader(definitions);
   const common = ({ id, title, priority, section, text, assignee, due }: Item) => (
     { project, id, title, priority, section: section?.title ?? "", text, assignee, due }
@@ -38,7 +38,7 @@ export async function readBoard(owner: Project): Promise<Board> {
       why: state === "waiting" || state === "deferred" ? obstacle?.text : undefined,
       defer: item.get("defer"),
       tags: item.tags,
-      waitsFor: dependencies.waitsFor(item.id).filter((id) => plan.items.get(id)!.open),
+      waitsFor: readiness.blockersOf(item.id),
       hasCheck: checksWith(item, required).length > 0 || undefined,
     };
   });

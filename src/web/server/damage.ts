@@ -2,10 +2,10 @@
 import { explainError } from "../../host/explain_error.ts";
 import type { CatalogEntry } from "../../operations/operation.ts";
 import { operation as validate } from "../../operations/plan/validate.ts";
-import { validateProject } from "../../operations/problems.ts";
 import { BACKLOG, PROGRESS } from "../../plan/format/paths.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { type Code, CODES, type Problem } from "../../plan/validate/codes.ts";
+import { validateProject } from "../../project/validate.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import type { Damage, Project } from "../protocol.ts";
 import { webContext } from "./operations.ts";

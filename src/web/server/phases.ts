@@ -1,4 +1,4 @@
-import { rowView } from "../../operations/item_view.ts";
+import { rowView } from "../../plan/query/item_view.ts";
 import { coveringEntry, type Phase } from "../../plan/progress/phase.ts";
 import { countSteps, phaseOfStep, type Row } from "../../plan/progress/progress.ts";
 import { citedIds, rowsByPhase, stepsWithoutRow } from "../../plan/progress/steps.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createStyle } from "../../../src/cli/terminal.ts";
 import { displayWidth } from "../../../src/markdown/width.ts";
-import { boardText } from "../../../src/operations/activity/board_text.ts";
+import { boardText } from "../../../src/operations/activity/board.ts";
 import { Project } from "../../support/project.ts";
 
 const idsIn = ({ columns }, wanted) =>

@@ -17,8 +17,8 @@ Deno.test("graph gives the structure of the plan, aware of status", async () => 
   assert.deepEqual(graph.criticalPath, ["M6", "M7", "M5"]);
   assert.deepEqual(graph.blockers[0], { id: "M6", blocks: ["M5", "M7"] });
   assert.deepEqual(
-    ["H5", "M3", "M7", "H6"].map((id) => [node(id).readiness, ...node(id).blockers]),
-    [["done"], ["ready"], ["waiting", "M6"], ["waiting"]],
+    ["H5", "M3", "M7", "H6"].map((id) => [node(id).state, ...node(id).blockers]),
+    [["done"], ["ready"], ["waiting", "M6"], ["blocked"]],
   );
   assert.equal(node("H1"), undefined);
   assert.deepEqual(graph.edges.filter(({ kind }) => kind === "parent"), [

@@ -2,6 +2,7 @@
 /** @jsxImportSource preact */
 import { AlarmClock, CalendarDays, Ellipsis, Hourglass, SquareCheck } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
+import { capitalized } from "../../../base/words.ts";
 import type { Card } from "../../protocol.ts";
 import { showItemMenu } from "../item/actions.tsx";
 import { excerptOf } from "../item/description.ts";
@@ -9,7 +10,7 @@ import { isAllProjects, keyOf, openItem, projects } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
 import { density } from "../state/settings.ts";
 import { IconButton } from "../ui/controls.tsx";
-import { capitalized, formatDay, today } from "../ui/format.ts";
+import { formatDay, today } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, TagChip, WorktreeChip } from "../ui/marks.tsx";
 import { makeDraggable } from "./dragging.ts";
 import { useGlowOnChange } from "./glow.ts";

@@ -2,13 +2,14 @@
 /** @jsxImportSource preact */
 import { Plus } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { capitalized } from "../../../base/words.ts";
 import type { Column } from "../../protocol.ts";
 import { createItem } from "../item/new_item.tsx";
 import { cardsByKey, keyOf, shownItem } from "../state/data.ts";
 import { spotlight } from "../state/spotlight.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { dialog } from "../ui/dialog.tsx";
-import { capitalized, formatCount, priorityName } from "../ui/format.ts";
+import { formatCount, priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { BoardCard } from "./card.tsx";
 import { makeDropTarget } from "./dragging.ts";

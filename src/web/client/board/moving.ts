@@ -1,11 +1,11 @@
 /** A card on its way, by mouse or by keyboard. */
 import { signal } from "@preact/signals";
+import { capitalized } from "../../../base/words.ts";
 import type { Card, Column } from "../../protocol.ts";
 import { confirmRemoval, moveItem } from "../item/actions.tsx";
 import { cards, cardsByKey, isAllProjects, keyOf, openItem, showAhead } from "../state/data.ts";
 import { showFailure } from "../state/notices.ts";
 import { focusItem } from "../state/spotlight.ts";
-import { capitalized } from "../ui/format.ts";
 import { cardsByColumn, shownColumns } from "./filters.ts";
 import { type Placement, placementOf, positionOf, withMove } from "./placement.ts";
 

@@ -1,13 +1,14 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { Code, Compass, DraftingCompass, Repeat2 } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import type { LogResult } from "../../../operations/flow/log.ts";
 import type { FlowView } from "../../../operations/flow/view.ts";
 import { Phase, usePhases } from "../plan/phase.tsx";
 import { hasCode } from "../state/api.ts";
 import { useQuery } from "../state/query.ts";
 import { Empty, Problem } from "../ui/controls.tsx";
-import { capitalized, formatMoment } from "../ui/format.ts";
+import { formatMoment } from "../ui/format.ts";
 import { Meter } from "../ui/marks.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
 import { Gates } from "./gates.tsx";

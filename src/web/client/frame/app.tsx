@@ -3,6 +3,7 @@
 import { effect } from "@preact/signals";
 import { FilePlus2, FolderX, KeyRound, WifiOff } from "lucide-preact";
 import type { ComponentType } from "preact";
+import { capitalized } from "../../../base/words.ts";
 import type { Page } from "../../protocol.ts";
 import { BoardPage } from "../board/page.tsx";
 import { ItemPanel } from "../item/panel.tsx";
@@ -15,7 +16,6 @@ import { isDrawerOpen, sidebar } from "../state/settings.ts";
 import { fileDropHandlers } from "../transfer/dialogs.tsx";
 import { Empty, lazy, Problem } from "../ui/controls.tsx";
 import { closeDialog, dialog } from "../ui/dialog.tsx";
-import { capitalized } from "../ui/format.ts";
 import { Menu } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
 import { Toasts } from "../ui/toasts.tsx";

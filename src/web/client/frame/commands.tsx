@@ -16,6 +16,7 @@ import {
   Undo2,
   Upload,
 } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import { ALL_PROJECTS, PAGES } from "../../protocol.ts";
 import { manageTags } from "../board/tag_manager.tsx";
 import { createItem } from "../item/new_item.tsx";
@@ -26,7 +27,6 @@ import { theme, toggleDensity, toggleSidebar } from "../state/settings.ts";
 import { undoLast } from "../state/undo.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { Dialog, dialog, showDialog } from "../ui/dialog.tsx";
-import { capitalized } from "../ui/format.ts";
 import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
 import { type Command, Palette } from "./palette.tsx";
 

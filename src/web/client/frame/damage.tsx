@@ -1,11 +1,12 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { TriangleAlert } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import type { Damage } from "../../protocol.ts";
 import { damage, isAllProjects, projects } from "../state/data.ts";
 import { hrefOf, page } from "../state/route.ts";
 import { Link, Sentence } from "../ui/controls.tsx";
-import { capitalized, counted } from "../ui/format.ts";
+import { counted } from "../ui/format.ts";
 
 /** Stands above every page while the plan's files are damaged. */
 export function DamageNotice() {

@@ -2,6 +2,7 @@
 /** @jsxImportSource preact */
 /** The user's list of projects. The page never names a folder, so new ones come from the terminal. */
 import { ListPlus, Pencil, Trash2 } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import type { Project } from "../../protocol.ts";
 import { call } from "../state/api.ts";
 import { project as current, projects } from "../state/data.ts";
@@ -10,7 +11,6 @@ import { notify } from "../state/notices.ts";
 import { placeOf, visit } from "../state/route.ts";
 import { offerUndo } from "../state/undo.ts";
 import { Dialog, Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { capitalized } from "../ui/format.ts";
 import { showMenu } from "../ui/menu.tsx";
 
 const ADDING_COMMANDS = "stepwell init\nstepwell projects add";

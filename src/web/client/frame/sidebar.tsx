@@ -16,6 +16,7 @@ import {
   Sun,
   Upload,
 } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import { ALL_PROJECTS, PAGES } from "../../protocol.ts";
 import { isAllProjects, project, projects, workspace } from "../state/data.ts";
 import { connection } from "../state/live.ts";
@@ -23,7 +24,7 @@ import { page, placeOf } from "../state/route.ts";
 import { theme } from "../state/settings.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { IconButton, Link } from "../ui/controls.tsx";
-import { capitalized, formatCount } from "../ui/format.ts";
+import { formatCount } from "../ui/format.ts";
 import { showMenu } from "../ui/menu.tsx";
 import { MODIFIER, showPalette, showShortcuts } from "./commands.tsx";
 import { hrefOfPage, PAGE_ICONS } from "./pages.ts";

@@ -1,5 +1,5 @@
 /** A link is the later item's `Depends on`, or the earlier one's `Parent`. */
-import type { ItemView } from "../../../operations/item_view.ts";
+import type { ItemView } from "../../../plan/query/item_view.ts";
 import { fold } from "../../../plan/format/vocabulary.ts";
 import type { Link } from "../../../plan/lists/views.ts";
 import type { GraphEdge } from "../../../plan/query/graph.ts";

@@ -1,6 +1,8 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { Ellipsis, EyeOff, Plus } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
+import { LOOKS } from "../../../plan/query/diagrams.ts";
 import { COLUMN_OF } from "../../protocol.ts";
 import { statusEntries } from "../item/actions.tsx";
 import { excerptOf } from "../item/description.ts";
@@ -9,12 +11,11 @@ import { density } from "../state/settings.ts";
 import { write } from "../state/writes.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { capitalized } from "../ui/format.ts";
 import { PriorityIcon, StatusIcon, TagChip } from "../ui/marks.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { named } from "./links.ts";
 import { ItemPicker } from "./picker.tsx";
-import { LOOKS, type Scene } from "./scene.ts";
+import type { Scene } from "./scene.ts";
 
 interface NodeProps {
   node: Scene["nodes"][number];
@@ -65,7 +66,7 @@ export function GraphNodeBox({ node, scene, view, isDimmed }: NodeProps) {
           <span>{id}</span>
           <span class="grow clip">{assignee}</span>
           <span
-            class="readiness"
+            class="node-state"
             title={blockers.length > 0 ? `Waits for ${blockers.join(", ")}` : undefined}
           >
             {capitalized(state)}

@@ -2,8 +2,10 @@
 /** @jsxImportSource preact */
 import { ArrowRight, ImageDown, LayoutGrid, Route, Waypoints } from "lucide-preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { capitalized } from "../../../base/words.ts";
 import { fold } from "../../../plan/format/vocabulary.ts";
 import { STATES } from "../../../plan/item/state.ts";
+import { LOOKS } from "../../../plan/query/diagrams.ts";
 import type { GraphNode } from "../../../plan/query/graph.ts";
 import { createItem } from "../item/new_item.tsx";
 import { drawnCycle } from "../state/api.ts";
@@ -16,7 +18,7 @@ import { write } from "../state/writes.ts";
 import { Empty, IconButton, Problem } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { download } from "../ui/download.ts";
-import { capitalized, counted, formatCount } from "../ui/format.ts";
+import { counted, formatCount } from "../ui/format.ts";
 import { CardControls, PageBar } from "../ui/page_bar.tsx";
 import { SearchBox } from "../ui/search_box.tsx";
 import { useArrangement } from "./arranging.ts";
@@ -25,7 +27,7 @@ import { named } from "./links.ts";
 import { ItemPicker } from "./picker.tsx";
 import { pictureOf } from "./picture.ts";
 import { hasPosition } from "./positions.ts";
-import { LOOKS, sceneOf, useLayout } from "./scene.ts";
+import { sceneOf, useLayout } from "./scene.ts";
 import { ViewSwitch } from "./views.tsx";
 
 export function GraphPage() {

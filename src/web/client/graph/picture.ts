@@ -1,6 +1,7 @@
 /** The graph as a PNG, in the colours of the present theme. */
-import { capitalized } from "../ui/format.ts";
-import { LOOKS, type Scene } from "./scene.ts";
+import { capitalized } from "../../../base/words.ts";
+import { LOOKS } from "../../../plan/query/diagrams.ts";
+import type { Scene } from "./scene.ts";
 
 const SCALE = 2;
 const MARGIN = 32;

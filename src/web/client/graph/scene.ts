@@ -24,18 +24,6 @@ export interface SceneEdge extends GraphEdge {
   isCritical: boolean;
 }
 
-/** How a node is drawn, by the states that look alike. */
-export const LOOKS: Record<State, "ready" | "started" | "held-back" | "done"> = {
-  ready: "ready",
-  doing: "started",
-  review: "started",
-  waiting: "held-back",
-  deferred: "held-back",
-  blocked: "held-back",
-  done: "done",
-  removed: "done",
-};
-
 /** The last layout stays until the next is ready, and only a change of shape asks for one. */
 export function useLayout(graph: Graph | undefined): Loaded<Layout> {
   const [layout, setLayout] = useState<Loaded<Layout>>({});

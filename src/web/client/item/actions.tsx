@@ -2,6 +2,7 @@
 /** @jsxImportSource preact */
 /** What can be done to an item, from any page. */
 import { Link2, Trash2, Waypoints } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import { type Column, COLUMN_OF, COLUMNS } from "../../protocol.ts";
 import { call } from "../state/api.ts";
 import { type ItemName, showItem } from "../state/data.ts";
@@ -9,7 +10,7 @@ import { notify, notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
 import { write, writeTogether } from "../state/writes.ts";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { capitalized, priorityName } from "../ui/format.ts";
+import { priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { type MenuEntry, showMenu } from "../ui/menu.tsx";
 import { finishItem, retirementCheck } from "./finishing.tsx";

@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import { useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
-import type { CriterionView, ItemView } from "../../../operations/item_view.ts";
+import type { CriterionView, ItemView } from "../../../plan/query/item_view.ts";
 import { attempt } from "../state/notices.ts";
 import { editItem, write } from "../state/writes.ts";
 import { Sentence } from "../ui/controls.tsx";

@@ -2,7 +2,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
-import type { ItemView } from "../../../operations/item_view.ts";
+import type { ItemView } from "../../../plan/query/item_view.ts";
 import { hasCode } from "../state/api.ts";
 import { type ItemName, showItem } from "../state/data.ts";
 import { keepText, keptText } from "../state/kept.ts";

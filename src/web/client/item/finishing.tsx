@@ -3,7 +3,7 @@
 /** Calling work done, by the rules of `stepwell done`. The page runs no check itself. */
 import { useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
-import type { CriterionView, ItemView } from "../../../operations/item_view.ts";
+import type { CriterionView, ItemView } from "../../../plan/query/item_view.ts";
 import type { Damage } from "../../protocol.ts";
 import { call, hasCode, request } from "../state/api.ts";
 import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";

@@ -1,7 +1,10 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { ComponentChildren } from "preact";
-import type { ItemView } from "../../../operations/item_view.ts";
+import { capitalized } from "../../../base/words.ts";
+import { readValue } from "../../../plan/item/fields.ts";
+import { hasEnded } from "../../../plan/item/state.ts";
+import type { ItemView } from "../../../plan/query/item_view.ts";
 import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
 import { ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../../../plan/item/field_table.ts";
 import type { Column } from "../../protocol.ts";
@@ -18,10 +21,11 @@ import {
 import { hrefOf } from "../state/route.ts";
 import { editItem, type ItemChange, write } from "../state/writes.ts";
 import { Link, Sentence } from "../ui/controls.tsx";
-import { capitalized, formatDay, formatMoment, priorityName } from "../ui/format.ts";
+import { formatDay, formatMoment, priorityName } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, StatusIcon, TagChip } from "../ui/marks.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { statusEntries } from "./actions.tsx";
+import { typedFields } from "./description.ts";
 import { ChipList, LineInput, type Option } from "./inputs.tsx";
 
 interface PropertiesProps {
@@ -77,8 +81,10 @@ export function Properties({ name, item, isEditable }: PropertiesProps & { isEdi
   );
 }
 
-function saysMoreThanStatus({ state, status, worktree }: ItemView): boolean {
-  return state !== "done" && state !== "removed" && (state !== status || worktree !== undefined);
+/** Whether more than the item's own Status field has led to its state. */
+function saysMoreThanStatus({ state, text, worktree }: ItemView): boolean {
+  const written = readValue("status", typedFields(text).status ?? []);
+  return !hasEnded(state) && (state !== written || worktree !== undefined);
 }
 
 function Editable({ name, item }: PropertiesProps) {

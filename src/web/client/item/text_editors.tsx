@@ -3,7 +3,7 @@
 /** The panel's title and description. */
 import { GitCompareArrows, Pencil, TriangleAlert } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { ItemView } from "../../../operations/item_view.ts";
+import type { ItemView } from "../../../plan/query/item_view.ts";
 import type { ItemName } from "../state/data.ts";
 import { lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";

@@ -1,13 +1,14 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, Wrench } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import { relative } from "../../../host/path.ts";
 import { project } from "../state/data.ts";
 import { useQuery } from "../state/query.ts";
 import { write } from "../state/writes.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
-import { capitalized, counted } from "../ui/format.ts";
+import { counted } from "../ui/format.ts";
 import { Patch } from "../ui/patch.tsx";
 
 const LISTED = 100;

@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { ChevronRight, CircleDashed } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import type { StatusIcon as StepIcon } from "../../../plan/format/vocabulary.ts";
 import type { Column, PlannedPhase } from "../../protocol.ts";
 import { finish } from "../item/finishing.tsx";
@@ -11,7 +12,6 @@ import { type Loaded, useLive } from "../state/query.ts";
 import { projectId } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Sentence } from "../ui/controls.tsx";
-import { capitalized } from "../ui/format.ts";
 import { Meter, StatusIcon } from "../ui/marks.tsx";
 import { showMenu } from "../ui/menu.tsx";
 

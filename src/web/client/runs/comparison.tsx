@@ -1,9 +1,10 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
+import { capitalized } from "../../../base/words.ts";
 import type { UnitDiff } from "../../../pipeline/compare/diff.ts";
 import { go, route } from "../state/route.ts";
 import { Problem } from "../ui/controls.tsx";
-import { capitalized, counted } from "../ui/format.ts";
+import { counted } from "../ui/format.ts";
 import { Changes, Outcome, timeOf, usePipeline } from "./shared.tsx";
 
 interface Pair {

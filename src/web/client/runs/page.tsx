@@ -2,9 +2,10 @@
 /** @jsxImportSource preact */
 import { Activity, ChartScatter } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { formatDuration } from "../../../base/words.ts";
 import { hrefOf, route } from "../state/route.ts";
 import { Empty, Link, Problem } from "../ui/controls.tsx";
-import { counted, formatDuration, formatMoment } from "../ui/format.ts";
+import { counted, formatMoment } from "../ui/format.ts";
 import { PageBar } from "../ui/page_bar.tsx";
 import { RunDetail } from "./run.tsx";
 import { Outcome, usePipeline } from "./shared.tsx";

@@ -2,11 +2,12 @@
 /** @jsxImportSource preact */
 import { Columns2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { capitalized, formatDuration } from "../../../base/words.ts";
 import type { RunSummary, StepSummary, UnitSummary } from "../../../operations/pipeline/replies.ts";
 import { parseUnitName } from "../../../pipeline/definition/graph.ts";
 import { go, route } from "../state/route.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
-import { capitalized, formatDuration, formatMoment } from "../ui/format.ts";
+import { formatMoment } from "../ui/format.ts";
 import { showMenu } from "../ui/menu.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Outcome, timeOf, usePipeline } from "./shared.tsx";

@@ -1,10 +1,10 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleCheck, CircleDashed, CirclePause, CircleX, LoaderCircle, Zap } from "lucide-preact";
+import { capitalized, formatDuration } from "../../../base/words.ts";
 import type { Change, RunStatus, UnitStatus } from "../../../pipeline/records/records.ts";
 import type { Command, Result, WebInput } from "../state/api.ts";
 import { type Loaded, useQuery } from "../state/query.ts";
-import { capitalized, formatDuration } from "../ui/format.ts";
 import { plainText } from "../ui/plain_text.ts";
 
 /** The live result of a `pipeline` command. None that the page may call runs a step. */

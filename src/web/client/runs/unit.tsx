@@ -2,9 +2,9 @@
 /** @jsxImportSource preact */
 import { Download } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
+import { capitalized } from "../../../base/words.ts";
 import { Problem } from "../ui/controls.tsx";
 import { download } from "../ui/download.ts";
-import { capitalized } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
 import { plainText } from "../ui/plain_text.ts";
 import { Changes, Outcome, usePipeline, valueText } from "./shared.tsx";

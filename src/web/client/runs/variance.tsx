@@ -1,9 +1,10 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
+import { formatDuration } from "../../../base/words.ts";
 import type { PathVariance, UnitVariance } from "../../../pipeline/records/variance_reports.ts";
 import type { PassRate } from "../../../pipeline/values/statistics.ts";
 import { Problem } from "../ui/controls.tsx";
-import { counted, formatDuration, formatMoment } from "../ui/format.ts";
+import { counted, formatMoment } from "../ui/format.ts";
 import { usePipeline, valueText } from "./shared.tsx";
 
 const percent = (share: number) => `${Math.round(share * 100)}%`;

@@ -1,8 +1,8 @@
 /** What every page shares: the projects, and the cards of the chosen one. */
 import { computed, effect, signal } from "@preact/signals";
-import type { ShownItem } from "../../../operations/plan/show_item.ts";
 import type { JobView } from "../../../operations/work/job_view.ts";
 import { fold } from "../../../plan/format/vocabulary.ts";
+import type { ShownItem } from "../../../plan/query/item_view.ts";
 import {
   ALL_PROJECTS,
   type Board,

@@ -1,6 +1,6 @@
 /** Every change that the page makes, with its notice and its Undo. */
 import { StepwellError } from "../../../base/error.ts";
-import type { ItemView } from "../../../operations/item_view.ts";
+import type { ItemView } from "../../../plan/query/item_view.ts";
 import type { Applied } from "../../../operations/writing.ts";
 import type { Receipt } from "../../protocol.ts";
 import { call, type Command, hasCode, type Result, type WebInput } from "./api.ts";

@@ -3,11 +3,11 @@
 import { signal } from "@preact/signals";
 import { CircleAlert, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren, ComponentType } from "preact";
+import { capitalized } from "../../../base/words.ts";
 import { asFailure } from "../state/api.ts";
 import type { Loaded } from "../state/query.ts";
 import { visit } from "../state/route.ts";
 import { codeSpans } from "./code_spans.ts";
-import { capitalized } from "./format.ts";
 
 interface IconButtonProps {
   icon: LucideIcon;

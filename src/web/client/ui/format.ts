@@ -1,9 +1,6 @@
+import { capitalized } from "../../../base/words.ts";
 import { localMinute } from "../../../plan/format/dates.ts";
-import { PRIORITIES, type Priority } from "../../../plan/format/vocabulary.ts";
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
+import { type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
 
 export function formatCount(count: number): string {
   return count.toLocaleString("en");
@@ -11,11 +8,6 @@ export function formatCount(count: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** Such as `high`. */
-export function priorityWord(priority: Priority): string {
-  return priority === "unknown" ? priority : PRIORITIES[priority].words[0];
 }
 
 export function priorityName(priority: Priority): string {
@@ -42,11 +34,4 @@ export function formatMoment(moment: string): string {
   if (Number.isNaN(date.getTime())) return moment;
   const [day, time] = localMinute(date).split("T");
   return `${day === today() ? "Today" : formatDay(day!)}, ${time}`;
-}
-
-export function formatDuration(ms: number | undefined): string {
-  if (ms === undefined) return "";
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
-  return `${Math.floor(ms / 60_000)} min ${Math.floor(ms % 60_000 / 1000)} s`;
 }

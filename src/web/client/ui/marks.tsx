@@ -10,10 +10,10 @@ import {
   ShieldX,
 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { Priority } from "../../../plan/format/vocabulary.ts";
+import { type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
 import { colorOfTag, type ItemName, keyOf, proofs } from "../state/data.ts";
-import { priorityName, priorityWord } from "./format.ts";
+import { priorityName } from "./format.ts";
 
 const STATUS_SHAPES: Record<Column, string> = {
   todo: "",

@@ -2,11 +2,11 @@
 /** @jsxImportSource preact */
 import { ChevronRight, PanelLeft, Plus, Rows2, Rows3 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { capitalized } from "../../../base/words.ts";
 import { projectName } from "../state/data.ts";
 import { page } from "../state/route.ts";
 import { density, toggleDensity, toggleSidebar } from "../state/settings.ts";
 import { IconButton } from "./controls.tsx";
-import { capitalized } from "./format.ts";
 
 /** The top of a page: where one is, and that page's controls. */
 export function PageBar({ note, children }: { note?: string; children?: ComponentChildren }) {

@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
+import { capitalized } from "../../../base/words.ts";
 import { attempt, dismiss, toasts } from "../state/notices.ts";
 import { IconButton, Sentence } from "./controls.tsx";
-import { capitalized } from "./format.ts";
 
 export function Toasts() {
   return (

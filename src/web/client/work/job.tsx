@@ -3,6 +3,7 @@
 /** One item's job: where it stands, its checks, its changes and its log. */
 import { CircleCheck, CircleX } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
+import { capitalized } from "../../../base/words.ts";
 import type { JobView } from "../../../operations/work/job_view.ts";
 import { ItemLink } from "../item/item_link.tsx";
 import { call } from "../state/api.ts";
@@ -11,7 +12,7 @@ import { attempt, notify } from "../state/notices.ts";
 import { useLive, useQuery } from "../state/query.ts";
 import { Problem, Sentence } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { capitalized, formatCount, formatMoment } from "../ui/format.ts";
+import { formatCount, formatMoment } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
 import { plainText } from "../ui/plain_text.ts";
 import { Diff } from "./diff.tsx";

@@ -1,36 +1,18 @@
-/** `--check`, which on the command line takes a command as well as the name of a step. */
-import { quote, StepwellError } from "../../base/error.ts";
-import { join, relative } from "../../host/path.ts";
-import { readText } from "../../host/text_file.ts";
-import { changeBetween } from "../../markdown/edit.ts";
-import { isName, parseStored, PIPELINE_FILE } from "../../pipeline/layout.ts";
-import type { Revision } from "../../plan/edit/revision.ts";
-import type { Context } from "../operation.ts";
-import { trackingParams } from "../plan_params.ts";
-
-/** The commas within a command are its own. */
-export const checkParam: typeof trackingParams.check = {
-  ...trackingParams.check,
-  coerce(value) {
-    if (value === undefined) return undefined;
-    return [value].flat().flatMap((entry) => {
-      if (typeof entry !== "string" || Array.isArray(parseStored(entry))) {
-        return trackingParams.check.coerce(entry);
-      }
-      const parts = entry.split(",");
-      const at = parts.findIndex((part) => part.trim() !== "" && !isName(part.trim()));
-      const entries = at < 0 ? parts : [...parts.slice(0, at), parts.slice(at).join(",")];
-      return entries.map((part) => part.trim()).filter(Boolean);
-    });
-  },
-};
+/** Turns a command that is given as an item's check into a step of the pipeline. */
+import { quote, StepwellError } from "../base/error.ts";
+import { join, relative } from "../host/path.ts";
+import { readText } from "../host/text_file.ts";
+import { changeBetween } from "../markdown/edit.ts";
+import { isName, PIPELINE_FILE } from "../pipeline/layout.ts";
+import type { Revision } from "../plan/edit/revision.ts";
+import type { Folders } from "../store/plan/location.ts";
 
 /** Gives the names for an item's Check, and adds the steps for its commands to the same write. */
 export type CheckNamer = (revision: Revision) => readonly string[] | undefined;
 
 export async function checkNamer(
   entries: readonly string[] | undefined,
-  { codeRoot, planRoot, mayDefineSteps }: Context,
+  { codeRoot, planRoot, mayDefineSteps }: Folders & { mayDefineSteps: boolean },
 ): Promise<CheckNamer> {
   if (!entries?.length) return () => entries;
   const command = entries.find((entry) => !isName(entry));
@@ -40,7 +22,7 @@ export async function checkNamer(
     });
   }
   if (!mayDefineSteps) return () => entries;
-  const { nameChecks } = await import("../../pipeline/definition/check_commands.ts");
+  const { nameChecks } = await import("../pipeline/definition/check_commands.ts");
   const file = join(codeRoot, PIPELINE_FILE);
   return (revision) => {
     const before = readText(file);

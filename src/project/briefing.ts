@@ -1,11 +1,14 @@
 /** What a worker needs to start on an item that it has claimed. */
-import { cut } from "../../base/cut.ts";
-import type { Claimed } from "../../plan/edit/claims.ts";
-import type { Priority } from "../../plan/format/vocabulary.ts";
-import type { State } from "../../plan/item/state.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { phaseLabel } from "../../plan/progress/phase.ts";
-import type { Style } from "../style.ts";
+import { cut } from "../base/cut.ts";
+import type { Claimed } from "../plan/edit/claims.ts";
+import type { Priority } from "../plan/format/vocabulary.ts";
+import { descriptionOf } from "../plan/item/description.ts";
+import { CLAIM_KEYS } from "../plan/item/field_table.ts";
+import type { Item } from "../plan/item/item.ts";
+import type { State } from "../plan/item/state.ts";
+import type { Plan } from "../plan/plan.ts";
+import { phaseLabel } from "../plan/progress/phase.ts";
+import { criteriaOf, type CriterionView, notesOf, type NoteView } from "../plan/query/item_view.ts";
 
 export interface Briefing {
   id: string;
@@ -24,6 +27,17 @@ export interface Briefing {
   doneNotes: DoneNote[];
   /** How many more there are; `show` gives each. */
   omittedNotes?: number;
+}
+
+/** A briefing whose item comes in its parts. Over MCP each criterion and note is one text. */
+export interface Started extends Briefing {
+  /** `text` is the body without the claim, the criteria and the notes. */
+  item: Briefing["item"] & {
+    criteria: (CriterionView | string)[];
+    notes: (NoteView | string)[];
+    /** The pipeline steps that `done` will run. */
+    check: readonly string[];
+  };
 }
 
 export interface DoneNote {
@@ -79,25 +93,6 @@ export function briefingOf(
   };
 }
 
-export function renderBriefing(briefing: Briefing, style: Style): string {
-  const { item, worktree, reason, step, doneNotes, omittedNotes } = briefing;
-  const facts = [
-    worktree && `${style.dim("Held")}  in the worktree ${style.path(worktree)}`,
-    reason && `${style.dim("Why ")}  ${reason}`,
-    step && `${style.dim("Step")}  ${step.step} ${step.name}, of ${step.phase}`,
-    step?.goal && `${style.dim("Goal")}  ${step.goal}`,
-  ];
-  const notes = doneNotes.map(({ id, title, state, note }) =>
-    `  ${style.cyan(id)} ${title} ${style.dim(note ? `· ${state}: ${note}` : `· ${state}`)}`
-  );
-  if (omittedNotes) notes.push(style.dim(`  and ${omittedNotes} more`));
-  return [
-    `${style.cyan(item.id)} ${style.bold(item.title)}\n${item.text}`.trimEnd(),
-    facts.filter(Boolean).join("\n"),
-    notes.length > 0 && `${style.dim("Builds on")}\n${notes.join("\n")}`,
-  ].filter(Boolean).join("\n\n");
-}
-
 function endingOf(plan: Plan, id: string): Omit<DoneNote, "id"> {
   const item = plan.archived.get(id)?.value;
   if (item?.open) return { title: item.title, state: "removed", note: item.value("removed") };
@@ -107,4 +102,28 @@ function endingOf(plan: Plan, id: string): Omit<DoneNote, "id"> {
     state: "done",
     note: item?.value("done") ?? entry()?.sha,
   };
+}
+
+/** An item as `start` gives it. With `isLean`, each criterion and note is one text. */
+export function partsOf(
+  item: Item,
+  isLean: boolean,
+): Pick<Started["item"], "text" | "criteria" | "notes"> {
+  const [criteria, notes] = [criteriaOf(item), notesOf(item)];
+  return {
+    text: descriptionOf(item, ["status", "assignee", ...CLAIM_KEYS, "check"]),
+    criteria: isLean ? criteria.map(criterionLine) : criteria,
+    notes: isLean ? notes.map(noteLine) : notes,
+  };
+}
+
+export function criterionLine(criterion: CriterionView | string): string {
+  if (typeof criterion === "string") return criterion;
+  return `${criterion.number} [${criterion.done ? "x" : " "}] ${criterion.text}`;
+}
+
+export function noteLine(note: NoteView | string): string {
+  if (typeof note === "string") return note;
+  const signature = [note.at, note.author].filter(Boolean).join(" ");
+  return signature ? `${signature}: ${note.text}` : note.text;
 }

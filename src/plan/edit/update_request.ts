@@ -1,40 +1,24 @@
-/** What `update` takes, and the planner's request that it comes to. */
+/** Turns a caller's wishes for an item, such as one tag more, into the values that it is to have. */
 import { quote, StepwellError, usageError } from "../../base/error.ts";
-import type { ItemUpdate, Position } from "../../plan/edit/update_item.ts";
-import { fold } from "../../plan/format/vocabulary.ts";
-import { descriptionOf } from "../../plan/item/description.ts";
-import { CLAIM_KEYS, ITEM_FIELDS, TRACKING_KEYS } from "../../plan/item/field_table.ts";
-import type { Item } from "../../plan/item/item.ts";
-import { choice, type InputOf, list, optional, type Param, text } from "../params.ts";
-import { criterionNumbers, itemId, priority, tick, trackingParams } from "../plan_params.ts";
 
-export const updateParams = {
-  id: itemId,
-  title: optional(text("One line")),
-  priority: optional(priority("Also moves it to that section")),
-  section: optional(text("Section to move it to")),
-  position: optional(text("top, bottom or a slot from 1", { placeholder: "SLOT" })),
-  text: optional(text("A new description; fields and notes stay", { isLong: true })),
-  ...trackingParams,
-  tick,
-  untick: criterionNumbers("Criteria to untick"),
-  addTags: entries("Tags to add", "add-tag"),
-  removeTags: entries("Tags to take off", "remove-tag"),
-  addDependsOn: entries("Dependencies to add", "add-dependency"),
-  removeDependsOn: entries("Dependencies to drop", "remove-dependency"),
-  clear: optional(list(
-    choice("Fields to remove", {
-      values: TRACKING_KEYS,
-      placeholder: "FIELDS",
-      read: (word) => word === "depends-on" ? "dependsOn" : undefined,
-    }),
-    { commas: true },
-  )),
-};
+import { CLAIM_KEYS, ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../item/field_table.ts";
+import type { ItemUpdate, Position } from "./update_item.ts";
+import { fold } from "../format/vocabulary.ts";
+import { descriptionOf } from "../item/description.ts";
+import type { Item } from "../item/item.ts";
 
-type Input = InputOf<typeof updateParams>;
+export interface UpdateRequest extends Omit<ItemUpdate, "position"> {
+  /** `top`, `bottom`, or a slot from 1. */
+  position?: string;
+  addTags?: string[];
+  removeTags?: string[];
+  addDependsOn?: string[];
+  removeDependsOn?: string[];
+  /** The fields to remove. */
+  clear?: TrackingKey[];
+}
 
-export function itemUpdate({ clear = [], ...input }: Input, item: Item): ItemUpdate {
+export function itemUpdate({ clear = [], ...input }: UpdateRequest, item: Item): ItemUpdate {
   const both = clear.find((key) => input[key]?.length);
   if (both) throw usageError(`${both} is both set and cleared`, "Do one or the other.");
   const given = {
@@ -60,7 +44,7 @@ export function itemUpdate({ clear = [], ...input }: Input, item: Item): ItemUpd
 }
 
 /** A model that fills the parameters it has no use for with "" and [] must not erase the item. */
-export function refusePlaceholders(input: Input, item: Item): void {
+export function refusePlaceholders(input: UpdateRequest, item: Item): void {
   const emptied = [
     ...input.text?.trim() === "" && descriptionOf(item, [...TRACKING_KEYS, ...CLAIM_KEYS])
       ? ["text"]
@@ -73,10 +57,6 @@ export function refusePlaceholders(input: Input, item: Item): void {
   throw new StepwellError("EMPTY_VALUES", `this would empty ${emptied.join(", ")} of ${item.id}`, {
     hint: "Nothing was written. Leave out what should stay, and name in `clear` what should go.",
   });
-}
-
-function entries(description: string, flag: string): Param<string[] | undefined> {
-  return optional(list(text(description, { flag, placeholder: "NAME" }), { commas: true }));
 }
 
 function changedList(
@@ -111,4 +91,12 @@ function readPosition(text: string | undefined): Position | undefined {
   if (text === "top" || text === "bottom") return text;
   if (/^\d+$/.test(text)) return Number(text);
   throw usageError(`invalid position ${quote(text)}`, "Give top, bottom, or a slot from 1.");
+}
+
+export function requireUnchanged({ id, raw }: Item, expected: string): void {
+  if (raw === expected) return;
+  throw new StepwellError("ITEM_CHANGED", `${id} was changed meanwhile`, {
+    hint: "Nothing was written. Compare the two versions, then save again.",
+    data: { raw },
+  });
 }

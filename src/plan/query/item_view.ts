@@ -1,15 +1,17 @@
 /** Items, rows and phases as results give them. */
-import type { ItemStatus, Priority, StepStatus } from "../plan/format/vocabulary.ts";
-import type { Criterion, Note, Place } from "../plan/item/body_parts.ts";
-import type { Dependencies } from "../plan/item/dependencies.ts";
-import { byTrackingKey, type Tracking, type TrackingKey } from "../plan/item/field_table.ts";
-import { pathsIn } from "../plan/item/fields.ts";
-import type { Item, Unit } from "../plan/item/item.ts";
-import type { Signature } from "../plan/item/signature.ts";
-import type { ItemState, State } from "../plan/item/state.ts";
-import { type Phase, phaseText } from "../plan/progress/phase.ts";
-import type { Row } from "../plan/progress/progress.ts";
-import type { Readiness } from "../plan/query/readiness.ts";
+import { unknownItem } from "../../base/error.ts";
+import type { Priority, StepStatus } from "../format/vocabulary.ts";
+import type { Criterion, Note, Place } from "../item/body_parts.ts";
+import type { Dependencies } from "../item/dependencies.ts";
+import { byTrackingKey, type Tracking, type TrackingKey } from "../item/field_table.ts";
+import { pathsIn } from "../item/fields.ts";
+import type { Item, Unit } from "../item/item.ts";
+import type { Signature } from "../item/signature.ts";
+import { hasEnded, type ItemState, type State, type Status, statusFor } from "../item/state.ts";
+import { type Phase, phaseText } from "../progress/phase.ts";
+import type { Row } from "../progress/progress.ts";
+import type { Damaged } from "../validate/damage.ts";
+import { type Readiness, type Reading, stateOfId } from "./readiness.ts";
 
 /** Lines from 1, both included. */
 export interface Span {
@@ -18,7 +20,7 @@ export interface Span {
 }
 
 /** A backlog item. Fields that it does not have are left out. */
-export interface ItemView extends Tracking {
+export interface ItemView extends Omit<Tracking, "status"> {
   id: string;
   title: string;
   priority: Priority;
@@ -40,10 +42,10 @@ export interface ItemView extends Tracking {
   dependsOn: readonly string[];
   /** The open items that it waits for, however indirectly, the nearest first. */
   blockedBy: string[];
-  /** Whether it waits for nothing. */
+  /** Whether `state` is `ready`. */
   ready: boolean;
-  /** Absent once it is archived. */
-  status?: ItemStatus;
+  /** `state`, but `todo` until work begins. */
+  status: Status;
   /** When it was claimed, in UTC. */
   claimed?: string;
   children?: readonly string[];
@@ -62,6 +64,17 @@ export type NoteView = Omit<Note, keyof Place>;
 /** An archived item. It was removed rather than done if it is still `open`. */
 export interface ArchiveItemView extends ItemView {
   doneLine: string;
+}
+
+/** All that the plan holds under one ID. */
+export interface ShownItem extends Damaged {
+  id: string;
+  state: State;
+  /** In `BACKLOG.md`. */
+  item?: ItemView;
+  /** In a Done Index. */
+  done?: { id: string; summary: string; sha?: string; line: number };
+  archive?: ArchiveItemView;
 }
 
 export interface RowView {
@@ -107,16 +120,16 @@ const READERS: Readers = {
   files: (item) => pathsIn(item.value("location") ?? ""),
   ...byTrackingKey((key) => (item: Item) => unlessEmpty(item.get(key))) as Pick<
     Readers,
-    TrackingKey
+    Exclude<TrackingKey, "status">
   >,
-  status: (item, { isArchived }) => isArchived ? undefined : item.status,
+  status: (_, { state }) => statusFor(state().state),
   assignee: (item, { state }) =>
     state().holder?.worktree && state().holder!.assignee || item.assignee,
   dependsOn: (item) => item.dependsOn,
   claimed: (item) => item.value("claimed"),
-  blockedBy: (item, { dependencies, isArchived, blockerLimit }) =>
-    isArchived ? [] : dependencies.blockedBy(item.id, blockerLimit),
-  ready: (item, { dependencies, isArchived }) => !isArchived && !dependencies.isBlocked(item.id),
+  blockedBy: (item, { dependencies, state, blockerLimit }) =>
+    hasEnded(state().state) ? [] : dependencies.blockedBy(item.id, blockerLimit),
+  ready: (_, { state }) => state().state === "ready",
   children: (item, { dependencies }) => unlessEmpty(dependencies.childrenOf(item.id)),
   ticked: tickedOf,
   criteria: criteriaOf,
@@ -124,11 +137,11 @@ const READERS: Readers = {
   finished: (item) => item.finished,
 };
 
-export type ItemField = keyof ItemView;
+type ItemField = keyof ItemView;
 /** What a list can show of an item. */
 export const LIST_FIELDS = Object.keys(READERS).filter((key) => key !== "raw") as ItemField[];
 
-export interface ViewOptions<K> {
+interface ViewOptions<K> {
   fields: readonly K[];
   isArchived?: boolean;
   /** The most IDs in `blockedBy`. */
@@ -152,13 +165,24 @@ export function pickFields<K extends ItemField>(
   return view as Pick<ItemView, K>;
 }
 
-export function itemView(item: Item, readiness: Readiness): ItemView {
-  return pickFields(item, readiness, { fields: [...LIST_FIELDS, "raw"] });
-}
-
-export function archiveItemView(item: Item, readiness: Readiness): ArchiveItemView {
-  const view = pickFields(item, readiness, { fields: [...LIST_FIELDS, "raw"], isArchived: true });
-  return { ...view, doneLine: item.value("done") ?? "" };
+export function showItem(reading: Reading, id: string): ShownItem {
+  const { plan, readiness } = reading;
+  const item = plan.items.get(id);
+  const entry = plan.indexFiles.flatMap(({ backlog }) => backlog.entries)
+    .find((one) => one.id === id && !one.removed);
+  const archived = plan.findArchived(id);
+  if (!item && !entry && !archived) throw unknownItem(id, plan);
+  const fields = [...LIST_FIELDS, "raw" as const];
+  return {
+    id,
+    state: stateOfId(reading, id).state,
+    item: item && pickFields(item, readiness, { fields }),
+    done: entry && { id, summary: entry.summary, sha: entry.sha, line: entry.line },
+    archive: archived && {
+      ...pickFields(archived, readiness, { fields, isArchived: true }),
+      doneLine: archived.value("done") ?? "",
+    },
+  };
 }
 
 export function criteriaOf({ criteria }: Item): CriterionView[] {

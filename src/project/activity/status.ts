@@ -1,0 +1,139 @@
+/** Where a project stands. */
+import { sha256 } from "../../host/mod.ts";
+import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
+import { countSteps } from "../../plan/progress/progress.ts";
+import { citedIds } from "../../plan/progress/steps.ts";
+import {
+  type ItemView,
+  type RowView,
+  rowView,
+  showItem,
+  unlessEmpty,
+} from "../../plan/query/item_view.ts";
+import {
+  finishedPhases,
+  type Overview,
+  overviewOf,
+  type PhaseProgress,
+  type Share,
+  shareOf,
+} from "../../plan/query/overview.ts";
+import type { Reading } from "../../plan/query/readiness.ts";
+import { type StuckItem, stuckItems } from "../../plan/query/stuck.ts";
+import { type Claim, readClaims } from "./live_claims.ts";
+import { type Reader, readingOf } from "../read.ts";
+
+export interface ProjectStatus {
+  openByPriority: Record<Priority, number>;
+  openTotal: number;
+  runningSteps: RowView[];
+  runningPhases: string[];
+  doneQuote: Share;
+  nextStep?: RowView;
+  nextPriority?: PriorityIcon;
+  nextStepScope?: NextStepScope;
+  /** The last few finished phases, then the active ones. */
+  phases: PhaseProgress[];
+  /** The oldest first. */
+  claims?: Claim[];
+  blocked?: StuckItem[];
+  /** The open items that only finished steps cite. */
+  toFinish?: StuckItem[];
+  /** How many items were finished without a passing check. */
+  unverified?: number;
+}
+
+/** What is needed to start the next step. */
+export interface NextStepScope {
+  phase: string;
+  phaseTitle: string;
+  step: string;
+  name: string;
+  goal: string;
+  acceptance: string;
+  scope?: string;
+  item?: ItemView;
+}
+
+export interface FileFacts {
+  /** The SHA-256 of each file. */
+  hashes: Record<string, string>;
+  docFiles: { file: string; lines: number; bytes: number }[];
+}
+
+const FINISHED_PHASES_SHOWN = 3;
+
+export async function readStatus(
+  plan: Plan,
+  reader: Reader,
+  { withScope }: { withScope: boolean },
+): Promise<ProjectStatus> {
+  const overview = overviewOf(plan);
+  const reading = await readingOf(plan, reader);
+  const { blocked, toFinish } = stuckItems(reading);
+  return {
+    ...countsOf(plan, overview),
+    nextStepScope: withScope ? scopeOf(reading, overview) : undefined,
+    claims: unlessEmpty(await readClaims(reading, reader)),
+    blocked: unlessEmpty(blocked),
+    toFinish: unlessEmpty(toFinish),
+    unverified: await unverifiedCount(plan),
+  };
+}
+
+/** The part of the status that the plan's files alone give. */
+export function countsOf(plan: Plan, overview: Overview = overviewOf(plan)): ProjectStatus {
+  const { openByPriority, next } = overview;
+  return {
+    openByPriority,
+    openTotal: Object.values(openByPriority).reduce((sum, count) => sum + count),
+    runningSteps: overview.runningSteps.map(rowView),
+    runningPhases: [...new Set(overview.runningPhases.map(phaseLabel))],
+    doneQuote: shareOf(countSteps(plan.progress.rows)),
+    nextStep: next && rowView(next.row),
+    nextPriority: PRIORITY_ICONS.find((icon) => openByPriority[icon] > 0),
+    phases: [...finishedPhases(plan).slice(-FINISHED_PHASES_SHOWN), ...overview.activePhases],
+  };
+}
+
+export async function fileFactsOf(
+  plan: Plan,
+): Promise<FileFacts> {
+  const files = await Promise.all(Array.from(plan.files.values(), async ({ path, text }) => {
+    const bytes = new TextEncoder().encode(text);
+    return { file: path, lines: lineCount(text), bytes: bytes.length, hash: await sha256(bytes) };
+  }));
+  return {
+    hashes: Object.fromEntries(files.map(({ file, hash }) => [file, hash])),
+    docFiles: files.map(({ file, lines, bytes }) => ({ file, lines, bytes })),
+  };
+}
+
+function lineCount(text: string): number {
+  return (text.match(/\r\n?|\n/g)?.length ?? 0) + (/[^\r\n]/.test(text.at(-1) ?? "") ? 1 : 0);
+}
+
+function scopeOf(reading: Reading, { next }: Overview): NextStepScope | undefined {
+  if (!next) return undefined;
+  const { plan } = reading;
+  const { row, phase } = next;
+  const id = citedIds(row, phase).find((id) => plan.items.has(id) || plan.archived.has(id));
+  const shown = id === undefined ? undefined : showItem(reading, id);
+  return {
+    phase: phase.name,
+    phaseTitle: phase.title,
+    step: row.step,
+    name: row.name,
+    goal: phase.texts.goal ?? "",
+    acceptance: phase.texts.acceptance ?? "",
+    scope: coveringEntry(phase, row.step)?.text,
+    item: shown?.item ?? shown?.archive,
+  };
+}
+
+async function unverifiedCount(plan: Plan): Promise<number | undefined> {
+  if (![...plan.files.values()].some(({ text }) => text.includes("unverified: "))) return undefined;
+  return (await import("../proof_gate.ts")).countUnverified(plan) || undefined;
+}
