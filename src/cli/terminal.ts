@@ -1,6 +1,6 @@
+import { relative } from "pathe";
 import type { OutputStream } from "../host/host.ts";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
-import { relative } from "../host/path.ts";
 import { displayWidth } from "../markdown/width.ts";
 import type { Style, TableOptions } from "../operations/style.ts";
 

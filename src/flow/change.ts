@@ -1,4 +1,4 @@
-import { relative } from "../host/path.ts";
+import { relative } from "pathe";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { type Flow, flowFrom, type FlowPlace } from "./load.ts";
 import type { Decision } from "./machine.ts";

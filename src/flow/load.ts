@@ -1,7 +1,7 @@
 /** Finds and reads a state file. Reading creates nothing. */
+import { basename, dirname, join } from "pathe";
 import { explainError } from "../host/explain_error.ts";
 import { host, nativePath } from "../host/mod.ts";
-import { basename, dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { PROGRESS } from "../plan/format/paths.ts";
 import { JOURNAL } from "../store/local_folder.ts";

@@ -1,10 +1,10 @@
 /** What `advance` asks of git: the two guards before it, and the archiving after it. */
+import { join, relative } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { currentBranch } from "../git/run.ts";
 import { changedPaths, moveTracked } from "../git/working_tree.ts";
 import { explainError } from "../host/explain_error.ts";
 import { host } from "../host/mod.ts";
-import { join, relative } from "../host/path.ts";
 import { holdsItems, isPlanFile } from "../plan/format/paths.ts";
 import { refusal } from "./errors.ts";
 import type { Flow } from "./load.ts";

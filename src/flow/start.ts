@@ -1,6 +1,6 @@
 /** Starts a flow: writes its state file. */
+import { basename, dirname, join } from "pathe";
 import { host, nativePath } from "../host/mod.ts";
-import { basename, dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import type { FileChange } from "../markdown/edit.ts";
 import { transact } from "../store/journal/transaction.ts";

@@ -1,7 +1,7 @@
 /** Waits for a role's turn. A change of the file wakes it; the interval is the fallback. */
+import { dirname } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { absolutePath, host } from "../host/mod.ts";
-import { dirname } from "../host/path.ts";
 import { type Flow, type FlowPlace, loadFlow } from "./load.ts";
 import type { FlowState } from "./state.ts";
 

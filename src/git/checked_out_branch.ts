@@ -5,8 +5,8 @@
  * Like git, it holds `index.lock` meanwhile, so that no commit can catch half of the change.
  */
 import { copyFileSync, lstatSync, utimesSync } from "node:fs";
+import { join } from "pathe";
 import { host, unlessMissing } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { isAncestor } from "./history.ts";
 import { changesBetween, literalPaths, type PathChange, stageTexts } from "./commits.ts";
 import { holdsLock, outwaitLocks, takeLock } from "./index_lock.ts";

@@ -1,5 +1,5 @@
 /** The kinds of entry that a commit can hold. */
-import { join } from "../host/path.ts";
+import { join } from "pathe";
 import { readText } from "../host/text_file.ts";
 import { findRepository } from "./repository.ts";
 import { gitAnswer } from "./run.ts";

@@ -1,6 +1,6 @@
 /** Git's merges: making one, and reading the state of one that is running or has stopped. */
 import process from "node:process";
-import { join } from "../host/path.ts";
+import { join } from "pathe";
 import { readText } from "../host/text_file.ts";
 import { storeBlob } from "./blobs.ts";
 import {

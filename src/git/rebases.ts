@@ -1,5 +1,5 @@
 /** A rebase leaves no mark in the history, but the reflogs have where it began and ended. */
-import { join } from "../host/path.ts";
+import { join } from "pathe";
 import { readText } from "../host/text_file.ts";
 import { gitAnswer, gitLines, resolveCommit } from "./run.ts";
 

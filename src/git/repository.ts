@@ -1,5 +1,5 @@
+import { dirname, join } from "pathe";
 import { absolutePath, host } from "../host/mod.ts";
-import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 
 const QUICK_READ_BYTES = 1024 * 1024;

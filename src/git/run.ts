@@ -1,7 +1,7 @@
+import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import type { RunOptions, RunResult } from "../host/host.ts";
 import { errorCode, host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 
 /** What git is in the middle of while it keeps a file of this name. */
 const UNFINISHED = { MERGE_HEAD: "merge", CHERRY_PICK_HEAD: "cherry-pick", REVERT_HEAD: "revert" };

@@ -1,6 +1,6 @@
 /** What a branch has added since it left another, and the files as they were then. */
+import { join } from "pathe";
 import { quote, StepwellError } from "../base/error.ts";
-import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { readBlobs } from "./blobs.ts";
 import { findRepository, type Repository } from "./repository.ts";

@@ -1,6 +1,6 @@
 /** The worktrees of a repository as lines of work, each compared with the trunk. */
+import { dirname, join } from "pathe";
 import { absolutePath, host } from "../host/mod.ts";
-import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import {
   complaintOf,

@@ -1,8 +1,8 @@
 /** A linked worktree in which someone else works, and whose state is therefore never trusted. */
 import pLimit from "p-limit";
+import { dirname, join } from "pathe";
 import type { RunResult } from "../host/host.ts";
 import { absolutePath, delay, host } from "../host/mod.ts";
-import { dirname, join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";

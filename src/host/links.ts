@@ -1,5 +1,5 @@
+import { basename, dirname } from "pathe";
 import { absolutePath, host, unlessMissing } from "./mod.ts";
-import { basename, dirname } from "./path.ts";
 
 /** Whether the path is itself a symbolic link. `known` spares listing a folder twice. */
 export function isLink(path: string, known = new Map<string, Set<string>>()): boolean {

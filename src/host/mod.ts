@@ -1,7 +1,7 @@
+import { isAbsolute, join, normalize } from "pathe";
 import { createDenoHost } from "./deno.ts";
 import type { Host } from "./host.ts";
 import { createNodeHost } from "./node.ts";
-import { isAbsolute, join } from "./path.ts";
 
 export { delay, errorCode, unlessMissing } from "./host.ts";
 export type { FileInfo, Host } from "./host.ts";
@@ -11,7 +11,12 @@ export const host: Host = "Deno" in globalThis ? createDenoHost() : createNodeHo
 
 /** `path` made absolute against `base`, with forward slashes and none at the end. */
 export function absolutePath(path: string, base: string = host.cwd()): string {
-  return isAbsolute(path) ? join(path) : join(base, path);
+  return tidyPath(isAbsolute(path) ? path : join(base, path));
+}
+
+/** `path` with `.` and `..` resolved, and no slash at its end unless it is a root. */
+export function tidyPath(path: string): string {
+  return normalize(path).replace(/(?<!^|^[A-Z]:)\/$/, "");
 }
 
 /** `path` as the platform spells it, for people and for other programs. */

@@ -1,6 +1,6 @@
+import { dirname } from "pathe";
 import type { WriteOptions } from "./host.ts";
 import { host } from "./mod.ts";
-import { dirname } from "./path.ts";
 
 let drafts = 0;
 

@@ -1,8 +1,8 @@
 /** stepwell's own backup: the texts of the plan's files and of the committed extras. */
+import { join } from "pathe";
 import { quote } from "../base/error.ts";
 import { isObject } from "../base/json.ts";
 import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { isPlanFile, PLAN_FILES } from "../plan/format/paths.ts";
 import { LOCAL_FOLDER } from "../store/local_folder.ts";
 import { sourceField } from "./model/source.ts";

@@ -1,6 +1,6 @@
 /** Where each tool keeps its plan, seen from a folder. */
+import { join } from "pathe";
 import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import { Plan } from "../plan/plan.ts";

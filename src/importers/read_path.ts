@@ -1,7 +1,7 @@
 /** Reads the file or folder that a caller names. */
+import { basename, dirname, join, relative } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { host, nativePath } from "../host/mod.ts";
-import { basename, dirname, join, relative } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";

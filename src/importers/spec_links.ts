@@ -1,5 +1,5 @@
+import { dirname, join } from "pathe";
 import { host } from "../host/mod.ts";
-import { dirname, join } from "../host/path.ts";
 import type { Fact, SourceFile, SourceProject, Tool } from "./model/source.ts";
 
 /** What each tool may keep beside its tasks, from the file that says most about their purpose. */

@@ -1,6 +1,6 @@
+import { isAbsolute, relative } from "pathe";
 import { realPath } from "../host/links.ts";
 import { absolutePath, host } from "../host/mod.ts";
-import { isAbsolute, relative } from "../host/path.ts";
 import { pathOfUri } from "../host/typed_path.ts";
 import { findProject } from "../store/plan/location.ts";
 

@@ -1,5 +1,5 @@
+import { join } from "pathe";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { typedPath } from "../host/typed_path.ts";
 import { foldersOf } from "../store/open/folders.ts";
 import { findProject, type Folders } from "../store/plan/location.ts";

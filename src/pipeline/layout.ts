@@ -1,6 +1,6 @@
 /** Where a pipeline's files lie. This module loads nothing heavy. */
+import { join } from "pathe";
 import { host, unlessMissing } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { LOCAL_FOLDER } from "../store/local_folder.ts";
 
 export const PIPELINE_FILE = ".stepwell/pipeline.yaml";

@@ -1,8 +1,8 @@
 /** Who is calling: the name that signs a note, and the one under which items are held. */
+import { basename } from "pathe";
 import { smallHash } from "../base/small_hash.ts";
 import { gitUserName } from "../git/user.ts";
 import { host } from "../host/mod.ts";
-import { basename } from "../host/path.ts";
 import { requiredTitle } from "../plan/edit/caller_text.ts";
 import type { Actor } from "../plan/edit/claims.ts";
 import { splitAssignee } from "../plan/item/assignee.ts";

@@ -1,6 +1,6 @@
 /** Turns a command that is given as an item's check into a step of the pipeline. */
+import { join, relative } from "pathe";
 import { quote, StepwellError } from "../base/error.ts";
-import { join, relative } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { changeBetween } from "../markdown/edit.ts";
 import { isName, PIPELINE_FILE } from "../pipeline/layout.ts";

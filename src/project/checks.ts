@@ -1,5 +1,5 @@
 /** Which pipeline steps must pass before an item is done. */
-import { join } from "../host/path.ts";
+import { join } from "pathe";
 import { readText } from "../host/text_file.ts";
 import { PIPELINE_FILE, readStoredText } from "../pipeline/layout.ts";
 import type { Item } from "../plan/item/item.ts";

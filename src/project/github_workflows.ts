@@ -1,9 +1,9 @@
 /** The GitHub Actions workflows: `verify` on every pull request, and `team sync` on the trunk. */
+import { join, relative } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { VERSION } from "../base/version.ts";
 import { findRepository } from "../git/repository.ts";
 import { host } from "../host/mod.ts";
-import { join, relative } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { packageManagerOf, testCommandOf } from "../pipeline/definition/test_command.ts";

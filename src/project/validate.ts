@@ -1,5 +1,5 @@
 /** Validation of all that belongs to a plan, beyond its four files. */
-import { join } from "../host/path.ts";
+import { join } from "pathe";
 import { readText } from "../host/text_file.ts";
 import { EXTRA_FILES } from "../plan/format/paths.ts";
 import { Plan } from "../plan/plan.ts";

@@ -1,9 +1,9 @@
 /** Merges a commit into the branch. Git merges the code; the plan is merged here, as a whole. */
+import { join } from "pathe";
 import { blobId } from "../git/blobs.ts";
 import { commitMerge } from "../git/merging.ts";
 import type { Repository } from "../git/repository.ts";
 import { type GitFailure, gitFailure, resolveObject } from "../git/run.ts";
-import { join } from "../host/path.ts";
 import { MergeFinisher } from "../plan/merge/finish_merge.ts";
 import type { PlanMerge, Snapshot } from "../plan/merge/plan_merge.ts";
 import { prepareMerge } from "./prepare_merge.ts";

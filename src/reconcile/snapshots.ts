@@ -1,7 +1,7 @@
 /** Reads the files that are merged as a plan, from a commit or from the disk. */
+import { join } from "pathe";
 import { readTree } from "../git/blobs.ts";
 import { resolveObject } from "../git/run.ts";
-import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { EXTRA_FILES, isPlanFile, PLAN_PLACES } from "../plan/format/paths.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";

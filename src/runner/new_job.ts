@@ -1,8 +1,8 @@
 /** Gives an item its branch and the folder for its worktree. */
+import { basename, join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { branchTip } from "../git/branches.ts";
 import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
-import { basename, join } from "../host/path.ts";
 import type { Item } from "../plan/item/item.ts";
 import { NO_USAGE } from "../agents/usage.ts";
 import { isActive, type Job } from "./state/job.ts";

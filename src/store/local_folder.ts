@@ -1,5 +1,5 @@
+import { join } from "pathe";
 import { host } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 
 /** Holds the lock, the journal, the undo history and pipeline runs. It ignores itself in git. */
 export const LOCAL_FOLDER = ".stepwell/local";

@@ -1,8 +1,8 @@
 /** Whether a project's plan is shared, and where. It reads a few small files and starts no git. */
+import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { findRepository, hasRef, type Repository, sharedFolder } from "../git/repository.ts";
 import { host, nativePath } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 
 export const CONFIG_FILE = ".stepwell/config.json";

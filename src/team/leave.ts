@@ -1,7 +1,7 @@
 /** Moves a shared plan back into the code's tree. */
+import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { nativePath } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { transactHere } from "../store/journal/transaction.ts";
 import {
   BRANCH_FILE,

@@ -1,6 +1,6 @@
 /** What sharing a plan and leaving have in common. */
+import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
-import { join } from "../host/path.ts";
 import { readText } from "../host/text_file.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { CONFIG_FILE, readConfig, type SharedPlan, type TeamSettings } from "../store/sharing.ts";

@@ -1,10 +1,10 @@
 /** Moves a plan from the code's tree to a branch of its own. */
+import { dirname, join } from "pathe";
 import { quote, StepwellError, usageError } from "../base/error.ts";
 import { findRepository } from "../git/repository.ts";
 import { resolveCommit } from "../git/run.ts";
 import { isLink } from "../host/links.ts";
 import { host } from "../host/mod.ts";
-import { dirname, join } from "../host/path.ts";
 import { refuseConflicts } from "../plan/edit/revision.ts";
 import { ARCHIVE_FOLDER } from "../plan/format/paths.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";

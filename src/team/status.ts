@@ -1,7 +1,7 @@
 /** Where a clone stands with the shared plan. */
+import { join } from "pathe";
 import { listCommits } from "../git/history.ts";
 import { nativePath } from "../host/mod.ts";
-import { join } from "../host/path.ts";
 import { readLanding } from "../plan/item/landing.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { digestOf, isConflictFile, readCopy } from "../store/shared/files.ts";

@@ -1,42 +1,22 @@
 import assert from "node:assert/strict";
-import * as fc from "fast-check";
-import * as pathe from "pathe";
-import { basename, dirname, isAbsolute, join, relative } from "../../src/host/path.ts";
+import { absolutePath, tidyPath } from "../../src/host/mod.ts";
 
-const names = fc.array(fc.constantFrom("a", "b c", "ä.md", ".", "..", "...", ".git"), {
-  minLength: 1,
-});
-const pathFrom = (...roots) =>
-  fc.tuple(fc.constantFrom(...roots), names, fc.constantFrom("/", "\\"))
-    .map(([root, parts, slash]) => root + parts.join(slash));
-
-Deno.test("paths agree with pathe", async () => {
-  await fc.assert(
-    fc.property(pathFrom("", "/"), pathFrom(""), pathFrom("/"), (path, more, other) => {
-      const joined = join(path, more);
-      assert.equal(joined, pathe.join(path, more));
-      assert.equal(isAbsolute(path), pathe.isAbsolute(path));
-      if (!isAbsolute(path)) return;
-      assert.deepEqual([dirname(joined), basename(joined)], [
-        pathe.dirname(joined),
-        pathe.basename(joined),
-      ]);
-      assert.equal(relative(joined, join(other)), pathe.relative(joined, join(other)));
-    }),
-    { seed: 5, numRuns: 1000 },
-  );
+Deno.test("a tidy path keeps its drive, share or root, and loses any other last slash", () => {
+  const tidied = {
+    "c:\\a\\..\\": "C:/",
+    "\\\\host\\share\\a\\": "//host/share/a",
+    "/": "/",
+    "/a/b/../": "/a",
+    "./a/": "a",
+    "./": ".",
+    "": ".",
+  };
+  for (const [path, expected] of Object.entries(tidied)) assert.equal(tidyPath(path), expected);
 });
 
-Deno.test("paths keep their drive, share or root", () => {
-  assert.deepEqual(
-    [join("c:\\a\\", "..", ".."), join("\\\\host\\share", "a"), join("/", "/a/"), join("", "")],
-    ["C:/", "//host/share/a", "/a", "."],
-  );
-  assert.deepEqual([dirname("C:/a"), dirname("C:/"), dirname("/"), dirname("a")], [
-    "C:/",
-    "C:/",
-    "/",
-    ".",
-  ]);
-  assert.deepEqual([relative("C:/a", "D:/b"), relative("C:/a", "c:/a/b")], ["D:/b", "b"]);
+Deno.test("only a relative path is resolved against the base", () => {
+  assert.equal(absolutePath("a/", "/base"), "/base/a");
+  assert.equal(absolutePath("..", "//host/share/a"), "//host/share");
+  assert.equal(absolutePath("D:\\b", "C:/a"), "D:/b");
+  assert.equal(absolutePath("..", "C:/a"), "C:/");
 });

@@ -1,6 +1,6 @@
+import { join } from "pathe";
 import { realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { jsonSettings, listed } from "../files/json.ts";
 import { folderFrom, keysWith, type Layer } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";

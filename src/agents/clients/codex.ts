@@ -1,5 +1,5 @@
+import { join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { folderFrom, keysWith } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";
 import { tomlSettings, topLevelKey } from "../files/toml.ts";

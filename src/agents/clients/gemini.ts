@@ -1,5 +1,5 @@
+import { dirname, join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { jsonSettings, valueAt } from "../files/json.ts";
 import { folderFrom } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";

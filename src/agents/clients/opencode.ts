@@ -1,5 +1,5 @@
+import { join } from "pathe";
 import { isObject } from "../../base/json.ts";
-import { join } from "../../host/path.ts";
 import { jsonSettings } from "../files/json.ts";
 import { folderFrom, type Layer } from "../files/layers.ts";
 import { type Entry, SERVER_NAME } from "../files/settings.ts";

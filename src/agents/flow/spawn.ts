@@ -1,11 +1,11 @@
 /** Starts the agent whose turn it is in a flow. */
+import { dirname, join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { loadConfig } from "../../flow/config.ts";
 import { type Flow, type FlowPlace, loadFlow } from "../../flow/load.ts";
 import { SPAWN_RESULT_FILE } from "../../flow/paths.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 import { findProgram, launch } from "../../process/launch.ts";
 import type { Caller } from "../../project/caller.ts";

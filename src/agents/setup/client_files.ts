@@ -1,7 +1,7 @@
 /** Plans the changes that put stepwell into a client's files, or take it out of them. */
+import { dirname, isAbsolute, join } from "pathe";
 import { isLink, realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
-import { dirname, isAbsolute, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import type { Candidates, Client, Hook } from "../clients/client.ts";

@@ -1,7 +1,7 @@
 /** The words with which a client starts this installation of stepwell. */
+import { dirname, join } from "pathe";
 import { realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 
 interface Launcher {

@@ -1,6 +1,6 @@
 /** The server's entry in a client's settings: reading it, and deciding what it should say. */
+import { join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import type { Candidates, Client } from "../clients/client.ts";
 import { isWrapped } from "./launcher.ts";

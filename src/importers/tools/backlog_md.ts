@@ -1,7 +1,7 @@
 /** Reads the folder that Backlog.md keeps, or one of its task files. */
+import { join } from "pathe";
 import { quote } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import { freeParts } from "../model/parts.ts";

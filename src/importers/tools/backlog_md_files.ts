@@ -1,8 +1,8 @@
 /** Where Backlog.md keeps its files, and how one of them is made up. */
+import { join } from "pathe";
 import { parse } from "yaml";
 import { quote } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import type { Warn } from "../model/notes.ts";
 import { brokenSource, type ItemState, type SourceFile } from "../model/source.ts";

@@ -1,8 +1,8 @@
+import { basename } from "pathe";
 import { capitalized } from "../../base/words.ts";
 import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { delay } from "../../host/mod.ts";
-import { basename } from "../../host/path.ts";
 import { displayWidth } from "../../markdown/width.ts";
 import { splitAssignee } from "../../plan/item/assignee.ts";
 import { type Card, type Column, columnsOf } from "../../plan/query/board.ts";

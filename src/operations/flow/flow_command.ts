@@ -1,9 +1,9 @@
 /** What every flow command shares: its flags, how it finds the state file, and how it fails. */
+import { join } from "pathe";
 import { usageError } from "../../base/error.ts";
 import { asFileError, findStateFile, type FlowPlace, notFound, placeOf } from "../../flow/load.ts";
 import { CONFIG_FILE, STATE_FILE } from "../../flow/paths.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { type Context, defineOperation, type Failure, type Operation } from "../operation.ts";
 import { flag, list, optional, type Param, type Params, text } from "../params.ts";
 

@@ -1,4 +1,5 @@
 /** Where a worktree stands in its repository, which every direction of `sync` starts from. */
+import { join } from "pathe";
 import { findRepository, type Repository } from "../../git/repository.ts";
 import {
   currentBranch,
@@ -14,7 +15,6 @@ import {
   uncommittedFiles,
   type Worktree,
 } from "../../git/workstreams.ts";
-import { join } from "../../host/path.ts";
 import { PLAN_PLACES } from "../../plan/format/paths.ts";
 import { validate } from "../../plan/validate/validate.ts";
 import { foldersOf } from "../../store/open/folders.ts";

@@ -1,7 +1,7 @@
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { isAttributeUsedElsewhere, readConfig, writeConfig } from "../../git/config.ts";
 import { currentBranch } from "../../git/run.ts";
-import { join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";

@@ -1,3 +1,4 @@
+import { join } from "pathe";
 import { currentBranch, type GitFailure } from "../../git/run.ts";
 import { prepareMerge } from "../../reconcile/prepare_merge.ts";
 import {
@@ -9,7 +10,6 @@ import {
   type Worktree,
 } from "../../git/workstreams.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { pathsIn } from "../../plan/item/fields.ts";
 import type { PlanMerge } from "../../plan/merge/plan_merge.ts";
 import { mapThree } from "../../plan/merge/three_way.ts";
@@ -106,7 +106,7 @@ function namedByItems(
 ): WorktreeStatus["predictedOverlap"] {
   const places = plan.backlog.items.filter(({ open }) => open).flatMap((item) =>
     pathsIn(item.value("location") ?? "")
-      .map((place) => ({ id: item.id, place: `${join(prefix, place)}/` }))
+      .map((place) => ({ id: item.id, place: join(prefix, place, "/") }))
   );
   return files.flatMap((path) => {
     const ids = places.filter(({ place }) => `${path}/`.startsWith(place)).map(({ id }) => id);

@@ -1,4 +1,4 @@
-import { join } from "../../host/path.ts";
+import { join } from "pathe";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween } from "../../markdown/edit.ts";
 import { EMPTY_PIPELINE, withStep } from "../../pipeline/definition/add_step.ts";

@@ -1,5 +1,5 @@
+import { dirname } from "pathe";
 import { absolutePath, host } from "../../host/mod.ts";
-import { dirname } from "../../host/path.ts";
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import { junitReport, suiteOf } from "../../pipeline/report/junit.ts";
 import { checkPipeline } from "../../pipeline/run/check.ts";

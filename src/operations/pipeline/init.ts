@@ -1,5 +1,5 @@
+import { join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { changeBetween } from "../../markdown/edit.ts";
 import { scaffold } from "../../pipeline/definition/scaffold.ts";
 import { testCommandOf } from "../../pipeline/definition/test_command.ts";

@@ -1,4 +1,4 @@
-import { join } from "../../host/path.ts";
+import { join } from "pathe";
 import { readText } from "../../host/text_file.ts";
 import { PROOF_STATES } from "../../proof/step_state.ts";
 import { readProofs } from "../../proof/stored_runs.ts";

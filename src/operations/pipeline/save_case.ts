@@ -1,5 +1,5 @@
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween } from "../../markdown/edit.ts";
 import { casePath, formatCase } from "../../pipeline/definition/cases.ts";

@@ -1,5 +1,5 @@
+import { basename } from "pathe";
 import { host } from "../../host/mod.ts";
-import { basename } from "../../host/path.ts";
 import { changeBetween } from "../../markdown/edit.ts";
 import { testCommandOf } from "../../pipeline/definition/test_command.ts";
 import { requiredTitle } from "../../plan/edit/caller_text.ts";

@@ -1,4 +1,4 @@
-import { basename } from "../../host/path.ts";
+import { basename } from "pathe";
 import { freeName } from "../../plan/edit/rename.ts";
 import { updateProjects } from "../../store/lists/projects.ts";
 import { requirePlan } from "../../store/plan/load.ts";

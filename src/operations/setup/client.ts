@@ -1,7 +1,7 @@
+import { dirname } from "pathe";
 import { type ClientName, CLIENTS } from "../../agents/clients/mod.ts";
 import { planRemoval, pruneFolders } from "../../agents/setup/client_files.ts";
 import { type Outlook, planSetup } from "../../agents/setup/plan_setup.ts";
-import { dirname } from "../../host/path.ts";
 import type { ChangeView } from "../changes.ts";
 import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
 import { choice, flag, list, optional } from "../params.ts";

@@ -1,9 +1,9 @@
+import { dirname, join, relative } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { jsonCost } from "../../base/tokens.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { dirname, join, relative } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { BACKUP_FORMAT, backupText, belongsInBackup, extrasOf } from "../../importers/backup.ts";

@@ -1,7 +1,7 @@
 /** What `init` finds near a new plan: other plans to import, and one in a folder above. */
+import { dirname, join, relative } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { nativePath } from "../../host/mod.ts";
-import { dirname, join, relative } from "../../host/path.ts";
 import { findSources, type Found } from "../../importers/find.ts";
 import type { Tool } from "../../importers/model/source.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";

@@ -1,6 +1,6 @@
 /** The import of another tool's projects, as one write. */
+import { basename } from "pathe";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
-import { basename } from "../../host/path.ts";
 import { keepAbout } from "../../importers/adding/about.ts";
 import { recognise, type Recognition } from "../../importers/adding/earlier_imports.ts";
 import { withTags, withViews } from "../../importers/adding/import_extras.ts";

@@ -1,7 +1,7 @@
 /** Puts the files of a backup in place, byte for byte, as one transaction. */
+import { basename, dirname, join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { host } from "../../host/mod.ts";
-import { basename, dirname, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { type Backup, extrasOf, foldersOf } from "../../importers/backup.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";

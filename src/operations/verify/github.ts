@@ -1,8 +1,8 @@
 /** What `verify` tells GitHub Actions: annotations, and a summary on the job's page. */
 import { appendFileSync } from "node:fs";
+import { join } from "pathe";
 import { findRepository } from "../../git/repository.ts";
 import { absolutePath, host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { type Annotation, annotationLine } from "../annotation.ts";
 import type { Context } from "../operation.ts";
 import { printable } from "../pipeline/rendering.ts";

@@ -1,5 +1,5 @@
+import { dirname } from "pathe";
 import { absolutePath, host } from "../../host/mod.ts";
-import { dirname } from "../../host/path.ts";
 import { controlsOf } from "../../project/caller.ts";
 import type { Objection } from "../../project/verify/objections.ts";
 import { type Verification, verifySince } from "../../project/verify/verify.ts";

@@ -1,8 +1,8 @@
 /** A case is a committed input and, optionally, the output that each unit should give for it. */
+import { join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { Field } from "../../base/field.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { CASES_FOLDER, isName, NAME_RULE } from "../layout.ts";
 

@@ -1,7 +1,7 @@
 /** Reads `.stepwell/pipeline.yaml`. Every mistake in it is reported with its line. */
+import { join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import type { Field } from "../../base/field.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { isName, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
 import { inRunningOrder } from "./graph.ts";

@@ -1,6 +1,6 @@
 /** Sees how a project is tested. It only reads files, and loads nothing heavy. */
+import { join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { parseStored, readStoredText } from "../layout.ts";
 
 const LOCK_FILES = {

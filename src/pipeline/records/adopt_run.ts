@@ -1,6 +1,6 @@
 /** Keeps a run of another folder readable here by its id, once that folder is gone. */
+import { basename } from "pathe";
 import { host } from "../../host/mod.ts";
-import { basename } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readStoredText, storePath } from "../layout.ts";
 import { Blobs } from "./blobs.ts";

@@ -1,6 +1,6 @@
 /** What a step declares that it reads, and the tree does not hold: ignored files and variables. */
+import { relative } from "pathe";
 import { absolutePath, errorCode, host } from "../../host/mod.ts";
-import { relative } from "../../host/path.ts";
 import type { PipelineStep } from "../definition/definition.ts";
 import { withNeeds } from "../definition/graph.ts";
 import { hashOf } from "../records/blobs.ts";

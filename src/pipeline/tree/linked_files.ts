@@ -1,9 +1,9 @@
 /** A step reads through a link, so what lies behind one that leaves the tree counts too. */
+import { basename, relative } from "pathe";
 import { MODES } from "../../git/file_modes.ts";
 import type { Listing } from "../../git/working_tree.ts";
 import type { FileInfo } from "../../host/host.ts";
 import { realPath } from "../../host/links.ts";
-import { basename, relative } from "../../host/path.ts";
 import { fileId, modeOf, statOf, type Tree } from "./file_ids.ts";
 import { CACHE_FOLDERS, listWithoutGit } from "./listing.ts";
 import { recordsOfWork } from "./plan_files.ts";

@@ -1,6 +1,6 @@
 /** The files that record work rather than being it: plans, their lists, and the state of a flow. */
+import { join } from "pathe";
 import { absolutePath, errorCode, host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
 import { STAGED_SUFFIX } from "../../store/journal/journal.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";

@@ -1,7 +1,7 @@
 /** The project as it was at the merge base, and as it is now. Both are read here and only here. */
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { readFilesAt } from "../../git/since.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { caseNames } from "../../pipeline/definition/cases.ts";
 import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";

@@ -1,6 +1,6 @@
 /** Gives an agent a prompt in the task's worktree, and waits out its being unavailable. */
+import { dirname, join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { selfCommand } from "../../host/self.ts";
 import type { ProcessResult } from "../../process/run_process.ts";
 import { type AgentName, type Invocation, PRESETS } from "../../agents/clients/mod.ts";

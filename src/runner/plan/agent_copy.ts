@@ -3,9 +3,9 @@
  * and its new items are carried over to the real plan, and all else that it did there is dropped.
  * A shared plan has no copy, so there a person must look if the item has come to ask for less.
  */
+import { dirname, join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { host } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { readStored } from "../../pipeline/layout.ts";
 import { editCriteria } from "../../plan/edit/criteria.ts";
 import { addNote } from "../../plan/edit/notes.ts";

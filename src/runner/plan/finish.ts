@@ -2,9 +2,9 @@
  * Archives a landing item. The same edit is made to up to three plans: the trunk's, the staged one
  * and the working one. So whatever else the person has changed in theirs stays uncommitted.
  */
+import { join } from "pathe";
 import { workOf } from "../../landing/recognise.ts";
 import { readSnapshot } from "../../reconcile/snapshots.ts";
-import { join } from "../../host/path.ts";
 import { finishItems, type FinishRequest } from "../../plan/edit/finish_item.ts";
 import { revise, type Revision } from "../../plan/edit/revision.ts";
 import { type Item, type Section, textsOf } from "../../plan/item/item.ts";

@@ -1,7 +1,8 @@
 /** How a run is set up: the flags, over `.stepwell/work.yaml`, over the defaults. */
+import { isAbsolute, join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import type { Field } from "../../base/field.ts";
-import { isAbsolute, join } from "../../host/path.ts";
+import { tidyPath } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import { AGENT_NAMES, type AgentName } from "../../agents/clients/mod.ts";
 import { type Budget, BUDGET_FORMS, readBudget } from "./budget.ts";
@@ -134,7 +135,7 @@ function parsed<T>(read: (word: string) => T | undefined | false, forms: string)
 }
 
 function innerPath(word: string): string | undefined {
-  const path = join(word);
+  const path = tidyPath(word);
   return isAbsolute(path) || /^(?:\.\.?|\.git)(?:\/|$)/.test(path) ? undefined : path;
 }
 

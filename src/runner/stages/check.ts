@@ -1,5 +1,5 @@
+import { relative } from "pathe";
 import { changesBetween, filesWithNewMarkers, type PathChange, treeOf } from "../../git/commits.ts";
-import { relative } from "../../host/path.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { heldItem } from "../plan/held_item.ts";

@@ -1,6 +1,6 @@
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { commitTree, treeOf, treeWith } from "../../git/commits.ts";
-import { join } from "../../host/path.ts";
 import { closingNothing } from "../../plan/item/closing_words.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";

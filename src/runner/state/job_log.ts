@@ -1,7 +1,7 @@
 /** What was said and done about one item. When the file is full, it replaces the one before it. */
 import { appendFileSync } from "node:fs";
+import { dirname } from "pathe";
 import { host, unlessMissing } from "../../host/mod.ts";
-import { dirname } from "../../host/path.ts";
 
 const LOG_FILE_BYTES = 1024 * 1024;
 

@@ -1,8 +1,8 @@
 /** The jobs, their logs and the runners of one project, kept where all its worktrees see them. */
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { findRepository, type Repository, sharedFolder } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readStored } from "../../pipeline/layout.ts";
 import { isRunning, ownIdentity, type ProcessIdentity } from "../../process/identity.ts";

@@ -1,8 +1,8 @@
 /** A job while a runner drives it: what each stage has at hand. */
 import { setTimeout } from "node:timers/promises";
+import { join } from "pathe";
 import { Worktree } from "../../git/worktree.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { ProcessTrees } from "../../process/process_trees.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../../process/run_process.ts";
 import type { Caller } from "../../project/caller.ts";

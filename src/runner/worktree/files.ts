@@ -1,6 +1,6 @@
 /** Keeps a task's worktree and its branch in step with what the job says of them. */
+import { join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 

@@ -1,7 +1,7 @@
 /** What `copy` and `setup` put into a worktree. None of it lands, so no edit to it may count. */
 import { cpSync, lstatSync } from "node:fs";
+import { join } from "pathe";
 import { host, sha256, unlessMissing } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { apartFrom } from "./files.ts";

@@ -1,11 +1,11 @@
 /** Turns what an agent left in its worktree into a commit that can be judged. */
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { commonCommit, isAncestor } from "../../git/history.ts";
 import { moveBranch } from "../../git/branches.ts";
 import { commitTree, treeOf } from "../../git/commits.ts";
 import { resolveCommit } from "../../git/run.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { planPaths } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";

@@ -1,6 +1,6 @@
 /** The records of past transactions, one file each, which serve `undo`. */
+import { join } from "pathe";
 import { host, unlessMissing } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { applyEdits, type Edit, type FileChange } from "../../markdown/edit.ts";
 import { LOCAL_FOLDER } from "../local_folder.ts";
 

@@ -6,10 +6,10 @@
  * 3. Each staged text is renamed over its file.
  * 4. The journal moves into the history, where it serves `undo`.
  */
+import { basename, dirname, join, relative } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath, unlessMissing } from "../../host/mod.ts";
-import { basename, dirname, join, relative } from "../../host/path.ts";
 import { holdsText, refuseOversized } from "../../host/text_file.ts";
 import { applyEdits, changeBetween, type FileChange } from "../../markdown/edit.ts";
 import { JOURNAL, LOCAL_FOLDER } from "../local_folder.ts";

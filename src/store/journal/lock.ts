@@ -5,9 +5,9 @@
  * one cannot release a live one's lock. It needs no `flock`, which Node lacks, and so holds
  * between the binary and the npm package.
  */
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { delay, host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { isRunning, ownIdentity, type ProcessIdentity } from "../../process/identity.ts";
 
 const DEFAULT_WAIT_SECONDS = 30;

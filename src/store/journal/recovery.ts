@@ -1,6 +1,6 @@
+import { dirname, join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import { isPlanFile } from "../../plan/format/paths.ts";

@@ -1,8 +1,8 @@
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { findRepository, sharedFolder, siblingRoots } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import { ensureLocalFolder, JOURNAL } from "../local_folder.ts";
 import { sharedPlanOf } from "../sharing.ts";

@@ -1,7 +1,7 @@
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { Field } from "../../base/field.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";

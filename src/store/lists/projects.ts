@@ -1,7 +1,7 @@
 /** The user's list of projects. It names folders; their plans stay where they are. */
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { absolutePath, host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { ANY_TEXT, ListFile } from "./list_file.ts";
 
 export const PROJECT_STATUSES = ["active", "completed", "archived"] as const;

@@ -1,9 +1,9 @@
 /** The changes to items that git's history holds. */
+import { join } from "pathe";
 import { askForBlobs } from "../../git/blobs.ts";
 import type { LogRange, PatchCommit } from "../../git/log.ts";
 import { itemPatches } from "../../reconcile/plan_log.ts";
 import type { Repository } from "../../git/repository.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { applyHunks } from "../../base/hunks.ts";
 import { happeningsBetween } from "../../plan/activity/events.ts";

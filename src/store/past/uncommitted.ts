@@ -1,7 +1,7 @@
 /** The changes to items that this folder knows of without a commit. */
+import { join } from "pathe";
 import { askForBlobs } from "../../git/blobs.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { happeningsBetween } from "../../plan/activity/events.ts";
 import type { Change } from "../../plan/activity/timeline.ts";
 import { holdsItems, isPlanFile } from "../../plan/format/paths.ts";

@@ -1,6 +1,6 @@
+import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { ARCHIVE_FOLDER, isShard, PLAN_FILES } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";

@@ -1,6 +1,6 @@
 /** Finds a project without loading the code that reads one. */
+import { dirname, join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
 import { CONFIG_FILE } from "../sharing.ts";
 import type { PlanStore } from "./store.ts";

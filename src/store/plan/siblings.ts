@@ -1,7 +1,7 @@
 /** What the other worktrees of a repository mean for this one. */
+import { join } from "pathe";
 import { findRepository, sharedFolder, siblingRoots } from "../../git/repository.ts";
 import { nativePath } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { VIEWS_FILE } from "../../plan/format/paths.ts";

@@ -1,6 +1,6 @@
 /** The files of a shared plan: on its branch, and in a folder. */
+import { join } from "pathe";
 import { host, sha256 } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import { EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";

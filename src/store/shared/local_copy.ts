@@ -1,9 +1,9 @@
 /** A clone's copy of the shared plan, while its lock is held. */
+import { join } from "pathe";
 import { currentUser, makeCommits, type NewCommit } from "../../git/commits.ts";
 import type { Person } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";

@@ -1,9 +1,9 @@
 /** The plan's files on a branch that was cut before `team init`. No command uses them any more. */
+import { join } from "pathe";
 import { commonCommit } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
 import { currentBranch, resolveCommit } from "../../git/run.ts";
 import { isMergedFile, readSnapshot } from "../../reconcile/snapshots.ts";
-import { join } from "../../host/path.ts";
 import { readText } from "../../host/text_file.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
 import { BRANCH_FILE, branchFacts, changesBetween, digestOf, readPlanFiles } from "./files.ts";

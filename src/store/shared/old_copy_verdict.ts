@@ -1,6 +1,6 @@
 /** Remembers whether a worktree's old copy is edited, because finding that out takes several gits. */
+import { join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { BACKLOG, PLAN_FILES } from "../../plan/format/paths.ts";

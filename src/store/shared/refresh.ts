@@ -1,8 +1,8 @@
 /** Brings a local copy up to date for a read. It never pushes. */
+import { dirname } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { resolveCommit } from "../../git/run.ts";
 import { host, nativePath } from "../../host/mod.ts";
-import { dirname } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { linkPath, type SharedPlan } from "../sharing.ts";

@@ -1,8 +1,8 @@
 /** The plan's branch on the remote, as one command talks to it. */
+import { join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { type Connection, fetchBranch, pushCommit, remotesOf } from "../../git/remote.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import type { SharedPlan } from "../sharing.ts";
 import { type Problem, refOf } from "./state.ts";
 

@@ -1,5 +1,5 @@
 /** What a local copy knows of the remote. A read of a fresh copy needs no more than this. */
-import { join } from "../../host/path.ts";
+import { join } from "pathe";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { LOCAL_FOLDER } from "../local_folder.ts";

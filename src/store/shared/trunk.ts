@@ -1,8 +1,8 @@
 /** The remote's branches of the code, above all the one that it lands on. */
+import { join } from "pathe";
 import { defaultBranch } from "../../git/remote.ts";
 import { resolveCommit } from "../../git/run.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { isPlainName, type SharedPlan } from "../sharing.ts";
 import { readBranchFacts } from "./files.ts";
 import { withLocalCopy } from "./local_copy.ts";

@@ -1,8 +1,8 @@
 /** The page's files: built on demand in a checkout, and read from one module in a package. */
 import { fileURLToPath } from "node:url";
+import { dirname, join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { absolutePath, host, sha256 } from "../../host/mod.ts";
-import { dirname, join } from "../../host/path.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 

@@ -1,7 +1,7 @@
 /** Notices changes to projects' files, whoever makes them. */
+import { join } from "pathe";
 import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
-import { join } from "../../host/path.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
 import { isLeased } from "../../pipeline/records/leases.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";

@@ -1,8 +1,8 @@
 /** The projects that a server can reach: those it was opened for, and those on the user's list. */
+import { basename } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { host, nativePath, sha256 } from "../../host/mod.ts";
-import { basename } from "../../host/path.ts";
 import { type ListedProject, readProjects } from "../../store/lists/projects.ts";
 import { ALL_PROJECTS, type Project } from "../protocol.ts";
 

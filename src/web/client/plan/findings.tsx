@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, Wrench } from "lucide-preact";
+import { relative } from "pathe";
 import { capitalized } from "../../../base/words.ts";
-import { relative } from "../../../host/path.ts";
 import { project } from "../state/data.ts";
 import { useQuery } from "../state/query.ts";
 import { write } from "../state/writes.ts";
