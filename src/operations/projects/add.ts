@@ -1,17 +1,7 @@
-import { basename } from "pathe";
-import { freeName } from "../../plan/edit/rename.ts";
-import { updateProjects } from "../../store/lists/projects.ts";
-import { requirePlan } from "../../store/plan/load.ts";
-import { openFolders } from "../../store/open/folders.ts";
+import { addProject } from "../../project/listed_projects.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
-import {
-  aboutParams,
-  described,
-  listedRoot,
-  type ProjectResult,
-  requireUnlisted,
-} from "./project_list.ts";
+import { aboutParams, type ProjectResult, surroundingsOf } from "./project_params.ts";
 
 export const operation = defineOperation({
   summary: "Put a project on your list.",
@@ -26,19 +16,11 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<ProjectResult> {
-    const root = listedRoot(input.path ?? context.codeRoot, context);
-    requirePlan((await openFolders(root)).planRoot);
-    const project = described(
-      { name: input.name ?? basename(root), root, status: "active" },
-      input,
-      context.now(),
-    );
-    await updateProjects((projects) => {
-      requireUnlisted(projects, root);
-      project.name = freeName("project", projects, project.name);
-      return [...projects, project];
-    });
-    return { applied: true, project };
+    const path = input.path ?? context.codeRoot;
+    return {
+      applied: true,
+      project: await addProject({ ...input, path }, surroundingsOf(context)),
+    };
   },
 
   render: ({ project }, style) => `${style.green("✓")} Listed ${project.name}`,

@@ -1,12 +1,12 @@
+import { acrossProjects, type Skipped } from "../../project/listed_projects.ts";
 import { type ListedItem, selectItems } from "../../project/item_list.ts";
-import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { filterOf, filterParams } from "../query/filter_params.ts";
 import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
 import { plural, shownOf } from "../style.ts";
-import { acrossProjects, type Skipped, skippedLines } from "./project_list.ts";
+import { skippedLines } from "./project_params.ts";
 
 /** The matching items of the user's projects, one project after another. */
 export interface ProjectBacklogResult extends Page {
@@ -25,8 +25,8 @@ export const operation = defineOperation({
   async run(input, context): Promise<ProjectBacklogResult> {
     const { now } = context;
     const filter = filterOf(input, now());
-    const { found, skipped } = await acrossProjects(async ({ name, root }) =>
-      (await selectItems({ ...await openFolders(root), now }, filter)).selected.map((selected) => ({
+    const { found, skipped } = await acrossProjects(async (folders, name) =>
+      (await selectItems({ ...folders, now }, filter)).selected.map((selected) => ({
         ...selected,
         project: name,
       }))

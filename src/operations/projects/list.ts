@@ -1,33 +1,10 @@
-import { explainError } from "../../host/explain_error.ts";
-import { isTaken } from "../../plan/item/state.ts";
-import { phaseLabel } from "../../plan/progress/phase.ts";
-import { isOverdue } from "../../plan/query/filter.ts";
-import { overviewOf } from "../../plan/query/overview.ts";
-import { readProject } from "../../project/read.ts";
-import { type ListedProject, readProjects } from "../../store/lists/projects.ts";
-import { openFolders } from "../../store/open/folders.ts";
+import { type ProjectSummary, summarizeProjects } from "../../project/listed_projects.ts";
 import { defineOperation } from "../operation.ts";
-import { skippedLines } from "./project_list.ts";
+import { skippedLines } from "./project_params.ts";
 
 /** The user's projects, and where each stands. */
 export interface ProjectListResult {
   projects: ProjectSummary[];
-}
-
-export interface ProjectSummary extends ListedProject {
-  figures?: ProjectFigures;
-  /** Why there are no figures, such as a missing folder. */
-  problem?: string;
-}
-
-/** Counts of items, and the phases with a running step. */
-export interface ProjectFigures {
-  open: number;
-  ready: number;
-  claimed: number;
-  overdue: number;
-  done: number;
-  runningPhases: string[];
 }
 
 const COUNTS = ["open", "ready", "claimed", "overdue", "done"] as const;
@@ -42,15 +19,9 @@ export const operation = defineOperation({
   root: "none",
   params: {},
 
-  async run(_input, context): Promise<ProjectListResult> {
-    const projects = readProjects().map((project) =>
-      figuresOf(project.root, context.now).then(
-        (figures) => ({ ...project, figures }),
-        (error) => ({ ...project, problem: explainError(error).message }),
-      )
-    );
-    return { projects: await Promise.all(projects) };
-  },
+  run: async (_input, { now }): Promise<ProjectListResult> => ({
+    projects: await summarizeProjects(now),
+  }),
 
   render({ projects }, style) {
     if (projects.length === 0) return "No projects yet. `stepwell projects add` lists this one.";
@@ -85,17 +56,3 @@ export const operation = defineOperation({
     ].join("\n");
   },
 });
-
-async function figuresOf(root: string, now: () => Date): Promise<ProjectFigures> {
-  const { plan, readiness } = await readProject({ ...await openFolders(root), now });
-  const { today } = readiness;
-  const open = plan.backlog.items.filter((item) => item.open);
-  return {
-    open: open.length,
-    ready: readiness.ranked().length,
-    claimed: open.filter((item) => isTaken(item) || readiness.stateOf(item).holder).length,
-    overdue: open.filter((item) => isOverdue({ item, isArchived: false }, today)).length,
-    done: plan.indexed.size,
-    runningPhases: overviewOf(plan).runningPhases.map(phaseLabel),
-  };
-}

@@ -1,6 +1,6 @@
-import { type ListedProject, updateProjects } from "../../store/lists/projects.ts";
+import { removeProject } from "../../project/listed_projects.ts";
 import { defineOperation } from "../operation.ts";
-import { findListed, projectParam, type ProjectResult } from "./project_list.ts";
+import { projectParam, type ProjectResult, surroundingsOf } from "./project_params.ts";
 
 export const operation = defineOperation({
   summary: "Take a project off your list. Its files stay.",
@@ -11,12 +11,7 @@ export const operation = defineOperation({
   params: { project: projectParam },
 
   async run(input, context): Promise<ProjectResult> {
-    let project: ListedProject | undefined;
-    await updateProjects((projects) => {
-      project = findListed(projects, input.project, context);
-      return projects.filter((other) => other !== project);
-    });
-    return { applied: true, project: project! };
+    return { applied: true, project: await removeProject(input, surroundingsOf(context)) };
   },
 
   render: ({ project }, style) => `${style.green("✓")} Took ${project.name} off the list`,

@@ -1,9 +1,9 @@
+import { acrossProjects, type Skipped } from "../../project/listed_projects.ts";
 import { readProject } from "../../project/read.ts";
-import { openFolders } from "../../store/open/folders.ts";
 import { defineOperation } from "../operation.ts";
 import type { Page } from "../paging.ts";
 import { type Found, pageOfHits, renderHits, searchFor, searchParams } from "../query/search.ts";
-import { acrossProjects, type Skipped, skippedLines } from "./project_list.ts";
+import { skippedLines } from "./project_params.ts";
 
 /** The items and phases of the user's projects that match, the best first. */
 export interface ProjectSearchResult extends Page {
@@ -22,9 +22,9 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<ProjectSearchResult> {
     const search = searchFor(input);
-    const { found, skipped } = await acrossProjects(async ({ name, root }) => ({
+    const { found, skipped } = await acrossProjects(async (folders, name) => ({
       name,
-      ...await readProject({ ...await openFolders(root), now: context.now }),
+      ...await readProject({ ...folders, now: context.now }),
     }));
     const { page, ...paging } = pageOfHits(search.rank(found), input, context);
     const results = page.map(({ source, found }) => ({ project: source.name, ...found }));

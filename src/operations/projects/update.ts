@@ -1,18 +1,7 @@
-import { freeName } from "../../plan/edit/rename.ts";
-import { type ListedProject, updateProjects } from "../../store/lists/projects.ts";
-import { requirePlan } from "../../store/plan/load.ts";
-import { openFolders } from "../../store/open/folders.ts";
+import { updateProject } from "../../project/listed_projects.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
-import {
-  aboutParams,
-  described,
-  findListed,
-  listedRoot,
-  projectParam,
-  type ProjectResult,
-  requireUnlisted,
-} from "./project_list.ts";
+import { aboutParams, projectParam, type ProjectResult, surroundingsOf } from "./project_params.ts";
 
 export const operation = defineOperation({
   summary: "Change a project's name, description, status, dates or folder.",
@@ -29,18 +18,7 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<ProjectResult> {
-    const moved = input.path === undefined ? undefined : listedRoot(input.path, context);
-    if (moved) requirePlan((await openFolders(moved)).planRoot);
-    let project: ListedProject | undefined;
-    await updateProjects((projects) => {
-      const old = findListed(projects, input.project, context);
-      const others = projects.filter((other) => other !== old);
-      if (moved) requireUnlisted(others, moved);
-      const name = freeName("project", others, input.name ?? old.name);
-      project = described({ ...old, name, root: moved ?? old.root }, input, context.now());
-      return projects.with(projects.indexOf(old), project);
-    });
-    return { applied: true, project: project! };
+    return { applied: true, project: await updateProject(input, surroundingsOf(context)) };
   },
 
   render: ({ project }, style) => `${style.green("✓")} Updated ${project.name}`,

@@ -1,29 +1,17 @@
-import { freeName } from "../../plan/edit/rename.ts";
+import { plural } from "../../base/words.ts";
+import { remarking } from "../../plan/edit/list_editor.ts";
 import { editView } from "../../plan/lists/views.ts";
-import { defineOperation } from "../operation.ts";
-import { writeParams } from "../plan_params.ts";
-import { plural } from "../style.ts";
-import { writeView } from "../write_view.ts";
-import { viewParams, type ViewResult, writeViews } from "./view_write.ts";
+import { defineListWrite } from "../list_write.ts";
+import { viewParams, VIEWS } from "./view_params.ts";
 
-export const operation = defineOperation({
+export const operation = defineListWrite(VIEWS, {
   summary: "Make a view of some items, open or archived.",
   examples: ['stepwell view add Launch K2 H3 H4 --description "Before we invite members" --apply'],
   effect: "write",
   positionals: ["name", "items"],
-  params: { ...viewParams, ...writeParams },
-
-  run: (input, context): Promise<ViewResult> =>
-    writeViews(input, context, (views, plan) => {
-      const name = freeName("view", views, input.name);
-      const view = editView({ name, nodes: [] }, input, plan);
-      return {
-        name,
-        views: [...views, view],
-        summary: `add view ${name}`,
-        outcome: `Added the view ${name}, with ${plural(view.nodes.length, "item")}`,
-      };
-    }),
-
-  ...writeView,
+  params: viewParams,
+  edit(views, input, { plan }) {
+    const edit = views.add(input.name, (name) => editView({ name, nodes: [] }, input, plan));
+    return remarking(edit, `with ${plural(edit.entry.nodes.length, "item")}`);
+  },
 });

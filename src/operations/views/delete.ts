@@ -1,26 +1,11 @@
-import { requireNamed } from "../../plan/lists/names.ts";
-import { defineOperation } from "../operation.ts";
-import { writeParams } from "../plan_params.ts";
-import { writeView } from "../write_view.ts";
-import { viewName, type ViewResult, writeViews } from "./view_write.ts";
+import { defineListWrite } from "../list_write.ts";
+import { viewName, VIEWS } from "./view_params.ts";
 
-export const operation = defineOperation({
+export const operation = defineListWrite(VIEWS, {
   summary: "Delete a view. Its items and their links stay.",
   examples: ["stepwell view delete Launch --apply"],
   effect: "destroy",
   positionals: ["name"],
-  params: { name: viewName, ...writeParams },
-
-  run: (input, context): Promise<ViewResult> =>
-    writeViews(input, context, (views) => {
-      const view = requireNamed("view", views, input.name);
-      return {
-        name: view.name,
-        views: views.filter((other) => other !== view),
-        summary: `delete view ${view.name}`,
-        outcome: `Deleted the view ${view.name}`,
-      };
-    }),
-
-  ...writeView,
+  params: { name: viewName },
+  edit: (views, { name }) => views.delete(views.require(name)),
 });

@@ -1,13 +1,14 @@
 /** What the writes to views share. */
+import { ListEditor } from "../../plan/edit/list_editor.ts";
 import type { View } from "../../plan/lists/views.ts";
-import type { Plan } from "../../plan/plan.ts";
 import { readViews, viewsChange } from "../../store/lists/views.ts";
-import type { Context } from "../operation.ts";
+import type { StoredList } from "../list_write.ts";
 import { decimal, flag, list, optional, record, text } from "../params.ts";
-import { runWrite, type WriteInput, type WriteResult } from "../writing.ts";
 
-/** A write to a view. */
-export type ViewResult = WriteResult<{ name: string }>;
+export const VIEWS: StoredList<View> = {
+  open: (planRoot) => new ListEditor("view", readViews(planRoot)),
+  change: viewsChange,
+};
 
 export const viewName = text("The view's name", { placeholder: "NAME" });
 
@@ -33,22 +34,3 @@ export const viewParams = {
     },
   }))),
 };
-
-interface ViewsEdit {
-  name: string;
-  views: readonly View[];
-  summary: string;
-  outcome: string;
-}
-
-export function writeViews(
-  input: WriteInput,
-  context: Context,
-  edit: (views: View[], plan: Plan) => ViewsEdit,
-): Promise<ViewResult> {
-  return runWrite(input, context, (revision) => {
-    const { name, views, summary, outcome } = edit(readViews(context.planRoot), revision.plan);
-    revision.include(viewsChange(context.planRoot, views));
-    return { facts: { name }, summary, outcomes: [outcome] };
-  });
-}
