@@ -1,7 +1,7 @@
-/** What the server and the page agree on. Both import it, so it imports only types. */
+/** What the server and the page agree on. Both import it, so it imports only types and pure code. */
+import { type State, statusFor } from "../plan/item/state.ts";
 import type { RowView } from "../plan/query/item_view.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
-import type { State } from "../plan/item/state.ts";
 import type { Tag } from "../plan/lists/tags.ts";
 import type { PhaseProgress } from "../plan/query/overview.ts";
 import type { ListedProject } from "../store/lists/projects.ts";
@@ -12,16 +12,10 @@ export type Page = typeof PAGES[number];
 export const COLUMNS = ["todo", "doing", "review", "blocked", "done"] as const;
 export type Column = typeof COLUMNS[number];
 
-export const COLUMN_OF: Record<State, Column> = {
-  ready: "todo",
-  waiting: "todo",
-  deferred: "todo",
-  doing: "doing",
-  review: "review",
-  blocked: "blocked",
-  done: "done",
-  removed: "done",
-};
+export function columnOf(state: State): Column {
+  const status = statusFor(state);
+  return status === "removed" ? "done" : status;
+}
 
 /** What a change on disk concerns. */
 export type Topic = "plan" | "runs" | "flow" | "projects" | "work" | "commits";

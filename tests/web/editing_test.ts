@@ -6,7 +6,7 @@ import {
   excerptOf,
   withDescription,
 } from "../../src/web/client/item/description.ts";
-import { codeSpans } from "../../src/web/client/ui/code_spans.ts";
+import { codeSpans } from "../../src/web/client/ui/format.ts";
 import { readBoard } from "../../src/web/server/board.ts";
 import { Project } from "../support/project.ts";
 

@@ -132,3 +132,8 @@ export function numberOf(id: string): number {
 export function priorityWord(priority: Priority): string {
   return priority === "unknown" ? priority : PRIORITIES[priority].words[0];
 }
+
+/** 0 for the most urgent. An unknown priority comes last. */
+export function priorityRank(priority: Priority): number {
+  return priority === "unknown" ? PRIORITY_ICONS.length : PRIORITY_ICONS.indexOf(priority);
+}

@@ -2,6 +2,7 @@
 import type { Priority } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
 import type { State } from "../item/state.ts";
+import type { Plan } from "../plan.ts";
 import type { Reading } from "./readiness.ts";
 
 /** An item on the board. */
@@ -32,9 +33,8 @@ export function columnsOf({ plan, readiness }: Reading, limit = Infinity): Colum
   const byState = new Map<State, Item[]>(COLUMNS.map((state) => [state, []]));
   for (const item of plan.items.values()) byState.get(readiness.stateOf(item).state)!.push(item);
   byState.set("ready", readiness.ranked().map(({ item }) => item));
-  const archived = Array.from(plan.archived.values(), ({ value }) => value)
-    .filter(({ id, open }) => !open && !plan.items.has(id));
-  byState.set("done", byState.get("done")!.concat(archived.reverse()));
+
+  byState.set("done", byState.get("done")!.concat(finishedItems(plan)));
 
   return Array.from(byState, ([state, items]) => ({
     state,
@@ -55,4 +55,10 @@ export function columnsOf({ plan, readiness }: Reading, limit = Infinity): Colum
       };
     }),
   }));
+}
+
+/** The archived items that were finished rather than removed, the latest first. */
+export function finishedItems(plan: Plan): Item[] {
+  return Array.from(plan.archived.values(), ({ value }) => value)
+    .filter(({ id, open }) => !open && !plan.items.has(id)).reverse();
 }

@@ -1,10 +1,5 @@
 /** The states of one plan's items, and in what order the method takes them. */
-import {
-  type Priority,
-  PRIORITY_ICONS,
-  type PriorityIcon,
-  priorityWord,
-} from "../format/vocabulary.ts";
+import { type Priority, priorityRank, priorityWord } from "../format/vocabulary.ts";
 import { Dependencies } from "../item/dependencies.ts";
 import type { Item } from "../item/item.ts";
 import {
@@ -118,7 +113,7 @@ export class Readiness {
         item,
         step,
         phase: step?.isRunningPhase ? 0 : 1,
-        priority: PRIORITY_ICONS.indexOf(priority as PriorityIcon) + 1 || PRIORITY_ICONS.length + 1,
+        priority: priorityRank(priority),
         due,
         unblocks: countWaiting(item.id),
         line: step?.row.line ?? Number.MAX_SAFE_INTEGER,

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /// <reference lib="dom" />
 import { render } from "preact";
 import { App } from "./frame/app.tsx";

@@ -1,8 +1,9 @@
 /** The one workspace server of this process. The server's code loads only when it starts. */
 import { StepwellError } from "../../base/error.ts";
-import { host, nativePath } from "../../host/mod.ts";
+import { nativePath } from "../../host/mod.ts";
 import type { Context } from "../../operations/operation.ts";
 import { flag, type InputOf, integer, optional } from "../../operations/params.ts";
+import { requireFolder } from "../../operations/require_folder.ts";
 import type { Page } from "../protocol.ts";
 import type { WebServer } from "../server/server.ts";
 
@@ -25,15 +26,7 @@ export async function openWorkspace(
   { port, noOpen, page }: InputOf<typeof serverParams> & { page?: Page },
   { codeRoot, catalog, servesInForeground, signal, report }: Context,
 ): Promise<WebResult | undefined> {
-  if (host.stat(codeRoot)?.kind !== "folder") {
-    throw new StepwellError(
-      "NOT_A_FOLDER",
-      `cannot serve ${nativePath(codeRoot)}: it is no folder`,
-      {
-        hint: "Name the project's folder as the root.",
-      },
-    );
-  }
+  requireFolder(codeRoot);
   running ??= import("../server/server.ts")
     .then(({ startServer }) => startServer({ root: codeRoot, catalog, port }))
     .catch((error) => {

@@ -1,9 +1,10 @@
 /** The plan as the board shows it, in one reading. */
 import { VERSION } from "../../base/version.ts";
 import { explainError } from "../../host/explain_error.ts";
+import { fold, priorityRank } from "../../plan/format/vocabulary.ts";
+import { finishedItems } from "../../plan/query/board.ts";
 import { tickedOf } from "../../plan/query/item_view.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
-import { fold, PRIORITY_ICONS } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
 import { checksWith, requiredChecks } from "../../project/checks.ts";
@@ -11,7 +12,7 @@ import { readProject } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { openFolders } from "../../store/open/folders.ts";
-import { type Board, type Card, COLUMN_OF, type Project, type Workspace } from "../protocol.ts";
+import { type Board, type Card, columnOf, type Project, type Workspace } from "../protocol.ts";
 import { readList, requireFolder } from "./projects.ts";
 
 export async function readBoard(owner: Project): Promise<Board> {
@@ -31,7 +32,7 @@ export async function readBoard(owner: Project): Promise<Board> {
     return {
       ...common(item),
       state,
-      column: COLUMN_OF[state],
+      column: columnOf(state),
       assignee: holder?.assignee ?? item.assignee,
       worktree: holder?.worktree,
       ticked: tickedOf(item),
@@ -42,8 +43,7 @@ export async function readBoard(owner: Project): Promise<Board> {
       hasCheck: checksWith(item, required).length > 0 || undefined,
     };
   });
-  const done = Array.from(plan.archived.values(), ({ value }) => value)
-    .filter((item) => !item.open && !plan.items.has(item.id))
+  const done = finishedItems(plan)
     .map((item): Card => ({
       ...common(item),
       state: "done",
@@ -51,7 +51,7 @@ export async function readBoard(owner: Project): Promise<Board> {
       tags: presentTags(item),
       waitsFor: [],
     }));
-  return { cards: open.concat(done.reverse()), tags: tagsOf(plan, definitions), problems: [] };
+  return { cards: open.concat(done), tags: tagsOf(plan, definitions), problems: [] };
 }
 
 /** Several projects on one board, the most urgent first. One that is broken is only named. */
@@ -63,9 +63,8 @@ export async function readBoards(projects: readonly Project[]): Promise<Board> {
       ))
     ),
   );
-  const ranks = [...PRIORITY_ICONS, "unknown"];
   const rank = ({ column, priority }: Card) =>
-    column === "done" ? ranks.length : ranks.indexOf(priority);
+    column === "done" ? priorityRank("unknown") + 1 : priorityRank(priority);
   const tags = new Map<string, Tag>();
   for (const tag of boards.flatMap(({ tags }) => tags)) {
     if (!tags.has(fold(tag.name))) tags.set(fold(tag.name), tag);

@@ -1,23 +1,23 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { History, User } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { ItemEvent } from "../../../plan/activity/timeline.ts";
 import { localMinute } from "../../../plan/format/dates.ts";
 import { EventRow } from "../item/events.tsx";
-import { ItemLink } from "../item/item_link.tsx";
 import { useQuery } from "../state/query.ts";
 import { go, route } from "../state/route.ts";
-import { Empty, Problem, Segments } from "../ui/controls.tsx";
+import { Button, Empty, Problem, Segments } from "../ui/controls.tsx";
 import { counted, formatDay, today } from "../ui/format.ts";
-import { showMenu } from "../ui/menu.tsx";
+import { ItemLink } from "../ui/marks.tsx";
+import { MenuButton } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
 import { Stuck } from "./stuck.tsx";
 
-const SPANS = [["today", "Today"], ["yesterday", "Since yesterday"], ["7d", "7 days"], [
-  "30d",
-  "30 days",
-]] as const;
+const SPANS = [
+  ["today", "Today"],
+  ["yesterday", "Since yesterday"],
+  ["7d", "7 days"],
+  ["30d", "30 days"],
+] as const;
 const BATCH = 200;
 
 export function ActivityPage() {
@@ -25,15 +25,12 @@ export function ActivityPage() {
   const { data, error } = useQuery("log", { since }, { topic: ["plan", "commits"] });
   const actors = [...new Set(data?.events.map(({ actor }) => actor))].sort();
   const events = data?.events.filter(({ actor }) => actor === (by ?? actor));
-  const chooseActor = (anchor: HTMLElement) =>
-    showMenu(
-      anchor,
-      [undefined, ...actors].map((name) => ({
-        label: name ?? "Everyone",
-        isChosen: name === by,
-        run: () => go({ by: name }, { replace: true }),
-      })),
-    );
+  const actorEntries = () =>
+    [undefined, ...actors].map((name) => ({
+      label: name ?? "Everyone",
+      isChosen: name === by,
+      run: () => go({ by: name }, { replace: true }),
+    }));
   return (
     <>
       <PageBar note={events && tallyOf(events)} />
@@ -54,15 +51,13 @@ export function ActivityPage() {
           onChange={({ currentTarget: { value } }) =>
             value > "1970" && go({ since: value }, { replace: true })}
         />
-        <button
-          type="button"
+        <MenuButton
           class={`button ${by ? "" : "ghost"}`}
-          aria-haspopup="menu"
-          onClick={(event) => chooseActor(event.currentTarget)}
+          entries={actorEntries}
         >
           <User />
           <span class="clip">{by ?? "Everyone"}</span>
-        </button>
+        </MenuButton>
       </div>
       <div class="scroll">
         <div class="sheet">
@@ -115,13 +110,11 @@ function Days({ events }: { events: readonly ItemEvent[] }) {
         </section>
       ))}
       {events.length > limit && (
-        <button
-          type="button"
-          class="button"
+        <Button
           onClick={() => setLimit(limit + BATCH)}
         >
           Show earlier events
-        </button>
+        </Button>
       )}
     </>
   );

@@ -1,14 +1,11 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** The items that will not move until a person looks at them. */
 import { Ban, CircleCheck, Clock, Eye, type LucideIcon } from "lucide-preact";
 import { finishItem } from "../item/finishing.tsx";
-import { ItemLink } from "../item/item_link.tsx";
-import { attempt } from "../state/notices.ts";
 import { useQuery } from "../state/query.ts";
 import { hrefOf, projectId, visit } from "../state/route.ts";
 import { write } from "../state/writes.ts";
-import { Problem, Sentence } from "../ui/controls.tsx";
+import { Button, Paragraph, Problem } from "../ui/controls.tsx";
+import { ItemLink } from "../ui/marks.tsx";
 
 interface Row {
   id: string;
@@ -76,19 +73,15 @@ export function Stuck() {
             <Icon class={tone} />
             <div class="grow">
               <ItemLink id={id} title={title} />
-              <p class="muted as-typed said">
-                <Sentence text={why} />
-              </p>
+              <Paragraph class="muted as-typed said" text={why} />
             </div>
             {action && (
-              <button
-                type="button"
-                class="button"
+              <Button
                 aria-label={`${action.label} ${id}`}
-                onClick={() => attempt(action.run)}
+                onClick={action.run}
               >
                 {action.label}
-              </button>
+              </Button>
             )}
           </li>
         ))}

@@ -1,13 +1,11 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { AlarmClock, CalendarDays, Ellipsis, Hourglass, SquareCheck } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { capitalized } from "../../../base/words.ts";
+import { splitAssignee } from "../../../plan/item/assignee.ts";
 import type { Card } from "../../protocol.ts";
 import { showItemMenu } from "../item/actions.tsx";
 import { excerptOf } from "../item/description.ts";
-import { isAllProjects, keyOf, openItem, projects } from "../state/data.ts";
-import { attempt } from "../state/notices.ts";
+import { keyOf, openItem, ownerName } from "../state/data.ts";
 import { density } from "../state/settings.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { formatDay, today } from "../ui/format.ts";
@@ -15,9 +13,6 @@ import { PriorityIcon, ProofBadge, TagChip, WorktreeChip } from "../ui/marks.tsx
 import { makeDraggable } from "./dragging.ts";
 import { useGlowOnChange } from "./glow.ts";
 import { handleCardKey, letGo } from "./moving.ts";
-
-/** A claim that was made without a name has the user's and the folder's, as in "Ada (shed-3f2a)". */
-const HELD_IN_CLONE = /^(.+) \((.+-[\da-f]{4})\)$/;
 
 interface CardProps {
   card: Card;
@@ -28,14 +23,14 @@ interface CardProps {
 export function BoardCard({ card, isHeld, isOpen }: CardProps) {
   const { id, title, priority, assignee, due, waitsFor, column, state, ticked, worktree } = card;
   const key = keyOf(card);
-  const [, holder = assignee, clone] = HELD_IN_CLONE.exec(assignee ?? "") ?? [];
+  const { name: holder, place: clone } = splitAssignee(assignee ?? "");
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => makeDraggable(element.current!, key), [key]);
   useGlowOnChange(element, card);
   const isDetailed = density.value === "detailed";
   const excerpt = isDetailed && column !== "done" && excerptOf(card.text);
   const isOverdue = due !== undefined && column !== "done" && due < today();
-  const owner = isAllProjects.value && projects.value.find(({ id }) => id === card.project)?.name;
+
   return (
     <li>
       <div
@@ -64,7 +59,7 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
               {capitalized(state)}
             </span>
           )}
-          <span class="grow clip">{owner}</span>
+          <span class="grow clip">{ownerName(card.project)}</span>
           {assignee && <span class="assignee clip" title={assignee}>{holder}</span>}
         </div>
         <div class="card-title">{title}</div>
@@ -102,7 +97,7 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
       <IconButton
         icon={Ellipsis}
         label={`Actions for ${id}`}
-        onClick={(anchor) => attempt(() => showItemMenu(anchor, card))}
+        onClick={(anchor) => showItemMenu(anchor, card)}
       />
     </li>
   );

@@ -3,7 +3,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Card } from "../../protocol.ts";
 import { cardsByKey } from "../state/data.ts";
-import { glow, GLOW_MS } from "../ui/glow.ts";
+import { glow, GLOW_MS } from "../state/spotlight.ts";
 
 const changedAt = new WeakMap<Card, number>();
 let known = cardsByKey.peek();

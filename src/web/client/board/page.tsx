@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { untracked, useSignalEffect } from "@preact/signals";
 import { ListFilter, SearchX, SquareKanban, Tags, X } from "lucide-preact";
 import { fold, PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
@@ -11,10 +9,10 @@ import { go, type Route } from "../state/route.ts";
 import { focusItem, spotlight } from "../state/spotlight.ts";
 import { chosenTags } from "../state/tag_filter.ts";
 import { importFile } from "../transfer/dialogs.tsx";
-import { Empty, IconButton, Problem, Segments } from "../ui/controls.tsx";
+import { Button, Empty, IconButton, Problem, Segments } from "../ui/controls.tsx";
 import { counted, priorityName } from "../ui/format.ts";
 import { Dot, PriorityIcon } from "../ui/marks.tsx";
-import { showMenu } from "../ui/menu.tsx";
+import { MenuButton } from "../ui/menu.tsx";
 import { CardControls, PageBar } from "../ui/page_bar.tsx";
 import { SearchBox } from "../ui/search_box.tsx";
 import { BoardColumn } from "./column.tsx";
@@ -59,7 +57,7 @@ export function BoardPage() {
         : total === 0 && isFiltered.value
         ? (
           <Empty icon={SearchX} title="No item matches" text="Try fewer words or tags.">
-            <button type="button" class="button" onClick={clearFilters}>Clear filters</button>
+            <Button onClick={clearFilters}>Clear filters</Button>
           </Empty>
         )
         : (
@@ -101,22 +99,21 @@ function FilterBar() {
   const [priority, assignee] = [filters.priority.value, filters.assignee.value];
   const chosen = PRIORITY_ICONS.find((icon) => icon === priority);
   const summary = [chosen && priorityName(chosen), assignee].filter(Boolean).join(", ");
-  const chooseFilter = (anchor: HTMLElement) =>
-    showMenu(anchor, [
-      "Priority",
-      ...PRIORITY_ICONS.map((icon) => ({
-        label: priorityName(icon),
-        icon: <PriorityIcon priority={icon} />,
-        isChosen: icon === priority,
-        run: () => narrow({ priority: icon === priority ? undefined : icon }),
-      })),
-      ...assignees.value.length > 0 ? ["Assignee"] : [],
-      ...assignees.value.map((name) => ({
-        label: name,
-        isChosen: name === assignee,
-        run: () => narrow({ assignee: name === assignee ? undefined : name }),
-      })),
-    ]);
+  const filterEntries = () => [
+    "Priority",
+    ...PRIORITY_ICONS.map((icon) => ({
+      label: priorityName(icon),
+      icon: <PriorityIcon priority={icon} />,
+      isChosen: icon === priority,
+      run: () => narrow({ priority: icon === priority ? undefined : icon }),
+    })),
+    ...assignees.value.length > 0 ? ["Assignee"] : [],
+    ...assignees.value.map((name) => ({
+      label: name,
+      isChosen: name === assignee,
+      run: () => narrow({ assignee: name === assignee ? undefined : name }),
+    })),
+  ];
   return (
     <div class="toolbar filters">
       <Segments
@@ -125,15 +122,13 @@ function FilterBar() {
         value={filters.show.value}
         onChange={(show) => narrow({ show })}
       />
-      <button
-        type="button"
+      <MenuButton
         class={`button ${summary ? "" : "ghost"}`}
-        aria-haspopup="menu"
-        onClick={(event) => chooseFilter(event.currentTarget)}
+        entries={filterEntries}
       >
         <ListFilter />
         {summary || "Filter"}
-      </button>
+      </MenuButton>
       <div class="tag-filter grow" role="group" aria-label="Filter by tag">
         {tags.value.map(({ name, color, description }) => (
           <button
@@ -150,9 +145,9 @@ function FilterBar() {
         ))}
       </div>
       {isFiltered.value && (
-        <button type="button" class="button ghost" onClick={clearFilters}>
+        <Button look="ghost" onClick={clearFilters}>
           <X />Clear
-        </button>
+        </Button>
       )}
       {!isAllProjects.value && <IconButton icon={Tags} label="Manage tags" onClick={manageTags} />}
     </div>
@@ -167,12 +162,10 @@ function NoItems() {
       text="Add one here, with `stepwell add`, or ask your agent to. It appears as soon as it is written."
     >
       <div class="row">
-        <button type="button" class="button primary" onClick={() => createItem()}>
+        <Button look="primary" onClick={() => createItem()}>
           Add the first item
-        </button>
-        {!isAllProjects.value && (
-          <button type="button" class="button" onClick={() => importFile()}>Import…</button>
-        )}
+        </Button>
+        {!isAllProjects.value && <Button onClick={() => importFile()}>Import…</Button>}
       </div>
     </Empty>
   );

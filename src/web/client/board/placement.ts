@@ -1,7 +1,7 @@
 /** Where a card lands. The board's order is the file's, in which a section holds one priority. */
-import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
+import { priorityRank } from "../../../plan/format/vocabulary.ts";
 import type { Card, Column } from "../../protocol.ts";
-import type { Place } from "../item/place.ts";
+import type { Place } from "../state/writes.ts";
 
 export interface Placement {
   column: Column;
@@ -33,7 +33,7 @@ export function placementOf(
   const isReopened = card.column === "done";
   const isKin = (other: Card | undefined) =>
     isReopened ? other?.priority === card.priority : other?.section === card.section;
-  const rank = ({ priority }: Card) => [...PRIORITY_ICONS, "unknown"].indexOf(priority);
+  const rank = ({ priority }: Card) => priorityRank(priority);
   const unaimed = isReopened ? others.filter((other) => rank(other) <= rank(card)).length : natural;
   if (!canReorder) return { column, index: unaimed };
   if (column !== card.column) {

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { type Tag, TAG_COLORS } from "../../../plan/lists/tags.ts";
@@ -8,7 +6,7 @@ import { tags } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
 import { firstNameOf, followTag } from "../state/tag_filter.ts";
 import { write } from "../state/writes.ts";
-import { IconButton } from "../ui/controls.tsx";
+import { Button, IconButton } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { counted } from "../ui/format.ts";
 import { Dot } from "../ui/marks.tsx";
@@ -99,14 +97,10 @@ function TagRow({ name, color, description, open, archived }: Tag) {
       {asking === "delete" && (
         <div class="row follow-up">
           <span class="grow">Delete it, and take it off {counted(open, "open item")}?</span>
-          <button type="button" class="button" onClick={() => ask(undefined)}>Keep</button>
-          <button
-            type="button"
-            class="button primary destructive"
-            onClick={() => attempt(() => write("tag delete", { name }))}
-          >
+          <Button onClick={() => ask(undefined)}>Keep</Button>
+          <Button look="primary destructive" onClick={() => write("tag delete", { name })}>
             Delete
-          </button>
+          </Button>
         </div>
       )}
     </li>

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** Where the flow stands, and the moves that are a person's to make. */
 import { useRef } from "preact/hooks";
 import type { FlowView } from "../../../operations/flow/view.ts";
@@ -8,7 +6,8 @@ import { refresh } from "../state/live.ts";
 import { attempt } from "../state/notices.ts";
 import { projectId } from "../state/route.ts";
 import { offerUndo, undoWrites } from "../state/undo.ts";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { Button } from "../ui/controls.tsx";
+import { FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 
@@ -56,9 +55,13 @@ export function Gates({ flow }: { flow: FlowView }) {
   const askForTotal = () =>
     showDialog(
       <FormDialog title="Approve the plan" action="Approve" onSubmit={approve}>
-        <Field label="How many milestones does it have? 0 leaves that open">
-          <input name="total" type="number" min={0} required />
-        </Field>
+        <InputField
+          label="How many milestones does it have? 0 leaves that open"
+          name="total"
+          type="number"
+          min={0}
+          required
+        />
       </FormDialog>,
     );
   const block = () =>
@@ -70,9 +73,7 @@ export function Gates({ flow }: { flow: FlowView }) {
         draft={`${project}/flow-block`}
         onSubmit={(input) => move("flow block", input, "Blocked the flow")}
       >
-        <Field label="Why? The agents see this, and stop">
-          <input name="message" required autocomplete="off" />
-        </Field>
+        <InputField label="Why? The agents see this, and stop" name="message" required />
       </FormDialog>,
     );
   const unblock = () =>
@@ -86,9 +87,7 @@ export function Gates({ flow }: { flow: FlowView }) {
             resetRounds: resetRounds === "true",
           }, "Unblocked the flow")}
       >
-        <Field label="What was decided (optional)">
-          <input name="message" autocomplete="off" />
-        </Field>
+        <InputField label="What was decided (optional)" name="message" />
         <label class="row">
           <input type="checkbox" name="resetRounds" value="true" />Count the rejections from zero
           again
@@ -107,20 +106,15 @@ export function Gates({ flow }: { flow: FlowView }) {
               .join(" · ")}
         </p>
       </div>
-      {legal("block") && status !== "BLOCKED" && (
-        <button type="button" class="button" onClick={block}>Block…</button>
-      )}
-      {legal("unblock") && (
-        <button type="button" class="button primary" onClick={unblock}>Unblock…</button>
-      )}
+      {legal("block") && status !== "BLOCKED" && <Button onClick={block}>Block…</Button>}
+      {legal("unblock") && <Button look="primary" onClick={unblock}>Unblock…</Button>}
       {approval && (
-        <button
-          type="button"
-          class="button primary"
+        <Button
+          look="primary"
           onClick={() => approval.needs ? askForTotal() : approveOnce()}
         >
           Approve the plan
-        </button>
+        </Button>
       )}
     </section>
   );

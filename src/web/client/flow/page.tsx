@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Code, Compass, DraftingCompass, Repeat2 } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
 import type { LogResult } from "../../../operations/flow/log.ts";

@@ -1,20 +1,18 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { effect } from "@preact/signals";
 import { FilePlus2, FolderX, KeyRound, WifiOff } from "lucide-preact";
 import type { ComponentType } from "preact";
+import type { StepwellError } from "../../../base/error.ts";
 import { capitalized } from "../../../base/words.ts";
 import type { Page } from "../../protocol.ts";
 import { BoardPage } from "../board/page.tsx";
 import { ItemPanel } from "../item/panel.tsx";
-import { call, hasCode } from "../state/api.ts";
+import { call } from "../state/api.ts";
 import { board, damage, keyOf, projectName, shownItem, workspace } from "../state/data.ts";
 import { connection, refresh } from "../state/live.ts";
-import { attempt } from "../state/notices.ts";
 import { page, projectId, route } from "../state/route.ts";
 import { isDrawerOpen, sidebar } from "../state/settings.ts";
 import { fileDropHandlers } from "../transfer/dialogs.tsx";
-import { Empty, lazy, Problem } from "../ui/controls.tsx";
+import { Button, Empty, lazy, Problem } from "../ui/controls.tsx";
 import { closeDialog, dialog } from "../ui/dialog.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
@@ -83,10 +81,16 @@ export function App() {
 function CurrentPage() {
   const View = VIEWS[page.value];
   const { error } = board.value;
-  if (error?.code === "NOT_FOUND") return <NoProject />;
-  if (error?.code === "FOLDER_GONE") return <NoFolder {...error} message={error.message} />;
   const needsPlan = page.value !== "flow" && page.value !== "runs";
-  if (needsPlan && hasCode(error, "PROJECT_NOT_INITIALIZED")) return <NoPlan />;
+  const standIn = error && standInFor(error, needsPlan);
+  if (standIn) {
+    return (
+      <>
+        <PageBar />
+        {standIn}
+      </>
+    );
+  }
   const isTold = damage.value.data?.some(({ code }) => code === error?.code);
   const isShown = page.value === "board" && error?.code !== "UNAUTHORIZED" && !isTold;
   return (
@@ -97,45 +101,30 @@ function CurrentPage() {
   );
 }
 
-function NoPlan() {
-  const create = () => attempt(() => call("init", {}).then(() => refresh()));
-  return (
-    <>
-      <PageBar />
-      <Empty
-        icon={FilePlus2}
-        title="This folder has no plan yet"
-        text="A plan is `BACKLOG.md`, `PROGRESS.md` and their two archives. Nothing that exists is overwritten."
-      >
-        <button type="button" class="button primary" onClick={create}>Create the plan</button>
-      </Empty>
-    </>
-  );
-}
-
-function NoFolder({ message, hint }: { message: string; hint: string }) {
-  return (
-    <>
-      <PageBar />
-      <Empty
-        icon={FolderX}
-        title="This project’s folder is gone"
-        text={`${capitalized(message)}. ${hint}`}
-      />
-    </>
-  );
-}
-
-function NoProject() {
-  return (
-    <>
-      <PageBar />
+/** What takes the place of a page whose project or plan is not there. */
+function standInFor({ code, message, hint }: StepwellError, needsPlan: boolean) {
+  if (code === "NOT_FOUND") {
+    return (
       <Empty
         icon={FolderX}
         title="This project is not on the list"
         text="This server was started for another project. Pick one in the sidebar, or run `stepwell projects add` in this one’s folder."
       />
-    </>
+    );
+  }
+  if (code === "FOLDER_GONE") {
+    const text = `${capitalized(message)}. ${hint}`;
+    return <Empty icon={FolderX} title="This project’s folder is gone" text={text} />;
+  }
+  const create = () => call("init", {}).then(() => refresh());
+  return needsPlan && code === "PROJECT_NOT_INITIALIZED" && (
+    <Empty
+      icon={FilePlus2}
+      title="This folder has no plan yet"
+      text="A plan is `BACKLOG.md`, `PROGRESS.md` and their two archives. Nothing that exists is overwritten."
+    >
+      <Button look="primary" onClick={create}>Create the plan</Button>
+    </Empty>
   );
 }
 

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** What the palette offers and the keyboard reaches. */
 import {
   Download,

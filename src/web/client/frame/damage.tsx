@@ -1,9 +1,7 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { TriangleAlert } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
 import type { Damage } from "../../protocol.ts";
-import { damage, isAllProjects, projects } from "../state/data.ts";
+import { damage, ownerName } from "../state/data.ts";
 import { hrefOf, page } from "../state/route.ts";
 import { Link, Sentence } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
@@ -34,8 +32,7 @@ export function DamageNotice() {
 }
 
 function DamageLine({ project, file, line, message, hint }: Damage) {
-  const owner = isAllProjects.value && projects.value.find(({ id }) => id === project)?.name;
-  const place = [owner, file, line && `line ${line}`].filter(Boolean).join(", ");
+  const place = [ownerName(project), file, line && `line ${line}`].filter(Boolean).join(", ");
   return (
     <p>
       {place && <strong>{`${place}: `}</strong>}

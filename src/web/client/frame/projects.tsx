@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** The user's list of projects. The page never names a folder, so new ones come from the terminal. */
 import { ListPlus, Pencil, Trash2 } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
@@ -10,7 +8,7 @@ import { refresh } from "../state/live.ts";
 import { notify } from "../state/notices.ts";
 import { placeOf, visit } from "../state/route.ts";
 import { offerUndo } from "../state/undo.ts";
-import { Dialog, Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { Dialog, Field, FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
 import { showMenu } from "../ui/menu.tsx";
 
 const ADDING_COMMANDS = "stepwell init\nstepwell projects add";
@@ -67,12 +65,8 @@ function ProjectForm({ project }: { project: Project }) {
       action="Save"
       onSubmit={save}
     >
-      <Field label="Name">
-        <input name="name" defaultValue={name} required autocomplete="off" />
-      </Field>
-      <Field label="Description">
-        <input name="description" defaultValue={description} autocomplete="off" />
-      </Field>
+      <InputField label="Name" name="name" defaultValue={name} required />
+      <InputField label="Description" name="description" defaultValue={description} />
       <div class="field-row">
         <Field label="Status">
           <select name="status">
@@ -83,12 +77,8 @@ function ProjectForm({ project }: { project: Project }) {
             ))}
           </select>
         </Field>
-        <Field label="Start">
-          <input name="startDate" type="date" defaultValue={startDate} />
-        </Field>
-        <Field label="Target">
-          <input name="targetDate" type="date" defaultValue={targetDate} />
-        </Field>
+        <InputField label="Start" name="startDate" type="date" defaultValue={startDate} />
+        <InputField label="Target" name="targetDate" type="date" defaultValue={targetDate} />
       </div>
     </FormDialog>
   );

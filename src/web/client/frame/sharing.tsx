@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** Where a shared plan stands with its remote. */
 import { computed, effect, signal } from "@preact/signals";
 import { CloudAlert, CloudCheck, CloudOff, CloudUpload, type LucideIcon } from "lucide-preact";
@@ -7,13 +5,11 @@ import type { TeamStatus } from "../../../team/status.ts";
 import { call, type Result } from "../state/api.ts";
 import { project } from "../state/data.ts";
 import { revisions } from "../state/live.ts";
-import { keepLoaded, type Loaded } from "../state/query.ts";
-import { Sentence } from "../ui/controls.tsx";
+import { keepPolled, type Loaded } from "../state/query.ts";
+import { Paragraph, Sentence } from "../ui/controls.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { counted, formatMoment } from "../ui/format.ts";
 
-/** A remote that stops answering changes no file of the plan, so no event tells of it. */
-const POLL_MS = 5000;
 const SEND = "The next change, or `stepwell team sync`, sends";
 
 const LOOKS: Record<
@@ -56,17 +52,9 @@ effect(() => {
   const project = shownId.value;
   loaded.value = {};
   if (!project) return undefined;
-  const ticks = signal(0);
-  const polling = setInterval(() => status.peek() && !document.hidden && ticks.value++, POLL_MS);
-  const stop = keepLoaded(
-    loaded,
-    [revisions.plan, ticks],
-    () => call("team status", {}, { project }),
-  );
-  return () => {
-    clearInterval(polling);
-    stop();
-  };
+  const load = () => call("team status", {}, { project });
+  // A remote that stops answering changes no file of the plan, so no event tells of it.
+  return keepPolled(loaded, { causes: [revisions.plan], isWanted: () => status.peek() }, load);
 });
 
 function labelOf({ state, unsent }: TeamStatus): string {
@@ -118,9 +106,7 @@ function SharingDetails() {
   return (
     <Dialog title={`Shared plan: ${labelOf(status.value).toLowerCase()}`}>
       <div class="dialog-body">
-        <p>
-          <Sentence text={LOOKS[state][3]} />
-        </p>
+        <Paragraph text={LOOKS[state][3]} />
         <p class="muted">
           It lives on <code>{branch}</code> of <code>{remote}</code>.{" "}
           {fetchedAt && `Last fetched: ${formatMoment(fetchedAt)}.`}

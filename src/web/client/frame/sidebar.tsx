@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import {
   Archive,
   Download,
@@ -25,7 +23,7 @@ import { theme } from "../state/settings.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { IconButton, Link } from "../ui/controls.tsx";
 import { formatCount } from "../ui/format.ts";
-import { showMenu } from "../ui/menu.tsx";
+import { MenuButton, showMenu } from "../ui/menu.tsx";
 import { MODIFIER, showPalette, showShortcuts } from "./commands.tsx";
 import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
 import { addProject, showProjectMenu } from "./projects.tsx";
@@ -45,12 +43,11 @@ export function Sidebar() {
         run: () => theme.value = name as typeof theme.value,
       })),
     );
-  const chooseExport = (anchor: HTMLElement) =>
-    showMenu(anchor, [
-      "The plan, without flows and runs",
-      { label: "Backup (JSON)", run: () => exportPlan("json") },
-      { label: "Spreadsheet (CSV)", run: () => exportPlan("csv") },
-    ]);
+  const exportEntries = () => [
+    "The plan, without flows and runs",
+    { label: "Backup (JSON)", run: () => exportPlan("json") },
+    { label: "Spreadsheet (CSV)", run: () => exportPlan("csv") },
+  ];
   const isLive = connection.value === "live" || connection.value === "connecting";
   return (
     <nav class="sidebar" aria-label="Workspace">
@@ -80,14 +77,12 @@ export function Sidebar() {
           <button type="button" class="nav-row" onClick={() => importFile()}>
             <Upload />Import
           </button>
-          <button
-            type="button"
+          <MenuButton
             class="nav-row"
-            aria-haspopup="menu"
-            onClick={(event) => chooseExport(event.currentTarget)}
+            entries={exportEntries}
           >
             <Download />Export
-          </button>
+          </MenuButton>
         </>
       )}
       <div class="sidebar-foot">

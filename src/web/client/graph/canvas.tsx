@@ -1,14 +1,11 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { useSignal } from "@preact/signals";
 import { Expand, Lock, LockOpen, Minus, Plus, Scan } from "lucide-preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { keyOf } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
-import { spotlight } from "../state/spotlight.ts";
+import { glow, spotlight } from "../state/spotlight.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { dialog } from "../ui/dialog.tsx";
-import { glow } from "../ui/glow.ts";
 import type { Arranger } from "./arranging.ts";
 import { Edge, LinkBar } from "./edge.tsx";
 import { followPointer } from "./gesture.ts";
@@ -195,7 +192,7 @@ export function GraphCanvas({ scene, view, showsPath, found, arranger }: CanvasP
           pressed={isLocked}
           onClick={toggleLock}
         />
-        <IconButton icon={Expand} label="Full screen" onClick={() => attempt(toggleFullScreen)} />
+        <IconButton icon={Expand} label="Full screen" onClick={toggleFullScreen} />
       </div>
     </div>
   );

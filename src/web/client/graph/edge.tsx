@@ -1,7 +1,6 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { ArrowLeftRight, ArrowRight, Trash2 } from "lucide-preact";
 import { attempt } from "../state/notices.ts";
+import { Button } from "../ui/controls.tsx";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
 import { isParentLink, reverse, unlink } from "./links.ts";
 import type { Scene, SceneEdge } from "./scene.ts";
@@ -55,16 +54,14 @@ export function LinkBar(
       {end(edge.to)}
       {edge.kind === "view" ? <span class="muted">Imported for this view only</span> : (
         <>
-          <button
-            type="button"
-            class="button"
-            onClick={() => attempt(() => confirmReversal(edge, view))}
+          <Button
+            onClick={() => confirmReversal(edge, view)}
           >
             <ArrowLeftRight />Reverse
-          </button>
-          <button type="button" class="button" onClick={() => attempt(() => unlink(edge))}>
+          </Button>
+          <Button onClick={() => unlink(edge)}>
             <Trash2 />Delete
-          </button>
+          </Button>
         </>
       )}
     </div>

@@ -1,5 +1,6 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import { type Layout, linkKey, pathBetween, type Point, type Size } from "./paths.ts";
+import { linkKey } from "../../../plan/lists/views.ts";
+import { type Layout, pathBetween, type Point, type Size } from "./paths.ts";
 
 export interface LayoutRequest {
   ids: string[];

@@ -1,9 +1,7 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Ellipsis, EyeOff, Plus } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
 import { LOOKS } from "../../../plan/query/diagrams.ts";
-import { COLUMN_OF } from "../../protocol.ts";
+import { columnOf } from "../../protocol.ts";
 import { statusEntries } from "../item/actions.tsx";
 import { excerptOf } from "../item/description.ts";
 import { cardsByKey, keyOf, openItem } from "../state/data.ts";
@@ -27,7 +25,7 @@ interface NodeProps {
 export function GraphNodeBox({ node, scene, view, isDimmed }: NodeProps) {
   const { id, title, priority, state, assignee, blockers, corner, isCritical, note } = node;
   const { width, height } = scene.layout.node;
-  const column = COLUMN_OF[state];
+  const column = columnOf(state);
   const card = density.value === "detailed" ? cardsByKey.value.get(keyOf(named(id))) : undefined;
   const pickNext = () => {
     const later = scene.edges.filter(({ from }) => from === id).map(({ to }) => to);

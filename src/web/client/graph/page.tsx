@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { ArrowRight, ImageDown, LayoutGrid, Route, Waypoints } from "lucide-preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { capitalized } from "../../../base/words.ts";
@@ -10,14 +8,13 @@ import type { GraphNode } from "../../../plan/query/graph.ts";
 import { createItem } from "../item/new_item.tsx";
 import { drawnCycle } from "../state/api.ts";
 import { keyOf, projectName } from "../state/data.ts";
-import { attempt, notify } from "../state/notices.ts";
+import { notify } from "../state/notices.ts";
 import { useQuery } from "../state/query.ts";
 import { route } from "../state/route.ts";
 import { focusItem, spotlight } from "../state/spotlight.ts";
 import { write } from "../state/writes.ts";
-import { Empty, IconButton, Problem } from "../ui/controls.tsx";
+import { Button, download, Empty, IconButton, Problem } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { download } from "../ui/download.ts";
 import { counted, formatCount } from "../ui/format.ts";
 import { CardControls, PageBar } from "../ui/page_bar.tsx";
 import { SearchBox } from "../ui/search_box.tsx";
@@ -83,7 +80,7 @@ function GraphOf({ view }: { view: string | undefined }) {
           <IconButton
             icon={ImageDown}
             label="Save as PNG"
-            onClick={() => attempt(save)}
+            onClick={save}
           />
         )}
         <CardControls addLabel={view ? "Add items" : "New item"} onAdd={add} />
@@ -91,30 +88,25 @@ function GraphOf({ view }: { view: string | undefined }) {
       <div class="toolbar">
         <ViewSwitch />
         {graph && graph.criticalPath.length > 1 && (
-          <button
-            type="button"
-            class="button ghost path-switch"
+          <Button
+            look="ghost path-switch"
             aria-pressed={showsPath}
             onClick={() => setShowsPath(!showsPath)}
           >
             <Route />Critical path<span class="muted">
               {counted(graph.criticalPath.length, "item")}
             </span>
-          </button>
+          </Button>
         )}
         {nodes.some(hasPosition) && (
-          <button
-            type="button"
-            class="button ghost"
-            onClick={() => attempt(resetLayout)}
-          >
+          <Button look="ghost" onClick={resetLayout}>
             <LayoutGrid />Automatic layout
-          </button>
+          </Button>
         )}
         {found && (
-          <button type="button" class="button ghost" onClick={visitNext}>
+          <Button look="ghost" onClick={visitNext}>
             {formatCount(found.size)} found{found.size > 1 && <ArrowRight aria-label="Next" />}
-          </button>
+          </Button>
         )}
         <span class="grow" />
         {STATES.map((state) => {

@@ -47,7 +47,3 @@ export function curveThrough([first, ...points]: Point[]): string {
     return curve;
   }).join("");
 }
-
-export function linkKey({ from, to }: { from: string; to: string }): string {
-  return `${from}>${to}`;
-}

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** Picks items for a view, or to follow a node. */
 import { useState } from "preact/hooks";
 import type { Applied } from "../../../operations/writing.ts";

@@ -1,6 +1,6 @@
 /** A view's stored positions, in place of the automatic ones. */
-import type { Link, ViewNode } from "../../../plan/lists/views.ts";
-import { type Layout, linkKey, pathBetween, type Point, type Size } from "./paths.ts";
+import { type Link, linkKey, type ViewNode } from "../../../plan/lists/views.ts";
+import { type Layout, pathBetween, type Point, type Size } from "./paths.ts";
 
 export const NODE_SIZES = {
   compact: { width: 208, height: 76 },

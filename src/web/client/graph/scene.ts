@@ -2,11 +2,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { State } from "../../../plan/item/state.ts";
+import { linkKey } from "../../../plan/lists/views.ts";
 import type { Graph, GraphEdge, GraphNode } from "../../../plan/query/graph.ts";
 import type { Loaded } from "../state/query.ts";
 import { density } from "../state/settings.ts";
 import type { LayoutRequest } from "./layout.ts";
-import { type Layout, linkKey, type Point } from "./paths.ts";
+import type { Layout, Point } from "./paths.ts";
 import { NODE_SIZES } from "./positions.ts";
 
 export interface Scene {

@@ -1,48 +1,42 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { ChevronDown, Pencil, Plus, Trash2, Waypoints } from "lucide-preact";
 import type { View } from "../../../plan/lists/views.ts";
 import { useQuery } from "../state/query.ts";
 import { go, route } from "../state/route.ts";
 import { write, writeTogether } from "../state/writes.ts";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { showMenu } from "../ui/menu.tsx";
+import { FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
+import { MenuButton } from "../ui/menu.tsx";
 
 export function ViewSwitch() {
   const { views = [] } = useQuery("view list", {}).data ?? {};
   const current = views.find(({ name }) => name === route.value.view);
-  const choose = (anchor: HTMLElement) =>
-    showMenu(anchor, [
-      { label: "Whole plan", isChosen: !route.value.view, run: () => go({ view: undefined }) },
-      ...views.map((view) => ({
-        label: `${view.name} (${view.nodes.length})`,
-        isChosen: view === current,
-        run: () => go({ view: view.name }),
-      })),
-      "",
-      { label: "New view…", icon: <Plus />, run: () => showDialog(<ViewForm />) },
-      ...current
-        ? [
-          {
-            label: "Edit this view…",
-            icon: <Pencil />,
-            run: () => showDialog(<ViewForm view={current} />),
-          },
-          { label: "Delete this view…", icon: <Trash2 />, run: () => confirmDeletion(current) },
-        ]
-        : [],
-    ]);
+  const entries = () => [
+    { label: "Whole plan", isChosen: !route.value.view, run: () => go({ view: undefined }) },
+    ...views.map((view) => ({
+      label: `${view.name} (${view.nodes.length})`,
+      isChosen: view === current,
+      run: () => go({ view: view.name }),
+    })),
+    "",
+    { label: "New view…", icon: <Plus />, run: () => showDialog(<ViewForm />) },
+    ...current
+      ? [
+        {
+          label: "Edit this view…",
+          icon: <Pencil />,
+          run: () => showDialog(<ViewForm view={current} />),
+        },
+        { label: "Delete this view…", icon: <Trash2 />, run: () => confirmDeletion(current) },
+      ]
+      : [],
+  ];
   return (
-    <button
-      type="button"
-      class="button"
-      aria-haspopup="menu"
-      onClick={(event) => choose(event.currentTarget)}
+    <MenuButton
+      entries={entries}
     >
       <Waypoints />
       <span class="clip">{route.value.view ?? "Whole plan"}</span>
       <ChevronDown />
-    </button>
+    </MenuButton>
   );
 }
 
@@ -60,12 +54,8 @@ function ViewForm({ view }: { view?: View }) {
       action={view ? "Save" : "Create"}
       onSubmit={save}
     >
-      <Field label="Name">
-        <input name="name" defaultValue={view?.name} required autocomplete="off" />
-      </Field>
-      <Field label="Description">
-        <input name="description" defaultValue={view?.description} autocomplete="off" />
-      </Field>
+      <InputField label="Name" name="name" defaultValue={view?.name} required />
+      <InputField label="Description" name="description" defaultValue={view?.description} />
     </FormDialog>
   );
 }

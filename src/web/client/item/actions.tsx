@@ -1,20 +1,17 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** What can be done to an item, from any page. */
 import { Link2, Trash2, Waypoints } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
-import { type Column, COLUMN_OF, COLUMNS } from "../../protocol.ts";
+import { type Column, columnOf, COLUMNS } from "../../protocol.ts";
 import { call } from "../state/api.ts";
 import { type ItemName, showItem } from "../state/data.ts";
 import { notify, notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
-import { write, writeTogether } from "../state/writes.ts";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { type Place, write, writeTogether } from "../state/writes.ts";
+import { FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
 import { priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { type MenuEntry, showMenu } from "../ui/menu.tsx";
 import { finishItem, retirementCheck } from "./finishing.tsx";
-import type { Place } from "./place.ts";
 
 type PlacedItem = ItemName & { column: Column };
 
@@ -35,9 +32,9 @@ export async function moveItem(item: PlacedItem, to: Column, place: Place = {}):
     return await apply("update", { id, status: from === to ? undefined : to, ...place });
   }, options);
   const { item: after } = await showItem(item);
-  if (!after || COLUMN_OF[after.state] === to) return;
+  if (!after || columnOf(after.state) === to) return;
   notifyOfChange({
-    message: `${id} stays in ${capitalized(COLUMN_OF[after.state])}`,
+    message: `${id} stays in ${capitalized(columnOf(after.state))}`,
     warnings: [`It ${after.why}.`],
   });
 }
@@ -55,9 +52,7 @@ export function confirmRemoval({ id, project }: ItemName): void {
       }}
     >
       <p class="muted">It leaves the board, and stays in the archive as dropped.</p>
-      <Field label="Why (optional)">
-        <input name="note" autocomplete="off" />
-      </Field>
+      <InputField label="Why (optional)" name="note" />
     </FormDialog>,
   );
 }

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { CriterionView, ItemView } from "../../../plan/query/item_view.ts";
@@ -35,17 +33,13 @@ export function Criteria({ name, item, isEditable }: EditorProps) {
         {item.ticked}
       </div>
       {item.criteria.map((criterion) => (
-        <label key={criterion.number} class="row top">
-          <input
-            type="checkbox"
-            checked={hoped.get(criterion.number) ?? criterion.done}
-            disabled={!isEditable}
-            onChange={({ currentTarget: { checked } }) => attempt(() => toggle(criterion, checked))}
-          />
-          <span class="grow">
-            <Sentence text={criterion.text} />
-          </span>
-        </label>
+        <CriterionBox
+          key={criterion.number}
+          text={criterion.text}
+          checked={hoped.get(criterion.number) ?? criterion.done}
+          disabled={!isEditable}
+          onChange={(checked) => toggle(criterion, checked)}
+        />
       ))}
       {isEditable && (
         <LineInput
@@ -57,6 +51,28 @@ export function Criteria({ name, item, isEditable }: EditorProps) {
         />
       )}
     </section>
+  );
+}
+
+interface CriterionProps {
+  text: string;
+  checked: boolean;
+  disabled?: boolean;
+  onChange(checked: boolean): unknown;
+}
+
+export function CriterionBox({ text, onChange, ...input }: CriterionProps) {
+  return (
+    <label class="row top">
+      <input
+        type="checkbox"
+        onChange={({ currentTarget }) => attempt(() => onChange(currentTarget.checked))}
+        {...input}
+      />
+      <span class="grow">
+        <Sentence text={text} />
+      </span>
+    </label>
   );
 }
 

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** What happened to items, as `stepwell log` tells it. */
 import {
   Ban,
@@ -24,7 +22,7 @@ import type { ItemEvent } from "../../../plan/activity/timeline.ts";
 import { call } from "../state/api.ts";
 import { type ItemName, keyOf } from "../state/data.ts";
 import { useLive } from "../state/query.ts";
-import { Problem, Sentence } from "../ui/controls.tsx";
+import { Button, Problem, Sentence } from "../ui/controls.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { WorktreeChip } from "../ui/marks.tsx";
 
@@ -97,13 +95,9 @@ export function ItemHistory({ name, version }: { name: ItemName; version: string
         ))}
       </ol>
       {events.length > limit && (
-        <button
-          type="button"
-          class="button ghost"
-          onClick={() => setLimit(limit * 10)}
-        >
+        <Button look="ghost" onClick={() => setLimit(limit * 10)}>
           Show earlier events
-        </button>
+        </Button>
       )}
     </section>
   );

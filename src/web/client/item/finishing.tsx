@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** Calling work done, by the rules of `stepwell done`. The page runs no check itself. */
 import { useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
@@ -10,9 +8,9 @@ import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
 import { notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
 import { write } from "../state/writes.ts";
-import { Link, Problem, Sentence } from "../ui/controls.tsx";
-import { closeDialog, Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { numberIn } from "./criteria.tsx";
+import { Link, Problem } from "../ui/controls.tsx";
+import { closeDialog, FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
+import { CriterionBox, numberIn } from "./criteria.tsx";
 import { otherItem } from "./drafts.ts";
 
 /** The reason to finish without a passing check. */
@@ -107,16 +105,12 @@ function Unfinished(
         <div class="stack tight criteria">
           <p class="muted">Tick the criteria that are met.</p>
           {unmet.map((criterion) => (
-            <label key={criterion.number} class="row top">
-              <input
-                type="checkbox"
-                checked={met.includes(criterion)}
-                onChange={() => toggle(criterion)}
-              />
-              <span class="grow">
-                <Sentence text={criterion.text} />
-              </span>
-            </label>
+            <CriterionBox
+              key={criterion.number}
+              text={criterion.text}
+              checked={met.includes(criterion)}
+              onChange={() => toggle(criterion)}
+            />
           ))}
         </div>
       )}
@@ -142,9 +136,12 @@ function Unproven(
   return (
     <FormDialog title="Not proven yet" action="Finish unverified" onSubmit={save}>
       <Problem error={refusal} />
-      <Field label="Reason, which the archive keeps">
-        <input name="unverified" required pattern=".*\S.*" autocomplete="off" />
-      </Field>
+      <InputField
+        label="Reason, which the archive keeps"
+        name="unverified"
+        required
+        pattern=".*\S.*"
+      />
     </FormDialog>
   );
 }

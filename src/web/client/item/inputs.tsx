@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** Controls for an item's fields. A change from outside never replaces what is being typed. */
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** Markdown as elements. No text is ever parsed as HTML, and only known elements are made. */
 import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChild, h } from "preact";

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { useLayoutEffect, useState } from "preact/hooks";
 import { quote, usageError } from "../../../base/error.ts";
 import { capitalized } from "../../../base/words.ts";
@@ -12,7 +10,7 @@ import { projectId, route } from "../state/route.ts";
 import { focusItem } from "../state/spotlight.ts";
 import { chosenTags as filterTags } from "../state/tag_filter.ts";
 import { type ItemChange, writeTogether } from "../state/writes.ts";
-import { Field, FormDialog, keepField, keptFields, showDialog } from "../ui/dialog.tsx";
+import { Field, FormDialog, InputField, keepField, keptFields, showDialog } from "../ui/dialog.tsx";
 import { priorityName } from "../ui/format.ts";
 import { typedFields } from "./description.ts";
 import { ChipList, Suggestions } from "./inputs.tsx";
@@ -104,11 +102,7 @@ function NewItem({ column, owner }: { column: Column; owner: string }) {
             ))}
           </select>
         </Field>
-        {priority === "🔵" && (
-          <Field label="ID">
-            <input name="id" required placeholder="T1" autocomplete="off" />
-          </Field>
-        )}
+        {priority === "🔵" && <InputField label="ID" name="id" required placeholder="T1" />}
         <Field label="Assignee">
           <input
             name="assignee"
@@ -118,9 +112,7 @@ function NewItem({ column, owner }: { column: Column; owner: string }) {
           />
           <Suggestions id="new-assignees" options={assignees.value.map((name) => [name])} />
         </Field>
-        <Field label="Due">
-          <input name="due" type="date" />
-        </Field>
+        <InputField label="Due" name="due" type="date" />
       </div>
       <div class="field">
         <span>Tags</span>

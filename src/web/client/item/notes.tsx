@@ -1,6 +1,4 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
-import { Sentence } from "../ui/controls.tsx";
+import { Button, Paragraph } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { useDraft } from "./drafts.ts";
@@ -21,9 +19,7 @@ export function Notes({ name, item, isEditable }: EditorProps) {
               {at && <time class="muted" dateTime={at}>{formatMoment(at)}</time>}
             </p>
           )}
-          <p class="as-typed">
-            <Sentence text={text} />
-          </p>
+          <Paragraph class="as-typed" text={text} />
         </article>
       ))}
       {isEditable && (
@@ -40,9 +36,9 @@ export function Notes({ name, item, isEditable }: EditorProps) {
       )}
       {isEditable && hasText && (
         <div class="row end">
-          <button type="button" class="button primary" data-focus="note" onClick={() => save()}>
+          <Button look="primary" data-focus="note" onClick={() => save()}>
             Add note
-          </button>
+          </Button>
         </div>
       )}
     </section>

@@ -1,15 +1,12 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Archive, Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { COLUMN_OF } from "../../protocol.ts";
+import { columnOf } from "../../protocol.ts";
 import { type ItemName, keyOf, showItem, shownItem } from "../state/data.ts";
-import { attempt } from "../state/notices.ts";
 import { useLive } from "../state/query.ts";
 import { go } from "../state/route.ts";
 import { focusItem } from "../state/spotlight.ts";
 import { write } from "../state/writes.ts";
-import { IconButton, Problem } from "../ui/controls.tsx";
+import { Button, IconButton, Problem } from "../ui/controls.tsx";
 import { showItemMenu } from "./actions.tsx";
 import { Criteria } from "./criteria.tsx";
 import { draftsOf, isAbout, isChanged } from "./drafts.ts";
@@ -37,7 +34,7 @@ export function ItemPanel({ id, project }: ItemName) {
   }, []);
   const data = error?.code === "UNKNOWN_ITEM" ? undefined : last;
   const item = data?.item ?? data?.archive;
-  const name = { id, project, column: COLUMN_OF[item?.state ?? "done"] };
+  const name = { id, project, column: columnOf(item?.state ?? "done") };
   const editors = useMemo(() => new Set<{ current: Editor }>(), []);
   const [discards, setDiscards] = useState(0);
   const isOpen = data?.item !== undefined;
@@ -75,7 +72,7 @@ export function ItemPanel({ id, project }: ItemName) {
           <IconButton
             icon={Ellipsis}
             label="More actions"
-            onClick={(anchor) => attempt(() => showItemMenu(anchor, name))}
+            onClick={(anchor) => showItemMenu(anchor, name)}
           />
         )}
         <IconButton icon={X} label="Close item" onClick={() => go({ item: undefined })} />
@@ -90,10 +87,10 @@ export function ItemPanel({ id, project }: ItemName) {
               and archived while you were editing it. What you typed is kept here, but not saved.
             </p>
             <div class="row end">
-              <button type="button" class="button" onClick={discard}>Discard</button>
-              <button type="button" class="button primary" onClick={() => attempt(reopenAndSave)}>
+              <Button onClick={discard}>Discard</Button>
+              <Button look="primary" onClick={reopenAndSave}>
                 Reopen and save
-              </button>
+              </Button>
             </div>
           </div>
         )}

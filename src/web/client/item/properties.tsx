@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import type { ComponentChildren } from "preact";
 import { capitalized } from "../../../base/words.ts";
 import { readValue } from "../../../plan/item/fields.ts";
@@ -23,7 +21,7 @@ import { editItem, type ItemChange, write } from "../state/writes.ts";
 import { Link, Sentence } from "../ui/controls.tsx";
 import { formatDay, formatMoment, priorityName } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, StatusIcon, TagChip } from "../ui/marks.tsx";
-import { showMenu } from "../ui/menu.tsx";
+import { MenuButton } from "../ui/menu.tsx";
 import { statusEntries } from "./actions.tsx";
 import { typedFields } from "./description.ts";
 import { ChipList, LineInput, type Option } from "./inputs.tsx";
@@ -43,10 +41,10 @@ export function Properties({ name, item, isEditable }: PropertiesProps & { isEdi
   return (
     <dl class="properties">
       <Property label="Status">
-        <Choice onOpen={(anchor) => showMenu(anchor, statusEntries(name))}>
+        <MenuButton class="button ghost" entries={() => statusEntries(name)}>
           <StatusIcon status={isDropped ? "blocked" : column} />
           {isDropped ? "Removed" : capitalized(column)}
-        </Choice>
+        </MenuButton>
       </Property>
       {saysMoreThanStatus(item) && (
         <Property label="State">
@@ -91,37 +89,31 @@ function Editable({ name, item }: PropertiesProps) {
   const { id, project } = name;
   const set = (input: ItemChange) => write("update", { id, ...input }, { project });
   const siblings = cards.value.filter((card) => card.project === project && card.column !== "done");
-  const choosePriority = (anchor: HTMLElement) =>
-    showMenu(
-      anchor,
-      PRIORITY_ICONS.map((priority) => ({
-        label: priorityName(priority),
-        icon: <PriorityIcon priority={priority} />,
-        isChosen: priority === item.priority,
-        run: () => set({ priority }),
-      })),
-    );
-  const chooseSection = (anchor: HTMLElement) =>
-    showMenu(
-      anchor,
-      [...new Set(siblings.map(({ section }) => section))].filter(Boolean).map((section) => ({
-        label: section,
-        isChosen: section === item.section,
-        run: () => set({ section }),
-      })),
-    );
+  const priorityEntries = () =>
+    PRIORITY_ICONS.map((priority) => ({
+      label: priorityName(priority),
+      icon: <PriorityIcon priority={priority} />,
+      isChosen: priority === item.priority,
+      run: () => set({ priority }),
+    }));
+  const sectionEntries = () =>
+    [...new Set(siblings.map(({ section }) => section))].filter(Boolean).map((section) => ({
+      label: section,
+      isChosen: section === item.section,
+      run: () => set({ section }),
+    }));
   return (
     <>
       <Property label="Priority">
-        <Choice onOpen={choosePriority}>
+        <MenuButton class="button ghost" entries={priorityEntries}>
           <PriorityIcon priority={item.priority} />
           {priorityName(item.priority)}
-        </Choice>
+        </MenuButton>
       </Property>
       <Property label="Section">
-        <Choice onOpen={chooseSection}>
+        <MenuButton class="button ghost" entries={sectionEntries}>
           {item.section || "None"}
-        </Choice>
+        </MenuButton>
       </Property>
       {CONTROLLED_KEYS.map((key) => (
         <Property key={key} label={ITEM_FIELDS[key].labels.en}>
@@ -237,21 +229,6 @@ function Archived({ name: { project }, item }: PropertiesProps) {
         </Property>
       ))}
     </>
-  );
-}
-
-function Choice(
-  { onOpen, children }: { onOpen(anchor: HTMLElement): void; children: ComponentChildren },
-) {
-  return (
-    <button
-      type="button"
-      class="button ghost"
-      aria-haspopup="menu"
-      onClick={(event) => onOpen(event.currentTarget)}
-    >
-      {children}
-    </button>
   );
 }
 

@@ -1,11 +1,9 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** The panel's title and description. */
 import { GitCompareArrows, Pencil, TriangleAlert } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ItemView } from "../../../plan/query/item_view.ts";
 import type { ItemName } from "../state/data.ts";
-import { lazy } from "../ui/controls.tsx";
+import { Button, lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
 import { mergedText, proseOf } from "./description.ts";
 import {
@@ -71,14 +69,13 @@ export function DescriptionEditor(props: EditorProps) {
       <div class="section-head">
         <h3 class="grow">Description</h3>
         {props.isEditable && !draft && (
-          <button
-            type="button"
-            class="button ghost"
+          <Button
+            look="ghost"
             data-focus="description"
             onClick={() => type(current)}
           >
             <Pencil />Edit
-          </button>
+          </Button>
         )}
       </div>
       {!draft && (prose ? <Markdown text={prose} /> : <p class="muted">None yet.</p>)}
@@ -102,8 +99,8 @@ export function DescriptionEditor(props: EditorProps) {
           <span class="grow muted">
             {outlookOf(draft, current)}
           </span>
-          <button type="button" class="button" onClick={discard}>Cancel</button>
-          <button type="button" class="button primary" onClick={() => save()}>Save</button>
+          <Button onClick={discard}>Cancel</Button>
+          <Button look="primary" onClick={() => save()}>Save</Button>
         </div>
       )}
       <Conflict {...editor} />
@@ -143,10 +140,10 @@ function Conflict({ draft, save, discard }: DraftEditor) {
       {version("In the file now", draft.theirs, draft.text)}
       {version("Yours", draft.text, draft.theirs)}
       <div class="row end">
-        <button type="button" class="button" onClick={discard}>Keep the file’s</button>
-        <button type="button" class="button primary" onClick={() => save(draft.theirs)}>
+        <Button onClick={discard}>Keep the file’s</Button>
+        <Button look="primary" onClick={() => save(draft.theirs)}>
           Save mine
-        </button>
+        </Button>
       </div>
     </div>
   );
@@ -180,15 +177,13 @@ export function StrayDrafts({ name, item }: { name: ItemName; item: ItemView | u
             onInput={({ currentTarget }) => replace(draft, { ...draft, text: currentTarget.value })}
           />
           <div class="row end">
-            <button type="button" class="button" onClick={() => replace(draft)}>Discard</button>
+            <Button onClick={() => replace(draft)}>Discard</Button>
             {canMove(draft) && (
-              <button
-                type="button"
-                class="button"
+              <Button
                 onClick={() => replace(draft, { ...draft, about: aboutOf(item!) })}
               >
                 Use it here
-              </button>
+              </Button>
             )}
           </div>
         </div>

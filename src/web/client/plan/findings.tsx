@@ -1,12 +1,10 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, Wrench } from "lucide-preact";
 import { relative } from "pathe";
 import { capitalized } from "../../../base/words.ts";
 import { project } from "../state/data.ts";
 import { useQuery } from "../state/query.ts";
 import { write } from "../state/writes.ts";
-import { Problem, Sentence } from "../ui/controls.tsx";
+import { Button, Paragraph, Problem, Sentence } from "../ui/controls.tsx";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
 import { counted } from "../ui/format.ts";
 import { Patch } from "../ui/patch.tsx";
@@ -33,21 +31,17 @@ export function Findings() {
     <section class="box" aria-label="Findings">
       <div class="box-head row">
         <h2 class="grow">{counts.filter(Boolean).join(", ")}</h2>
-        <button type="button" class="button" onClick={() => showDialog(<Repair />)}>
+        <Button onClick={() => showDialog(<Repair />)}>
           <Wrench />Preview a repair
-        </button>
+        </Button>
       </div>
       <ul class="rows">
         {all.slice(0, LISTED).map(({ code, file, line, message, hint }, at) => (
           <li key={at} class="row top">
             {at < findings.length ? <CircleAlert class="bad" /> : <TriangleAlert class="warn" />}
             <div class="grow">
-              <p>
-                <Sentence text={capitalized(message)} />
-              </p>
-              <p class="muted">
-                <Sentence text={hint} />
-              </p>
+              <Paragraph text={capitalized(message)} />
+              <Paragraph class="muted" text={hint} />
             </div>
             <code title={code}>{shortPath(file)}{line && `:${line}`}</code>
           </li>

@@ -1,12 +1,10 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { ListChecks, Plus } from "lucide-preact";
 import type { PlannedPhase } from "../../protocol.ts";
 import { useQuery } from "../state/query.ts";
 import { projectId } from "../state/route.ts";
 import { write } from "../state/writes.ts";
-import { Empty, Problem } from "../ui/controls.tsx";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { Button, Empty, Problem } from "../ui/controls.tsx";
+import { Field, FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
 import { Findings } from "./findings.tsx";
 import { Phase, usePhases } from "./phase.tsx";
@@ -17,13 +15,9 @@ export function PlanPage() {
   return (
     <>
       <PageBar note={steps?.total ? `${steps.done} of ${steps.total} steps done` : undefined}>
-        <button
-          type="button"
-          class="button primary"
-          onClick={() => showDialog(<PhaseForm phases={phases ?? []} />)}
-        >
+        <Button look="primary" onClick={() => showDialog(<PhaseForm phases={phases ?? []} />)}>
           <Plus />Plan a phase
-        </button>
+        </Button>
       </PageBar>
       <div class="scroll">
         <div class="sheet">
@@ -62,12 +56,8 @@ function PhaseForm({ phases }: { phases: readonly PlannedPhase[] }) {
       draft={`${projectId.value}/new-phase`}
       onSubmit={save}
     >
-      <Field label="Title">
-        <input name="title" required autocomplete="off" />
-      </Field>
-      <Field label="Goal">
-        <input name="goal" autocomplete="off" />
-      </Field>
+      <InputField label="Title" name="title" required />
+      <InputField label="Goal" name="goal" />
       <Field label="Steps, one a line">
         <textarea
           name="steps"

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { ChevronRight, CircleDashed } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
 import type { StatusIcon as StepIcon } from "../../../plan/format/vocabulary.ts";
@@ -13,7 +11,7 @@ import { projectId } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Sentence } from "../ui/controls.tsx";
 import { Meter, StatusIcon } from "../ui/marks.tsx";
-import { showMenu } from "../ui/menu.tsx";
+import { MenuButton } from "../ui/menu.tsx";
 
 const STEP_STATES: Record<StepIcon, { name: string; looksLike: Column }> = {
   "⬜": { name: "Open", looksLike: "todo" },
@@ -87,34 +85,29 @@ function Step(
   const state = status === "unknown"
     ? { name: "Unknown", looksLike: "todo" as const }
     : STEP_STATES[status];
-  const choose = (anchor: HTMLElement) =>
-    showMenu(
-      anchor,
-      Object.entries(STEP_STATES).map(([icon, { name, looksLike }]) => ({
-        label: name,
-        icon: <StatusIcon status={looksLike} />,
-        isChosen: icon === status,
-        run: () =>
-          finish((proof) =>
-            write("progress-update", { phase: phase.name, step, status: icon, ...proof }, {
-              message: `Step ${step}: ${name}`,
-            })
-          ),
-      })),
-    );
+  const entries = () =>
+    Object.entries(STEP_STATES).map(([icon, { name, looksLike }]) => ({
+      label: name,
+      icon: <StatusIcon status={looksLike} />,
+      isChosen: icon === status,
+      run: () =>
+        finish((proof) =>
+          write("progress-update", { phase: phase.name, step, status: icon, ...proof }, {
+            message: `Step ${step}: ${name}`,
+          })
+        ),
+    }));
   return (
     <li class="row">
-      <button
-        type="button"
+      <MenuButton
         class="icon-button"
-        aria-haspopup="menu"
         aria-label={`Step ${step}: ${state.name}`}
         title={state.name}
         disabled={phase.state === "done"}
-        onClick={(event) => choose(event.currentTarget)}
+        entries={entries}
       >
         <StatusIcon status={state.looksLike} />
-      </button>
+      </MenuButton>
       <span class="step-number muted">{step}</span>
       <span class="grow">
         <Sentence text={name.replace(` (${items.join(", ")})`, "")} />

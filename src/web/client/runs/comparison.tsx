@@ -1,9 +1,7 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { capitalized } from "../../../base/words.ts";
 import type { UnitDiff } from "../../../pipeline/compare/diff.ts";
 import { go, route } from "../state/route.ts";
-import { Problem } from "../ui/controls.tsx";
+import { Button, Problem } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
 import { Changes, Outcome, timeOf, usePipeline } from "./shared.tsx";
 
@@ -45,14 +43,13 @@ export function Comparison(pair: Pair) {
           {units.map(({ name, change, before, after }) => (
             <tr key={name}>
               <td>
-                <button
-                  type="button"
-                  class="button ghost"
+                <Button
+                  look="ghost"
                   aria-pressed={name === chosen}
                   onClick={() => go({ unit: name }, { replace: true })}
                 >
                   {name}
-                </button>
+                </Button>
               </td>
               {side(before)}
               {side(after)}

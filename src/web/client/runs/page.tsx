@@ -1,10 +1,8 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Activity, ChartScatter } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../base/words.ts";
 import { hrefOf, route } from "../state/route.ts";
-import { Empty, Link, Problem } from "../ui/controls.tsx";
+import { Button, Empty, Link, Problem } from "../ui/controls.tsx";
 import { counted, formatMoment } from "../ui/format.ts";
 import { PageBar } from "../ui/page_bar.tsx";
 import { RunDetail } from "./run.tsx";
@@ -46,13 +44,9 @@ export function RunsPage() {
             ))}
             <h2 class="section-head">Runs</h2>
             {offset > 0 && (
-              <button
-                type="button"
-                class="button ghost"
-                onClick={() => setOffset(offset - PAGE)}
-              >
+              <Button look="ghost" onClick={() => setOffset(offset - PAGE)}>
                 Newer runs
-              </button>
+              </Button>
             )}
             {runs.map(({ id, status, startedAt, durationMs, case: name }) => (
               <Link key={id} href={hrefOf({ page, project, run: id })} isCurrent={id === run}>
@@ -65,13 +59,9 @@ export function RunsPage() {
               </Link>
             ))}
             {data?.nextOffset && (
-              <button
-                type="button"
-                class="button ghost"
-                onClick={() => setOffset(offset + PAGE)}
-              >
+              <Button look="ghost" onClick={() => setOffset(offset + PAGE)}>
                 Older runs
-              </button>
+              </Button>
             )}
           </nav>
           <div class="scroll">

@@ -1,14 +1,12 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Columns2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { capitalized, formatDuration } from "../../../base/words.ts";
 import type { RunSummary, StepSummary, UnitSummary } from "../../../operations/pipeline/replies.ts";
 import { parseUnitName } from "../../../pipeline/definition/graph.ts";
 import { go, route } from "../state/route.ts";
-import { Problem, Sentence } from "../ui/controls.tsx";
+import { Button, Problem, Remark } from "../ui/controls.tsx";
 import { formatMoment } from "../ui/format.ts";
-import { showMenu } from "../ui/menu.tsx";
+import { MenuButton } from "../ui/menu.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Outcome, timeOf, usePipeline } from "./shared.tsx";
 import { UnitDetail } from "./unit.tsx";
@@ -31,15 +29,12 @@ export function RunDetail({ id, others }: { id: string; others: readonly RunSumm
     run.case && `case ${run.case}`,
     run.commit && `commit ${run.commit.slice(0, 7)}${run.dirty ? " with changes" : ""}`,
   ];
-  const chooseOther = (anchor: HTMLElement) =>
-    showMenu(
-      anchor,
-      others.filter((other) => other.id !== run.id).map((other) => ({
-        label: [other.id, formatMoment(other.startedAt), other.case].filter(Boolean).join(" · "),
-        icon: <Outcome status={other.status} />,
-        run: () => go({ run: run.id, against: other.id, unit: undefined }),
-      })),
-    );
+  const otherEntries = () =>
+    others.filter((other) => other.id !== run.id).map((other) => ({
+      label: [other.id, formatMoment(other.startedAt), other.case].filter(Boolean).join(" · "),
+      icon: <Outcome status={other.status} />,
+      run: () => go({ run: run.id, against: other.id, unit: undefined }),
+    }));
   return (
     <>
       <div class="row wrap">
@@ -51,32 +46,21 @@ export function RunDetail({ id, others }: { id: string; others: readonly RunSumm
         </div>
         {against
           ? (
-            <button
-              type="button"
-              class="button"
+            <Button
               onClick={() => go({ against: undefined, unit: undefined })}
             >
               <X />Stop comparing
-            </button>
+            </Button>
           )
           : others.length > 1 && (
-            <button
-              type="button"
-              class="button"
-              aria-haspopup="menu"
-              onClick={(event) => chooseOther(event.currentTarget)}
+            <MenuButton
+              entries={otherEntries}
             >
               <Columns2 />Compare with…
-            </button>
+            </MenuButton>
           )}
       </div>
-      {run.warnings.map((warning) => (
-        <p key={warning} class="notice warn">
-          <span>
-            <Sentence text={capitalized(warning)} />
-          </span>
-        </p>
-      ))}
+      {run.warnings.map((warning) => <Remark key={warning} text={warning} />)}
       {against ? <Comparison runA={against} runB={run.id} /> : (
         <>
           <Timeline run={run} units={units} chosen={unit} steps={steps} unfinished={unfinished} />
@@ -157,13 +141,9 @@ function Timeline(props: TimelineProps) {
         })}
       </div>
       {units.length > limit && (
-        <button
-          type="button"
-          class="button ghost"
-          onClick={() => setLimit(limit * 4)}
-        >
+        <Button look="ghost" onClick={() => setLimit(limit * 4)}>
           Show more units
-        </button>
+        </Button>
       )}
     </section>
   );

@@ -1,12 +1,9 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Download } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
 import { capitalized } from "../../../base/words.ts";
-import { Problem } from "../ui/controls.tsx";
-import { download } from "../ui/download.ts";
+import { Button, download, Problem } from "../ui/controls.tsx";
+import { plainText } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
-import { plainText } from "../ui/plain_text.ts";
 import { Changes, Outcome, usePipeline, valueText } from "./shared.tsx";
 
 export function UnitDetail({ run, name }: { run: string; name: string }) {
@@ -45,18 +42,16 @@ export function UnitDetail({ run, name }: { run: string; name: string }) {
         {unit?.changes && <Changes changes={unit.changes} />}
         {output && <LongText label={cut ? "Output (shortened)" : "Output"} text={output} />}
         {cut && (
-          <button type="button" class="button" onClick={() => setFull(true)}>
+          <Button onClick={() => setFull(true)}>
             Show the whole output
-          </button>
+          </Button>
         )}
         {full && (
-          <button
-            type="button"
-            class="button"
+          <Button
             onClick={() => download(`${name}.txt`, new Blob([output]))}
           >
             <Download />Download the output
-          </button>
+          </Button>
         )}
         {log && <LongText label="Log" text={log} isLog />}
       </div>

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { formatDuration } from "../../../base/words.ts";
 import type { PathVariance, UnitVariance } from "../../../pipeline/records/variance_reports.ts";
 import type { PassRate } from "../../../pipeline/values/statistics.ts";

@@ -12,7 +12,7 @@ import {
 } from "../../protocol.ts";
 import { call, request, type Result } from "./api.ts";
 import { refresh, revisions } from "./live.ts";
-import { keepLoaded, type Loaded } from "./query.ts";
+import { keepLoaded, keepPolled, type Loaded } from "./query.ts";
 import { go, projectId, route } from "./route.ts";
 
 /** A change that the board shows ahead of the files, until it is read at this revision. */
@@ -29,9 +29,6 @@ interface Proof {
   checks: Pick<OwnProof["checks"][number], "step" | "reason" | "run">[];
   branch?: string;
 }
-
-/** Any edit of a source file can void a proof, and the server watches only the plan. */
-const PROOF_POLL_MS = 5000;
 
 export const workspace = signal<Loaded<Workspace>>({});
 export const board = signal<Loaded<Board & { revision: number }>>({});
@@ -95,17 +92,9 @@ effect(() => {
   proofList.value = {};
   if (projectsWithChecks.value === "") return undefined;
   const ids = projectsWithChecks.value.split(",");
-  const ticks = signal(0);
-  const polling = setInterval(() => document.hidden || ticks.value++, PROOF_POLL_MS);
-  const stop = keepLoaded(
-    proofList,
-    [revisions.plan, revisions.runs, ticks],
-    async () => (await Promise.all(ids.map(proofsOf))).flat(),
-  );
-  return () => {
-    clearInterval(polling);
-    stop();
-  };
+  const load = async () => (await Promise.all(ids.map(proofsOf))).flat();
+  // Any edit of a source file can void a proof, and the server watches only the plan.
+  return keepPolled(proofList, { causes: [revisions.plan, revisions.runs] }, load);
 });
 
 export type ItemName = Pick<Card, "project" | "id">;
@@ -140,6 +129,11 @@ export async function showItem({ id, project }: ItemName): Promise<ShownItem> {
 
 export function openItem(item: ItemName): void {
   go({ item: item.project === project.value?.id ? item.id : keyOf(item) });
+}
+
+/** The name of a project, where several are shown together. */
+export function ownerName(project: string): string | undefined {
+  return isAllProjects.value ? projects.value.find(({ id }) => id === project)?.name : undefined;
 }
 
 export function colorOfTag(name: string): string | undefined {

@@ -13,6 +13,8 @@ export interface Loaded<T> {
   error?: StepwellError;
 }
 
+const POLL_MS = 5000;
+
 /** Fills `target` now and when a cause counts up, one request at a time. Gives a way to stop. */
 export function keepLoaded<T>(
   target: Signal<Loaded<T>>,
@@ -65,4 +67,19 @@ export function useLive<T>(
     [key],
   );
   return loaded.value;
+}
+
+/** `keepLoaded` for what can change without an event: it also reads again while `isWanted`. */
+export function keepPolled<T>(
+  target: Signal<Loaded<T>>,
+  { causes, isWanted = () => true }: { causes: readonly Signal<number>[]; isWanted?(): unknown },
+  load: () => Promise<T>,
+): () => void {
+  const ticks = signal(0);
+  const polling = setInterval(() => isWanted() && !document.hidden && ticks.value++, POLL_MS);
+  const stop = keepLoaded(target, [...causes, ticks], load);
+  return () => {
+    clearInterval(polling);
+    stop();
+  };
 }

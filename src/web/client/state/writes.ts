@@ -1,7 +1,8 @@
 /** Every change that the page makes, with its notice and its Undo. */
 import { StepwellError } from "../../../base/error.ts";
-import type { ItemView } from "../../../plan/query/item_view.ts";
 import type { Applied } from "../../../operations/writing.ts";
+import type { PriorityIcon } from "../../../plan/format/vocabulary.ts";
+import type { ItemView } from "../../../plan/query/item_view.ts";
 import type { Receipt } from "../../protocol.ts";
 import { call, type Command, hasCode, type Result, type WebInput } from "./api.ts";
 import { type ItemName, showItem } from "./data.ts";
@@ -18,6 +19,13 @@ export interface WriteOptions {
 
 /** What an `update` changes about an item. */
 export type ItemChange = Omit<WebInput<"update">, "id">;
+
+/** Where an `update` puts an item. */
+export interface Place {
+  position?: string;
+  section?: string;
+  priority?: PriorityIcon;
+}
 
 type Written<C extends Command> = Applied & Extract<Result<C>, { applied: true }>;
 type Apply = <C extends Command>(command: C, input: WebInput<C>) => Promise<Written<C>>;

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** Backup and import. */
 import { FileUp } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
@@ -11,9 +9,8 @@ import { isAllProjects, projectName } from "../state/data.ts";
 import { notify } from "../state/notices.ts";
 import type { Loaded } from "../state/query.ts";
 import { write } from "../state/writes.ts";
-import { Problem } from "../ui/controls.tsx";
+import { download, Problem } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { download } from "../ui/download.ts";
 import { counted } from "../ui/format.ts";
 
 const NOTES_UNFOLDED = 5;

@@ -1,13 +1,31 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { signal } from "@preact/signals";
 import { CircleAlert, type LucideIcon } from "lucide-preact";
-import type { ComponentChildren, ComponentType } from "preact";
+import type { AriaAttributes, ComponentChildren, ComponentType } from "preact";
 import { capitalized } from "../../../base/words.ts";
 import { asFailure } from "../state/api.ts";
+import { attempt } from "../state/notices.ts";
 import type { Loaded } from "../state/query.ts";
 import { visit } from "../state/route.ts";
-import { codeSpans } from "./code_spans.ts";
+import { codeSpans } from "./format.ts";
+
+interface ButtonProps extends AriaAttributes {
+  /** Further classes, such as `primary` or `ghost`. */
+  look?: string;
+  /** Its failure shows as a notice. */
+  onClick(): unknown;
+  children: ComponentChildren;
+}
+
+export function Button({ look = "", onClick, ...rest }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      class={`button ${look}`}
+      onClick={() => attempt(onClick)}
+      {...rest}
+    />
+  );
+}
 
 interface IconButtonProps {
   icon: LucideIcon;
@@ -24,7 +42,7 @@ export function IconButton({ icon: Icon, label, pressed, onClick }: IconButtonPr
       title={label}
       aria-label={label}
       aria-pressed={pressed}
-      onClick={(event) => onClick(event.currentTarget)}
+      onClick={({ currentTarget }) => attempt(() => onClick(currentTarget))}
     >
       <Icon />
     </button>
@@ -81,6 +99,23 @@ export function Sentence({ text }: { text: string }) {
   );
 }
 
+export function Paragraph({ text, ...rest }: { text: string; class?: string }) {
+  return (
+    <p {...rest}>
+      <Sentence text={text} />
+    </p>
+  );
+}
+
+/** What a program has warned of. */
+export function Remark({ text, tone = "warn" }: { text: string; tone?: string }) {
+  return (
+    <div class={`notice ${tone}`}>
+      <Paragraph text={capitalized(text)} />
+    </div>
+  );
+}
+
 interface EmptyProps {
   icon: LucideIcon;
   title: string;
@@ -93,9 +128,7 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
     <div class="empty">
       <Icon />
       <h2>{title}</h2>
-      <p>
-        <Sentence text={text} />
-      </p>
+      <Paragraph text={text} />
       {children}
     </div>
   );
@@ -106,9 +139,7 @@ export function Problem({ error }: { error: { message: string; hint: string } | 
   return (
     <div class="notice bad" role="alert">
       <CircleAlert />
-      <p>
-        <Sentence text={`${capitalized(error.message)}. ${error.hint}`} />
-      </p>
+      <Paragraph text={`${capitalized(error.message)}. ${error.hint}`} />
     </div>
   );
 }
@@ -125,4 +156,14 @@ export function lazy<P extends object>(load: () => Promise<ComponentType<P>>): C
     const { data: Component, error } = loaded.value;
     return Component ? <Component {...props} /> : <Problem error={error} />;
   };
+}
+
+/** Has the browser save the content as a file. */
+export function download(name: string, content: Blob): void {
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(content),
+    download: name,
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

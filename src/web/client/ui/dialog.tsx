@@ -1,13 +1,11 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, ComponentProps, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StepwellError } from "../../../base/error.ts";
 import { asFailure } from "../state/api.ts";
 import { keepText, keptText } from "../state/kept.ts";
-import { IconButton, Problem } from "./controls.tsx";
+import { Button, IconButton, Problem } from "./controls.tsx";
 import { Toasts } from "./toasts.tsx";
 
 /** The one dialog that is open. */
@@ -113,10 +111,10 @@ export function FormDialog(
           {isRestored && (
             <>
               <span class="grow muted">What you typed earlier is back.</span>
-              <button type="button" class="button ghost" onClick={discard}>Discard</button>
+              <Button look="ghost" onClick={discard}>Discard</Button>
             </>
           )}
-          <button type="button" class="button" onClick={closeDialog}>Cancel</button>
+          <Button onClick={closeDialog}>Cancel</Button>
           <button
             type="submit"
             class={`button primary ${isDestructive ? "destructive" : ""}`}
@@ -155,5 +153,13 @@ export function Field({ label, children }: { label: string; children: ComponentC
       <span>{label}</span>
       {children}
     </label>
+  );
+}
+
+export function InputField({ label, ...input }: { label: string } & ComponentProps<"input">) {
+  return (
+    <Field label={label}>
+      <input autocomplete="off" {...input} />
+    </Field>
   );
 }

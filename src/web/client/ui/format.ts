@@ -1,5 +1,6 @@
+/** Numbers, dates and a program's output as the page words them. */
 import { capitalized } from "../../../base/words.ts";
-import { localMinute } from "../../../plan/format/dates.ts";
+import { localDate, localMinute } from "../../../plan/format/dates.ts";
 import { type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
 
 export function formatCount(count: number): string {
@@ -16,7 +17,7 @@ export function priorityName(priority: Priority): string {
 }
 
 export function today(): string {
-  return localMinute(new Date()).slice(0, 10);
+  return localDate(new Date());
 }
 
 export function formatDay(day: string): string {
@@ -34,4 +35,27 @@ export function formatMoment(moment: string): string {
   if (Number.isNaN(date.getTime())) return moment;
   const [day, time] = localMinute(date).split("T");
   return `${day === today() ? "Today" : formatDay(day!)}, ${time}`;
+}
+
+/** As in Markdown, it ends at as many backticks as began it. It keeps to one line. */
+const CODE_SPAN = /(?<!`)(`+)([^`\n].*?)(?<!`)\1(?!`)/;
+
+/** Parts a text into prose and code. A backtick that opens or closes nothing stays prose. */
+export function codeSpans(text: string): { text: string; isCode: boolean }[] {
+  // Each span leaves three parts: the prose before it, its backticks and its content.
+  return text.split(CODE_SPAN).flatMap((part, at) => {
+    if (at % 3 === 1 || part === "") return [];
+    const isCode = at % 3 === 2;
+    return { text: isCode ? part.replace(/^ (.+) $/, "$1") : part, isCode };
+  });
+}
+
+// deno-lint-ignore no-control-regex
+const ESCAPE_CODES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
+
+/** What a terminal would leave standing of a program's output, without its colours. */
+export function plainText(output: string): string {
+  const text = output.replace(ESCAPE_CODES, "");
+  if (!text.includes("\r")) return text;
+  return text.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
 }

@@ -1,8 +1,6 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { formatCount } from "./format.ts";
-import { plainText } from "./plain_text.ts";
+import { Button } from "./controls.tsx";
+import { formatCount, plainText } from "./format.ts";
 
 /** A browser lays out this much text without a pause that anyone notices. */
 const PART_CHARACTERS = 60_000;
@@ -37,8 +35,8 @@ export function LongText({ label, text, isLog }: LongTextProps) {
         {last > 0 && (
           <>
             <span>Part {formatCount(at + 1)} of {formatCount(last + 1)}</span>
-            <button type="button" class="button" onClick={() => turn(at - 1)}>Earlier</button>
-            <button type="button" class="button" onClick={() => turn(at + 1)}>Later</button>
+            <Button onClick={() => turn(at - 1)}>Earlier</Button>
+            <Button onClick={() => turn(at + 1)}>Later</Button>
           </>
         )}
       </figcaption>

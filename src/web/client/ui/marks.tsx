@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** The small signs that stand for an item's facts, the same on every page. */
 import {
   FolderGit2,
@@ -12,7 +10,8 @@ import {
 import type { ComponentChildren } from "preact";
 import { type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
-import { colorOfTag, type ItemName, keyOf, proofs } from "../state/data.ts";
+import { colorOfTag, type ItemName, keyOf, openItem, proofs } from "../state/data.ts";
+import { projectId } from "../state/route.ts";
 import { priorityName } from "./format.ts";
 
 const STATUS_SHAPES: Record<Column, string> = {
@@ -116,4 +115,17 @@ export function ProofBadge({ item }: { item: ItemName }) {
 
 export function Meter({ value, max, label }: { value: number; max: number; label: string }) {
   return <progress value={value} max={Math.max(max, 1)} aria-label={label} />;
+}
+
+/** Opens an item of the shown project in the panel. */
+export function ItemLink({ id, title }: { id: string; title: string }) {
+  return (
+    <button
+      type="button"
+      class="item-link"
+      onClick={() => openItem({ id, project: projectId.value! })}
+    >
+      <span class="muted">{id}</span> {title}
+    </button>
+  );
 }

@@ -1,8 +1,6 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { signal } from "@preact/signals";
 import { Check } from "lucide-preact";
-import type { ComponentChildren } from "preact";
+import type { AriaAttributes, ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { attempt } from "../state/notices.ts";
 
@@ -21,6 +19,19 @@ const menu = signal<{ anchor: HTMLElement; entries: MenuEntry[] } | undefined>(u
 
 export function showMenu(anchor: HTMLElement, entries: MenuEntry[]): void {
   menu.value = { anchor, entries };
+}
+
+interface MenuButtonProps extends AriaAttributes {
+  entries(): MenuEntry[];
+  class?: string;
+  title?: string;
+  disabled?: boolean;
+  children: ComponentChildren;
+}
+
+export function MenuButton({ entries, ...rest }: MenuButtonProps) {
+  const open = (event: MouseEvent) => showMenu(event.currentTarget as HTMLElement, entries());
+  return <button type="button" class="button" aria-haspopup="menu" onClick={open} {...rest} />;
 }
 
 export function Menu() {

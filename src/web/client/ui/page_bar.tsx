@@ -1,12 +1,10 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { ChevronRight, PanelLeft, Plus, Rows2, Rows3 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { capitalized } from "../../../base/words.ts";
 import { projectName } from "../state/data.ts";
 import { page } from "../state/route.ts";
 import { density, toggleDensity, toggleSidebar } from "../state/settings.ts";
-import { IconButton } from "./controls.tsx";
+import { Button, IconButton } from "./controls.tsx";
 
 /** The top of a page: where one is, and that page's controls. */
 export function PageBar({ note, children }: { note?: string; children?: ComponentChildren }) {
@@ -32,10 +30,10 @@ export function CardControls({ addLabel, onAdd }: { addLabel: string; onAdd(): v
         label={isCompact ? "Show detailed cards" : "Show compact cards"}
         onClick={toggleDensity}
       />
-      <button type="button" class="button primary" aria-label={addLabel} onClick={onAdd}>
+      <Button look="primary" aria-label={addLabel} onClick={onAdd}>
         <Plus />
         <span class="wide-only">{addLabel}</span>
-      </button>
+      </Button>
     </>
   );
 }

@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 const KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "muted" };
 /** The browser lays out only the stretches that are in sight. */
 const STRETCH_LINES = 100;

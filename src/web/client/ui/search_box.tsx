@@ -1,5 +1,3 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Search } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { go, route } from "../state/route.ts";

@@ -1,9 +1,7 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
 import { attempt, dismiss, toasts } from "../state/notices.ts";
-import { IconButton, Sentence } from "./controls.tsx";
+import { Button, IconButton, Paragraph } from "./controls.tsx";
 
 export function Toasts() {
   return (
@@ -17,27 +15,21 @@ export function Toasts() {
           <div key={toast} class="toast">
             {hint === undefined ? outcome : <CircleAlert class="bad" />}
             <div class="grow">
-              <p>
-                <Sentence text={capitalized(message)} />
-              </p>
+              <Paragraph text={capitalized(message)} />
               {(hint ? [hint] : warnings).map((text) => (
-                <p key={text} class="muted">
-                  <Sentence text={capitalized(text)} />
-                </p>
+                <Paragraph key={text} class="muted" text={capitalized(text)} />
               ))}
             </div>
             {actions.map(({ label, run }) => (
-              <button
+              <Button
                 key={label}
-                type="button"
-                class="button"
                 onClick={() => {
                   dismiss(toast);
                   attempt(run);
                 }}
               >
                 {label}
-              </button>
+              </Button>
             ))}
             <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
           </div>

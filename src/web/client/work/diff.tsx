@@ -1,8 +1,7 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** A patch of any size, file by file. */
 import { useMemo, useState } from "preact/hooks";
 import type { WorkDiff } from "../../../operations/work/diff.ts";
+import { Button, Remark } from "../ui/controls.tsx";
 import { counted, formatCount } from "../ui/format.ts";
 import { Patch } from "../ui/patch.tsx";
 
@@ -36,18 +35,12 @@ export function Diff({ files, patch, truncated }: WorkDiff) {
         return <FileDiff key={file.name} file={file} startsOpen={startsOpen} />;
       })}
       {patches.length > limit && (
-        <button
-          type="button"
-          class="button ghost"
-          onClick={() => setLimit(limit + BATCH_FILES)}
-        >
+        <Button look="ghost" onClick={() => setLimit(limit + BATCH_FILES)}>
           Show more files
-        </button>
+        </Button>
       )}
       {truncated && (
-        <p class="notice warn">
-          <span>The diff is too long to show whole. Look at its branch before you decide.</span>
-        </p>
+        <Remark text="The diff is too long to show whole. Look at its branch before you decide." />
       )}
     </section>
   );
@@ -65,13 +58,9 @@ function FileDiff({ file, startsOpen }: { file: FilePatch; startsOpen: boolean }
       </summary>
       {isOpen && <Patch diff={file.lines.slice(0, limit).map(shortened).join("\n")} />}
       {isOpen && rest > 0 && (
-        <button
-          type="button"
-          class="button ghost"
-          onClick={() => setLimit(limit + BATCH_LINES * 2)}
-        >
+        <Button look="ghost" onClick={() => setLimit(limit + BATCH_LINES * 2)}>
           Show more of the other {counted(rest, "line")}
-        </button>
+        </Button>
       )}
     </details>
   );

@@ -1,20 +1,16 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 /** One item's job: where it stands, its checks, its changes and its log. */
 import { CircleCheck, CircleX } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import { capitalized } from "../../../base/words.ts";
 import type { JobView } from "../../../operations/work/job_view.ts";
-import { ItemLink } from "../item/item_link.tsx";
 import { call } from "../state/api.ts";
 import { refresh } from "../state/live.ts";
-import { attempt, notify } from "../state/notices.ts";
+import { notify } from "../state/notices.ts";
 import { useLive, useQuery } from "../state/query.ts";
-import { Problem, Sentence } from "../ui/controls.tsx";
+import { Button, Problem, Remark } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { formatCount, formatMoment } from "../ui/format.ts";
+import { formatCount, formatMoment, plainText } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
-import { plainText } from "../ui/plain_text.ts";
+import { ItemLink } from "../ui/marks.tsx";
 import { Diff } from "./diff.tsx";
 import { costOf, lookOf, StageIcon } from "./stage.tsx";
 
@@ -42,6 +38,7 @@ export function JobDetail({ job, project }: JobProps) {
     job.branch ?? job.commit?.slice(0, 7),
   ];
   const log = <Log id={id} />;
+  const tone = stage === "blocked" ? "bad" : "warn";
   const isReviewed = stage === "parked";
   return (
     <div class="sheet">
@@ -57,16 +54,11 @@ export function JobDetail({ job, project }: JobProps) {
           <Decisions id={id} project={project} commit={diff.data.commit} />
         )}
       </div>
-      {[reason, lastFailure && !reason?.includes(lastFailure) && `Last setback: ${lastFailure}`]
-        .map((text) =>
-          text && (
-            <p key={text} class={`notice ${stage === "blocked" ? "bad" : "warn"}`}>
-              <span>
-                <Sentence text={capitalized(plainText(text))} />
-              </span>
-            </p>
-          )
-        )}
+      {reason && <Remark text={plainText(reason)} tone={tone} />}
+
+      {lastFailure && lastFailure !== reason && (
+        <Remark text={`Last setback: ${plainText(lastFailure)}`} tone={tone} />
+      )}
       {(checks.length > 0 || isReviewed) && <Checks checks={checks} />}
       {!isReviewed && log}
       <Problem error={diff.error} />
@@ -115,8 +107,8 @@ function Decisions(work: { id: string; project: string; commit: string | undefin
     );
   return (
     <>
-      <button type="button" class="button" onClick={askForReason}>Send back…</button>
-      <button type="button" class="button primary" onClick={() => attempt(approve)}>Approve</button>
+      <Button onClick={askForReason}>Send back…</Button>
+      <Button look="primary" onClick={approve}>Approve</Button>
     </>
   );
 }
@@ -144,9 +136,7 @@ function Checks({ checks }: Pick<JobView, "checks">) {
 
 function Log({ id }: { id: string }) {
   const [tail, setTail] = useState(TAIL_LINES.first);
-  const { data, error } = useQuery("work logs", { id, tail }, {
-    topic: "work",
-  });
+  const { data, error } = useQuery("work logs", { id, tail }, { topic: "work" });
   return (
     <section class="box log-box stack" aria-label="Log">
       <Problem error={error} />
@@ -156,13 +146,11 @@ function Log({ id }: { id: string }) {
         isLog
       />
       {data?.truncated && tail < TAIL_LINES.most && (
-        <button
-          type="button"
-          class="button"
+        <Button
           onClick={() => setTail(TAIL_LINES.most)}
         >
           Show earlier lines
-        </button>
+        </Button>
       )}
     </section>
   );

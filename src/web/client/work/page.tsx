@@ -1,17 +1,15 @@
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 import { Bot, Square } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { WorkStatus } from "../../../operations/work/status.ts";
-import { ItemLink } from "../item/item_link.tsx";
 import { call } from "../state/api.ts";
 import { refresh } from "../state/live.ts";
 import { notify } from "../state/notices.ts";
 import { useQuery } from "../state/query.ts";
 import { go, hrefOf, route } from "../state/route.ts";
-import { Empty, Link, Problem } from "../ui/controls.tsx";
+import { Button, Empty, Link, Problem } from "../ui/controls.tsx";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
 import { formatCount } from "../ui/format.ts";
+import { ItemLink } from "../ui/marks.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
 import { JobDetail } from "./job.tsx";
 import { costOf, GROUPS, lookOf, StageIcon } from "./stage.tsx";
@@ -32,9 +30,9 @@ export function WorkPage() {
     <>
       <PageBar note={note?.filter(Boolean).join(" · ")}>
         {isRunning && (
-          <button type="button" class="button" onClick={() => confirmStop(project!)}>
+          <Button onClick={() => confirmStop(project!)}>
             <Square />Stop…
-          </button>
+          </Button>
         )}
       </PageBar>
       <Problem error={error} />
