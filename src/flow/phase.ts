@@ -3,6 +3,7 @@ import { quote, StepwellError } from "../base/error.ts";
 import type { Revision } from "../plan/edit/revision.ts";
 import { updateProgress } from "../plan/edit/update_progress.ts";
 import type { StatusIcon } from "../plan/format/vocabulary.ts";
+import { writeStepRemark } from "../plan/item/ending.ts";
 import type { Progress } from "../plan/progress/progress.ts";
 import { citedIds, matchPhase, rowsByPhase, stepsWithoutRow } from "../plan/progress/steps.ts";
 import { refusal } from "./errors.ts";
@@ -67,8 +68,7 @@ export function citationsFor(revision: Revision, { phase, step }: JoinedPhase): 
   const row = progress.rows.find((row) => row.step === step) ?? { step, name: "" };
   return citedIds(row, matchPhase(progress.phases, phase)).flatMap((id) => {
     const item = items.get(id);
-    const citation = item && revision.finish(item);
-    return citation ? `${id}: ${citation}` : [];
+    return item && writeStepRemark(id, revision.finish(item)) || [];
   });
 }
 

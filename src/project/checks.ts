@@ -1,6 +1,5 @@
 /** Which pipeline steps must pass before an item is done. */
 import { join } from "pathe";
-import { readText } from "../host/text_file.ts";
 import { PIPELINE_FILE, readStoredText } from "../pipeline/layout.ts";
 import type { Item } from "../plan/item/item.ts";
 import type { Folders } from "../store/plan/location.ts";
@@ -33,10 +32,14 @@ export async function lostChecksOf(
 
 /** The pipeline's `required`. It fails if a pipeline that may have one cannot be read. */
 export async function requiredChecks(codeRoot: string): Promise<string[]> {
-  const text = readText(join(codeRoot, PIPELINE_FILE));
-  // The YAML parser takes longer to load than most commands take to run.
-  if (!text || !/^(?![ \t]*#).*required["']?\s*:/m.test(text)) return [];
-  return (await import("../pipeline/definition/definition.ts")).parsePipeline(text).required;
+  if (!mayRequireChecks(codeRoot)) return [];
+  return (await import("../pipeline/definition/definition.ts")).loadPipeline(codeRoot).required;
+}
+
+/** The YAML parser takes longer to load than most commands take to run, so this goes without. */
+export function mayRequireChecks(codeRoot: string): boolean {
+  const text = readStoredText(join(codeRoot, PIPELINE_FILE));
+  return /^(?![ \t]*#).*required["']?\s*:/m.test(text ?? "");
 }
 
 /** Whether a step may run several lines, as far as that shows without the YAML parser. */

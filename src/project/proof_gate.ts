@@ -1,94 +1,97 @@
 /**
- * Ties the plan to the pipeline: an item with checks is done only when those have passed.
+ * The gate that every way of finishing an item passes: with checks, it is done only on evidence.
  * Everyday commands load this module too, so it imports the pipeline only where one is needed.
  */
 import { StepwellError } from "../base/error.ts";
 import { host } from "../host/mod.ts";
-import type { StepProof } from "../proof/step_state.ts";
 import { oneLine } from "../plan/edit/caller_text.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
+import type { Grounds } from "../plan/item/ending.ts";
 import type { Item } from "../plan/item/item.ts";
 import { unreadChecks, whyNotRead } from "../plan/item/loose_fields.ts";
 import type { Plan } from "../plan/plan.ts";
 import { idsOfDoneSteps } from "../plan/query/done_steps.ts";
-import { UNVERIFIED, unverifiedIds } from "../plan/query/waivers.ts";
+import { unverifiedIds } from "../plan/query/waivers.ts";
+import { type Evidence, evidenceToCome, notProven, weigh } from "../proof/evidence.ts";
 import { type Caller, controlsOf } from "./caller.ts";
-import { checksWith, lostChecksOf, requiredChecks } from "./checks.ts";
+import { checksOf, lostChecksOf, mayRequireChecks } from "./checks.ts";
 
 export interface ProofRequest {
-  /** The reason to finish without a passing check. */
-  unverified?: string;
-  /** Ends the hint of a refusal. */
-  advice?: string;
-  /** Runs the checks that the finished items lack a proof of. */
+  /** Gives the evidence for an item. By default that is of the files in the caller's folder. */
+  prove?(item: Item): Evidence | Promise<Evidence>;
+  /** Runs the checks that lack a proof. */
   verify?: boolean;
   /** For a preview whose apply will run the checks: one that lacks a proof stops nothing yet. */
   checksRunLater?: boolean;
-}
-
-/**
- * What to cite for each of the items that has checks, or a refusal. It is called under the lock
- * on an apply.
- */
-export async function citeChecks(
-  { items, plan }: { items: readonly Item[]; plan: Plan },
-  request: ProofRequest,
-  caller: Caller,
-): Promise<Map<string, string>> {
-  const citations = new Map<string, string>();
-  const reason = oneLine("reason", request.unverified ?? "");
-  const prove = prover(caller);
-  for (const item of items) {
-    refuseRunnersItem(item, caller);
-    try {
-      const refusal = `cannot finish ${item.id}`;
-      refuseUnreadCheck(item, plan, refusal);
-      const steps = checksWith(item, await requiredChecks(caller.codeRoot));
-      const lost = await lostChecksOf(item, steps, caller);
-      const parts = lost.length > 0 ? [waiverFor(lost, reason)] : [];
-      if (steps.length > 0) {
-        parts.push(
-          request.checksRunLater
-            ? `proven: ${steps.join(", ")} if that passes`
-            : await prove(steps, { ...request, refusal }),
-        );
-      }
-      if (parts.length > 0) citations.set(item.id, parts.join("; "));
-    } catch (error) {
-      // That may be a broken pipeline, which is just what one may need to go past.
-      if (!reason || !(error instanceof StepwellError)) throw error;
-      citations.set(item.id, UNVERIFIED + reason);
-    }
-  }
-  return citations;
-}
-
-/** `--verify`: runs the items' checks. It is called before the lock is taken. */
-export async function runChecks(items: readonly Item[], caller: Caller): Promise<void> {
-  const required = await requiredChecks(caller.codeRoot);
-  await verify([...new Set(items.flatMap((item) => checksWith(item, required)))], caller);
-}
-
-export interface StepRequest {
-  /** Starts the message of a refusal, such as "submit refused". */
-  refusal: string;
-  /** Ends its hint. */
+  /** The reason to finish without a passing check. */
+  unverified?: string;
+  /** The code is on the trunk already, so what would refuse the item is recorded instead. */
+  hasLanded?: boolean;
+  /** Ends the hint of a refusal. */
   advice?: string;
-  /** Runs the steps that lack a proof first. Ask for it only while no lock is held. */
-  verify?: boolean;
 }
 
-/**
- * What to cite for steps that have passed on the present tree, such as "proven: tests in run
- * a1b2c3d4 at commit 9f8e7d6". Otherwise it throws `NOT_PROVEN`, with the command that proves them.
- */
-export async function proveSteps(
-  steps: readonly string[],
-  request: StepRequest,
-  caller: Caller,
-): Promise<string> {
-  if (request.verify) await verify(steps, caller);
-  return await prover(caller)(steps, request);
+export class ProofGate {
+  /** By ID, for the items that have passed. */
+  readonly grounds: Map<string, Grounds> = new Map();
+  /** What each of those asked for when it passed. */
+  readonly #demands = new Map<string, string>();
+  readonly #evidence = new Map<string, Promise<Evidence>>();
+
+  constructor(private readonly caller: Caller, private readonly request: ProofRequest = {}) {}
+
+  /** Those of the items that need grounds, and have none for the checks that they have now. */
+  awaiting(items: readonly Item[], plan: Plan): Item[] {
+    items.forEach((item) => refuseRunnersItem(item, this.caller));
+    const allNeedGrounds = !!this.request.prove || mayRequireChecks(this.caller.codeRoot);
+    return items.filter((item) => {
+      const demand = demandOf(item, plan);
+      return (this.#demands.get(item.id) ?? (allNeedGrounds ? undefined : "")) !== demand;
+    });
+  }
+
+  /** Finds the item's grounds, or refuses it. Checks may run, so call it while no lock is held. */
+  async pass(item: Item, plan: Plan): Promise<Grounds> {
+    const unverified = oneLine("reason", this.request.unverified ?? "") || undefined;
+    const grounds = await this.#groundsFor(item, plan, unverified).catch((error): Grounds => {
+      if (!(error instanceof StepwellError)) throw error;
+      // That may be a broken pipeline, which is just what one may need to go past.
+      if (unverified) return { unverified };
+      if (this.request.hasLanded) return { unverified: error.message };
+      throw error;
+    });
+    this.grounds.set(item.id, grounds);
+    this.#demands.set(item.id, demandOf(item, plan));
+    return grounds;
+  }
+
+  /** The evidence of the caller's folder, which it looks at once for each set of steps. */
+  evidenceFor(steps: readonly string[]): Promise<Evidence> {
+    const { caller, request: { verify, checksRunLater } } = this;
+    if (checksRunLater || steps.length === 0) return Promise.resolve(evidenceToCome(steps));
+    const evidence = this.#evidence.get(steps.join()) ??
+      import("../proof/prove.ts").then(({ proveFolder }) =>
+        proveFolder(caller.codeRoot, steps, verify ? () => controlsOf(caller) : undefined)
+      );
+    this.#evidence.set(steps.join(), evidence);
+    return evidence;
+  }
+
+  async #groundsFor(item: Item, plan: Plan, unverified: string | undefined): Promise<Grounds> {
+    const { caller, request: { prove, advice, verify } } = this;
+    const refusal = `cannot finish ${item.id}`;
+    const [unread] = unreadChecks(item, plan.backlog);
+    if (unread) {
+      throw new StepwellError("NOT_PROVEN", `${refusal}: ${whyNotRead(unread, item.id)}`, {
+        hint: `Correct the line in ${BACKLOG}, or reword it if it is not meant as a check.`,
+      });
+    }
+    const evidence = await (prove?.(item) ?? this.evidenceFor(await checksOf(item, caller)));
+    const dropped = await lostChecksOf(item, evidence.steps, caller);
+    const weight = weigh(evidence, { checks: item.checks, dropped, unverified });
+    if ("grounds" in weight) return weight.grounds;
+    throw notProven({ ...evidence, ...weight }, { refusal, advice, showsOutput: verify });
+  }
 }
 
 /**
@@ -102,51 +105,19 @@ export async function guardRestored(before: Plan, after: Plan, caller: Caller): 
   );
   if (finished.length === 0) return;
   const excused = unverifiedIds(after);
-  const prove = prover(caller);
+  const gate = new ProofGate(caller);
   for (const item of finished.filter(({ id }) => !excused.has(id))) {
-    const steps = checksWith(item, await requiredChecks(caller.codeRoot));
-    if (steps.length > 0) await prove(steps, { refusal: `the undo would finish ${item.id}` });
+    const evidence = await gate.evidenceFor(await checksOf(item, caller));
+    if (evidence.failures.length === 0) continue;
+    throw notProven(evidence, { refusal: `the undo would finish ${item.id}` });
   }
 }
 
-/** How many items were finished unverified, by their own note or by their step's. */
-export function countUnverified(plan: Plan): number {
-  return unverifiedIds(plan).size;
-}
-
-function waiverFor(lost: readonly string[], reason: string): string {
-  const what = lost.length > 1 ? `checks ${lost.join(", ")} were` : `check ${lost[0]} was`;
-  return `${UNVERIFIED}the ${what} dropped${reason && ` (${reason})`}`;
-}
-
-function refuseUnreadCheck(item: Item, plan: Plan, refusal: string): void {
-  const [unread] = unreadChecks(item, plan.backlog);
-  if (!unread) return;
-  throw new StepwellError("NOT_PROVEN", `${refusal}: ${whyNotRead(unread, item.id)}`, {
-    hint: `Correct the line in ${BACKLOG}, or reword it if it is not meant as a check.`,
-  });
-}
-
-/** `proveSteps` for many items, which looks at the tree once for each set of steps. */
-function prover(
-  { codeRoot }: Caller,
-): (steps: readonly string[], request: StepRequest) => Promise<string> {
-  const known = new Map<string, StepProof[]>();
-  return async (steps, request) => {
-    const { citeProofs, isProven, notProven, readProofs } = await import(
-      "../proof/stored_runs.ts"
-    );
-    const proofs = known.get(steps.join()) ?? await readProofs(codeRoot, steps);
-    known.set(steps.join(), proofs);
-    if (proofs.every(isProven)) return citeProofs(proofs);
-    throw await notProven(codeRoot, proofs, request);
-  };
-}
-
-async function verify(steps: readonly string[], caller: Caller): Promise<void> {
-  if (steps.length === 0) return;
-  const { runUnproven } = await import("../proof/prove.ts");
-  await runUnproven(caller.codeRoot, steps, () => controlsOf(caller));
+/** Differs once the item asks for anything else. It is empty if the item asks for nothing. */
+function demandOf(item: Item, plan: Plan): string {
+  const dropped = item.get("droppedCheck")?.map((name) => `-${name}`) ?? [];
+  const unread = unreadChecks(item, plan.backlog).map(({ text }) => text);
+  return [...item.checks, ...dropped, ...unread].join("\n");
 }
 
 /** An agent of `stepwell work` has no copy of a shared plan, so it would finish the item for all. */

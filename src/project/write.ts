@@ -7,16 +7,17 @@ import { PIPELINE_FILE } from "../pipeline/layout.ts";
 import { revise, type Revised, type Revision } from "../plan/edit/revision.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
+import type { Item } from "../plan/item/item.ts";
 import { Plan } from "../plan/plan.ts";
 import { findingsAbout } from "../plan/validate/validate.ts";
 import { settle } from "../store/journal/transaction.ts";
-import { loadPlan, readPlan, rememberPlan, requirePlan } from "../store/plan/load.ts";
+import { loadPlan, readPlan, rememberPlan, requirePlan, signatureOf } from "../store/plan/load.ts";
 import { missingFiles } from "../store/plan/location.ts";
 import { Siblings } from "../store/plan/siblings.ts";
 import type { PlanCommit } from "../store/plan/store.ts";
 import { knownActorName } from "./actor.ts";
 import type { Caller } from "./caller.ts";
-import type { ProofRequest } from "./proof_gate.ts";
+import type { ProofGate, ProofRequest } from "./proof_gate.ts";
 
 export interface WriteRequest extends ProofRequest {
   /** Only `false` writes. */
@@ -24,8 +25,6 @@ export interface WriteRequest extends ProofRequest {
   /** From a preview: refuse if the changes would now differ from it. */
   planId?: string;
   locale?: Locale;
-  /** What the checks proved in another folder, by item ID, for work that has landed from there. */
-  citations?: ReadonlyMap<string, string>;
   /** Commits the plan's files afterwards, unless findings remain and are not allowed to. */
   commit?: { subject?: string; despiteFindings?: boolean };
   /** Keeps a write to a shared plan in this clone for now, even a claim. */
@@ -75,34 +74,45 @@ export interface Write<Facts> extends Planned<Facts> {
   };
 }
 
+/** Items that a planner has finished, and that must pass the gate before anything is written. */
+interface Halt {
+  awaiting: Item[];
+  plan: Plan;
+}
+
 /** Plans a planner's edits, and with `dryRun: false` makes them. */
 export async function writePlan<Facts>(
   request: WriteRequest,
   caller: Caller,
   planner: Planner<Facts>,
 ): Promise<Write<Facts>> {
-  const { planRoot } = caller;
-  const { startWith, prepare } = request;
+  const { planRoot, store } = caller;
+  const { startWith, prepare, offline } = request;
   const startsOne = () =>
     !!prepare || (!!startWith && missingFiles(planRoot).length === PLAN_FILES.length);
   await settle(planRoot);
   if (!startsOne()) requirePlan(planRoot);
+  if (startWith && request.dryRun === false) host.makeFolder(planRoot);
   const writer = new Writer(request, caller, planner);
-  const load = () => loadPlan(planRoot, { lenient: startsOne() });
-  // Checks can take minutes, so they run before the lock is taken.
-  if (request.verify) await writer.runChecks(load);
-  if (request.dryRun !== false) return await writer.preview(await load());
-  if (startWith) host.makeFolder(planRoot);
-  return await caller.store.transact(
-    (commit) => writer.apply(readPlan(planRoot, { lenient: startsOne() }), commit),
-    { isBrief: !request.commit, offline: request.offline },
-  );
+  while (true) {
+    const result = request.dryRun !== false
+      ? await writer.preview(await loadPlan(planRoot, { lenient: startsOne() }))
+      : await store.transact(
+        (commit) => writer.apply(readPlan(planRoot, { lenient: startsOne() }), commit),
+        { isBrief: !request.commit, offline },
+      );
+    if (!("awaiting" in result)) return result;
+    // Checks can take minutes, so they run between two turns at the lock.
+    await writer.prove(result);
+  }
 }
 
 class Writer<Facts> {
   readonly #request: WriteRequest;
   readonly #caller: Caller;
   readonly #planner: Planner<Facts>;
+  #gate: ProofGate | undefined;
+  #hasRefreshed = false;
 
   constructor(request: WriteRequest, caller: Caller, planner: Planner<Facts>) {
     this.#request = request;
@@ -110,28 +120,31 @@ class Writer<Facts> {
     this.#planner = planner;
   }
 
-  async runChecks(load: () => Promise<Plan>): Promise<void> {
+  async prove({ awaiting, plan }: Halt): Promise<void> {
     const { planRoot, store } = this.#caller;
-    const revise = async () => this.#revise(await load(), new Siblings(planRoot));
-    const { finished } = await revise().catch(async (error) => {
-      // The files may merely be behind those of other clones.
-      if (this.#request.offline || !await store.refresh({ maxAgeMs: 0 })) throw error;
-      return await revise();
-    });
-    if (finished.length === 0) return;
-    await (await import("./proof_gate.ts")).runChecks(finished, this.#caller);
+    const { offline, dryRun, prove } = this.#request;
+    if (dryRun === false && !offline && !prove && !this.#hasRefreshed) {
+      this.#hasRefreshed = true;
+      // Another clone may have changed what the items ask for.
+      const signature = signatureOf(planRoot);
+      if (await store.refresh({ maxAgeMs: 0 }) && signatureOf(planRoot) !== signature) return;
+    }
+    for (const item of awaiting) await this.#gate!.pass(item, plan);
   }
 
-  async preview(plan: Plan): Promise<Write<Facts>> {
+  async preview(plan: Plan): Promise<Write<Facts> | Halt> {
     const siblings = new Siblings(this.#caller.planRoot);
-    return writeOf(await this.#reviseWithProof(plan, siblings), siblings);
+    const revised = this.#revise(plan, siblings);
+    return await this.#haltFor(revised.finished, plan) ?? writeOf(revised, siblings);
   }
 
-  async apply(plan: Plan, commit: PlanCommit): Promise<Write<Facts>> {
+  async apply(plan: Plan, commit: PlanCommit): Promise<Write<Facts> | Halt> {
     const { planRoot } = this.#caller;
     const { planId } = this.#request;
     const siblings = new Siblings(planRoot);
-    const revised = await this.#reviseWithProof(plan, siblings);
+    const revised = this.#revise(plan, siblings);
+    const halt = await this.#haltFor(revised.finished, plan);
+    if (halt) return halt;
     const { value, changes } = revised;
     if (planId) await (await import("./plan_id.ts")).requirePlanId(changes, planId);
     siblings.recordIds(revised.newIds);
@@ -159,29 +172,19 @@ class Writer<Facts> {
     return await this.#caller.store.commitToGit(message, pipeline);
   }
 
-  /** The one gate that every way of finishing an item passes. */
-  async #reviseWithProof(plan: Plan, siblings: Siblings): Promise<Revised<Planned<Facts>>> {
-    const revised = this.#revise(plan, siblings);
-    if (revised.finished.length === 0) return revised;
-    const { citeChecks } = await import("./proof_gate.ts");
-    const citations = this.#request.citations ?? await citeChecks(
-      { items: revised.finished, plan },
-      this.#request,
-      this.#caller,
-    );
-    return citations.size > 0 ? this.#revise(plan, siblings, citations) : revised;
+  async #haltFor(finished: readonly Item[], plan: Plan): Promise<Halt | undefined> {
+    if (finished.length === 0) return undefined;
+    this.#gate ??= new (await import("./proof_gate.ts")).ProofGate(this.#caller, this.#request);
+    const awaiting = this.#gate.awaiting(finished, plan);
+    return awaiting.length > 0 ? { awaiting, plan } : undefined;
   }
 
-  #revise(
-    plan: Plan,
-    siblings: Siblings,
-    citations?: ReadonlyMap<string, string>,
-  ): Revised<Planned<Facts>> {
+  #revise(plan: Plan, siblings: Siblings): Revised<Planned<Facts>> {
     const options = {
       now: this.#caller.now(),
       locale: this.#request.locale,
       reservedIds: () => siblings.reservedIds(),
-      citations,
+      grounds: this.#gate?.grounds,
     };
     const planner = (revision: Revision) => this.#planner(revision, siblings);
     const { startWith = {}, prepare } = this.#request;

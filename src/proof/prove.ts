@@ -1,46 +1,41 @@
-/** Runs the steps that a check names, in any folder, and says what came of each. */
+/** Takes the files in a folder and some checks, and gives the evidence for them. */
+import { caseNames } from "../pipeline/definition/cases.ts";
+import { withNeeds } from "../pipeline/definition/graph.ts";
 import { firstFailureFor, loadRun, type Run } from "../pipeline/records/runs.ts";
 import { describeFailure } from "../pipeline/report/failure_text.ts";
 import type { Controls } from "../pipeline/run/execute.ts";
+import type { Citation } from "../plan/item/ending.ts";
+import type { Evidence, StepFailure } from "./evidence.ts";
 import type { StepProof } from "./step_state.ts";
 import { isProven, readProofs } from "./stored_runs.ts";
 
-export interface StepFailure {
-  step: string;
-  /** The end of a sentence about the step. */
-  message: string;
-  /** Failed assertions, differences from the snapshot, and the end of what it printed. */
-  details: string[];
-}
-
-/** Runs those of the steps that lack a proof, and gives a failure for each that still does. */
-export async function checkSteps(
+/**
+ * Stored runs count. With `controls`, which is asked only if there is need, the steps that lack a
+ * proof run first.
+ */
+export async function proveFolder(
   root: string,
   steps: readonly string[],
-  controls: Controls,
-): Promise<{ proofs: StepProof[]; failures: StepFailure[] }> {
-  await runUnproven(root, steps, () => controls);
-  const proofs = await readProofs(root, steps);
-  const failures = proofs.filter((proof) => !isProven(proof)).map(({ step, state, run, reason }) =>
-    state === "failing" && failureIn(loadRun(root, run), step) ||
-    { step, message: reason, details: [] }
-  );
-  return { proofs, failures };
-}
-
-/** `controls` is asked for only if a step has to run. */
-export async function runUnproven(
-  root: string,
-  steps: readonly string[],
-  controls: () => Controls,
-): Promise<void> {
-  const to = (await readProofs(root, steps))
-    .filter((proof) => !isProven(proof) && proof.state !== "unknown")
+  controls?: () => Controls,
+): Promise<Evidence> {
+  if (steps.length === 0) return { steps, failures: [] };
+  let proofs = await readProofs(root, steps);
+  const to = proofs.filter((proof) => !isProven(proof) && proof.state !== "unknown")
     .map(({ step }) => step);
-  if (to.length === 0) return;
-  const { checkPipeline } = await import("../pipeline/run/check.ts");
-  const { loadPipeline } = await import("../pipeline/definition/definition.ts");
-  await checkPipeline(root, loadPipeline(root), { ...controls(), to });
+  if (controls && to.length > 0) {
+    const { checkPipeline } = await import("../pipeline/run/check.ts");
+    const { loadPipeline } = await import("../pipeline/definition/definition.ts");
+    await checkPipeline(root, loadPipeline(root), { ...controls(), to });
+    proofs = await readProofs(root, steps);
+  }
+  const missing = proofs.filter((proof) => !isProven(proof));
+  if (missing.length === 0) return { steps, citation: citationOf(proofs), failures: [] };
+  const failures = missing.map(({ step, state, run, reason }): StepFailure => {
+    const unit = state === "failing" ? firstFailureFor(loadRun(root, run), step) : undefined;
+    const message = unit ? `${reason} (${unit.name}: ${unit.reason?.message})` : reason;
+    return { step, message, details: unit ? describeFailure(unit) : [] };
+  });
+  return { steps, failures, standing: { proofs, command: await provingCommand(root, missing) } };
 }
 
 /** Why the step, or one that it needs, did not pass in this run. */
@@ -50,4 +45,27 @@ export function failureIn(run: Run, step: string): StepFailure | undefined {
   const place = run.record.case ? ` in case ${run.record.case}` : "";
   const message = `failed${place} (${unit.name}: ${unit.reason?.message})`;
   return { step, message, details: describeFailure(unit) };
+}
+
+function citationOf(proofs: readonly StepProof[]): Citation {
+  const byRun = new Map(proofs.map((proof) => [proof.run, proof]));
+  return {
+    runs: Array.from(byRun.values(), ({ run: id, commit, dirty: isDirty }) => {
+      const steps = proofs.filter(({ run }) => run === id).map(({ step }) => step);
+      return { steps, id, commit, isDirty };
+    }),
+  };
+}
+
+/** `run` proves too, unless it would take a step from the cache or leave out a case. */
+async function provingCommand(
+  root: string,
+  missing: readonly StepProof[],
+): Promise<string | undefined> {
+  if (missing.some(({ state }) => state === "unknown")) return undefined;
+  const steps = missing.map(({ step }) => step);
+  const pipeline = (await import("../pipeline/definition/definition.ts")).loadPipeline(root);
+  const isCached = withNeeds(pipeline.steps, steps).some(({ inputs }) => inputs);
+  const verb = isCached || caseNames(root).length > 0 ? "check" : "run";
+  return `stepwell pipeline ${verb} --to ${steps.join(",")}`;
 }

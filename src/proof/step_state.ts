@@ -20,7 +20,7 @@ export interface StepProof {
   changedFiles?: string[];
 }
 
-export interface Evidence {
+export interface RunHistory {
   /** Newest first. */
   runs: readonly RunRecord[];
   cases: readonly string[];
@@ -32,7 +32,7 @@ export interface Evidence {
   premises?: Premises;
 }
 
-interface Verdict {
+interface StepOutcome {
   run: RunRecord;
   hasFailed: boolean;
   proves?: boolean;
@@ -50,22 +50,22 @@ const GAPS: Record<Exclude<ProofGap, "changed-tree">, string> = {
 };
 
 /** Each of the project's cases must have passed on this tree, and its latest word counts. */
-export function judge(step: string, evidence: Evidence): StepProof {
-  const { runs, cases, tree, premises } = evidence;
+export function judge(step: string, history: RunHistory): StepProof {
+  const { runs, cases, tree, premises } = history;
   const outdated = (run: RunRecord) => run.tree === tree && premises?.changedSince(run, step);
-  const verdicts = runs.flatMap((run) => verdictOf(step, run) ?? []);
-  const from = ({ run: { id, commit, dirty } }: Verdict, state: ProofState, reason: string) => (
+  const outcomes = runs.flatMap((run) => outcomeOf(step, run) ?? []);
+  const from = ({ run: { id, commit, dirty } }: StepOutcome, state: ProofState, reason: string) => (
     { step, state, run: id, commit, dirty, reason }
   );
-  const here = verdicts.filter(({ run, hasFailed, proves, gap }) =>
+  const here = outcomes.filter(({ run, hasFailed, proves, gap }) =>
     run.tree === tree && run.ownInput && !outdated(run) &&
     (hasFailed || proves || gap === "no-unit")
   );
   const lastWords = (cases.length > 0 ? cases : [undefined])
     .map((name) => here.find(({ run }) => run.case === name));
-  const failure = lastWords.find((verdict) => verdict?.hasFailed);
+  const failure = lastWords.find((outcome) => outcome?.hasFailed);
   if (failure) return from(failure, "failing", `failed in run ${failure.run.id}`);
-  const pass = here.find((verdict) => verdict.proves && lastWords.includes(verdict));
+  const pass = here.find((outcome) => outcome.proves && lastWords.includes(outcome));
   const missing = cases.filter((_, position) => !lastWords[position]);
   const setback = pass &&
     lastWords.map((word) => word && laterFailure(step, word.run, runs)).find(Boolean);
@@ -73,7 +73,7 @@ export function judge(step: string, evidence: Evidence): StepProof {
     return from(pass, "proven", `passed in run ${pass.run.id}`);
   }
 
-  const last = pass ?? verdicts[0];
+  const last = pass ?? outcomes[0];
   if (!last) return { step, state: "never-run", reason: "has never run" };
   if (last.hasFailed) return from(last, "failing", `failed in its last run, ${last.run.id}`);
   const stale = (why: string) => from(last, "stale", `passed in run ${last.run.id}, but ${why}`);
@@ -87,7 +87,7 @@ export function judge(step: string, evidence: Evidence): StepProof {
     return { ...stale(`${inShort(changedFiles)} changed while it ran (${advice})`), changedFiles };
   }
   if (last.run.tree === tree) return stale(GAPS[last.gap as keyof typeof GAPS]);
-  const changed = evidence.changedSince(last.run.tree ?? "");
+  const changed = history.changedSince(last.run.tree ?? "");
   if (changed.length === 0) return stale("files have changed since");
   return {
     ...stale(`files have changed since: ${inShort(changed)}`),
@@ -104,7 +104,7 @@ function laterFailure(
   const later = runs.slice(0, runs.indexOf(passed))
     .filter((run) => run.tree === passed.tree && run.ownInput && run.case === passed.case);
   for (const { name } of withNeeds(passed.steps, [step]).filter(({ name }) => name !== step)) {
-    const last = later.flatMap((run) => verdictOf(name, run) ?? []).find(({ hasFailed, proves }) =>
+    const last = later.flatMap((run) => outcomeOf(name, run) ?? []).find(({ hasFailed, proves }) =>
       hasFailed || proves
     );
     if (last?.hasFailed) return `${name}, which it needs, has since failed in run ${last.run.id}`;
@@ -112,7 +112,7 @@ function laterFailure(
   return undefined;
 }
 
-function verdictOf(step: string, run: RunRecord): Verdict | undefined {
+function outcomeOf(step: string, run: RunRecord): StepOutcome | undefined {
   const own = run.steps.find(({ name }) => name === step);
   if (!own) return undefined;
   const hasFailed = withNeeds(run.steps, [step]).some(({ status }) => status === "failed");

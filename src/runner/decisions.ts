@@ -3,7 +3,7 @@ import { StepwellError } from "../base/error.ts";
 import { branchTip } from "../git/branches.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import { Crew, type CrewOptions } from "./crew.ts";
+import { Runner, type RunnerOptions } from "./runner.ts";
 import { DECIDABLE, type Job } from "./state/job.ts";
 import { decide, type Decision, reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
@@ -37,23 +37,23 @@ export async function parkedJob(
 export async function settle(
   { id, updatedAt }: Job,
   decision: Decision,
-  options: CrewOptions,
+  options: RunnerOptions,
 ): Promise<{ job: Job; faults: string[] }> {
   const { caller, folder } = options;
-  await using crew = new Crew(options);
+  await using runner = new Runner(options);
   const job = await folder.acquire(id, (stored) => {
     if (stored?.updatedAt !== updatedAt || !DECIDABLE.includes(stored.stage)) return undefined;
     const decided = {
       ...decide(stored, decision),
-      runner: crew.id,
+      runner: runner.id,
       updatedAt: caller.now().toISOString(),
     };
     return decided.stage === "waiting" && caller.mayRunCommands ? reopen(decided) : decided;
   });
   if (!job) throw notParked(folder.requireJob(id));
-  if (job.stage !== "waiting") crew.start(job);
-  await crew.finish();
-  return { job: crew.jobs.get(id) ?? job, faults: crew.faults };
+  if (job.stage !== "waiting") runner.start(job);
+  await runner.finish();
+  return { job: runner.jobs.get(id) ?? job, faults: runner.faults };
 }
 
 function notParked({ id, stage }: Job): StepwellError {

@@ -65,8 +65,8 @@ async function attempt(task: Task, isSuspect: boolean): Promise<Outcome> {
 
 function eventOf(job: Job, outcome: Outcome): string | undefined {
   if (outcome.type === "failed") return `failed: ${outcome.setback.cause}`;
-  if (outcome.type === "proven" && outcome.proof.steps.length > 0) {
-    return `passed: ${outcome.proof.steps.join(", ")}`;
+  if (outcome.type === "proven" && outcome.evidence.steps.length > 0) {
+    return `passed: ${outcome.evidence.steps.join(", ")}`;
   }
   if (isActive(job)) return undefined;
   if (job.stage === "landed") return `landed as ${job.landing!.to.slice(0, 7)}`;

@@ -9,7 +9,7 @@ import type { Caller } from "../project/caller.ts";
 import { isAgentName, PRESETS } from "../agents/clients/mod.ts";
 import { type Settings, WORK_FILE } from "./settings/settings.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
-import { trunkOf } from "./task/trunk.ts";
+import { trunkOf } from "../landing/trunk.ts";
 
 /** Gives the trunk's name and its tip. */
 export async function preflight(
@@ -35,7 +35,7 @@ export async function preflight(
       hint: "Set user.name and user.email with `git config`.",
     });
   }
-  const tip = await trunkOf(folder, { trunk, pushes: settings.push }).tip();
+  const tip = await trunkOf(folder.repository, { trunk, pushes: settings.push }).tip();
   if (store.travelsWithCode && !await hasPlan(codeRoot, tip)) {
     throw new StepwellError("PLAN_NOT_COMMITTED", `${trunk} has no commit with the plan`, {
       hint:

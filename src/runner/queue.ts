@@ -4,6 +4,7 @@ import { readSnapshot } from "../reconcile/snapshots.ts";
 import type { Pipeline } from "../pipeline/definition/definition.ts";
 import { localDate } from "../plan/format/dates.ts";
 import { fold } from "../plan/format/vocabulary.ts";
+import { endingOf } from "../plan/item/ending.ts";
 import type { Item } from "../plan/item/item.ts";
 import { planOf } from "../plan/merge/plan_merge.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -83,8 +84,8 @@ export class TrunkView {
   /** A shared plan names the commit in which an item landed, and this clone may lack it. */
   async #unpulled({ dependsOn }: Item, working: Plan): Promise<string | undefined> {
     for (const id of dependsOn) {
-      const note = working.archived.get(id)?.value.value("done");
-      const commit = /\blanded in ([\da-f]{7,})/.exec(note ?? "")?.[1];
+      const done = working.archived.get(id)?.value;
+      const commit = done && endingOf(done).commit;
       if (!commit || await isAncestor(this.caller.codeRoot, commit, this.commit)) continue;
       return `it builds on ${id}, whose commit ${commit} is not pulled yet`;
     }

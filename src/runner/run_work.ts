@@ -1,16 +1,15 @@
-/** Keeps a crew supplied with items, until nothing is ready or a limit is reached. */
+/** Keeps a runner supplied with items, until nothing is ready or a limit is reached. */
 import { StepwellError } from "../base/error.ts";
 import { currentBranch } from "../git/run.ts";
 import { explainError } from "../host/explain_error.ts";
 import type { Item } from "../plan/item/item.ts";
 import { readProject } from "../project/read.ts";
 import { signatureOf } from "../store/plan/load.ts";
-import type { Crew } from "./crew.ts";
+import type { Runner } from "./runner.ts";
 import { takeJob } from "./new_job.ts";
 import { type Choice, readyItems, TrunkView } from "./queue.ts";
 import { isActive, type Job } from "./state/job.ts";
-import { APPROVED } from "./state/machine.ts";
-import { trunkOf } from "./task/trunk.ts";
+import { trunkOf } from "../landing/trunk.ts";
 
 /** What else makes an item ready, such as a commit or a date, is noticed this often. */
 const RESCAN_MS = 5000;
@@ -21,21 +20,21 @@ export interface Orders extends Choice {
 }
 
 /** Gives the ready items that it passed over, each with the reason. */
-export async function runWork(crew: Crew, orders: Orders): Promise<Map<string, string>> {
-  const dispatcher = new Dispatcher(crew, orders);
-  crew.isWatching = !!orders.watch;
+export async function runWork(runner: Runner, orders: Orders): Promise<Map<string, string>> {
+  const dispatcher = new Dispatcher(runner, orders);
+  runner.isWatching = !!orders.watch;
   while (true) {
     // A task that ends meanwhile may free an item that this round has not seen.
-    const wasIdle = crew.running.length === 0;
+    const wasIdle = runner.running.length === 0;
     await dispatcher.fill();
-    const waits = orders.watch && !crew.haltedBy && !dispatcher.isFull;
-    if (wasIdle && crew.running.length === 0 && !waits) break;
-    if (wasIdle || crew.running.length > 0) await crew.tick();
+    const waits = orders.watch && !runner.haltedBy && !dispatcher.isFull;
+    if (wasIdle && runner.running.length === 0 && !waits) break;
+    if (wasIdle || runner.running.length > 0) await runner.tick();
   }
   if (dispatcher.isFull) {
-    crew.halt(`it may take no more items than ${crew.settings.maxItems}`, "limit");
+    runner.halt(`it may take no more items than ${runner.settings.maxItems}`, "limit");
   }
-  await crew.windUpOrphans();
+  await runner.windUpOrphans();
   return dispatcher.passedOver;
 }
 
@@ -45,28 +44,28 @@ class Dispatcher {
   #trouble: string | undefined;
   #lastLook = { signature: "", at: 0 };
 
-  constructor(private readonly crew: Crew, private readonly orders: Orders) {}
+  constructor(private readonly runner: Runner, private readonly orders: Orders) {}
 
   get isFull(): boolean {
-    const { jobs, running, settings } = this.crew;
+    const { jobs, running, settings } = this.runner;
     return new Set([...jobs.keys(), ...running.map(({ id }) => id)]).size >=
       (settings.maxItems ?? Infinity);
   }
 
   async fill(): Promise<void> {
-    const { crew, orders } = this;
+    const { runner, orders } = this;
     if (!this.#hasRoom()) return;
-    const signature = `${signatureOf(crew.caller.planRoot)} ${
-      crew.running.map(({ id }) => id)
-    } ${crew.dropped.size}`;
+    const signature = `${signatureOf(runner.caller.planRoot)} ${
+      runner.running.map(({ id }) => id)
+    } ${runner.dropped.size}`;
     const isNews = signature !== this.#lastLook.signature ||
       Date.now() - this.#lastLook.at > RESCAN_MS;
-    if (!isNews && (orders.watch || crew.running.length > 0)) return;
+    if (!isNews && (orders.watch || runner.running.length > 0)) return;
     this.#lastLook = { signature, at: Date.now() };
     try {
       // The look on which a run may end must not be an old one.
-      await crew.caller.store.refresh(
-        crew.running.length > 0 || orders.watch ? undefined : { maxAgeMs: 0 },
+      await runner.caller.store.refresh(
+        runner.running.length > 0 || orders.watch ? undefined : { maxAgeMs: 0 },
       );
       await this.#resumeOrphans();
       await this.#takeItems();
@@ -74,36 +73,36 @@ class Dispatcher {
     } catch (error) {
       // With more to come, a plan that is being merged or a remote that is away may yet mend.
       const { message } = explainError(error);
-      if (!orders.watch && crew.running.length === 0) crew.halt(message, "fault");
-      else if (message !== this.#trouble) crew.tell(`takes no new item for now: ${message}`);
+      if (!orders.watch && runner.running.length === 0) runner.halt(message, "fault");
+      else if (message !== this.#trouble) runner.tell(`takes no new item for now: ${message}`);
       this.#trouble = message;
     }
   }
 
   #hasRoom(): boolean {
-    return !this.crew.haltedBy && !this.isFull && this.crew.busy < this.crew.settings.jobs;
+    return !this.runner.haltedBy && !this.isFull && this.runner.busy < this.runner.settings.jobs;
   }
 
   #isChosen({ id }: Pick<Job, "id">): boolean {
     const { ids } = this.orders;
-    return (!ids?.length || ids.includes(id)) && !this.crew.dropped.has(id);
+    return (!ids?.length || ids.includes(id)) && !this.runner.dropped.has(id);
   }
 
   async #resumeOrphans(): Promise<void> {
-    const { crew } = this;
+    const { runner } = this;
     // A landing that was cut off holds git's lock, so it comes first, chosen or not.
-    const orphans = crew.folder.orphans().sort((a, b) => Number(!a.landing) - Number(!b.landing));
+    const orphans = runner.folder.orphans().sort((a, b) => Number(!a.landing) - Number(!b.landing));
     for (const orphan of orphans) {
       const isWanted = this.#isChosen(orphan) && this.#hasRoom();
       if (!isWanted && !orphan.landing) continue;
-      const job = await crew.folder.adopt(orphan.id, crew.id);
-      if (job) crew.start(job, { windsUp: !isWanted });
+      const job = await runner.folder.adopt(orphan.id, runner.id);
+      if (job) runner.start(job, { windsUp: !isWanted });
     }
   }
 
   async #takeItems(): Promise<void> {
-    const { crew, orders: { trunk } } = this;
-    const { caller, folder, settings } = crew;
+    const { runner, orders: { trunk } } = this;
+    const { caller, folder, settings } = runner;
     const [branch, { plan, readiness }] = await Promise.all([
       currentBranch(caller.codeRoot),
       readProject(caller),
@@ -117,7 +116,7 @@ class Dispatcher {
     const kept = new Map(folder.jobs().map((job) => [job.id, job]));
     // An item that has used up its patience in this run would only wait again.
     const proven = [...kept.values()].filter((job) =>
-      job.stage === "waiting" && (job.runner !== crew.id || job.reason === APPROVED)
+      job.stage === "waiting" && job.runner !== runner.id
     )
       .flatMap(({ id }) => plan.items.get(id) ?? []).filter((item) =>
         item.open && item.status === "review"
@@ -130,14 +129,14 @@ class Dispatcher {
     this.passedOver.clear();
     if (wanted.length === 0) return;
 
-    const tip = await trunkOf(folder, { trunk, pushes: settings.push }).tip();
+    const tip = await trunkOf(folder.repository, { trunk, pushes: settings.push }).tip();
     if (this.#view?.commit !== tip) this.#view = new TrunkView(caller, tip);
     for (const item of wanted) {
       if (!this.#hasRoom()) return;
       const lack = !proven.includes(item) && await this.#view.lack(item, plan);
       if (lack) this.passedOver.set(item.id, lack);
-      const job = !lack && await takeJob(crew, item, trunk);
-      if (job) crew.start(job);
+      const job = !lack && await takeJob(runner, item, trunk);
+      if (job) runner.start(job);
     }
   }
 }

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { isActive } from "../../src/runner/state/job.ts";
 import { advance, decide, DONE, ended, failed, reopen } from "../../src/runner/state/machine.ts";
 
-const proven = (...steps) => ({ type: "proven", proof: { tree: "t", steps } });
+const proven = (...steps) => ({ type: "proven", evidence: { tree: "t", steps } });
 const ANYWHERE = [ended("paused"), ended("withdrawn")];
 const IN_WORKTREE = [...ANYWHERE, { type: "lostWorktree" }, failed("check", "why")];
 /** What each stage can report. */
@@ -29,7 +29,7 @@ Deno.test("only work that is proven and reviewed as asked, or approved, reaches 
         if (job.stage === "agent") said = new Set();
         if (isActive(job)) {
           const outcome = OUTCOMES[job.stage][pick % OUTCOMES[job.stage].length];
-          if (outcome.proof?.steps.length > 0) said.add("proven");
+          if (outcome.evidence?.steps.length > 0) said.add("proven");
           if (job.stage === "review" && outcome === DONE) said.add("agent");
           job = advance(job, outcome, { attempts: 3, review });
         } else if (["parked", "proposed"].includes(job.stage) && pick % 3 > 0) {

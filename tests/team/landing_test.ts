@@ -82,6 +82,19 @@ teamTest("an item in review holds up its dependents, and keeps its proof", async
   assert.deepEqual(ids((await forge.call("ready")).items), ["H2", "H3"]);
 });
 
+teamTest("a check that is added after done must pass, whatever its name", async () => {
+  const pipeline = `${PIPELINE[".stepwell/pipeline.yaml"]}  - {name: run, run: exit 1}\n`;
+  const { team, first } = await Team.start({ files: { ".stepwell/pipeline.yaml": pipeline } });
+  await first.apply("update", { id: "H1", check: ["tests"] });
+  await finishOn(first, "one", "H1");
+  await first.apply("update", { id: "H1", check: ["tests", "run"] });
+  const forge = await team.clone();
+  await land(forge, "one", "squash");
+  const { archived, held } = await forge.apply("team sync", { verify: true });
+  assert.deepEqual([archived, ids(held)], [[], ["H1"]]);
+  assert.match(held[0].reason, /the check "run" failed/);
+});
+
 teamTest("a branch that moved on after done needs a new proof", async () => {
   for (const way of ["merge", "squash", "rebase"]) {
     const { team, first } = await Team.start({ files: PIPELINE });

@@ -1,5 +1,4 @@
 import { cut } from "../../base/cut.ts";
-import { explainError } from "../../host/explain_error.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
 import { isTaken } from "../../plan/item/state.ts";
@@ -80,7 +79,7 @@ export const operation = defineOperation({
     // Whoever gives a reason to go without a proof does not want to wait for one.
     const runsChecks = context.mayRunCommands && !input.unverified?.trim();
     const spell = context.namesInputsAs === "flags" ? (name: string) => `--${name}` : undefined;
-    const team = context.store.trunk && await import("../../team/landing.ts");
+    const team = context.store.trunk && await import("../../landing/unlanded.ts");
     const landing = await team?.landingOf(context, input);
     const awaited = landing ? undefined : await team?.stillAwaited(context, { ids: named, actor });
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
@@ -93,7 +92,8 @@ export const operation = defineOperation({
         if (!isTaken(item) || !item.assignee || isHeldBy(actor, item)) continue;
         revision.warnings.push(`${id} was held by ${item.assignee}.`);
       }
-      const request = { ...input, ids: wanted, by: actor.name, spell, landing, awaited };
+      const { tick, note, force } = input;
+      const request = { tick, note, force, ids: wanted, by: actor.name, spell, landing, awaited };
       const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
       const ids = items.map(({ id }) => id);
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({
@@ -128,14 +128,8 @@ export const operation = defineOperation({
         subjects: [...ids, ...steps],
       };
     };
-    const checksRunLater = runsChecks && input.dryRun !== false;
-    try {
-      return await runWrite({ ...input, checksRunLater }, context, planner);
-    } catch (error) {
-      // Most items need no run, and are spared planning twice to find that out.
-      if (!runsChecks || checksRunLater || explainError(error).code !== "NOT_PROVEN") throw error;
-      return await runWrite({ ...input, verify: true }, context, planner);
-    }
+    const when = input.dryRun === false ? { verify: runsChecks } : { checksRunLater: runsChecks };
+    return await runWrite({ ...input, ...when }, context, planner);
   },
 
   ...writeView,

@@ -156,14 +156,9 @@ async function unprovenItems(
 ): Promise<Map<string, StepwellError>> {
   const reasons = new Map<string, StepwellError>();
   for (const item of plan.backlog.items.filter(({ open }) => !open)) {
-    const { citeChecks, runChecks } = await import("../../project/proof_gate.ts");
+    const { ProofGate } = await import("../../project/proof_gate.ts");
     try {
-      if (input.verify) await runChecks([item], context);
-      await citeChecks(
-        { items: [item], plan },
-        { ...input, advice: waysPastProof(context) },
-        context,
-      );
+      await new ProofGate(context, { ...input, advice: waysPastProof(context) }).pass(item, plan);
     } catch (error) {
       if (!(error instanceof StepwellError)) throw error;
       reasons.set(item.id, error);

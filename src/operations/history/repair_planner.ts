@@ -3,6 +3,7 @@ import type { FinishedMerges } from "../../reconcile/unfinished_merges.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import { combined } from "../../markdown/rebase.ts";
 import { revise, type Revision } from "../../plan/edit/revision.ts";
+import type { Grounds } from "../../plan/item/ending.ts";
 import type { MergeAction, MergeLeftover } from "../../plan/merge/finish_merge.ts";
 import type { Plan } from "../../plan/plan.ts";
 import type { RepairOptions } from "../../plan/repair/remedies.ts";
@@ -37,10 +38,10 @@ export function repairAfterMerges(revision: Revision, ground: RepairGround): Rep
     now: revision.now,
     reservedIds: () => siblings.reservedIds(),
   };
-  const attempt = (citations?: ReadonlyMap<string, string>) =>
+  const attempt = (grounds?: ReadonlyMap<string, Grounds>) =>
     revise(
       hasMerges ? merges.plan : revision.plan,
-      { ...options, citations },
+      { ...options, grounds },
       (inner) => repairPlan(inner, { ...ground, splitItems: merges.splitItems }),
     );
   let revised = attempt();
@@ -52,11 +53,8 @@ export function repairAfterMerges(revision: Revision, ground: RepairGround): Rep
     const refusal = { code: fault.code, file: fault.file, reason };
     return { actions: [], skipped: [refusal], changes: [], plan: revision.plan };
   }
-  const citations = new Map(revised.finished.flatMap((item) => {
-    const citation = revision.finish(item);
-    return citation ? [[item.id, citation]] : [];
-  }));
-  if (citations.size > 0) revised = attempt(citations);
+  const grounds = new Map(revised.finished.map((item) => [item.id, revision.finish(item)]));
+  if (grounds.size > 0) revised = attempt(grounds);
 
   const changes = combined([...merges.changes, ...revised.changes]);
   changes.forEach((change) => revision.include(change));

@@ -1,5 +1,5 @@
 /** What `verify` found, as its result gives it. */
-import type { StepFailure } from "../../proof/prove.ts";
+import type { StepFailure } from "../../proof/evidence.ts";
 import type { FinishedItem } from "../../project/verify/finished_items.ts";
 import type { Objection } from "../../project/verify/objections.ts";
 import type { Warning } from "../problems.ts";

@@ -1,9 +1,9 @@
-import type { CrewOptions } from "../../runner/crew.ts";
+import type { RunnerOptions } from "../../runner/runner.ts";
 import type { Context } from "../operation.ts";
 import { durationText, jobView, usageText } from "./job_view.ts";
 
 /** One line for each event, and below them on a terminal one live line for each job. */
-export function progressTo({ report, now, rendersText }: Context): CrewOptions["onProgress"] {
+export function progressTo({ report, now, rendersText }: Context): RunnerOptions["onProgress"] {
   return (running, event) => {
     try {
       const time = now().toTimeString().slice(0, 8);

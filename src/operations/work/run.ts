@@ -2,12 +2,12 @@ import { StepwellError, unknownIdHint, usageError } from "../../base/error.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { requireCommands } from "../../project/caller.ts";
 import { readProject } from "../../project/read.ts";
-import type { CrewOptions } from "../../runner/crew.ts";
+import type { RunnerOptions } from "../../runner/runner.ts";
 import type { Orders } from "../../runner/run_work.ts";
 import { loadSettings } from "../../runner/settings/settings.ts";
 import { NO_USAGE } from "../../agents/usage.ts";
 import { isActive } from "../../runner/state/job.ts";
-import { inLightOf } from "../../runner/state/machine.ts";
+import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
@@ -83,35 +83,35 @@ export const operation = defineOperation({
   },
 });
 
-async function work(orders: Orders, options: CrewOptions, context: Context): Promise<WorkRun> {
-  const { Crew } = await import("../../runner/crew.ts");
+async function work(orders: Orders, options: RunnerOptions, context: Context): Promise<WorkRun> {
+  const { Runner } = await import("../../runner/runner.ts");
   const { runWork } = await import("../../runner/run_work.ts");
   const { requirePrograms } = await import("../../runner/preflight.ts");
   requirePrograms(options.settings, context.codeRoot);
-  await using crew = new Crew({ ...options, onProgress: progressTo(context) });
-  const lacking = await runWork(crew, orders);
-  const untouched = orders.ids?.filter((id) => !crew.jobs.has(id)) ?? [];
+  await using runner = new Runner({ ...options, onProgress: progressTo(context) });
+  const lacking = await runWork(runner, orders);
+  const untouched = orders.ids?.filter((id) => !runner.jobs.has(id)) ?? [];
   return {
     applied: true,
     trunk: orders.trunk,
-    jobs: Array.from(crew.jobs.values(), (job) => jobView(job, { now: context.now() })),
-    usage: crew.spent,
+    jobs: Array.from(runner.jobs.values(), (job) => jobView(job, { now: context.now() })),
+    usage: runner.spent,
     passedOver: passedOver(
       lacking,
       untouched,
       untouched.length > 0 ? await readProject(context) : undefined,
     ),
-    stoppedBecause: crew.haltedBy,
+    stoppedBecause: runner.haltedBy,
     awaitsPush: context.store.trunk &&
-      [...crew.jobs.values()].some((job) => job.stage === "landed" && !job.pushes),
+      [...runner.jobs.values()].some((job) => job.stage === "landed" && !job.pushes),
     interrupted: !!context.signal?.aborted,
-    faults: crew.faults,
+    faults: runner.faults,
   };
 }
 
 async function preview(
   orders: Orders,
-  { caller, settings, folder }: CrewOptions,
+  { caller, settings, folder }: RunnerOptions,
   { reading, tip }: { reading: Reading; tip: string },
 ): Promise<WorkPreview> {
   const { forecast, TrunkView } = await import("../../runner/queue.ts");
@@ -122,7 +122,7 @@ async function preview(
   const view = new TrunkView(caller, tip);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
   const begun = jobs.filter((job) =>
-    inLightOf(job, plan.items.get(job.id)).stage === "waiting" ||
+    withItemStatus(job, plan.items.get(job.id)).stage === "waiting" ||
     (isActive(job) && !folder.isDriven(job))
   );
   const resumed = begun.flatMap(({ id }) => plan.items.get(id) ?? []);

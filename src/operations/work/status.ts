@@ -1,6 +1,6 @@
 import { readProject } from "../../project/read.ts";
 import { totalUsage, type Usage } from "../../agents/usage.ts";
-import { inLightOf } from "../../runner/state/machine.ts";
+import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
 import { plural } from "../style.ts";
@@ -31,7 +31,7 @@ export const operation = defineOperation({
     const stored = folder?.jobs() ?? [];
     const { plan, readiness } = await readProject(context);
     const jobs = stored.map((job) =>
-      jobView(inLightOf(job, plan.items.get(job.id)), { now: context.now(), folder })
+      jobView(withItemStatus(job, plan.items.get(job.id)), { now: context.now(), folder })
     );
     const ready = readiness.ranked().filter(({ item }) => !item.assignee);
     return {

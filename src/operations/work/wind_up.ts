@@ -6,11 +6,15 @@ import type { Context } from "../operation.ts";
 /** Keeps the work that dead runners have left, and gives the IDs of its items. */
 export async function windUpOrphans(folder: WorkFolder, caller: Context): Promise<string[]> {
   if (folder.orphans().length === 0) return [];
-  const { Crew } = await import("../../runner/crew.ts");
-  await using crew = new Crew({ caller, folder, settings: await loadSettings(caller.codeRoot) });
-  await crew.windUpOrphans();
-  if (crew.faults.length === 0) return [...crew.jobs.keys()];
-  throw new StepwellError("WORK_FAILED", `cannot clear up ${crew.faults.join("; ")}`, {
+  const { Runner } = await import("../../runner/runner.ts");
+  await using runner = new Runner({
+    caller,
+    folder,
+    settings: await loadSettings(caller.codeRoot),
+  });
+  await runner.windUpOrphans();
+  if (runner.faults.length === 0) return [...runner.jobs.keys()];
+  throw new StepwellError("WORK_FAILED", `cannot clear up ${runner.faults.join("; ")}`, {
     hint: "Mend that, and run the command again. The work is kept.",
   });
 }

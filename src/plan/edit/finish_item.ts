@@ -1,28 +1,27 @@
 /** Finishes items along with their steps, and says what stands in the way and what comes free. */
 import { cut } from "../../base/cut.ts";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
+import { BACKLOG } from "../format/paths.ts";
+import type { Ending } from "../item/ending.ts";
 import type { Item } from "../item/item.ts";
-import type { Landing } from "../item/landing.ts";
+import { type Landing, readLanding, writeLanding } from "../item/landing.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import { citedIds } from "../progress/steps.ts";
 import type { Elsewhere } from "../query/readiness.ts";
-import { awaitLanding } from "./await_landing.ts";
-import { oneLine } from "./caller_text.ts";
 import { editCriteria } from "./criteria.ts";
 import { currentPlan, readinessIn } from "./current_plan.ts";
-import { setField } from "./item_fields.ts";
+import { setField, setTracking } from "./item_fields.ts";
 import { currentProgress } from "./phase_blocks.ts";
-import { archiveItem } from "./retire_item.ts";
+import { archiveItem, conclude } from "./retire_item.ts";
 import type { Revision } from "./revision.ts";
 import { updateProgress } from "./update_progress.ts";
 
-export interface FinishRequest {
+export interface FinishRequest extends Pick<Ending, "commit" | "note" | "isApproved"> {
   ids: readonly string[];
   /** Who finishes them. */
   by: string;
   /** The criteria to tick first. */
   tick?: readonly string[];
-  note?: string;
   /** Goes past what is still open, and records that. */
   force?: boolean;
   /** An input's name as the caller would write it, for hints. */
@@ -43,8 +42,6 @@ export interface Finished {
   nowReady: Item[];
 }
 
-/** Stands in the Done field before what was open. */
-export const FORCED = "forced: ";
 const NAMES_SHOWN = 5;
 const quoted = (name: string): string => `\`${name}\``;
 
@@ -53,7 +50,7 @@ export function finishItems(
   request: FinishRequest,
   elsewhere?: Elsewhere,
 ): Finished {
-  const { tick = [], force, landing } = request;
+  const { tick = [], force, landing, commit, note, isApproved } = request;
   const ids = [...new Set(request.ids)];
   if (ids.length > 1 && tick.some((word) => /\d/.test(word))) {
     throw usageError("a criterion's number needs one item", "Finish them one by one, or tick all.");
@@ -65,32 +62,48 @@ export function finishItems(
   }
   if (!force) refuseToTakeAlong(revision, ids, request);
   const stillOpen = openWorkOf(revision, ids);
-  const notes = ids.map((id) => {
+  const endings = ids.map((id): Ending => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
     const [open, branch] = [stillOpen(item), request.awaited?.get(id)];
     if (open && !force) throw notFinished(item, open, request);
     if (branch && !force) throw notLanded(id, branch, request);
     const forced = [open, branch && `${branch} had not landed`].filter(Boolean).join(", ");
-    return [oneLine("note", request.note ?? ""), forced && FORCED + forced].filter(Boolean).join(
-      "; ",
-    );
+    return { commit, note, isApproved, forced };
   });
   if (landing) {
-    const items = ids.map((id, index) =>
-      awaitLanding(revision, { id, note: notes[index], landing })
-    );
+    const items = ids.map((id, index) => awaitLanding(revision, { id, landing }, endings[index]!));
     return { items, steps: [], phases: [], nowReady: [] };
   }
   const waiting = waitingFor(revision, ids);
   const items = ids.map((id, index) => {
     setField(revision, revision.items.get(id), { key: "status", value: "" });
     const finished = { at: revision.now, by: request.by };
-    return archiveItem(revision, { id, note: notes[index], finished });
+    return archiveItem(revision, { id, ...endings[index], finished });
   });
   const progress = finishSteps(revision, ids);
   const readiness = waiting.length > 0 ? readinessIn(revision, elsewhere) : undefined;
   const nowReady = waiting.filter((item) => readiness!.stateOf(item).state === "ready");
   return { items, ...progress, nowReady };
+}
+
+/** Proves an item as archiving would, but leaves it in review until its code is on the trunk. */
+function awaitLanding(
+  revision: Revision,
+  { id, landing }: { id: string; landing: Landing },
+  facts: Ending,
+): Item {
+  const item = revision.items.get(id);
+  const before = readLanding(item)?.branch ?? landing.branch;
+  if (before !== landing.branch) {
+    revision.warnings.push(
+      `${id} waited for ${before}, and now waits for ${landing.branch} instead.`,
+    );
+  }
+  const value = writeLanding(landing, conclude(revision, item, facts));
+  revision.items.requestStamp();
+  revision.file(BACKLOG, `${id} waits to land`);
+  const inReview = setTracking(revision, item, { status: "review" });
+  return setField(revision, inReview, { key: "landing", value });
 }
 
 /** An item whose heading is damaged is read as text of the one above, and would go with it. */

@@ -1,10 +1,10 @@
 import { withBackslash } from "../../markdown/escape.ts";
 import { BACKLOG, pairedIndex } from "../format/paths.ts";
 import { WORDS } from "../format/vocabulary.ts";
+import { type Ending, type Grounds, waiverOf, writeEnding } from "../item/ending.ts";
 import { withMark } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
 import { type GivenSignature, writeSignature } from "../item/signature.ts";
-import { UNVERIFIED } from "../query/waivers.ts";
 import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
 import { fieldLine, setField, withBody } from "./item_fields.ts";
@@ -19,15 +19,21 @@ export interface Retirement {
 }
 
 /** Moves a finished item to the archive, ticked, and lists it in the index. */
-export function archiveItem(revision: Revision, { id, note = "", finished }: Retirement): Item {
+export function archiveItem(
+  revision: Revision,
+  { id, finished, ...facts }: Retirement & Omit<Ending, keyof Grounds>,
+): Item {
   const item = setField(revision, revision.items.get(id), { key: "landing", value: "" });
-  const given = oneLine("note", note);
-  const citation = revision.finish(item);
-  if (item.work.droppedCheck && citation?.startsWith(UNVERIFIED)) {
-    revision.warnings.push(`${id} is recorded as ${citation}.`);
-  }
-  const full = given && citation ? `${given}; ${citation}` : given || citation;
-  return retire(revision, item, { outcome: "done", note: full, finished });
+  const ending = conclude(revision, item, facts);
+  const waiver = item.work.droppedCheck && waiverOf(ending);
+  if (waiver) revision.warnings.push(`${id} is recorded as unverified: ${waiver}.`);
+  return retire(revision, item, { outcome: "done", note: writeEnding(ending), finished });
+}
+
+/** Calls the item done, and gives its whole ending. */
+export function conclude(revision: Revision, item: Item, facts: Ending): Ending {
+  const { commit, note = "", isApproved, forced } = facts;
+  return { commit, note: oneLine("note", note), isApproved, forced, ...revision.finish(item) };
 }
 
 /** Moves a dropped item to the archive, unticked, and lists it in the index as removed. */

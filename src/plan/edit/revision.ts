@@ -4,6 +4,7 @@ import { applyEdits, type FileChange } from "../../markdown/edit.ts";
 import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
 import type { Locale } from "../format/vocabulary.ts";
 import { localeOf } from "../house_style.ts";
+import type { Grounds } from "../item/ending.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
@@ -19,8 +20,8 @@ export interface RevisionOptions {
   locale?: Locale;
   /** IDs that are taken elsewhere, as in another worktree. Called only if an ID is needed. */
   reservedIds?(): Iterable<string>;
-  /** By item ID: what its done note should say about its checks. */
-  citations?: ReadonlyMap<string, string>;
+  /** By item ID: on what grounds it may be called done. */
+  grounds?: ReadonlyMap<string, Grounds>;
 }
 
 /** Looks at all of its items in one go, and adds its warnings. */
@@ -131,10 +132,10 @@ export class Revision {
     return this.#locales.get(path)!;
   }
 
-  /** Records that the item is being called done. Gives what to cite for its checks, if anything. */
-  finish(item: Item): string | undefined {
+  /** Records that the item is being called done. Gives the grounds for that, if it has any. */
+  finish(item: Item): Grounds {
     this.#finished.set(item.id, item);
-    return this.#options.citations?.get(item.id);
+    return this.#options.grounds?.get(item.id) ?? {};
   }
 
   /** Has an item reviewed once all planners have run, since a later one may settle what is open. */

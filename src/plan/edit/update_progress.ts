@@ -1,6 +1,7 @@
 import { quote, StepwellError } from "../../base/error.ts";
 import { PROGRESS } from "../format/paths.ts";
 import type { StatusIcon } from "../format/vocabulary.ts";
+import { asStepWords, writeStepRemark } from "../item/ending.ts";
 import { coveringEntry, type Phase, readPhaseHeading } from "../progress/phase.ts";
 import {
   displacedStatus,
@@ -191,8 +192,8 @@ function finishCitedItems(revision: Revision, phase: Phase, targets: readonly Ta
   return targets.filter(({ row }) => row?.status !== "✅").flatMap((target) =>
     citedIds(target, phase).flatMap((id) => {
       const [item] = revision.items.all(id);
-      const citation = item && revision.finish(item);
-      return citation ? { step: target.step, text: `${id}: ${citation}` } : [];
+      const text = item && writeStepRemark(id, revision.finish(item));
+      return text ? { step: target.step, text } : [];
     })
   );
 }
@@ -219,7 +220,8 @@ function verificationOf({ note = "", checkpoint }: ProgressUpdate): string {
       hint: "Give a commit hash of 7 to 40 hex digits.",
     });
   }
-  return `${oneLine("note", note)} ${hash ? `(checkpoint: ${hash.toLowerCase()})` : ""}`.trim();
+  const words = asStepWords(oneLine("note", note));
+  return `${words} ${hash ? `(checkpoint: ${hash.toLowerCase()})` : ""}`.trim();
 }
 
 function unknownStep(step: string, phase: string): StepwellError {

@@ -22,6 +22,7 @@ import {
 } from "../../plan/query/overview.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { type StuckItem, stuckItems } from "../../plan/query/stuck.ts";
+import { unverifiedIds } from "../../plan/query/waivers.ts";
 import { type Claim, readClaims } from "./live_claims.ts";
 import { type Reader, readingOf } from "../read.ts";
 
@@ -79,7 +80,7 @@ export async function readStatus(
     claims: unlessEmpty(await readClaims(reading, reader)),
     blocked: unlessEmpty(blocked),
     toFinish: unlessEmpty(toFinish),
-    unverified: await unverifiedCount(plan),
+    unverified: unverifiedIds(plan).size || undefined,
   };
 }
 
@@ -131,9 +132,4 @@ function scopeOf(reading: Reading, { next }: Overview): NextStepScope | undefine
     scope: coveringEntry(phase, row.step)?.text,
     item: shown?.item ?? shown?.archive,
   };
-}
-
-async function unverifiedCount(plan: Plan): Promise<number | undefined> {
-  if (![...plan.files.values()].some(({ text }) => text.includes("unverified: "))) return undefined;
-  return (await import("../proof_gate.ts")).countUnverified(plan) || undefined;
 }

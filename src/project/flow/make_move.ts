@@ -8,6 +8,7 @@ import type { PlanEffect } from "../../flow/phase.ts";
 import { type Role, wholeNumber } from "../../flow/state.ts";
 import { asValue } from "../../flow/state_file.ts";
 import type { Verb } from "../../flow/table.ts";
+import { writeEnding } from "../../plan/item/ending.ts";
 import type { Caller } from "../caller.ts";
 import { writeMove, type WriteRequest } from "./write_move.ts";
 
@@ -135,12 +136,18 @@ async function evidenceOf(
     throw usageError("no check is named", "Name a pipeline step with --check STEP.");
   }
   const excuse = logText("reason", input.unverified);
-  const { proveSteps } = await import("../proof_gate.ts");
+  const { ProofGate } = await import("../proof_gate.ts");
+  const { notProven } = await import("../../proof/evidence.ts");
   try {
-    const request = { verify: input.verify, refusal: "the delivery is not proven" };
-    return { evidence: { gate, check: await proveSteps(steps, request, caller) }, isGreen: true };
+    const shown = await new ProofGate(caller, { verify: input.verify }).evidenceFor(steps);
+    if (shown.citation) {
+      return { evidence: { gate, check: writeEnding({ proof: shown.citation }) }, isGreen: true };
+    }
+    throw notProven(shown, { refusal: "the delivery is not proven", showsOutput: input.verify });
   } catch (error) {
     if (!excuse || !(error instanceof StepwellError)) throw error;
-    return { evidence: { gate, check: `${steps.join(", ")} unverified: ${excuse}` } };
+    return {
+      evidence: { gate, check: `${steps.join(", ")} ${writeEnding({ unverified: excuse })}` },
+    };
   }
 }

@@ -1,12 +1,11 @@
 /** Finds the items that one version of a plan calls done and an earlier one did not. */
 import type { History } from "../../git/since.ts";
-import { ID_PATTERN } from "../../pipeline/records/run_folders.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { closedIds } from "../../plan/item/closing_words.ts";
+import { endingOf, waiverOf } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { findItem, type Located, type Plan, type PlanFile } from "../../plan/plan.ts";
 import { idsOfDoneSteps } from "../../plan/query/done_steps.ts";
-import { waiversOf } from "../../plan/query/waivers.ts";
 
 export interface FinishedItem {
   /** As the head has it, or else as the base had it. */
@@ -61,7 +60,7 @@ export function finishedItems(
 function newlyDone(base: Plan, head: Plan): Located<Item>[] {
   const counts = new Map<string, number>();
   const count = ({ value }: Located<Item>, change: number) => {
-    const key = endingOf(value);
+    const key = finishingKey(value);
     return counts.set(key, (counts.get(key) ?? 0) + change).get(key)!;
   };
   for (const block of doneBlocks(base, head)) count(block, 1);
@@ -90,10 +89,10 @@ function blocksBeyond(file: PlanFile, other: PlanFile): Item[] {
 }
 
 /** Differs once an item is reopened and finished anew, but not when its text is tidied. */
-function endingOf(item: Item): string {
-  if (!/proven:|unverified:|forced:/.test(item.written)) return item.id;
-  const waivers = waiversOf(item).map(({ kind, reason }) => kind + reason.replace(/\W/g, ""));
-  return [item.id, ...item.value("done")?.match(ID_PATTERN) ?? [], ...waivers].join();
+function finishingKey(item: Item): string {
+  const ending = endingOf(item);
+  const waivers = [ending.forced, waiverOf(ending)].map((words) => words?.replace(/\W/g, ""));
+  return [item.id, ...ending.proof?.runs.map(({ id }) => id) ?? [], ...waivers].join();
 }
 
 /** By its ID, unless the titles show that IDs were changed, as a merge does. */

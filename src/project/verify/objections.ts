@@ -1,10 +1,12 @@
 /** What speaks against a finished item, apart from how its checks come out. */
 import { quote } from "../../base/error.ts";
 import { lostChecks } from "../../pipeline/definition/graph.ts";
+import { endingOf, waiverOf } from "../../plan/item/ending.ts";
 import { changedChecks } from "../../proof/changed_checks.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { readLanding } from "../../plan/item/landing.ts";
 import { unreadChecks } from "../../plan/item/loose_fields.ts";
-import { stepWaivers, waiversOf } from "../../plan/query/waivers.ts";
+import { stepWaivers } from "../../plan/query/waivers.ts";
 import { checksWith } from "../checks.ts";
 import type { FinishedItem } from "./finished_items.ts";
 import type { Version, Versions } from "./versions.ts";
@@ -60,13 +62,16 @@ export function weakening(
 }
 
 function waivers({ item, by }: FinishedItem, { plan }: Version): Objection[] {
-  const admitted = by === "step" && plan.items.has(item.id)
-    ? stepWaivers(plan).filter(({ id }) => id === item.id).slice(0, 1)
-      .map(({ reason }) => ({ kind: "unverified", reason }))
-    : waiversOf(item);
-  return admitted.map(({ kind, reason }) =>
-    kind === "forced"
-      ? { code: "FORCED", message: `it was finished by force: ${reason}` }
-      : { code: "UNVERIFIED", message: `it was finished unverified: ${reason}` }
-  );
+  const ending = by === "step" && plan.items.has(item.id)
+    ? { unverified: stepWaivers(plan).find(({ id }) => id === item.id)?.reason }
+    : readLanding(item)?.ending ?? endingOf(item);
+  const waiver = waiverOf(ending);
+  const objections: Objection[] = [];
+  if (ending.forced) {
+    objections.push({ code: "FORCED", message: `it was finished by force: ${ending.forced}` });
+  }
+  if (waiver !== undefined) {
+    objections.push({ code: "UNVERIFIED", message: `it was finished unverified: ${waiver}` });
+  }
+  return objections;
 }

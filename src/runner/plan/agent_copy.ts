@@ -15,7 +15,8 @@ import { type Item, textsOf } from "../../plan/item/item.ts";
 import { Plan } from "../../plan/plan.ts";
 import { readPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
-import { sectionFor } from "./finish.ts";
+import { sectionFor } from "../../landing/land.ts";
+import { endingOf } from "../../plan/item/ending.ts";
 import { edit } from "./writes.ts";
 
 interface Seed {
@@ -114,9 +115,7 @@ function carryEdits(
   if (!item) return;
   const known = new Set([...before.notes, ...item.notes].map(({ text }) => text));
   // An agent that finishes the item in its copy says there what it did.
-  const [summary] = after.open
-    ? []
-    : after.value("done")?.split(/(?:^|; )(?:proven|unverified|forced): /) ?? [];
+  const summary = !after.open && endingOf(after).note;
   for (const note of [...after.notes, ...summary ? [{ text: summary }] : []]) {
     if (!known.has(note.text) && note.text.trim()) item = addNote(revision, item, note);
   }

@@ -1,15 +1,10 @@
 import { join } from "pathe";
-import { StepwellError } from "../../base/error.ts";
-import { commitTree, treeOf, treeWith } from "../../git/commits.ts";
-import { closingNothing } from "../../plan/item/closing_words.ts";
-import type { Plan } from "../../plan/plan.ts";
+import { treeOf } from "../../git/commits.ts";
+import { Lander } from "../../landing/land.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
-import { archivedIn, archiveInWorkingPlan, awaitMerge, requireFinishable } from "../plan/finish.ts";
 import { absence, heldItem } from "../plan/held_item.ts";
-import type { Job } from "../state/job.ts";
 import { ended, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
-import { type Trunk, trunkOf } from "../task/trunk.ts";
 import { prove } from "../worktree/checks.ts";
 import { catchUp, restore, tidy } from "../worktree/files.ts";
 import { furnish } from "../worktree/furnish.ts";
@@ -20,20 +15,20 @@ type Try = Outcome | { obstacle: string };
 
 /** Puts the work on the trunk as one commit, or leaves it on its branch for a pull request. */
 export async function landStage(task: Task): Promise<Outcome> {
-  const { run } = task;
-  const trunk = trunkOf(run.folder, task.job);
+  const { run, trunk } = task;
   if (task.job.landsOn === "branch") return await propose(task);
   let result: Try | undefined;
   let retry = { at: 0, pauseMs: 1000 };
   const obstacle = await task.waitOut(async () => {
     if (result) {
+      const { base, evidence } = task.job;
       // Looking is cheap, and takes no lock that the person's git could run into.
-      const seen = await trunk.obstacle({ from: task.job.base!, codeTree: task.job.proof!.tree }) ??
+      const seen = await trunk.obstacle({ from: base!, codeTree: evidence!.tree! }) ??
         await absence(task);
       if (seen) return seen;
       if (Date.now() < retry.at && "obstacle" in result) return result.obstacle;
     }
-    result = await run.inLandingTurn(() => landOnTip(task, trunk));
+    result = await run.inLandingTurn(() => landOnTip(task));
     // What only a try can find, such as a refused push, is tried less and less often.
     retry = { at: Date.now() + retry.pauseMs, pauseMs: Math.min(2 * retry.pauseMs, MAX_PAUSE_MS) };
     return "obstacle" in result ? result.obstacle : undefined;
@@ -45,62 +40,48 @@ export async function landStage(task: Task): Promise<Outcome> {
 
 /** Settles a landing that was cut off, and gives whether the work is on the trunk. */
 export async function recoverLanding(task: Task): Promise<boolean> {
-  const { run, job } = task;
-  const recover = () =>
-    trunkOf(run.folder, job).recover(job.landing!, () => archiveInWorkingPlan(task));
-  const hasLanded = await run.inLandingTurn(recover);
+  const hasLanded = await task.run.inLandingTurn(() => landerOf(task).recover(task.job.landing!));
   if (!hasLanded) task.update({ landing: undefined });
   return hasLanded;
 }
 
 /** Starts again whenever someone else commits to the trunk meanwhile. */
-async function landOnTip(task: Task, trunk: Trunk): Promise<Try> {
+async function landOnTip(task: Task): Promise<Try> {
   while (true) {
-    const result = await tryToLand(task, trunk);
+    const result = await tryToLand(task);
     if (result !== "moved") return result;
   }
 }
 
-async function tryToLand(task: Task, trunk: Trunk): Promise<Try | "moved"> {
-  const { caller, folder } = task.run;
-  const { top } = folder.repository;
+async function tryToLand(task: Task): Promise<Try | "moved"> {
   task.signal.throwIfAborted();
-  const from = await trunk.tip();
+  const from = await task.trunk.tip();
   const outcome = await proveOn(task, from);
   if (outcome.type !== "proven") return outcome;
-  task.update({ proof: outcome.proof });
+  const { evidence } = outcome;
+  task.update({ evidence });
 
-  await caller.store.refresh({ maxAgeMs: 0 });
-  const { plan: working } = await heldItem(task);
-  const at = caller.now();
-  const refusal = refusalToFinish(task, working, at);
-  if (refusal) return ended("parked", refusal);
-  const codeTree = outcome.proof.tree;
-  const archived = (tree: string) =>
-    task.isPlanShared
-      ? Promise.resolve(new Map<string, string>())
-      : archivedIn(tree, task, { working, at });
-  const [texts, trunkTree] = await Promise.all([archived(from), treeOf(top, from)]);
-  const scratch = join(folder.path, `index-${task.run.id}`);
-  const tree = texts.size > 0 ? await treeWith(codeTree, texts, { top, scratch }) : codeTree;
-  const to = await commitTree(top, tree, {
-    parents: [from],
-    message: messageOf(task.job),
-    isFinal: true,
-  });
+  await task.run.caller.store.refresh({ maxAgeMs: 0 });
+  const { plan } = await heldItem(task);
+  if (evidence.steps.length === 0 && !task.job.isApproved) {
+    return ended("parked", "it has no check");
+  }
+  const lander = landerOf(task);
+  const planned = await lander.plan(from, plan);
+  if ("refusal" in planned) return ended("parked", planned.refusal);
 
   task.signal.throwIfAborted();
-  task.update({ landing: { from, to, codeTree, at: at.toISOString() } });
-  const result = await trunk.advance({
-    from,
-    to,
-    codeTree,
-    planTexts: (staged) => staged === trunkTree ? Promise.resolve(texts) : archived(staged),
-    after: () => archiveInWorkingPlan(task),
-  });
+  task.update({ landing: planned.move });
+  const result = await lander.land(planned);
   if (!result) return ended("landed");
   task.update({ landing: undefined });
   return result;
+}
+
+function landerOf({ job, trunk, run }: Task): Lander {
+  const { id, title, actor, addedItems, isApproved, evidence } = job;
+  const candidate = { id, title, actor, addedItems, isApproved, evidence: evidence! };
+  return new Lander(candidate, trunk, run.caller);
 }
 
 /** Puts the work on top of the commit, and runs the checks again if that changed the tree. */
@@ -127,39 +108,23 @@ async function proveOn(task: Task, onto: string): Promise<Outcome> {
   return { ...outcome, setback: { ...outcome.setback, cause } };
 }
 
-function refusalToFinish(task: Task, working: Plan, at: Date): string | undefined {
-  const { proof, isApproved } = task.job;
-  if (proof!.steps.length === 0 && !isApproved) return "it has no check";
-  try {
-    requireFinishable(task.job, working, at);
-    return undefined;
-  } catch (error) {
-    if (error instanceof StepwellError && error.code === "NOT_FINISHED") return error.message;
-    throw error;
-  }
-}
-
 /** Leaves the work as one commit on its branch. */
 async function propose(task: Task): Promise<Outcome> {
   const { worktree, run: { settings: { after } } } = task;
   const outcome = await proveOn(task, task.job.base!);
   if (outcome.type !== "proven") return outcome;
-  task.update({ proof: outcome.proof });
-  const facts = { parents: [task.job.base!], message: messageOf(task.job), isFinal: true };
+  task.update({ evidence: outcome.evidence });
+  const { base, branch, proposed } = task.job;
+  const lander = landerOf(task);
   // After a crash it may have been pushed already.
-  const head = task.job.proposed === task.job.head
-    ? task.job.head!
-    : await commitTree(worktree.top, outcome.proof.tree, facts);
+  const head = proposed && proposed === task.job.head
+    ? proposed
+    : await lander.commit(base!, outcome.evidence.tree!);
   task.update({ head, proposed: head });
   await worktree.resetTo(head);
   const failure = after && failureOf(await task.execute({ command: after }));
   task.signal.throwIfAborted();
-  await awaitMerge(task);
+  await lander.awaitMerge(branch, { from: base!, to: head });
   if (failure) task.fault = `the after command ${failure}`;
   return ended("proposed", task.fault);
-}
-
-function messageOf({ id, title, proof, actor }: Job): string {
-  const checks = proof!.steps.length > 0 ? `Checks: ${proof!.steps.join(", ")}\n` : "";
-  return `${id}: ${closingNothing(title)}\n\nCloses ${id}\n\n${checks}Agent: ${actor}`;
 }

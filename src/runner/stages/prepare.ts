@@ -2,7 +2,6 @@ import { isAncestor } from "../../git/history.ts";
 import { branchTip } from "../../git/branches.ts";
 import { DONE, ended, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
-import { trunkOf } from "../task/trunk.ts";
 import { catchUp } from "../worktree/files.ts";
 import { furnish } from "../worktree/furnish.ts";
 import { newerBase } from "../worktree/keep_work.ts";
@@ -10,7 +9,7 @@ import { newerBase } from "../worktree/keep_work.ts";
 /** Makes a worktree on the present trunk, with the work that earlier runs have kept. */
 export async function prepareStage(task: Task): Promise<Outcome> {
   const { run, worktree } = task;
-  const tip = await trunkOf(run.folder, task.job).tip();
+  const tip = await task.trunk.tip();
   worktree.clearLocks();
   if (task.job.base) await followBranch(task);
   else task.update({ base: tip, head: tip });

@@ -1,5 +1,7 @@
 /** What is stored of the work on one item. */
 import type { Usage } from "../../agents/usage.ts";
+import type { TrunkMove } from "../../landing/land.ts";
+import type { Evidence } from "../../proof/evidence.ts";
 
 /** The stages in which a runner has something to do, in their usual order. */
 const ACTIVE_STAGES = [
@@ -22,7 +24,7 @@ export type ActiveStage = typeof ACTIVE_STAGES[number];
  * - `paused`: it was interrupted or sent back, and the next run carries on.
  * - `withdrawn`: a person released, blocked or removed the item.
  */
-export type Ending =
+export type JobEnding =
   | "landed"
   | "proposed"
   | "parked"
@@ -34,7 +36,7 @@ export type Ending =
 /** The endings on which a person can decide. */
 export const DECIDABLE: readonly Stage[] = ["parked", "proposed", "waiting"];
 
-export type Stage = ActiveStage | Ending;
+export type Stage = ActiveStage | JobEnding;
 
 /** Why an attempt failed. */
 export interface Setback {
@@ -45,20 +47,13 @@ export interface Setback {
   details?: string;
 }
 
-/** Steps that have passed on a tree. */
-export interface Proof {
-  tree: string;
-  steps: string[];
-  citation?: string;
-}
-
 export interface Job {
   version: 1;
   id: string;
   title: string;
   stage: Stage;
   /** What `close` ends in. */
-  ending?: Ending;
+  ending?: JobEnding;
   /** What in the main folder it is waiting for just now. */
   waitsFor?: string;
   /** Why it has ended as it has. */
@@ -72,7 +67,8 @@ export interface Job {
   concern?: string;
   /** Whether the agent has set the item to blocked. */
   isGivenUp?: boolean;
-  proof?: Proof;
+  /** What its checks have shown, once they have passed. */
+  evidence?: Evidence;
   /** How its checks went when they last ran. */
   checkResults?: { step: string; passed: boolean; message?: string }[];
   isApproved?: boolean;
@@ -118,7 +114,7 @@ export interface Job {
   /** The commit that was left for a pull request. */
   proposed?: string;
   /** The commit that is being put on the trunk, or has been. */
-  landing?: { from: string; to: string; codeTree: string; at: string };
+  landing?: TrunkMove;
 
   agent: string;
   /** The agent's conversation, which a retry resumes. */

@@ -1,17 +1,18 @@
 /** The stages of an item. This module only decides; `stages/` has the effects. */
 import type { ItemStatus } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
-import type { Ending, Job, Proof, Setback, Stage } from "./job.ts";
+import type { Evidence } from "../../proof/evidence.ts";
+import type { Job, JobEnding, Setback, Stage } from "./job.ts";
 
 /** What a stage reports. */
 export type Outcome =
   /** The stage did its part, and the next one follows. */
   | { type: "done" }
-  | { type: "proven"; proof: Proof }
+  | { type: "proven"; evidence: Evidence }
   | { type: "failed"; setback: Setback }
   /** The job needs a new worktree, and then goes on from where it was. */
   | { type: "lostWorktree" }
-  | { type: "ended"; ending: Ending; reason?: string };
+  | { type: "ended"; ending: JobEnding; reason?: string };
 
 /** What a person decides about a parked item. */
 export type Decision = { type: "approved" } | { type: "rejected"; reason: string };
@@ -21,8 +22,6 @@ export interface Rules {
   review?: "human" | "agent";
 }
 
-/** The reason of a job that waits for nothing but a runner. */
-export const APPROVED = "it is approved";
 export const DONE: Outcome = { type: "done" };
 
 /** The status with which each ending gives an open item back. */
@@ -39,7 +38,7 @@ export function failed(kind: Setback["kind"], cause: string, details?: string): 
   return { type: "failed", setback: { kind, cause, details } };
 }
 
-export function ended(ending: Ending, reason?: string): Outcome {
+export function ended(ending: JobEnding, reason?: string): Outcome {
   return { type: "ended", ending, reason };
 }
 
@@ -48,7 +47,7 @@ export function advance(job: Job, outcome: Outcome, rules: Rules): Job {
     case "done":
       return afterStage(job);
     case "proven":
-      return afterProof({ ...job, proof: outcome.proof }, rules);
+      return afterProof({ ...job, evidence: outcome.evidence }, rules);
     case "failed":
       return afterSetback(job, outcome.setback, rules);
     case "lostWorktree":
@@ -61,11 +60,11 @@ export function advance(job: Job, outcome: Outcome, rules: Rules): Job {
 export function decide(job: Job, decision: Decision): Job {
   if (decision.type === "approved") {
     const landsOn = job.stage === "proposed" ? "trunk" : job.landsOn;
-    return { ...job, stage: "waiting", reason: APPROVED, isApproved: true, landsOn };
+    return { ...job, stage: "waiting", reason: "it is approved", isApproved: true, landsOn };
   }
   const setback: Setback = { kind: "review", cause: `a person rejected it: ${decision.reason}` };
   return closing(
-    { ...sentBack(job, setback), attempt: 1, concern: undefined, refusedTree: job.proof?.tree },
+    { ...sentBack(job, setback), attempt: 1, concern: undefined, refusedTree: job.evidence?.tree },
     "paused",
     setback.cause,
   );
@@ -91,7 +90,7 @@ export function reopen(job: Job): Job {
 }
 
 /** The job as it counts now. People finish, block and free items without a runner hearing of it. */
-export function inLightOf(job: Job, item: Item | undefined): Job {
+export function withItemStatus(job: Job, item: Item | undefined): Job {
   const { stage } = job;
   if (!STATUSES[stage] || stage === "landed" || stage === "proposed") return job;
   if (!item?.open) {
@@ -123,7 +122,7 @@ function afterStage(job: Job): Job {
 }
 
 function afterProof(job: Job, { review }: Rules): Job {
-  if (job.proof!.steps.length === 0) return closing(job, "parked", "it has no check");
+  if (job.evidence!.steps.length === 0) return closing(job, "parked", "it has no check");
   if (review === "human") return closing(job, "parked", "it has passed, and awaits your review");
   return review ? { ...job, stage: "review" } : { ...job, stage: "land", resumeAt: "land" };
 }
@@ -142,11 +141,11 @@ function sentBack(job: Job, setback: Setback | undefined): Job {
     setback,
     resumeAt: "agent",
     reason: undefined,
-    proof: undefined,
+    evidence: undefined,
     isApproved: undefined,
   };
 }
 
-function closing(job: Job, ending: Ending, reason: string | undefined): Job {
+function closing(job: Job, ending: JobEnding, reason: string | undefined): Job {
   return { ...job, stage: "close", ending, reason };
 }

@@ -5,6 +5,7 @@ import { findRepository, type Repository, sharedFolder } from "../../git/reposit
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readStored } from "../../pipeline/layout.ts";
+import { readEnding } from "../../plan/item/ending.ts";
 import { isRunning, ownIdentity, type ProcessIdentity } from "../../process/identity.ts";
 import { withLock } from "../../store/journal/lock.ts";
 import { isActive, type Job } from "./job.ts";
@@ -42,11 +43,14 @@ export class WorkFolder {
 
   /** The oldest first. */
   jobs(): Job[] {
-    return this.#records<Job>("jobs").sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+    return this.#records<Job>("jobs").map(upgraded).sort((a, b) =>
+      a.startedAt.localeCompare(b.startedAt)
+    );
   }
 
   job(id: string): Job | undefined {
-    return readStored<Job>(this.fileOf(id, "jobs"));
+    const stored = readStored<Job>(this.fileOf(id, "jobs"));
+    return stored && upgraded(stored);
   }
 
   requireJob(id: string): Job {
@@ -152,4 +156,13 @@ export class WorkFolder {
       .filter(({ name }) => name.endsWith(".json"))
       .flatMap(({ name }) => readStored<T>(join(this.path, shelf, name)) ?? []);
   }
+}
+
+/** Release 1.1.0 kept a job's evidence as `proof`, with its runs in the words of an ending. */
+function upgraded(
+  { proof, ...job }: Job & { proof?: { tree: string; steps: string[]; citation?: string } },
+): Job {
+  if (!proof) return job;
+  const citation = readEnding(proof.citation ?? "").proof;
+  return { ...job, evidence: { tree: proof.tree, steps: proof.steps, citation, failures: [] } };
 }

@@ -8,6 +8,7 @@ import { type ProcessRequest, type ProcessResult, runProcess } from "../../proce
 import type { Caller } from "../../project/caller.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Usage } from "../../agents/usage.ts";
+import { type Trunk, trunkOf } from "../../landing/trunk.ts";
 import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
@@ -37,6 +38,7 @@ export interface Run {
 
 export class Task {
   readonly worktree: Worktree;
+  readonly trunk: Trunk;
   /** The project's folder within the worktree. */
   readonly root: string;
   /** Set if it ended by an error rather than by its work. */
@@ -48,6 +50,7 @@ export class Task {
     const { repository } = run.folder;
     this.#job = job;
     this.worktree = new Worktree(repository, job.folder, job.branch);
+    this.trunk = trunkOf(repository, job);
     this.root = join(job.folder, repository.prefix);
   }
 

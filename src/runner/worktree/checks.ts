@@ -2,8 +2,7 @@
 import { textAt, treeOf } from "../../git/commits.ts";
 import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
 import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { checkSteps } from "../../proof/prove.ts";
-import { citeProofs } from "../../proof/stored_runs.ts";
+import { proveFolder } from "../../proof/prove.ts";
 import { adoptRun } from "../../pipeline/records/adopt_run.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { checksOf } from "../../project/checks.ts";
@@ -24,13 +23,13 @@ export async function prove(task: Task, item: Item): Promise<Outcome> {
   const own = await checksOf(item, { codeRoot: root });
   const steps = [...new Set([...job.isApproved ? [] : job.checks ?? [], ...own])];
   const tree = await treeOf(root, job.head!);
-  if (job.proof?.tree === tree && job.proof.steps.join() === steps.join()) {
-    return { type: "proven", proof: job.proof };
+  if (job.evidence?.tree === tree && job.evidence.steps.join() === steps.join()) {
+    return { type: "proven", evidence: job.evidence };
   }
-  if (steps.length === 0) return { type: "proven", proof: { tree, steps } };
+  if (steps.length === 0) return { type: "proven", evidence: { tree, steps, failures: [] } };
 
   const undone = await refurnish(task);
-  const { proofs, failures } = await checkSteps(root, steps, { signal });
+  const { citation, failures } = await proveFolder(root, steps, () => ({ signal }));
   signal.throwIfAborted();
   const checkResults = steps.map((step) => {
     const message = failures.find((failure) => failure.step === step)?.message;
@@ -39,12 +38,10 @@ export async function prove(task: Task, item: Item): Promise<Outcome> {
   task.update({ checkResults });
   const [first] = failures;
   if (!first) {
-    for (const id of new Set(proofs.map(({ run }) => run!))) {
-      await adoptRun(id, { from: root, to: task.run.caller.codeRoot });
-    }
     // The commit that they ran on goes with the branch.
-    const citation = citeProofs(proofs.map((proof) => ({ ...proof, commit: undefined })));
-    return { type: "proven", proof: { tree, steps, citation } };
+    const runs = citation!.runs.map(({ steps, id }) => ({ steps, id }));
+    for (const { id } of runs) await adoptRun(id!, { from: root, to: task.run.caller.codeRoot });
+    return { type: "proven", evidence: { tree, steps, citation: { runs }, failures } };
   }
   const details = failures.flatMap((
     { step, message, details },

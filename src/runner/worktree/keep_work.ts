@@ -13,7 +13,6 @@ import { collectPlan } from "../plan/agent_copy.ts";
 import type { Job } from "../state/job.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 import type { Task } from "../task/task.ts";
-import { trunkOf } from "../task/trunk.ts";
 import { catchUp } from "./files.ts";
 
 interface Findings {
@@ -62,9 +61,12 @@ export async function hasEdits({ worktree, job, run }: Task): Promise<boolean> {
 }
 
 /** The commit of the trunk that `commit` descends from, if that is later than the job's base. */
-export async function newerBase({ run, job }: Task, commit: string): Promise<string | undefined> {
+export async function newerBase(
+  { run, job, trunk }: Task,
+  commit: string,
+): Promise<string | undefined> {
   const { top } = run.folder.repository;
-  const base = await commonCommit(top, commit, await trunkOf(run.folder, job).tip());
+  const base = await commonCommit(top, commit, await trunk.tip());
   return base && base !== job.base && await isAncestor(top, job.base!, base) ? base : undefined;
 }
 

@@ -1,16 +1,17 @@
 /** The branch that work lands on: the one in the main folder, or with `push` the remote's. */
 import pLimit from "p-limit";
-import { StepwellError } from "../../base/error.ts";
-import { isAncestor } from "../../git/history.ts";
-import { branchTip, followIfClean, remoteOf } from "../../git/branches.ts";
-import { type Advance, CheckedOutBranch, type Move } from "../../git/checked_out_branch.ts";
-import { type Connection, fetchBranch, pushCommit } from "../../git/remote.ts";
-import { gitFolderOf } from "../../git/repository.ts";
-import { currentBranch } from "../../git/run.ts";
-import type { Job } from "../state/job.ts";
-import type { WorkFolder } from "../state/work_folder.ts";
+import { StepwellError } from "../base/error.ts";
+import { isAncestor } from "../git/history.ts";
+import { branchTip, followIfClean, remoteOf } from "../git/branches.ts";
+import { type Advance, CheckedOutBranch, type Move } from "../git/checked_out_branch.ts";
+import { type Connection, fetchBranch, pushCommit } from "../git/remote.ts";
+import { gitFolderOf, type Repository } from "../git/repository.ts";
+import { currentBranch } from "../git/run.ts";
 
 export interface Trunk extends Pick<CheckedOutBranch, "advance" | "recover"> {
+  readonly repository: Repository;
+  readonly name: string;
+  readonly isRemote: boolean;
   tip(): Promise<string>;
   obstacle(move: Omit<Move, "to">): Promise<string | undefined>;
 }
@@ -21,15 +22,17 @@ const REMOTE_TIMEOUT_MS = 600_000;
 const inTurn = pLimit(1);
 
 export function trunkOf(
-  { repository: { top } }: WorkFolder,
-  { trunk, pushes }: Pick<Job, "trunk" | "pushes">,
+  repository: Repository,
+  { trunk, pushes }: { trunk: string; pushes: boolean },
 ): Trunk {
-  return pushes ? new RemoteTrunk(top, trunk) : new LocalTrunk(top, trunk);
+  return pushes ? new PushedTrunk(repository, trunk) : new LocalTrunk(repository, trunk);
 }
 
 class LocalTrunk extends CheckedOutBranch implements Trunk {
-  constructor(top: string, name: string) {
-    super(top, gitFolderOf(top)!, name);
+  readonly isRemote = false;
+
+  constructor(readonly repository: Repository, override readonly name: string) {
+    super(repository.top, gitFolderOf(repository.top)!, name);
   }
 
   async tip(): Promise<string> {
@@ -42,8 +45,13 @@ class LocalTrunk extends CheckedOutBranch implements Trunk {
 }
 
 /** The push, which succeeds only on top of the latest commit, is the lock between machines. */
-class RemoteTrunk implements Trunk {
-  constructor(private readonly top: string, private readonly name: string) {}
+class PushedTrunk implements Trunk {
+  readonly isRemote = true;
+  private readonly top: string;
+
+  constructor(readonly repository: Repository, readonly name: string) {
+    this.top = repository.top;
+  }
 
   async tip(): Promise<string> {
     const connection = await this.#connection();

@@ -1,7 +1,7 @@
 /** Whether the code that an item was done with has yet to reach the remote's trunk. */
 import { StepwellError } from "../base/error.ts";
 import { isAncestor } from "../git/history.ts";
-import { findWork, workOf } from "../landing/recognise.ts";
+import { findWork, workOf } from "./recognise.ts";
 import { currentBranch, resolveCommit } from "../git/run.ts";
 import { uncommitted } from "../git/working_tree.ts";
 import { recordsOfWork } from "../pipeline/tree/plan_files.ts";

@@ -1,6 +1,6 @@
 /** Finds the open items whose code is on the remote's trunk. */
 import { isAncestor, listCommits } from "../git/history.ts";
-import { findWork, isReverted, workOf } from "../landing/recognise.ts";
+import { findWork, isReverted, workOf } from "./recognise.ts";
 import { resolveCommit } from "../git/run.ts";
 import { closedIds } from "../plan/item/closing_words.ts";
 import { type Landing, readLanding } from "../plan/item/landing.ts";

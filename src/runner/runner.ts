@@ -17,7 +17,7 @@ import { type Run, Task } from "./task/task.ts";
 const TICK_MS = 500;
 const HEARTBEAT_MS = 2000;
 
-export interface CrewOptions {
+export interface RunnerOptions {
   caller: Caller;
   settings: Settings;
   folder: WorkFolder;
@@ -25,7 +25,7 @@ export interface CrewOptions {
   onProgress?(running: readonly Job[], event?: { id: string; text: string }): void;
 }
 
-export class Crew implements Run, AsyncDisposable {
+export class Runner implements Run, AsyncDisposable {
   readonly id: string = crypto.randomUUID().slice(0, 6);
   readonly caller: Caller;
   readonly settings: Settings;
@@ -45,11 +45,11 @@ export class Crew implements Run, AsyncDisposable {
   isWatching = false;
 
   readonly #tasks = new Map<Task, Promise<void>>();
-  readonly #onProgress: CrewOptions["onProgress"];
+  readonly #onProgress: RunnerOptions["onProgress"];
   readonly #heartbeat: ReturnType<typeof setInterval>;
   #doubted = new Set<Task>();
 
-  constructor({ caller, settings, folder, onProgress }: CrewOptions) {
+  constructor({ caller, settings, folder, onProgress }: RunnerOptions) {
     this.caller = caller;
     this.settings = settings;
     this.folder = folder;
@@ -69,7 +69,7 @@ export class Crew implements Run, AsyncDisposable {
     return this.running.filter(({ waitsFor }) => !waitsFor).length;
   }
 
-  /** Drives a job that this crew has acquired. With `windsUp`, only as far as to keep its work. */
+  /** Drives a job that this runner has acquired. With `windsUp`, only as far as to keep its work. */
   start(job: Job, { windsUp = false } = {}): void {
     const task = new Task(this, job);
     if (windsUp || this.isInterrupted) task.stop("paused", "its runner was stopped");

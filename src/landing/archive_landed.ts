@@ -1,0 +1,130 @@
+/** Archives the items of a shared plan whose code has reached the trunk. */
+import { StepwellError } from "../base/error.ts";
+import { isAncestor } from "../git/history.ts";
+import { finishItems } from "../plan/edit/finish_item.ts";
+import { setField } from "../plan/edit/item_fields.ts";
+import type { Revision } from "../plan/edit/revision.ts";
+import { splitAssignee } from "../plan/item/assignee.ts";
+import type { Ending } from "../plan/item/ending.ts";
+import type { Item } from "../plan/item/item.ts";
+import { readLanding, writeLanding } from "../plan/item/landing.ts";
+import type { Caller } from "../project/caller.ts";
+import { checksOf } from "../project/checks.ts";
+import { ProofGate } from "../project/proof_gate.ts";
+import { writePlan } from "../project/write.ts";
+import { type Evidence, evidenceOnRecord } from "../proof/evidence.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import { type Arrival, arrivalSummary } from "./arrivals.ts";
+
+export interface Outcome {
+  id: string;
+  title: string;
+  /** The trunk's commit. */
+  commit: string;
+  /** Why it stays open although its code has landed. */
+  reason?: string;
+}
+
+export interface ArchiveRequest {
+  dryRun?: boolean;
+  /** Runs the checks that lack a proof. */
+  verify?: boolean;
+  /** Who finishes an item that nobody held. */
+  actor: string;
+}
+
+export async function archiveLanded(
+  arrivals: readonly Arrival[],
+  request: ArchiveRequest,
+  caller: Caller,
+): Promise<Outcome[]> {
+  const outcomes = new Map<string, Outcome>();
+  // One may wait for another of them, so those that had something open get another turn.
+  for (let turn = arrivals; turn.length > 0;) {
+    const unfinished: Arrival[] = [];
+    for (const arrival of turn) {
+      const { outcome, refusedAs } = await archiveOne(arrival, request, caller);
+      if (outcome) outcomes.set(arrival.id, outcome);
+      else outcomes.delete(arrival.id);
+      if (refusedAs === "NOT_FINISHED") unfinished.push(arrival);
+    }
+    turn = request.dryRun === false && unfinished.length < turn.length ? unfinished : [];
+  }
+  return [...outcomes.values()];
+}
+
+/** There is no outcome if someone else has archived it, or has taken it up again. */
+async function archiveOne(
+  arrival: Arrival,
+  request: ArchiveRequest,
+  caller: Caller,
+): Promise<{ outcome?: Outcome; refusedAs?: string }> {
+  const { id, commit } = arrival;
+  const item = (await loadPlan(caller.planRoot)).items.get(id);
+  if (!item) return {};
+  const outcome = { id, title: item.title, commit };
+  const recorded = readLanding(item)?.ending ?? {};
+  // What `done` showed or waived holds only for the very code that it was given.
+  const ending: Ending = arrival.by === "done"
+    ? recorded
+    : { note: recorded.note, isApproved: recorded.isApproved, forced: recorded.forced };
+  const { note, isApproved, forced, unverified } = ending;
+  const verify = request.verify && request.dryRun === false && !unverified;
+  const prove = (item: Item) => evidenceOf(item, { ending, commit, verify }, caller);
+  try {
+    await writePlan({ dryRun: request.dryRun, unverified, verify, prove }, caller, (revision) => {
+      const { assignee } = stillWaiting(revision, arrival);
+      const by = assignee ? splitAssignee(assignee).name : request.actor;
+      finishItems(revision, { ids: [id], by, note, isApproved, commit, force: !!forced });
+      return { facts: {}, summary: arrivalSummary(arrival), outcomes: [] };
+    });
+    return { outcome };
+  } catch (error) {
+    if (!(error instanceof StepwellError)) throw error;
+    if (error.code === "SUPERSEDED") return {};
+    if (error.code !== "NOT_PROVEN" && error.code !== "NOT_FINISHED") throw error;
+    if (arrival.by === "later" && request.dryRun === false) {
+      await recordArrival(arrival, ending, caller);
+    }
+    const reason = error.message.replace(`cannot finish ${id}: `, "");
+    return { outcome: { ...outcome, reason }, refusedAs: error.code };
+  }
+}
+
+async function evidenceOf(
+  item: Item,
+  { ending, commit, verify }: { ending: Ending; commit: string; verify?: boolean },
+  caller: Caller,
+): Promise<Evidence> {
+  const checks = await checksOf(item, caller);
+  const recorded = evidenceOnRecord(ending.proof);
+  if (checks.every((check) => recorded.steps.includes(check))) return recorded;
+  // A pass on other code than the trunk's would prove nothing about it.
+  if (!ending.unverified && await isAncestor(caller.codeRoot, commit, "HEAD")) {
+    return await new ProofGate(caller, { verify }).evidenceFor(checks);
+  }
+  const message = "its checks must pass on the landed code, which is not checked out";
+  throw new StepwellError("NOT_PROVEN", message, { hint: "Pull the trunk." });
+}
+
+function stillWaiting(revision: Revision, { id, landing }: Arrival): Item {
+  const item = revision.plan.items.get(id);
+  if (item && readLanding(item)?.commit === landing?.commit) return item;
+  throw new StepwellError("SUPERSEDED", `${id} has changed meanwhile`, {
+    hint: "Run `stepwell team sync` again.",
+  });
+}
+
+/** Records where it landed, since the branch that showed it may be deleted soon. */
+async function recordArrival(arrival: Arrival, ending: Ending, caller: Caller): Promise<void> {
+  const { id, commit, landing } = arrival;
+  const branch = caller.store.trunk?.configuredName ?? "HEAD";
+  await writePlan({ dryRun: false }, caller, (revision) => {
+    const item = revision.plan.items.get(id);
+    if (item && readLanding(item)?.commit === landing!.commit) {
+      const value = writeLanding({ ...landing!, branch, commit }, ending);
+      setField(revision, item, { key: "landing", value });
+    }
+    return { facts: {}, summary: `${id} needs a new proof`, outcomes: [] };
+  });
+}

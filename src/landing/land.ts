@@ -1,0 +1,174 @@
+/**
+ * Puts a candidate on the trunk as one commit, and archives its item. Where the plan lies among the
+ * code, the same edit is made to three versions of it: the trunk's, the staged one and the working
+ * one. So whatever else the person has changed in theirs stays uncommitted.
+ */
+import { join } from "pathe";
+import { StepwellError } from "../base/error.ts";
+import type { Move } from "../git/checked_out_branch.ts";
+import { commitTree, treeOf, treeWith } from "../git/commits.ts";
+import { finishItems, type FinishRequest } from "../plan/edit/finish_item.ts";
+import { revise, type Revision } from "../plan/edit/revision.ts";
+import { closingNothing } from "../plan/item/closing_words.ts";
+import type { Grounds } from "../plan/item/ending.ts";
+import { type Item, type Section, textsOf } from "../plan/item/item.ts";
+import { planOf } from "../plan/merge/plan_merge.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Caller } from "../project/caller.ts";
+import { recordReleases } from "../project/claims.ts";
+import { ProofGate } from "../project/proof_gate.ts";
+import { writePlan } from "../project/write.ts";
+import type { Evidence } from "../proof/evidence.ts";
+import { readSnapshot } from "../reconcile/snapshots.ts";
+import { workOf } from "./recognise.ts";
+import type { Trunk } from "./trunk.ts";
+
+/** An item's work, with the evidence for the very tree that is to land. */
+export interface Candidate {
+  id: string;
+  title: string;
+  /** Who did the work. */
+  actor: string;
+  /** The items that were found along the way, which are committed with it. */
+  addedItems: readonly string[];
+  isApproved?: boolean;
+  evidence: Evidence;
+}
+
+/** Stored before the trunk moves, so that a landing which is cut off can be settled. */
+export interface TrunkMove extends Move {
+  at: string;
+}
+
+export interface PlannedLanding {
+  move: TrunkMove;
+  /** The plan's files that archiving changes in this tree, by their paths from the top. */
+  planTexts(tree: string): Promise<ReadonlyMap<string, string>>;
+}
+
+const REFUSALS = ["NOT_FINISHED", "NOT_PROVEN"];
+
+export class Lander {
+  constructor(
+    private readonly candidate: Candidate,
+    private readonly trunk: Trunk,
+    private readonly caller: Caller,
+  ) {}
+
+  /** Makes the commit that would follow `from`, or says why `done` would refuse the item. */
+  async plan(from: string, working: Plan): Promise<PlannedLanding | { refusal: string }> {
+    const { candidate: { id, evidence, isApproved }, caller } = this;
+    const { top, commonFolder } = this.trunk.repository;
+    const now = caller.now();
+    const gate = new ProofGate(caller, { prove: () => evidence });
+    try {
+      await gate.pass(working.items.get(id)!, working);
+      revise(working, { now }, (revision) => this.#finish(revision, { force: isApproved }));
+    } catch (error) {
+      if (!(error instanceof StepwellError) || !REFUSALS.includes(error.code)) throw error;
+      return { refusal: error.message };
+    }
+    const archivedIn = (tree: string) =>
+      this.#archivedIn(tree, working, { now, grounds: gate.grounds });
+    const [texts, trunkTree] = await Promise.all([archivedIn(from), treeOf(top, from)]);
+    const codeTree = evidence.tree!;
+    const scratch = join(commonFolder, `stepwell-index-${crypto.randomUUID()}`);
+    const tree = texts.size > 0 ? await treeWith(codeTree, texts, { top, scratch }) : codeTree;
+    const to = await this.commit(from, tree);
+    return {
+      move: { from, to, codeTree, at: now.toISOString() },
+      planTexts: (tree) => tree === trunkTree ? Promise.resolve(texts) : archivedIn(tree),
+    };
+  }
+
+  /** Gives what is in the way, if anything; `moved` says that the trunk has another tip by now. */
+  land({ move, planTexts }: PlannedLanding): ReturnType<Trunk["advance"]> {
+    return this.trunk.advance({ ...move, planTexts, after: () => this.#archive(move) });
+  }
+
+  /** Settles a landing that was cut off, and gives whether the work is on the trunk. */
+  recover(move: TrunkMove): Promise<boolean> {
+    return this.trunk.recover(move, () => this.#archive(move));
+  }
+
+  /** The work as one commit. */
+  commit(parent: string, tree: string): Promise<string> {
+    const { id, title, evidence: { steps }, actor } = this.candidate;
+    const checks = steps.length > 0 ? `Checks: ${steps.join(", ")}\n` : "";
+    const message = `${id}: ${closingNothing(title)}\n\nCloses ${id}\n\n${checks}Agent: ${actor}`;
+    const facts = { parents: [parent], message, isFinal: true };
+    return commitTree(this.trunk.repository.top, tree, facts);
+  }
+
+  /** In a shared plan, lets `team sync` archive the item once this branch is merged. */
+  async awaitMerge(branch: string, { from, to }: Pick<Move, "from" | "to">): Promise<boolean> {
+    const work = this.caller.store.trunk && await workOf(this.trunk.repository.top, to, from);
+    if (work) await this.#finishInWorkingPlan({ landing: { ...work, branch } });
+    return !!work;
+  }
+
+  async #archive(move: TrunkMove): Promise<void> {
+    const { trunk } = this;
+    if (this.caller.store.travelsWithCode) {
+      return await this.#finishInWorkingPlan({}, () => new Date(move.at));
+    }
+    // For a team, an item is done only once its code is on the remote's trunk.
+    if (!trunk.isRemote && await this.awaitMerge(trunk.name, move)) return;
+    await this.#finishInWorkingPlan({ commit: move.to });
+  }
+
+  async #finishInWorkingPlan(facts: Partial<FinishRequest>, now = this.caller.now): Promise<void> {
+    const { id, actor, evidence } = this.candidate;
+    const caller = { ...this.caller, now, signal: undefined, actorName: actor };
+    const request = { dryRun: false, prove: () => evidence, hasLanded: true };
+    const { facts: finished } = await writePlan(request, caller, (revision) => {
+      const item = revision.plan.items.get(id);
+      if (item) this.#finish(revision, { ...facts, force: true });
+      return { facts: item, summary: `done ${id}`, outcomes: [] };
+    });
+    if (finished) await recordReleases(caller.planRoot, [finished]);
+  }
+
+  async #archivedIn(
+    tree: string,
+    working: Plan,
+    options: { now: Date; grounds: ReadonlyMap<string, Grounds> },
+  ): Promise<Map<string, string>> {
+    const { candidate: { id, addedItems }, caller: { codeRoot, store } } = this;
+    if (!store.travelsWithCode) return new Map();
+    const plan = planOf(await readSnapshot(codeRoot, tree), working);
+    const { changes } = revise(plan, options, (revision) => {
+      for (const other of [...addedItems, id]) {
+        adopt(revision, working.items.get(other), { replaces: other === id });
+      }
+      // The working plan has had the say on what must be finished first.
+      if (revision.items.all(id).length > 0) this.#finish(revision, { force: true });
+    });
+    const { prefix } = this.trunk.repository;
+    return new Map(changes.map(({ path, after }) => [join(prefix, path), after!]));
+  }
+
+  #finish(revision: Revision, facts: Partial<FinishRequest>): void {
+    const { id, actor, isApproved } = this.candidate;
+    finishItems(revision, { ...facts, ids: [id], by: actor, isApproved });
+    revision.items.requestStamp();
+  }
+}
+
+/** Where an item from another version of the plan belongs. */
+export function sectionFor({ plan, items }: Revision, { section, priority }: Item): Section {
+  return plan.backlog.sections.find(({ label }) => label === section?.label) ??
+    items.ensureSection(priority === "unknown" ? "🟡" : priority);
+}
+
+/** Brings an item in as the working plan has it. */
+function adopt(
+  revision: Revision,
+  item: Item | undefined,
+  { replaces }: { replaces: boolean },
+): void {
+  if (!item) return;
+  const [older] = revision.items.all(item.id);
+  if (older && replaces) revision.items.rewrite(older, textsOf(item));
+  if (!revision.plan.knows(item.id)) revision.items.put(sectionFor(revision, item), textsOf(item));
+}

@@ -1,0 +1,168 @@
+/**
+ * How an item ended, and the one line that records it. No other code reads or writes that line:
+ *
+ *     landed in 5eca9b6; Holds block a renewal; forced: open criterion 2; proven: tests in run f237f548
+ *
+ * A person's words stand in quotes wherever they could be read as anything else.
+ */
+import type { Item } from "./item.ts";
+
+export interface Ending extends Grounds {
+  /** The trunk's commit. Only a shared plan records it, since a commit cannot contain its own ID. */
+  commit?: string;
+  /** What the person or agent who finished it had to say. */
+  note?: string;
+  isApproved?: boolean;
+  /** What was still open when it was finished all the same. */
+  forced?: string;
+}
+
+/** On what grounds an item counts as done. An item without any check has none. */
+export interface Grounds {
+  /** The checks that were taken from it. */
+  dropped?: readonly string[];
+  /** The reason that was given for going without a proof. */
+  unverified?: string;
+  proof?: Citation;
+}
+
+export interface Citation {
+  runs: readonly CitedRun[];
+}
+
+export interface CitedRun {
+  steps: readonly string[];
+  /** Absent in a preview, which runs nothing. */
+  id?: string;
+  commit?: string;
+  isDirty?: boolean;
+}
+
+const UNVERIFIED = "unverified: ";
+const APPROVED = "approved by a person";
+const STEPS = "[^\\s,;]+(?:, [^\\s,;]+)*";
+const RUN = `(${STEPS}) (?:in run (\\w+)(?: at commit (\\w+)(\\+dirty)?)?|if that passes)`;
+const PROOF = `proven: ${RUN}(?: and ${RUN})*`;
+const QUOTED = '"(?:[^"\\\\\\p{Cc}]|\\\\["\\\\bfnrt]|\\\\u[\\da-f]{4})*"';
+const END_OF_PART = `(?=$|; (?:${APPROVED}(?:$|; )|forced: |${UNVERIFIED}|${PROOF}))`;
+const WORDS = `(?:${QUOTED}${END_OF_PART}|.*?${END_OF_PART})`;
+
+/** Each kind of part, by a pattern that takes all of it. The last fits any text. */
+const PARTS: [pattern: string, read: (...groups: string[]) => Ending][] = [
+  ["landed in ([\\da-f]{7,64})(?=$|; )", (commit) => ({ commit })],
+  [`${APPROVED}(?=$|; )`, () => ({ isApproved: true })],
+  [`forced: (${WORDS})`, (open) => ({ forced: unquoted(open) })],
+  [
+    `${UNVERIFIED}the checks? (${STEPS}) (?:was|were) dropped(?: \\((${QUOTED}|.*?)\\))?${END_OF_PART}`,
+    (names, reason) => ({ dropped: names.split(", "), unverified: reason && unquoted(reason) }),
+  ],
+  [`${UNVERIFIED}(${WORDS})`, (reason) => ({ unverified: unquoted(reason) })],
+  [`(${PROOF})(?=$|; )`, (text) => ({ proof: readCitation(text) })],
+  [`(${WORDS})`, (words) => ({ note: unquoted(words) })],
+];
+let patterns: RegExp[] | undefined;
+
+/** The ending that an archived item records. */
+export function endingOf(item: Item): Ending {
+  return readEnding(item.fields.findLast(({ key }) => key === "done")?.value ?? "");
+}
+
+export function readEnding(text: string): Ending {
+  patterns ??= PARTS.map(([pattern]) => new RegExp(pattern, "suy"));
+  const ending: Ending = {};
+  for (let position = 0; position < text.length; position += "; ".length) {
+    for (const [index, pattern] of patterns.entries()) {
+      pattern.lastIndex = position;
+      const [whole, ...groups] = pattern.exec(text) ?? [];
+      if (whole === undefined) continue;
+      const { note, ...part } = PARTS[index]![1](...groups);
+      Object.assign(ending, part, note && { note: joined([ending.note, note]) });
+      position += whole.length;
+      break;
+    }
+  }
+  return ending;
+}
+
+export function writeEnding(ending: Ending): string {
+  const plain = lineOf(ending, (words) => words);
+  if (!/[:"]|landed in|approved by/.test(plain)) return plain;
+  const quoted = lineOf(ending, JSON.stringify);
+  return lineOf(readEnding(plain), JSON.stringify) === quoted ? plain : quoted;
+}
+
+/** Why the item counts as unverified, if it does. */
+export function waiverOf(
+  { dropped = [], unverified }: Grounds,
+  write = (words: string) => words,
+): string | undefined {
+  const reason = unverified && write(unverified);
+  if (dropped.length === 0) return reason;
+  const what = dropped.length > 1 ? `checks ${dropped.join(", ")} were` : `check ${dropped[0]} was`;
+  return `the ${what} dropped${reason ? ` (${reason})` : ""}`;
+}
+
+/** A quick test that spares reading the endings in a text which has no waiver. */
+export function mayHoldWaiver(text: string): boolean {
+  return text.includes(UNVERIFIED);
+}
+
+/** The text without the runs that it cites, which differ between a preview and its apply. */
+export function withoutCitations(text: string): string {
+  return text.replace(new RegExp(`\\b${PROOF}`, "g"), "proven");
+}
+
+/** What a plan step that is done records of an item that it cites. */
+export function writeStepRemark(id: string, { unverified, ...grounds }: Grounds): string {
+  const line = writeEnding({ ...grounds, unverified: unverified && asStepWords(unverified) });
+  return line && `${id}: ${line}`;
+}
+
+/** A person's words, so that beside a step's remarks they cannot be taken for one. */
+export function asStepWords(words: string): string {
+  return words.replace(/(?<=\b[A-Z]\d+):(?=\s+(?:unverified|proven): )/g, "\\:");
+}
+
+/** Each remark in a file of phases that calls an item unverified. */
+export function readStepWaivers(text: string): { id: string; reason: string }[] {
+  const remark = new RegExp(`\\b([A-Z]\\d+):\\s+${UNVERIFIED}(${QUOTED}|[^;\\r\\n]*)`, "gu");
+  return Array.from(mayHoldWaiver(text) ? text.matchAll(remark) : [], ([, id, reason]) => ({
+    id: id!,
+    reason: unquoted(reason!),
+  }));
+}
+
+function lineOf(ending: Ending, write: (words: string) => string): string {
+  const { commit, note, isApproved, forced, proof } = ending;
+  const waiver = waiverOf(ending, write);
+  return joined([
+    commit && `landed in ${commit.slice(0, 7)}`,
+    note && write(note),
+    isApproved && APPROVED,
+    forced && `forced: ${write(forced)}`,
+    waiver && UNVERIFIED + waiver,
+    proof && `proven: ${proof.runs.map(runText).join(" and ")}`,
+  ]);
+}
+
+function runText({ steps, id, commit, isDirty }: CitedRun): string {
+  const place = commit ? ` at commit ${commit.slice(0, 7)}${isDirty ? "+dirty" : ""}` : "";
+  return `${steps.join(", ")} ${id ? `in run ${id}${place}` : "if that passes"}`;
+}
+
+function readCitation(text: string): Citation {
+  const runs = text.matchAll(new RegExp(`(?:^proven:| and) ${RUN}`, "g"));
+  return {
+    runs: Array.from(runs, ([, steps, id, commit, dirty]) => (
+      { steps: steps!.split(", "), id, commit, isDirty: dirty ? true : undefined }
+    )),
+  };
+}
+
+function unquoted(words: string): string {
+  return new RegExp(`^${QUOTED}$`, "u").test(words) ? JSON.parse(words) : words;
+}
+
+function joined(parts: readonly (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("; ");
+}
