@@ -32,7 +32,7 @@ export const claude = {
     ...stdioEntry(words),
     ...!present && words.at(-1) === "loop" && { alwaysLoad: true },
   }),
-  further: {
+  otherSettings: {
     file: SHARED_SETTINGS,
     additions: [
       listed("permission", ["enabledMcpjsonServers"], SERVER_NAME),

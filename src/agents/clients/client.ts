@@ -16,7 +16,7 @@ export interface Client {
   /** Keys of the entry that let the client use the tools. A value that the user chose stays. */
   approval?: Entry;
   /** What it needs outside the entry. `approves` says that this does the work of `approval`. */
-  further?: { file: string; additions: Addition[]; approves?: true };
+  otherSettings?: { file: string; additions: Addition[]; approves?: true };
   /** The JSON file that holds its hooks, and the ones that it needs. */
   hooks?: { file: string; wanted: Hook[] };
   skills: string;

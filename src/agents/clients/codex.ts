@@ -40,7 +40,7 @@ export const codex = {
     ...present?.tool_timeout_sec === undefined && { tool_timeout_sec: 1800 },
   }),
   approval: APPROVAL,
-  further: {
+  otherSettings: {
     file: SETTINGS,
     additions: [topLevelKey("time to start", TIME_TO_START, "Waits for stepwell")],
   },

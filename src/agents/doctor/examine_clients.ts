@@ -11,7 +11,7 @@ import {
   fine,
   problem,
   warning,
-} from "../../project/diagnosis.ts";
+} from "../../project/health.ts";
 import type { Client } from "../clients/client.ts";
 import { type ClientName, CLIENTS } from "../clients/mod.ts";
 import { readerIn } from "../files/layers.ts";

@@ -135,9 +135,9 @@ function additionsOf(
   client: Client,
   launcher?: readonly string[],
 ): (Addition & { path: string })[] {
-  const { further } = client;
+  const { otherSettings } = client;
   return [
-    ...further?.additions.map((one) => ({ ...one, path: further.file })) ?? [],
+    ...otherSettings?.additions.map((one) => ({ ...one, path: otherSettings.file })) ?? [],
     ...hooksOf(client).map(({ path, hook }) => ({ ...hookAddition(hook, launcher), path })),
   ];
 }

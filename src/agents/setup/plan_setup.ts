@@ -44,7 +44,7 @@ export function planSetup(
   const inTheWay = client.obstacles?.(readerIn(root), root) ?? [];
   warnings.push(...inTheWay.map(({ message, fix }) => `${message}. ${fix}`));
   const isAllowed = !withheld && inTheWay.every(({ isHookOnly }) => isHookOnly) &&
-    (client.approval || client.further?.approves);
+    (client.approval || client.otherSettings?.approves);
   return {
     changes,
     warnings,

@@ -29,7 +29,7 @@ export const addTaskDetails = definePrompt({
     const { raw } = item;
     const earlier = item.dependsOn.concat(item.parent ?? [])
       .flatMap((other) => plan.items.get(other) ?? plan.archived.get(other)?.value ?? []);
-    return Promise.resolve([
+    return [
       `Flesh out ${id}, so that someone new to it could do it and know when it is done.`,
       "Read the code that it concerns first. Then write what the item lacks of these: the " +
       "background, an acceptance checklist whose every point can be checked, technical notes " +
@@ -49,7 +49,7 @@ export const addTaskDetails = definePrompt({
       ),
       listed("Waiting for it", waitingItems(plan).get(id) ?? [], itemLine),
       await similarItems(item.title, situation, id),
-    ]);
+    ];
   },
 });
 
@@ -65,7 +65,7 @@ export const quickCapture = definePrompt({
     }
     const { plan, context } = situation;
     const tags = tagsOf(plan, readTags(context.planRoot)).sort((a, b) => b.open - a.open);
-    return Promise.resolve([
+    return [
       "Capture the idea below as one item, without starting on it.",
       "If a similar item already covers it, say so, and add what is new with `backlog_update` " +
       "and its append parameter. Otherwise call `backlog_add` with dryRun: false, and give it a " +
@@ -79,7 +79,7 @@ export const quickCapture = definePrompt({
         tags,
         ({ name, description }) => `${name}${description && `: ${description}`}`,
       ),
-    ]);
+    ];
   },
 });
 

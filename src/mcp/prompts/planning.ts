@@ -51,7 +51,7 @@ export const autoPrioritize = definePrompt({
     }));
     const pressing = open.filter(({ signs }) => signs.length > 0)
       .sort((a, b) => dueTime(a.item) - dueTime(b.item));
-    return Promise.resolve([
+    return [
       "Review the priorities of the open items.",
       [
         "- Raise to critical what is overdue or due within two days, or holds up critical work.",
@@ -73,7 +73,7 @@ export const autoPrioritize = definePrompt({
         open.filter(({ signs }) => signs.length === 0),
         ({ item }) => itemLine(item),
       ),
-    ]);
+    ];
   },
 });
 

@@ -18,7 +18,7 @@ export interface Prompt<S extends Params = Params> {
   description: string;
   /** Every argument but `root`. */
   params: S;
-  write(input: InputOf<S>, situation: Situation): Promise<string[]>;
+  write(input: InputOf<S>, situation: Situation): string[] | Promise<string[]>;
 }
 
 const LONGEST_LINE = 200;

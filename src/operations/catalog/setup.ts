@@ -9,5 +9,5 @@ export const entries: CatalogEntry[] = [
     load: async () => ({ operation: (await import("../setup/client.ts")).setupOperation(client) }),
   })),
   { command: "setup github", load: () => import("../setup/github.ts") },
-  { command: "doctor", load: () => import("../doctor/doctor.ts") },
+  { command: "doctor", load: () => import("../setup/doctor.ts") },
 ];

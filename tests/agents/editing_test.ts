@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { START_HOOK } from "../../../src/agents/clients/client.ts";
-import { hookAddition } from "../../../src/agents/setup/hooks.ts";
-import { withoutSection, withSection } from "../../../src/agents/setup/instructions.ts";
-import { jsonSettings, listed } from "../../../src/agents/files/json.ts";
-import { tomlSettings, topLevelKey } from "../../../src/agents/files/toml.ts";
+import { START_HOOK } from "../../src/agents/clients/client.ts";
+import { hookAddition } from "../../src/agents/setup/hooks.ts";
+import { withoutSection, withSection } from "../../src/agents/setup/instructions.ts";
+import { jsonSettings, listed } from "../../src/agents/files/json.ts";
+import { tomlSettings, topLevelKey } from "../../src/agents/files/toml.ts";
 
 const json = jsonSettings("mcp");
 const toml = tomlSettings("mcp");

@@ -2,7 +2,7 @@ import { shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { requireFolder } from "../require_folder.ts";
 import { plural, type Style } from "../style.ts";
-import type { Diagnosis } from "../../project/diagnosis.ts";
+import type { Diagnosis } from "../../project/health.ts";
 
 /** What `doctor` found. */
 export interface DoctorResult {
@@ -24,7 +24,7 @@ export const operation = defineOperation({
   async run(_, context): Promise<DoctorResult> {
     requireFolder(context.codeRoot);
     // Help and completions load every operation, and need none of this.
-    const { examineProject } = await import("./project.ts");
+    const { examineProject } = await import("./examine_project.ts");
     const { examineClients } = await import("../../agents/doctor/examine_clients.ts");
     const diagnoses = [...await examineProject(context), ...await examineClients(context)];
     return { root: shownRoot(context), ok: count(diagnoses, "problem") === 0, diagnoses };

@@ -1,7 +1,8 @@
-import { problemError } from "../../store/shared/problems.ts";
-import { statusIfShared } from "../../team/status.ts";
-import { plural } from "../style.ts";
-import { type Finding, fine, problem, warning } from "../../project/diagnosis.ts";
+/** What `doctor` says of a shared plan. */
+import { plural } from "../base/words.ts";
+import { problemError } from "../store/shared/problems.ts";
+import { statusIfShared } from "./status.ts";
+import { type Finding, fine, problem, warning } from "../project/health.ts";
 
 const SYNC = "stepwell team sync --apply";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { launcherOf } from "../../../src/agents/setup/launcher.ts";
-import { isWindows, Project } from "../../support/project.ts";
+import { launcherOf } from "../../src/agents/setup/launcher.ts";
+import { isWindows, Project } from "../support/project.ts";
 
 Deno.test("launcherOf() avoids a path wherever it can", { ignore: isWindows }, () => {
   const script = "node_modules/stepwell/dist/main.js";

@@ -1,0 +1,58 @@
+/** The order in which `doctor` looks at a project. A topic is left out if it rests on one that failed. */
+import { plural } from "../../base/words.ts";
+import { PLAN_FILES } from "../../plan/format/paths.ts";
+import {
+  checkFindings,
+  type Diagnosis,
+  driverFindings,
+  examine,
+  type Finding,
+  fine,
+  gitFindings,
+  problem,
+  warning,
+} from "../../project/health.ts";
+import { openFolders } from "../../store/open/folders.ts";
+import { missingFiles } from "../../store/plan/location.ts";
+import { sharedPlanFindings } from "../../team/health.ts";
+import type { Context } from "../operation.ts";
+import { operation as validate } from "../plan/validate.ts";
+
+export async function examineProject(given: Context): Promise<Diagnosis[]> {
+  // The other topics look at a shared plan as it is after this fetch.
+  let context = { ...given, isOpen: true };
+  const team = await examine({
+    async team() {
+      context = { ...context, ...await openFolders(context.codeRoot, { maxAgeMs: 0 }) };
+      return await sharedPlanFindings(context.codeRoot);
+    },
+  });
+  const hasPlan = missingFiles(context.planRoot).length === 0;
+  const isUnfetched = !context.store.travelsWithCode && !hasPlan &&
+    team.some(({ status }) => status !== "ok");
+  const basics = await examine({
+    plan: () => isUnfetched ? [] : planFindings(context),
+    git: () => gitFindings(context),
+  });
+  const hasGit = basics.some(({ topic, status }) => topic === "git" && status === "ok");
+  const rest = await examine({
+    driver: () => hasPlan && hasGit && context.store.travelsWithCode ? driverFindings(context) : [],
+    checks: () => checkFindings(context),
+  });
+  return [...basics, ...team, ...rest];
+}
+
+async function planFindings(context: Context): Promise<Finding[]> {
+  if (missingFiles(context.planRoot).length === PLAN_FILES.length) {
+    return [problem("this folder has no plan", "stepwell init")];
+  }
+  const { findings, warnings } = await validate.run({}, context);
+  const first = (list: typeof findings, noun: string) =>
+    `${plural(list.length, noun)}${list.length > 1 ? ", first" : ""}: ${list[0]!.message}`;
+  if (findings.length > 0) {
+    const fix = "stepwell repair --apply; `stepwell validate` explains what that leaves";
+    return [problem(first(findings, "finding"), fix)];
+  }
+  if (warnings.length > 0) return [warning(first(warnings, "warning"), "stepwell validate")];
+  return [fine("its files are valid")];
+}
