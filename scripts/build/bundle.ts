@@ -3,7 +3,7 @@ import { chmodSync, cpSync, existsSync } from "node:fs";
 import { basename, join } from "pathe";
 import { build, type CodeSplittingGroup, type InputOptions, type OutputOptions } from "rolldown";
 import { run, scratchFolder } from "../support/programs.ts";
-import { lateImports, onlyOperations, yamlAsModule } from "./plugins.ts";
+import { lateImports, onlyOperations, ownCopyOfZod, yamlAsModule } from "./plugins.ts";
 
 export const REPOSITORY: string = join(import.meta.dirname!, "../..");
 
@@ -54,7 +54,7 @@ const CHUNKS: Record<string, string[]> = {
   report: REPORTS,
   proof: ["project/proof_gate"],
   // Apart, or a pipeline would load all of the next two for the sake of these.
-  shared: ["base/field", "base/version", "host/links"],
+  shared: ["base/schema", "base/version", "host/links"],
   tools: [
     ...within("operations/plan", "init echo"),
     ...within("operations", "claims/claim_tool query/graph batch/batch"),
@@ -106,7 +106,7 @@ async function writeModules(folder: string, cwd: string): Promise<string> {
     ...optionsIn(cwd),
     input: [...PROGRAMS, "mod"].map((name) => `src/${name}.ts`),
     preserveEntrySignatures: "allow-extension",
-    plugins: [yamlAsModule, lateImports],
+    plugins: [yamlAsModule, ownCopyOfZod, lateImports],
     output: {
       ...outputTo(folder, cwd),
       postBanner: ({ name }) => PROGRAMS.includes(name) ? SHEBANG : "",

@@ -1,7 +1,10 @@
 /** Which modules the bundler takes and when they load, all for the sake of a quick start. */
+import { readFileSync } from "node:fs";
 import { join } from "pathe";
 import type { Plugin } from "rolldown";
 import { parseSync } from "rolldown/utils";
+
+const OWN_COPY = "?own-copy";
 
 /** Its build for Node is CommonJS, which needs `node:module` and cannot be trimmed. */
 export const yamlAsModule: Plugin = {
@@ -13,6 +16,20 @@ export const yamlAsModule: Plugin = {
       return join(manifest!.id, "../browser/index.js");
     },
   },
+};
+
+/**
+ * The MCP SDK takes most of zod. If `zod/mini` shared those modules with it, every command would
+ * load 40 KB that it does not use.
+ */
+export const ownCopyOfZod: Plugin = {
+  name: "own-copy-of-zod",
+  async resolveId(source, importer) {
+    if (source !== "zod/mini" && !importer?.endsWith(OWN_COPY)) return null;
+    const found = await this.resolve(source, importer?.replace(OWN_COPY, ""));
+    return { id: found!.id + OWN_COPY, moduleSideEffects: false };
+  },
+  load: (id) => id.endsWith(OWN_COPY) ? readFileSync(id.replace(OWN_COPY, ""), "utf8") : null,
 };
 
 /** Deno reads every file that a literal `import()` names before it starts, needed or not. */

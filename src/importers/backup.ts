@@ -5,7 +5,8 @@ import { isObject } from "../base/json.ts";
 import { host } from "../host/mod.ts";
 import { isPlanFile, PLAN_FILES } from "../plan/format/paths.ts";
 import { LOCAL_FOLDER } from "../store/local_folder.ts";
-import { sourceField } from "./model/source.ts";
+import { brokenSource } from "./model/source.ts";
+import { asRecord } from "./tools/entry.ts";
 
 export const BACKUP_FORMAT = "stepwell-backup";
 const EXTRAS_FOLDER = ".stepwell";
@@ -37,28 +38,28 @@ export function backupText(files: Backup["files"], now: Date): string {
 }
 
 export function readBackup(name: string, json: unknown): Backup {
-  const backup = sourceField(name, json);
-  if (!isBackup(json)) throw backup.error("it is no backup made by `stepwell export`");
-  const version = backup.get("version").value;
+  const broken = (problem: string, hint?: string) => brokenSource(name, problem, hint);
+  if (!isBackup(json)) throw broken("it is no backup made by `stepwell export`");
+  const { version, files } = asRecord(name, json);
   if (version !== 1) {
-    throw backup.error(
+    throw broken(
       `it is a backup of version ${quote(version)}, and this stepwell reads version 1`,
       "Update stepwell.",
     );
   }
-  const texts = backup.get("files").object();
+  const texts = asRecord(`${name}, files`, files);
   for (const [path, text] of Object.entries(texts)) {
     if (!belongsInBackup(path)) {
-      throw backup.error(`it names ${quote(path)}, which is no file of a plan`);
+      throw broken(`it names ${quote(path)}, which is no file of a plan`);
     }
     if (typeof text !== "string" || !text.isWellFormed()) {
-      throw backup.error(`what it holds for ${path} is not text`);
+      throw broken(`what it holds for ${path} is not text`);
     }
     const folder = foldersOf(path).find((folder) => Object.hasOwn(texts, folder));
-    if (folder) throw backup.error(`it has ${folder} both as a file and as a folder`);
+    if (folder) throw broken(`it has ${folder} both as a file and as a folder`);
   }
   const missing = PLAN_FILES.filter((path) => !Object.hasOwn(texts, path));
-  if (missing.length > 0) throw backup.error(`it lacks ${missing.join(", ")}`);
+  if (missing.length > 0) throw broken(`it lacks ${missing.join(", ")}`);
   return json as Backup;
 }
 

@@ -140,7 +140,7 @@ export function parseInput<S extends Params>(
       throw usageError(`missing ${nameOf(name)}`, `Give ${nameOf(name)} (${wanted}).`);
     }
     input[name] = param.coerce(value);
-    if (!param.accepts(input[name])) {
+    if (!param.schema().safeParse(input[name]).success) {
       throw usageError(
         `invalid ${nameOf(name)} ${quote(value)}: expected ${param.expected}`,
         param.hint ?? `Correct ${nameOf(name)} and try again.`,

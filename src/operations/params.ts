@@ -1,8 +1,9 @@
 /**
  * The parameters of operations. Each checks a value, and has the few facts from which the CLI's
- * flags and the MCP tool's JSON Schema are derived. They stand in for zod, which takes as long to
- * load as most commands take to run.
+ * flags and the MCP tool's JSON Schema are derived. Most of a command's parameters are not given,
+ * so a zod schema is built only when there is a value to check.
  */
+import * as z from "zod/mini";
 import { isObject } from "../base/json.ts";
 
 /** A JSON Schema within the subset that every major MCP client accepts. */
@@ -39,7 +40,7 @@ export interface ParamOptions {
 }
 
 export interface Param<T = unknown> extends ParamOptions {
-  accepts(value: unknown): value is T;
+  schema(): z.ZodMiniType<T>;
   json: JsonSchema;
   isOptional: boolean;
   /** What an error message asks for, such as "a whole number". */
@@ -69,7 +70,7 @@ type Spelled<T> = T extends readonly (infer Element)[]
 export function text(description: string, options?: ParamOptions): Param<string> {
   return {
     ...options,
-    accepts: (value) => typeof value === "string",
+    schema: () => z.string(),
     json: { type: "string", description },
     isOptional: false,
     expected: "text",
@@ -81,7 +82,7 @@ export function text(description: string, options?: ParamOptions): Param<string>
 export function flag(description: string, options?: ParamOptions): Param<boolean | undefined> {
   return optional<boolean>({
     ...options,
-    accepts: (value) => typeof value === "boolean",
+    schema: () => z.boolean(),
     json: { type: "boolean", description },
     isOptional: false,
     expected: "true or false",
@@ -95,7 +96,7 @@ export function integer(
 ): Param<number> {
   return {
     ...decimal(description, options),
-    accepts: (value): value is number => Number.isSafeInteger(value) && Number(value) >= minimum,
+    schema: () => z.int().check(z.gte(minimum)),
     json: { type: "integer", description, minimum },
     expected: `a whole number from ${minimum}`,
   };
@@ -105,7 +106,7 @@ export function decimal(description: string, options?: ParamOptions): Param<numb
   return {
     placeholder: "N",
     ...options,
-    accepts: (value): value is number => Number.isFinite(value),
+    schema: () => z.number(),
     json: { type: "number", description },
     isOptional: false,
     expected: "a number",
@@ -129,7 +130,7 @@ export function choice<const T extends string>(
   const spellings = [...values, ...aliases];
   return {
     ...options,
-    accepts: (value): value is T => values.includes(value as T),
+    schema: () => z.enum(values),
     json: { type: "string", description, enum: spellings },
     isOptional: false,
     expected: `one of ${spellings.join(", ")}`,
@@ -153,7 +154,7 @@ export function list<T>(element: Param<T>, { commas = false } = {}): Param<T[]> 
   };
   return {
     ...element,
-    accepts: (value): value is T[] => Array.isArray(value) && value.every(element.accepts),
+    schema: () => z.array(element.schema()),
     json: { type: "array", description, items },
     coerce: (value) => [value].flat().flatMap(spread).map(element.coerce),
   };
@@ -167,8 +168,10 @@ export function record<S extends Params>(
   const entries = Object.entries(shape);
   return {
     ...options,
-    accepts: (value): value is InputOf<S> =>
-      isObject(value) && entries.every(([name, param]) => param.accepts(value[name])),
+    schema: () =>
+      z.object(
+        Object.fromEntries(entries.map(([name, param]) => [name, param.schema()])),
+      ) as z.ZodMiniType as z.ZodMiniType<InputOf<S>>,
     json: { ...objectSchema(shape), description },
     isOptional: false,
     expected: `an object with ${Object.keys(shape).join(", ")}`,
@@ -192,7 +195,7 @@ export function anyObject(
   return {
     placeholder: "JSON",
     ...options,
-    accepts: isObject,
+    schema: () => z.custom<Record<string, unknown>>(isObject),
     json: { type: "object", description },
     isOptional: false,
     expected: "an object",
@@ -203,7 +206,7 @@ export function anyObject(
 export function optional<T>(param: Param<T>): Param<T | undefined> {
   return {
     ...param,
-    accepts: (value) => value === undefined || param.accepts(value),
+    schema: () => z.optional(param.schema()),
     isOptional: true,
     coerce: (value) => value === undefined ? undefined : param.coerce(value),
   };

@@ -2,6 +2,7 @@
  * Tells apart the agents of one MCP client in one folder. Each live server has a numbered seat, and
  * a new one takes over a seat whose server has ended, along with the item that it holds.
  */
+import * as z from "zod/mini";
 import { host } from "../host/mod.ts";
 import type { Actor } from "../plan/edit/claims.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
@@ -28,7 +29,7 @@ const SILENCE_MS = 60 * 60 * 1000;
 
 const file = new ListFile<Seat>("seats.json", {
   key: "seats",
-  check: (seat) => void seat.get("assignee").text(),
+  entry: z.object({ assignee: z.string() }),
 });
 
 export async function takeSeat(

@@ -24,6 +24,10 @@ for (
     [`${FIRST}    env: {KEY: secret}\n`, 4, /names of variables/],
     [`${FIRST}    inputs: [*.py]\n`, 4, /anchor/],
     [`${FIRST}    assert:\n      - name: n\n        expr: "a <"\n`, 6, /invalid JSONata/],
+    [`${FIRST}  - nme: b\n    run: y\n`, 4, /unknown key "nme"/],
+    [`${FIRST}  - name: b\n    run: [y, [z]]\n`, 5, /an entry of "run" must be text/],
+    [`${FIRST}  - name: b\n    run: []\n`, 5, /"run" names no program/],
+    [`${FIRST}    assert:\n      name: n\n      exp: e\n`, 6, /unknown key "exp"/],
     [`version: 2\n${FIRST}`, 1, /unknown version/],
     ["", 1, /"steps" is missing/],
   ] as const

@@ -1,6 +1,5 @@
 /** What every reader makes of another tool's data. */
-import { quote, StepwellError } from "../../base/error.ts";
-import { Field, type FieldPath, type FileFormat } from "../../base/field.ts";
+import { StepwellError } from "../../base/error.ts";
 import type { ItemStatus, PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { Link, View } from "../../plan/lists/views.ts";
 import type { Note } from "./notes.ts";
@@ -157,19 +156,4 @@ export function linesOf(text: string): string[] {
 
 export function singleLine(text: string): string {
   return linesOf(text.replace(/[\r\n\u2028\u2029]+/g, " ").trim())[0]!;
-}
-
-/** A value of the source that messages call `name`. */
-export function sourceField(name: string, value: unknown, path?: FieldPath): Field {
-  const format: FileFormat = {
-    error: (_, problem, hint) => brokenSource(name, problem, hint),
-    mismatch: (field, expected) =>
-      expected === "object"
-        ? brokenSource(
-          [name, ...field.path].join(", "),
-          `expected an object, found ${quote(field.value)}`,
-        )
-        : field.error(`${field.label} is not a ${expected}`),
-  };
-  return new Field(value, format, path);
 }

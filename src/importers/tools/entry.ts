@@ -1,11 +1,16 @@
+import * as z from "zod/mini";
 import { quote } from "../../base/error.ts";
+import { anyKeys, checked } from "../../base/schema.ts";
 import { type PriorityIcon, readPriority } from "../../plan/format/vocabulary.ts";
 import type { Warn } from "../model/notes.ts";
-import { brokenSource, type Fact, type ItemState, sourceField } from "../model/source.ts";
+import { brokenSource, type Fact, type ItemState } from "../model/source.ts";
 import { usualState } from "../model/words.ts";
 
 /** A status that is `[state]` has no equal here, so the item also keeps the source's word. */
 export type States = Readonly<Record<string, ItemState | readonly [ItemState]>>;
+
+const RECORD = anyKeys();
+const LIST = z.array(z.unknown());
 
 /**
  * One record of a source, whatever types its values have. It knows which keys were read, so that
@@ -48,8 +53,12 @@ export class Entry {
   }
 
   entries(key: string): Entry[] {
-    return sourceField(this.name, this.take(key) ?? [], [key]).array()
-      .map(({ value }, index) => new Entry(`${this.name}, ${key}[${index}]`, value));
+    return this.list(key).map((value, index) => new Entry(`${this.name}, ${key}[${index}]`, value));
+  }
+
+  list(key: string, schema: z.ZodMiniType<unknown[]> = LIST): unknown[] {
+    const refuse = () => brokenSource(this.name, `"${key}" is not a list`);
+    return checked(schema, this.take(key) ?? [], refuse);
   }
 
   /** The record under a key, which is empty if there is none. */
@@ -108,7 +117,11 @@ export function statusWord(status: string): string {
 }
 
 export function asRecord(name: string, value: unknown): Record<string, unknown> {
-  return sourceField(name, value).object();
+  return checked(
+    RECORD,
+    value,
+    () => brokenSource(name, `expected an object, found ${quote(value)}`),
+  );
 }
 
 /** Facts as lines of plain text. */

@@ -8,14 +8,13 @@ import {
   type ItemState,
   linesOf,
   paragraphs,
-  sourceField,
   type SourceItem,
   type SourceProject,
   type SourceTag,
   type SourceView,
 } from "../model/source.ts";
 import { usualPriority, usualState } from "../model/words.ts";
-import { Entry, factLines } from "./entry.ts";
+import { asRecord, Entry, factLines } from "./entry.ts";
 
 const COMMAND = "gh issue list --state all --limit 5000 --json number,title,body,state," +
   "stateReason,url,labels,assignees,milestone,comments,author,createdAt,closedAt";
@@ -46,7 +45,7 @@ export function readGitHub(name: string, json: unknown): SourceProject[] {
   const byRepository = new Map<string | undefined, Map<string, Entry>>();
   [json].flat().forEach((value, index) => {
     const place = `${name}, issue ${index + 1}`;
-    const record = sourceField(place, value).object();
+    const record = asRecord(place, value);
     if ("html_url" in record) {
       throw brokenSource(name, "it comes from GitHub's REST API", `Run: ${COMMAND}`);
     }

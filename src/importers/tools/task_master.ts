@@ -1,4 +1,5 @@
 /** Reads Task Master's `tasks.json`, tagged or from before it had tags. */
+import * as z from "zod/mini";
 import { isObject } from "../../base/json.ts";
 import { type Note, warnAbout } from "../model/notes.ts";
 import { freeParts } from "../model/parts.ts";
@@ -9,7 +10,6 @@ import {
   isClosed,
   paragraphs,
   section,
-  sourceField,
   type SourceItem,
   type SourceProject,
 } from "../model/source.ts";
@@ -18,6 +18,10 @@ import { Entry, factLines, type States } from "./entry.ts";
 const DEFAULT_LIST = "master";
 /** What `update-subtask` adds to the details. */
 const ADDED_INFO = /<info added on ([^<>]+)>([^]*?)<\/info added on \1>/g;
+const SUBTASKS = z.union([
+  z.array(z.unknown()),
+  z.pipe(z.string(), z.transform((title) => [title])),
+]);
 const STATES: States = {
   pending: "todo",
   "in-progress": "doing",
@@ -101,14 +105,12 @@ function readFamily(task: Entry, tag: string, notes: Note[]): SourceItem[] {
 
 /** Early versions wrote a subtask as its title alone, and some have no number but their place. */
 function subtasksOf(task: Entry): { entry: Entry; number: string }[] {
-  const given = task.take("subtasks") ?? [];
-  return sourceField(task.name, typeof given === "string" ? [given] : given, ["subtasks"]).array()
-    .flatMap(({ value }, index) => {
-      if (value === null || value === "") return [];
-      const record = typeof value === "string" ? { title: value } : value;
-      const entry = new Entry(`${task.name}, subtasks[${index}]`, record);
-      return { entry, number: entry.text("id")?.trim() ?? String(index + 1) };
-    });
+  return task.list("subtasks", SUBTASKS).flatMap((value, index) => {
+    if (value === null || value === "") return [];
+    const record = typeof value === "string" ? { title: value } : value;
+    const entry = new Entry(`${task.name}, subtasks[${index}]`, record);
+    return { entry, number: entry.text("id")?.trim() ?? String(index + 1) };
+  });
 }
 
 /** Task Master offers no subtask of a closed task, and takes only done for an end to waiting. */

@@ -1,7 +1,8 @@
 /** A case is a committed input and, optionally, the output that each unit should give for it. */
 import { join } from "pathe";
+import * as z from "zod/mini";
 import { quote, StepwellError } from "../../base/error.ts";
-import { Field } from "../../base/field.ts";
+import { anyKeys, checked, mapping, rule } from "../../base/schema.ts";
 import { host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import { CASES_FOLDER, isName, NAME_RULE } from "../layout.ts";
@@ -10,6 +11,11 @@ import { CASES_FOLDER, isName, NAME_RULE } from "../layout.ts";
 export const DEFAULT_CASE = "default";
 const FORM =
   'A case reads {"version": 1, "input": …, "snapshot": {"UNIT": …}}; the snapshot is optional.';
+const FILE = mapping({
+  version: z.optional(rule((version) => version === 1, (found) => `unknown version ${found}`)),
+  input: rule((input) => input !== undefined, () => '"input" is missing'),
+  snapshot: z.optional(anyKeys()),
+});
 
 export interface Case {
   name: string;
@@ -51,16 +57,12 @@ export function loadCase(root: string, name: string): Case {
 
 export function parseCase(name: string, text: string): Case {
   const path = casePath(name);
-  const file = new Field(parseJsonFile(text, path), {
-    error: (_, problem) => new StepwellError("CASE_INVALID", `${path}: ${problem}`, { hint: FORM }),
-  });
-  const input = file.optional("input");
-  if (!input) throw file.error('"input" is missing');
-  const version = file.optional("version");
-  if (version && version.value !== 1) throw file.error(`unknown version ${quote(version.value)}`);
-  const snapshot = file.optional("snapshot")?.object() ?? {};
-  file.withKeys(["version", "input", "snapshot"]);
-  return { name, input: JSON.stringify(input.value), snapshot: new Map(Object.entries(snapshot)) };
+  const { input, snapshot = {} } = checked(
+    FILE,
+    parseJsonFile(text, path),
+    ({ problem }) => new StepwellError("CASE_INVALID", `${path}: ${problem}`, { hint: FORM }),
+  );
+  return { name, input: JSON.stringify(input), snapshot: new Map(Object.entries(snapshot)) };
 }
 
 export function formatCase(input: unknown, snapshot: ReadonlyMap<string, unknown>): string {

@@ -1,11 +1,20 @@
 /** Reads `.stepwell/pipeline.yaml`. Every mistake in it is reported with its line. */
 import { join } from "pathe";
+import * as z from "zod/mini";
 import { quote, StepwellError } from "../../base/error.ts";
-import type { Field } from "../../base/field.ts";
+import {
+  anyNumberOf,
+  filledText,
+  mapping,
+  parsedText,
+  type Place,
+  rule,
+  unlessBlank,
+} from "../../base/schema.ts";
 import { readText } from "../../host/text_file.ts";
 import { isName, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
 import { inRunningOrder } from "./graph.ts";
-import { parseYaml } from "./yaml_field.ts";
+import { type LineError, lineErrorsOf, readYaml, VERSION_1, YES_OR_NO } from "./yaml_file.ts";
 
 export interface Pipeline {
   /** In an order in which they can run. */
@@ -43,24 +52,55 @@ export interface Expression {
   line: number;
 }
 
-const TOP_KEYS = ["version", "steps", "artifacts", "required"];
-export const STEP_KEYS = [
-  "name",
-  "run",
-  "strict",
-  "needs",
-  "each",
-  "output",
-  "inputs",
-  "pure",
-  "env",
-  "timeout",
-  "assert",
-  "ignore",
-] as const;
 const DEFAULT_TIMEOUT = 600;
 /** Timers overflow a little above this. */
 const MAX_TIMEOUT = 2_000_000;
+
+const TEXT = filledText();
+const TEXTS = anyNumberOf(TEXT);
+const ARGV = z.pipe(
+  z.array(z.string()),
+  rule(
+    ([program]: string[]) => program,
+    () => '"run" names no program',
+    "Put it first in the list.",
+  ),
+);
+const VARIABLE = rule<string>(
+  (name) => typeof name === "string" && /^[^=\s]+$/.test(name),
+  () => '"env" lists the names of variables, not their values',
+  "Write `env: [MODEL]`, and set the variable where you start stepwell.",
+);
+const TIMEOUT = parsedText(
+  (text) => Number(text) > 0 && Number(text) <= MAX_TIMEOUT ? Number(text) : undefined,
+  (found) => `invalid timeout ${found}`,
+  `Give a number of seconds above 0 and up to ${MAX_TIMEOUT}.`,
+);
+const STEP = mapping({
+  name: z.pipe(TEXT, rule(isName, (found) => `invalid step name ${found}`, `Use ${NAME_RULE}.`)),
+  run: z.union([TEXT, ARGV]),
+  strict: unlessBlank(YES_OR_NO),
+  needs: z.optional(TEXTS),
+  each: z.optional(TEXT),
+  output: unlessBlank(z.enum(["json", "text"])),
+  inputs: unlessBlank(TEXTS),
+  pure: unlessBlank(YES_OR_NO),
+  env: anyNumberOf(VARIABLE),
+  timeout: unlessBlank(TIMEOUT),
+  assert: anyNumberOf(z.union([mapping({ name: unlessBlank(TEXT), expr: TEXT }), TEXT])),
+  ignore: TEXTS,
+});
+const FILE = mapping({
+  version: VERSION_1,
+  steps: z.optional(anyNumberOf(STEP)),
+  artifacts: TEXTS,
+  required: TEXTS,
+});
+
+type WrittenStep = z.infer<typeof STEP>;
+
+export const STEP_KEYS = Object.keys(STEP.shape) as (keyof WrittenStep)[];
+export const definitionError: LineError = lineErrorsOf(PIPELINE_FILE, "PIPELINE_INVALID");
 
 /** The project's pipeline, or `undefined` if it has none. */
 export function findPipeline(root: string): Pipeline | undefined {
@@ -77,92 +117,62 @@ export function loadPipeline(root: string): Pipeline {
 }
 
 export function parsePipeline(text: string): Pipeline {
-  const top = parseYaml(text).withKeys(TOP_KEYS);
-  const version = top.get("version");
-  if (version.isPresent && version.text() !== "1") {
-    throw version.error(`unknown version ${quote(version.value)}`, "Write 1, or update stepwell.");
+  const { content, lineOf } = readYaml(text, FILE, definitionError);
+  const { steps: written, artifacts, required } = content;
+  if (!written) {
+    const hint = "Start the file with `steps:` and a list of steps.";
+    throw definitionError(lineOf(), '"steps" is missing', hint);
   }
-  if (top.get("steps").value === undefined) {
-    throw top.error('"steps" is missing', "Start the file with `steps:` and a list of steps.");
+  const names = written.map(({ name }) => name);
+  const steps = written.map((step, index) =>
+    stepOf(step, names[index - 1], (...place) => lineOf("steps", index, ...place))
+  );
+  for (const step of steps) {
+    const twin = steps[names.indexOf(step.name)]!;
+    if (twin === step) continue;
+    const problem = `step "${step.name}" is already defined on line ${twin.line}`;
+    throw definitionError(step.line, problem, "Rename one.");
   }
-  const fields = top.get("steps").list();
-  const steps: PipelineStep[] = [];
-  for (const field of fields) steps.push(readStep(field, steps));
-  const names = steps.map(({ name }) => name);
-  const required = top.get("required");
-  const lists = [...fields.map((field) => field.get("needs")), required];
-  for (const name of lists.flatMap((list) => list.list())) {
-    if (names.includes(name.text())) continue;
-    throw name.error(`unknown step ${quote(name.value)}`, `The steps are: ${names.join(", ")}.`);
-  }
+  const requireKnown = (list: readonly string[], ...place: Place) => {
+    const index = list.findIndex((name) => !names.includes(name));
+    if (index < 0) return;
+    const hint = `The steps are: ${names.join(", ")}.`;
+    throw definitionError(lineOf(...place, index), `unknown step ${quote(list[index])}`, hint);
+  };
+  written.forEach(({ needs = [] }, index) => requireKnown(needs, "steps", index, "needs"));
+  requireKnown(required, "required");
   const ordered = inRunningOrder(
     steps,
     (cycle) =>
-      fields[names.indexOf(cycle[0]!)]!.get("needs").error(
+      definitionError(
+        lineOf("steps", names.indexOf(cycle[0]!), "needs"),
         `the steps form a cycle: ${cycle.join(" needs ")}`,
         "Take one of these out of `needs`. A step without `needs` needs the one before it.",
       ),
   );
-  return { steps: ordered, artifacts: top.get("artifacts").texts(), required: required.texts() };
+  return { steps: ordered, artifacts, required };
 }
 
-function readStep(step: Field, earlier: readonly PipelineStep[]): PipelineStep {
-  step.withKeys(STEP_KEYS);
-  const name = step.get("name").text();
-  if (!isName(name)) {
-    throw step.get("name").error(`invalid step name ${quote(name)}`, `Use ${NAME_RULE}.`);
-  }
-  const twin = earlier.find((other) => other.name === name);
-  if (twin) {
-    throw step.error(`step "${name}" is already defined on line ${twin.line}`, "Rename one.");
-  }
-  const [run, needs, each, inputs, output] = ["run", "needs", "each", "inputs", "output"]
-    .map((key) => step.get(key)) as [Field, Field, Field, Field, Field];
+function stepOf(
+  step: WrittenStep,
+  previous: string | undefined,
+  lineOf: (...place: Place) => number,
+): PipelineStep {
+  const { needs = previous ? [previous] : [], each, output = "json", pure = false } = step;
   return {
-    name,
-    line: step.line,
-    run: Array.isArray(run.value) && run.value[0] ? run.texts({ mayBeEmpty: true }) : run.text(),
-    needs: needs.value === undefined
-      ? earlier.slice(-1).map((previous) => previous.name)
-      : [...new Set(needs.texts())],
-    each: each.value === undefined ? undefined : { expr: each.text(), line: each.line },
-    output: output.isPresent ? output.oneOf(["json", "text"]) : "json",
-    inputs: inputs.isPresent ? inputs.texts() : undefined,
-    pure: readSwitch(step.get("pure")) ?? false,
-    strict: readSwitch(step.get("strict")),
-    env: step.get("env").list().map(readVariable),
-    timeout: readTimeout(step.get("timeout")),
-    assert: step.get("assert").list().map(readAssertion),
-    ignore: step.get("ignore").texts(),
+    ...step,
+    line: lineOf(),
+    needs: [...new Set(needs)],
+    each: each === undefined ? undefined : { expr: each, line: lineOf("each") },
+    output,
+    pure,
+    timeout: step.timeout ?? DEFAULT_TIMEOUT,
+    assert: step.assert.map((given, index) =>
+      typeof given === "string" ? { name: given, expr: given, line: lineOf("assert", index) } : {
+        name: given.name ?? given.expr,
+        expr: given.expr,
+        line: lineOf("assert", index, "expr"),
+      }
+    ),
   };
-}
-
-function readSwitch(field: Field): boolean | undefined {
-  return field.isPresent ? field.oneOf(["true", "false"]) === "true" : undefined;
-}
-
-function readVariable(field: Field): string {
-  if (typeof field.value === "string" && /^[^=\s]+$/.test(field.value)) return field.value;
-  throw field.error(
-    '"env" lists the names of variables, not their values',
-    "Write `env: [MODEL]`, and set the variable where you start stepwell.",
-  );
-}
-
-function readTimeout(field: Field): number {
-  const seconds = field.isPresent ? Number(field.text()) : DEFAULT_TIMEOUT;
-  if (seconds > 0 && seconds <= MAX_TIMEOUT) return seconds;
-  throw field.error(
-    `invalid timeout ${quote(field.value)}`,
-    `Give a number of seconds above 0 and up to ${MAX_TIMEOUT}.`,
-  );
-}
-
-function readAssertion(field: Field): PipelineStep["assert"][number] {
-  if (typeof field.value === "string") {
-    return { name: field.text(), expr: field.text(), line: field.line };
-  }
-  const expr = field.withKeys(["name", "expr"]).get("expr");
-  const name = field.get("name").isPresent ? field.get("name") : expr;
-  return { name: name.text(), expr: expr.text(), line: expr.line };
 }

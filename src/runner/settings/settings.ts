@@ -1,9 +1,15 @@
 /** How a run is set up: the flags, over `.stepwell/work.yaml`, over the defaults. */
 import { isAbsolute, join } from "pathe";
-import { quote, StepwellError } from "../../base/error.ts";
-import type { Field } from "../../base/field.ts";
+import * as z from "zod/mini";
+import { anyNumberOf, filledText, mapping, parsedText, unlessBlank } from "../../base/schema.ts";
 import { tidyPath } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
+import {
+  lineErrorsOf,
+  readYaml,
+  VERSION_1,
+  YES_OR_NO,
+} from "../../pipeline/definition/yaml_file.ts";
 import { AGENT_NAMES, type AgentName } from "../../agents/clients/mod.ts";
 import { type Budget, BUDGET_FORMS, readBudget } from "./budget.ts";
 
@@ -58,39 +64,38 @@ const DEFAULTS: Settings = {
   patience: 10,
 };
 
-const text = (field: Field) => field.text();
-const yesOrNo = (field: Field) => field.oneOf(["true", "false"]) === "true";
-const count = parsed(
-  (word) => /^[1-9]\d{0,5}$/.test(word) && Number(word),
+const TEXT = filledText();
+const COUNT = parsed(
+  (word) => /^[1-9]\d{0,5}$/.test(word) ? Number(word) : undefined,
   "a whole number from 1",
 );
-const duration = parsed(readDuration, DURATION_FORMS);
+const DURATION = parsed(readDuration, DURATION_FORMS);
 
-const READERS: { [Key in keyof Settings]-?: (field: Field) => Settings[Key] } = {
-  agent: (field) => field.oneOf(AGENT_NAMES),
-  command: text,
-  model: text,
-  bypassPermissions: yesOrNo,
-  allow: (field) => field.texts(),
-  jobs: count,
-  attempts: count,
-  review: text,
-  land: (field) => field.oneOf(LANDINGS),
-  push: yesOrNo,
-  setup: text,
-  after: text,
-  copy: (field) => field.list().map(parsed(innerPath, "a path inside the project")),
-  brief: text,
-  maxItems: count,
-  timeout: duration,
-  idleTimeout: duration,
+const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
+  agent: z.enum(AGENT_NAMES),
+  command: TEXT,
+  model: TEXT,
+  bypassPermissions: YES_OR_NO,
+  allow: anyNumberOf(TEXT),
+  jobs: COUNT,
+  attempts: COUNT,
+  review: TEXT,
+  land: z.enum(LANDINGS),
+  push: YES_OR_NO,
+  setup: TEXT,
+  after: TEXT,
+  copy: anyNumberOf(parsed(innerPath, "a path inside the project")),
+  brief: TEXT,
+  maxItems: COUNT,
+  timeout: DURATION,
+  idleTimeout: DURATION,
   budget: parsed(readBudget, BUDGET_FORMS),
-  backoff: duration,
-  patience: duration,
+  backoff: DURATION,
+  patience: DURATION,
 };
 
-export async function loadSettings(root: string, flags: Partial<Settings> = {}): Promise<Settings> {
-  const file = await readWorkFile(root);
+export function loadSettings(root: string, flags: Partial<Settings> = {}): Settings {
+  const file = readWorkFile(root);
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   // A flag that names the agent replaces the file's choice, whichever way that was made.
   const isOther = flags.command || (flags.agent && flags.agent !== file.agent);
@@ -104,44 +109,29 @@ export function readDuration(text: string): number | undefined {
   return seconds > 0 && seconds <= MAX_SECONDS ? seconds : undefined;
 }
 
-async function readWorkFile(root: string): Promise<Partial<Settings>> {
+function readWorkFile(root: string): Partial<Settings> {
   const yaml = readText(join(root, WORK_FILE));
   if (yaml === undefined) return {};
-  const { parseYaml } = await import("../../pipeline/definition/yaml_field.ts");
   // Its keys are spelled like the flags.
   const keyOf = (name: string) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  const top = parseYaml(yaml, lineError).withKeys(["version", ...Object.keys(READERS).map(keyOf)]);
-  const version = top.get("version");
-  if (version.isPresent && version.text() !== "1") {
-    throw version.error(`unknown version ${quote(version.value)}`, "Write 1, or update stepwell.");
+  const shape: Record<string, z.ZodMiniType> = { version: VERSION_1 };
+  for (const [name, schema] of Object.entries(SCHEMAS)) {
+    shape[keyOf(name)] = unlessBlank<unknown>(schema);
   }
-  if (top.get("agent").isPresent && top.get("command").isPresent) {
-    throw top.get("command").error('both "agent" and "command" are set', "Keep one of them.");
+  const errorAt = lineErrorsOf(WORK_FILE, "WORK_FILE_INVALID");
+  const { content, lineOf } = readYaml(yaml, mapping(shape), errorAt);
+  if (content.agent && content.command) {
+    throw errorAt(lineOf("command"), 'both "agent" and "command" are set', "Keep one of them.");
   }
-  return Object.fromEntries(
-    Object.entries(READERS).flatMap(([name, read]) => {
-      const field = top.get(keyOf(name));
-      return field.isPresent ? [[name, read(field)]] : [];
-    }),
-  );
+  const settings = Object.keys(SCHEMAS).map((name) => [name, content[keyOf(name)]]);
+  return Object.fromEntries(settings.filter(([, value]) => value !== undefined));
 }
 
-function parsed<T>(read: (word: string) => T | undefined | false, forms: string) {
-  return (field: Field): T => {
-    const value = read(field.text());
-    if (value) return value;
-    throw field.error(`${field.label} cannot be ${quote(field.value)}`, `Give ${forms}.`);
-  };
+function parsed<T>(read: (word: string) => T | undefined, forms: string): z.ZodMiniType<T> {
+  return parsedText(read, (found, label) => `${label} cannot be ${found}`, `Give ${forms}.`);
 }
 
 function innerPath(word: string): string | undefined {
   const path = tidyPath(word);
   return isAbsolute(path) || /^(?:\.\.?|\.git)(?:\/|$)/.test(path) ? undefined : path;
-}
-
-function lineError(line: number, problem: string, hint: string): StepwellError {
-  return new StepwellError("WORK_FILE_INVALID", `${WORK_FILE}:${line}: ${problem}`, {
-    hint,
-    data: { file: WORK_FILE, line },
-  });
 }

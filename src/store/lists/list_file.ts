@@ -1,6 +1,7 @@
 import { join } from "pathe";
+import * as z from "zod/mini";
 import { StepwellError } from "../../base/error.ts";
-import { Field } from "../../base/field.ts";
+import { checked } from "../../base/schema.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
@@ -8,20 +9,17 @@ import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 
 const VERSION = 1;
 
-/** For `Field.text`: what a list holds is shown as it is, so empty text does no harm. */
-export const ANY_TEXT = { mayBeEmpty: true };
-
 /** A JSON file of the form `{version, <key>: […]}`. Keys that it does not know are kept. */
 export class ListFile<T> {
   readonly #name: string;
   readonly #key: string;
-  readonly #check: (entry: Field) => void;
+  readonly #entry: z.ZodMiniType<Partial<T>>;
 
-  /** `name` is its path below the folder that each call gives. `check` reads an entry's keys. */
-  constructor(name: string, { key, check }: { key: string; check: (entry: Field) => void }) {
+  /** `name` is its path below the folder that each call gives. */
+  constructor(name: string, { key, entry }: { key: string; entry: z.ZodMiniType<Partial<T>> }) {
     this.#name = name;
     this.#key = key;
-    this.#check = check;
+    this.#entry = entry;
   }
 
   /** A file that does not exist has no entries. */
@@ -72,13 +70,13 @@ export class ListFile<T> {
         "Update stepwell, which is older than it.",
       );
     }
-    const entries = new Field(content, {
-      error: ({ path }) => invalid(`${path.join(".")} is missing or malformed`),
-    }).get(this.#key);
-    for (const entry of entries.array()) {
-      entry.object();
-      this.#check(entry);
-    }
-    return { text, content, entries: entries.value as T[] };
+    // What the schema gives would lack the keys that it does not know.
+    const entries = content?.[this.#key];
+    checked(
+      z.array(this.#entry),
+      entries,
+      ({ place }) => invalid(`${[this.#key, ...place].join(".")} is missing or malformed`),
+    );
+    return { text, content, entries: entries as T[] };
   }
 }

@@ -1,8 +1,9 @@
 /** The user's list of projects. It names folders; their plans stay where they are. */
 import { join } from "pathe";
+import * as z from "zod/mini";
 import { StepwellError } from "../../base/error.ts";
 import { absolutePath, host } from "../../host/mod.ts";
-import { ANY_TEXT, ListFile } from "./list_file.ts";
+import { ListFile } from "./list_file.ts";
 
 export const PROJECT_STATUSES = ["active", "completed", "archived"] as const;
 
@@ -20,12 +21,14 @@ export interface ListedProject {
 
 const file = new ListFile<ListedProject>("projects.json", {
   key: "projects",
-  check(entry) {
-    for (const key of ["name", "root"]) entry.get(key).text(ANY_TEXT);
-    entry.optional("description")?.text(ANY_TEXT);
-    entry.get("status").oneOf(PROJECT_STATUSES);
-    for (const key of ["startDate", "targetDate"]) entry.optional(key)?.text(ANY_TEXT);
-  },
+  entry: z.object({
+    name: z.string(),
+    root: z.string(),
+    description: z.optional(z.string()),
+    status: z.enum(PROJECT_STATUSES),
+    startDate: z.optional(z.string()),
+    targetDate: z.optional(z.string()),
+  }),
 });
 
 export function readProjects(): ListedProject[] {

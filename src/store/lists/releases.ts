@@ -1,5 +1,6 @@
 /** The claims that were given back, kept where all worktrees of a repository see them. */
-import { ANY_TEXT, ListFile } from "./list_file.ts";
+import * as z from "zod/mini";
+import { ListFile } from "./list_file.ts";
 
 /** A claim, and the worktree that gave it back. */
 export interface Release {
@@ -11,9 +12,7 @@ const KEPT = 1000;
 
 const file = new ListFile<Release>("releases.json", {
   key: "releases",
-  check(entry) {
-    for (const key of ["claim", "root"]) entry.get(key).text(ANY_TEXT);
-  },
+  entry: z.object({ claim: z.string(), root: z.string() }),
 });
 
 export function readReleases(sharedFolder: string): Release[] {

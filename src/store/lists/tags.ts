@@ -1,17 +1,17 @@
+import * as z from "zod/mini";
 import type { FileChange } from "../../markdown/edit.ts";
 import { TAGS_FILE } from "../../plan/format/paths.ts";
 import type { TagDefinition } from "../../plan/lists/tags.ts";
-import { ANY_TEXT, ListFile } from "./list_file.ts";
+import { ListFile } from "./list_file.ts";
 
 const file = new ListFile<TagDefinition>(TAGS_FILE, {
   key: "tags",
-  check(entry) {
-    entry.get("name").text(ANY_TEXT);
-    const color = entry.optional("color");
-    if (color && !/^#[\da-f]{6}$/i.test(color.text())) throw color.error("it is no colour");
-    entry.optional("description")?.text(ANY_TEXT);
-    for (const name of entry.optional("formerNames")?.array() ?? []) name.text(ANY_TEXT);
-  },
+  entry: z.object({
+    name: z.string(),
+    color: z.optional(z.string().check(z.regex(/^#[\da-f]{6}$/i))),
+    description: z.optional(z.string()),
+    formerNames: z.optional(z.array(z.string())),
+  }),
 });
 
 export function readTags(root: string): TagDefinition[] {

@@ -1,19 +1,28 @@
-import type { Field } from "../../base/field.ts";
+import * as z from "zod/mini";
 import type { FileChange } from "../../markdown/edit.ts";
 import { VIEWS_FILE } from "../../plan/format/paths.ts";
 import type { View } from "../../plan/lists/views.ts";
-import { ANY_TEXT, ListFile } from "./list_file.ts";
+import { ListFile } from "./list_file.ts";
+
+const NODE = z.object({
+  id: z.string(),
+  x: z.optional(z.number()),
+  y: z.optional(z.number()),
+  collapsed: z.optional(z.boolean()),
+  note: z.optional(z.string()),
+});
+const LINKS = z.optional(z.array(z.object({ from: z.string(), to: z.string() })));
 
 const file = new ListFile<View>(VIEWS_FILE, {
   key: "views",
-  check(entry) {
-    entry.get("name").text(ANY_TEXT);
-    for (const key of ["description", "dimension"]) entry.optional(key)?.text(ANY_TEXT);
-    entry.get("nodes").array().forEach(checkNode);
-    for (const key of ["hiddenLinks", "extraLinks"]) {
-      entry.optional(key)?.array().forEach(checkLink);
-    }
-  },
+  entry: z.object({
+    name: z.string(),
+    description: z.optional(z.string()),
+    dimension: z.optional(z.string()),
+    nodes: z.array(NODE),
+    hiddenLinks: LINKS,
+    extraLinks: LINKS,
+  }),
 });
 
 export function readViews(root: string): View[] {
@@ -23,17 +32,4 @@ export function readViews(root: string): View[] {
 /** The change that makes these the project's views, for `revision.include`. */
 export function viewsChange(root: string, views: readonly View[]): FileChange {
   return file.change(root, views);
-}
-
-function checkNode(node: Field): void {
-  node.object();
-  node.get("id").text(ANY_TEXT);
-  for (const key of ["x", "y"]) node.optional(key)?.number();
-  node.optional("collapsed")?.boolean();
-  node.optional("note")?.text(ANY_TEXT);
-}
-
-function checkLink(link: Field): void {
-  link.object();
-  for (const key of ["from", "to"]) link.get(key).text(ANY_TEXT);
 }
