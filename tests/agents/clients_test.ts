@@ -97,6 +97,19 @@ Deno.test("a client's own errors tell a missing login from a limit, and both fro
   );
 });
 
+Deno.test("where clients share a type of event, each line is read as its own client means it", () => {
+  const lines = [
+    [{ type: "tool_use", tool_name: "ls", parameters: { a: 1 } }, '> ls {"a":1}\n'],
+    [{ type: "tool_use", part: { tool: "ls", state: { input: { a: 1 } } } }, '> ls {"a":1}\n'],
+    [{ type: "error", message: "gone" }, "error: gone\n"],
+    [{ type: "error", error: { name: "Gone" } }, "error: Gone (-)\n"],
+    [{ type: "result", is_error: true, result: "gone" }, "error: gone\n"],
+    [{ type: "result", stats: {}, error: { message: "gone" } }, "\nerror: gone\n"],
+    [{ type: "tool_use" }, '{"type":"tool_use"}\n'],
+  ];
+  for (const [line, logged] of lines) assert.equal(transcriptOf([line]).tail, logged);
+});
+
 Deno.test("no preset bypasses permissions unless it is asked to", () => {
   for (const name of AGENT_NAMES) {
     const bypasses = (permissions) =>
