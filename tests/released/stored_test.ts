@@ -190,7 +190,7 @@ test("a flow of a release goes on where it stood", async (release) => {
 
   await project.call("flow submit", { expectSeq: 5 });
   await project.call("flow approve");
-  await project.call("flow advance", { allowDirty: true });
+  await project.call("flow advance", { allowDirty: true, verify: true });
   assertHolds((await project.call("show", { phase: "3" })).rows, [
     { step: "3.1", status: "✅" },
     { step: "3.2", status: "🔄" },

@@ -1,12 +1,5 @@
-import { join } from "pathe";
-import { readText } from "../../host/text_file.ts";
-import { changeBetween } from "../../markdown/edit.ts";
-import { EMPTY_PIPELINE, withStep } from "../../pipeline/definition/add_step.ts";
-import { parsePipeline } from "../../pipeline/definition/definition.ts";
-import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { checkExpressions } from "../../pipeline/run/execute.ts";
+import { addStep } from "../../pipeline/authoring.ts";
 import { requireCommands } from "../../project/caller.ts";
-import { transact } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, decimal, flag, list, optional, record, text } from "../params.ts";
 
@@ -52,18 +45,7 @@ export const operation = defineOperation({
 
   async run(step, context) {
     requireCommands(context);
-    const file = join(context.codeRoot, PIPELINE_FILE);
-    return await transact(context.codeRoot, async (commit) => {
-      const before = readText(file);
-      const after = withStep(before ?? EMPTY_PIPELINE, step);
-      const added = parsePipeline(after).steps.at(-1)!;
-      await checkExpressions([added]);
-      const summary = `add the pipeline step ${step.name}`;
-      commit([changeBetween({ path: PIPELINE_FILE, description: summary, before, after })], {
-        summary,
-      });
-      return { file, name: added.name, line: added.line, needs: added.needs };
-    });
+    return await addStep(context.codeRoot, step);
   },
 
   render: ({ file, name, line, needs }, style) =>

@@ -1,15 +1,15 @@
-import { dirname } from "pathe";
-import { absolutePath, host } from "../../host/mod.ts";
+import { absolutePath } from "../../host/mod.ts";
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
-import { junitReport, suiteOf } from "../../pipeline/report/junit.ts";
+import { suiteOf, writeJunit } from "../../pipeline/report/junit.ts";
+import { runReport } from "../../pipeline/report/summaries.ts";
 import { checkPipeline } from "../../pipeline/run/check.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { list, optional, text } from "../params.ts";
 import { plural } from "../style.ts";
 import { renderRun } from "./rendering.ts";
-import { fitting, runFailure, runReport } from "./replies.ts";
-import { jobs, noCache, to } from "./running.ts";
+import { fitting, runFailure } from "./replies.ts";
+import { jobs, noCache, to } from "./parameters.ts";
 
 export const operation = defineOperation({
   summary: "Run every case with its assertions and snapshot. A pass proves the steps for a Check.",
@@ -43,10 +43,7 @@ export const operation = defineOperation({
       noCache: input.noCache,
     });
     const junit = input.junit && absolutePath(input.junit, context.cwd);
-    if (junit) {
-      host.makeFolder(dirname(junit));
-      host.writeFile(junit, junitReport(runs.map(suiteOf)));
-    }
+    if (junit) writeJunit(junit, runs.map(suiteOf));
     const reports = runs.map(runReport);
     const passed = reports.filter(({ status }) => status === "ok");
     const failed = reports.filter(({ status }) => status !== "ok");

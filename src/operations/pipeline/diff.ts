@@ -1,11 +1,12 @@
 import { formatDuration } from "../../base/words.ts";
-import { diffRuns, type UnitDiff } from "../../pipeline/compare/diff.ts";
+import { RunPair, type UnitDiff } from "../../pipeline/compare/diff.ts";
+import { runSummary } from "../../pipeline/report/summaries.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import type { Style } from "../style.ts";
-import { printable, renderStatus } from "./rendering.ts";
-import { fitting, runSummary } from "./replies.ts";
-import { loadPair, pairParams } from "./run_pair.ts";
+import { pairParams } from "./parameters.ts";
+import { formatCounts, printable, renderStatus } from "./rendering.ts";
+import { fitting } from "./replies.ts";
 
 export const operation = defineOperation({
   summary: "Compare two runs: the units that were added, removed or changed, with status and time.",
@@ -17,8 +18,9 @@ export const operation = defineOperation({
   params: { ...pairParams, all: flag("List the units that are the same too.") },
 
   run(input, context) {
-    const { before, after, ...sources } = loadPair(context.codeRoot, input);
-    const all = diffRuns(before, after, sources);
+    const pair = new RunPair(context.codeRoot, input.runA, input.runB);
+    const { before, after } = pair;
+    const all = pair.compareUnits();
     const counts = { added: 0, removed: 0, changed: 0, same: 0 };
     for (const { change } of all) counts[change]++;
     const wanted = all.filter(({ change }) => input.all || change !== "same");
@@ -35,8 +37,7 @@ export const operation = defineOperation({
   },
 
   render({ before, after, inputDiffers, counts, units }, style) {
-    const summary = Object.entries(counts).filter(([, count]) => count > 0)
-      .map(([change, count]) => `${count} ${change}`).join(", ");
+    const summary = formatCounts(counts);
     const times = [before, after].map(({ durationMs }) => formatDuration(durationMs) || "?");
     const cases = before.case !== after.case && before.case && after.case
       ? `: the cases ${before.case} and ${after.case}`

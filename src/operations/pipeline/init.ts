@@ -1,10 +1,4 @@
-import { join } from "pathe";
-import { host } from "../../host/mod.ts";
-import { changeBetween } from "../../markdown/edit.ts";
-import { scaffold } from "../../pipeline/definition/scaffold.ts";
-import { testCommandOf } from "../../pipeline/definition/test_command.ts";
-import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { transact } from "../../store/journal/transaction.ts";
+import { createPipeline } from "../../pipeline/authoring.ts";
 import { defineOperation } from "../operation.ts";
 
 export const operation = defineOperation({
@@ -15,24 +9,7 @@ export const operation = defineOperation({
   envelope: true,
   params: {},
 
-  async run(_input, { codeRoot }) {
-    const file = join(codeRoot, PIPELINE_FILE);
-    host.makeFolder(codeRoot);
-    const testCommand = testCommandOf(codeRoot);
-    const created = await transact(codeRoot, (commit) => {
-      if (host.stat(file)) return false;
-      const summary = "create the pipeline";
-      const change = {
-        path: PIPELINE_FILE,
-        description: summary,
-        before: undefined,
-        after: scaffold(testCommand),
-      };
-      commit([changeBetween(change)], { summary });
-      return true;
-    });
-    return { file, created, testCommand };
-  },
+  run: (_input, { codeRoot }) => createPipeline(codeRoot),
 
   render({ file, created, testCommand }, style) {
     const path = style.path(file);

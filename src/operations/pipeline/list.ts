@@ -1,10 +1,11 @@
 import { formatDuration } from "../../base/words.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
 import { readRun } from "../../pipeline/records/runs.ts";
+import { runSummary } from "../../pipeline/report/summaries.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional } from "../params.ts";
 import { formatCommit, formatCounts, formatTime, renderStatus } from "./rendering.ts";
-import { fitting, nextOffset, runSummary } from "./replies.ts";
+import { fitting, nextOffset } from "./replies.ts";
 
 const DEFAULT_LIMIT = 20;
 

@@ -1,10 +1,11 @@
 import { formatDuration } from "../../base/words.ts";
 import { findRun, unfinishedUnits, withUnits } from "../../pipeline/records/runs.ts";
+import { runSummary, stepSummaries, unitSummary } from "../../pipeline/report/summaries.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, integer, optional } from "../params.ts";
+import { runParam } from "./parameters.ts";
 import { printable, renderHeadline, renderStatus } from "./rendering.ts";
-import { fitting, nextOffset, runSummary, stepSummaries, unitSummary } from "./replies.ts";
-import { runParam } from "./run_param.ts";
+import { fitting, nextOffset } from "./replies.ts";
 
 export const operation = defineOperation({
   summary: "List a run's units, with their status, time, assertions and why any failed.",

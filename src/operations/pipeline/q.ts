@@ -1,15 +1,10 @@
-import { StepwellError } from "../../base/error.ts";
-import { tokenCost } from "../../base/tokens.ts";
-import { Blobs } from "../../pipeline/records/blobs.ts";
-import { outputOf } from "../../pipeline/records/outputs.ts";
 import { loadRun } from "../../pipeline/records/runs.ts";
-import { evaluate, ExpressionError } from "../../pipeline/values/expression.ts";
-import { abridge } from "../../pipeline/values/json.ts";
+import { queryOutput } from "../../pipeline/report/excerpts.ts";
 import { compileQuery } from "../../pipeline/values/query.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
+import { runParam, unitParam } from "./parameters.ts";
 import { valueLimit } from "./replies.ts";
-import { runParam } from "./run_param.ts";
 
 const query = text(
   "YAML, such as {from: items, where: {score: {gt: 0.5}}, select: [id], sort: -score, limit: 5}; " +
@@ -40,7 +35,7 @@ export const operation = defineOperation({
   envelope: true,
   positionals: ["unit", "query"],
   params: {
-    unit: text("A unit or a step.", { placeholder: "UNIT" }),
+    unit: unitParam,
     query: optional({
       ...query,
       // A client may send the clauses as an object, and JSON is YAML.
@@ -55,24 +50,10 @@ export const operation = defineOperation({
     const jsonata = input.jsonata ? query : compileQuery(query);
     if (input.explain) return { jsonata };
     const run = loadRun(context.codeRoot, input.run);
-    const output = outputOf(run, input.unit, new Blobs(context.codeRoot));
-    const found = await evaluate(jsonata, output).catch(explainFailure);
-    // JSONata marks its lists with properties of its own.
-    const plain = JSON.parse(JSON.stringify(found ?? null));
-    const { value, cut } = abridge(plain, valueLimit(context), tokenCost);
-    const hint = cut
-      ? "The result is cut. Narrow the query with where, select or limit."
-      : undefined;
-    return { run: run.record.id, result: value, cut, hint };
+    const request = { name: input.unit, jsonata, tokens: valueLimit(context) };
+    return { run: run.record.id, ...await queryOutput(context.codeRoot, run, request) };
   },
 
   render: ({ jsonata, result }, _style, { explain }) =>
     explain ? jsonata! : JSON.stringify(result, null, 2),
 });
-
-function explainFailure(error: unknown): never {
-  if (!(error instanceof ExpressionError)) throw error;
-  throw new StepwellError("QUERY_FAILED", `the query failed: ${error.message}`, {
-    hint: "Correct the query. --explain shows the JSONata that a YAML query stands for.",
-  });
-}

@@ -1,9 +1,10 @@
 import { formatDuration } from "../../base/words.ts";
-import type { RunRecord } from "../../pipeline/records/records.ts";
+/** The text of runs and units that several operations show. */
 import { describeFailure } from "../../pipeline/report/failure_text.ts";
+import type { RunReport, RunSummary, UnitSummary } from "../../pipeline/report/summaries.ts";
 import type { Failure } from "../operation.ts";
 import type { Style } from "../style.ts";
-import { runFailure, type RunReport, type RunSummary, type UnitSummary } from "./replies.ts";
+import { runFailure } from "./replies.ts";
 
 export function renderStatus(status: string, style: Style): string {
   if (status === "ok" || status === "proven") return style.green(status);
@@ -18,7 +19,7 @@ export function formatTime(iso: string): string {
   return local.toISOString().slice(0, 19).replace("T", " ");
 }
 
-export function formatCounts(counts: RunRecord["counts"] | undefined): string {
+export function formatCounts(counts: Record<string, number> | undefined): string {
   return Object.entries(counts ?? {}).filter(([, count]) => count > 0)
     .map(([status, count]) => `${count} ${status}`).join(", ");
 }

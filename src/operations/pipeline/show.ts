@@ -1,15 +1,13 @@
 import { isObject } from "../../base/json.ts";
 import { formatDuration } from "../../base/words.ts";
-import { Blobs } from "../../pipeline/records/blobs.ts";
-import { outputOf } from "../../pipeline/records/outputs.ts";
-import { loadRun, selectUnits } from "../../pipeline/records/runs.ts";
+import { loadRun } from "../../pipeline/records/runs.ts";
+import { unitDetails } from "../../pipeline/report/excerpts.ts";
 import { describeFailure } from "../../pipeline/report/failure_text.ts";
-import { abridge } from "../../pipeline/values/json.ts";
+import { runSummary } from "../../pipeline/report/summaries.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, text } from "../params.ts";
+import { flag } from "../params.ts";
+import { runParam, unitParam } from "./parameters.ts";
 import { indented, printable, renderStatus } from "./rendering.ts";
-import { runSummary, unitSummary } from "./replies.ts";
-import { runParam } from "./run_param.ts";
 
 const OUTPUT_CHARACTERS = 100_000;
 
@@ -22,25 +20,18 @@ export const operation = defineOperation({
   envelope: true,
   positionals: ["unit", "run"],
   params: {
-    unit: text("A unit or a step.", { placeholder: "UNIT" }),
+    unit: unitParam,
     run: runParam,
     full: flag("Do not cut a large output."),
   },
 
-  run(input, { codeRoot }) {
-    const run = loadRun(codeRoot, input.run);
-    const blobs = new Blobs(codeRoot);
-    const { units, isList } = selectUnits(run, input.unit);
-    const unit = isList ? undefined : units[0];
-    const whole = isList || unit?.output ? outputOf(run, input.unit, blobs) : undefined;
-    const { value, cut } = abridge(whole, input.full ? Infinity : OUTPUT_CHARACTERS);
+  run({ unit: name, run: runName, full }, { codeRoot }) {
+    const run = loadRun(codeRoot, runName);
+    const characters = full ? Infinity : OUTPUT_CHARACTERS;
     return {
       run: runSummary(run.record),
-      name: input.unit,
-      unit: unit && unitSummary(unit),
-      output: value,
-      cut,
-      log: unit?.log ? blobs.text(unit.log) : "",
+      name,
+      ...unitDetails(codeRoot, run, { name, characters }),
     };
   },
 

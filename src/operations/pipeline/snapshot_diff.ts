@@ -1,16 +1,13 @@
-import { compareOutputs } from "../../pipeline/compare/compare.ts";
-import { ignoredPaths } from "../../pipeline/compare/diff.ts";
-import { parseUnitName } from "../../pipeline/definition/graph.ts";
+import { RunPair } from "../../pipeline/compare/diff.ts";
 import type { Change } from "../../pipeline/records/records.ts";
-import { findUnits, type Run, selectUnits } from "../../pipeline/records/runs.ts";
 import { describeChange } from "../../pipeline/report/failure_text.ts";
-import { withoutPaths } from "../../pipeline/values/json.ts";
+import { runSummary } from "../../pipeline/report/summaries.ts";
 import { defineOperation } from "../operation.ts";
-import { integer, optional, text } from "../params.ts";
+import { integer, optional } from "../params.ts";
 import { plural, type Style } from "../style.ts";
+import { pairParams, unitParam } from "./parameters.ts";
 import { printable } from "./rendering.ts";
-import { fitting, runSummary } from "./replies.ts";
-import { loadPair, pairParams } from "./run_pair.ts";
+import { fitting } from "./replies.ts";
 
 const DEFAULT_LIMIT = 100;
 
@@ -25,30 +22,18 @@ export const operation = defineOperation({
   envelope: true,
   positionals: ["unit", "runA", "runB"],
   params: {
-    unit: text("A unit or a step.", { placeholder: "UNIT" }),
+    unit: unitParam,
     ...pairParams,
     limit: optional(integer(`At most this many paths. Default: ${DEFAULT_LIMIT}.`, { minimum: 1 })),
   },
 
-  run({ unit, limit = DEFAULT_LIMIT, ...input }, context) {
-    const { before, after, blobs, pipeline } = loadPair(context.codeRoot, input);
-    if (!findUnits(before, unit)) selectUnits(after, unit);
-    const ignore = ignoredPaths(parseUnitName(unit).step, after, pipeline);
-    const outputIn = (run: Run) => {
-      const selection = findUnits(run, unit);
-      const outputs = selection?.units.map(({ output }) =>
-        output && withoutPaths(blobs.value(output), ignore)
-      );
-      return selection?.isList ? outputs : outputs?.[0];
-    };
-    const { changes, total } = compareOutputs(outputIn(before), outputIn(after), {
-      ignore: [],
-      limit,
-    });
+  run({ unit, runA, runB, limit = DEFAULT_LIMIT }, context) {
+    const pair = new RunPair(context.codeRoot, runA, runB);
+    const { changes, total } = pair.compareOutput(unit, limit);
     return {
       unit,
-      before: runSummary(before.record),
-      after: runSummary(after.record),
+      before: runSummary(pair.before.record),
+      after: runSummary(pair.after.record),
       changes: fitting(changes, context),
       total,
     };

@@ -1,17 +1,16 @@
-import { usageError } from "../../base/error.ts";
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import type { VarianceReport } from "../../pipeline/records/variance_reports.ts";
+import { namedInput } from "../../pipeline/run/run.ts";
 import { measureVariance } from "../../pipeline/run/variance.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { defineOperation, type Failure } from "../operation.ts";
 import { integer, optional, text } from "../params.ts";
 import { renderVerdict } from "./rendering.ts";
 import { fitting, INTERRUPTED_EXIT_CODE } from "./replies.ts";
-import { jobs, sourceOf, sourceParams } from "./running.ts";
-import { renderVariance } from "./variance_text.ts";
+import { jobs, sourceParams } from "./parameters.ts";
+import { renderVariance } from "./show_variance.ts";
 
 const DEFAULT_RUNS = 5;
-const MAX_RUNS = 10_000;
 
 export const operation = defineOperation({
   summary: "Repeat a unit, uncached and on one input, and measure how much its output varies.",
@@ -32,10 +31,12 @@ export const operation = defineOperation({
   },
 
   async run({ unit, runs = DEFAULT_RUNS, ...input }, context) {
-    if (runs > MAX_RUNS) {
-      throw usageError(`${runs} repetitions are past the limit of ${MAX_RUNS}`, "Ask for fewer.");
-    }
-    const options = { ...controlsOf(context, input), unit, runs, source: sourceOf(input, context) };
+    const options = {
+      ...controlsOf(context, input),
+      unit,
+      runs,
+      source: namedInput(input, context),
+    };
     const report = await measureVariance(context.codeRoot, loadPipeline(context.codeRoot), options);
     const units = fitting(report.units, context);
     const hint = units.length < report.units.length

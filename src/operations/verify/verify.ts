@@ -8,7 +8,7 @@ import { validateWithHistory } from "../merge_problems.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { INTERRUPTED_EXIT_CODE } from "../pipeline/replies.ts";
-import { jobs } from "../pipeline/running.ts";
+import { jobs } from "../pipeline/parameters.ts";
 import { warningsOf } from "../problems.ts";
 import { adviceOf, verdictOf, type VerifiedItem, type VerifyResult } from "./result.ts";
 import { renderVerification } from "./verify_text.ts";

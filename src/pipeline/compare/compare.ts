@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import { isObject } from "../../base/json.ts";
 import type { Change } from "../records/records.ts";
-import { abridge, childrenOf, formatPath, type Path, withoutPaths } from "../values/json.ts";
+import { abridge, childrenOf, formatPath, type Path } from "../values/json.ts";
 
 const VALUE_CHARACTERS = 400;
 const CONTEXT_CHARACTERS = 60;
@@ -14,12 +14,8 @@ export interface Comparison {
   total: number;
 }
 
-/** How two outputs differ, apart from the order of keys and the paths in `ignore`. */
-export function compareOutputs(
-  before: unknown,
-  after: unknown,
-  { ignore, limit }: { ignore: readonly string[]; limit: number },
-): Comparison {
+/** How two outputs differ, apart from the order of keys. */
+export function compareOutputs(before: unknown, after: unknown, limit: number): Comparison {
   const comparison: Comparison = { changes: [], total: 0 };
   const visit = (a: unknown, b: unknown, path: Path) => {
     if (a === b) return;
@@ -32,7 +28,7 @@ export function compareOutputs(
       comparison.changes.push(describe(a, b, path));
     }
   };
-  visit(withoutPaths(before, ignore), withoutPaths(after, ignore), []);
+  visit(before, after, []);
   return comparison;
 }
 

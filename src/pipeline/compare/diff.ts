@@ -1,8 +1,11 @@
 /** What changed between two runs. */
-import type { Pipeline } from "../definition/definition.ts";
-import type { Blobs } from "../records/blobs.ts";
+import { StepwellError } from "../../base/error.ts";
+import { findPipeline, type PipelineStep } from "../definition/definition.ts";
+import { Blobs } from "../records/blobs.ts";
+import { findUnits, selectUnits } from "../records/outputs.ts";
 import { hasPassed, type UnitRecord } from "../records/records.ts";
-import type { Run } from "../records/runs.ts";
+import { loadRun, type Run } from "../records/runs.ts";
+import { withoutPaths } from "../values/json.ts";
 import { compareOutputs, type Comparison } from "./compare.ts";
 
 const LISTED_PATHS = 5;
@@ -18,45 +21,66 @@ export interface UnitDiff {
   changedPaths?: number;
 }
 
-export interface DiffSources {
-  blobs: Blobs;
-  /** Its `ignore` paths come before those that were recorded: one adds them on seeing a diff. */
-  pipeline: Pipeline | undefined;
+export class RunPair {
+  readonly before: Run;
+  readonly after: Run;
+  private readonly blobs: Blobs;
+  /** Today's `ignore` paths come before the recorded ones, since one adds them on seeing a diff. */
+  private readonly steps: Pick<PipelineStep, "name" | "ignore">[];
+
+  constructor(root: string, before = "previous", after = "latest") {
+    this.before = loadRun(root, before);
+    this.after = loadRun(root, after);
+    this.blobs = new Blobs(root);
+    this.steps = [...definedSteps(root), ...this.after.record.steps];
+  }
+
+  /** Every unit of either run. */
+  compareUnits(): UnitDiff[] {
+    const byName = ({ units }: Run) => new Map(units.map((unit) => [unit.name, unit]));
+    const [older, newer] = [byName(this.before), byName(this.after)];
+    const order = [...this.after.record.steps, ...this.before.record.steps].map(({ name }) => name);
+    const all = [...new Map([...newer, ...older]).values()].sort((a, b) =>
+      order.indexOf(a.step) - order.indexOf(b.step) || (a.index ?? -1) - (b.index ?? -1)
+    );
+    return all.map(({ name }) => {
+      const [a, b] = [older.get(name), newer.get(name)];
+      const sides = { before: a && sideOf(a), after: b && sideOf(b) };
+      if (!a || !b) return { name, change: a ? "removed" : "added", ...sides };
+      const { changes, total } = a.output === b.output
+        ? { changes: [], total: 0 }
+        : compareOutputs(this.outputOf(a), this.outputOf(b), LISTED_PATHS);
+      const isSame = total === 0 && (a.status === b.status || (hasPassed(a) && hasPassed(b)));
+      const paths = total > 0 && { paths: changes.map(({ path }) => path), changedPaths: total };
+      return { name, change: isSame ? "same" : "changed", ...sides, ...paths };
+    });
+  }
+
+  /** The output of a unit or a step, which at least one of the runs must have. */
+  compareOutput(name: string, limit: number): Comparison {
+    const before = findUnits(this.before, name);
+    const after = before ? findUnits(this.after, name) : selectUnits(this.after, name);
+    const [a, b] = [before, after].map((selection) => {
+      const outputs = selection?.units.map((unit) => this.outputOf(unit));
+      return selection?.isList ? outputs : outputs?.[0];
+    });
+    return compareOutputs(a, b, limit);
+  }
+
+  private outputOf({ step, output }: UnitRecord): unknown {
+    const ignore = this.steps.find(({ name }) => name === step)?.ignore ?? [];
+    return output && withoutPaths(this.blobs.value(output), ignore);
+  }
 }
 
-export function diffRuns(before: Run, after: Run, sources: DiffSources): UnitDiff[] {
-  const [older, newer] = [before, after].map(({ units }) =>
-    new Map(units.map((unit) => [unit.name, unit]))
-  ) as [Map<string, UnitRecord>, Map<string, UnitRecord>];
-  const order = [...after.record.steps, ...before.record.steps].map(({ name }) => name);
-  const all = [...new Map([...newer, ...older]).values()].sort((a, b) =>
-    order.indexOf(a.step) - order.indexOf(b.step) || (a.index ?? -1) - (b.index ?? -1)
-  );
-  return all.map(({ name, step }) => {
-    const [a, b] = [older.get(name), newer.get(name)];
-    const sides = { before: a && sideOf(a), after: b && sideOf(b) };
-    if (!a || !b) return { name, change: a ? "removed" : "added", ...sides };
-    const ignore = ignoredPaths(step, after, sources.pipeline);
-    const { changes, total } = compareUnits(a, b, { ...sources, ignore });
-    const isSame = total === 0 && (a.status === b.status || (hasPassed(a) && hasPassed(b)));
-    const paths = total > 0 && { paths: changes.map(({ path }) => path), changedPaths: total };
-    return { name, change: isSame ? "same" : "changed", ...sides, ...paths };
-  });
-}
-
-export function ignoredPaths(step: string, run: Run, pipeline: Pipeline | undefined): string[] {
-  const steps = [...pipeline?.steps ?? [], ...run.record.steps];
-  return steps.find(({ name }) => name === step)?.ignore ?? [];
-}
-
-function compareUnits(
-  a: UnitRecord,
-  b: UnitRecord,
-  { blobs, ignore }: { blobs: Blobs; ignore: string[] },
-): Comparison {
-  if (a.output === b.output) return { changes: [], total: 0 };
-  const [before, after] = [a, b].map(({ output }) => output && blobs.value(output));
-  return compareOutputs(before, after, { ignore, limit: LISTED_PATHS });
+/** Stored runs can be compared while the definition is being edited. */
+function definedSteps(root: string): PipelineStep[] {
+  try {
+    return findPipeline(root)?.steps ?? [];
+  } catch (error) {
+    if (error instanceof StepwellError) return [];
+    throw error;
+  }
 }
 
 function sideOf({ status, durationMs }: UnitRecord): UnitDiff["before"] {

@@ -5,15 +5,13 @@ import { replaceFile } from "../../host/replace_file.ts";
 import { readStoredText, storePath } from "../layout.ts";
 import { Blobs } from "./blobs.ts";
 import { withLease } from "./leases.ts";
-import { runFolders } from "./run_folders.ts";
-import { readRun, RUN_FILE, UNITS_FILE, withUnits } from "./runs.ts";
+import { RUN_FILE, runWithId, UNITS_FILE, withUnits } from "./runs.ts";
 
 export async function adoptRun(
   id: string,
   { from, to }: { from: string; to: string },
 ): Promise<void> {
-  const entry = runFolders(from, "runs").find((candidate) => candidate.id === id);
-  const run = entry && readRun(from, entry);
+  const run = runWithId(from, id);
   if (!run) return;
   const hashes = withUnits(run).units.flatMap(({ output, log }) => [output, log]);
   const [source, target] = [new Blobs(from), new Blobs(to)];

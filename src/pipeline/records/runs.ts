@@ -1,5 +1,4 @@
 /** Reads stored runs. */
-import { quote, StepwellError } from "../../base/error.ts";
 import { withNeeds } from "../definition/graph.ts";
 import { parseStored, readStored, readStoredText } from "../layout.ts";
 import { isLeased } from "./leases.ts";
@@ -49,6 +48,12 @@ export function findRun(root: string, name = "latest"): StoredRun {
   return findOnShelf(root, { shelf: "runs", name, read: (at) => readRun(root, at) });
 }
 
+/** The run with just this id, if it was made in this folder and is still there. */
+export function runWithId(root: string, id: string | undefined): StoredRun | undefined {
+  const entry = runFolders(root, "runs").find((candidate) => candidate.id === id);
+  return entry && readRun(root, entry);
+}
+
 export function loadRun(root: string, name?: string): Run {
   return withUnits(findRun(root, name));
 }
@@ -67,35 +72,6 @@ export function withUnits({ record, folder }: StoredRun): Run {
   const order = new Map(record.steps.map(({ name }, position) => [name, position]));
   units.sort((a, b) => order.get(a.step)! - order.get(b.step)! || (a.index ?? 0) - (b.index ?? 0));
   return { record, units };
-}
-
-/** A unit, or all units of a step with `each`. */
-export interface Selection {
-  units: UnitRecord[];
-  /** The output is the list of the units' outputs. */
-  isList: boolean;
-  ignore: string[];
-}
-
-export function findUnits({ record, units }: Run, name: string): Selection | undefined {
-  const unit = units.find((candidate) => candidate.name === name);
-  const step = record.steps.find((candidate) => candidate.name === (unit?.step ?? name));
-  if (!step || (!unit && !step.each)) return undefined;
-  const chosen = unit ? [unit] : units.filter((candidate) => candidate.step === name);
-  return { units: chosen, isList: !unit, ignore: step.ignore };
-}
-
-export function selectUnits(run: Run, name: string): Selection {
-  const selection = findUnits(run, name);
-  if (selection) return selection;
-  const names = run.record.steps.map((step) => {
-    const last = run.units.findLast((unit) => unit.step === step.name)?.index;
-    if (last === undefined) return step.name;
-    return `${step.name}[0]${last > 0 ? ` to ${step.name}[${last}]` : ""}`;
-  });
-  throw new StepwellError("UNKNOWN_UNIT", `run ${run.record.id} has no unit ${quote(name)}`, {
-    hint: `Its units are: ${names.join(", ")}.`,
-  });
 }
 
 /** The failed unit to resume from. */

@@ -1,3 +1,5 @@
+import { dirname } from "pathe";
+import { host } from "../../host/mod.ts";
 import type { UnitRecord } from "../records/records.ts";
 import type { Run } from "../records/runs.ts";
 import { describeFailure } from "./failure_text.ts";
@@ -15,6 +17,11 @@ export interface TestCase {
   /** Why it was skipped. */
   skipped?: string;
   failure?: { type: string; message: string; details: string[] };
+}
+
+export function writeJunit(path: string, suites: readonly TestSuite[]): void {
+  host.makeFolder(dirname(path));
+  host.writeFile(path, junitReport(suites));
 }
 
 export function junitReport(suites: readonly TestSuite[]): string {

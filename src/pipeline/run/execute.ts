@@ -20,7 +20,7 @@ import {
   type StepOutput,
   withLineEnd,
 } from "./step_input.ts";
-import { runUnit, type Verdict, withAssertions, withSnapshot, type Workshop } from "./unit.ts";
+import { runUnit, type UnitTools, type Verdict, withAssertions, withSnapshot } from "./unit.ts";
 
 /** How a caller steers and watches a run. */
 export interface Controls {
@@ -77,7 +77,7 @@ const INTERRUPTED: Verdict = {
 class Executor {
   private readonly startedMs = performance.now();
   private readonly stopper = new AbortController();
-  private readonly workshop: Workshop;
+  private readonly tools: UnitTools;
   private readonly limit;
   private readonly progress: ProgressTracker;
   /** Failures of stepwell's own, such as a full disk. */
@@ -87,7 +87,7 @@ class Executor {
     const { signal } = this.stopper;
     setMaxListeners(0, signal);
     const trees = new ProcessTrees({ cwd: root, scratch: storePath(root, "leases") });
-    this.workshop = { blobs: new Blobs(root), trees, signal };
+    this.tools = { blobs: new Blobs(root), trees, signal };
     this.limit = pLimit(execution.jobs ?? availableParallelism());
     this.progress = new ProgressTracker(execution.steps.length, execution.report);
   }
@@ -105,7 +105,7 @@ class Executor {
     }
     const finished = await Promise.all(outputs.values());
     signal?.removeEventListener("abort", stop);
-    await this.workshop.trees.close();
+    await this.tools.trees.close();
     if (this.faults.length > 0) throw this.faults[0];
     return finished.flatMap(({ units }) => units);
   }
@@ -123,7 +123,7 @@ class Executor {
 
   private async runStep(step: PipelineStep, needs: StepOutput[]): Promise<UnitRecord[]> {
     const whole = (verdict: Verdict) => [this.record({ step: step.name }, verdict)];
-    if (this.workshop.signal.aborted) return whole(INTERRUPTED);
+    if (this.tools.signal.aborted) return whole(INTERRUPTED);
     const blocker = needs.find(({ units }) => !units.every(hasPassed));
     if (blocker) {
       const message = `it needs ${blocker.step.name}, which did not pass`;
@@ -153,7 +153,7 @@ class Executor {
 
   private async stdinsOf(step: PipelineStep, needs: StepOutput[]): Promise<Stdin[] | Reason> {
     const input = needs.length > 0
-      ? joinOutputs(step, needs, this.workshop.blobs)
+      ? joinOutputs(step, needs, this.tools.blobs)
       : this.execution.input;
     if (typeof input === "object") return input;
     if (!step.each || typeof input !== "string") return [input];
@@ -179,7 +179,7 @@ class Executor {
 
   private async runTask(task: Task): Promise<UnitRecord> {
     const { step, name, cache, key } = task;
-    const { blobs, signal } = this.workshop;
+    const { blobs, signal } = this.tools;
     if (signal.aborted) return this.record(name, INTERRUPTED);
     const startMs = this.elapsedMs();
     const earlier = this.earlierResult(task);
@@ -187,7 +187,7 @@ class Executor {
       this.execution.onStart?.(formatUnitName(name));
       this.progress.start(formatUnitName(name));
     }
-    const result = earlier ?? await runUnit(step, withLineEnd(task.stdin), this.workshop);
+    const result = earlier ?? await runUnit(step, withLineEnd(task.stdin), this.tools);
     const verdict = await withAssertions(result, step, blobs);
     const ranIn = this.execution.cache?.runId;
     if (ranIn && verdict.status === "ok") {
@@ -206,7 +206,7 @@ class Executor {
     const reused = last?.stdin === stdinHash ? last : undefined;
     const entry = cache?.get(key);
     const source = reused ?? (entry && this.execution.cache?.mayServe(name, entry) && entry);
-    if (!source || !this.workshop.blobs.has(source.output!)) return undefined;
+    if (!source || !this.tools.blobs.has(source.output!)) return undefined;
     const { output, outputBytes, log, ranIn } = source;
     const isUnbacked = entry?.output !== output || undefined;
     return { status: "cached", output, outputBytes, log, ranIn, reused: isUnbacked };

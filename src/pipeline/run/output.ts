@@ -1,7 +1,8 @@
 /** Turns what a command printed into a unit's output, without holding a second copy of it. */
-import { Buffer, isUtf8 } from "node:buffer";
+import { isUtf8 } from "node:buffer";
 import type { Pieces } from "../../process/pieces.ts";
 import { MAX_OUTPUT_BYTES } from "../../process/run_process.ts";
+import { measure } from "../records/blobs.ts";
 import type { Reason } from "../records/records.ts";
 import { isSpace, jsonFaultAt } from "../values/json_syntax.ts";
 
@@ -34,14 +35,9 @@ export function textOutput(stdout: Uint8Array): Pieces | undefined {
     }
     yield '"}';
   }
-  const isSmall = 6 * stdout.length < MAX_ESCAPED_BYTES || sizeOf(pieces) <= MAX_ESCAPED_BYTES;
+  const isSmall = 6 * stdout.length < MAX_ESCAPED_BYTES ||
+    measure(pieces).bytes <= MAX_ESCAPED_BYTES;
   return isSmall ? pieces : undefined;
-}
-
-function sizeOf(pieces: Pieces): number {
-  let bytes = 0;
-  for (const piece of pieces()) bytes += Buffer.byteLength(piece);
-  return bytes;
 }
 
 /** Without a byte-order mark and the space around it. */

@@ -1,3 +1,4 @@
+import { someOf } from "../../base/words.ts";
 import type { UnitRecord } from "../records/records.ts";
 
 export type ProgressListener = (progress: {
@@ -31,9 +32,7 @@ export class ProgressTracker {
 
   private tell(ended: string): void {
     if (!this.listener) return;
-    const names = [...this.running];
-    const others = names.length > 3 ? ` and ${names.length - 3} more` : "";
-    const running = names.length > 0 ? `running ${names.slice(0, 3).join(", ")}${others}` : "";
+    const running = this.running.size > 0 ? `running ${someOf([...this.running], 3)}` : "";
     const message = [ended, running].filter(Boolean).join("; ");
     this.listener({ message, done: this.done, total: this.total, transient: true });
   }

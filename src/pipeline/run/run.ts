@@ -1,15 +1,17 @@
 /** One recorded run: what it may reuse, the tree that it ran on, and what it proves. */
-import { StepwellError } from "../../base/error.ts";
+import { StepwellError, usageError } from "../../base/error.ts";
 import { gitState } from "../../git/working_tree.ts";
-import { caseNames, DEFAULT_CASE, loadCase } from "../definition/cases.ts";
+import { absolutePath } from "../../host/mod.ts";
+import { caseNames, DEFAULT_CASE, loadCase, readInputFile } from "../definition/cases.ts";
 import type { Pipeline, PipelineStep } from "../definition/definition.ts";
 import { parseUnitName, stepNamed, type UnitName, withNeeds } from "../definition/graph.ts";
 import { Blobs, hashOf } from "../records/blobs.ts";
 import { withLease } from "../records/leases.ts";
+import { selectUnits } from "../records/outputs.ts";
 import { Recorder } from "../records/recorder.ts";
 import { countUnits, hasPassed, type RunRecord, type UnitRecord } from "../records/records.ts";
 import { nextEntry } from "../records/run_folders.ts";
-import { type Run, selectUnits, storedRuns, withUnits } from "../records/runs.ts";
+import { type Run, storedRuns, withUnits } from "../records/runs.ts";
 import { keepManifest } from "../tree/manifests.ts";
 import { watchTree } from "../tree/tree.ts";
 import { checkExpressions, type Controls, execute } from "./execute.ts";
@@ -109,6 +111,18 @@ export async function runPipeline(
       recorder.close();
     }
   });
+}
+
+/** The input of the case or the file that a caller has named, if any. */
+export function namedInput(
+  { case: name, input: file }: { case?: string; input?: string },
+  { codeRoot, cwd }: { codeRoot: string; cwd: string },
+): RunInput | undefined {
+  if (name !== undefined && file !== undefined) {
+    throw usageError("both a case and an input file were given", "Give one of them.");
+  }
+  if (name !== undefined) return { input: loadCase(codeRoot, name).input, case: name };
+  return file === undefined ? undefined : { input: readInputFile(absolutePath(file, cwd)) };
 }
 
 export function defaultInput(root: string): RunInput {

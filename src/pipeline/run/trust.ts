@@ -3,8 +3,7 @@ import { type Case, caseNames, loadCase } from "../definition/cases.ts";
 import type { PipelineStep } from "../definition/definition.ts";
 import { parseUnitName, withNeeds } from "../definition/graph.ts";
 import type { ProofGap, RunRecord, StepRecord, UnitRecord } from "../records/records.ts";
-import { runFolders } from "../records/run_folders.ts";
-import { readRun } from "../records/runs.ts";
+import { runWithId } from "../records/runs.ts";
 import type { Premises } from "./premises.ts";
 
 /** A result that stands in for a unit's command. */
@@ -53,7 +52,8 @@ export class Trust {
 
   /** It was made on this very tree and these premises, after all that it needs. */
   private provesItself({ step, ranIn }: Earlier): boolean {
-    const run = this.runWithId(ranIn);
+    if (!this.runs.has(ranIn)) this.runs.set(ranIn, runWithId(this.root, ranIn)?.record);
+    const run = this.runs.get(ranIn);
     const isSound = ({ name, doubtful }: StepRecord) => name === step && !doubtful;
     const { tree, premises } = this.present;
     return run?.tree === tree && run.steps.some(isSound) && !premises?.changedSince(run, step);
@@ -66,14 +66,6 @@ export class Trust {
   private carriesOthers(result: Earlier): boolean {
     const { pure } = this.steps.find(({ name }) => name === result.step)!;
     return pure && (!result.reused || this.provesItself(result));
-  }
-
-  private runWithId(id: string | undefined): RunRecord | undefined {
-    if (!this.runs.has(id)) {
-      const entry = runFolders(this.root, "runs").find((candidate) => candidate.id === id);
-      this.runs.set(id, entry && readRun(this.root, entry)?.record);
-    }
-    return this.runs.get(id);
   }
 }
 

@@ -7,6 +7,7 @@ import type { PipelineStep } from "../definition/definition.ts";
 import { commandOf } from "../definition/strict.ts";
 import type { Blobs } from "../records/blobs.ts";
 import type { Reason, UnitRecord } from "../records/records.ts";
+import { withoutPaths } from "../values/json.ts";
 import { jsonOutput, textOutput } from "./output.ts";
 import type { Stdin } from "./step_input.ts";
 
@@ -20,7 +21,7 @@ const NOT_TEXT: Reason = {
 /** What became of a unit, apart from its name and its times. */
 export type Verdict = Omit<UnitRecord, "name" | "step" | "index" | "startMs" | "durationMs">;
 
-export interface Workshop {
+export interface UnitTools {
   blobs: Blobs;
   trees: ProcessTrees;
   signal: AbortSignal;
@@ -30,9 +31,9 @@ export interface Workshop {
 export async function runUnit(
   step: PipelineStep,
   stdin: Stdin,
-  workshop: Workshop,
+  tools: UnitTools,
 ): Promise<Verdict> {
-  const { blobs, trees, signal } = workshop;
+  const { blobs, trees, signal } = tools;
   const request = { command: commandOf(step), stdin, timeoutMs: step.timeout * 1000, signal };
   const result = await runProcess(trees, request);
   const { stdout, log } = result;
@@ -76,8 +77,9 @@ export async function withSnapshot(
 ): Promise<Verdict> {
   if (verdict.reason || expected === undefined) return verdict;
   const { compareOutputs } = await import("../compare/compare.ts");
-  const options = { ignore: step.ignore, limit: SNAPSHOT_CHANGES };
-  const { changes, total } = compareOutputs(expected, blobs.value(verdict.output!), options);
+  const [before, after] = [expected, blobs.value(verdict.output!)]
+    .map((output) => withoutPaths(output, step.ignore));
+  const { changes, total } = compareOutputs(before, after, SNAPSHOT_CHANGES);
   if (total === 0) return verdict;
   const others = total > 1 ? ` and ${total - 1} more` : "";
   const message = `the output differs from the snapshot at ${changes[0]!.path}${others}`;

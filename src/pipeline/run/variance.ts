@@ -1,5 +1,5 @@
 /** Runs a unit again and again on one input, and measures how much its output moves. */
-import { StepwellError } from "../../base/error.ts";
+import { StepwellError, usageError } from "../../base/error.ts";
 import type { Pipeline, PipelineStep } from "../definition/definition.ts";
 import { stepNamed, withNeeds } from "../definition/graph.ts";
 import { Blobs } from "../records/blobs.ts";
@@ -25,6 +25,7 @@ import { passRate, spreadOf } from "../values/statistics.ts";
 import { checkExpressions, type Controls, execute, type Execution } from "./execute.ts";
 import { defaultInput, inputOf, type RunInput, unitOf } from "./run.ts";
 
+const MAX_RUNS = 10_000;
 const LISTED = { outputs: 5, outputCharacters: 600, paths: 50 };
 
 export interface VarianceOptions extends Controls {
@@ -41,6 +42,9 @@ export async function measureVariance(
   pipeline: Pipeline,
   { unit, runs, source: given, report: tell, ...controls }: VarianceOptions,
 ): Promise<VarianceReport> {
+  if (runs > MAX_RUNS) {
+    throw usageError(`${runs} repetitions are past the limit of ${MAX_RUNS}`, "Ask for fewer.");
+  }
   const only = unit === undefined ? undefined : unitOf(pipeline.steps, unit);
   const steps = only ? withNeeds(pipeline.steps, [only.step]) : pipeline.steps;
   await checkExpressions(steps);

@@ -3,8 +3,8 @@ import { MODES, recordedModes } from "../../git/file_modes.ts";
 import { idsFromGit, type Listing } from "../../git/working_tree.ts";
 import type { FileInfo } from "../../host/host.ts";
 import { isLink } from "../../host/links.ts";
-import { errorCode, host } from "../../host/mod.ts";
-import { pathsWithoutId } from "./listing.ts";
+import { host } from "../../host/mod.ts";
+import { ifReadable } from "./listing.ts";
 
 /** A larger file that git does not know counts by its size and times, unread. */
 const MAX_READ_BYTES = 64 * 1024 * 1024;
@@ -21,7 +21,9 @@ export interface Tree {
 export async function fillIds({ top, usesGit, files }: Tree): Promise<void> {
   const unread = new Map<string, FileInfo>();
   const links = new Map<string, Set<string>>();
-  for (const path of pathsWithoutId(files)) {
+  const withoutId: string[] = [];
+  files.forEach((id, path) => id === undefined && withoutId.push(path));
+  for (const path of withoutId) {
     const file = `${top}/${path}`;
     const info = statOf(file);
     if (isLink(file, links)) files.set(path, `${MODES.link} ${await linkId(file)}`);
@@ -46,12 +48,7 @@ export function modeOf({ mode }: FileInfo): string {
 
 /** A link that leads in a circle, or out of reach, is no file. */
 export function statOf(path: string): FileInfo | undefined {
-  try {
-    return host.stat(path);
-  } catch (error) {
-    if (errorCode(error)) return undefined;
-    throw error;
-  }
+  return ifReadable(() => host.stat(path));
 }
 
 async function linkId(path: string): Promise<string> {
@@ -60,12 +57,8 @@ async function linkId(path: string): Promise<string> {
 }
 
 export async function fileId(path: string): Promise<string | undefined> {
-  try {
-    return await blobId(host.readFile(path));
-  } catch (error) {
-    if (errorCode(error)) return undefined;
-    throw error;
-  }
+  const bytes = ifReadable(() => host.readFile(path));
+  return bytes && await blobId(bytes);
 }
 
 async function blobId(bytes: Uint8Array): Promise<string> {

@@ -7,10 +7,14 @@ import { readStoredText } from "../layout.ts";
 /** Left out where there is no git to ask. */
 export const CACHE_FOLDERS = ["node_modules", "__pycache__", ".pytest_cache", ".venv", ".DS_Store"];
 
-export function pathsWithoutId(listing: Listing): string[] {
-  const paths: string[] = [];
-  listing.forEach((id, path) => id === undefined && paths.push(path));
-  return paths;
+/** What `read` gives, or nothing if the file system refuses. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorCode(error)) return undefined;
+    throw error;
+  }
 }
 
 /** The paths that only one listing has, or that have another id in each. */

@@ -1,6 +1,6 @@
 /** The files that record work rather than being it: plans, their lists, and the state of a flow. */
 import { join } from "pathe";
-import { absolutePath, errorCode, host } from "../../host/mod.ts";
+import { absolutePath, host } from "../../host/mod.ts";
 import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
 import { STAGED_SUFFIX } from "../../store/journal/journal.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
@@ -8,6 +8,7 @@ import { foldersOf } from "../../store/open/folders.ts";
 import { planPaths } from "../../store/plan/load.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { readStoredText } from "../layout.ts";
+import { ifReadable } from "./listing.ts";
 
 const FLOW_FOLDER = ".stateful-spec";
 const LIST_FILES = [".stepwell/tags.json", ".stepwell/views.json"];
@@ -58,12 +59,7 @@ function isRecordOfWork(path: string): boolean {
 function realFiles(top: string, folder: string): string[] {
   const realTop = `${absolutePath(host.realPath(top))}/`;
   return [...planPaths(`${top}/${folder}`), ...LIST_FILES].flatMap((path) => {
-    try {
-      const real = absolutePath(host.realPath(`${top}/${folder}${path}`));
-      return real.startsWith(realTop) ? real.slice(realTop.length) : [];
-    } catch (error) {
-      if (errorCode(error)) return [];
-      throw error;
-    }
+    const real = ifReadable(() => absolutePath(host.realPath(`${top}/${folder}${path}`)));
+    return real?.startsWith(realTop) ? real.slice(realTop.length) : [];
   });
 }

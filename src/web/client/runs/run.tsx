@@ -1,7 +1,7 @@
 import { Columns2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { capitalized, formatDuration } from "../../../base/words.ts";
-import type { RunSummary, StepSummary, UnitSummary } from "../../../operations/pipeline/replies.ts";
+import type { RunSummary, StepSummary, UnitSummary } from "../../../pipeline/report/summaries.ts";
 import { parseUnitName } from "../../../pipeline/definition/graph.ts";
 import { go, route } from "../state/route.ts";
 import { Button, Problem, Remark } from "../ui/controls.tsx";
