@@ -8,7 +8,7 @@
 import assert from "node:assert/strict";
 import { join } from "pathe";
 import { VERSION } from "../../src/base/version.ts";
-import { SKILL_FILES } from "../../src/agents/setup/skills.ts";
+import { SKILL_FILES, withMark } from "../../src/agents/setup/skills.ts";
 import { Checks } from "../ci/checks.ts";
 import { connect } from "../support/mcp_client.ts";
 import { run, scratchFolder } from "../support/programs.ts";
@@ -70,7 +70,7 @@ export async function smoke(checks: Checks, { label, command, env }: Installed):
     async skills() {
       await stepwell("setup", "claude", "--apply");
       for (const [path, text] of Object.entries(SKILL_FILES)) {
-        assert.equal(read(`.claude/skills/${path}`), text.replaceAll("\r\n", "\n"));
+        assert.equal(read(`.claude/skills/${path}`), withMark(text));
       }
     },
     // It loads every command, so a part that is missing from the package shows here.

@@ -16,7 +16,7 @@ import {
   wantedEntry,
 } from "./server_entry.ts";
 import { type Addition, lineEndOf, type TextFile, unlessRefused } from "../files/settings.ts";
-import { isShippedSkill, SKILL_FILES } from "./skills.ts";
+import { isOwnSkill, SKILL_FILES, withMark } from "./skills.ts";
 
 export interface PlannedSetup {
   changes: FileChange[];
@@ -53,13 +53,11 @@ function installEdits(root: string, client: Client, server: ServerOptions): File
     ...additionsOf(client, server.launcher).map((one) => ({ ...one, edit: one.add })),
     ...instructionFiles(root, client)
       .map((path) => ({ path, description: "instructions", edit: withSection })),
-    ...skillsOf(client).map(({ path, shippedAs }) => (
-      { path, description: "skill", edit: shippedAs }
-    )),
+    ...Object.keys(SKILL_FILES).flatMap((name) => skillEdits(root, client, name)),
   ];
 }
 
-export async function planRemoval(root: string, client: Client): Promise<PlannedSetup> {
+export function planRemoval(root: string, client: Client): PlannedSetup {
   const others = Object.values(CLIENTS).filter((other) => other !== client && isSetUp(root, other));
   const warnings: string[] = [];
   const isFree = (path: string, pathsOf: (other: Client) => string[]) => {
@@ -85,13 +83,14 @@ export async function planRemoval(root: string, client: Client): Promise<Planned
     if (!isFree(path, (other) => instructionFiles(root, other))) continue;
     edits.push({ path, description: "instructions", edit: withoutSection });
   }
-  const skills = isFree(client.skills, (other) => [other.skills]) ? skillsOf(client) : [];
-  for (const { path } of skills) {
+  const skills = isFree(client.skills, (other) => [other.skills]) ? Object.keys(SKILL_FILES) : [];
+  for (const path of skills.map((name) => join(client.skills, name))) {
     const { text } = fileAt(root, path);
-    if (await isShippedSkill(text)) edits.push({ path, description: "skill", edit: () => "" });
+    if (isOwnSkill(text)) edits.push({ path, description: "skill", edit: () => "" });
     else if (text !== "") {
       warnings.push(
-        `${path} stays, since it differs from the skill that stepwell ships`,
+        `${path} stays, since it differs from the skill that stepwell ships. ` +
+          "Delete it yourself if it holds nothing of yours.",
       );
     }
   }
@@ -175,9 +174,14 @@ function isSetUp(root: string, client: Client): boolean {
   return unlessRefused(() => presentEntry(root, client) !== undefined, true);
 }
 
-function skillsOf({ skills }: Client): { path: string; shippedAs(file: TextFile): string }[] {
-  return Object.entries(SKILL_FILES).map(([path, shipped]) => ({
-    path: join(skills, path),
-    shippedAs: ({ text }) => shipped.replace(/\r?\n/g, lineEndOf(text)),
-  }));
+/** Renews a skill. A text that may hold the user's edits is kept beside it. */
+function skillEdits(root: string, { skills }: Client, name: string): FileEdit[] {
+  const path = join(skills, name);
+  const { text } = fileAt(root, path);
+  const renewed = withMark(SKILL_FILES[name]!).replaceAll("\n", lineEndOf(text));
+  const renewal = { path, description: "skill", edit: () => renewed };
+  if (text === "" || isOwnSkill(text)) return [renewal];
+  let copy = `${path}.bak`;
+  while (!["", text].includes(fileAt(root, copy).text)) copy += ".bak";
+  return [renewal, { path: copy, description: "skill", edit: () => text }];
 }

@@ -1,5 +1,5 @@
 /** The files below `skills/`. As imports, they reach every kind of install along with the code. */
-import { sha256 } from "../../host/mod.ts";
+import { createHash } from "node:crypto";
 import capture from "../../../skills/stepwell-capture/SKILL.md" with { type: "text" };
 import flow from "../../../skills/stepwell-flow/SKILL.md" with { type: "text" };
 import graph from "../../../skills/stepwell-graph/SKILL.md" with { type: "text" };
@@ -17,18 +17,26 @@ export const SKILL_FILES: Readonly<Record<string, string>> = {
   "stepwell/SKILL.md": stepwell,
 };
 
-/** How the SHA-256 begins of each skill that an earlier release shipped and this one does not. */
-const EARLIER_SKILLS = [
-  // 1.0.0
-  "289466a80b2c2e13",
-  "7ed894880f0cce3e",
-  "b69601e5efb26474",
-  "a4a0268b9da2d8ee",
-];
+/** The last line of an installed skill. Its digest is of all above it, so any edit breaks it. */
+const MARK = /\n<!-- stepwell:skill (\w+) -->\n$/;
 
-/** Whether some release shipped this text, so that it holds no edit of the user's. */
-export async function isShippedSkill(text: string): Promise<boolean> {
-  const plain = (saved: string) => saved.replace(/^\uFEFF|\r(?=\n)/g, "");
-  return Object.values(SKILL_FILES).map(plain).includes(plain(text)) ||
-    EARLIER_SKILLS.includes((await sha256(plain(text))).slice(0, 16));
+export function withMark(skill: string): string {
+  const text = plain(skill);
+  return `${text}\n<!-- stepwell:skill ${digestOf(text)} -->\n`;
+}
+
+/** Whether stepwell wrote just this text, so that it holds no edit of the user's. */
+export function isOwnSkill(saved: string): boolean {
+  const text = plain(saved);
+  return MARK.exec(text)?.[1] === digestOf(text.replace(MARK, "")) ||
+    Object.values(SKILL_FILES).map(plain).includes(text);
+}
+
+/** An editor or a checkout may add a byte-order mark, or change the line ends. */
+function plain(text: string): string {
+  return text.replace(/^\uFEFF|\r(?=\n)/g, "");
+}
+
+function digestOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 12);
 }

@@ -57,9 +57,9 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
         messages: input.remove
           ? [`stepwell is no longer set up for ${client.title}`]
           : [`stepwell is set up for ${client.title}`, ...client.next],
-        async plan() {
+        plan() {
           const { changes, warnings, ...outlook } = input.remove
-            ? await planRemoval(codeRoot, client)
+            ? planRemoval(codeRoot, client)
             : planSetup(codeRoot, client, input.tools);
           return {
             changes,

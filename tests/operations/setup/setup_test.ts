@@ -5,7 +5,7 @@ import { connect } from "../../../scripts/support/mcp_client.ts";
 import { CATALOG } from "../../../src/catalog/mod.ts";
 import { selfCommand } from "../../../src/host/self.ts";
 import { CLIENTS } from "../../../src/agents/clients/mod.ts";
-import { SKILL_FILES } from "../../../src/agents/setup/skills.ts";
+import { SKILL_FILES, withMark } from "../../../src/agents/setup/skills.ts";
 import { shellWord } from "../../../src/process/shell_word.ts";
 import { isWindows, Project, REPOSITORY, TEST_ENV } from "../../support/project.ts";
 
@@ -88,7 +88,7 @@ for (const [client, [file, settings, instructions, skills]] of Object.entries(EX
     for (const [path, json] of further) assert.deepEqual(JSON.parse(project.read(path)), json);
     assert.match(project.read(instructions), /^<!-- stepwell:begin -->\n[^]+:end -->\n$/);
     for (const [path, skill] of Object.entries(SKILL_FILES)) {
-      assert.equal(project.read(`${skills}/${path}`), skill);
+      assert.equal(project.read(`${skills}/${path}`), withMark(skill));
     }
     assert.deepEqual((await project.apply(`setup ${client}`)).written, []);
 
@@ -173,15 +173,41 @@ Deno.test("--remove leaves a skill that was edited", async () => {
   assert.equal(project.read(path), "Our own words.\n");
 });
 
-Deno.test("--remove takes out a skill that an earlier release wrote", async () => {
-  const skill = fs.readFileSync(`${REPOSITORY}/fixtures/released/1.0.0/skill.md`, "utf8");
+const CAPTURE = ".claude/skills/stepwell-capture/SKILL.md";
+const SHIPPED = SKILL_FILES["stepwell-capture/SKILL.md"];
+const UNMARKED = fs.readFileSync(`${REPOSITORY}/fixtures/released/1.0.0/skill.md`, "utf8");
+
+Deno.test("--remove takes out a skill that another release wrote", async () => {
   const project = Project.fresh();
   const before = project.snapshot();
-  for (const saved of [skill, skill.replace(/\r?\n/g, "\r\n")]) {
-    project.write(".claude/skills/stepwell-capture/SKILL.md", saved);
-    assert.equal((await project.apply("setup claude", { remove: true })).warnings, undefined);
-    assert.deepEqual(project.snapshot(), before);
+  for (const skill of [withMark("The words of another release.\n"), SHIPPED]) {
+    for (const saved of [skill, `\uFEFF${skill.replace(/\r?\n/g, "\r\n")}`]) {
+      project.write(CAPTURE, saved);
+      assert.equal((await project.apply("setup claude", { remove: true })).warnings, undefined);
+      assert.deepEqual(project.snapshot(), before);
+    }
   }
+});
+
+Deno.test("a skill that may hold edits outlasts --remove, and is copied by a set-up", async () => {
+  const project = Project.fresh({ [CAPTURE]: withMark("The words of another release.\n") });
+  await project.apply("setup claude");
+  const renewed = project.snapshot();
+  assert.equal(renewed[CAPTURE], withMark(SHIPPED));
+
+  const marked = renewed[CAPTURE];
+  const copies = {
+    [`${CAPTURE}.bak`]: marked.replace("# Capturing", "# Our way of capturing"),
+    [`${CAPTURE}.bak.bak`]: `${marked}Our own words.\n`,
+    [`${CAPTURE}.bak.bak.bak`]: UNMARKED,
+  };
+  for (const text of Object.values(copies)) {
+    project.write(CAPTURE, text);
+    const { warnings } = await project.apply("setup claude", { remove: true });
+    assert.match(warnings[0], /stays, since it differs.*Delete it yourself/);
+    await project.apply("setup claude");
+  }
+  assert.deepEqual(project.snapshot(), { ...renewed, ...copies });
 });
 
 Deno.test("a checkout with CRLF line ends needs no change", async () => {
