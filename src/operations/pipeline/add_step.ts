@@ -1,4 +1,4 @@
-import { addStep } from "../../pipeline/authoring.ts";
+import { addStep } from "../../pipeline/edit/authoring.ts";
 import { requireCommands } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, decimal, flag, list, optional, record, text } from "../params.ts";

@@ -1,4 +1,4 @@
-import { createPipeline } from "../../pipeline/authoring.ts";
+import { createPipeline } from "../../pipeline/edit/authoring.ts";
 import { defineOperation } from "../operation.ts";
 
 export const operation = defineOperation({

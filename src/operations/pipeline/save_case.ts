@@ -1,4 +1,4 @@
-import { saveCase } from "../../pipeline/authoring.ts";
+import { saveCase } from "../../pipeline/edit/authoring.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
 import { plural } from "../style.ts";

@@ -1,21 +1,21 @@
 /** The writes to a pipeline's committed files. `undo` takes each of them back. */
 import { join } from "pathe";
-import { StepwellError } from "../base/error.ts";
-import { host } from "../host/mod.ts";
-import { readText } from "../host/text_file.ts";
-import { changeBetween } from "../markdown/edit.ts";
-import { transact } from "../store/journal/transaction.ts";
-import { EMPTY_PIPELINE, type NewStep, withStep } from "./definition/add_step.ts";
-import { casePath, formatCase } from "./definition/cases.ts";
-import { parsePipeline } from "./definition/definition.ts";
-import { scaffold } from "./definition/scaffold.ts";
-import { testCommandOf } from "./definition/test_command.ts";
-import { PIPELINE_FILE } from "./layout.ts";
-import { Blobs } from "./records/blobs.ts";
-import { selectUnits } from "./records/outputs.ts";
-import { loadRun, type Run } from "./records/runs.ts";
-import { checkExpressions } from "./run/execute.ts";
-import { withoutPaths } from "./values/json.ts";
+import { StepwellError } from "../../base/error.ts";
+import { host } from "../../host/mod.ts";
+import { readText } from "../../host/text_file.ts";
+import { changeBetween } from "../../markdown/edit.ts";
+import { transact } from "../../store/journal/transaction.ts";
+import { EMPTY_PIPELINE, type NewStep, withStep } from "../definition/add_step.ts";
+import { casePath, formatCase } from "../definition/cases.ts";
+import { parsePipeline } from "../definition/definition.ts";
+import { scaffold } from "../definition/scaffold.ts";
+import { testCommandOf } from "../definition/test_command.ts";
+import { PIPELINE_FILE } from "../layout.ts";
+import { Blobs } from "../records/blobs.ts";
+import { selectUnits } from "../records/outputs.ts";
+import { loadRun, type Run } from "../records/runs.ts";
+import { checkExpressions } from "../run/execute.ts";
+import { withoutPaths } from "../values/json.ts";
 
 /** Writes a sample pipeline, unless there is one. */
 export async function createPipeline(
