@@ -61,10 +61,8 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
           const { changes, warnings, ...outlook } = input.remove
             ? planRemoval(codeRoot, client)
             : planSetup(codeRoot, client, input.tools);
-          return {
-            changes,
-            facts: { client: name, ...outlook, ...warnings.length > 0 && { warnings } },
-          };
+          const facts = { client: name, ...outlook, ...warnings.length > 0 && { warnings } };
+          return Promise.resolve({ changes, facts });
         },
         afterwards: (changes) => pruneFolders(codeRoot, changes),
       });
