@@ -108,6 +108,28 @@ Deno.test("git/ knows nothing of plans", () => {
   assert.deepEqual(offenders((file) => file.folder === "git" && knowsPlans(file)), []);
 });
 
+Deno.test("outside the store, only team/ opens a shared plan as such", () => {
+  const opensIt = ({ code, targets }) =>
+    /\b(?:SharedPlan|sharedPlanOf|likelySharedPlan)\b/.test(code) ||
+    targets.some((target) => /^store\/(?:shared\/|open\/\w+_store)/.test(target));
+  const mayOpenIt = ({ folder }) => folder === "store" || folder === "team";
+  assert.deepEqual(offenders((file) => !mayOpenIt(file) && opensIt(file)), []);
+});
+
+Deno.test("the everyday commands start without the code of a shared plan", () => {
+  const operations = /^operations\/\w+\/(?:status|backlog|show|search|add|update|start|note)\.ts$/;
+  const isEveryday = ({ name }) => operations.test(name) && !/\/(?:team|work)\//.test(name);
+  const loaded = new Set(["cli/run.ts", ...offenders(isEveryday)]);
+  for (const name of loaded) {
+    const code = files.find((file) => file.name === name)?.code ?? "";
+    for (const [, specifier] of code.matchAll(/^import (?!type )[^;]*?"(\.[^"]+)"/gm)) {
+      loaded.add(path.posix.join(path.posix.dirname(name), specifier));
+    }
+  }
+  assert.ok(loaded.has("store/open/local_store.ts") && loaded.has("project/write.ts"));
+  assert.deepEqual([...loaded].filter((name) => /^(?:store\/shared|team)\//.test(name)), []);
+});
+
 Deno.test("only the host names Deno", () => {
   assert.deepEqual(offenders(({ folder, code }) => folder !== "host" && /\bDeno\./.test(code)), []);
 });

@@ -45,6 +45,8 @@ const CHUNKS: Record<string, string[]> = {
     ...["operations/plan_params", "plan/query/item_view"],
     ...["plan/item/state", "store/plan/siblings", "git/run", "pipeline/layout"],
   ],
+  // What every command on a shared plan loads.
+  team: within("store/shared", "freshness notices"),
   read: READS,
   query: QUERIES,
   write: WRITES,

@@ -3,7 +3,6 @@
  * only tells a live claim from a copy that a worktree inherited with a commit.
  */
 import { STATE_FILE } from "../flow/paths.ts";
-import { findRepository, sharedFolder, siblingRoots } from "../git/repository.ts";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import type { Item } from "../plan/item/item.ts";
@@ -11,6 +10,7 @@ import { isTaken } from "../plan/item/state.ts";
 import { Plan } from "../plan/plan.ts";
 import type { Elsewhere } from "../plan/query/readiness.ts";
 import type { Release } from "../store/lists/releases.ts";
+import { worktreesFolder } from "../store/local_folder.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
 import { type SiblingPlan, Siblings } from "../store/plan/siblings.ts";
@@ -25,8 +25,8 @@ export async function surveyClaims(
   { codeRoot, planRoot: root }: Folders,
 ): Promise<(plan: Plan, siblings: Siblings) => Elsewhere> {
   const flowStep = await stepOfFlow(codeRoot);
-  const folder = folderIfShared(root);
-  const bases = folder ? await sharedBases(root) : undefined;
+  const folder = worktreesFolder(root);
+  const bases = folder ? await commonBacklogs(root) : undefined;
   const releases = folder ? (await import("../store/lists/releases.ts")).readReleases(folder) : [];
   return (plan, siblings) => {
     const isReleased = releaseTest(releases, [{ root, plan }, ...siblings.plans]);
@@ -53,7 +53,7 @@ export async function surveyClaims(
 export async function recordReleases(root: string, items: readonly Item[]): Promise<void> {
   // Without its time, one claim could not be told from the same worker's next.
   const claims = items.flatMap((item) => item.value("claimed") && holdOf(item) || []);
-  const folder = claims.length > 0 && folderIfShared(root);
+  const folder = claims.length > 0 && worktreesFolder(root);
   if (!folder) return;
   const { addReleases } = await import("../store/lists/releases.ts");
   await addReleases(folder, claims.map((claim) => ({ claim, root })));
@@ -70,11 +70,6 @@ async function stepOfFlow(codeRoot: string): Promise<string | undefined> {
   } catch {
     return undefined;
   }
-}
-
-function folderIfShared(root: string): string | undefined {
-  const repository = findRepository(root);
-  return repository && siblingRoots(repository).length > 0 ? sharedFolder(repository) : undefined;
 }
 
 /** Names the claim on an item, or says that it is ticked or gone. */
@@ -112,7 +107,7 @@ function releaseTest(
 }
 
 /** For each worktree that holds anything, the backlog of the last commit that it shares with this. */
-async function sharedBases(root: string): Promise<Map<string, Plan>> {
+async function commonBacklogs(root: string): Promise<Map<string, Plan>> {
   const bases = new Map<string, Plan>();
   const { plans } = new Siblings(root);
   const own = await loadPlan(root, { only: [BACKLOG] });

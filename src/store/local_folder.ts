@@ -1,4 +1,6 @@
+/** The folders for what stepwell keeps beside a plan, and never commits. */
 import { join } from "pathe";
+import { findRepository, sharedFolder, siblingRoots } from "../git/repository.ts";
 import { host } from "../host/mod.ts";
 
 /** Holds the lock, the journal, the undo history and pipeline runs. It ignores itself in git. */
@@ -16,4 +18,10 @@ export function ensureLocalFolder(root: string): string {
     host.writeFile(ignoreFile, "*\n");
   }
   return folder;
+}
+
+/** Holds what the project's worktrees must know of each other. A lone worktree needs none. */
+export function worktreesFolder(root: string): string | undefined {
+  const repository = findRepository(root);
+  return repository && siblingRoots(repository).length > 0 ? sharedFolder(repository) : undefined;
 }

@@ -48,7 +48,7 @@ export function sharedPlanOf(codeRoot: string): SharedPlan | undefined {
       },
     );
   }
-  const settings = configured ?? readSettings(linkPath(repository));
+  const settings = configured ?? readSettings(cloneConfigPath(repository));
   return settings && sharedPlanFrom(settings, repository, !!configured);
 }
 
@@ -56,9 +56,10 @@ export function sharedPlanOf(codeRoot: string): SharedPlan | undefined {
  * A branch that was cut before `team init` has no config. In a clone that has never seen one, the
  * usual name among the remote's branches is the only sign.
  */
-export function unlinkedPlan(codeRoot: string): SharedPlan | undefined {
+export function likelySharedPlan(codeRoot: string): SharedPlan | undefined {
   const repository = host.stat(codeRoot) && findRepository(codeRoot);
-  const isLikely = repository && hasRef(repository, USUAL_REF) && !host.stat(linkPath(repository));
+  const isLikely = repository && hasRef(repository, USUAL_REF) &&
+    !host.stat(cloneConfigPath(repository));
   return isLikely ? sharedPlanFrom(DEFAULT_SETTINGS, repository, false) : undefined;
 }
 
@@ -72,7 +73,7 @@ export function sharedPlanFrom(
 }
 
 /** The clone's own copy of the config, for branches that have none. */
-export function linkPath(repository: Repository): string {
+export function cloneConfigPath(repository: Repository): string {
   return join(sharedFolder(repository), "config.json");
 }
 

@@ -1,31 +1,23 @@
 /** Moves a shared plan back into the code's tree. */
-import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
-import { nativePath } from "../host/mod.ts";
 import { transactHere } from "../store/journal/transaction.ts";
-import {
-  BRANCH_FILE,
-  branchFacts,
-  changesBetween,
-  isConflictFile,
-  readCopy,
-  readPlanFiles,
-} from "../store/shared/files.ts";
+import { BRANCH_FILE, branchFacts, changesBetween, readPlanFiles } from "../store/shared/files.ts";
 import { withLocalCopy } from "../store/shared/local_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { pull } from "../store/shared/pull.ts";
-import { writeLink } from "../store/shared/refresh.ts";
+import { rememberSharing } from "../store/shared/refresh.ts";
 import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
 import type { SharedPlan } from "../store/sharing.ts";
 import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
 import { oldEdits } from "../store/shared/old_copy.ts";
+import { conflictsOf, requireSharedPlan } from "./status.ts";
 
 export async function leavePlan(
   codeRoot: string,
-  plan: SharedPlan,
   { apply }: { apply: boolean },
 ): Promise<Move> {
+  const plan = requireSharedPlan(codeRoot);
   if (await oldEdits(codeRoot, plan)) throw editedOldCopy();
   const planned = () => {
     refuseOpenConflicts(plan);
@@ -34,18 +26,17 @@ export async function leavePlan(
       configChange(codeRoot, undefined),
     ].filter(({ before, after }) => before !== after);
   };
-  if (!apply) return { plan, changes: planned() };
+  if (!apply) return { plan, changes: planned(), applied: false };
   return await withLocalCopy(plan, PATIENTLY, async (copy) => {
     const sender = new Sender(copy);
     let problem = await pull(copy);
     // The mark stops the others, so that no write arrives after the files are taken.
     while (!problem && !copy.state.hasLeft) {
-      const before = await copy.gather();
+      const before = await copy.commitHandEdits();
       refuseOpenConflicts(plan);
       const facts = { ...branchFacts(before.get(BRANCH_FILE))!, hasLeft: true };
       const after = new Map([...before, [BRANCH_FILE, jsonText(facts)]]);
-      const message = "move the plan back to the code";
-      const commit = await copy.makeCommits([{ message, files: changesBetween(before, after) }]);
+      const commit = await copy.commitFiles("move the plan back to the code", [before, after]);
       const outcome = await sender.push(commit);
       if (outcome === "pushed") {
         await copy.moveTo(commit, [before, after], { base: commit, hasLeft: true });
@@ -58,20 +49,16 @@ export async function leavePlan(
       codeRoot,
       (commit) => commit(changes, { summary: "team leave", transient: true }),
     );
-    writeLink(plan, { isShared: false });
-    return { plan, changes };
+    rememberSharing(plan, { isShared: false });
+    return { plan, changes, applied: true };
   });
 }
 
-function refuseOpenConflicts({ folder }: SharedPlan): void {
-  const path = [...readCopy(folder).keys()].find(isConflictFile);
-  if (!path) return;
-  throw new StepwellError(
-    "OPEN_CONFLICT",
-    `${nativePath(join(folder, path))} holds an edit that was set aside`,
-    {
-      hint:
-        "Put into the plan what should stay, and delete that file. `stepwell team status` lists them all.",
-    },
-  );
+function refuseOpenConflicts(plan: SharedPlan): void {
+  const [conflict] = conflictsOf(plan);
+  if (!conflict) return;
+  throw new StepwellError("OPEN_CONFLICT", `${conflict.file} holds an edit that was set aside`, {
+    hint: "Put into the plan what should stay, and delete that file. " +
+      "`stepwell team status` lists them all.",
+  });
 }

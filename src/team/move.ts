@@ -9,6 +9,7 @@ import { CONFIG_FILE, readConfig, type SharedPlan, type TeamSettings } from "../
 export interface Move {
   plan: SharedPlan;
   changes: FileChange[];
+  applied: boolean;
 }
 
 /** Other settings in the file stay. */

@@ -10,14 +10,12 @@ export type Recovery = "merge" | "remote";
 /** Gives the commit that keeps the copy's former files, if they were replaced. */
 export async function recover(copy: LocalCopy, way: Recovery): Promise<string | undefined> {
   const { plan } = copy;
-  const fetched = await copy.remote.fetch();
-  if ("kind" in fetched) throw problemError(plan, fetched);
-  const { tip } = fetched;
+  const tip = await copy.remote.fetchTip();
   if (way === "remote") {
     if (!tip) throw problemError(plan, { kind: "deleted" });
     return await resetTo(copy, tip);
   }
-  await copy.gather();
+  await copy.commitHandEdits();
   const head = copy.state.head!.commit;
   if (tip) await rebase(copy, tip, await lastCommonState(plan.repository.top, { head, tip }));
   // Without a base, the next push makes the branch.

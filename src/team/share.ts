@@ -22,9 +22,9 @@ import {
 import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { pull } from "../store/shared/pull.ts";
-import { writeLink } from "../store/shared/refresh.ts";
+import { rememberSharing } from "../store/shared/refresh.ts";
 import { PATIENTLY, Remote, unknownRemote } from "../store/shared/remote.ts";
-import { arrivalOf } from "../store/shared/state.ts";
+import { stateAfterPush } from "../store/shared/state.ts";
 import {
   DEFAULT_SETTINGS,
   isPlainName,
@@ -47,22 +47,27 @@ export async function sharePlan(
       hint: "`stepwell team status` shows it, and `stepwell team leave` brings it back.",
     });
   }
-  const plan = await planFor(codeRoot, { ...shared, ...definedIn(given) });
+  const plan = await planToShare(codeRoot, {
+    ...shared,
+    remote: given.remote ?? shared?.remote,
+    branch: given.branch ?? shared?.branch,
+    trunk: given.trunk ?? shared?.trunk,
+  });
   const { remote, branch, trunk } = plan;
   const planned = (files: Snapshot) => [
     ...changesBetween(files, new Map(), `move to ${branch}`),
     configChange(codeRoot, { remote, branch, trunk }),
   ];
-  if (!apply) return { plan, changes: planned(wholePlan(codeRoot)) };
+  if (!apply) return { plan, changes: planned(filesToMove(codeRoot)), applied: false };
   // Under the tree's lock, so that no write slips in between the push and the removal.
   const changes = await withLocalCopy(
     plan,
     PATIENTLY,
     (copy) =>
       transactHere(codeRoot, async (commit) => {
-        const files = wholePlan(codeRoot);
+        const files = filesToMove(codeRoot);
         await publish(codeRoot, files, copy);
-        writeLink(plan, { isShared: true });
+        rememberSharing(plan, { isShared: true });
         commit(planned(files), { summary: "team init", transient: true });
         return planned(files);
       }),
@@ -70,18 +75,19 @@ export async function sharePlan(
   for (const folder of [ARCHIVE_FOLDER, dirname(ARCHIVE_FOLDER)]) {
     if (host.readFolder(join(codeRoot, folder)).length === 0) host.remove(join(codeRoot, folder));
   }
-  return { plan, changes };
+  return { plan, changes, applied: true };
 }
 
-async function planFor(codeRoot: string, given: Partial<TeamSettings>): Promise<SharedPlan> {
+async function planToShare(codeRoot: string, given: Partial<TeamSettings>): Promise<SharedPlan> {
   const repository = host.stat(codeRoot) && findRepository(codeRoot);
   if (!repository) {
     throw new StepwellError("NOT_A_GIT_REPO", "the project is in no git repository", {
       hint: "A shared plan lives on a branch of a git remote. Run this in a clone.",
     });
   }
-  const settings = { ...DEFAULT_SETTINGS, ...given };
-  for (const name of [settings.remote, settings.branch, settings.trunk ?? "main"]) {
+  const { remote = DEFAULT_SETTINGS.remote, branch = DEFAULT_SETTINGS.branch } = given;
+  const settings = { ...DEFAULT_SETTINGS, ...given, remote, branch };
+  for (const name of [remote, branch, given.trunk ?? "main"]) {
     if (isPlainName(name)) continue;
     throw usageError(
       `invalid name ${quote(name)}`,
@@ -89,13 +95,13 @@ async function planFor(codeRoot: string, given: Partial<TeamSettings>): Promise<
     );
   }
   const plan = sharedPlanFrom(settings, repository, true);
-  const remote = new Remote(plan, PATIENTLY);
-  const { remote: name } = await remote.connection();
+  const server = new Remote(plan, PATIENTLY);
+  const { remote: name } = await server.connection();
   if (given.remote && given.remote !== name) throw unknownRemote(given.remote);
-  return { ...plan, remote: name, trunk: await trunkName(plan, remote) };
+  return { ...plan, remote: name, trunk: await trunkName(plan, server) };
 }
 
-function wholePlan(codeRoot: string): Snapshot {
+function filesToMove(codeRoot: string): Snapshot {
   refuseConflicts(readPlan(codeRoot));
   const files = readPlanFiles(codeRoot);
   const link = [...files.keys()].find((path) => isLink(join(codeRoot, path)));
@@ -108,15 +114,13 @@ function wholePlan(codeRoot: string): Snapshot {
 /** Pushes the files, unless an earlier `team init` has. Afterwards the copy is in step. */
 async function publish(codeRoot: string, files: Snapshot, copy: LocalCopy): Promise<void> {
   const { plan } = copy;
-  const fetched = await copy.remote.fetch();
-  if ("kind" in fetched) throw problemError(plan, fetched);
-  const { tip } = fetched;
+  const tip = await copy.remote.fetchTip();
   const before = tip ? await copy.filesAt(tip) : new Map<string, string>();
   const earlier = branchFacts(before.get(BRANCH_FILE));
   const project = plan.repository.prefix;
   if (tip ? earlier?.project !== project : plan.branch === plan.trunk) throw branchInUse(plan);
   if (tip && !earlier?.hasLeft) {
-    const problem = await pull(copy, fetched);
+    const problem = await pull(copy, { tip });
     if (problem) throw problemError(plan, problem);
     if (await oldEdits(codeRoot, plan)) throw editedOldCopy();
     return;
@@ -131,8 +135,8 @@ async function publish(codeRoot: string, files: Snapshot, copy: LocalCopy): Prom
   const after = new Map([...files, [BRANCH_FILE, jsonText(facts)]]);
   const message = "share the plan";
   const commit = tip
-    ? await copy.makeCommits([{ message, files: changesBetween(before, after) }], tip)
-    : await copy.keep("head", after, message);
+    ? await copy.commitFiles(message, [before, after], tip)
+    : await copy.keepAs("head", after, message);
   const pushed = await copy.remote.push(commit, tip);
   if (pushed !== "pushed") {
     const kind = pushed.failure === "refused" || pushed.failure === "overtaken"
@@ -140,14 +144,8 @@ async function publish(codeRoot: string, files: Snapshot, copy: LocalCopy): Prom
       : "unreachable";
     throw problemError(plan, { kind, message: pushed.message });
   }
-  const state = { ...arrivalOf(commit), hasLeft: false };
+  const state = { ...stateAfterPush(commit), hasLeft: false };
   await copy.moveTo(commit, [readCopy(plan.folder), after], state);
-}
-
-function definedIn<T extends object>(values: T): Partial<T> {
-  return Object.fromEntries(
-    Object.entries(values).filter(([, value]) => value !== undefined),
-  ) as Partial<T>;
 }
 
 function branchInUse({ branch }: SharedPlan): StepwellError {

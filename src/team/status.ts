@@ -1,11 +1,13 @@
 /** Where a clone stands with the shared plan. */
 import { join } from "pathe";
+import { StepwellError } from "../base/error.ts";
 import { listCommits } from "../git/history.ts";
 import { nativePath } from "../host/mod.ts";
 import { readLanding } from "../plan/item/landing.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { digestOf, isConflictFile, readCopy } from "../store/shared/files.ts";
-import { hasUnsent, type Problem, readState } from "../store/shared/state.ts";
+import { problemError } from "../store/shared/problems.ts";
+import { hasUnsent, readState, type RemoteProblem } from "../store/shared/state.ts";
 import { type SharedPlan, sharedPlanOf } from "../store/sharing.ts";
 import { hasEditedOldCopy, secondsSince } from "../store/shared/notices.ts";
 
@@ -19,7 +21,7 @@ export interface TeamStatus {
   /** When the remote last answered. */
   fetchedAt?: string;
   ageSeconds?: number;
-  problem?: Problem;
+  problem?: RemoteProblem;
   /** The subjects of the changes that only this clone has, oldest first. */
   unsent: string[];
   /** The edits that were set aside. `id` is the item's, or else the name of the file. */
@@ -33,6 +35,14 @@ export interface TeamStatus {
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+
+export function requireSharedPlan(codeRoot: string): SharedPlan {
+  const plan = sharedPlanOf(codeRoot);
+  if (plan) return plan;
+  throw new StepwellError("PLAN_NOT_SHARED", "this project's plan is not shared", {
+    hint: "It travels with the code. `stepwell team init` moves it to a branch of the remote.",
+  });
+}
 
 /** Gives nothing unless the plan is shared. */
 export async function statusIfShared(codeRoot: string): Promise<TeamStatus | undefined> {
@@ -77,6 +87,11 @@ export async function teamStatus(codeRoot: string, plan: SharedPlan): Promise<Te
     })),
     hasOldEdits: await hasEditedOldCopy(codeRoot, plan),
   };
+}
+
+/** A status's `problem` in words, with the next step. */
+export function explainProblem({ branch, problem }: TeamStatus): StepwellError | undefined {
+  return problem && problemError({ branch }, problem);
 }
 
 export async function unsentChanges(plan: SharedPlan): Promise<string[]> {

@@ -1,5 +1,6 @@
 /** The order in which `doctor` looks at a project. A topic is left out if it rests on one that failed. */
 import { plural } from "../../base/words.ts";
+import { findRepository } from "../../git/repository.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
 import {
   checkFindings,
@@ -28,15 +29,16 @@ export async function examineProject(given: Context): Promise<Diagnosis[]> {
     },
   });
   const hasPlan = missingFiles(context.planRoot).length === 0;
-  const isUnfetched = !context.store.travelsWithCode && !hasPlan &&
+  const isUnfetched = !hasPlan &&
     team.some(({ status }) => status !== "ok");
   const basics = await examine({
     plan: () => isUnfetched ? [] : planFindings(context),
     git: () => gitFindings(context),
   });
   const hasGit = basics.some(({ topic, status }) => topic === "git" && status === "ok");
+  const isMergedByGit = hasPlan && hasGit && findRepository(context.planRoot);
   const rest = await examine({
-    driver: () => hasPlan && hasGit && context.store.travelsWithCode ? driverFindings(context) : [],
+    driver: () => isMergedByGit ? driverFindings(context) : [],
     checks: () => checkFindings(context),
   });
   return [...basics, ...team, ...rest];

@@ -2,7 +2,7 @@ import { sharePlan } from "../../team/share.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import { movedFiles, type MoveResult, moveResult } from "./common.ts";
+import { type MoveResult, moveResult, renderMove } from "./move_result.ts";
 
 export const operation = defineOperation({
   summary: "Move the plan to one branch of the remote, which every clone then shares.",
@@ -23,25 +23,16 @@ export const operation = defineOperation({
     dryRun: writeParams.dryRun,
   },
 
-  async run({ dryRun, remote, branch, trunk }, context): Promise<MoveResult> {
-    const apply = dryRun === false;
-    return moveResult(
-      await sharePlan(context.codeRoot, { remote, branch, trunk, apply }),
-      apply,
-      context,
-    );
+  async run({ dryRun, ...names }, context): Promise<MoveResult> {
+    const move = await sharePlan(context.codeRoot, { ...names, apply: dryRun === false });
+    return moveResult(move, context);
   },
 
   render(result, style) {
     const place = `the branch ${style.bold(result.branch)} of ${result.remote}`;
-    if (!result.applied) {
-      return [`Push the plan to ${place}, and`, ...movedFiles(result, style)].join("\n");
-    }
-    return [
-      `${style.green("✓")} The plan is now on ${place}`,
-      ...movedFiles(result, style),
-      "",
-      "Next: commit these changes and get them onto the trunk.",
-    ].join("\n");
+    return renderMove(result, style, {
+      applied: `The plan is now on ${place}`,
+      preview: `Push the plan to ${place}`,
+    });
   },
 });

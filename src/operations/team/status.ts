@@ -1,7 +1,6 @@
 import { nativePath } from "../../host/mod.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { problemError } from "../../store/shared/problems.ts";
-import { statusIfShared, type TeamStatus } from "../../team/status.ts";
+import { explainProblem, statusIfShared, type TeamStatus } from "../../team/status.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { ageText } from "../notices.ts";
@@ -61,7 +60,7 @@ function stateText(status: TeamStatus, style: Style): string {
     return style.yellow("the plan has moved back into the code; pull the trunk");
   }
   if (problem) {
-    const { message, hint } = problemError(status, problem);
+    const { message, hint } = explainProblem(status)!;
     return state === "offline"
       ? `${style.yellow("offline")}: ${problem.message?.split("\n")[0]}`
       : `${style.red(message)}\n${hint}`;

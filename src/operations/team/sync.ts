@@ -1,11 +1,10 @@
 import { actorOf } from "../../project/actor.ts";
-import { type TeamStatus, teamStatus } from "../../team/status.ts";
+import { requireSharedPlan, type TeamStatus, teamStatus } from "../../team/status.ts";
 import { type Synced, syncPlan } from "../../team/sync.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, flag, list, optional, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { plural } from "../style.ts";
-import { requireShared } from "./common.ts";
 
 export type TeamSyncResult =
   & { applied: boolean; dryRun: boolean; recover?: string; settled?: readonly string[] }
@@ -39,7 +38,7 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<TeamSyncResult> {
-    const plan = requireShared(context);
+    const plan = requireSharedPlan(context.codeRoot);
     const { name: actor } = await actorOf(context);
     const synced = await syncPlan(plan, { ...input, actor }, context);
     const { waiting, conflicts, renumbered } = await teamStatus(context.codeRoot, plan);

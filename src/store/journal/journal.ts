@@ -36,7 +36,7 @@ export interface CommitOptions extends RecordFacts, Pick<JournalRecord, "leftove
 }
 
 /** By path, the signature of each file when it was last seen to hold the expected text. */
-export type Sightings = ReadonlyMap<string, string | undefined>;
+export type Signatures = ReadonlyMap<string, string | undefined>;
 
 /** Makes the changes, and gives their entry in the history. The caller holds the lock. */
 export function commitChanges(
@@ -58,7 +58,7 @@ export function commitChanges(
   };
   const draft = join(root, LOCAL_FOLDER, DRAFT_PREFIX + nonce);
   const staged = files.map((file) => absolutePath(file.staged, root));
-  let sightings: Sightings;
+  let signatures: Signatures;
   try {
     host.makeFolder(join(root, HISTORY_FOLDER));
     // The journal holds the old texts, so it is as private as the most private of its files.
@@ -67,27 +67,27 @@ export function commitChanges(
     changes.forEach((change, index) => stage(change, staged[index]!, modes[index]));
     // Recovery tells by a staged file that it is not yet in place, so its name must be durable.
     if (needsOrder(record)) new Set(staged.map(dirname)).forEach((path) => host.flushFolder(path));
-    sightings = sight(root, files);
+    signatures = signaturesOf(root, files);
     for (const change of changes) refuseIfEdited(root, change);
     confirmLock();
     host.rename(draft, join(root, JOURNAL));
   } catch (error) {
     // The draft goes last: while it stays, the next write clears up.
-    whereverPossible(() => [...staged, draft].forEach((path) => host.remove(path)));
+    ignoreFailure(() => [...staged, draft].forEach((path) => host.remove(path)));
     throw error;
   }
-  finishRecord(root, record, sightings);
+  finishRecord(root, record, signatures);
   return record.entry;
 }
 
-/** Steps 3 and 4, for the files that have been sighted. It can be repeated after an interruption. */
-export function finishRecord(root: string, record: JournalRecord, sightings: Sightings): void {
+/** Steps 3 and 4, for the files in `signatures`. It can be repeated after an interruption. */
+export function finishRecord(root: string, record: JournalRecord, signatures: Signatures): void {
   try {
     if (needsOrder(record)) host.flushFolder(join(root, LOCAL_FOLDER));
     const folders = new Set<string>();
     for (const file of record.files) {
       const staged = absolutePath(file.staged, root);
-      if (sightings.has(file.path)) putInPlace(root, file, sightings.get(file.path));
+      if (signatures.has(file.path)) putInPlace(root, file, signatures.get(file.path));
       folders.add(dirname(staged));
     }
     for (const path of record.leftovers ?? []) host.remove(absolutePath(path, root));
@@ -102,11 +102,11 @@ export function finishRecord(root: string, record: JournalRecord, sightings: Sig
       hint: "Do not repeat it. Remove the cause, and the next stepwell command finishes it.",
     });
   }
-  whereverPossible(() => trimHistory(root));
+  ignoreFailure(() => trimHistory(root));
 }
 
 /** Notes the files' signatures. Their texts are compared afterwards, so no edit slips between. */
-export function sight(root: string, files: readonly JournalFile[]): Sightings {
+export function signaturesOf(root: string, files: readonly JournalFile[]): Signatures {
   return new Map(files.map(({ path }) => [path, host.stat(absolutePath(path, root))?.signature]));
 }
 
@@ -200,7 +200,7 @@ function putInPlace(root: string, file: JournalFile, signature: string | undefin
 }
 
 /** For tidying that a later write repeats, and whose failure must not hide the outcome. */
-function whereverPossible(tidy: () => void): void {
+function ignoreFailure(tidy: () => void): void {
   try {
     tidy();
   } catch {

@@ -11,7 +11,7 @@ import {
   abandonedDrafts,
   commitChanges,
   finishRecord,
-  sight,
+  signaturesOf,
   STAGED_SUFFIX,
   targetOf,
 } from "./journal.ts";
@@ -28,11 +28,11 @@ export function recover(root: string, confirmLock: () => void): void {
 
   const pending = record.files.filter(({ staged }) => host.stat(absolutePath(staged, root)));
   const placed = record.files.filter((file) => !pending.includes(file));
-  const sightings = sight(root, pending);
+  const signatures = signaturesOf(root, pending);
   // A file without its staged text should have the change, but git can take either away.
   const isWhole = !placed.some((file) => holds(root, file, "before"));
   if (isWhole && pending.every((file) => isReady(root, file))) {
-    return finishRecord(root, record, sightings);
+    return finishRecord(root, record, signatures);
   }
 
   // A file was edited by hand since. Work around that edit: forward if possible, else back.

@@ -1,10 +1,9 @@
 import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
-import { findRepository, sharedFolder, siblingRoots } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host } from "../../host/mod.ts";
 import type { FileChange } from "../../markdown/edit.ts";
-import { ensureLocalFolder, JOURNAL } from "../local_folder.ts";
+import { ensureLocalFolder, JOURNAL, worktreesFolder } from "../local_folder.ts";
 import { sharedPlanOf } from "../sharing.ts";
 import { abandonedDrafts, commitChanges, type RecordFacts } from "./journal.ts";
 import { type LockOptions, withLock } from "./lock.ts";
@@ -65,10 +64,8 @@ export function transactHere<T>(
     }, options);
 
   // IDs and claims depend on the other worktrees, so their writers take turns too.
-  const repository = findRepository(root);
-  return repository && siblingRoots(repository).length > 0
-    ? withLock(join(sharedFolder(repository), "lock"), underOwnLock, options)
-    : underOwnLock();
+  const common = worktreesFolder(root);
+  return common ? withLock(join(common, "lock"), underOwnLock, options) : underOwnLock();
 }
 
 /**

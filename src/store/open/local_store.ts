@@ -1,11 +1,11 @@
 /** A plan among the code's files. Every command loads this, so the work itself is loaded late. */
 import type { PlanStore } from "../plan/store.ts";
-import { unlinkedPlan } from "../sharing.ts";
+import { likelySharedPlan } from "../sharing.ts";
 
 export function localStore(root: string): PlanStore {
   /** The team may have shared the plan since this branch was cut. */
   async function refresh({ maxAgeMs }: { maxAgeMs?: number } = {}): Promise<boolean> {
-    const plan = unlinkedPlan(root);
+    const plan = likelySharedPlan(root);
     if (!plan) return false;
     await (await import("../shared/refresh.ts")).refresh(plan, { maxAgeMs, isGuess: true });
     return true;

@@ -87,9 +87,13 @@ export function notInitialized(root: string): StepwellError {
   });
 }
 
-function readTexts(root: string, only: readonly string[] | undefined): Map<string, string> {
+/** The texts of those files that exist. */
+export function readTexts(
+  root: string,
+  paths: readonly string[] = planPaths(root),
+): Map<string, string> {
   const texts = new Map<string, string>();
-  for (const path of only ?? planPaths(root)) {
+  for (const path of paths) {
     const text = readText(join(root, path));
     if (text !== undefined) texts.set(path, text);
   }

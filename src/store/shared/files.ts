@@ -5,7 +5,7 @@ import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import { EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
-import { planPaths } from "../plan/load.ts";
+import { planPaths, readTexts } from "../plan/load.ts";
 
 /** Has one file for each edit that was set aside. */
 export const CONFLICTS_FOLDER = "conflicts";
@@ -35,13 +35,13 @@ export function isSharedFile(path: string): boolean {
 
 /** The plan with its tags and views, as a folder of the code may have it. */
 export function readPlanFiles(root: string): Map<string, string> {
-  return readAll(root, [...planPaths(root), ...EXTRA_FILES]);
+  return readTexts(root, [...planPaths(root), ...EXTRA_FILES]);
 }
 
 export function readCopy(folder: string): Map<string, string> {
   const conflicts = host.readFolder(join(folder, CONFLICTS_FOLDER))
     .map(({ name }) => `${CONFLICTS_FOLDER}/${name}`).filter(isConflictFile);
-  return new Map([...readPlanFiles(folder), ...readAll(folder, [BRANCH_FILE, ...conflicts])]);
+  return new Map([...readPlanFiles(folder), ...readTexts(folder, [BRANCH_FILE, ...conflicts])]);
 }
 
 export function branchFacts(text: string | undefined): BranchFacts | undefined {
@@ -78,11 +78,4 @@ export function withChanges(files: Snapshot, changes: readonly FileChange[]): Ma
 
 export function digestOf(files: Snapshot): Promise<string> {
   return sha256([...files.keys()].sort().map((path) => `${path}\0${files.get(path)}\0`).join(""));
-}
-
-function readAll(root: string, paths: readonly string[]): Map<string, string> {
-  return new Map(paths.flatMap((path) => {
-    const text = readText(join(root, path));
-    return text === undefined ? [] : [[path, text]];
-  }));
 }

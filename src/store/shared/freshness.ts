@@ -1,6 +1,6 @@
 /** Whether a local copy must be fetched. A fresh one costs two small files more than a local plan. */
 import type { SharedPlan } from "../sharing.ts";
-import { knownVerdict } from "./old_copy_verdict.ts";
+import { hasOldCopyChanged } from "./notices.ts";
 import { isFresh, readState } from "./state.ts";
 
 /** A remote that does not answer is an error only if the clone has no copy yet. */
@@ -9,8 +9,8 @@ export async function refreshIfOld(
   maxAgeMs: number = plan.maxAgeSeconds * 1000,
 ): Promise<boolean> {
   const state = readState(plan);
-  const mustUnlink = state.hasLeft && !plan.isConfigured;
-  if (isFresh(state, maxAgeMs) && !mustUnlink) return false;
+  const isBackInCode = state.hasLeft && !plan.isConfigured;
+  if (isFresh(state, maxAgeMs) && !isBackInCode) return false;
   await (await import("./refresh.ts")).refresh(plan, { maxAgeMs, isGuess: false });
   return true;
 }
@@ -21,9 +21,7 @@ export function prepare(
   { writes }: { writes: boolean },
 ): Promise<boolean> {
   // Plan files that have newly appeared among the code may mean that the team has left.
-  if (!plan.isConfigured && knownVerdict(codeRoot, plan) === undefined) {
-    return refreshIfOld(plan, 0);
-  }
+  if (!plan.isConfigured && hasOldCopyChanged(codeRoot, plan)) return refreshIfOld(plan, 0);
   // A write learns of newer commits by its push.
   return refreshIfOld(plan, writes ? Infinity : undefined);
 }

@@ -17,12 +17,13 @@ import { type Commit, transactHere } from "../journal/transaction.ts";
 import { readPlan } from "../plan/load.ts";
 import type { SharedPlan } from "../sharing.ts";
 import { BRANCH_FILE, changesBetween, digestOf, isSharedFile, readCopy } from "./files.ts";
-import { freeRef, type Patience, Remote } from "./remote.ts";
-import { type CopyState, readState, STATE_FILE, type Version } from "./state.ts";
+import { type Patience, Remote, writableRef } from "./remote.ts";
+import { type CopyState, type CopyVersion, readState, STATE_FILE } from "./state.ts";
 
 /** The holder may be taking its turn among many clones. */
 const WRITER_WAIT_SECONDS = 360;
 
+/** Runs `action` under the copy's lock. `patience` limits the wait for it and for the remote. */
 export function withLocalCopy<T>(
   plan: SharedPlan,
   { waitSeconds = WRITER_WAIT_SECONDS, ...patience }: Patience & Pick<LockOptions, "waitSeconds">,
@@ -66,28 +67,32 @@ export class LocalCopy {
     return readTree(this.top, commit, isSharedFile);
   }
 
-  /** Makes commits, by default on the head, and moves nothing. */
+  /** Makes commits, by default on the head, and moves nothing. Gives the last, or else the parent. */
   async makeCommits(
     commits: readonly NewCommit[],
-    parent: string | undefined = this.state.head?.commit,
+    parent: string = this.state.head!.commit,
   ): Promise<string> {
-    const user = await (this.#user ??= currentUser(this.top));
-    return await makeCommits(this.top, commits, { parent, user, ref: freeRef(this.plan, "head") });
+    return commits.length > 0 ? await this.#makeCommits(commits, { parent, name: "head" }) : parent;
+  }
+
+  /** `makeCommits` for one commit, which is left out if the files do not differ. */
+  commitFiles(
+    message: string,
+    [before, after]: [Snapshot, Snapshot],
+    parent?: string,
+  ): Promise<string> {
+    const files = changesBetween(before, after);
+    return this.makeCommits(files.length > 0 ? [{ message, files }] : [], parent);
   }
 
   /** Stores files as a commit without a parent, under a ref of this name. */
-  async keep(name: string, files: Snapshot, message = name): Promise<string> {
-    const user = await (this.#user ??= currentUser(this.top));
-    const ref = freeRef(this.plan, name.replace(/\W/g, "-"));
-    return await makeCommits(this.top, [{ message, files: changesBetween(new Map(), files) }], {
-      parent: undefined,
-      user,
-      ref,
-    });
+  keepAs(name: string, files: Snapshot, message = name): Promise<string> {
+    const commit = { message, files: changesBetween(new Map(), files) };
+    return this.#makeCommits([commit], { parent: undefined, name: name.replace(/\W/g, "-") });
   }
 
   /** Makes an unsent commit of any hand edits. Gives the files, which are then the head's. */
-  async gather(): Promise<Snapshot> {
+  async commitHandEdits(): Promise<Snapshot> {
     const files = readCopy(this.plan.folder);
     const { head } = this.state;
     const digest = await digestOf(files);
@@ -104,13 +109,10 @@ export class LocalCopy {
         ...lost.map((path) => [path, before.get(path)!] as const),
       ]);
       this.#replace(changesBetween(files, restored), {});
-      return await this.gather();
+      return await this.commitHandEdits();
     }
-    const changes = changesBetween(before, files);
-    const message = `edit ${changes.map(({ path }) => path).join(", ")} by hand`;
-    const commit = changes.length > 0
-      ? await this.makeCommits([{ message, files: changes }])
-      : head.commit;
+    const paths = changesBetween(before, files).map(({ path }) => path);
+    const commit = await this.commitFiles(`edit ${paths.join(", ")} by hand`, [before, files]);
     this.save({ head: { commit, digest } });
     return files;
   }
@@ -129,7 +131,7 @@ export class LocalCopy {
   write(
     changes: readonly FileChange[],
     facts: RecordFacts,
-    version?: Version,
+    version?: CopyVersion,
     news: Partial<CopyState> = {},
   ): number | undefined {
     if (!version) return this.#commit(changes, facts);
@@ -140,6 +142,19 @@ export class LocalCopy {
     return entry;
   }
 
+  async #makeCommits(
+    commits: readonly NewCommit[],
+    { parent, name }: { parent: string | undefined; name: string },
+  ): Promise<string> {
+    const user = await (this.#user ??= currentUser(this.top));
+    return await makeCommits(this.top, commits, {
+      parent,
+      user,
+      ref: writableRef(this.plan, name),
+    });
+  }
+
+  /** A kill during `write` leaves open whether the files have changed. The history tells. */
   #settleWriting(): void {
     if (!this.state.writing) return;
     const { entry, summary, ...version } = this.state.writing;

@@ -1,18 +1,15 @@
 /** The plan's files on a branch that was cut before `team init`. No command uses them any more. */
-import { join } from "pathe";
 import { commonCommit } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
-import { currentBranch, resolveCommit } from "../../git/run.ts";
+import { currentBranch } from "../../git/run.ts";
 import { isMergedFile, readSnapshot } from "../../reconcile/snapshots.ts";
-import { readText } from "../../host/text_file.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
-import { BRANCH_FILE, branchFacts, changesBetween, digestOf, readPlanFiles } from "./files.ts";
+import { digestOf, readBranchFacts, readPlanFiles } from "./files.ts";
 import type { LocalCopy } from "./local_copy.ts";
-import { newsOf } from "./pull.ts";
+import { newsOfMerge } from "./pull.ts";
 import { readState } from "./state.ts";
 import type { SharedPlan } from "../sharing.ts";
-import { forgetVerdict } from "./old_copy_verdict.ts";
-import { knownTrunkTips } from "./trunk.ts";
+import { commitWhenShared, knownTrunkTips } from "./trunk.ts";
 
 export interface OldEdits {
   /** The files that differ. */
@@ -28,9 +25,9 @@ export async function oldEdits(codeRoot: string, plan: SharedPlan): Promise<OldE
   const files = withPlainLineEnds(readPlanFiles(codeRoot));
   if (files.size === 0) return undefined;
   const { top } = plan.repository;
-  const facts = branchFacts(readText(join(plan.folder, BRANCH_FILE)));
+  const facts = readBranchFacts(plan.folder);
   if (await digestOf(files) === facts?.digest) return undefined;
-  const from = facts?.from && await resolveCommit(top, facts.from);
+  const from = await commitWhenShared(plan);
   const [trunk = "HEAD"] = from ? [from] : await knownTrunkTips(plan);
   const fork = await commonCommit(top, "HEAD", trunk);
   const original = withPlainLineEnds(fork ? await readSnapshot(codeRoot, fork) : new Map());
@@ -46,21 +43,16 @@ export async function oldEdits(codeRoot: string, plan: SharedPlan): Promise<OldE
 /** Merges them into the local copy, as an unsent commit. */
 export async function takeIn(codeRoot: string, edits: OldEdits, copy: LocalCopy): Promise<void> {
   const { mergeCopies } = await import("./replay.ts");
-  const theirs = await copy.gather();
+  const theirs = await copy.commitHandEdits();
   const merge = await mergeCopies({ base: edits.base, ours: edits.files, theirs });
-  const files = changesBetween(theirs, merge.files);
   const key = await branchKey(codeRoot);
-  const message = `take in the edits of ${key}`;
   // Later edits on that branch are measured from here, so that none is taken twice.
-  const taken = await copy.keep(`taken/${key}`, edits.files);
-  const commit = files.length > 0
-    ? await copy.makeCommits([{ message, files }])
-    : copy.state.head!.commit;
+  const taken = await copy.keepAs(`taken/${key}`, edits.files);
+  const commit = await copy.commitFiles(`take in the edits of ${key}`, [theirs, merge.files]);
   await copy.moveTo(commit, [theirs, merge.files], {
-    ...newsOf(copy, merge),
+    ...newsOfMerge(copy, merge),
     taken: { ...copy.state.taken, [key]: taken },
   });
-  forgetVerdict(codeRoot, copy.plan);
 }
 
 /** Git may have converted them on the way out. */

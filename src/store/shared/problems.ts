@@ -1,11 +1,11 @@
 /** Why a shared plan cannot be written, and what to do then. */
 import { StepwellError } from "../../base/error.ts";
 import type { SharedPlan } from "../sharing.ts";
-import type { Problem } from "./state.ts";
+import type { RemoteProblem } from "./state.ts";
 
 export function problemError(
   { branch }: Pick<SharedPlan, "branch">,
-  { kind, message }: Problem,
+  { kind, message }: RemoteProblem,
 ): StepwellError {
   switch (kind) {
     case "unreachable":

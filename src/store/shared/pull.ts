@@ -8,8 +8,8 @@ import type { UnattendedMerge } from "../../plan/merge/unattended.ts";
 import type { SharedPlan } from "../sharing.ts";
 import { BRANCH_FILE, branchFacts, readCopy } from "./files.ts";
 import type { LocalCopy } from "./local_copy.ts";
-import { freeRef } from "./remote.ts";
-import type { CopyState, Problem } from "./state.ts";
+import { writableRef } from "./remote.ts";
+import type { CopyState, RemoteProblem } from "./state.ts";
 
 const RENUMBERINGS_KEPT = 50;
 
@@ -17,9 +17,9 @@ const RENUMBERINGS_KEPT = 50;
 export async function pull(
   copy: LocalCopy,
   known?: { tip: string | undefined },
-): Promise<Problem | undefined> {
+): Promise<RemoteProblem | undefined> {
   const fetched = known ?? await copy.remote.fetch();
-  const problem = "kind" in fetched ? fetched : await follow(copy, fetched.tip);
+  const problem = "kind" in fetched ? fetched : await followTip(copy, fetched.tip);
   const now = Date.now();
   copy.save({ askedAt: now, problem, ...!problem && { fetchedAt: now } });
   return problem;
@@ -31,11 +31,11 @@ export async function rebase(
   tip: string,
   fork: string | undefined,
 ): Promise<void> {
-  const ours = await copy.gather();
+  const ours = await copy.commitHandEdits();
   const head = copy.state.head?.commit;
-  const { theirs, hasLeft } = await planAt(copy, tip);
+  const { theirs, hasLeft } = await requirePlanAt(copy, tip);
   // Files without a state, as after someone has tidied the folder, may hold the only copy of an edit.
-  if (!head && ours.size > 0) await copy.keep(`replaced-${Date.now()}`, ours);
+  if (!head && ours.size > 0) await copy.keepAs(`replaced-${Date.now()}`, ours);
   if (!head || fork === head) {
     return await copy.moveTo(tip, [ours, theirs], { base: tip, hasLeft });
   }
@@ -45,21 +45,28 @@ export async function rebase(
   const base = fork ? await copy.filesAt(fork) : new Map();
   const unsent = await listCommits(copy.top, head, ...fork ? [`^${fork}`] : []);
   const merge = await replay(copy.top, unsent, { base, ours, theirs });
-  const commit = merge.commits.length > 0 ? await copy.makeCommits(merge.commits, tip) : tip;
-  await copy.moveTo(commit, [ours, merge.files], { base: tip, hasLeft, ...newsOf(copy, merge) });
+  const commit = await copy.makeCommits(merge.commits, tip);
+  await copy.moveTo(commit, [ours, merge.files], {
+    base: tip,
+    hasLeft,
+    ...newsOfMerge(copy, merge),
+  });
 }
 
 /** Makes the files those of `tip`, whatever they were. Gives a commit that keeps the old ones. */
 export async function resetTo(copy: LocalCopy, tip: string): Promise<string> {
   const ours = readCopy(copy.plan.folder);
-  const { theirs, hasLeft } = await planAt(copy, tip);
-  const kept = await copy.keep(`replaced-${Date.now()}`, ours);
+  const { theirs, hasLeft } = await requirePlanAt(copy, tip);
+  const kept = await copy.keepAs(`replaced-${Date.now()}`, ours);
   await copy.moveTo(tip, [ours, theirs], { base: tip, hasLeft });
   return kept;
 }
 
 /** What the user must hear of a merge. */
-export function newsOf(copy: LocalCopy, { renames, clashes }: UnattendedMerge): Partial<CopyState> {
+export function newsOfMerge(
+  copy: LocalCopy,
+  { renames, clashes }: UnattendedMerge,
+): Partial<CopyState> {
   const at = Date.now();
   const renumbered = Array.from(renames, ([from, to]) => ({ from, to, at }));
   const subjects = [...new Set(clashes.map(({ subject }) => subject))];
@@ -69,12 +76,15 @@ export function newsOf(copy: LocalCopy, { renames, clashes }: UnattendedMerge): 
   };
 }
 
-async function follow(copy: LocalCopy, tip: string | undefined): Promise<Problem | undefined> {
+async function followTip(
+  copy: LocalCopy,
+  tip: string | undefined,
+): Promise<RemoteProblem | undefined> {
   const { base, head } = copy.state;
   if (tip !== undefined && tip === base) return undefined;
   if (tip === undefined || (base && !await isAncestor(copy.top, base, tip))) {
     // No other ref may be left that keeps this copy's history.
-    if (head) await setRef(copy.top, freeRef(copy.plan, "head"), head.commit);
+    if (head) await setRef(copy.top, writableRef(copy.plan, "head"), head.commit);
     return { kind: tip ? "rewritten" : "deleted" };
   }
   // A push whose reply was lost is part of the tip, and so is not replayed.
@@ -83,7 +93,7 @@ async function follow(copy: LocalCopy, tip: string | undefined): Promise<Problem
   return undefined;
 }
 
-async function planAt(
+async function requirePlanAt(
   copy: LocalCopy,
   tip: string,
 ): Promise<{ theirs: Snapshot; hasLeft: boolean | undefined }> {

@@ -5,7 +5,7 @@ import { resolveCommit } from "../../git/run.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
-import { linkPath, type SharedPlan } from "../sharing.ts";
+import { cloneConfigPath, type SharedPlan } from "../sharing.ts";
 import { BRANCH_FILE, branchFacts } from "./files.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { problemError } from "./problems.ts";
@@ -42,13 +42,13 @@ async function follow(
   { maxAgeMs, isGuess }: Need & { maxAgeMs: number },
 ): Promise<void> {
   const { plan } = copy;
-  if (isGuess && !await isOwnBranch(copy)) return writeLink(plan, { isShared: false });
+  if (isGuess && !await isOwnBranch(copy)) return rememberSharing(plan, { isShared: false });
   if (!copy.state.head) await startFromClone(copy);
   // Whoever held the lock before may have done it.
   if (!isFresh(copy.state, maxAgeMs)) await pullIfPossible(copy);
   const { head, hasLeft, problem } = copy.state;
   if (!head) throw problemError(plan, problem!);
-  writeLink(plan, { isShared: !hasLeft });
+  rememberSharing(plan, { isShared: !hasLeft });
   // From here on this clone reads the plan in its tree, so this is the last chance to say it.
   if (hasLeft && !plan.isConfigured && hasUnsent(copy.state)) {
     throw new StepwellError(
@@ -64,10 +64,10 @@ async function follow(
 }
 
 /** Tells the clone's other branches, which may have no config, whether the plan is shared. */
-export function writeLink(plan: SharedPlan, { isShared }: { isShared: boolean }): void {
+export function rememberSharing(plan: SharedPlan, { isShared }: { isShared: boolean }): void {
   const { remote, branch, trunk, maxAgeSeconds, timeoutSeconds } = plan;
   const team = isShared ? { remote, branch, trunk, maxAgeSeconds, timeoutSeconds } : undefined;
-  const [path, text] = [linkPath(plan.repository), JSON.stringify({ team })];
+  const [path, text] = [cloneConfigPath(plan.repository), JSON.stringify({ team })];
   if (readText(path) === text) return;
   host.makeFolder(dirname(path));
   replaceFile(path, text);
@@ -84,7 +84,7 @@ async function isOwnBranch(copy: LocalCopy): Promise<boolean> {
   return facts?.project === copy.plan.repository.prefix && !facts.hasLeft;
 }
 
-/** With nothing to lose yet, the remote's word counts. Without it, what `git clone` brought does. */
+/** Makes the first copy. If the remote cannot be asked, it takes what `git clone` has brought. */
 async function startFromClone(copy: LocalCopy): Promise<void> {
   const tip = await pull(copy) && await clonedTip(copy.plan);
   if (tip) await rebase(copy, tip, undefined);

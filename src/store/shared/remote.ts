@@ -4,12 +4,20 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { type Connection, fetchBranch, pushCommit, remotesOf } from "../../git/remote.ts";
 import { host } from "../../host/mod.ts";
 import type { SharedPlan } from "../sharing.ts";
-import { type Problem, refOf } from "./state.ts";
+import { problemError } from "./problems.ts";
+import { refOf, type RemoteProblem } from "./state.ts";
 
 /** For a remote that has answered, and for commands whose whole job is to talk to it. */
 export const PATIENTLY = { timeoutMs: 60_000, mayAsk: true };
 
 export type Patience = Pick<Connection, "timeoutMs" | "mayAsk">;
+
+interface FetchRequest {
+  branch?: string;
+  /** The name of the ref that keeps what was fetched. */
+  as?: string;
+  options?: string[];
+}
 
 export class Remote {
   readonly #plan: SharedPlan;
@@ -28,9 +36,9 @@ export class Remote {
 
   /** Fetches the plan's branch, or another. The caller holds the lock. */
   async fetch(
-    { branch = this.#plan.branch, as = "remote", options = [] as string[] } = {},
-  ): Promise<{ tip: string | undefined } | Problem> {
-    const into = freeRef(this.#plan, as);
+    { branch = this.#plan.branch, as = "remote", options }: FetchRequest = {},
+  ): Promise<{ tip: string | undefined } | RemoteProblem> {
+    const into = writableRef(this.#plan, as);
     const fetched = await fetchBranch(await this.connection(), { branch, into, options });
     if ("failure" in fetched) {
       const kind = fetched.failure === "refused" ? "refused" : "unreachable";
@@ -38,6 +46,19 @@ export class Remote {
     }
     this.#patience.timeoutMs = PATIENTLY.timeoutMs;
     return fetched;
+  }
+
+  /** Fetches likewise, but fails if the remote does not answer. No tip means no such branch. */
+  async fetchTip(request?: FetchRequest): Promise<string | undefined> {
+    const fetched = await this.fetch(request);
+    if ("kind" in fetched) throw problemError(this.#plan, fetched);
+    return fetched.tip;
+  }
+
+  /** Fetches likewise, and gives no tip if the remote does not answer. */
+  async tryFetchTip(request: FetchRequest): Promise<string | undefined> {
+    const fetched = await this.fetch(request);
+    return "tip" in fetched ? fetched.tip : undefined;
   }
 
   async push(commit: string, from: string | undefined): ReturnType<typeof pushCommit> {
@@ -50,8 +71,8 @@ export class Remote {
   }
 }
 
-/** A ref to write. Only the holder of the lock does that, so a lock of git's is a killed one's. */
-export function freeRef(plan: SharedPlan, name: string): string {
+/** Only the holder of the copy's lock writes refs, so a lock file of git's was left by a kill. */
+export function writableRef(plan: SharedPlan, name: string): string {
   const ref = refOf(plan, name);
   host.remove(join(plan.repository.commonFolder, `${ref}.lock`));
   return ref;

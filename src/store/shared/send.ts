@@ -5,7 +5,7 @@ import { delay } from "../../host/mod.ts";
 import type { LocalCopy } from "./local_copy.ts";
 import { leftError } from "./problems.ts";
 import { pull } from "./pull.ts";
-import { arrivalOf, hasUnsent, type Problem } from "./state.ts";
+import { hasUnsent, type RemoteProblem, stateAfterPush } from "./state.ts";
 
 const GIVE_UP_MS = 300_000;
 /** How often a push may fail although the branch stands still and can be fetched. */
@@ -29,7 +29,7 @@ export class Sender {
    * Pushes a commit that descends from the base. After `again`, the copy has moved on, and the
    * caller tries anew. After a problem that is `unreachable`, the push may or may not have arrived.
    */
-  async push(commit: string): Promise<"pushed" | "again" | Problem> {
+  async push(commit: string): Promise<"pushed" | "again" | RemoteProblem> {
     const copy = this.#copy;
     const { base, hasLeft } = copy.state;
     if (hasLeft) throw leftError();
@@ -39,34 +39,34 @@ export class Sender {
     this.#quickestMs = Math.min(this.#quickestMs, performance.now() - started);
     if (pushed === "pushed") return pushed;
     const { failure, message } = pushed;
-    if (failure === "refused") return this.#note({ kind: "refused", message });
+    if (failure === "refused") return this.#remember({ kind: "refused", message });
     if (failure === "overtaken") await this.#backOff();
 
     const fetched = await copy.remote.fetch();
-    if ("kind" in fetched) return this.#note(fetched);
+    if ("kind" in fetched) return this.#remember(fetched);
     const { tip } = fetched;
     const mayHaveArrived = tip && tip !== base;
     if (mayHaveArrived && await isAncestor(copy.plan.repository.top, commit, tip)) return "pushed";
     if (tip !== base) return await pull(copy, fetched) ?? "again";
     // The push may still be on its way. Only the same commit cannot arrive twice.
     if (++this.#failures < FAILURES_ALLOWED) return await this.push(commit);
-    return this.#note({ kind: failure === "overtaken" ? "refused" : "unreachable", message });
+    return this.#remember({ kind: failure === "overtaken" ? "refused" : "unreachable", message });
   }
 
   /** Pushes what is unsent. Gives what prevents that. */
-  async sendAll(): Promise<Problem | undefined> {
+  async sendAll(): Promise<RemoteProblem | undefined> {
     const copy = this.#copy;
-    await copy.gather();
+    await copy.commitHandEdits();
     while (hasUnsent(copy.state)) {
       const { commit } = copy.state.head!;
       const outcome = await this.push(commit);
-      if (outcome === "pushed") copy.save(arrivalOf(commit));
+      if (outcome === "pushed") copy.save(stateAfterPush(commit));
       else if (outcome !== "again") return outcome;
     }
     return undefined;
   }
 
-  #note(problem: Problem): Problem {
+  #remember(problem: RemoteProblem): RemoteProblem {
     // A refused push says nothing about reading.
     this.#copy.save(problem.kind === "refused" ? {} : { problem, askedAt: Date.now() });
     return problem;

@@ -10,12 +10,12 @@ export const STATE_FILE = `${LOCAL_FOLDER}/shared.json`;
 const TOLD_FILE = `${LOCAL_FOLDER}/told`;
 
 /** A commit of the plan's branch, and the digest of its files. */
-export interface Version {
+export interface CopyVersion {
   commit: string;
   digest: string;
 }
 
-export interface Problem {
+export interface RemoteProblem {
   /** `stuck`: what was fetched cannot be merged with the files. */
   kind: "unreachable" | "refused" | "rewritten" | "deleted" | "stuck";
   /** What git or the remote said. */
@@ -32,14 +32,14 @@ export interface CopyState {
   /** The remote's tip when it was last seen. */
   base?: string;
   /** What the files hold, but for hand edits. The commits from `base` to it are unsent. */
-  head?: Version;
+  head?: CopyVersion;
   /** Becomes `head` if the history has this entry. A kill may come between the two. */
-  writing?: Version & { entry: number; summary: string };
+  writing?: CopyVersion & { entry: number; summary: string };
   /** When the remote last gave its tip, in milliseconds. */
   fetchedAt?: number;
   /** When it was last asked. Absent while a push is under way, so the next command finds out. */
   askedAt?: number;
-  problem?: Problem;
+  problem?: RemoteProblem;
   /** Whether the plan has gone back to the code. */
   hasLeft?: boolean;
   /** The last provisional IDs that had to change. */
@@ -64,7 +64,7 @@ export function isFresh({ head, askedAt = -Infinity }: CopyState, maxAgeMs: numb
   return head !== undefined && age >= 0 && age < maxAgeMs;
 }
 
-/** A merge may have happened in the background, or in a command that then failed. */
+/** The news that no caller has heard. A merge may happen in the background, or before a failure. */
 export function untold<T extends { at: number }>(
   { folder }: SharedPlan,
   news: readonly T[] = [],
@@ -83,7 +83,7 @@ export function markTold({ folder }: SharedPlan, news: readonly { at: number }[]
 }
 
 /** What is known once the remote has taken this commit. */
-export function arrivalOf(commit: string): Partial<CopyState> {
+export function stateAfterPush(commit: string): Partial<CopyState> {
   const now = Date.now();
   return { base: commit, askedAt: now, fetchedAt: now, problem: undefined };
 }

@@ -6,8 +6,7 @@ import { host } from "../../host/mod.ts";
 import { isPlainName, type SharedPlan } from "../sharing.ts";
 import { readBranchFacts } from "./files.ts";
 import { withLocalCopy } from "./local_copy.ts";
-import { problemError } from "./problems.ts";
-import { type Patience, PATIENTLY, Remote } from "./remote.ts";
+import { PATIENTLY, Remote } from "./remote.ts";
 import { refOf } from "./state.ts";
 
 export async function trunkName(
@@ -27,17 +26,24 @@ export function knownTrunkTips(plan: SharedPlan): Promise<string[]> {
   ]);
 }
 
-export async function fetchTrunk(plan: SharedPlan): Promise<string | undefined> {
+export function fetchTrunk(plan: SharedPlan): Promise<string | undefined> {
   // What has landed cannot be told from a history that is cut off.
-  const isShallow = host.stat(join(plan.repository.commonFolder, "shallow"));
-  const fetched = await askForTrunk(plan, PATIENTLY, isShallow ? ["--unshallow"] : []);
-  if ("kind" in fetched) throw problemError(plan, fetched);
-  return fetched.tip;
+  const options = host.stat(join(plan.repository.commonFolder, "shallow")) ? ["--unshallow"] : [];
+  return withLocalCopy(
+    plan,
+    PATIENTLY,
+    async ({ remote }) =>
+      remote.fetchTip({ branch: await trunkName(plan, remote), as: "trunk", options }),
+  );
 }
 
-export async function tryFetchTrunk(plan: SharedPlan): Promise<string | undefined> {
-  const fetched = await askForTrunk(plan, { timeoutMs: plan.timeoutSeconds * 1000 });
-  return "tip" in fetched ? fetched.tip : undefined;
+export function tryFetchTrunk(plan: SharedPlan): Promise<string | undefined> {
+  return withLocalCopy(
+    plan,
+    { timeoutMs: plan.timeoutSeconds * 1000 },
+    async ({ remote }) =>
+      remote.tryFetchTip({ branch: await trunkName(plan, remote), as: "trunk" }),
+  );
 }
 
 /** A branch's name comes from the plan's text, so only a plain one is handed to git. */
@@ -48,31 +54,16 @@ export function knownBranchTips(plan: SharedPlan, branch: string): Promise<strin
 
 export async function fetchCodeBranch(plan: SharedPlan, branch: string): Promise<string[]> {
   if (!isPlainName(branch) || branch === "HEAD" || branch === await trunkName(plan)) return [];
-  const fetched = await withLocalCopy(
-    plan,
-    PATIENTLY,
-    ({ remote }) => remote.fetch({ branch, as: "code" }),
-  );
-  const theirs = "tip" in fetched && fetched.tip ? [fetched.tip] : [];
-  return [...new Set([...theirs, ...await tipsOf(plan, [`refs/heads/${branch}`])])];
+  const [theirs, own] = await Promise.all([
+    withLocalCopy(plan, PATIENTLY, ({ remote }) => remote.tryFetchTip({ branch, as: "code" })),
+    resolveCommit(plan.repository.top, `refs/heads/${branch}`),
+  ]);
+  return [...new Set([theirs, own])].filter((tip) => tip !== undefined);
 }
 
 export async function commitWhenShared(plan: SharedPlan): Promise<string | undefined> {
   const from = readBranchFacts(plan.folder)?.from;
   return from && await resolveCommit(plan.repository.top, from);
-}
-
-function askForTrunk(
-  plan: SharedPlan,
-  patience: Patience,
-  options: string[] = [],
-): ReturnType<Remote["fetch"]> {
-  return withLocalCopy(
-    plan,
-    patience,
-    async ({ remote }) =>
-      remote.fetch({ branch: await trunkName(plan, remote), as: "trunk", options }),
-  );
 }
 
 async function tipsOf({ repository }: SharedPlan, refs: string[]): Promise<string[]> {

@@ -12,9 +12,16 @@ import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { leftError, problemError } from "./problems.ts";
 import { pull } from "./pull.ts";
 import { Sender } from "./send.ts";
-import { arrivalOf, hasUnsent, markTold, type Problem, type Renumbering, untold } from "./state.ts";
+import {
+  hasUnsent,
+  markTold,
+  type RemoteProblem,
+  type Renumbering,
+  stateAfterPush,
+  untold,
+} from "./state.ts";
 
-/** Leaves an action that must start again on the newer files. */
+/** Thrown out of an action that must start again on the newer files. */
 class Overtaken extends Error {}
 
 /** `action` may run several times, so it has no effect but through `commit`. */
@@ -32,8 +39,8 @@ export function transactShared<T>(
         return await action((changes, facts) => write.commit(changes, facts));
       } catch (error) {
         if (error instanceof Overtaken) continue;
-        // What the plan refuses, it may allow as others have left it.
-        if (!(error instanceof StepwellError && await write.catchesUp())) throw error;
+        // What an old copy refuses, the latest plan may allow.
+        if (!(error instanceof StepwellError && await write.pullOnce())) throw error;
       }
     }
   });
@@ -52,7 +59,7 @@ class SharedWrite {
   }
 
   /** Pulls, unless this write has talked to the remote. Gives whether that brought anything. */
-  async catchesUp(): Promise<boolean> {
+  async pullOnce(): Promise<boolean> {
     if (this.#hasAsked || this.#offline) return false;
     this.#hasAsked = true;
     const { base } = this.#copy.state;
@@ -65,21 +72,21 @@ class SharedWrite {
     { needsRemote, ...facts }: WriteFacts,
   ): ReturnType<PlanCommit> {
     const copy = this.#copy;
-    const shared = changes.filter(({ path, before, after }) =>
+    const toSend = changes.filter(({ path, before, after }) =>
       before !== after && isSharedFile(path)
     );
-    if (shared.length === 0) return await this.#commitUnshared(changes, facts);
+    if (toSend.length === 0) return await this.#commitUnshared(changes, facts);
     if (copy.state.hasLeft) throw leftError();
     if (!copy.state.head) throw problemError(copy.plan, copy.state.problem ?? { kind: "deleted" });
-    this.#refuseRenumbered(shared, facts.summary);
-    const files = await copy.gather();
-    if (shared.some(({ path, before }) => files.get(path) !== before)) throw new Overtaken();
+    this.#refuseRenumbered(toSend, facts.summary);
+    const files = await copy.commitHandEdits();
+    if (toSend.some(({ path, before }) => files.get(path) !== before)) throw new Overtaken();
     const author = facts.actor ? { name: facts.actor } : undefined;
     // Two clones could otherwise make the very same commit, and both would take it for their own.
     const message = `${facts.summary}\n\nWrite-Id: ${crypto.randomUUID()}`;
     const [commit, digest] = await Promise.all([
-      copy.makeCommits([{ message, author, files: shared }]),
-      digestOf(withChanges(files, shared)),
+      copy.makeCommits([{ message, author, files: toSend }]),
+      digestOf(withChanges(files, toSend)),
     ]);
     this.#hasAsked = true;
     const outcome = this.#offline ? undefined : await this.#sender.push(commit);
@@ -89,7 +96,7 @@ class SharedWrite {
       return { entry: copy.write(changes, facts, { commit, digest }), isUnsent: true };
     }
     try {
-      return { entry: copy.write(changes, facts, { commit, digest }, arrivalOf(commit)) };
+      return { entry: copy.write(changes, facts, { commit, digest }, stateAfterPush(commit)) };
     } catch (error) {
       if (!(error instanceof StepwellError) || error.code !== "STALE_PLAN") {
         throw unfinished(facts, error);
@@ -100,18 +107,18 @@ class SharedWrite {
     }
   }
 
-  /** "Nothing to change" holds only on the latest plan. What waits is sent all the same. */
+  /** A write with nothing to send may have been planned on old files, so it pulls first. */
   async #commitUnshared(
     changes: readonly FileChange[],
     facts: RecordFacts,
   ): ReturnType<PlanCommit> {
-    if (await this.catchesUp()) throw new Overtaken();
+    if (await this.pullOnce()) throw new Overtaken();
     const entry = this.#copy.write(changes, facts);
     if (!this.#offline && !this.#copy.state.problem) await this.#sender.sendAll();
     return { entry, isUnsent: hasUnsent(this.#copy.state) };
   }
 
-  /** A caller who has not heard of a new ID means the item that had the old one. */
+  /** A caller who has not heard that their item was renumbered would edit someone else's. */
   #refuseRenumbered(changes: readonly FileChange[], summary: string): void {
     const { plan, state } = this.#copy;
     const moves = untold(plan, state.renumbered);
@@ -127,7 +134,7 @@ class SharedWrite {
     throw renumberedError(move, moves);
   }
 
-  #refusal(problem: Problem): StepwellError {
+  #refusal(problem: RemoteProblem): StepwellError {
     const error = problemError(this.#copy.plan, problem);
     return problem.kind !== "unreachable" ? error : new StepwellError(error.code, error.message, {
       hint: "Only the remote can grant a claim. If this one got through after all, the next " +

@@ -1,6 +1,4 @@
-import { StepwellError } from "../../base/error.ts";
 import { nativePath } from "../../host/mod.ts";
-import { type SharedPlan, sharedPlanOf } from "../../store/sharing.ts";
 import type { Move } from "../../team/move.ts";
 import { shownCodePath } from "../context.ts";
 import type { Context } from "../operation.ts";
@@ -19,19 +17,7 @@ export interface MoveResult {
   removed: string[];
 }
 
-export function requireShared({ codeRoot }: Context): SharedPlan {
-  const shared = sharedPlanOf(codeRoot);
-  if (shared) return shared;
-  throw new StepwellError("PLAN_NOT_SHARED", "this project's plan is not shared", {
-    hint: "It travels with the code. `stepwell team init` moves it to a branch of the remote.",
-  });
-}
-
-export function moveResult(
-  { plan, changes }: Move,
-  applied: boolean,
-  context: Context,
-): MoveResult {
+export function moveResult({ plan, changes, applied }: Move, context: Context): MoveResult {
   const paths = (isRemoved: boolean) =>
     changes.filter(({ after }) => (after === undefined) === isRemoved)
       .map(({ path }) => shownCodePath(context, path));
@@ -47,10 +33,17 @@ export function moveResult(
   };
 }
 
-export function movedFiles({ applied, written, removed }: MoveResult, style: Style): string[] {
+/** `words` say what has happened, or else what would. */
+export function renderMove(
+  { applied, written, removed }: MoveResult,
+  style: Style,
+  words: { applied: string; preview: string },
+): string {
   const [write, remove] = applied ? ["wrote  ", "removed"] : ["write ", "remove"];
   return [
+    applied ? `${style.green("✓")} ${words.applied}` : `${words.preview}, and`,
     ...removed.map((file) => `  ${style.red(remove)}  ${style.path(file)}`),
     ...written.map((file) => `  ${style.green(write)}  ${style.path(file)}`),
-  ];
+    ...applied ? ["", "Next: commit these changes and get them onto the trunk."] : [],
+  ].join("\n");
 }
