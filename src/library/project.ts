@@ -1,7 +1,7 @@
 import { quote, usageError } from "../base/error.ts";
 import { CATALOG } from "../catalog/mod.ts";
 import { explainError } from "../host/explain_error.ts";
-import type { Command, CommandInput, CommandResult } from "../operations/catalog/commands.ts";
+import type { Command, CommandInput, CommandResult } from "../operations/catalog/entries.ts";
 import type { DoneResult } from "../operations/claims/done.ts";
 import type { NoteResult } from "../operations/claims/note.ts";
 import type { StartResult } from "../operations/claims/start.ts";

@@ -29,11 +29,6 @@ export interface TableOptions {
   shrink?: number;
 }
 
-/** "3 of ", to stand before the count of a list that is shown in part. */
-export function shownOf(page: readonly unknown[], count: number): string {
-  return page.length < count ? `${page.length} of ` : "";
-}
-
 export function stateText(state: string, style: Style): string {
   if (state === "done" || state === "ready") return style.green(state);
   if (state === "blocked") return style.red(state);

@@ -1,5 +1,5 @@
 /** The operations that the page may call. The server enforces this, and the page's types follow it. */
-import type { Command, CommandInput } from "../operations/catalog/commands.ts";
+import type { Command, CommandInput } from "../operations/catalog/entries.ts";
 import { TRACKING_KEYS } from "../plan/item/field_table.ts";
 
 const WRITE = ["dryRun", "detail", "planId"] as const;

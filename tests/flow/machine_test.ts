@@ -3,7 +3,7 @@ import { gateFailures } from "../../src/flow/gate.ts";
 import { decide, legalMoves } from "../../src/flow/machine.ts";
 import { readState, ROLES, STATUSES, STEPS } from "../../src/flow/state.ts";
 import { VERBS } from "../../src/flow/table.ts";
-import { entries } from "../../src/operations/catalog/flow.ts";
+import { FLOW } from "../../src/operations/catalog/entries.ts";
 
 /** Written out apart from the table: agents, status, turn, step, then what follows. `*` is any. */
 const LEGAL = `
@@ -48,7 +48,7 @@ Deno.test("every pairing of verb, mode, status, turn and step is decided as docu
 
 Deno.test("every verb of the table is a command", () => {
   assert.deepEqual(
-    VERBS.filter((v) => !entries.some(({ command }) => command === `flow ${v}`)),
+    VERBS.filter((v) => !FLOW.some(({ command }) => command === `flow ${v}`)),
     [],
   );
 });

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { CATALOG } from "../../src/catalog/mod.ts";
 import { readDamage } from "../../src/web/server/damage.ts";
 import { Project } from "../support/project.ts";
 
@@ -29,7 +28,7 @@ const KINDS = {
   "an emptied file": [() => "\n", 1],
 };
 
-const damageOf = ({ root }) => readDamage([{ id: "demo", root }], CATALOG);
+const damageOf = ({ root }) => readDamage([{ id: "demo", root }]);
 
 Deno.test("each kind of damage to BACKLOG.md is reported with its line", async () => {
   const project = Project.copy();

@@ -3,12 +3,12 @@ import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { backlogWarnings } from "../../plan/validate/form_warnings.ts";
 import { type ListedItem, selectItems } from "../../project/item_list.ts";
 import { defineOperation } from "../operation.ts";
-import { type Page, paginate } from "../paging.ts";
+import { type Page, pageText, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { type Warning, warningsOf } from "../problems.ts";
 import { filterOf, filterParams } from "../query/filter_params.ts";
 import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
-import { plural, shownOf } from "../style.ts";
+import { plural } from "../style.ts";
 
 /** A list of items, each with the fields that were asked for. */
 export interface BacklogResult extends Page, Damaged {
@@ -54,9 +54,7 @@ export const operation = defineOperation({
     const warned = warnings.length > 0
       ? `, ${plural(warnings.length, "warning")} · see stepwell validate`
       : "";
-    const footer = style.dim(shownOf(items, count) + plural(count, "item") + warned);
-    return rows.length > 0
-      ? `${style.table(rows, { shrink: fields ? -1 : 2 })}\n${footer}`
-      : footer;
+    const total = plural(count, "item") + warned;
+    return pageText(rows, { count, total, shrink: fields ? -1 : 2 }, style);
   },
 });

@@ -4,11 +4,11 @@ import { progressWarnings } from "../../plan/validate/form_warnings.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type RowView, rowView } from "../../plan/query/item_view.ts";
 import { defineOperation } from "../operation.ts";
-import { type Page, paginate } from "../paging.ts";
+import { type Page, pageText, paginate } from "../paging.ts";
 import { optional } from "../params.ts";
 import { pageParams, stepStatus } from "../plan_params.ts";
 import { type Warning, warningsOf } from "../problems.ts";
-import { plural, shownOf } from "../style.ts";
+import { plural } from "../style.ts";
 
 /** Rows of the progress table. */
 export interface ProgressResult extends Page, Damaged {
@@ -41,7 +41,6 @@ export const operation = defineOperation({
       status === "unknown" ? "?" : status,
       name,
     ]);
-    const footer = style.dim(shownOf(rows, count) + plural(count, "step"));
-    return rows.length > 0 ? `${style.table(cells, { shrink: 2 })}\n${footer}` : footer;
+    return pageText(cells, { count, total: plural(count, "step"), shrink: 2 }, style);
   },
 });

@@ -1,11 +1,11 @@
 import { acrossProjects, type Skipped } from "../../project/listed_projects.ts";
 import { type ListedItem, selectItems } from "../../project/item_list.ts";
 import { defineOperation } from "../operation.ts";
-import { type Page, paginate } from "../paging.ts";
+import { type Page, pageText, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { filterOf, filterParams } from "../query/filter_params.ts";
 import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
-import { plural, shownOf } from "../style.ts";
+import { plural } from "../style.ts";
 import { skippedLines } from "./project_params.ts";
 
 /** The matching items of the user's projects, one project after another. */
@@ -40,8 +40,7 @@ export const operation = defineOperation({
   render({ items, count, skipped }, style, { fields }) {
     const rows = items.map((item) => [style.dim(item.project), ...itemRow(item, style, fields)]);
     return [
-      ...rows.length > 0 ? [style.table(rows, { shrink: fields ? -1 : 3 })] : [],
-      style.dim(shownOf(items, count) + plural(count, "item")),
+      pageText(rows, { count, total: plural(count, "item"), shrink: fields ? -1 : 3 }, style),
       ...skippedLines(skipped, style),
     ].join("\n");
   },

@@ -44,13 +44,10 @@ export const operation = defineOperation({
   async run({ id, view: name, format }, context): Promise<GraphResult | DiagramResult> {
     const reading = await readProject(context);
     const damage = damageOf(reading.plan);
-    const view = name
-      ? requireNamed(
-        "view",
-        (await import("../../store/lists/views.ts")).readViews(context.planRoot),
-        name,
-      )
-      : undefined;
+    const views = name
+      ? (await import("../../store/lists/views.ts")).readViews(context.planRoot)
+      : [];
+    const view = name ? requireNamed("view", views, name) : undefined;
     const graph = graphOf(reading, { view, id });
     if (format === "mermaid") return { format, diagram: toMermaid(graph), damage };
     if (format === "dot") return { format, diagram: toDot(graph), damage };

@@ -1,9 +1,8 @@
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { type ListedItem, selectItems } from "../../project/item_list.ts";
 import { defineOperation } from "../operation.ts";
-import { type Page, paginate } from "../paging.ts";
+import { type Page, pageText, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
-import { shownOf } from "../style.ts";
 import { filterOf, filterParams, readyFilters } from "./filter_params.ts";
 import { fieldsParam, itemRow, listedItems } from "./item_list.ts";
 
@@ -39,11 +38,7 @@ export const operation = defineOperation({
     }
     const { fields } = input;
     const rows = items.map((item) => itemRow(item, style, fields));
-    return [
-      ...rows.length > 0 ? [style.table(rows, { shrink: fields ? -1 : 2 })] : [],
-      style.dim(
-        `${shownOf(items, count)}${count} ready · stepwell start takes the first`,
-      ),
-    ].join("\n");
+    const total = `${count} ready · stepwell start takes the first`;
+    return pageText(rows, { count, total, shrink: fields ? -1 : 2 }, style);
   },
 });

@@ -4,10 +4,10 @@ import { Search, type SearchHit } from "../../plan/query/search.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { type Page, paginate } from "../paging.ts";
+import { type Page, paginate, shownOf } from "../paging.ts";
 import { type InputOf, list, optional, text, withDefault } from "../params.ts";
 import { pageParams } from "../plan_params.ts";
-import { plural, shownOf, stateText, type Style } from "../style.ts";
+import { plural, stateText, type Style } from "../style.ts";
 
 /** The items and phases that match, the best first. */
 export interface SearchResult extends Page, Damaged {

@@ -19,7 +19,7 @@ import { appendBlock, archivePath } from "./archives.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
 
-export interface Step {
+export interface PlanStep {
   step: string;
   name: string;
 }
@@ -34,7 +34,7 @@ export interface NewPhase {
   title: string;
   goal?: string;
   acceptance?: string;
-  steps: readonly Step[];
+  steps: readonly PlanStep[];
 }
 
 /** `PROGRESS.md` as the revision has it now. */
@@ -94,7 +94,11 @@ export function setPhaseText(
 }
 
 /** Adds entries at the end of the scope list. A block without one gets one. */
-export function addScopeEntries(revision: Revision, phase: Phase, steps: readonly Step[]): Phase {
+export function addScopeEntries(
+  revision: Revision,
+  phase: Phase,
+  steps: readonly PlanStep[],
+): Phase {
   if (steps.length === 0) return phase;
   const texts = textsOf(phase);
   const { scopeEnd = texts.length, scope } = phase;
@@ -177,7 +181,7 @@ function scopeLabel(revision: Revision): string {
   return boldLabel(label, progressStyle(revision.plan));
 }
 
-function bullets(revision: Revision, steps: readonly Step[]): string[] {
+function bullets(revision: Revision, steps: readonly PlanStep[]): string[] {
   const { bullet } = progressStyle(revision.plan);
   return steps.map(({ step, name }) =>
     `${bullet} **${`${step} ${escapePhaseText(name, { bold: true })}`.trimEnd()}**`

@@ -1,4 +1,5 @@
 import { quote, StepwellError } from "../../base/error.ts";
+import { plural } from "../../base/words.ts";
 import { PROGRESS } from "../format/paths.ts";
 import { type Phase, phaseLabel } from "../progress/phase.ts";
 import { phaseOfStep } from "../progress/progress.ts";
@@ -9,9 +10,9 @@ import {
   addScopeEntries,
   archivedPhases,
   currentProgress,
+  type PlanStep,
   retitlePhase,
   setPhaseText,
-  type Step,
 } from "./phase_blocks.ts";
 import { addRows } from "./progress_table.ts";
 import type { Revision } from "./revision.ts";
@@ -19,7 +20,7 @@ import type { Revision } from "./revision.ts";
 export interface PhasePlan {
   /** `Phase N` or `Phase N — Title`. By default the phase of the first step's number. */
   phase?: string;
-  steps: readonly Step[];
+  steps: readonly PlanStep[];
   goal?: string;
   acceptance?: string;
 }
@@ -36,7 +37,7 @@ export function planPhase(revision: Revision, request: PhasePlan): Phase {
   const steps = checkedSteps(request.steps, { number, taken });
   const goal = oneLine("goal", request.goal ?? "");
   const acceptance = oneLine("acceptance", request.acceptance ?? "");
-  revision.file(PROGRESS, `plan ${steps.length} ${steps.length > 1 ? "steps" : "step"} of ${name}`);
+  revision.file(PROGRESS, `plan ${plural(steps.length, "step")} of ${name}`);
   addRows(revision, progress, steps.map((step) => ({ ...step, status: "⬜" })));
   if (!phase) return addPhase(revision, { name, title, goal, acceptance, steps });
 
@@ -83,7 +84,7 @@ export function refuseRepeatedSteps(steps: readonly string[]): void {
   });
 }
 
-function impliedPhase([first]: readonly Step[]): string {
+function impliedPhase([first]: readonly PlanStep[]): string {
   const number = phaseOfStep(first?.step.trim() ?? "");
   if (number !== undefined) return number;
   throw new StepwellError("INVALID_STEP", `invalid step number: ${quote(first?.step ?? "")}`, {
@@ -100,9 +101,9 @@ function readPhaseArgument(text: string): { number: string; title: string } {
 }
 
 function checkedSteps(
-  given: readonly Step[],
+  given: readonly PlanStep[],
   { number, taken }: { number: string; taken: ReadonlySet<string> },
-): Step[] {
+): PlanStep[] {
   refuseRepeatedSteps(given.map(({ step }) => step.trim()));
   return given.map((entry) => {
     const step = entry.step.trim();

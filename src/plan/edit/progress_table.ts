@@ -1,5 +1,6 @@
 /** Edits the rows of the progress table, in the style that it has. */
 import { quote, StepwellError } from "../../base/error.ts";
+import { capitalized } from "../../base/words.ts";
 import { endOfSection, endOfText } from "../../markdown/lines.ts";
 import { newTableLine, replaceCell, splitTableLine } from "../../markdown/table.ts";
 import { PROGRESS } from "../format/paths.ts";
@@ -82,7 +83,7 @@ function statusLike(
     const cased = text === text.toUpperCase()
       ? word.toUpperCase()
       : text[0] === text[0]!.toUpperCase()
-      ? word[0]!.toUpperCase() + word.slice(1)
+      ? capitalized(word)
       : word;
     result = result.replace(text, cased);
   } else if (text !== "" && !keepRemark) result = status;

@@ -24,10 +24,10 @@ import {
   archivedPhases,
   archivePhase,
   currentProgress,
+  type PlanStep,
   type Remark,
   remarkOnStep,
   retitlePhase,
-  type Step,
 } from "./phase_blocks.ts";
 import { refuseArchived, refuseRepeatedSteps, splitPhaseArgument } from "./plan_phase.ts";
 import { addRows, setRowStatus } from "./progress_table.ts";
@@ -53,7 +53,7 @@ export interface ProgressOutcome {
 
 const NOTE_NOT_KEPT = "A note or checkpoint is kept only by the update that ends a phase.";
 
-interface Target extends Step {
+interface Target extends PlanStep {
   row: Row | undefined;
 }
 

@@ -1,14 +1,12 @@
 /** What is wrong with a plan's files, so that no page shows a part of it as the whole. */
 import { explainError } from "../../host/explain_error.ts";
-import type { CatalogEntry } from "../../operations/operation.ts";
-import { operation as validate } from "../../operations/plan/validate.ts";
 import { BACKLOG, PROGRESS } from "../../plan/format/paths.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { type Code, CODES, type Problem } from "../../plan/validate/codes.ts";
 import { validateProject } from "../../project/validate.ts";
+import { foldersOf } from "../../store/open/folders.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import type { Damage, Project } from "../protocol.ts";
-import { webContext } from "./operations.ts";
 
 /** With these, every page still shows what the files mean. The Plan page lists them. */
 const HARMLESS: readonly Code[] = [
@@ -23,19 +21,16 @@ const HARMLESS: readonly Code[] = [
 ];
 const MOST_LISTED = 200;
 
-export async function readDamage(
-  projects: readonly Project[],
-  catalog: readonly CatalogEntry[],
-): Promise<Damage[]> {
+export async function readDamage(projects: readonly Project[]): Promise<Damage[]> {
   const damageOf = async ({ id: project, root }: Project): Promise<Damage[]> => {
-    const context = webContext(validate, { root, catalog });
     try {
-      const plan = await loadPlan(context.planRoot);
-      const { findings, warnings } = await validateProject(plan, context);
-      const problems = [...findings, ...warnings].filter((
-        { code },
-      ) => !HARMLESS.includes(code))
-        .slice(0, MOST_LISTED).map((problem) => {
+      const folders = foldersOf(root);
+      const plan = await loadPlan(folders.planRoot);
+      const { findings, warnings } = await validateProject(plan, folders);
+      const problems = [...findings, ...warnings]
+        .filter(({ code }) => !HARMLESS.includes(code))
+        .slice(0, MOST_LISTED)
+        .map((problem) => {
           const { code, file, line, message } = problem;
           return {
             code,
@@ -43,7 +38,7 @@ export async function readDamage(
             line,
             message,
             hint: CODES[code].hint,
-            within: hostOf(problem, plan),
+            within: itemAround(problem, plan),
           };
         });
       return [...emptyFiles(plan), ...problems].map((damage) => ({ project, ...damage }));
@@ -66,7 +61,7 @@ function emptyFiles(plan: Plan): Omit<Damage, "project">[] {
   }));
 }
 
-function hostOf({ code, line }: Problem, plan: Plan): string | undefined {
+function itemAround({ code, line }: Problem, plan: Plan): string | undefined {
   if (code !== "ITEM_AMBIGUOUS") return undefined;
   const item = plan.backlog.items.findLast((item) => item.line < line);
   return item && line < item.line + item.block.length ? item.id : undefined;

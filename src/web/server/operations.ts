@@ -3,12 +3,7 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
 import { host } from "../../host/mod.ts";
 import { createContext } from "../../operations/context.ts";
-import {
-  type CatalogEntry,
-  type Context,
-  type Operation,
-  parseInput,
-} from "../../operations/operation.ts";
+import { type CatalogEntry, type Context, parseInput } from "../../operations/operation.ts";
 import { historyPath } from "../../store/journal/history.ts";
 import { ALLOWED } from "../allowed.ts";
 
@@ -38,7 +33,14 @@ export async function callOperation(
     });
   }
   const { operation } = await entry.load();
-  const context = webContext(operation, { root, catalog });
+  const context = createContext(operation, {
+    surface: "web",
+    catalog,
+    givenRoot: root,
+    cwd: root,
+    detail: "patch",
+    mayRunCommands: false,
+  });
   if (receipt && receipt !== receiptOf(context, Number(given.entry))) {
     throw new StepwellError("UNKNOWN_ENTRY", "the history no longer holds that change", {
       hint: "Older states are in git.",
@@ -47,20 +49,6 @@ export async function callOperation(
   const result = await operation.run(parseInput(operation.params, given), context);
   if (!isObject(result) || typeof result.entry !== "number") return result;
   return { ...result, receipt: receiptOf(context, result.entry) };
-}
-
-export function webContext(
-  operation: Operation,
-  { root, catalog }: Pick<Call, "root" | "catalog">,
-): Context {
-  return createContext(operation, {
-    surface: "web",
-    catalog,
-    givenRoot: root,
-    cwd: root,
-    detail: "patch",
-    mayRunCommands: false,
-  });
 }
 
 /** Entries count from 1 again once the history is deleted, as `git clean -x` does. */

@@ -82,7 +82,7 @@ async function answer(request: IncomingMessage, url: URL, site: Site): Promise<u
       : await readBoard(await projects.one(id));
   }
   if (route === "GET /api/phases") return await readPhases(requireFolder(await projects.one(id)));
-  if (route === "GET /api/damage") return await readDamage(await projects.some(id), catalog);
+  if (route === "GET /api/damage") return await readDamage(await projects.some(id));
   if (!route.startsWith(OPERATIONS)) notFound(route);
   const command = route.slice(OPERATIONS.length).replace("/", " ");
   const project = await projects.one(id);

@@ -1,7 +1,7 @@
 /** Where a card lands. The board's order is the file's, in which a section holds one priority. */
 import { priorityRank } from "../../../plan/format/vocabulary.ts";
 import type { Card, Column } from "../../protocol.ts";
-import type { Place } from "../state/writes.ts";
+import type { ItemPosition } from "../state/writes.ts";
 
 export interface Placement {
   column: Column;
@@ -49,7 +49,7 @@ export function placementOf(
 }
 
 /** What `update` needs to put the card there. */
-export function positionOf(card: Card, { beside }: Placement, all: readonly Card[]): Place {
+export function positionOf(card: Card, { beside }: Placement, all: readonly Card[]): ItemPosition {
   if (!beside) return {};
   const { section, priority } = beside.card;
   const slots = all.filter((other) =>

@@ -5,13 +5,13 @@ const NAMES = ["data-card", "data-node", "data-focus", "aria-label"];
 const CONTAINERS = "dialog, .panel, .page";
 const REMEMBERED = 6;
 
-interface Place {
+interface FocusPlace {
   element: HTMLElement;
   /** Where to go if it is gone, the best first. */
   fallbacks: (() => HTMLElement | null | undefined)[];
 }
 
-let places: Place[] = [];
+let places: FocusPlace[] = [];
 
 export function keepFocus(): void {
   addEventListener("focusin", ({ target }) => {
@@ -38,7 +38,7 @@ function restore(): void {
   }
 }
 
-function placeOf(element: HTMLElement): Place {
+function placeOf(element: HTMLElement): FocusPlace {
   const container = element.closest<HTMLElement>(CONTAINERS);
   const row = element.closest("li");
   const neighbours = [row?.nextElementSibling, row?.previousElementSibling]

@@ -6,7 +6,7 @@ import { call } from "../state/api.ts";
 import { type ItemName, showItem } from "../state/data.ts";
 import { notify, notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
-import { type Place, write, writeTogether } from "../state/writes.ts";
+import { type ItemPosition, write, writeTogether } from "../state/writes.ts";
 import { FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
 import { priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
@@ -16,7 +16,11 @@ import { finishItem, retirementCheck } from "./finishing.tsx";
 type PlacedItem = ItemName & { column: Column };
 
 /** Done means archived, so moving in and out of it are operations of their own. */
-export async function moveItem(item: PlacedItem, to: Column, place: Place = {}): Promise<void> {
+export async function moveItem(
+  item: PlacedItem,
+  to: Column,
+  place: ItemPosition = {},
+): Promise<void> {
   const { id, project, column: from } = item;
   if (from === to && !place.position) return;
   const joined = place.priority ? `, to priority ${priorityName(place.priority)}` : "";

@@ -56,7 +56,7 @@ export function Phase({ phase }: { phase: PlannedPhase }) {
         </dl>
       )}
       <ul class="rows">
-        {steps.map((step) => <Step key={step.step} phase={phase} row={step} />)}
+        {steps.map((step) => <StepRow key={step.step} phase={phase} row={step} />)}
         {phase.missingSteps?.map(({ step, name }) => (
           <li key={step} class="row">
             <span class="icon-button">
@@ -76,7 +76,7 @@ export function Phase({ phase }: { phase: PlannedPhase }) {
   );
 }
 
-function Step(
+function StepRow(
   { phase, row: { step, name, status, items } }: {
     phase: PlannedPhase;
     row: PlannedPhase["steps"][number];

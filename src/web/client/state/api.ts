@@ -1,6 +1,6 @@
 /** Requests to the server. Each failure is a `StepwellError`. */
 import { StepwellError } from "../../../base/error.ts";
-import type { CommandResult } from "../../../operations/catalog/commands.ts";
+import type { CommandResult } from "../../../operations/catalog/entries.ts";
 import { describeChain } from "../../../plan/item/dependencies.ts";
 import type { WebCommand, WebInput } from "../../allowed.ts";
 import type { ErrorReply, Receipt } from "../../protocol.ts";

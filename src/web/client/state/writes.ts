@@ -21,7 +21,7 @@ export interface WriteOptions {
 export type ItemChange = Omit<WebInput<"update">, "id">;
 
 /** Where an `update` puts an item. */
-export interface Place {
+export interface ItemPosition {
   position?: string;
   section?: string;
   priority?: PriorityIcon;
