@@ -10,7 +10,6 @@ import {
   gitOutput,
   headCommit,
   listedPaths,
-  succeeded,
 } from "./run.ts";
 
 /** Folders that exist to hold worktrees, below the main one. */
@@ -76,20 +75,6 @@ export async function divergence(
   const ofTrunk = new Set(trunkFiles);
   const overlap = ownFiles.filter((file) => ofTrunk.has(file));
   return { ahead, behind, ownFiles, trunkFiles, overlap };
-}
-
-/** Tracked files with uncommitted changes, and untracked ones in these places. */
-export async function uncommittedFiles(top: string, places: readonly string[]): Promise<string[]> {
-  const status = async (...args: string[]) => {
-    const options = ["--porcelain", "--no-renames", "-z", ...args];
-    const result = await git(top, "--no-optional-locks", "status", ...options);
-    return listedPaths(succeeded(result)).map((entry) => entry.slice(3));
-  };
-  const [tracked, inPlaces] = await Promise.all([
-    status("--untracked-files=no"),
-    status("--untracked-files=all", "--", ...places.map((path) => `:(literal)${path}`)),
-  ]);
-  return [...new Set([...tracked, ...inPlaces])];
 }
 
 /** Folders that were worktrees of this repository, and that git no longer knows. */

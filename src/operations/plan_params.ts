@@ -104,6 +104,13 @@ export const writeParams = {
   planId: optional(text("Apply only this preview", { placeholder: "ID" })),
 };
 
+/** Accepted everywhere, but left out of the tool's schema, which every agent pays for. */
+export function unlisted<T>(param: Param<T>): Param<T> {
+  return { ...param, hidden: true };
+}
+
+export const leanWriteParams = { ...writeParams, detail: unlisted(writeParams.detail) };
+
 /** What a write takes that can call an item done. */
 export const proofParams = {
   verify: flag("Run the item's checks first"),

@@ -1,11 +1,16 @@
-/** Finds the merge, rebase or cherry-pick that has left conflict markers in the plan. */
+/** Finds the merge, rebase or cherry-pick that has left conflict markers in the plan, and settles it. */
+import { StepwellError } from "../base/error.ts";
+import { plural } from "../base/words.ts";
 import { textAt } from "../git/commits.ts";
 import { markerStyle, unmergedPaths } from "../git/merging.ts";
 import { readRebase } from "../git/rebases.ts";
 import { resolveCommit } from "../git/run.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
+import { type MergeAction, MergeFinisher, type MergeRepair } from "../plan/merge/finish_merge.ts";
 import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
-import type { StoppedMerge } from "../plan/merge/settle_files.ts";
+import { idSettledByHand, settleFiles, type StoppedMerge } from "../plan/merge/settle_files.ts";
+import { SIDES } from "../plan/merge/three_way.ts";
+import { findItem, type Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
 import { type Parents, pickOf, prepareMerge, rebaseOf } from "./prepare_merge.ts";
 import { recentMerges } from "./recent_merges.ts";
@@ -17,6 +22,11 @@ export interface StoppedInGit extends StoppedMerge {
   unmerged: string[];
   /** The command that concludes it, if one is needed. */
   conclusion?: string;
+}
+
+export interface Settled extends MergeRepair {
+  /** The files that have no conflict left. */
+  cleanPaths: string[];
 }
 
 interface Candidate {
@@ -46,6 +56,57 @@ export async function findStoppedMerge(root: string): Promise<StoppedInGit | und
     return { merge, versions, leftByGit, markers, unmerged, conclusion };
   }
   return undefined;
+}
+
+/** Settles by item the conflicts that git has left in the working files. */
+export function settleStopped(working: Snapshot, stopped: StoppedInGit, now: Date): Settled {
+  const id = idSettledByHand(working, stopped);
+  if (id) {
+    throw new StepwellError(
+      "CONFLICT_MARKER",
+      `both sides gave out ${id}, and one was edited since`,
+      {
+        hint: "Settle the rest by hand, or abort in git and start again.",
+      },
+    );
+  }
+  const files = settleFiles(working, stopped);
+  const finisher = new MergeFinisher(
+    new Map(Array.from(files, ([path, { text }]) => [path, text])),
+  );
+  const code = "MERGE_CONFLICT";
+  const open = [...files].filter(([, { conflicts }]) => conflicts > 0);
+  if (open.length === 0) {
+    finisher.joinArchivedTwice(stopped.merge);
+    finisher.archiveFinishedPhases(stopped.merge, now);
+  }
+  const merged = [...files].filter(([path, { text }]) => text !== working.get(path))
+    .map(([file]) => ({ code, file, target: file, description: `merge ${file} by item` } as const));
+  const left = open.map(([file, { conflicts }]) => ({
+    code,
+    file,
+    reason: `${file} has ${plural(conflicts, "conflict")} that only you can settle. ` +
+      "Keep the text you want, delete the marker lines, and `git add` the file.",
+  } as const));
+  return {
+    ...finisher.repairOf(working),
+    actions: [
+      ...merged,
+      ...renumberings(planOf(working), finisher.plan, stopped),
+      ...finisher.actions,
+    ],
+    skipped: [...left, ...finisher.skipped],
+    cleanPaths: [...finisher.files.keys()].filter((path) => !files.get(path)?.conflicts),
+  };
+}
+
+function renumberings(old: Plan, plan: Plan, { merge }: StoppedInGit): MergeAction[] {
+  return SIDES.flatMap((side) => [...merge.renames[side]]).flatMap(([from, to]) => {
+    const item = old.knows(to) ? undefined : findItem(plan, to);
+    if (!item) return [];
+    const description = `renumber ${from} (${item.title}) to ${to}`;
+    return { code: "MERGE_RENUMBERED", file: BACKLOG, target: to, description };
+  });
 }
 
 async function* candidates(root: string, theirs: Snapshot): AsyncGenerator<Candidate> {

@@ -1,18 +1,11 @@
 /** Finds the recent merges and rebases, and finishes what they left undone in the plan. */
 import { readBlobs } from "../git/blobs.ts";
 import { readRebase, recentRebases } from "../git/rebases.ts";
+import { findRepository } from "../git/repository.ts";
 import { currentBranch } from "../git/run.ts";
-import type { FileChange } from "../markdown/edit.ts";
-import { isPlanFile } from "../plan/format/paths.ts";
 import { remindersIn } from "../plan/format/reminders.ts";
 import type { Item } from "../plan/item/item.ts";
-import {
-  changesBetween,
-  mayNeedFinishing,
-  type MergeAction,
-  MergeFinisher,
-  type MergeLeftover,
-} from "../plan/merge/finish_merge.ts";
+import { mayNeedFinishing, MergeFinisher, type MergeRepair } from "../plan/merge/finish_merge.ts";
 import { splitItems, staleFiles } from "../plan/merge/past_merge.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import { isPending } from "../plan/merge/stale_file.ts";
@@ -23,13 +16,7 @@ import { prepareMerge, rebaseOf } from "./prepare_merge.ts";
 import { RECENT, recentMerges, riskyJoins } from "./recent_merges.ts";
 import { readSnapshot, workingSnapshot } from "./snapshots.ts";
 
-export interface FinishedMerges {
-  /** The plan with the changes made. */
-  plan: Plan;
-  /** They may include the views and the tags. */
-  changes: FileChange[];
-  actions: MergeAction[];
-  skipped: MergeLeftover[];
+export interface FinishedMerges extends MergeRepair {
   /** By ID, as they were before: the items that a merge has left in two places. */
   splitItems?: ReadonlyMap<string, Item>;
 }
@@ -37,7 +24,7 @@ export interface FinishedMerges {
 /** Reads git's history, and writes nothing. */
 export async function finishMerges(root: string, plan: Plan, now: Date): Promise<FinishedMerges> {
   const nothing = { plan, changes: [], actions: [], skipped: [] };
-  if (conflictMarkers(plan).length > 0) return nothing;
+  if (!findRepository(root) || conflictMarkers(plan).length > 0) return nothing;
   const branch = await currentBranch(root);
   if (typeof branch !== "string" && branch.error.code !== "DETACHED_HEAD") return nothing;
 
@@ -47,11 +34,7 @@ export async function finishMerges(root: string, plan: Plan, now: Date): Promise
   await restoreUndone(root, joins, finisher);
   const split = mayNeedFinishing(finisher.plan) ? await finishEach(root, finisher, now) : undefined;
   await correctMixups(root, joins, finisher);
-
-  const { files, actions, skipped } = finisher;
-  const changes = changesBetween(before, files);
-  const finished = plan.with(changes.filter(({ path }) => isPlanFile(path)));
-  return { plan: finished, changes, actions, skipped, splitItems: split };
+  return { ...finisher.repairOf(before), splitItems: split };
 }
 
 /** Gives the items that a merge has left in two places. */

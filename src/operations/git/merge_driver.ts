@@ -1,37 +1,8 @@
-import { quote, usageError } from "../../base/error.ts";
-import { findMerge } from "../../reconcile/running_merge.ts";
-import { markerStyle } from "../../git/merging.ts";
-import { blobId } from "../../git/blobs.ts";
-import { isMergedFile } from "../../reconcile/snapshots.ts";
-import { absolutePath, host } from "../../host/mod.ts";
-import { readText } from "../../host/text_file.ts";
-import { BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
-import { remindersIn, staleReminder, withReminders } from "../../plan/format/reminders.ts";
-import { seemingStrangers } from "../../plan/merge/displaced.ts";
-import type { MarkerStyle, MergedText } from "../../plan/merge/output.ts";
-import { mergeTexts, type PlanMerge } from "../../plan/merge/plan_merge.ts";
-import { mentions } from "../../plan/merge/rename_ids.ts";
-import { filesBeyondDriver } from "../../plan/merge/stale_file.ts";
-import { mapThree, SIDES, type Three, winner } from "../../plan/merge/three_way.ts";
-import { Plan, PlanFile } from "../../plan/plan.ts";
+import { plural } from "../../base/words.ts";
+import { type DriverResult, runDriver } from "../../reconcile/driver.ts";
+import { CONFLICT_EXIT_CODE } from "../../reconcile/driver_settings.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
-import { plural } from "../style.ts";
-import { CONFLICT_EXIT_CODE } from "../../reconcile/driver_settings.ts";
-
-const BLOB_DIGITS = 12;
-
-/** What the driver made of one file. */
-export interface DriverResult {
-  /** As git names it. */
-  path: string;
-  /** How many places have conflict markers. */
-  conflicts: number;
-  /** The IDs that change in this file. */
-  renumbered: { from: string; to: string }[];
-  /** The archived items whose notes wait for `repair`, if there are any. */
-  lateNotes?: string[];
-}
 
 export const operation = defineOperation({
   summary: "Merge three versions of a plan's file. Git calls this; `setup git` arranges that.",
@@ -48,39 +19,7 @@ export const operation = defineOperation({
     path: text("The file's path in the repository", { placeholder: "PATH" }),
   },
 
-  async run(input, { cwd }): Promise<DriverResult> {
-    const { folder, path } = splitPath(input.path);
-    const texts = mapThree(input, (file) => {
-      const content = readText(absolutePath(file, cwd));
-      if (content !== undefined) return content;
-      throw usageError(`no such file: ${quote(file)}`, "Give the three versions as files.");
-    });
-    const root = absolutePath(folder, cwd);
-    const found = host.stat(root) && await findMerge(root, { path, texts });
-    const markers = await markerStyle(cwd, input.path);
-    const merged = found
-      ? found.merge.fileAlone(path, { ...found, markers })
-      : mergeWithoutCommits(path, texts, markers);
-    const renumbered = found ? renumberedIn(found.merge, merged.text, texts.ours) : [];
-    const reminders = found && renumbered.length > 0
-      ? await remindersFor(path, found.merge, root)
-      : [];
-    // A temporary file of git's, not one of the user's.
-    host.writeFile(
-      absolutePath(input.ours, cwd),
-      withReminders(new PlanFile(path, merged.text), reminders),
-    );
-    const noted = remindersIn(new PlanFile(path, merged.text)).flatMap(({ note }) =>
-      note?.id ?? []
-    );
-    const lateNotes = noted.length > 0 ? [...new Set(noted)] : undefined;
-    return {
-      path: input.path,
-      conflicts: merged.conflicts,
-      renumbered,
-      ...lateNotes && { lateNotes },
-    };
-  },
+  run: (input, { cwd }): Promise<DriverResult> => runDriver(input, cwd),
 
   render({ path, conflicts, renumbered, lateNotes }) {
     const changes = renumbered.map(({ from, to }) => `${from} is now ${to}`).join(", ");
@@ -103,39 +42,3 @@ export const operation = defineOperation({
       exitCode: CONFLICT_EXIT_CODE,
     },
 });
-
-/** Nothing shows what an ID means in the other files, so none is changed. */
-function mergeWithoutCommits(path: string, texts: Three<string>, markers: MarkerStyle): MergedText {
-  const strangers = seemingStrangers(mapThree(texts, (text) => new PlanFile(path, text)));
-  return mergeTexts(path, texts, { origin: new Plan([]), strangers, markers });
-}
-
-/** They go into the backlog, or into any file of the plan if git keeps that from the driver too. */
-async function remindersFor(path: string, merge: PlanMerge, root: string): Promise<string[]> {
-  const isTheirPlace = path === BACKLOG || (isPlanFile(path) && winner(merge.textsOf(BACKLOG)));
-  if (!isTheirPlace) return [];
-  return await Promise.all(
-    filesBeyondDriver(merge).map(async (stale) =>
-      staleReminder({ ...stale, blob: (await blobId(root, stale.text)).slice(0, BLOB_DIGITS) })
-    ),
-  );
-}
-
-/** Parts a path into the project's folder and the file's name within the project. */
-function splitPath(given: string): { folder: string; path: string } {
-  const parts = given.split("/");
-  for (let start = parts.length - 1; start >= 0; start--) {
-    const path = parts.slice(start).join("/");
-    if (isMergedFile(path)) return { folder: parts.slice(0, start).join("/") || ".", path };
-  }
-  throw usageError(
-    `${quote(given)} is no file of a plan`,
-    "Take `merge=stepwell` from that file in .gitattributes.",
-  );
-}
-
-function renumberedIn(merge: PlanMerge, merged: string, ours: string): DriverResult["renumbered"] {
-  return SIDES.flatMap((side) => [...merge.renames[side]])
-    .filter(([, to]) => mentions(merged, to) && !mentions(ours, to))
-    .map(([from, to]) => ({ from, to }));
-}

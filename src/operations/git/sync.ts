@@ -1,14 +1,22 @@
-import { transact } from "../../store/journal/transaction.ts";
+import { plural } from "../../base/words.ts";
+import type { GitFailure } from "../../git/run.ts";
+import { type SyncStatus, syncStatus } from "../../project/worktrees/status.ts";
+import {
+  type PullPreview,
+  type SyncOutcome,
+  syncWithTrunk,
+  type ValidationCounts,
+} from "../../project/worktrees/sync.ts";
 import { requirePlan } from "../../store/plan/load.ts";
-import { type Context, defineOperation } from "../operation.ts";
+import { defineOperation } from "../operation.ts";
 import { choice } from "../params.ts";
 import { structured, writeParams } from "../plan_params.ts";
-import { distanceWhenClean } from "./branch_distance.ts";
-import { previewPull, pull } from "./pull.ts";
-import { previewPush, push } from "./push.ts";
-import type { SyncResult } from "./sync_result.ts";
-import { syncStatus } from "./sync_status.ts";
-import { renderSync } from "./sync_text.ts";
+import type { Style } from "../style.ts";
+
+/** What `sync` found or did. */
+export type SyncResult = SyncOutcome | { direction?: undefined } & (SyncStatus | GitFailure);
+
+const LONGEST_LIST = 20;
 
 export const operation = defineOperation({
   summary: "Compare git worktrees, merge the trunk into this one, or fast-forward the trunk to it.",
@@ -28,8 +36,8 @@ export const operation = defineOperation({
 
   async run({ direction, dryRun = true }, context): Promise<SyncResult> {
     requirePlan(context.planRoot);
-    if (direction === "status") return await syncStatus(context.codeRoot);
-    return dryRun ? await preview(direction, context) : await apply(direction, context);
+    if (direction === "status") return await syncStatus(context);
+    return await syncWithTrunk({ direction, dryRun }, context);
   },
 
   render: renderSync,
@@ -42,23 +50,97 @@ export const operation = defineOperation({
   },
 });
 
-async function preview(direction: "pull" | "push", { codeRoot }: Context): Promise<SyncResult> {
-  const distance = await distanceWhenClean(codeRoot);
-  return direction === "pull"
-    ? { direction, dryRun: true, ...distance.ok ? previewPull(distance) : distance }
-    : { direction, dryRun: true, ...distance.ok ? await previewPush(distance) : distance };
+function renderSync(result: SyncResult, style: Style): string {
+  if (!result.ok) return renderFailure(result.error, style);
+  if (!result.direction) return renderStatus(result, style);
+  const { branch, trunk } = result;
+  if (result.direction === "push") {
+    if (!result.dryRun) {
+      return renderDone(`Moved ${trunk} to ${branch}`, [], result.validation, style);
+    }
+    if (result.obstacle) return renderFailure(result.obstacle, style);
+    return result.ahead === 0
+      ? `${trunk} already has all of ${branch}.`
+      : `${trunk} would move ${plural(result.ahead, "commit")} forward, to ${
+        result.target.slice(0, 7)
+      }.`;
+  }
+  if (result.dryRun) return renderPullPreview(result, style);
+  const outcome = result.fastForward && result.mergedFiles === 0
+    ? `${branch} has all of ${trunk}`
+    : `Merged ${trunk} into ${branch}: ${plural(result.mergedFiles, "file")} changed`;
+  const notes = result.renumbered.map(({ from, to }) => `This branch's ${from} is now ${to}.`);
+  return renderDone(outcome, notes, result.validation, style);
 }
 
-/** Under the lock, no write to the plan comes between the check for a clean tree and the merge. */
-function apply(direction: "pull" | "push", { codeRoot, now }: Context): Promise<SyncResult> {
-  return transact(codeRoot, async (): Promise<SyncResult> => {
-    const distance = await distanceWhenClean(codeRoot);
-    return direction === "pull"
-      ? {
-        direction,
-        dryRun: false,
-        ...distance.ok ? await pull(codeRoot, distance, now()) : distance,
-      }
-      : { direction, dryRun: false, ...distance.ok ? await push(codeRoot, distance) : distance };
-  });
+function renderStatus(
+  { trunk, current, worktrees, husks, prunable }: SyncStatus,
+  style: Style,
+): string {
+  const rows = worktrees.map((worktree) => [
+    worktree.branch === current ? `* ${style.bold(current)}` : `  ${worktree.branch}`,
+    worktree.branch === trunk
+      ? style.dim("trunk")
+      : `${worktree.ahead} ahead, ${worktree.behind} behind`,
+    worktree.dirty ? style.yellow("uncommitted") : style.dim("clean"),
+    style.path(worktree.path) || ".",
+    style.dim(worktree.lastSubject),
+  ]);
+  const notes = worktrees.flatMap(({ branch, overlap, idCollisions, predictedOverlap }) => [
+    ...idCollisions.length > 0
+      ? [`${branch} and ${trunk} both gave out ${listed(idCollisions)}`]
+      : [],
+    ...overlap.length > 0 ? [`${branch} and ${trunk} both changed ${listed(overlap)}`] : [],
+    ...predictedOverlap.slice(0, LONGEST_LIST).map(({ path, openItems }) =>
+      `${branch} changed ${path}, the location of ${listed(openItems)}`
+    ),
+  ]).concat(
+    husks.map((path) => `${style.path(path)} is left over from a worktree`),
+    prunable.map((path) => `${style.path(path)} is gone; \`git worktree prune\` forgets it`),
+  );
+  const table = style.table(rows, { shrink: 4 });
+  return notes.length === 0
+    ? table
+    : [table, "", ...notes.map((note) => `${style.yellow("note:")} ${note}`)].join("\n");
+}
+
+function renderPullPreview(
+  { branch, trunk, behind, files, overlap }: PullPreview,
+  style: Style,
+): string {
+  if (behind === 0) return `${branch} has all of ${trunk}.`;
+  const shared = new Set(overlap);
+  const lines = [...overlap, ...files.filter((file) => !shared.has(file))]
+    .map((file) => shared.has(file) ? `${file}  ${style.yellow("changed on both sides")}` : file);
+  return indented(`${branch} would get ${plural(behind, "commit")} of ${trunk}:`, lines);
+}
+
+function renderDone(
+  outcome: string,
+  notes: string[],
+  { findings }: ValidationCounts,
+  style: Style,
+): string {
+  const advice = `The plan has ${plural(findings, "finding")}; run \`stepwell validate\`.`;
+  return indented(
+    `${style.green("✓")} ${outcome}`,
+    findings > 0 ? [style.yellow(advice), ...notes] : notes,
+  );
+}
+
+function renderFailure({ message, files = [], detail }: GitFailure["error"], style: Style): string {
+  return indented(`${style.red("✗")} ${message}`, [...files, ...detail?.split("\n") ?? []]);
+}
+
+function indented(first: string, lines: readonly string[]): string {
+  return [first, ...shortened(lines)].join("\n  ");
+}
+
+function listed(words: readonly string[]): string {
+  return shortened(words).join(", ");
+}
+
+function shortened(entries: readonly string[]): readonly string[] {
+  const more = entries.length - LONGEST_LIST;
+  return more > 0 ? [...entries.slice(0, LONGEST_LIST), `and ${more} more`] : entries;
 }

@@ -3,10 +3,9 @@ import { archivedTagReader } from "../../plan/lists/tags.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { defineOperation } from "../operation.ts";
 import { optional } from "../params.ts";
-import { commitFlags, itemId, itemStatus } from "../plan_params.ts";
+import { commitFlags, itemId, itemStatus, leanWriteParams, unlisted } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
-import { leanWriteParams, unlisted } from "./lean_params.ts";
 
 /** The preview or the outcome of reopening an item. */
 export type ReopenResult = WriteResult<{

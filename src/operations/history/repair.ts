@@ -1,20 +1,14 @@
-import { StepwellError } from "../../base/error.ts";
-import type { FinishedMerges } from "../../reconcile/unfinished_merges.ts";
-import { findRepository } from "../../git/repository.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { conflictMarkers } from "../../plan/validate/conflict_markers.ts";
+import { plural } from "../../base/words.ts";
+import { validateWithHistory } from "../../project/validate_history.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { changesView, type ChangeView } from "../changes.ts";
 import { shownPath, shownRoot } from "../context.ts";
-import { validateWithHistory } from "../merge_problems.ts";
-import { type Context, defineOperation } from "../operation.ts";
-import { commitFlags, proofParams, structured } from "../plan_params.ts";
-import { plural, type Style } from "../style.ts";
+import { defineOperation } from "../operation.ts";
+import { commitFlags, leanWriteParams, proofParams, structured, unlisted } from "../plan_params.ts";
+import type { Style } from "../style.ts";
+import { writeFiles } from "../write_files.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
-import { runWrite, waysPastProof, type WriteInput, type WriteResult } from "../writing.ts";
-import { leanWriteParams, unlisted } from "./lean_params.ts";
-import type { RepairOutcome } from "./repair_conflicts.ts";
-import type { Repaired } from "./repair_planner.ts";
+import { runWrite, waysPastProof, type WriteResult } from "../writing.ts";
 
 /** One thing that repair mends, or leaves alone. */
 export interface RepairAction {
@@ -63,8 +57,16 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<RepairResult> {
     const seen = await loadPlan(context.planRoot);
-    const { repaired, write } = await settledConflicts(seen, input, context) ??
-      await mendedFindings(seen, input, context);
+    const { conflictsPlanner, findingsPlanner } = await import("../../project/repair.ts");
+    const settling = await conflictsPlanner(seen, input, context);
+    const proof = { ...input, advice: waysPastProof(context) };
+    const { repaired, ...write } = settling
+      ? await writeFiles(input, context, settling)
+      : await runWrite(
+        { ...input, verify: false },
+        context,
+        await findingsPlanner(seen, proof, context),
+      );
     const shown = (action: RepairAction) => ({ ...action, file: shownPath(context, action.file) });
     const actions = repaired.actions.map(shown);
     const fix = {
@@ -82,7 +84,7 @@ export const operation = defineOperation({
       const changes = changesView(repaired.changes, detail, context);
       return { root: shownRoot(context), dryRun: false, ...result, ...changes, verification };
     }
-    // Callers of the first releases expect a preview without whole files.
+    // `fix` says what would change, so a program gets the diffs only if it asks.
     const isWanted = input.detail !== undefined || detail !== "diff" || context.showsEveryDiff;
     return { ...result, verification, ...!isWanted && { changes: [], notice: undefined } };
   },
@@ -98,80 +100,6 @@ export const operation = defineOperation({
       }
       : writeFailure(result),
 });
-
-async function settledConflicts(
-  plan: Plan,
-  input: WriteInput,
-  context: Context,
-): Promise<RepairOutcome | undefined> {
-  const { planRoot } = context;
-  const { workingSnapshot } = await import("../../reconcile/snapshots.ts");
-  const texts = [...workingSnapshot(planRoot, plan).values()];
-  // Git's markers can be of any size, and may stand inside a code fence.
-  const mayHaveSome = texts.some((text) => /^\uFEFF?<{3,} /m.test(text));
-  const outcome = mayHaveSome && findRepository(planRoot)
-    ? await (await import("./repair_conflicts.ts")).repairConflicts(input, context)
-    : undefined;
-  const [marker] = conflictMarkers(plan);
-  if (outcome || !marker) return outcome;
-  const message = `git knows of no merge that left the conflict at ${marker.file}:${marker.line}`;
-  throw new StepwellError("CONFLICT_MARKER", message, {
-    hint: "Keep the text you want and delete the conflict markers; `stepwell validate` lists them.",
-  });
-}
-
-async function mendedFindings(
-  seen: Plan,
-  input: WriteInput,
-  context: Context,
-): Promise<RepairOutcome> {
-  const merges = await unfinishedMerges(seen, context);
-  const unproven = await unprovenItems(merges.plan, input, context);
-  const { repairAfterMerges } = await import("./repair_planner.ts");
-  let repaired!: Repaired;
-  const write = await runWrite({ ...input, verify: false }, context, (revision, siblings) => {
-    repaired = repairAfterMerges(revision, { seen, merges, siblings, unproven });
-    return { facts: {}, summary: summaryOf(repaired.actions), outcomes: [] };
-  });
-  return { repaired, write };
-}
-
-async function unfinishedMerges(
-  plan: Plan,
-  { planRoot, now }: Context,
-): Promise<FinishedMerges> {
-  if (!findRepository(planRoot)) return { plan, changes: [], actions: [], skipped: [] };
-  return await (await import("../../reconcile/unfinished_merges.ts")).finishMerges(
-    planRoot,
-    plan,
-    now(),
-  );
-}
-
-/** By ID, why a ticked item may not be archived. With `verify` its checks run first. */
-async function unprovenItems(
-  plan: Plan,
-  input: WriteInput,
-  context: Context,
-): Promise<Map<string, StepwellError>> {
-  const reasons = new Map<string, StepwellError>();
-  for (const item of plan.backlog.items.filter(({ open }) => !open)) {
-    const { ProofGate } = await import("../../project/proof_gate.ts");
-    try {
-      await new ProofGate(context, { ...input, advice: waysPastProof(context) }).pass(item, plan);
-    } catch (error) {
-      if (!(error instanceof StepwellError)) throw error;
-      reasons.set(item.id, error);
-    }
-  }
-  return reasons;
-}
-
-function summaryOf(mended: readonly RepairAction[]): string {
-  return mended.length === 1
-    ? `repair: ${mended[0]!.description}`
-    : `repair ${plural(mended.length, "problem")}`;
-}
 
 function renderRepair(result: RepairResult, style: Style): string {
   const { planned, applied, skipped } = result.fix;

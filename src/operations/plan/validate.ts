@@ -1,6 +1,6 @@
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { annotationLine } from "../annotation.ts";
-import { validateWithHistory } from "../merge_problems.ts";
+import { validateWithHistory } from "../../project/validate_history.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional } from "../params.ts";
 import { structured } from "../plan_params.ts";

@@ -10,7 +10,7 @@ import { requireFolder } from "../require_folder.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { writeFiles } from "./write_files.ts";
+import { writeFiles } from "../write_files.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
 export type SetupResult = WriteResult<
@@ -53,18 +53,21 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
       const { codeRoot } = context;
       requireFolder(codeRoot);
       return await writeFiles(input, context, {
-        summary: `setup ${name}${input.remove ? " --remove" : ""}`,
-        messages: input.remove
-          ? [`stepwell is no longer set up for ${client.title}`]
-          : [`stepwell is set up for ${client.title}`, ...client.next],
+        root: "codeRoot",
         plan() {
           const { changes, warnings, ...outlook } = input.remove
             ? planRemoval(codeRoot, client)
             : planSetup(codeRoot, client, input.tools);
-          const facts = { client: name, ...outlook, ...warnings.length > 0 && { warnings } };
-          return Promise.resolve({ changes, facts });
+          return {
+            changes,
+            facts: { client: name, ...outlook, ...warnings.length > 0 && { warnings } },
+            summary: `setup ${name}${input.remove ? " --remove" : ""}`,
+            outcomes: input.remove
+              ? [`stepwell is no longer set up for ${client.title}`]
+              : [`stepwell is set up for ${client.title}`, ...client.next],
+            afterwards: () => pruneFolders(codeRoot, changes),
+          };
         },
-        afterwards: (changes) => pruneFolders(codeRoot, changes),
       });
     },
 

@@ -4,7 +4,7 @@ import { controlsOf } from "../../project/caller.ts";
 import type { Objection } from "../../project/verify/objections.ts";
 import { type Verification, verifySince } from "../../project/verify/verify.ts";
 import { shownPath } from "../context.ts";
-import { validateWithHistory } from "../merge_problems.ts";
+import { validateWithHistory } from "../../project/validate_history.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { INTERRUPTED_EXIT_CODE } from "../pipeline/replies.ts";

@@ -40,6 +40,16 @@ export interface MergeLeftover extends Pick<MergeAction, "code" | "file"> {
   reason: string;
 }
 
+/** What finishing merges comes to. */
+export interface MergeRepair {
+  /** The plan with the changes made. */
+  plan: Plan;
+  /** They may include the views and the tags. */
+  changes: FileChange[];
+  actions: MergeAction[];
+  skipped: MergeLeftover[];
+}
+
 export type Fault = Pick<Problem, "file" | "line" | "message">;
 
 export function lineNumberAt(text: string, offset: number): number {
@@ -75,6 +85,19 @@ export class MergeFinisher {
   /** The plan with the changes so far. */
   get plan(): Plan {
     return this.#plan;
+  }
+
+  /** All that has been done, as changes to these files. */
+  repairOf(before: Snapshot): MergeRepair {
+    const changes = [...this.files].filter(([path, text]) => text !== before.get(path))
+      .map(([path, after]) => ({
+        path,
+        description: "finish a merge",
+        before: before.get(path),
+        after,
+        edits: editsBetween(before.get(path) ?? "", after),
+      }));
+    return { plan: this.#plan, changes, actions: this.actions, skipped: this.skipped };
   }
 
   /** Takes the files of a merge that was done again. */
@@ -235,16 +258,6 @@ export class MergeFinisher {
     this.files.set(path, text);
     this.#plan = planOf(this.files, this.#plan);
   }
-}
-
-export function changesBetween(before: Snapshot, after: Snapshot): FileChange[] {
-  return [...after].filter(([path, text]) => text !== before.get(path)).map(([path, text]) => ({
-    path,
-    description: "finish a merge",
-    before: before.get(path),
-    after: text,
-    edits: editsBetween(before.get(path) ?? "", text),
-  }));
 }
 
 /** The active phases that have nothing left to do. */

@@ -1,22 +1,24 @@
+/** Compares every worktree of the repository with the trunk, the branch of the main one. */
 import { join } from "pathe";
-import { currentBranch, type GitFailure } from "../../git/run.ts";
-import { prepareMerge } from "../../reconcile/prepare_merge.ts";
+import { findRepository, type Repository } from "../../git/repository.ts";
+import { currentBranch, type GitFailure, gitFailure } from "../../git/run.ts";
+import { uncommitted } from "../../git/working_tree.ts";
 import {
   divergence,
   findHusks,
   lastCommit,
   listWorktrees,
-  uncommittedFiles,
   type Worktree,
 } from "../../git/workstreams.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
+import { PLAN_PLACES } from "../../plan/format/paths.ts";
 import { pathsIn } from "../../plan/item/fields.ts";
 import type { PlanMerge } from "../../plan/merge/plan_merge.ts";
 import { mapThree } from "../../plan/merge/three_way.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { foldersOf } from "../../store/open/folders.ts";
+import { prepareMerge } from "../../reconcile/prepare_merge.ts";
 import { loadPlan } from "../../store/plan/load.ts";
-import { planPlaces, repositoryOf } from "./branch_distance.ts";
+import type { Folders } from "../../store/plan/location.ts";
 
 /** What stands for a branch where none is checked out. */
 const DETACHED = "HEAD";
@@ -52,14 +54,16 @@ export interface SyncStatus {
   prunable: string[];
 }
 
-export async function syncStatus(root: string): Promise<SyncStatus | GitFailure> {
+export async function syncStatus(
+  { codeRoot: root, planRoot }: Folders,
+): Promise<SyncStatus | GitFailure> {
   const branch = await currentBranch(root);
   if (typeof branch !== "string" && branch.error.code !== "DETACHED_HEAD") return branch;
   const repository = repositoryOf(root);
   if ("error" in repository) return repository;
   const all = await listWorktrees(root);
   const trunk = all[0]!;
-  const plan = await loadPlan(foldersOf(root).planRoot, { lenient: true });
+  const plan = await loadPlan(planRoot, { lenient: true });
   const worktrees: WorktreeStatus[] = [];
   for (const worktree of all.filter(({ isBare, isPrunable }) => !isBare && !isPrunable)) {
     worktrees.push(await statusOf(worktree, { root, trunk, plan, prefix: repository.prefix }));
@@ -74,13 +78,31 @@ export async function syncStatus(root: string): Promise<SyncStatus | GitFailure>
   };
 }
 
+export function repositoryOf(root: string): Repository | GitFailure {
+  return findRepository(root) ??
+    gitFailure("NOT_A_GIT_REPO", "the project is in no git worktree; `git init` makes one");
+}
+
+/** A worktree's tracked files with uncommitted changes, and untracked ones where the plan lies. */
+export async function unsavedFiles(
+  top: string,
+  { prefix }: Pick<Repository, "prefix">,
+): Promise<string[]> {
+  const isInPlan = (path: string) =>
+    PLAN_PLACES.some((place) => `${path}/`.startsWith(join(prefix, place, "/")));
+  const files = (await uncommitted(top)).filter(({ path, isTracked }) =>
+    isTracked || isInPlan(path)
+  );
+  return [...new Set(files.map(({ path }) => path))];
+}
+
 async function statusOf(
   { path, branch, commit }: Worktree,
   { root, trunk, plan, prefix }: { root: string; trunk: Worktree; plan: Plan; prefix: string },
 ): Promise<WorktreeStatus> {
-  const [{ ahead, behind, ownFiles, overlap }, uncommitted, last] = await Promise.all([
+  const [{ ahead, behind, ownFiles, overlap }, unsaved, last] = await Promise.all([
     divergence(root, { commit, trunk: trunk.commit }),
-    uncommittedFiles(path, planPlaces(prefix)),
+    unsavedFiles(path, { prefix }),
     lastCommit(path),
   ]);
   const merge = ahead > 0 && behind > 0 &&
@@ -88,7 +110,7 @@ async function statusOf(
   return {
     path: nativePath(path),
     branch: branch ?? DETACHED,
-    dirty: uncommitted.length > 0,
+    dirty: unsaved.length > 0,
     ahead,
     behind,
     lastSubject: last.subject,
