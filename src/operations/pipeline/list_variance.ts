@@ -1,4 +1,4 @@
-import { storedReports } from "../../pipeline/records/variance_reports.ts";
+import { reportSummaries } from "../../pipeline/records/variance_reports.ts";
 import { defineOperation } from "../operation.ts";
 import { plural } from "../style.ts";
 import { formatTime } from "./rendering.ts";
@@ -11,13 +11,7 @@ export const operation = defineOperation({
   envelope: true,
   params: {},
 
-  run: (_input, { codeRoot }) => ({
-    reports: storedReports(codeRoot).map(({ version: _version, units, ...summary }) => ({
-      ...summary,
-      unitCount: units.length,
-      varyingUnits: units.filter(({ distinctOutputs }) => distinctOutputs > 1).length,
-    })),
-  }),
+  run: (_input, { codeRoot }) => ({ reports: reportSummaries(codeRoot) }),
 
   render({ reports }, style) {
     if (reports.length === 0) return "No reports yet. Make one with `stepwell pipeline variance`.";

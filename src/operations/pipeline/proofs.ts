@@ -1,10 +1,4 @@
-import { join } from "pathe";
-import { readText } from "../../host/text_file.ts";
-import { PROOF_STATES } from "../../proof/step_state.ts";
-import { readProofs } from "../../proof/stored_runs.ts";
-import { BACKLOG } from "../../plan/format/paths.ts";
-import { PlanFile } from "../../plan/plan.ts";
-import { checksWith, requiredChecks } from "../../project/checks.ts";
+import { proofsOfOpenItems } from "../../project/item_proofs.ts";
 import { defineOperation } from "../operation.ts";
 import { printable, renderStatus } from "./rendering.ts";
 
@@ -17,23 +11,7 @@ export const operation = defineOperation({
   envelope: true,
   params: {},
 
-  async run(_input, { codeRoot, planRoot }) {
-    const { backlog } = new PlanFile(BACKLOG, readText(join(planRoot, BACKLOG)) ?? "");
-    const required = await requiredChecks(codeRoot);
-    const items = backlog.items.filter(({ open }) => open)
-      .map((item) => ({ id: item.id, title: item.title, checks: checksWith(item, required) }))
-      .filter(({ checks }) => checks.length > 0);
-    if (items.length === 0) return { items: [] };
-    const steps = [...new Set(items.flatMap(({ checks }) => checks))];
-    const proofs = await readProofs(codeRoot, steps);
-    return {
-      items: items.map(({ id, title, checks }) => {
-        const own = checks.map((name) => proofs[steps.indexOf(name)]!);
-        const state = PROOF_STATES.find((state) => own.some((proof) => proof.state === state))!;
-        return { id, title, state, checks: own };
-      }),
-    };
-  },
+  run: async (_input, context) => ({ items: await proofsOfOpenItems(context) }),
 
   render({ items }, style) {
     if (items.length === 0) {

@@ -56,9 +56,19 @@ export function loadReport(root: string, name = "latest"): VarianceReport {
   return findOnShelf(root, { shelf: "variance", name, read: readReport });
 }
 
+export interface ReportSummary extends Omit<VarianceReport, "version" | "units"> {
+  unitCount: number;
+  varyingUnits: number;
+}
+
 /** Newest first. */
-export function storedReports(root: string): VarianceReport[] {
-  return runFolders(root, "variance").flatMap((entry) => readReport(entry) ?? []);
+export function reportSummaries(root: string): ReportSummary[] {
+  const reports = runFolders(root, "variance").flatMap((entry) => readReport(entry) ?? []);
+  return reports.map(({ version: _version, units, ...summary }) => ({
+    ...summary,
+    unitCount: units.length,
+    varyingUnits: units.filter(({ distinctOutputs }) => distinctOutputs > 1).length,
+  }));
 }
 
 function readReport({ folder }: RunFolder): VarianceReport | undefined {
