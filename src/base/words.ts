@@ -23,3 +23,8 @@ export function formatDuration(ms: number | undefined): string {
     ? `${(ms / 1000).toFixed(1)} s`
     : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
+
+/** `idleTimeout` as a flag spells it: `idle-timeout`. */
+export function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}

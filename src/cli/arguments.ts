@@ -1,5 +1,6 @@
 /** Turns a command line into an operation's input. `node:util` would cost 15 ms to load. */
 import { quote, StepwellError, usageError } from "../base/error.ts";
+import { kebabCase } from "../base/words.ts";
 import type { CatalogEntry, Operation } from "../operations/operation.ts";
 import type { Param } from "../operations/params.ts";
 
@@ -164,7 +165,7 @@ function flagOf(key: string, param: Param): Flag {
   const { type, enum: values, items, description = "" } = param.json;
   const choices = values ?? items?.enum;
   return {
-    name: param.flag ?? key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
+    name: param.flag ?? kebabCase(key),
     short: param.short,
     key,
     description,

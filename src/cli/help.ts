@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { groupBy } from "../base/groups.ts";
 import type { CatalogEntry, Operation } from "../operations/operation.ts";
 import type { Style } from "../operations/style.ts";
 import { type Flag, flagsOf, previews } from "./arguments.ts";
@@ -7,7 +8,6 @@ export type Chapters = Record<string, readonly CatalogEntry[]>;
 
 const HELP_WIDTH = 80;
 
-const TAGLINE = "stepwell keeps a project's plan as Markdown in its git repository.";
 const EVERYDAY = [
   ['add "TITLE"', "Add an item to the backlog"],
   ["start [ID]", "Take the best ready item, or get back the one you hold"],
@@ -37,9 +37,7 @@ const OTHER_WORDS: Record<string, string> = {
 /** What a newcomer needs, on one screen of 24 lines. */
 export function overview(style: Style): string {
   return [
-    TAGLINE,
-    "",
-    `${style.bold("Usage")}  stepwell <command> [options]`,
+    opening(style),
     definitions([[], ["Every day"], ...EVERYDAY, [], ["Now and then"], ...OCCASIONAL], style),
     "",
     "Writes show a preview; add --apply (-y) to make them.",
@@ -52,11 +50,7 @@ export async function fullOverview(chapters: Chapters, style: Style): Promise<st
   const rows: string[][] = [];
   for (const [heading, entries] of Object.entries(chapters)) {
     rows.push([], [heading]);
-    const groups = new Map<string, CatalogEntry[]>();
-    for (const entry of listed(entries)) {
-      const [word = ""] = entry.command!.split(" ");
-      groups.set(word, [...groups.get(word) ?? [], entry]);
-    }
+    const groups = groupBy(listed(entries), ({ command }) => command!.split(" ")[0]!);
     for (const [word, members] of groups) {
       const [{ command, load }] = members as [CatalogEntry];
       const verbs = members.map(({ command }) => command!.slice(word.length + 1)).filter(Boolean);
@@ -67,9 +61,7 @@ export async function fullOverview(chapters: Chapters, style: Style): Promise<st
     }
   }
   return [
-    TAGLINE,
-    "",
-    `${style.bold("Usage")}  stepwell <command> [options]`,
+    opening(style),
     definitions(rows, style),
     "",
     "Writes show a preview; add --apply (-y) to make them. Every command takes --root",
@@ -138,6 +130,11 @@ export function suggestion(word: string, candidates: readonly string[]): string 
     word.length > 2 && candidate.startsWith(word) ? 1 : distance(word, candidate);
   const [best] = candidates.toSorted((a, b) => cost(a) - cost(b));
   return best !== undefined && cost(best) <= Math.max(2, word.length / 3) ? best : undefined;
+}
+
+function opening(style: Style): string {
+  return "stepwell keeps a project's plan as Markdown in its git repository.\n\n" +
+    `${style.bold("Usage")}  stepwell <command> [options]`;
 }
 
 function listed(entries: readonly CatalogEntry[]): CatalogEntry[] {

@@ -1,12 +1,13 @@
 /** Finds out which tool a text comes from, and reads it. */
 import { StepwellError } from "../base/error.ts";
+import { jsonIn } from "../base/json.ts";
 import { type Backup, isBackup, readBackup } from "./backup.ts";
 import { readTaskList } from "./lists/task_list.ts";
 import type { Note } from "./model/notes.ts";
 import {
   brokenSource,
   isListTool,
-  parseJson,
+  jsonOf,
   type SourceFile,
   type SourceProject,
   type Tool,
@@ -47,7 +48,7 @@ export function readAny(given: SourceFile, from: SourceKind | undefined): Source
     return { kind: project.tool, projects: [project] };
   }
 
-  const json = parseJson(file);
+  const json = jsonOf(file);
   const found = kindOfJson(json);
   if (from && found && from !== found) {
     throw brokenSource(name, `it comes from ${found}, not from ${from}`, "Leave out --from.");
@@ -84,12 +85,8 @@ function kindOfJson(json: unknown): SourceKind | undefined {
 /** The kinds that are not one JSON document, lists aside. */
 function kindOfText({ text }: SourceFile): SourceKind | undefined {
   if (isBacklogTask(text)) return "backlog-md";
-  try {
-    const json = JSON.parse(/\S[^\r\n]*/.exec(text)?.[0] ?? "");
-    return isBead(json) && !isGitHub(json) && !isRalph(json) ? "beads" : undefined;
-  } catch {
-    return undefined;
-  }
+  const json = jsonIn(/\S[^\r\n]*/.exec(text)?.[0] ?? "");
+  return isBead(json) && !isGitHub(json) && !isRalph(json) ? "beads" : undefined;
 }
 
 /** YAML has bullets too, so a file of another kind needs a checkbox. */

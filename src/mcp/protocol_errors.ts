@@ -1,4 +1,5 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { jsonIn } from "../base/json.ts";
 import { explainError } from "../host/explain_error.ts";
 
 const VALIDATOR_DUMP = /^Invalid (?:params for )?(\S+?)(?: request)?: [^[]*(\[\n[^]*)$/;
@@ -13,12 +14,11 @@ export function refuse(error: unknown): never {
 export function plainMessage(message: string): string {
   const [, method, dump] = VALIDATOR_DUMP.exec(message) ?? [];
   if (!dump) return message;
-  let problems = ["see the MCP specification"];
-  try {
-    const issues: { path: unknown[]; message: string }[] = JSON.parse(dump);
-    problems = issues.slice(0, 3).map(({ path, message }) =>
+  // The SDK cuts a long dump short.
+  const issues = jsonIn<{ path: unknown[]; message: string }[]>(dump);
+  const problems =
+    issues?.slice(0, 3).map(({ path, message }) =>
       `${path.join(".")}: ${message.replace(/^Invalid input: /, "").replace("record", "object")}`
-    );
-  } catch { /* The SDK cuts a long dump short. */ }
+    ) ?? ["see the MCP specification"];
   return `invalid parameters for ${method}: ${problems.join("; ")}`;
 }

@@ -15,12 +15,12 @@ import {
   TEMPLATE_KINDS,
 } from "../plan/format/paths.ts";
 import { starterFiles } from "../plan/format/templates.ts";
-import { requirePhase } from "../plan/plan.ts";
+import { type Plan, requirePhase } from "../plan/plan.ts";
 import { phaseContext } from "../plan/query/phase_context.ts";
-import { readProject } from "../project/read.ts";
 import { fileFactsOf } from "../project/activity/status.ts";
-import { loadPlan } from "../store/plan/load.ts";
+import { readProject } from "../project/read.ts";
 import { openFolders } from "../store/open/folders.ts";
+import { loadPlan } from "../store/plan/load.ts";
 
 const MARKDOWN = "text/markdown";
 
@@ -67,11 +67,10 @@ const TEMPLATES: Template[] = [
     uriTemplate: "stepwell://{root}/hashes",
     description: "The SHA-256 of each file",
     mimeType: "application/json",
-    read: async ({ root }) =>
-      JSON.stringify(
-        (await fileFactsOf(await loadPlan((await openFolders(root)).planRoot, { lenient: true })))
-          .hashes,
-      ),
+    async read({ root }) {
+      const { hashes } = await fileFactsOf(await planAt(root, { lenient: true }));
+      return JSON.stringify(hashes);
+    },
   },
   {
     name: "phase",
@@ -79,7 +78,7 @@ const TEMPLATES: Template[] = [
     description: "A phase with its rows and the items it cites",
     mimeType: MARKDOWN,
     async read({ root, phase }) {
-      const plan = await loadPlan((await openFolders(root)).planRoot);
+      const plan = await planAt(root);
       return phaseContext(plan, requirePhase(plan, phase));
     },
   },
@@ -136,8 +135,12 @@ export async function readResource(uri: string, context: Context): Promise<ReadR
   });
 }
 
+async function planAt(root: string, options?: Parameters<typeof loadPlan>[1]): Promise<Plan> {
+  return await loadPlan((await openFolders(root)).planRoot, options);
+}
+
 async function fileText(root: string, path: string): Promise<string> {
-  return (await loadPlan((await openFolders(root)).planRoot, { only: [path] })).file(path).text;
+  return (await planAt(root, { only: [path] })).file(path).text;
 }
 
 function pathOf(kind: string, paths: Record<string, string>): string {

@@ -4,6 +4,7 @@ import {
   ProtocolErrorCode,
   type Transport,
 } from "@modelcontextprotocol/server";
+import { jsonIn } from "../base/json.ts";
 import { LIMITS } from "../base/limits.ts";
 import { host } from "../host/mod.ts";
 import { plainMessage } from "./protocol_errors.ts";
@@ -80,15 +81,10 @@ export class StdioTransport implements Transport {
 
   #receive(line: string): void {
     if (line.trim() === "") return;
-    let json;
-    try {
-      json = JSON.parse(line);
-    } catch {
-      return this.#fail(
-        null,
-        ProtocolErrorCode.ParseError,
-        "the line is not JSON; send one message a line",
-      );
+    const json = jsonIn<{ id?: unknown } | null>(line);
+    if (json === undefined) {
+      const problem = "the line is not JSON; send one message a line";
+      return this.#fail(null, ProtocolErrorCode.ParseError, problem);
     }
     let message;
     try {

@@ -4,7 +4,7 @@
  * so a zod schema is built only when there is a value to check.
  */
 import * as z from "zod/mini";
-import { isObject } from "../base/json.ts";
+import { isObject, jsonIn } from "../base/json.ts";
 
 /** A JSON Schema within the subset that every major MCP client accepts. */
 export interface JsonSchema {
@@ -148,7 +148,7 @@ export function list<T>(element: Param<T>, { commas = false } = {}): Param<T[]> 
   const { description, ...items } = element.json;
   const spread = (value: unknown): unknown[] => {
     if (typeof value !== "string") return [value];
-    const parsed = value.startsWith("[") ? parseJson(value) : undefined;
+    const parsed = value.startsWith("[") ? jsonIn(value) : undefined;
     if (Array.isArray(parsed)) return parsed;
     return commas ? value.split(",").map((part) => part.trim()).filter(Boolean) : [value];
   };
@@ -178,7 +178,7 @@ export function record<S extends Params>(
     coerce(value) {
       const given = typeof value !== "string"
         ? value
-        : (value.startsWith("{") ? parseJson(value) : read?.(value)) ?? value;
+        : (value.startsWith("{") ? jsonIn(value) : read?.(value)) ?? value;
       if (!isObject(given)) return given;
       return Object.fromEntries(
         entries.map(([name, param]) => [name, param.coerce(given[name] ?? undefined)]),
@@ -199,7 +199,7 @@ export function anyObject(
     json: { type: "object", description },
     isOptional: false,
     expected: "an object",
-    coerce: (value) => typeof value === "string" ? parseJson(value) ?? value : value,
+    coerce: (value) => typeof value === "string" ? jsonIn(value) ?? value : value,
   };
 }
 
@@ -230,12 +230,4 @@ export function objectSchema(params: Params): JsonSchema {
     properties: Object.fromEntries(properties),
     ...(required.length > 0 && { required }),
   };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

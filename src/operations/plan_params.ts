@@ -1,5 +1,6 @@
 /** Parameters that several operations share. */
-import { isName, parseStored } from "../pipeline/layout.ts";
+import { jsonIn } from "../base/json.ts";
+import { isName } from "../pipeline/layout.ts";
 import {
   ITEM_STATUSES,
   LOCALES,
@@ -175,7 +176,7 @@ export const checkParam: typeof trackingParams.check = {
   coerce(value) {
     if (value === undefined) return undefined;
     return [value].flat().flatMap((entry) => {
-      if (typeof entry !== "string" || Array.isArray(parseStored(entry))) {
+      if (typeof entry !== "string" || Array.isArray(jsonIn(entry))) {
         return trackingParams.check.coerce(entry);
       }
       const parts = entry.split(",");

@@ -66,11 +66,19 @@ export async function runWrite<Facts extends object>(
   const advice = waysPastProof({ ...context, ...hasRun });
   const request = { ...input, commit, ...start, advice };
   const write = await writePlan(request, context, planner);
-  const { applied, facts, changes } = write;
-  if (!applied) return await previewOf(write, input, context);
-  if (commitMessage && !commit) {
+  if (write.applied && commitMessage && !commit) {
     write.warnings.push("A commit message alone commits nothing; add --commit.");
   }
+  return await resultOfWrite(write, input, context);
+}
+
+export async function resultOfWrite<Facts extends object>(
+  write: Write<Facts>,
+  input: WriteInput,
+  context: Context,
+): Promise<WriteResult<Facts>> {
+  const { applied, facts, changes } = write;
+  if (!applied) return await previewOf(write, input, context);
   const { entry, failures, unsent } = applied;
   if (unsent) write.warnings.push(unsentWarning(unsent.provisional));
   return {

@@ -1,5 +1,6 @@
 /** Where a pipeline's files lie. This module loads nothing heavy. */
 import { join } from "pathe";
+import { jsonIn } from "../base/json.ts";
 import { host, unlessMissing } from "../host/mod.ts";
 import { LOCAL_FOLDER } from "../store/local_folder.ts";
 
@@ -34,14 +35,6 @@ export function readStoredText(path: string): string | undefined {
 
 /** A stored record, or `undefined` if it is missing, cut off, or of a later version. */
 export function readStored<T extends { version: 1 }>(path: string): T | undefined {
-  const record = parseStored<T>(readStoredText(path) ?? "");
+  const record = jsonIn<T>(readStoredText(path) ?? "");
   return record?.version === 1 ? record : undefined;
-}
-
-export function parseStored<T>(text: string): T | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -216,9 +216,14 @@ function failuresAfter(
 ): string[] {
   const subjects = new Set(value.subjects);
   return [
-    ...changes.filter(({ path, after }) => !holdsText(absolutePath(path, root), after))
-      .map(({ path }) => `${path} was changed again right after this write`),
+    ...overwritten(root, changes),
     ...(subjects.size > 0 ? findingsAbout(plan, subjects) : [])
       .map(({ code, message }) => `${code}: ${message}`),
   ];
+}
+
+/** Names each file that no longer holds what was just written to it. */
+export function overwritten(root: string, changes: readonly FileChange[]): string[] {
+  return changes.filter(({ path, after }) => !holdsText(absolutePath(path, root), after))
+    .map(({ path }) => `${path} was changed again right after this write`);
 }

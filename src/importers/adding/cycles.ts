@@ -1,3 +1,5 @@
+import { groupBy } from "../../base/groups.ts";
+
 /** Of a longer cycle, only the start is named. */
 const LONGEST_CHAIN = 8;
 
@@ -15,10 +17,7 @@ export interface Wait {
  * again. It does not recurse.
  */
 export function closingLinks<T extends Wait>(links: readonly T[]): Map<T, string[]> {
-  const outgoing = new Map<string, T[]>();
-  for (const link of links) {
-    outgoing.get(link.waiting)?.push(link) ?? outgoing.set(link.waiting, [link]);
-  }
+  const outgoing = groupBy(links, ({ waiting }) => waiting);
   const closing = new Map<T, string[]>();
   const takenAt = ({ id, next }: { id: string; next: number }) => outgoing.get(id)![next - 1]!;
   const hasWeak = links.some(({ isWeak }) => isWeak);

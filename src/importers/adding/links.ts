@@ -1,4 +1,5 @@
 /** Turns a source's links into ones that a plan accepts: none leads nowhere, none closes a cycle. */
+import { addTo } from "../../base/groups.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
 import { type Note, warnAbout } from "../model/notes.ts";
 import { type Fact, isClosed, type SourceItem } from "../model/source.ts";
@@ -107,7 +108,7 @@ function closingWithin(links: readonly Candidate[]): Map<Candidate, string[]> {
 function withInherited(links: readonly Candidate[]): (Wait & { link: Candidate })[] {
   const children = new Map<string, string[]>();
   for (const { kind, waiting, awaited } of links) {
-    if (kind === "parent") children.get(waiting)?.push(awaited) ?? children.set(waiting, [awaited]);
+    if (kind === "parent") addTo(children, waiting, awaited);
   }
   return links.flatMap((link) => {
     const family = [link.waiting];
@@ -128,8 +129,7 @@ function withInherited(links: readonly Candidate[]): (Wait & { link: Candidate }
 function closingThroughPlan(links: readonly Candidate[], plan: Plan): Set<Candidate> {
   const existing = dependenciesOf(plan);
   const awaitedBy = new Map<string, string[]>();
-  const enter = ({ waiting, awaited }: Wait) =>
-    awaitedBy.get(waiting)?.push(awaited) ?? awaitedBy.set(waiting, [awaited]);
+  const enter = ({ waiting, awaited }: Wait) => addTo(awaitedBy, waiting, awaited);
   withInherited(links).filter(({ waiting }) => !plan.items.has(waiting)).forEach(enter);
 
   const closing = new Set<Candidate>();

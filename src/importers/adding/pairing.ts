@@ -1,4 +1,5 @@
 /** Finds, for each task of a source, the item that an earlier run has made of it. */
+import { addTo } from "../../base/groups.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { isClosed, isListTool, type SourceItem, type SourceProject } from "../model/source.ts";
 import { isMadeUp, titlePrint } from "../model/title_print.ts";
@@ -46,7 +47,7 @@ export function pair({ tool, items }: SourceProject, imported: Imported): Map<So
     const waiting = new Map<string, Item[]>();
     for (const [item, id] of [...free].reverse()) {
       const key = keyOf(id, item.title);
-      waiting.get(key)?.push(item) ?? waiting.set(key, [item]);
+      addTo(waiting, key, item);
     }
     for (const source of items.filter((source) => !pairs.has(source))) {
       const item = waiting.get(keyOf(oneWord(source.id), titleIn(source)))?.pop();

@@ -1,4 +1,5 @@
 /** What an import says about all that it could not carry over as it was. */
+import { quote } from "../../base/error.ts";
 
 /** From the gravest down. A loss is something that the plan will not know or act on. */
 export const NOTE_KINDS = {
@@ -40,6 +41,10 @@ export function warnInto(notes: Note[]): Warn {
 /** Takes notes about one task. Each message continues a sentence that starts with its name. */
 export function warnAbout(notes: Note[], { id, name = id }: { id: string; name?: string }): Warn {
   return (kind, message) => void notes.push({ kind, id, message: `${name} ${message}` });
+}
+
+export function milestoneNote({ name }: { name: string }): Note {
+  return { kind: "converted", message: `the milestone ${quote(name)} becomes a view` };
 }
 
 /** The messages, sorted by kind, and how many of them in turn belong to each kind. */

@@ -1,5 +1,5 @@
 /** Turns the order of a list into links, so that its tasks become ready one after another. */
-import { isClosed, type SourceItem } from "./source.ts";
+import { isClosed, isOpen, type SourceItem } from "./source.ts";
 
 /** A task in its place among its siblings. */
 export interface Turn {
@@ -53,8 +53,4 @@ function batchesOf(turns: readonly Turn[]): Turn[][] {
     else batches.push([turn]);
   }
   return batches;
-}
-
-function isOpen({ state }: SourceItem): boolean {
-  return !isClosed(state);
 }

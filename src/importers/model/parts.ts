@@ -2,8 +2,9 @@
  * Here the parts of an item wait for whatever holds that item back. Where the source does not tie
  * them so, the parent gives way: it depends on its parts instead of containing them.
  */
+import { addTo } from "../../base/groups.ts";
 import { type Note, warnAbout } from "./notes.ts";
-import { isClosed, type SourceItem } from "./source.ts";
+import { isOpen, itemsById, type SourceItem } from "./source.ts";
 
 type ById = ReadonlyMap<string, SourceItem>;
 
@@ -12,12 +13,12 @@ export function freeParts(
   items: readonly SourceItem[],
   { holdsParts, notes }: { holdsParts(parent: SourceItem): boolean; notes: Note[] },
 ): void {
-  const byId: ById = new Map(items.toReversed().map((item) => [item.id, item]));
+  const byId = itemsById(items);
   const families = new Map<SourceItem, SourceItem[]>();
   for (const item of items.filter(isOpen)) {
     const parent = byId.get(item.parent ?? "");
     if (!parent || parent === item || !isOpen(parent)) continue;
-    families.get(parent)?.push(item) ?? families.set(parent, [item]);
+    addTo(families, parent, item);
   }
   for (const [parent, all] of families) {
     const detach = (part: SourceItem, cause: string) => {
@@ -60,8 +61,4 @@ function hindranceOf(
 
 function isWaiting({ dependsOn, heldBecause }: SourceItem, byId: ById): boolean {
   return !!heldBecause || dependsOn.some((id) => !byId.has(id) || isOpen(byId.get(id)));
-}
-
-function isOpen(item: SourceItem | undefined): boolean {
-  return item !== undefined && !isClosed(item.state);
 }

@@ -1,5 +1,6 @@
 /** What every reader makes of another tool's data. */
 import { StepwellError } from "../../base/error.ts";
+import { parseJson } from "../../base/json.ts";
 import type { ItemStatus, PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { Link, View } from "../../plan/lists/views.ts";
 import type { Note } from "./notes.ts";
@@ -103,13 +104,8 @@ export function brokenSource(name: string, problem: string, hint?: string): Step
   });
 }
 
-export function parseJson({ name, text }: SourceFile): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const cause = (error as Error).message.replace(/\s+/g, " ");
-    throw brokenSource(name, `its JSON is cut off or broken (${cause})`);
-  }
+export function jsonOf({ name, text }: SourceFile): unknown {
+  return parseJson(text, (cause) => brokenSource(name, `its JSON is cut off or broken (${cause})`));
 }
 
 /** Markdown from the parts that are not blank. */
@@ -147,6 +143,15 @@ export function isListTool(tool: string | undefined): tool is ListTool {
 
 export function isClosed(state: ItemState): state is "done" | "dropped" {
   return state === "done" || state === "dropped";
+}
+
+export function isOpen(item: SourceItem | undefined): boolean {
+  return item !== undefined && !isClosed(item.state);
+}
+
+/** Where an ID repeats, links lead to the first. */
+export function itemsById<T extends SourceItem>(items: readonly T[]): Map<string, T> {
+  return new Map(items.toReversed().map((item) => [item.id, item]));
 }
 
 /** Lines that a file can hold. A NUL would make git take it for binary, so it reads as in Markdown. */

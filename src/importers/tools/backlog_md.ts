@@ -1,13 +1,13 @@
 /** Reads the folder that Backlog.md keeps, or one of its task files. */
 import { join } from "pathe";
-import { quote } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
-import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
+import { milestoneNote, type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import { freeParts } from "../model/parts.ts";
 import {
   brokenSource,
   isClosed,
+  itemsById,
   type ItemState,
   paragraphs,
   type SourceFile,
@@ -103,15 +103,13 @@ function projectOf(tasks: Task[], milestones: Page[], notes: Note[]): SourceProj
   holdBack(tasks);
   freeParts(tasks, { holdsParts: () => false, notes });
   const views = milestoneViews(tasks, milestones);
-  for (const { name } of views) {
-    warnInto(notes)("converted", `the milestone ${quote(name)} becomes a view`);
-  }
+  notes.push(...views.map(milestoneNote));
   return { tool: "backlog-md", items: tasks, tags: [], views, notes };
 }
 
 /** Backlog.md goes on waiting for a task that was given up. */
 function holdBack(tasks: readonly Task[]): void {
-  const byId = new Map(tasks.toReversed().map((task) => [task.id, task]));
+  const byId = itemsById(tasks);
   for (const task of tasks) {
     const dropped = task.dependsOn.map((id) => byId.get(id))
       .find((other) => other?.state === "dropped" && !other.endsWaiting);
@@ -150,11 +148,7 @@ function readTask(
 ): Task {
   const id = head.id();
   const warn = warnAbout(notes, { id });
-  const [assignee, ...others] = head.texts("assignee");
-  head.keep("Also assigned", others.join(", "));
-  if (others.length > 0) {
-    warn("keptAsText", `is assigned to ${assignee}; its other assignees are kept as text`);
-  }
+  const assignee = head.assignee(head.texts("assignee"), warn);
   const isLast = lastColumn !== undefined &&
     statusWord(head.peek("status") ?? "") === statusWord(lastColumn);
   const own = head.state(states, implied ? () => {} : warn);

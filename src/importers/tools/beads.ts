@@ -1,11 +1,12 @@
 /** Reads the `issues.jsonl` of beads. */
+import { addTo } from "../../base/groups.ts";
 import { isObject } from "../../base/json.ts";
 import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import {
   criteriaSection,
+  jsonOf,
   paragraphs,
-  parseJson,
   section,
   type SourceFile,
   type SourceItem,
@@ -57,7 +58,7 @@ export function readBeads(file: SourceFile): SourceProject {
     if (reason) {
       if (record.status === "tombstone" || record.status === "closed") settled.add(record.id);
       const id = String(record.id ?? record.key ?? line.name);
-      passedOver.get(reason)?.push(id) ?? passedOver.set(reason, [id]);
+      addTo(passedOver, reason, id);
       continue;
     }
     // A merge can leave two versions of one issue. With two titles, they are two issues.
@@ -78,7 +79,7 @@ export function readBeads(file: SourceFile): SourceProject {
 /** `bd list --json` prints the same records as one array. */
 function recordsOf({ name, text }: SourceFile): Line[] {
   if (text.trimStart().startsWith("[")) {
-    return (parseJson({ name, text }) as unknown[]).map((value, index) => {
+    return (jsonOf({ name, text }) as unknown[]).map((value, index) => {
       const place = `${name}, record ${index + 1}`;
       return { name: place, record: asRecord(place, value) };
     });
@@ -86,7 +87,7 @@ function recordsOf({ name, text }: SourceFile): Line[] {
   return text.split(/\r\n?|\n/).flatMap((line, index) => {
     if (line.trim() === "") return [];
     const place = `${name}, line ${index + 1}`;
-    return { name: place, record: asRecord(place, parseJson({ name: place, text: line })) };
+    return { name: place, record: asRecord(place, jsonOf({ name: place, text: line })) };
   });
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { quote } from "../../base/error.ts";
 import { anyKeys, checked } from "../../base/schema.ts";
+import { capitalized } from "../../base/words.ts";
 import { type PriorityIcon, readPriority } from "../../plan/format/vocabulary.ts";
 import type { Warn } from "../model/notes.ts";
 import { brokenSource, type Fact, type ItemState } from "../model/source.ts";
@@ -98,6 +99,14 @@ export class Entry {
     return "🟡";
   }
 
+  /** An item has one assignee, so the others are kept as text. */
+  assignee([first, ...others]: readonly string[], warn: Warn): string | undefined {
+    if (others.length === 0) return first;
+    this.keep("Also assigned", others.join(", "));
+    warn("keptAsText", `is assigned to ${first}; its other assignees are kept as text`);
+    return first;
+  }
+
   keep(label: string, value: string | undefined): void {
     if (value) this.#facts.push([label, value]);
   }
@@ -142,5 +151,5 @@ function textOf(value: unknown): string | undefined {
 function labelOf(key: string): string {
   const words = key.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase().trim()
     .replace(/(?<=ed) (?:at|date)$/, "");
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalized(words);
 }

@@ -2,9 +2,10 @@
 import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
 import { scanFragment } from "../../markdown/lines.ts";
-import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
+import { milestoneNote, type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import {
   brokenSource,
+  itemsById,
   type ItemState,
   linesOf,
   paragraphs,
@@ -96,14 +97,11 @@ function projectOf(repository: string | undefined, issues: Map<string, Entry>): 
   // gh lists the newest first.
   const items = [...issues].sort(([a], [b]) => Number(a.slice(1)) - Number(b.slice(1)))
     .map(([id, issue]) => readIssue(id, issue, shared));
-  const byId = new Map(items.map((item) => [item.id, item]));
+  const byId = itemsById(items);
   for (const item of items) item.parent ??= shared.children.get(item.id);
   for (const [id, by] of shared.blocked) byId.get(id)?.dependsOn.push(by);
   const [tags, views] = [[...shared.tags.values()], [...shared.views.values()]];
-  const { notes } = shared;
-  for (const { name } of views) {
-    warnInto(notes)("converted", `the milestone ${quote(name)} becomes a view`);
-  }
+  const notes = [...shared.notes, ...views.map(milestoneNote)];
   return { tool: "github", id: repository, name: repository, items, tags, views, notes };
 }
 
@@ -113,13 +111,8 @@ function readIssue(id: string, issue: Entry, shared: Shared): SourceItem {
   issue.keep("Issue", issue.text("url"));
   if (issue.peek("author")) issue.keep("Author", authorOf(issue));
   issue.keep("Type", issue.entry("issueType").text("name"));
-  const [assignee, ...others] = issue.entries("assignees").flatMap((user) =>
-    user.text("login") ?? []
-  );
-  issue.keep("Also assigned", others.join(", "));
-  if (others.length > 0) {
-    warn("keptAsText", `is assigned to ${assignee}; its other assignees are kept as text`);
-  }
+  const logins = issue.entries("assignees").flatMap((user) => user.text("login") ?? []);
+  const assignee = issue.assignee(logins, warn);
   const labels = issue.entries("labels").map((label) => readLabel(label, shared));
   readMilestone(id, issue, shared);
   const columns = [

@@ -1,9 +1,10 @@
 /** Reads a project file or a backup of roadmap-skill. */
 import { quote } from "../../base/error.ts";
 import { isObject } from "../../base/json.ts";
-import { type Note, warnAbout, warnInto } from "../model/notes.ts";
+import { type Note, warnAbout } from "../model/notes.ts";
 import {
   brokenSource,
+  itemsById,
   paragraphs,
   type SourceItem,
   type SourceProject,
@@ -38,7 +39,7 @@ function readProject(file: Entry): SourceProject {
     }),
   );
   const items = file.entries("tasks").map((task) => readTask(task, tags, notes));
-  const byId = new Map(items.toReversed().map((item) => [item.id, item]));
+  const byId = itemsById(items);
   const views = file.entries("dependencyViews").map((view) => readView(view, byId, notes));
   const milestones = file.entries("milestones").map(describeMilestone);
   file.skip("version");
@@ -95,11 +96,9 @@ function readView(view: Entry, items: Map<string, SourceItem>, notes: Note[]): S
     .map((edge) => ({ from: edge.text("fromTaskId") ?? "", to: edge.text("toTaskId") ?? "" }));
   for (const { from, to } of links) {
     const waiting = items.get(to);
+    const message = `view ${quote(name)} links ${from} to ${to}, which is no task; left out`;
     if (waiting) waiting.dependsOn.push(from);
-    else {warnInto(notes)(
-        "lostLink",
-        `view ${quote(name)} links ${from} to ${to}, which is no task; left out`,
-      );}
+    else notes.push({ kind: "lostLink", message });
   }
   return {
     name,

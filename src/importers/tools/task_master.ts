@@ -8,6 +8,7 @@ import {
   type Comment,
   criteriaSection,
   isClosed,
+  itemsById,
   paragraphs,
   section,
   type SourceItem,
@@ -115,11 +116,11 @@ function subtasksOf(task: Entry): { entry: Entry; number: string }[] {
 
 /** Task Master offers no subtask of a closed task, and takes only done for an end to waiting. */
 function holdBack(items: readonly SourceItem[]): void {
-  const states = new Map(items.toReversed().map(({ id, state }) => [id, state]));
+  const byId = itemsById(items);
   for (const item of items) {
     const { parent = "", dependsOn } = item;
-    const above = states.get(parent);
-    const cancelled = dependsOn.find((id) => states.get(id) === "dropped");
+    const above = byId.get(parent)?.state;
+    const cancelled = dependsOn.find((id) => byId.get(id)?.state === "dropped");
     if (above === "done" || above === "dropped" || above === "review") {
       item.heldBecause = `its parent ${parent} is ${above === "review" ? "in review" : above}`;
     } else if (cancelled) item.heldBecause = `it depends on ${cancelled}, which was dropped`;

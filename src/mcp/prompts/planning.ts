@@ -1,11 +1,12 @@
 /** The prompts about what to do next. */
+import { addTo } from "../../base/groups.ts";
+import { integer, optional } from "../../operations/params.ts";
+import { plural } from "../../operations/style.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { isTaken } from "../../plan/item/state.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
 import { readingOf } from "../../project/read.ts";
-import { integer, optional } from "../../operations/params.ts";
-import { plural } from "../../operations/style.ts";
 import { definePrompt, itemLine, listed } from "./prompt.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -83,7 +84,7 @@ export function waitingItems(plan: Plan): Map<string, Item[]> {
   const waiting = new Map<string, Item[]>();
   for (const item of plan.backlog.items.filter((item) => item.open)) {
     for (const id of dependencies.waitsFor(item.id)) {
-      waiting.get(id)?.push(item) ?? waiting.set(id, [item]);
+      addTo(waiting, id, item);
     }
   }
   return waiting;

@@ -5,16 +5,17 @@ import { testCommandOf } from "../../pipeline/definition/test_command.ts";
 import { requiredTitle } from "../../plan/edit/caller_text.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
+import type { NearbyPlans } from "../../project/nearby_plans.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import { locale } from "../plan_params.ts";
-import { renderSurroundings, type Surroundings } from "../transfer/look_around_text.ts";
+import { renderNearbyPlans } from "../transfer/nearby_plans_text.ts";
 
 /** What `init` did. */
-export interface InitResult extends Surroundings {
+export interface InitResult extends NearbyPlans {
   root: string;
   applied: boolean;
   /** The files it created. */
@@ -49,15 +50,15 @@ export const operation = defineOperation({
       ),
       adopted: true,
     });
-    const { lookAround } = await import("../transfer/look_around.ts");
-    const surroundings = await lookAround(context);
+    const { findNearbyPlans } = await import("../../project/nearby_plans.ts");
+    const nearby = await findNearbyPlans(context);
     const result = (missing: string[], applied: boolean): InitResult => ({
       root: shownRoot(context),
       applied,
       written: applied ? missing.map((path) => shownPath(context, path)) : [],
       kept: PLAN_FILES.filter((path) => !missing.includes(path))
         .map((path) => shownPath(context, path)),
-      ...surroundings,
+      ...nearby,
       testCommand: testCommandOf(context.codeRoot),
     });
     if (input.dryRun) return result(missingFiles(planRoot), false);
@@ -85,7 +86,7 @@ export const operation = defineOperation({
       : `Next: ${style.bold(add)}`;
     return [
       written.length > 0 ? files : "This project already has its plan; nothing was changed.",
-      ...renderSurroundings(result, style),
+      ...renderNearbyPlans(result, style),
       ...written.length > 0 && !found && !unread ? [next] : [],
     ].join("\n\n");
   },

@@ -7,8 +7,8 @@ import { type Context, defineOperation } from "../operation.ts";
 import { choice, flag, optional, text } from "../params.ts";
 import { locale, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
-import type { ImportResult } from "./import_result.ts";
-import { renderImport } from "./import_text.ts";
+import { resultOfWrite, runWrite } from "../writing.ts";
+import { type ImportResult, renderImport } from "./import_text.ts";
 
 export type { ImportResult };
 
@@ -58,7 +58,9 @@ export const operation = defineOperation({
           "Leave them out.",
         );
       }
-      return await (await import("./restore.ts")).restore(source.backup, input, context);
+      const { restoreBackup } = await import("../../project/restore_backup.ts");
+      const write = await restoreBackup(source.backup, input, context);
+      return await resultOfWrite(write, input, context);
     }
     if (input.replace) {
       throw usageError(
@@ -66,7 +68,9 @@ export const operation = defineOperation({
         "Leave out replace: an import from another tool only adds.",
       );
     }
-    return await (await import("./move_in.ts")).moveIn(source, input, context);
+    const { importSource } = await import("../../importers/adding/import_source.ts");
+    const { planner, ...start } = importSource(source, { ...input, planRoot: context.planRoot });
+    return await runWrite(input, context, planner, start);
   },
 
   ...writeView,

@@ -1,9 +1,13 @@
+import { describeCounts, type ImportFacts } from "../../importers/adding/import_facts.ts";
 import { isListTool } from "../../importers/model/source.ts";
 import { isMadeUp } from "../../importers/model/title_print.ts";
 import type { Detail } from "../operation.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { renderChanges, renderWrite } from "../write_view.ts";
-import type { ImportCounts, ImportResult } from "./import_result.ts";
+import type { WriteResult } from "../writing.ts";
+
+/** The preview or outcome of `import`. Its `warnings` name all that was not carried as it was. */
+export type ImportResult = WriteResult<ImportFacts>;
 
 const LONGEST_LIST = 25;
 /** How many notes of one kind are shown. */
@@ -62,19 +66,4 @@ function renderNotes(
   });
   const others = warnings.slice(next).map((text) => `${style.yellow("note:")} ${text}`);
   return groups.concat(others).join("\n");
-}
-
-/** "14 items (11 open, 3 done), 4 tags, 2 views" */
-export function describeCounts(
-  { open, done, dropped, skipped, tags, views }: ImportCounts,
-): string {
-  const states = Object.entries({ open, done, dropped }).filter(([, count]) => count > 0)
-    .map(([state, count]) => `${count} ${state}`).join(", ");
-  const none = skipped > 0 ? "no new items" : "no items";
-  const parts = [
-    states ? `${plural(open + done + dropped, "item")} (${states})` : none,
-    tags > 0 && plural(tags, "tag"),
-    views > 0 && plural(views, "view"),
-  ];
-  return parts.filter(Boolean).join(", ") + (skipped > 0 ? `; ${skipped} imported before` : "");
 }

@@ -2,6 +2,7 @@
 import { join } from "pathe";
 import * as z from "zod/mini";
 import { quote, StepwellError } from "../../base/error.ts";
+import { parseJson } from "../../base/json.ts";
 import { anyKeys, checked, mapping, rule } from "../../base/schema.ts";
 import { host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
@@ -83,12 +84,9 @@ export function readInputFile(path: string): string {
 }
 
 function parseJsonFile(text: string, name: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch (error) {
-    const cause = (error as Error).message.replace(/\s+/g, " ");
-    throw new StepwellError("INVALID_JSON", `${name} is not JSON: ${cause}`, {
-      hint: "Correct the file, so that it holds one JSON value.",
-    });
-  }
+  const hint = "Correct the file, so that it holds one JSON value.";
+  return parseJson(
+    text,
+    (cause) => new StepwellError("INVALID_JSON", `${name} is not JSON: ${cause}`, { hint }),
+  );
 }

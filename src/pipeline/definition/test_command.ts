@@ -1,7 +1,8 @@
 /** Sees how a project is tested. It only reads files, and loads nothing heavy. */
 import { join } from "pathe";
+import { jsonIn } from "../../base/json.ts";
 import { host } from "../../host/mod.ts";
-import { parseStored, readStoredText } from "../layout.ts";
+import { readStoredText } from "../layout.ts";
 
 const LOCK_FILES = {
   "pnpm-lock.yaml": "pnpm",
@@ -18,7 +19,7 @@ export function testCommandOf(root: string): string | undefined {
   const has = (name: string) => host.stat(join(root, name)) !== undefined;
 
   const manifest = read("package.json")?.replace(/^\uFEFF/, "") ?? "";
-  const script = parseStored<{ scripts?: { test?: unknown } }>(manifest)?.scripts?.test;
+  const script = jsonIn<{ scripts?: { test?: unknown } }>(manifest)?.scripts?.test;
   // `npm init` writes a script that only fails.
   if (typeof script === "string" && !script.includes("no test specified")) {
     const manager = packageManagerOf(root);

@@ -1,6 +1,7 @@
 /** Reads stored runs. */
+import { jsonIn } from "../../base/json.ts";
 import { withNeeds } from "../definition/graph.ts";
-import { parseStored, readStored, readStoredText } from "../layout.ts";
+import { readStored, readStoredText } from "../layout.ts";
 import { isLeased } from "./leases.ts";
 import { countUnits, hasPassed, type RunRecord, type UnitRecord } from "./records.ts";
 import { findOnShelf, type RunFolder, runFolders } from "./run_folders.ts";
@@ -68,7 +69,7 @@ export function unfinishedUnits({ folder }: StoredRun, ended: readonly UnitRecor
 export function withUnits({ record, folder }: StoredRun): Run {
   // A kill can cut off the last line.
   const units = (readStoredText(`${folder}/${UNITS_FILE}`) ?? "").split("\n")
-    .flatMap((line) => line && parseStored<UnitRecord>(line) || []);
+    .flatMap((line) => line && jsonIn<UnitRecord>(line) || []);
   const order = new Map(record.steps.map(({ name }, position) => [name, position]));
   units.sort((a, b) => order.get(a.step)! - order.get(b.step)! || (a.index ?? 0) - (b.index ?? 0));
   return { record, units };

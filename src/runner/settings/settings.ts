@@ -1,7 +1,9 @@
 /** How a run is set up: the flags, over `.stepwell/work.yaml`, over the defaults. */
 import { isAbsolute, join } from "pathe";
 import * as z from "zod/mini";
+import { AGENT_NAMES, type AgentName } from "../../agents/clients/mod.ts";
 import { anyNumberOf, filledText, mapping, parsedText, unlessBlank } from "../../base/schema.ts";
+import { kebabCase } from "../../base/words.ts";
 import { tidyPath } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import {
@@ -10,7 +12,6 @@ import {
   VERSION_1,
   YES_OR_NO,
 } from "../../pipeline/definition/yaml_file.ts";
-import { AGENT_NAMES, type AgentName } from "../../agents/clients/mod.ts";
 import { type Budget, BUDGET_FORMS, readBudget } from "./budget.ts";
 
 export const WORK_FILE = ".stepwell/work.yaml";
@@ -113,17 +114,16 @@ function readWorkFile(root: string): Partial<Settings> {
   const yaml = readText(join(root, WORK_FILE));
   if (yaml === undefined) return {};
   // Its keys are spelled like the flags.
-  const keyOf = (name: string) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const shape: Record<string, z.ZodMiniType> = { version: VERSION_1 };
   for (const [name, schema] of Object.entries(SCHEMAS)) {
-    shape[keyOf(name)] = unlessBlank<unknown>(schema);
+    shape[kebabCase(name)] = unlessBlank<unknown>(schema);
   }
   const errorAt = lineErrorsOf(WORK_FILE, "WORK_FILE_INVALID");
   const { content, lineOf } = readYaml(yaml, mapping(shape), errorAt);
   if (content.agent && content.command) {
     throw errorAt(lineOf("command"), 'both "agent" and "command" are set', "Keep one of them.");
   }
-  const settings = Object.keys(SCHEMAS).map((name) => [name, content[keyOf(name)]]);
+  const settings = Object.keys(SCHEMAS).map((name) => [name, content[kebabCase(name)]]);
   return Object.fromEntries(settings.filter(([, value]) => value !== undefined));
 }
 

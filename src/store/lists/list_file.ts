@@ -1,6 +1,7 @@
 import { join } from "pathe";
 import * as z from "zod/mini";
 import { StepwellError } from "../../base/error.ts";
+import { parseJson } from "../../base/json.ts";
 import { checked } from "../../base/schema.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
@@ -58,12 +59,9 @@ export class ListFile<T> {
       cause: string,
       hint = "Correct the file, or restore it. It was not changed.",
     ) => new StepwellError("INVALID_FILE", `cannot read ${nativePath(path)}: ${cause}`, { hint });
-    let content: Record<string, unknown> | undefined;
-    try {
-      content = JSON.parse(text.trimStart());
-    } catch (error) {
-      throw invalid(`it is not JSON (${(error as Error).message})`);
-    }
+    const content = parseJson(text, (cause) => invalid(`it is not JSON (${cause})`)) as
+      | Record<string, unknown>
+      | undefined;
     if (Number(content?.version) > VERSION) {
       throw invalid(
         `it has version ${content!.version}`,

@@ -1,11 +1,11 @@
 /** The items as a table that is safe to open in a spreadsheet. */
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
-import { priorityWord } from "../../plan/format/vocabulary.ts";
-import { FIELD_KEYS, fieldRow, isWorkKey, type WorkKey } from "../../plan/item/field_table.ts";
-import type { Item } from "../../plan/item/item.ts";
-import { type State, statusFor } from "../../plan/item/state.ts";
-import { archivedTagReader, type TagDefinition } from "../../plan/lists/tags.ts";
-import type { Reading } from "../../plan/query/readiness.ts";
+import { priorityWord } from "../format/vocabulary.ts";
+import { FIELD_KEYS, fieldRow, isWorkKey, type WorkKey } from "../item/field_table.ts";
+import type { Item } from "../item/item.ts";
+import { type State, statusFor } from "../item/state.ts";
+import { archivedTagReader, type TagDefinition } from "../lists/tags.ts";
+import type { Reading } from "./readiness.ts";
 
 const FIELD_COLUMNS = FIELD_KEYS.filter(isWorkKey).flatMap((key) => {
   const { column } = fieldRow(key);

@@ -1,20 +1,37 @@
 /** What `init` finds near a new plan: other plans to import, and one in a folder above. */
 import { dirname, join, relative } from "pathe";
-import { StepwellError } from "../../base/error.ts";
-import { nativePath } from "../../host/mod.ts";
-import { findSources, type Found } from "../../importers/find.ts";
-import type { Tool } from "../../importers/model/source.ts";
-import { BACKLOG } from "../../plan/format/paths.ts";
-import { loadPlan } from "../../store/plan/load.ts";
-import { findProject } from "../../store/plan/location.ts";
-import { shownCodePath } from "../context.ts";
-import type { Context } from "../operation.ts";
-import type { Surroundings } from "./look_around_text.ts";
+import { StepwellError } from "../base/error.ts";
+import { nativePath } from "../host/mod.ts";
+import { findSources, type Found } from "../importers/find.ts";
+import type { Tool } from "../importers/model/source.ts";
+import { BACKLOG } from "../plan/format/paths.ts";
+import { shellWord } from "../process/shell_word.ts";
+import { loadPlan } from "../store/plan/load.ts";
+import { findProject, type Folders } from "../store/plan/location.ts";
 
-export async function lookAround(context: Context): Promise<Surroundings> {
-  const { codeRoot, planRoot, givenRoot, isConfined } = context;
-  const root = givenRoot ? ` --root ${asWord(givenRoot)}` : "";
-  const typed = (path: string) => asWord(relative(context.cwd, path));
+/** What lies near a plan. */
+export interface NearbyPlans {
+  /** The plans of other tools that are not imported yet. */
+  found?: { source: Tool; files: string[]; command: string }[];
+  /** The open tasks in `BACKLOG.md` that are no items, and the command that converts them. */
+  unread?: { count: number; command: string };
+  /** The nearest folder above that has a plan too. */
+  planAbove?: string;
+}
+
+/** How the caller named the project, since the commands are theirs to type. */
+interface Viewpoint extends Folders {
+  cwd: string;
+  givenRoot?: string;
+  /** Forbids a look above the project. */
+  isConfined?: boolean;
+}
+
+export async function findNearbyPlans(
+  { codeRoot, planRoot, cwd, givenRoot, isConfined }: Viewpoint,
+): Promise<NearbyPlans> {
+  const root = givenRoot ? ` --root ${shellWord(givenRoot.replaceAll("\\", "/"))}` : "";
+  const typed = (path: string) => shellWord(relative(cwd, path));
   const above = isConfined || dirname(codeRoot) === codeRoot
     ? undefined
     : findProject(dirname(codeRoot));
@@ -25,7 +42,7 @@ export async function lookAround(context: Context): Promise<Surroundings> {
 
   const entryOf = (tool: Tool, paths: string[], given: string) => ({
     source: tool,
-    files: paths.map((path) => shownCodePath(context, relative(codeRoot, path))),
+    files: paths.map((path) => nativePath(join(givenRoot || codeRoot, relative(codeRoot, path)))),
     command: `stepwell import ${given}${root}`,
   });
   const entriesOf = ({ tool, paths }: Found) => {
@@ -54,8 +71,4 @@ async function unlessBroken<T>(read: () => T | Promise<T>): Promise<T | undefine
     if (error instanceof StepwellError) return undefined;
     throw error;
   }
-}
-
-function asWord(path: string): string {
-  return /^[\w./:\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

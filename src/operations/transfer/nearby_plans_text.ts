@@ -1,19 +1,9 @@
-import type { Tool } from "../../importers/model/source.ts";
+import type { NearbyPlans } from "../../project/nearby_plans.ts";
 import { plural, type Style } from "../style.ts";
 
-/** What lies near a plan. */
-export interface Surroundings {
-  /** The plans of other tools that are not imported yet. */
-  found?: { source: Tool; files: string[]; command: string }[];
-  /** The open tasks in `BACKLOG.md` that are no items, and the command that converts them. */
-  unread?: { count: number; command: string };
-  /** The nearest folder above that has a plan too. */
-  planAbove?: string;
-}
-
 /** One paragraph for each thing that was found. */
-export function renderSurroundings(
-  { found = [], unread, planAbove }: Surroundings,
+export function renderNearbyPlans(
+  { found = [], unread, planAbove }: NearbyPlans,
   style: Style,
 ): string[] {
   const rows = found.map(({ source, files: [first, ...more], command }) => [

@@ -1,39 +1,54 @@
-/** The import of another tool's projects, as one write. */
+/** Plans the import of all of a source's projects, as one write. */
 import { basename } from "pathe";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
-import { keepAbout } from "../../importers/adding/about.ts";
-import { recognise, type Recognition } from "../../importers/adding/earlier_imports.ts";
-import { withTags, withViews } from "../../importers/adding/import_extras.ts";
-import { type ImportedItem, importProject } from "../../importers/adding/import_project.ts";
-import type { Source } from "../../importers/detect.ts";
-import { groupNotes, type Note, NOTE_KINDS, warnInto } from "../../importers/model/notes.ts";
+import { IdPool } from "../../plan/edit/id_pool.ts";
+import type { Revision } from "../../plan/edit/revision.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
+import { starterFiles } from "../../plan/format/templates.ts";
+import { fold, type Locale, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { readTags, tagsChange } from "../../store/lists/tags.ts";
+import { readViews, viewsChange } from "../../store/lists/views.ts";
+import type { Siblings } from "../../store/plan/siblings.ts";
+import type { Source } from "../detect.ts";
+import { groupNotes, type Note, NOTE_KINDS, warnInto } from "../model/notes.ts";
 import {
+  isClosed,
   isListTool,
   singleLine,
   type SourceProject,
   type Tool,
-} from "../../importers/model/source.ts";
-import { IdPool } from "../../plan/edit/id_pool.ts";
-import type { Revision } from "../../plan/edit/revision.ts";
-import { starterFiles } from "../../plan/format/templates.ts";
-import { fold, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { readTags, tagsChange } from "../../store/lists/tags.ts";
-import { readViews, viewsChange } from "../../store/lists/views.ts";
-import type { Context } from "../operation.ts";
-import { runWrite, type WriteInput } from "../writing.ts";
-import type { ImportFacts, ImportResult } from "./import_result.ts";
-import { describeCounts } from "./import_text.ts";
-import { converting, refuseForeignBacklog } from "./own_backlog.ts";
+} from "../model/source.ts";
+import { recognise, type Recognition } from "./earlier_imports.ts";
+import { keepAbout, withTags, withViews } from "./import_extras.ts";
+import { describeCounts, type ImportFacts } from "./import_facts.ts";
+import { type ImportedItem, importProject } from "./import_project.ts";
 
-export function moveIn(
+export interface ImportOptions {
+  planRoot: string;
+  /** Takes only this one of the source's projects. */
+  project?: string;
+  /** Tells the source from earlier imports. */
+  name?: string;
+  locale?: Locale;
+}
+
+/** A planner, and the files that it needs in a folder which has no plan yet. */
+export interface PlannedImport {
+  startWith: Record<string, string>;
+  prepare?(plan: Plan): Record<string, string>;
+  planner(
+    revision: Revision,
+    siblings: Siblings,
+  ): { facts: ImportFacts; summary: string; outcomes: string[]; subjects: string[] };
+}
+
+export function importSource(
   source: Extract<Source, { kind: Tool }>,
-  input: WriteInput & { project?: string; name?: string },
-  context: Context,
-): Promise<ImportResult> {
-  const { planRoot } = context;
-  const projects = choose(source.projects, input.project);
-  if (input.name && projects.length > 1 && source.kind !== "roadmap-skill") {
+  { planRoot, project, name, locale }: ImportOptions,
+): PlannedImport {
+  const projects = choose(source.projects, project);
+  if (name && projects.length > 1 && source.kind !== "roadmap-skill") {
     throw usageError(
       `the source has ${projects.length} projects, and a name stands for one`,
       "Choose one with --project, or leave out the name.",
@@ -42,14 +57,14 @@ export function moveIn(
   const isNamed = projects.length === 1 && !isListTool(source.kind) && source.kind !== "ralph";
   const ownName = isNamed ? projects[0]!.name : undefined;
   const startWith = starterFiles({
-    locale: input.locale,
+    locale,
     name: singleLine(ownName ?? basename(planRoot)) || "project",
     adopted: true,
   });
   const offered = source.projects.map(({ id, name }) => ({ id, name }));
   const inPlace = projects.find((project) => project.inPlace)?.inPlace;
-  const prepare = inPlace && ((plan: Plan) => converting(plan, inPlace, startWith));
-  return runWrite(input, context, (revision, siblings) => {
+  const prepare = inPlace && ((plan: Plan) => convertedFiles(plan, inPlace, startWith));
+  const planner = (revision: Revision, siblings: Siblings) => {
     const ids = new IdPool({
       used: () => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]),
       isNamed: (id) => revision.plan.names(id),
@@ -57,7 +72,7 @@ export function moveIn(
     const nextId = (priority: PriorityIcon) => ids.next(PRIORITIES[priority].series!);
     refuseForeignBacklog(revision.plan, projects);
     const notes = [...source.notes ?? []];
-    const imported = importAll(revision, projects, { planRoot, name: input.name, nextId, notes });
+    const imported = importAll(revision, projects, { planRoot, name, nextId, notes });
     const { messages, groups } = groupNotes(notes);
     for (const message of [...messages, ...revision.warnings.splice(0)]) {
       revision.warnings.push(message);
@@ -74,7 +89,8 @@ export function moveIn(
       outcomes: [`Imported from ${source.kind}: ${describeCounts(facts.counts)}`],
       subjects: facts.items.map(({ id }) => id),
     };
-  }, { startWith, prepare });
+  };
+  return { planner, startWith, prepare };
 }
 
 /** Several projects in one plan are told apart by a tag. */
@@ -155,4 +171,29 @@ function notesOn(project: SourceProject, { isNew, known, notes }: Recognition): 
       id === undefined ? isNew || NOTE_KINDS[kind].isLoss : !knownIds.has(id)
     )
     .concat(notes);
+}
+
+/** The files that a plan lacks, and its `BACKLOG.md` without the tasks that become items. */
+function convertedFiles(
+  plan: Plan,
+  { before, after }: NonNullable<SourceProject["inPlace"]>,
+  starter: Record<string, string>,
+): Record<string, string> {
+  if (plan.file(BACKLOG).text !== before) {
+    throw new StepwellError("FILE_CHANGED", `${BACKLOG} was changed while it was being read`, {
+      hint: "Nothing was written. Run the import again.",
+    });
+  }
+  const missing = Object.entries(starter).filter(([path]) => !plan.files.has(path));
+  return { ...Object.fromEntries(missing), [BACKLOG]: after };
+}
+
+/** Finished tasks need the Done Index, which such a file gets when it is converted. */
+function refuseForeignBacklog({ backlog }: Plan, projects: readonly SourceProject[]): void {
+  if (backlog.indexHeading || backlog.looseTasks.length === 0) return;
+  if (!projects.some(({ items }) => items.some(({ state }) => isClosed(state)))) return;
+  const message = `${BACKLOG} is still a checklist, with no Done Index`;
+  throw new StepwellError("MISSING_HEADING", message, {
+    hint: `Nothing was written. Convert it first, with \`stepwell import ${BACKLOG}\`.`,
+  });
 }

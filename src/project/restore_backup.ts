@@ -1,59 +1,47 @@
 /** Puts the files of a backup in place, byte for byte, as one transaction. */
 import { basename, dirname, join } from "pathe";
-import { StepwellError } from "../../base/error.ts";
-import { host } from "../../host/mod.ts";
-import { readText } from "../../host/text_file.ts";
-import { type Backup, extrasOf, foldersOf } from "../../importers/backup.ts";
-import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { isPlanFile, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
-import { starterFiles } from "../../plan/format/templates.ts";
-import { LOCALES } from "../../plan/format/vocabulary.ts";
-import { Plan } from "../../plan/plan.ts";
-import { requirePlanId } from "../../project/plan_id.ts";
-import { settle } from "../../store/journal/transaction.ts";
-import { planPaths } from "../../store/plan/load.ts";
-import { shownPath } from "../context.ts";
-import type { Context } from "../operation.ts";
-import { previewOfFiles } from "../preview.ts";
-import { unsentWarning, type WriteInput } from "../writing.ts";
-import type { ImportFacts, ImportResult } from "./import_result.ts";
-import { describeCounts } from "./import_text.ts";
+import { StepwellError } from "../base/error.ts";
+import { jsonIn } from "../base/json.ts";
+import { host } from "../host/mod.ts";
+import { readText } from "../host/text_file.ts";
+import { describeCounts, type ImportFacts } from "../importers/adding/import_facts.ts";
+import { type Backup, extrasOf, foldersOf } from "../importers/backup.ts";
+import { changeBetween, type FileChange } from "../markdown/edit.ts";
+import { PIPELINE_FILE } from "../pipeline/layout.ts";
+import { isPlanFile, TAGS_FILE, VIEWS_FILE } from "../plan/format/paths.ts";
+import { starterFiles } from "../plan/format/templates.ts";
+import { LOCALES } from "../plan/format/vocabulary.ts";
+import { Plan } from "../plan/plan.ts";
+import { settle } from "../store/journal/transaction.ts";
+import { planPaths } from "../store/plan/load.ts";
+import type { Caller } from "./caller.ts";
+import { requirePlanId } from "./plan_id.ts";
+import { overwritten, type Write, type WriteRequest } from "./write.ts";
 
-export async function restore(
+export async function restoreBackup(
   { files }: Backup,
-  input: WriteInput & { replace?: boolean },
-  context: Context,
-): Promise<ImportResult> {
-  const { planRoot } = context;
+  request: Pick<WriteRequest, "dryRun" | "planId"> & { replace?: boolean },
+  { planRoot, store }: Caller,
+): Promise<Write<ImportFacts>> {
   const facts = factsOf(files);
-  await settle(planRoot);
-  const planned = planRestore(files, planRoot, input);
-  if (input.dryRun !== false) {
-    return {
-      ...facts,
-      warnings: warningsOf(files, planned, planRoot),
-      ...await previewOfFiles(planned, input, context),
-    };
-  }
-  host.makeFolder(planRoot);
-  return await context.store.transact(async (commit) => {
-    const changes = planRestore(files, planRoot, input);
-    if (input.planId) await requirePlanId(changes, input.planId);
-    const { entry, isUnsent } = await commit(changes, { summary: "restore a backup" });
-    const failures = changes.filter(({ path, after }) => readText(join(planRoot, path)) !== after)
-      .map(({ path }) => `${path} was changed again right after this write`);
+  const summary = "restore a backup";
+  const outcomes = [`Restored the backup: ${describeCounts(facts.counts)}`];
+  const plan = () => {
+    const changes = planRestore(files, planRoot, request);
     const warnings = warningsOf(files, changes, planRoot);
-    const outcome = `Restored the backup: ${describeCounts(facts.counts)}`;
-    return {
-      applied: true,
-      ...facts,
-      written: changes.map(({ path }) => shownPath(context, path)),
-      verification: { ok: failures.length === 0, messages: [outcome, ...failures] },
-      entry,
-      warnings: isUnsent ? [...warnings ?? [], unsentWarning()] : warnings,
-      ...isUnsent && { unsent: true },
-    };
+    return { facts, summary, outcomes, changes, warnings, worktreeWarnings: [] };
+  };
+  await settle(planRoot);
+  const preview = plan();
+  if (request.dryRun !== false) return preview;
+  host.makeFolder(planRoot);
+  return await store.transact(async (commit) => {
+    const write = plan();
+    if (request.planId) await requirePlanId(write.changes, request.planId);
+    const { entry, isUnsent } = await commit(write.changes, { summary });
+    const failures = overwritten(planRoot, write.changes);
+    const unsent = isUnsent ? { provisional: [] } : undefined;
+    return { ...write, applied: { entry, failures, unsent } };
   });
 }
 
@@ -115,23 +103,19 @@ function factsOf(files: Backup["files"]): ImportFacts {
 }
 
 /** A file that is absent or broken has no entries to count, and is restored all the same. */
-function lengthOf(json: string | undefined, key: string): number {
-  try {
-    return JSON.parse(json?.trim() ?? "{}")[key]?.length ?? 0;
-  } catch {
-    return 0;
-  }
+function lengthOf(json = "", key: string): number {
+  return jsonIn<Record<string, unknown[]>>(json.trim())?.[key]?.length ?? 0;
 }
 
 function warningsOf(
   files: Backup["files"],
   changes: readonly FileChange[],
   planRoot: string,
-): string[] | undefined {
+): string[] {
   const warnings = extrasOf(planRoot).filter(({ path }) => !Object.hasOwn(files, path))
     .map(({ path }) => `${path} is not in the backup, and stays as it is`);
   if (changes.some(({ path }) => path === PIPELINE_FILE)) {
     warnings.push(`${PIPELINE_FILE} holds commands; read it before you run the pipeline`);
   }
-  return warnings.length > 0 ? warnings : undefined;
+  return warnings;
 }
