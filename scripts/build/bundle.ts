@@ -41,7 +41,7 @@ const CHUNKS: Record<string, string[]> = {
   flow_status: ["operations/flow/status"],
   // What reading and writing have in common.
   plan: [
-    ...within("plan", "validate/validate item/assignee progress/item_steps"),
+    ...within("plan", "validate/validate progress/item_steps"),
     ...["operations/plan_params", "plan/query/item_view"],
     ...["plan/item/state", "store/plan/siblings", "git/run", "pipeline/layout"],
   ],

@@ -1,4 +1,5 @@
 import { join } from "pathe";
+import { StepwellError } from "../base/error.ts";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
 import { typedPath } from "../host/typed_path.ts";
 import { foldersOf } from "../store/open/folders.ts";
@@ -52,4 +53,19 @@ export function shownPath(context: Context, path: string): string {
 /** A file among the code as results name it. */
 export function shownCodePath({ givenRoot, codeRoot }: Context, path: string): string {
   return nativePath(join(givenRoot || codeRoot, path));
+}
+
+/**
+ * A path from the input, made absolute. A server's working folder means nothing to its client, so
+ * there it starts at the root.
+ */
+export function givenPath(path: string, { cwd, codeRoot, sharesWorkingFolder }: Context): string {
+  return absolutePath(typedPath(path), sharesWorkingFolder ? cwd : codeRoot);
+}
+
+export function requireFolder(codeRoot: string): void {
+  if (host.stat(codeRoot)?.kind === "folder") return;
+  throw new StepwellError("NOT_A_FOLDER", `${nativePath(codeRoot)} is no folder`, {
+    hint: "Give --root the folder of your project.",
+  });
 }

@@ -1,7 +1,7 @@
 /** Puts the store's notices into words, and adds them to a result. */
+import { plural } from "../base/words.ts";
 import type { Caller } from "../project/caller.ts";
 import type { Notice } from "../store/plan/store.ts";
-import { plural } from "./style.ts";
 
 export function withNotices<Result>(
   result: Result,

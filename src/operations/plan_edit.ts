@@ -3,6 +3,7 @@ import type { Actor } from "../plan/edit/claims.ts";
 import type { Revision } from "../plan/edit/revision.ts";
 import type { Item } from "../plan/item/item.ts";
 import type { Elsewhere } from "../plan/query/readiness.ts";
+import type { Planner } from "../project/write.ts";
 import type { InputOf, Params } from "./params.ts";
 
 /** What the edits of one write share. */
@@ -38,4 +39,25 @@ export function defineEdit<S extends Params, Made, Needs = Pick<Workspace, "revi
   edit: PlanEdit<S, Made, Needs>,
 ): PlanEdit<S, Made, Needs> {
   return edit;
+}
+
+interface Retirement {
+  edit: { make(input: { id: string; note?: string }, needs: { revision: Revision }): Item };
+  verb: string;
+  outcome(item: Item): string;
+}
+
+/** The planner of `archive` and `remove`, which take one item or several out of the backlog. */
+export function retiring(
+  { id, ids: more = [], note }: { id: string; ids?: string[]; note?: string },
+  { edit, verb, outcome }: Retirement,
+): Planner<{ id: string; ids?: string[] }> {
+  const ids = [...new Set([id, ...more])];
+  return (revision) => ({
+    facts: { id, ids: ids.length > 1 ? ids : undefined },
+    previewFacts: { note: note?.trim() || undefined },
+    summary: `${verb} ${ids.join(", ")}`,
+    outcomes: ids.map((id) => outcome(edit.make({ id, note }, { revision }))),
+    subjects: ids,
+  });
 }

@@ -1,5 +1,3 @@
-export { plural, someOf } from "../base/words.ts";
-
 /** How an operation's `render` dresses its text. Colours fall away when output is piped. */
 export interface Style {
   bold(text: string): string;

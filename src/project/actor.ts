@@ -5,8 +5,7 @@ import { gitUserName } from "../git/user.ts";
 import { host } from "../host/mod.ts";
 import { requiredTitle } from "../plan/edit/caller_text.ts";
 import type { Actor } from "../plan/edit/claims.ts";
-import { splitAssignee } from "../plan/item/assignee.ts";
-import type { Holder } from "../plan/item/state.ts";
+import { type Holder, splitAssignee } from "../plan/item/state.ts";
 import type { Caller } from "./caller.ts";
 
 export interface ActorRequest {

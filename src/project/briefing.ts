@@ -2,9 +2,8 @@
 import { cut } from "../base/cut.ts";
 import type { Claimed } from "../plan/edit/claims.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
-import { descriptionOf } from "../plan/item/description.ts";
 import { CLAIM_KEYS } from "../plan/item/field_table.ts";
-import type { Item } from "../plan/item/item.ts";
+import { descriptionOf, type Item } from "../plan/item/item.ts";
 import type { State } from "../plan/item/state.ts";
 import type { Plan } from "../plan/plan.ts";
 import { phaseLabel } from "../plan/progress/phase.ts";

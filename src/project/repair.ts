@@ -11,7 +11,7 @@ import type { MergeAction, MergeLeftover } from "../plan/merge/finish_merge.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { RepairOptions } from "../plan/repair/remedies.ts";
 import { type Mend, newFault, repairPlan, type Repairs } from "../plan/repair/repair.ts";
-import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
+import { conflictMarkers } from "../plan/validate/damage.ts";
 import { commitPlan } from "../reconcile/commit_plan.ts";
 import { workingSnapshot } from "../reconcile/snapshots.ts";
 import {

@@ -3,7 +3,7 @@ import { join } from "pathe";
 import { readText } from "../host/text_file.ts";
 import { EXTRA_FILES } from "../plan/format/paths.ts";
 import { Plan } from "../plan/plan.ts";
-import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
+import { conflictMarkers } from "../plan/validate/damage.ts";
 import { validate, type Validation } from "../plan/validate/validate.ts";
 import type { Folders } from "../store/plan/location.ts";
 import { mayHaveScripts } from "./checks.ts";

@@ -11,7 +11,7 @@ import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
 import { idSettledByHand, settleFiles, type StoppedMerge } from "../plan/merge/settle_files.ts";
 import { SIDES } from "../plan/merge/three_way.ts";
 import { findItem, type Plan } from "../plan/plan.ts";
-import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
+import { conflictMarkers } from "../plan/validate/damage.ts";
 import { type Parents, pickOf, prepareMerge, rebaseOf } from "./prepare_merge.ts";
 import { recentMerges } from "./recent_merges.ts";
 import { type AppliedChange, applying, commitWith, reverting } from "./running_merge.ts";

@@ -10,7 +10,7 @@ import { splitItems, staleFiles } from "../plan/merge/past_merge.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import { isPending } from "../plan/merge/stale_file.ts";
 import type { Plan } from "../plan/plan.ts";
-import { conflictMarkers } from "../plan/validate/conflict_markers.ts";
+import { conflictMarkers } from "../plan/validate/damage.ts";
 import { correctMixups, readJoins, restoreUndone, wasRightSince } from "./misapplied_edits.ts";
 import { prepareMerge, rebaseOf } from "./prepare_merge.ts";
 import { RECENT, recentMerges, riskyJoins } from "./recent_merges.ts";

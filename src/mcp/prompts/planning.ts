@@ -1,7 +1,7 @@
 /** The prompts about what to do next. */
 import { addTo } from "../../base/groups.ts";
+import { plural } from "../../base/words.ts";
 import { integer, optional } from "../../operations/params.ts";
-import { plural } from "../../operations/style.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { isTaken } from "../../plan/item/state.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";

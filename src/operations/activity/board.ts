@@ -4,7 +4,7 @@ import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { delay } from "../../host/mod.ts";
 import { displayWidth } from "../../markdown/width.ts";
-import { splitAssignee } from "../../plan/item/assignee.ts";
+import { splitAssignee } from "../../plan/item/state.ts";
 import { type Card, type Column, columnsOf } from "../../plan/query/board.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";

@@ -1,8 +1,8 @@
 /** Writes the brief, leaving out the least important lines until it fits. */
 import { cut } from "../../base/cut.ts";
+import { someOf } from "../../base/words.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { BriefFacts, Held } from "../../project/activity/brief.ts";
-import { someOf } from "../style.ts";
 
 /** With the line end after it. */
 export const BRIEF_LENGTH = 1500;

@@ -1,9 +1,9 @@
 import { usageError } from "../../base/error.ts";
+import { plural } from "../../base/words.ts";
 import { runClaimWrite } from "../claims/claim_write.ts";
 import { defineOperation } from "../operation.ts";
 import { anyObject, list, optional, text } from "../params.ts";
 import { commitFlags, locale, offline, proofParams, writeParams } from "../plan_params.ts";
-import { plural } from "../style.ts";
 import { writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 import { checkOperations, readOperations } from "./input.ts";

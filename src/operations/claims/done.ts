@@ -35,7 +35,7 @@ export interface DoneFacts {
   /** The names of the phases that this completed. */
   completedPhases?: string[];
   /** The items that became ready. */
-  ready: { id: string; title: string }[];
+  ready: { id: string; title: string; state: "ready" }[];
   /** How many more became ready. */
   omittedReady?: number;
 }
@@ -99,6 +99,7 @@ export const operation = defineOperation({
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({
         id,
         title: cut(title, room.title),
+        state: "ready" as const,
       }));
       return {
         facts: {

@@ -1,7 +1,7 @@
+import { plural } from "../../base/words.ts";
 import { caseNames, casePath, loadCase } from "../../pipeline/definition/cases.ts";
 import { CASES_FOLDER } from "../../pipeline/layout.ts";
 import { defineOperation } from "../operation.ts";
-import { plural } from "../style.ts";
 
 export const operation = defineOperation({
   summary: `List the cases in ${CASES_FOLDER}.`,

@@ -1,3 +1,4 @@
+import { plural } from "../../base/words.ts";
 import { absolutePath } from "../../host/mod.ts";
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import { suiteOf, writeJunit } from "../../pipeline/report/junit.ts";
@@ -6,7 +7,6 @@ import { checkPipeline } from "../../pipeline/run/check.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { list, optional, text } from "../params.ts";
-import { plural } from "../style.ts";
 import { renderRun } from "./rendering.ts";
 import { fitting, runFailure } from "./replies.ts";
 import { jobs, noCache, to } from "./parameters.ts";

@@ -1,6 +1,6 @@
+import { plural } from "../../base/words.ts";
 import { reportSummaries } from "../../pipeline/records/variance_reports.ts";
 import { defineOperation } from "../operation.ts";
-import { plural } from "../style.ts";
 import { formatTime } from "./rendering.ts";
 
 export const operation = defineOperation({

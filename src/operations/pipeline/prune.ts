@@ -1,7 +1,7 @@
+import { plural } from "../../base/words.ts";
 import { prune } from "../../pipeline/run/prune.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, integer, optional } from "../params.ts";
-import { plural } from "../style.ts";
 import { fitting } from "./replies.ts";
 
 const DEFAULT_KEEP = 20;

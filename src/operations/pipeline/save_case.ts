@@ -1,7 +1,7 @@
+import { plural } from "../../base/words.ts";
 import { saveCase } from "../../pipeline/edit/authoring.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
-import { plural } from "../style.ts";
 import { runParam } from "./parameters.ts";
 
 export const operation = defineOperation({

@@ -1,3 +1,4 @@
+import { plural } from "../../base/words.ts";
 import {
   loadReport,
   type UnitVariance,
@@ -6,7 +7,7 @@ import {
 import type { PassRate } from "../../pipeline/values/statistics.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { printable } from "./rendering.ts";
 
 const LISTED_PATHS = 10;

@@ -1,10 +1,11 @@
+import { plural } from "../../base/words.ts";
 import { RunPair } from "../../pipeline/compare/diff.ts";
 import type { Change } from "../../pipeline/records/records.ts";
 import { describeChange } from "../../pipeline/report/failure_text.ts";
 import { runSummary } from "../../pipeline/report/summaries.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional } from "../params.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { pairParams, unitParam } from "./parameters.ts";
 import { printable } from "./rendering.ts";
 import { fitting } from "./replies.ts";

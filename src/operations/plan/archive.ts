@@ -2,7 +2,7 @@ import { warnOfLooseEnds } from "../../plan/edit/finish_item.ts";
 import { archiveItem } from "../../plan/edit/retire_item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
-import { defineEdit } from "../plan_edit.ts";
+import { defineEdit, retiring } from "../plan_edit.ts";
 import {
   commitParams,
   itemId,
@@ -46,17 +46,15 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> =>
-    runWrite(input, context, (revision) => {
-      const ids = [...new Set([input.id, ...input.ids ?? []])];
-      const items = ids.map((id) => edit.make({ ...input, id }, { revision }));
-      return {
-        facts: { id: input.id, ids: ids.length > 1 ? ids : undefined },
-        previewFacts: { note: input.note?.trim() || undefined },
-        summary: `archive ${ids.join(", ")}`,
-        outcomes: items.map(({ id, title }) => `Archived ${id}: ${title}`),
-        subjects: ids,
-      };
-    }),
+    runWrite(
+      input,
+      context,
+      retiring(input, {
+        edit,
+        verb: "archive",
+        outcome: ({ id, title }) => `Archived ${id}: ${title}`,
+      }),
+    ),
 
   ...writeView,
 });

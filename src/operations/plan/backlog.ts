@@ -1,3 +1,4 @@
+import { plural } from "../../base/words.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { backlogWarnings } from "../../plan/validate/form_warnings.ts";
@@ -8,7 +9,6 @@ import { pageParams } from "../plan_params.ts";
 import { type Warning, warningsOf } from "../problems.ts";
 import { filterOf, filterParams } from "../query/filter_params.ts";
 import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
-import { plural } from "../style.ts";
 
 /** A list of items, each with the fields that were asked for. */
 export interface BacklogResult extends Page, Damaged {

@@ -1,4 +1,5 @@
 import { StepwellError } from "../../base/error.ts";
+import { plural } from "../../base/words.ts";
 import { nativePath } from "../../host/mod.ts";
 import { planPhase } from "../../plan/edit/plan_phase.ts";
 import { findPhase, type Plan } from "../../plan/plan.ts";
@@ -8,7 +9,6 @@ import { defineOperation } from "../operation.ts";
 import { flag, list, optional, record, text, withDefault } from "../params.ts";
 import { defineEdit } from "../plan_edit.ts";
 import { commitFlags, writeParams } from "../plan_params.ts";
-import { plural } from "../style.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 

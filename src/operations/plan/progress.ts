@@ -1,3 +1,4 @@
+import { plural } from "../../base/words.ts";
 import { PROGRESS } from "../../plan/format/paths.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { progressWarnings } from "../../plan/validate/form_warnings.ts";
@@ -8,7 +9,6 @@ import { type Page, pageText, paginate } from "../paging.ts";
 import { optional } from "../params.ts";
 import { pageParams, stepStatus } from "../plan_params.ts";
 import { type Warning, warningsOf } from "../problems.ts";
-import { plural } from "../style.ts";
 
 /** Rows of the progress table. */
 export interface ProgressResult extends Page, Damaged {

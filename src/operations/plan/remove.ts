@@ -2,7 +2,7 @@ import { stopStep } from "../../plan/edit/release_item.ts";
 import { removeItem } from "../../plan/edit/retire_item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
-import { defineEdit } from "../plan_edit.ts";
+import { defineEdit, retiring } from "../plan_edit.ts";
 import { commitFlags, itemId, locale, moreIds, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
@@ -33,19 +33,15 @@ export const operation = defineOperation({
   },
 
   run: (input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> =>
-    runWrite(input, context, (revision) => {
-      const ids = [...new Set([input.id, ...input.ids ?? []])];
-      const items = ids.map((id) => edit.make({ ...input, id }, { revision }));
-      return {
-        facts: { id: input.id, ids: ids.length > 1 ? ids : undefined },
-        previewFacts: { note: input.note?.trim() || undefined },
-        summary: `remove ${ids.join(", ")}`,
-        outcomes: items.map(({ id, title }) =>
-          `Removed ${id}, and kept it in the archive: ${title}`
-        ),
-        subjects: ids,
-      };
-    }),
+    runWrite(
+      input,
+      context,
+      retiring(input, {
+        edit,
+        verb: "remove",
+        outcome: ({ id, title }) => `Removed ${id}, and kept it in the archive: ${title}`,
+      }),
+    ),
 
   ...writeView,
 });

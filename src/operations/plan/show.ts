@@ -1,4 +1,5 @@
 import { usageError } from "../../base/error.ts";
+import { someOf } from "../../base/words.ts";
 import { findPhase, requirePhase } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
@@ -17,7 +18,7 @@ import { readProject } from "../../project/read.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { moreIds } from "../plan_params.ts";
-import { someOf, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 
 type ShownPhase = PhaseView & Damaged & { rows: RowView[] };
 

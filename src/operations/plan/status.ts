@@ -1,4 +1,5 @@
 import { cut } from "../../base/cut.ts";
+import { plural } from "../../base/words.ts";
 import type { FlowSummary } from "../../flow/load.ts";
 import { STATE_FILE } from "../../flow/paths.ts";
 import { host } from "../../host/mod.ts";
@@ -22,7 +23,7 @@ import { type Context, defineOperation } from "../operation.ts";
 import { choice, list, optional } from "../params.ts";
 import { detail } from "../plan_params.ts";
 import { uninitializedWarning, type Warning, warningsOf } from "../problems.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 
 /** Where a project stands. */
 export interface StatusResult extends ProjectStatus, Partial<FileFacts> {

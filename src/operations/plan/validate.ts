@@ -1,3 +1,4 @@
+import { plural } from "../../base/words.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { annotationLine } from "../annotation.ts";
 import { validateWithHistory } from "../../project/validate_history.ts";
@@ -5,7 +6,7 @@ import { defineOperation } from "../operation.ts";
 import { choice, optional } from "../params.ts";
 import { structured } from "../plan_params.ts";
 import { uninitializedWarning, type Warning, warningsOf } from "../problems.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 
 /** What validation found. */
 export interface ValidateResult {

@@ -1,7 +1,7 @@
 /** What the operations on the user's projects share. */
 import type { Skipped, Surroundings } from "../../project/listed_projects.ts";
 import { type ListedProject, PROJECT_STATUSES } from "../../store/lists/projects.ts";
-import { givenPath } from "../given_path.ts";
+import { givenPath } from "../context.ts";
 import type { Context } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
 import type { Style } from "../style.ts";

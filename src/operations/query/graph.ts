@@ -1,3 +1,4 @@
+import { someOf } from "../../base/words.ts";
 import { describeChain } from "../../plan/item/dependencies.ts";
 import { hasEnded } from "../../plan/item/state.ts";
 import { requireNamed } from "../../plan/lists/names.ts";
@@ -7,7 +8,7 @@ import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
-import { someOf, stateText, type Style } from "../style.ts";
+import { stateText, type Style } from "../style.ts";
 
 /** The items, their links, and what follows from them. */
 export interface GraphResult extends Graph, Damaged {

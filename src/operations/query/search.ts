@@ -1,4 +1,5 @@
 import { cut } from "../../base/cut.ts";
+import { plural } from "../../base/words.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { Search, type SearchHit } from "../../plan/query/search.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
@@ -7,7 +8,7 @@ import { type Context, defineOperation } from "../operation.ts";
 import { type Page, paginate, shownOf } from "../paging.ts";
 import { type InputOf, list, optional, text, withDefault } from "../params.ts";
 import { pageParams } from "../plan_params.ts";
-import { plural, stateText, type Style } from "../style.ts";
+import { stateText, type Style } from "../style.ts";
 
 /** The items and phases that match, the best first. */
 export interface SearchResult extends Page, Damaged {

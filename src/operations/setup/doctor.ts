@@ -1,8 +1,8 @@
-import { shownRoot } from "../context.ts";
+import { plural } from "../../base/words.ts";
+import { requireFolder, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
-import { requireFolder } from "../require_folder.ts";
-import { plural, type Style } from "../style.ts";
 import type { Diagnosis } from "../../project/health.ts";
+import type { Style } from "../style.ts";
 
 /** What `doctor` found. */
 export interface DoctorResult {

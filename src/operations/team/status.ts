@@ -1,10 +1,11 @@
+import { plural } from "../../base/words.ts";
 import { nativePath } from "../../host/mod.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { explainProblem, statusIfShared, type TeamStatus } from "../../team/status.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { ageText } from "../notices.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 
 export type TeamStatusResult = { shared: false; folder: string } | ({ shared: true } & TeamStatus);
 

@@ -1,10 +1,10 @@
+import { plural } from "../../base/words.ts";
 import { actorOf } from "../../project/actor.ts";
 import { requireSharedPlan, type TeamStatus, teamStatus } from "../../team/status.ts";
 import { type Synced, syncPlan } from "../../team/sync.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, flag, list, optional, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import { plural } from "../style.ts";
 
 export type TeamSyncResult =
   & { applied: boolean; dryRun: boolean; recover?: string; settled?: readonly string[] }

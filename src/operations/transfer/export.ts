@@ -2,7 +2,7 @@ import { StepwellError } from "../../base/error.ts";
 import { jsonCost } from "../../base/tokens.ts";
 import { nativePath } from "../../host/mod.ts";
 import { exportPlan, type PlanExport, saveExport } from "../../project/export_plan.ts";
-import { givenPath } from "../given_path.ts";
+import { givenPath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
 

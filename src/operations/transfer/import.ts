@@ -2,7 +2,7 @@ import { usageError } from "../../base/error.ts";
 import type { Source } from "../../importers/detect.ts";
 import { TOOLS } from "../../importers/model/source.ts";
 import type { Reading } from "../../importers/read_path.ts";
-import { givenPath } from "../given_path.ts";
+import { givenPath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, flag, optional, text } from "../params.ts";
 import { locale, writeParams } from "../plan_params.ts";

@@ -1,5 +1,6 @@
+import { plural } from "../../base/words.ts";
 import type { NearbyPlans } from "../../project/nearby_plans.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 
 /** One paragraph for each thing that was found. */
 export function renderNearbyPlans(

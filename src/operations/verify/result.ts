@@ -1,9 +1,9 @@
 /** What `verify` found, as its result gives it. */
+import { plural } from "../../base/words.ts";
 import type { StepFailure } from "../../proof/evidence.ts";
 import type { FinishedItem } from "../../project/verify/finished_items.ts";
 import type { Objection } from "../../project/verify/objections.ts";
 import type { Warning } from "../problems.ts";
-import { plural } from "../style.ts";
 
 export interface VerifyResult {
   ok: boolean;

@@ -1,6 +1,7 @@
+import { plural } from "../../base/words.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { budgetText } from "../../runner/settings/budget.ts";
-import { plural, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { durationText, jobTable, tallyText } from "./job_view.ts";
 import type { PassedOver, WorkPreview, WorkRun } from "./run_result.ts";
 

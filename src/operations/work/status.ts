@@ -1,9 +1,9 @@
+import { plural } from "../../base/words.ts";
 import { readProject } from "../../project/read.ts";
 import { totalUsage, type Usage } from "../../agents/usage.ts";
 import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
-import { plural } from "../style.ts";
 import { jobTable, type JobView, jobView, tallyText } from "./job_view.ts";
 
 const QUEUE_SHOWN = 50;

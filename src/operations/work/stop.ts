@@ -1,7 +1,7 @@
+import { plural } from "../../base/words.ts";
 import { delay } from "../../host/mod.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
-import { plural } from "../style.ts";
 import { windUpOrphans } from "./wind_up.ts";
 
 const PATIENCE_MS = 60_000;

@@ -1,9 +1,15 @@
 /** Tells what happened to items by comparing two versions of the files that hold them. */
 import { BACKLOG } from "../format/paths.ts";
-import { splitAssignee } from "../item/assignee.ts";
 import type { Note } from "../item/body_parts.ts";
 import type { Item } from "../item/item.ts";
-import { hasEnded, isTaken, type Placed, type Status, writtenStatus } from "../item/state.ts";
+import {
+  hasEnded,
+  isTaken,
+  type Placed,
+  splitAssignee,
+  type Status,
+  writtenStatus,
+} from "../item/state.ts";
 import type { PlanFile } from "../plan.ts";
 
 export type EventKind =

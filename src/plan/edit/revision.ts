@@ -8,7 +8,7 @@ import type { Grounds } from "../item/ending.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
-import { conflictMarkers } from "../validate/conflict_markers.ts";
+import { conflictMarkers } from "../validate/damage.ts";
 import { FileRevision } from "./file_revision.ts";
 import { highestOf, IdPool } from "./id_pool.ts";
 import { checkNewLinks } from "./links.ts";

@@ -2,10 +2,9 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 
 import { CLAIM_KEYS, ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../item/field_table.ts";
+import { descriptionOf, type Item } from "../item/item.ts";
 import type { ItemUpdate, Position } from "./update_item.ts";
 import { fold } from "../format/vocabulary.ts";
-import { descriptionOf } from "../item/description.ts";
-import type { Item } from "../item/item.ts";
 
 export interface UpdateRequest extends Omit<ItemUpdate, "position"> {
   /** `top`, `bottom`, or a slot from 1. */

@@ -200,3 +200,17 @@ export class Item extends Extent {
     return this.get("check") ?? NONE;
   }
 }
+
+/** The body without its criteria, its notes and these fields. */
+export function descriptionOf(item: Item, leftOut: readonly FieldKey[]): string {
+  const fields = item.fields.filter(({ key }) => key && leftOut.includes(key));
+  const lines = [...item.block];
+  for (
+    const { index, count } of [...fields, ...item.criteria, ...item.notes].sort((a, b) =>
+      b.index - a.index
+    )
+  ) {
+    lines.splice(index, count);
+  }
+  return unescapeBlock(lines.slice(1), isBacklogStructure).replace(/^\s*\n/, "").trimEnd();
+}

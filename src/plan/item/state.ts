@@ -76,6 +76,8 @@ export interface StepFacts {
   areFinished?: boolean;
 }
 
+/** The folder after a name, as in "Ada (shed-3f2a)". */
+const PLACE = / \((.*-[0-9a-f]{4})\)$/;
 const READY: ItemState = { state: "ready" };
 
 export function stateOf(placed: Placed, around: Surroundings): ItemState {
@@ -114,6 +116,11 @@ export function isTaken(item: Item): boolean {
   const { status } = item;
   return status === "doing" || status === "review" ||
     (item.value("claimed") !== undefined && item.assignee !== undefined);
+}
+
+/** The parts of an assignee such as "Ada (shed-3f2a)". One that was given by name has no place. */
+export function splitAssignee(assignee: string): { name: string; place?: string } {
+  return { name: assignee.replace(PLACE, ""), place: PLACE.exec(assignee)?.[1] };
 }
 
 /** Whether nothing at all bears on it, as with most items of a long list. */

@@ -1,7 +1,6 @@
 import { fold, type Priority } from "../format/vocabulary.ts";
-import { splitAssignee } from "../item/assignee.ts";
 import type { Item } from "../item/item.ts";
-import { type Placed, type State, type Status, statusFor } from "../item/state.ts";
+import { type Placed, splitAssignee, type State, type Status, statusFor } from "../item/state.ts";
 import type { Readiness } from "./readiness.ts";
 
 /** An item must meet every condition that is given. */

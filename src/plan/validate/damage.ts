@@ -1,5 +1,7 @@
+/** The few faults that every command looks for, without a whole validation. */
+import { quote } from "../../base/error.ts";
 import type { Plan } from "../plan.ts";
-import { conflictMarkers } from "./conflict_markers.ts";
+import type { Problem } from "./codes.ts";
 
 /** What a reader adds to its result. */
 export interface Damaged {
@@ -27,4 +29,18 @@ export function damageOf(plan: Plan): string[] | undefined {
   return damage.length > 0
     ? [...damage, "`stepwell validate` says how to mend the plan"]
     : undefined;
+}
+
+/** The markers that a merge has left. */
+export function conflictMarkers(plan: Plan): Problem[] {
+  return [...plan.files.values()]
+    .filter(({ text }) => ["<", ">", "|"].some((sign) => text.includes(sign.repeat(7))))
+    .flatMap((file) =>
+      file.outline.filter(({ kind }) => kind === "conflict").map(({ start }): Problem => {
+        const subject = file.lineAt(start);
+        const message = `merge conflict marker ${quote(subject)}`;
+        const line = file.lineNumberAt(start);
+        return { code: "CONFLICT_MARKER", file: file.path, line, subject, message };
+      })
+    );
 }

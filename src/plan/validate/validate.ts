@@ -10,7 +10,7 @@ import { phaseLabel } from "../progress/phase.ts";
 import { isStepNumber, phaseOfStep } from "../progress/progress.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
 import { type Code, CODES, type Problem } from "./codes.ts";
-import { conflictMarkers } from "./conflict_markers.ts";
+import { conflictMarkers } from "./damage.ts";
 import { backlogWarnings, progressWarnings } from "./form_warnings.ts";
 
 export interface Validation {

@@ -5,7 +5,7 @@ import { currentBranch } from "../../git/run.ts";
 import { unfinishedIn } from "../../git/worktree.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { conflictMarkers } from "../../plan/validate/conflict_markers.ts";
+import { conflictMarkers } from "../../plan/validate/damage.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { withdrawal } from "./writes.ts";

@@ -1,9 +1,9 @@
 /** The one workspace server of this process. The server's code loads only when it starts. */
 import { StepwellError } from "../../base/error.ts";
 import { nativePath } from "../../host/mod.ts";
+import { requireFolder } from "../../operations/context.ts";
 import type { Context } from "../../operations/operation.ts";
 import { flag, type InputOf, integer, optional } from "../../operations/params.ts";
-import { requireFolder } from "../../operations/require_folder.ts";
 import type { Page } from "../protocol.ts";
 import type { WebServer } from "../server/server.ts";
 

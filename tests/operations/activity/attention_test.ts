@@ -59,7 +59,7 @@ Deno.test("status gives a blocked item's latest note, and names what only waits 
     ["H1", "No key yet"],
     ["H3", "Step 1.2 is blocked."],
   ]);
-  assert.deepEqual(toFinish, [{ id: "H2", title: "Item 2" }]);
+  assert.deepEqual(toFinish, [{ id: "H2", title: "Item 2", state: "review" }]);
 });
 
 Deno.test("a new plan shows no share of finished steps", async () => {

@@ -104,6 +104,9 @@ Deno.test("every result gives an item the same state, and nothing that contradic
     ]
   ) assertStates(command, await project.call(command, input), ids);
 
+  const { ready } = await project.call("done", { id: "H1" });
+  assert.deepEqual(ready.map(({ id, state }) => [id, state]), [["H2", "ready"]]);
+
   const { text } = await project.call("export", { format: "csv" });
   const rows = [
     ...text.matchAll(/^"(H\d+)","An item","([a-z]+)"[^]*?,"([a-z]+)",(?:"[\d-]+")?$/gm),

@@ -1,7 +1,7 @@
 import { AlarmClock, CalendarDays, Ellipsis, Hourglass, SquareCheck } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { capitalized } from "../../../base/words.ts";
-import { splitAssignee } from "../../../plan/item/assignee.ts";
+import { splitAssignee } from "../../../plan/item/state.ts";
 import type { Card } from "../../protocol.ts";
 import { showItemMenu } from "../item/actions.tsx";
 import { excerptOf } from "../item/description.ts";

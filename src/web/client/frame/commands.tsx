@@ -1,35 +1,58 @@
 /** What the palette offers and the keyboard reaches. */
 import {
+  Activity,
+  Bot,
   Download,
   Folder,
+  History,
   Keyboard,
   Layers,
+  ListChecks,
+  type LucideIcon,
   Moon,
   PanelLeft,
   Plus,
+  Repeat2,
   Rows3,
   Search,
+  SquareKanban,
   Sun,
   Tags,
   Undo2,
   Upload,
+  Waypoints,
 } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
-import { ALL_PROJECTS, PAGES } from "../../protocol.ts";
+import { ALL_PROJECTS, type Page, PAGES } from "../../protocol.ts";
 import { manageTags } from "../board/tag_manager.tsx";
 import { createItem } from "../item/new_item.tsx";
 import { isAllProjects, projects } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
-import { go, page, placeOf, route, visit } from "../state/route.ts";
+import { go, page, placeOf, projectId, route, visit } from "../state/route.ts";
 import { theme, toggleDensity, toggleSidebar } from "../state/settings.ts";
 import { undoLast } from "../state/undo.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { Dialog, dialog, showDialog } from "../ui/dialog.tsx";
-import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
 import { type Command, Palette } from "./palette.tsx";
 
 export const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 const SEQUENCE_MS = 1500;
+
+export const PAGE_ICONS: Record<Page, LucideIcon> = {
+  board: SquareKanban,
+  graph: Waypoints,
+  plan: ListChecks,
+  work: Bot,
+  activity: History,
+  flow: Repeat2,
+  runs: Activity,
+};
+
+/** Only the board can show all projects at once. */
+export function hrefOfPage(page: Page): string {
+  const isOutOfReach = projectId.value === ALL_PROJECTS && page !== "board";
+  return placeOf(page, isOutOfReach ? projects.value[0]?.id : projectId.value);
+}
 
 export function showPalette(): void {
   showDialog(<Palette commands={commands()} />);

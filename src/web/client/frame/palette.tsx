@@ -4,6 +4,7 @@ import { fold } from "../../../plan/format/vocabulary.ts";
 import { cards, openItem } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { hasWordsOf } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 
 export interface Command {
@@ -23,10 +24,9 @@ export function Palette({ commands }: { commands: readonly Command[] }) {
     document.getElementById(`choice-${active}`)?.scrollIntoView({ block: "nearest" });
   }, [active]);
 
-  const words = fold(query).split(" ").filter(Boolean);
-  const matches = (text: string) => words.every((word) => fold(text).includes(word));
+  const matches = hasWordsOf(query);
   const isNamed = ({ id }: { id: string }) => Number(fold(id) === fold(query));
-  const items = words.length === 0
+  const items = query.trim() === ""
     ? []
     : cards.value.filter(({ id, title }) => matches(`${id} ${title}`));
   const choices = [

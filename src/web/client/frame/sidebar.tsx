@@ -24,8 +24,7 @@ import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { IconButton, Link } from "../ui/controls.tsx";
 import { formatCount } from "../ui/format.ts";
 import { MenuButton, showMenu } from "../ui/menu.tsx";
-import { MODIFIER, showPalette, showShortcuts } from "./commands.tsx";
-import { hrefOfPage, PAGE_ICONS } from "./pages.ts";
+import { hrefOfPage, MODIFIER, PAGE_ICONS, showPalette, showShortcuts } from "./commands.tsx";
 import { addProject, showProjectMenu } from "./projects.tsx";
 import { SharingRow } from "./sharing.tsx";
 

@@ -15,7 +15,7 @@ import { focusItem, spotlight } from "../state/spotlight.ts";
 import { write } from "../state/writes.ts";
 import { Button, download, Empty, IconButton, Problem } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { counted, formatCount } from "../ui/format.ts";
+import { counted, formatCount, hasWordsOf } from "../ui/format.ts";
 import { CardControls, PageBar } from "../ui/page_bar.tsx";
 import { SearchBox } from "../ui/search_box.tsx";
 import { useArrangement } from "./arranging.ts";
@@ -153,10 +153,8 @@ function GraphOf({ view }: { view: string | undefined }) {
 
 /** The IDs of the nodes that have all the words, with an exact ID first. */
 function findNodes(nodes: readonly GraphNode[], query: string): Set<string> {
-  const words = query.split(" ");
+  const matches = hasWordsOf(query);
   const exact = nodes.filter(({ id }) => fold(id) === query);
-  const matching = nodes.filter(({ id, title }) =>
-    words.every((word) => fold(`${id} ${title}`).includes(word))
-  );
+  const matching = nodes.filter(({ id, title }) => matches(`${id} ${title}`));
   return new Set([...exact, ...matching].map(({ id }) => id));
 }

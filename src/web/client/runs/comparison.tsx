@@ -1,7 +1,7 @@
 import { capitalized } from "../../../base/words.ts";
 import type { UnitDiff } from "../../../pipeline/compare/diff.ts";
 import { go, route } from "../state/route.ts";
-import { Button, Problem } from "../ui/controls.tsx";
+import { Box, Button, Problem } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
 import { Changes, Outcome, timeOf, usePipeline } from "./shared.tsx";
 
@@ -70,21 +70,16 @@ export function Comparison(pair: Pair) {
 function UnitChanges(input: Pair & { unit: string }) {
   const { data, error } = usePipeline("pipeline snapshot-diff", { ...input });
   if (!data) return <Problem error={error} />;
+  const note = data.total === 0
+    ? "The outputs are the same"
+    : `Differs at ${counted(data.total, "path")}`;
   return (
-    <section class="box" aria-label={`Changes in ${data.unit}`}>
-      <div class="box-head row">
-        <h3 class="grow">{data.unit}</h3>
-        <span class="muted">
-          {data.total === 0
-            ? "The outputs are the same"
-            : `Differs at ${counted(data.total, "path")}`}
-        </span>
-      </div>
+    <Box title={data.unit} label={`Changes in ${data.unit}`} note={note}>
       {data.total > 0 && (
         <div class="box-body">
           <Changes changes={data.changes} />
         </div>
       )}
-    </section>
+    </Box>
   );
 }

@@ -4,7 +4,7 @@ import { capitalized, formatDuration } from "../../../base/words.ts";
 import type { RunSummary, StepSummary, UnitSummary } from "../../../pipeline/report/summaries.ts";
 import { parseUnitName } from "../../../pipeline/definition/graph.ts";
 import { go, route } from "../state/route.ts";
-import { Button, Problem, Remark } from "../ui/controls.tsx";
+import { Box, Button, Problem, Remark } from "../ui/controls.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { MenuButton } from "../ui/menu.tsx";
 import { Comparison } from "./comparison.tsx";
@@ -100,11 +100,7 @@ function Timeline(props: TimelineProps) {
   const end = units.reduce((last, unit) => Math.max(last, unit.startMs + unit.durationMs), 1);
   const percent = (ms: number) => `${100 * ms / end}%`;
   return (
-    <section class="box">
-      <div class="box-head row">
-        <h3 class="grow">Timeline</h3>
-        <span class="muted">{formatDuration(run.durationMs) || capitalized(run.status)}</span>
-      </div>
+    <Box title="Timeline" note={formatDuration(run.durationMs) || capitalized(run.status)}>
       <div class="timeline">
         {units.filter(({ status }, at) => at < limit || status === "failed").map((
           { name, status, startMs, durationMs },
@@ -145,6 +141,6 @@ function Timeline(props: TimelineProps) {
           Show more units
         </Button>
       )}
-    </section>
+    </Box>
   );
 }

@@ -1,7 +1,7 @@
 import { formatDuration } from "../../../base/words.ts";
 import type { PathVariance, UnitVariance } from "../../../pipeline/records/variance_reports.ts";
 import type { PassRate } from "../../../pipeline/values/statistics.ts";
-import { Problem } from "../ui/controls.tsx";
+import { Box, Problem } from "../ui/controls.tsx";
 import { counted, formatMoment } from "../ui/format.ts";
 import { usePipeline, valueText } from "./shared.tsx";
 
@@ -32,15 +32,11 @@ function UnitChart(
   { name, passRate, distinctOutputs, durationMs, paths, assertions, failures, outputs }:
     UnitVariance,
 ) {
+  const note = `${counted(distinctOutputs, "distinct output")} · ${
+    formatDuration(durationMs.mean)
+  } on average`;
   return (
-    <section class="box" aria-label={`Variance of ${name}`}>
-      <div class="box-head row">
-        <h3 class="grow">{name}</h3>
-        <span class="muted">
-          {counted(distinctOutputs, "distinct output")} · {formatDuration(durationMs.mean)}{" "}
-          on average
-        </span>
-      </div>
+    <Box title={name} label={`Variance of ${name}`} note={note}>
       <div class="box-body stack">
         <figure class="chart">
           <figcaption>Pass rate, with its 95% interval</figcaption>
@@ -83,7 +79,7 @@ function UnitChart(
           ))}
         </details>
       </div>
-    </section>
+    </Box>
   );
 }
 

@@ -167,3 +167,25 @@ export function download(name: string, content: Blob): void {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+interface BoxProps {
+  title: string;
+  /** Its name for a screen reader. */
+  label?: string;
+  /** Stands at the end of the head. */
+  note?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** A part of a sheet that has a headline of its own. */
+export function Box({ title, label, note, children }: BoxProps) {
+  return (
+    <section class="box" aria-label={label}>
+      <div class="box-head row">
+        <h3 class="grow">{title}</h3>
+        <span class="muted">{note}</span>
+      </div>
+      {children}
+    </section>
+  );
+}

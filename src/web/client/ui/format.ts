@@ -1,7 +1,7 @@
 /** Numbers, dates and a program's output as the page words them. */
 import { capitalized } from "../../../base/words.ts";
 import { localDate, localMinute } from "../../../plan/format/dates.ts";
-import { type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
+import { fold, type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
 
 export function formatCount(count: number): string {
   return count.toLocaleString("en");
@@ -58,4 +58,10 @@ export function plainText(output: string): string {
   const text = output.replace(ESCAPE_CODES, "");
   if (!text.includes("\r")) return text;
   return text.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
+}
+
+/** Gives a test for whether a text has all the words of a query, in any case. */
+export function hasWordsOf(query: string): (text: string) => boolean {
+  const words = fold(query).split(" ");
+  return (text) => words.every((word) => fold(text).includes(word));
 }

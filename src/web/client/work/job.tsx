@@ -6,7 +6,7 @@ import { call } from "../state/api.ts";
 import { refresh } from "../state/live.ts";
 import { notify } from "../state/notices.ts";
 import { useLive, useQuery } from "../state/query.ts";
-import { Button, Problem, Remark } from "../ui/controls.tsx";
+import { Box, Button, Problem, Remark } from "../ui/controls.tsx";
 import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
 import { formatCount, formatMoment, plainText } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
@@ -115,11 +115,7 @@ function Decisions(work: { id: string; project: string; commit: string | undefin
 
 function Checks({ checks }: Pick<JobView, "checks">) {
   return (
-    <section class="box" aria-label="Checks">
-      <div class="box-head row">
-        <h3 class="grow">Checks</h3>
-        {checks.length === 0 && <span class="muted">None has run on this work</span>}
-      </div>
+    <Box title="Checks" label="Checks" note={checks.length === 0 && "None has run on this work"}>
       <ul class="rows">
         {checks.map(({ step, passed, message }) => (
           <li key={step} class="event">
@@ -130,7 +126,7 @@ function Checks({ checks }: Pick<JobView, "checks">) {
           </li>
         ))}
       </ul>
-    </section>
+    </Box>
   );
 }
 
