@@ -102,7 +102,7 @@ Deno.test("only git/ runs git", () => {
 });
 
 Deno.test("git/ knows nothing of plans", () => {
-  const planWords = /Formerly|Früher|BACKLOG|PROGRESS|ARCHIVE|\bplans?\b/;
+  const planWords = /Formerly|Früher|BACKLOG|PROGRESS|ARCHIVE|\bplan(?![a-z])|Plan(?![a-z])/;
   const knowsPlans = ({ code, targets }) =>
     planWords.test(code) || targets.some((target) => /^(?:plan|markdown)\//.test(target));
   assert.deepEqual(offenders((file) => file.folder === "git" && knowsPlans(file)), []);

@@ -13,11 +13,6 @@ export async function setRef(cwd: string, ref: string, commit: string): Promise<
   await gitOutput(cwd, "update-ref", ref, commit);
 }
 
-/** Whether git knows whom to name in a commit. */
-export async function hasIdentity(cwd: string): Promise<boolean> {
-  return await gitAnswer(cwd, "var", "GIT_COMMITTER_IDENT") !== undefined;
-}
-
 /** The remote that the branch follows; `origin` if it follows none. */
 export async function remoteOf(cwd: string, name: string): Promise<string> {
   return (await gitAnswer(cwd, "config", `branch.${name}.remote`))?.trim() || "origin";

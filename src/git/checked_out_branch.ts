@@ -1,15 +1,16 @@
 /**
  * Moves a branch forward under a person who is working on it. `git merge --ff-only` will not do,
- * since it refuses the plan's files, whose working copies hold the claims.
+ * since it refuses files that have uncommitted edits, even where the caller knows how to keep them.
  *
  * Like git, it holds `index.lock` meanwhile, so that no commit can catch half of the change.
  */
 import { copyFileSync, lstatSync, utimesSync } from "node:fs";
 import { join } from "pathe";
 import { host, unlessMissing } from "../host/mod.ts";
-import { isAncestor } from "./history.ts";
 import { changesBetween, literalPaths, type PathChange, stageTexts } from "./commits.ts";
+import { isAncestor } from "./history.ts";
 import { holdsLock, outwaitLocks, takeLock } from "./index_lock.ts";
+import { unfinishedIn } from "./repository.ts";
 import {
   complaintOf,
   currentBranch,
@@ -21,18 +22,17 @@ import {
   succeeded,
 } from "./run.ts";
 import { idsFromGit } from "./working_tree.ts";
-import { unfinishedIn } from "./worktree.ts";
 
 export interface Move {
   from: string;
   to: string;
-  /** The tree of `to` without its changes to the plan. The working files follow this one. */
+  /** The tree of `to` without its changes to those files. The working files follow this one. */
   codeTree: string;
 }
 
 export interface Advance extends Move {
-  /** What the index should then hold for the plan's files, given the tree that it holds now. */
-  planTexts(stagedTree: string): Promise<ReadonlyMap<string, string>>;
+  /** What the index should then hold for those files, given the tree that it holds now. */
+  indexTexts(stagedTree: string): Promise<ReadonlyMap<string, string>>;
   /** Called once the branch has moved, while the lock is still held. */
   after(): Promise<void>;
 }
@@ -64,7 +64,7 @@ export class CheckedOutBranch {
       const [tip, obstacle] = await Promise.all([this.#tip(), this.obstacle(advance, draft)]);
       if (tip !== from) return "moved";
       if (obstacle) return { obstacle };
-      const texts = await advance.planTexts(await gitOutput(this.#draft, "write-tree"));
+      const texts = await advance.indexTexts(await gitOutput(this.#draft, "write-tree"));
 
       copyWithTimes(this.#index, `${this.#index}.stepwell-old`);
       let result = await git(this.#draft, "read-tree", "-m", "-u", from, codeTree);

@@ -2,15 +2,7 @@
 import { host } from "../host/mod.ts";
 import { storeBlob } from "./blobs.ts";
 import type { Person } from "./history.ts";
-import {
-  git,
-  gitAnswer,
-  gitLines,
-  gitOutput,
-  type GitPlace,
-  listedPaths,
-  succeeded,
-} from "./run.ts";
+import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
 
 /** How a path differs between two trees. A side without the file has no blob. */
 export interface PathChange {
@@ -165,12 +157,4 @@ export async function makeCommits(
     "--force",
     "--done",
   );
-}
-
-/** The clone's user, now. A machine that has none, as in CI, can still write. */
-export async function currentUser(top: string): Promise<Person> {
-  const [ident = ""] = await gitLines(top, "var", "GIT_AUTHOR_IDENT");
-  const [, name = "stepwell", email = "", date = `${Math.floor(Date.now() / 1000)} +0000`] =
-    /^(.*) <(.*)> (.*)$/.exec(ident) ?? [];
-  return { name, email, date };
 }

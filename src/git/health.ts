@@ -1,5 +1,6 @@
 /** Whether git can do its work in a folder. */
 import { gitAnswer } from "./run.ts";
+import { hasIdentity } from "./user.ts";
 
 export interface GitHealth {
   /** Absent if git is not installed. */
@@ -11,10 +12,10 @@ export interface GitHealth {
 }
 
 export async function gitHealth(folder: string): Promise<GitHealth> {
-  const [version, repository, user] = await Promise.all([
+  const [version, repository, knowsUser] = await Promise.all([
     gitAnswer(folder, "--version"),
     gitAnswer(folder, "rev-parse", "--git-dir"),
-    gitAnswer(folder, "var", "GIT_AUTHOR_IDENT"),
+    hasIdentity(folder),
   ]);
-  return { version: version?.trim(), opensRepository: !!repository, knowsUser: !!user };
+  return { version: version?.trim(), opensRepository: !!repository, knowsUser };
 }

@@ -4,6 +4,16 @@ import { readText } from "../host/text_file.ts";
 
 const QUICK_READ_BYTES = 1024 * 1024;
 
+/** What git is in the middle of while its folder has this entry. */
+const UNFINISHED = {
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  BISECT_LOG: "bisection",
+};
+
 /** A git repository, found by reading its files: starting git would cost more than a command. */
 export interface Repository {
   /** The top folder of the worktree that holds the project. */
@@ -31,15 +41,20 @@ export function findRepository(root: string): Repository | undefined {
 
 /** Where the same project lies in each other worktree of the repository. */
 export function siblingRoots({ top, commonFolder, prefix }: Repository): string[] {
-  const linked = host.readFolder(join(commonFolder, "worktrees")).flatMap(({ name }) => {
-    const folder = join(commonFolder, "worktrees", name);
-    const gitFile = readText(join(folder, "gitdir"))?.trim();
-    return gitFile ? dirname(absolutePath(gitFile, folder)) : [];
-  });
+  const linked = linkedWorktrees(commonFolder).map(({ top }) => top);
   if (linked.length === 0) return [];
   return [...mainWorktree(commonFolder), ...linked]
     .filter((other) => host.stat(other) && absolutePath(host.realPath(other)) !== top)
     .map((other) => join(other, prefix));
+}
+
+/** The worktrees beside the main one that git has an entry for, whether or not they still exist. */
+export function linkedWorktrees(commonFolder: string): { top: string; gitFolder: string }[] {
+  return host.readFolder(join(commonFolder, "worktrees")).flatMap(({ name }) => {
+    const gitFolder = join(commonFolder, "worktrees", name);
+    const link = readText(join(gitFolder, "gitdir"))?.trim();
+    return link ? { top: dirname(absolutePath(link, gitFolder)), gitFolder } : [];
+  });
 }
 
 /** The folder for what the worktrees of one project share. It may not exist yet. */
@@ -53,6 +68,11 @@ export function hasRef({ commonFolder }: Repository, ref: string): boolean {
   const packed = join(commonFolder, "packed-refs");
   return (host.stat(packed)?.size ?? Infinity) <= QUICK_READ_BYTES &&
     new TextDecoder().decode(host.readFile(packed)).includes(` ${ref}\n`);
+}
+
+/** What git has begun in the worktree with this git folder, and has yet to finish. */
+export function unfinishedIn(gitFolder: string): string | undefined {
+  return Object.entries(UNFINISHED).find(([name]) => host.stat(join(gitFolder, name)))?.[1];
 }
 
 /** A submodule's git folder lies apart from its files, and its config says where they are. */

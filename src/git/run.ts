@@ -1,10 +1,7 @@
-import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import type { RunOptions, RunResult } from "../host/host.ts";
 import { errorCode, host } from "../host/mod.ts";
-
-/** What git is in the middle of while it keeps a file of this name. */
-const UNFINISHED = { MERGE_HEAD: "merge", CHERRY_PICK_HEAD: "cherry-pick", REVERT_HEAD: "revert" };
+import { unfinishedIn } from "./repository.ts";
 
 /** Why git did not do what was asked. It is a result, not an error: the edits before it stay. */
 export interface GitFailure {
@@ -90,9 +87,10 @@ export function gitFolder(root: string): Promise<string> {
 
 /** Says what git has begun and the next commit would conclude, if anything. */
 export async function unfinishedWork(root: string): Promise<string | undefined> {
-  const folder = await gitFolder(root);
-  const found = Object.entries(UNFINISHED).find(([file]) => host.stat(join(folder, file)));
-  return found && `a ${found[1]} is under way; commit or abort it first`;
+  const work = unfinishedIn(await gitFolder(root));
+  // A rebase or a bisection goes on after a commit.
+  if (!work || work === "rebase" || work === "bisection") return undefined;
+  return `a ${work} is under way; commit or abort it first`;
 }
 
 export function complaintOf({ stdout, stderr }: RunResult): string {

@@ -3,8 +3,9 @@ import { join } from "pathe";
 import { quote, StepwellError } from "../base/error.ts";
 import { readText } from "../host/text_file.ts";
 import { readBlobs } from "./blobs.ts";
+import { commonCommit, findCommits } from "./history.ts";
 import { findRepository, type Repository } from "./repository.ts";
-import { git, listedPaths, succeeded } from "./run.ts";
+import { git, listedPaths, resolveCommit, succeeded } from "./run.ts";
 
 export interface History {
   /** The merge base. */
@@ -18,10 +19,13 @@ export async function historySince(root: string, ref: string): Promise<History> 
   const { commonFolder } = requireRepository(root);
   const cutOff: string[] = readText(join(commonFolder, "shallow"))?.match(/\w+/g) ?? [];
   // A clone made for CI has the remote's branches, but none of its own.
-  const found = !ref.startsWith("-") &&
-    (await askForHistory(root, ref) ?? await askForHistory(root, `origin/${ref}`));
-  if (!found) throw unknownRef(ref, { isShallow: cutOff.length > 0 });
-  const { base, commits } = found;
+  const tip = !ref.startsWith("-") &&
+    (await resolveCommit(root, ref) ?? await resolveCommit(root, `origin/${ref}`));
+  if (!tip) throw unknownRef(ref, { isShallow: cutOff.length > 0 });
+  const [base, commits] = await Promise.all([
+    commonCommit(root, tip, "HEAD"),
+    findCommits(root, { revisions: ["HEAD", `^${tip}`] }),
+  ]);
   if (base && !commits.some(({ id }) => cutOff.includes(id))) return { base, commits };
   if (cutOff.length > 0) {
     const message = `the clone is too shallow to show what was done since ${quote(ref)}`;
@@ -83,20 +87,6 @@ export async function formerFolder(
     ? folders.filter((parts) => parts.at(-1) === prefix.split("/").at(-1))
     : folders;
   return likely.length === 1 ? likely[0]!.join("/") : undefined;
-}
-
-/** `base` is empty if there is none. Gives nothing if `ref` is no commit. */
-async function askForHistory(root: string, ref: string): Promise<History | undefined> {
-  const [base, log] = await Promise.all([
-    git(root, "merge-base", ref, "HEAD"),
-    git(root, "log", "-z", "--no-show-signature", "--format=%H %B", "HEAD", `^${ref}`, "--"),
-  ]);
-  if (base.code > 1) return undefined;
-  const commits = listedPaths(succeeded(log)).map((entry) => {
-    const space = entry.indexOf(" ");
-    return { id: entry.slice(0, space), message: entry.slice(space + 1) };
-  });
-  return { base: base.stdout.trim(), commits };
 }
 
 function requireRepository(root: string): Repository {

@@ -2,29 +2,14 @@
 import pLimit from "p-limit";
 import { dirname, join } from "pathe";
 import type { RunResult } from "../host/host.ts";
-import { absolutePath, delay, host } from "../host/mod.ts";
-import { readText } from "../host/text_file.ts";
+import { delay, host } from "../host/mod.ts";
 import { commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";
-import type { Repository } from "./repository.ts";
+import { gitFolderOf, linkedWorktrees, type Repository, unfinishedIn } from "./repository.ts";
 import { git, gitOutput, listedPaths, succeeded } from "./run.ts";
-
-/** What git is in the middle of while its folder has this entry. */
-const UNFINISHED = {
-  MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  BISECT_LOG: "bisection",
-};
 
 /** Adding and removing read every worktree's entry, and fail on one that is half written. */
 const inTurn = pLimit(1);
-
-export function unfinishedIn(gitFolder: string): string | undefined {
-  return Object.entries(UNFINISHED).find(([name]) => host.stat(join(gitFolder, name)))?.[1];
-}
 
 export class Worktree {
   constructor(
@@ -35,9 +20,7 @@ export class Worktree {
 
   /** Absent if the worktree is gone or broken. Git would then look in the folders above it. */
   get gitFolder(): string | undefined {
-    const link = join(this.top, ".git");
-    const target = host.stat(link)?.kind === "file" && /^gitdir: (.+)/.exec(readText(link)!)?.[1];
-    const folder = target ? absolutePath(target.trim(), this.top) : undefined;
+    const folder = host.stat(join(this.top, ".git"))?.kind === "file" && gitFolderOf(this.top);
     return folder && host.stat(folder) ? folder : undefined;
   }
 
@@ -55,14 +38,10 @@ export class Worktree {
 
   /** It also takes one that is half made, and leaves the branch. */
   async remove(): Promise<void> {
-    const entries = join(this.repository.commonFolder, "worktrees");
-    const own = host.readFolder(entries).map(({ name }) => join(entries, name)).filter((entry) => {
-      const link = readText(join(entry, "gitdir"))?.trim();
-      return link && dirname(absolutePath(link, entry)) === this.top;
-    });
+    const own = linkedWorktrees(this.repository.commonFolder).filter(({ top }) => top === this.top);
     // Without its link it counts as gone, however much of the rest a crash leaves.
     host.remove(join(this.top, ".git"));
-    await inTurn(() => own.forEach((entry) => host.remove(entry)));
+    await inTurn(() => own.forEach(({ gitFolder }) => host.remove(gitFolder)));
     const { rm } = await import("node:fs/promises");
     await rm(this.top, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -83,7 +83,7 @@ export class Lander {
 
   /** Gives what is in the way, if anything; `moved` says that the trunk has another tip by now. */
   land({ move, planTexts }: PlannedLanding): ReturnType<Trunk["advance"]> {
-    return this.trunk.advance({ ...move, planTexts, after: () => this.#archive(move) });
+    return this.trunk.advance({ ...move, indexTexts: planTexts, after: () => this.#archive(move) });
   }
 
   /** Settles a landing that was cut off, and gives whether the work is on the trunk. */

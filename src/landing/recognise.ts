@@ -1,7 +1,7 @@
 /** Recognises a branch's work on the trunk, after a merge, a rebase or a squash. */
+import { treeOf } from "../git/commits.ts";
 import { commonCommit, findCommits, isAncestor } from "../git/history.ts";
 import { mergedTree } from "../git/merging.ts";
-import { treeOf } from "../git/commits.ts";
 import { resolveCommit } from "../git/run.ts";
 import {
   type CommitChange,

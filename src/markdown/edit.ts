@@ -64,3 +64,16 @@ export function changeBetween(file: Omit<FileChange, "edits">): FileChange {
   const text = newLines.slice(head, newLines.length - tail).join("");
   return { ...file, edits: start === end && text === "" ? [] : [{ start, end, text }] };
 }
+
+/** The changes that lead from one set of texts to another, each by path. */
+export function changesBetween(
+  before: ReadonlyMap<string, string>,
+  after: ReadonlyMap<string, string>,
+  description = "",
+): FileChange[] {
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((path) => before.get(path) !== after.get(path))
+    .map((path) =>
+      changeBetween({ path, description, before: before.get(path), after: after.get(path) })
+    );
+}

@@ -113,7 +113,7 @@ async function commonBacklogs(root: string): Promise<Map<string, Plan>> {
   const own = await loadPlan(root, { only: [BACKLOG] });
   const holders = plans.filter(({ plan }) => holdsIn(plan, own).size > 0);
   if (holders.length === 0) return bases;
-  const { sharedText } = await import("../git/workstreams.ts");
+  const { sharedText } = await import("../git/worktree_list.ts");
   await Promise.all(holders.map(async (sibling) => {
     const text = await sharedText(BACKLOG, { root, other: sibling.root });
     if (text) bases.set(sibling.root, new Plan([[BACKLOG, text]], own));

@@ -6,11 +6,11 @@ import { absolutePath, host } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
 import { BACKLOG, isPlanFile } from "../plan/format/paths.ts";
 import { remindersIn, staleReminder, withReminders } from "../plan/format/reminders.ts";
-import { seemingStrangers } from "../plan/merge/displaced.ts";
-import type { MarkerStyle, MergedText } from "../plan/merge/output.ts";
+import { seeminglyAmbiguousIds } from "../plan/merge/ambiguous_ids.ts";
+import type { MarkerStyle, MergedText } from "../plan/merge/merged_text.ts";
 import { mergeTexts, type PlanMerge } from "../plan/merge/plan_merge.ts";
 import { mentions } from "../plan/merge/rename_ids.ts";
-import { filesBeyondDriver } from "../plan/merge/stale_file.ts";
+import { filesBeyondDriver } from "../plan/merge/stale_files.ts";
 import { mapThree, SIDES, type Three, winner } from "../plan/merge/three_way.ts";
 import { Plan, PlanFile } from "../plan/plan.ts";
 import { findMerge } from "./running_merge.ts";
@@ -61,8 +61,8 @@ export async function runDriver(
 
 /** Nothing shows what an ID means in the other files, so none is changed. */
 function mergeWithoutCommits(path: string, texts: Three<string>, markers: MarkerStyle): MergedText {
-  const strangers = seemingStrangers(mapThree(texts, (text) => new PlanFile(path, text)));
-  return mergeTexts(path, texts, { origin: new Plan([]), strangers, markers });
+  const ambiguousIds = seeminglyAmbiguousIds(mapThree(texts, (text) => new PlanFile(path, text)));
+  return mergeTexts(path, texts, { origin: new Plan([]), ambiguousIds, markers });
 }
 
 /** They go into the backlog, or into any file of the plan if git keeps that from the driver too. */

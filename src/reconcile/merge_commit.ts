@@ -66,10 +66,7 @@ function mergePlan(
   const finisher = new MergeFinisher(
     new Map(merged.filter(({ text }) => text !== "").map(({ path, text }) => [path, text])),
   );
-  if (conflicts.length === 0) {
-    finisher.joinArchivedTwice(merge);
-    finisher.archiveFinishedPhases(merge, now);
-  }
+  if (conflicts.length === 0) finisher.combineEndings(merge, now);
   const files = [...finisher.files].filter(([path, text]) => {
     // After a squash git has another base, so it is sure to agree only where the sides do.
     const { ours, theirs } = merge.textsOf(path);

@@ -1,21 +1,19 @@
 /** What a merge or a cherry-pick has made wrong in a plan that looks sound. Only history tells. */
 import { quote } from "../base/error.ts";
-import { findCommits } from "../git/history.ts";
+import { commonCommits, findCommits } from "../git/history.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
-import {
-  type Fault,
-  hasRepeatedIds,
-  lineNumberAt,
-  MergeFinisher,
-} from "../plan/merge/finish_merge.ts";
-import { lineAt, type Mixup, mixupsOf } from "../plan/merge/misled_lines.ts";
-import type { PlanMerge, Snapshot } from "../plan/merge/plan_merge.ts";
+import { type Fault, lineNumberAt, MergeFinisher } from "../plan/merge/finish_merge.ts";
+import { lineAt, type Mixup, mixupsOf } from "../plan/merge/mixups.ts";
+import { mergeByLine } from "../plan/merge/merged_text.ts";
+import { PlanMerge, type Snapshot, textsIn } from "../plan/merge/plan_merge.ts";
 import { renameIds } from "../plan/merge/rename_ids.ts";
-import { SIDES } from "../plan/merge/three_way.ts";
+import { hasRepeatedIds } from "../plan/merge/renumbering.ts";
+import { withLineEndsOf } from "../plan/merge/settle_files.ts";
+import { updater } from "../plan/merge/stale_files.ts";
+import { SIDES, winner } from "../plan/merge/three_way.ts";
 import type { Plan } from "../plan/plan.ts";
-import { pickOf, prepareMerge } from "./prepare_merge.ts";
+import { type Parents, pickOf, prepareMerge } from "./prepare_merge.ts";
 import { type PastMerge, type RiskyJoins, stayedBehind } from "./recent_merges.ts";
-import { redoAfterSquash } from "./redo_after_squash.ts";
 import { readIfThere, readSnapshot, workingSnapshot } from "./snapshots.ts";
 
 /** A merge or a cherry-pick, read. */
@@ -59,6 +57,56 @@ export async function restoreUndone(
     if (!files?.size || await wasRightSince(root, join, (then) => redo!(then).size === 0)) continue;
     finisher.redo(files, `${nameOf(join)} undid what a branch did after it was squashed`);
   }
+}
+
+/**
+ * Gives the files in which a later plan would differ, had git merged from the commit that was
+ * squashed. There are none if someone has edited the same things since.
+ */
+type Redo = (files: Snapshot) => Map<string, string>;
+
+/**
+ * After a squash, git merges from too early a base, and so undoes what the branch did since. Gives
+ * nothing if there was no squash, or if the sides conflict even so.
+ */
+export async function redoAfterSquash(
+  root: string,
+  { ours, theirs }: Parents,
+  merge: PlanMerge,
+): Promise<Redo | undefined> {
+  const [ancestor, second] = await commonCommits(root, ours, theirs);
+  if (!ancestor || second) return undefined;
+  const base = await readSnapshot(root, ancestor);
+  const { paths, snapshots } = merge;
+  if (paths.every((path) => base.get(path) === snapshots.base.get(path))) return undefined;
+  if (paths.some((path) => merge.file(path).conflicts > 0)) return undefined;
+  const updates = paths.flatMap((path) => {
+    const [before, after] = [leftByGit(path, { ...snapshots, base }), merge.file(path).text];
+    if (before === undefined || before === after || after === "") return [];
+    return { path, update: updater(path, { before, after }, merge.origin) };
+  });
+  return (files) => {
+    const redone = new Map<string, string>();
+    for (const { path, update } of updates) {
+      const here = files.get(path) ?? "";
+      const text = update(here);
+      if (text === undefined) return new Map();
+      if (withLineEndsOf(here, text) !== here) redone.set(path, withLineEndsOf(here, text));
+    }
+    return redone;
+  };
+}
+
+/** Where the lines conflict, whoever settled them is taken to have merged by item. */
+function leftByGit(path: string, versions: PlanMerge["snapshots"]): string | undefined {
+  const texts = textsIn(versions, path);
+  const side = winner(texts);
+  if (side) return texts[side];
+  const byLine = mergeByLine(path, texts);
+  const { text, conflicts } = byLine.conflicts === 0
+    ? byLine
+    : new PlanMerge(versions, { keeper: "ours" }).file(path);
+  return conflicts === 0 ? text : undefined;
 }
 
 /** Corrects the IDs that have come to mean another item, or names their lines. */

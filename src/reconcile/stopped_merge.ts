@@ -76,10 +76,7 @@ export function settleStopped(working: Snapshot, stopped: StoppedInGit, now: Dat
   );
   const code = "MERGE_CONFLICT";
   const open = [...files].filter(([, { conflicts }]) => conflicts > 0);
-  if (open.length === 0) {
-    finisher.joinArchivedTwice(stopped.merge);
-    finisher.archiveFinishedPhases(stopped.merge, now);
-  }
+  if (open.length === 0) finisher.combineEndings(stopped.merge, now);
   const merged = [...files].filter(([path, { text }]) => text !== working.get(path))
     .map(([file]) => ({ code, file, target: file, description: `merge ${file} by item` } as const));
   const left = open.map(([file, { conflicts }]) => ({

@@ -6,9 +6,8 @@ import { currentBranch } from "../git/run.ts";
 import { remindersIn } from "../plan/format/reminders.ts";
 import type { Item } from "../plan/item/item.ts";
 import { mayNeedFinishing, MergeFinisher, type MergeRepair } from "../plan/merge/finish_merge.ts";
-import { splitItems, staleFiles } from "../plan/merge/past_merge.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
-import { isPending } from "../plan/merge/stale_file.ts";
+import { isPending, splitItems, staleFiles } from "../plan/merge/stale_files.ts";
 import type { Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/damage.ts";
 import { correctMixups, readJoins, restoreUndone, wasRightSince } from "./misapplied_edits.ts";
@@ -65,9 +64,8 @@ async function finishEach(
         finisher.renumber(stale);
       }
     }
-    finisher.joinArchivedTwice(merge);
+    finisher.combineEndings(merge, now);
     for (const item of splitItems(merge, finisher.plan)) split.set(item.id, item);
-    finisher.archiveFinishedPhases(merge, now);
   }
   return split;
 }

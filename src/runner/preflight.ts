@@ -1,15 +1,15 @@
 /** Refuses a run that could only fail, before it claims anything or costs anything. */
+import { isAgentName, PRESETS } from "../agents/clients/mod.ts";
 import { StepwellError, usageError } from "../base/error.ts";
-import { hasIdentity } from "../git/branches.ts";
 import { currentBranch } from "../git/run.ts";
-import { readSnapshot } from "../reconcile/snapshots.ts";
+import { hasIdentity } from "../git/user.ts";
+import { trunkOf } from "../landing/trunk.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import { findProgram } from "../process/launch.ts";
 import type { Caller } from "../project/caller.ts";
-import { isAgentName, PRESETS } from "../agents/clients/mod.ts";
+import { readSnapshot } from "../reconcile/snapshots.ts";
 import { type Settings, WORK_FILE } from "./settings/settings.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
-import { trunkOf } from "../landing/trunk.ts";
 
 /** Gives the trunk's name and its tip. */
 export async function preflight(

@@ -1,8 +1,10 @@
 /** Moves a shared plan back into the code's tree. */
 import { StepwellError } from "../base/error.ts";
+import { changesBetween } from "../markdown/edit.ts";
 import { transactHere } from "../store/journal/transaction.ts";
-import { BRANCH_FILE, branchFacts, changesBetween, readPlanFiles } from "../store/shared/files.ts";
+import { BRANCH_FILE, branchFacts, readPlanFiles } from "../store/shared/files.ts";
 import { withLocalCopy } from "../store/shared/local_copy.ts";
+import { oldEdits } from "../store/shared/old_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { pull } from "../store/shared/pull.ts";
 import { rememberSharing } from "../store/shared/refresh.ts";
@@ -10,7 +12,6 @@ import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
 import type { SharedPlan } from "../store/sharing.ts";
 import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
-import { oldEdits } from "../store/shared/old_copy.ts";
 import { conflictsOf, requireSharedPlan } from "./status.ts";
 
 export async function leavePlan(

@@ -5,6 +5,7 @@ import { findRepository } from "../git/repository.ts";
 import { resolveCommit } from "../git/run.ts";
 import { isLink } from "../host/links.ts";
 import { host } from "../host/mod.ts";
+import { changesBetween } from "../markdown/edit.ts";
 import { refuseConflicts } from "../plan/edit/revision.ts";
 import { ARCHIVE_FOLDER } from "../plan/format/paths.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
@@ -14,17 +15,18 @@ import {
   BRANCH_FILE,
   type BranchFacts,
   branchFacts,
-  changesBetween,
   digestOf,
   readCopy,
   readPlanFiles,
 } from "../store/shared/files.ts";
 import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
+import { oldEdits, withPlainLineEnds } from "../store/shared/old_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { pull } from "../store/shared/pull.ts";
 import { rememberSharing } from "../store/shared/refresh.ts";
 import { PATIENTLY, Remote, unknownRemote } from "../store/shared/remote.ts";
 import { stateAfterPush } from "../store/shared/state.ts";
+import { trunkName } from "../store/shared/trunk.ts";
 import {
   DEFAULT_SETTINGS,
   isPlainName,
@@ -34,8 +36,6 @@ import {
   type TeamSettings,
 } from "../store/sharing.ts";
 import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
-import { oldEdits, withPlainLineEnds } from "../store/shared/old_copy.ts";
-import { trunkName } from "../store/shared/trunk.ts";
 
 export async function sharePlan(
   codeRoot: string,

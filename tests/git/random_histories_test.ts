@@ -16,8 +16,7 @@ Deno.test("500 random pairs merge both ways in memory, with nothing lost and no 
           return [path, text];
         })),
       );
-      aftermath.joinArchivedTwice(merge);
-      aftermath.archiveFinishedPhases(merge, new Date());
+      aftermath.combineEndings(merge, new Date());
       try {
         check(aftermath.files);
       } catch (cause) {

@@ -15,6 +15,9 @@ export const TAGS_FILE = ".stepwell/tags.json";
 /** The files beside the plan that are merged with it. */
 export const EXTRA_FILES = [VIEWS_FILE, TAGS_FILE];
 
+/** In a shared plan, it has one file for each edit that was set aside. */
+export const CONFLICTS_FOLDER = "conflicts";
+
 export type ArchivePath = typeof BACKLOG_ARCHIVE | typeof PROGRESS_ARCHIVE;
 
 export function isShard(path: string): boolean {

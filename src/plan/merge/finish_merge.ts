@@ -12,13 +12,13 @@ import { findItem, type Located, type Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
 import type { Problem } from "../validate/codes.ts";
-import { withLateNotes } from "./late_notes.ts";
-import { allItems } from "./past_merge.ts";
+import { withLateNotes } from "./closed_items.ts";
 import { type PlanMerge, planOf, type Snapshot } from "./plan_merge.ts";
 import { mentions, renameIds } from "./rename_ids.ts";
-import { type StaleFile, updater } from "./stale_file.ts";
+import { allItems, hasRepeatedIds } from "./renumbering.ts";
+import { type StaleFile, updater } from "./stale_files.ts";
 import { isConflict, type Side, SIDES } from "./three_way.ts";
-import { markedLike, mergeItem } from "./units.ts";
+import { markedLike, mergeItem } from "./merge_piece.ts";
 
 /** One thing that was done to finish a merge. */
 export interface MergeAction {
@@ -63,11 +63,6 @@ export function mayNeedFinishing(plan: Plan): boolean {
     [...plan.files.values()].some((file) => remindersIn(file).length > 0);
 }
 
-export function hasRepeatedIds(plan: Plan): boolean {
-  const items = allItems(plan);
-  return new Set(items.map(({ id }) => id)).size < items.length;
-}
-
 /** The project's files, as they are brought up to date with one merge after another. */
 export class MergeFinisher {
   readonly files: Map<string, string>;
@@ -75,6 +70,8 @@ export class MergeFinisher {
   readonly skipped: MergeLeftover[] = [];
   /** What only the history shows to be wrong, whether it is mended or skipped. */
   readonly faults: Fault[] = [];
+  /** The IDs of the items whose two archived blocks could not be joined. */
+  readonly #disputed = new Set<string>();
   #plan: Plan;
 
   constructor(files: Snapshot) {
@@ -152,8 +149,14 @@ export class MergeFinisher {
     }
   }
 
+  /** Puts together what the two sides have each finished a part of. */
+  combineEndings(merge: PlanMerge, now: Date): void {
+    this.#joinArchivedTwice(merge);
+    this.#archiveFinishedPhases(merge, now);
+  }
+
   /** Makes one block of two, where the sides archived an item into different files. */
-  joinArchivedTwice({ plans, renames, origin }: PlanMerge): void {
+  #joinArchivedTwice({ plans, renames, origin }: PlanMerge): void {
     const homesOn = (side: Side) =>
       new Map(
         Array.from(
@@ -171,7 +174,7 @@ export class MergeFinisher {
   }
 
   /** Archives the phases whose last steps were finished on different sides. */
-  archiveFinishedPhases({ plans }: PlanMerge, now: Date): void {
+  #archiveFinishedPhases({ plans }: PlanMerge, now: Date): void {
     const wasUnfinished = (plan: Plan, { number }: Phase) =>
       plan.progress.phases.some((phase) => phase.number === number) &&
       !finishedPhases(plan).some((phase) => phase.number === number);
@@ -230,9 +233,8 @@ export class MergeFinisher {
     }, { isClosed: true });
     if (kept.value.open !== dropped.value.open || chunks.some(isConflict)) {
       const reason = `${id} is also in ${kept.file.path}, and the two disagree; delete one`;
-      if (!this.skipped.some((other) => other.reason === reason)) {
-        this.skipped.push({ code, file, reason });
-      }
+      if (!this.#disputed.has(id)) this.skipped.push({ code, file, reason });
+      this.#disputed.add(id);
       return;
     }
     this.#edit(
@@ -261,7 +263,7 @@ export class MergeFinisher {
 }
 
 /** The active phases that have nothing left to do. */
-export function finishedPhases({ progress }: Plan): Phase[] {
+function finishedPhases({ progress }: Plan): Phase[] {
   const steps = new Set(progress.rows.map(({ step }) => step));
   return [...rowsByPhase(progress)].filter(([phase, rows]) =>
     phase.number !== undefined && rows.length > 0 && rows.every(({ status }) => status === "✅") &&

@@ -1,11 +1,14 @@
 /** Finds out which pieces of three versions are the same, and in which order they end up. */
-import { withoutTicks } from "./ticks.ts";
 import { diffArrays } from "diff";
-import { type Piece, textOf } from "./pieces.ts";
+import { STAMP } from "../format/stamp.ts";
+import { type Outline, type Piece, textOf } from "./pieces.ts";
 import { allThree, mapThree, SIDES, type Three } from "./three_way.ts";
+import { withoutTicks } from "./ticks.ts";
 
 /** One version's pieces in order, by a key that the same piece has in the other versions. */
 export type Keyed = Map<string, Piece>;
+
+export const SHARD_HEADER = "shard header";
 
 /** Takes the key from pieces that share it within a version: it does not tell them apart. */
 export function dropRepeatedKeys(versions: Three<readonly Piece[]>): void {
@@ -56,6 +59,26 @@ export function mergeOrder(
     const closer = first.findIndex((key) => closes(key) && !placedByThem.has(key));
     const split = closer < 0 ? first.length : closer;
     return (stays ? [anchor] : []).concat(first.slice(0, split), second, first.slice(split));
+  });
+}
+
+/** Two sides that each began this shard wrote one header, but for the time. */
+export function keyShardHeader({ base, ours, theirs }: Three<Piece[]>): void {
+  const notes = [ours[1], theirs[1]];
+  const [one, other] = notes.map((piece) => textOf(piece)?.replace(STAMP, ""));
+  if (base.length > 0 || !one?.startsWith(">") || one !== other) return;
+  for (const note of notes) note!.key = SHARD_HEADER;
+}
+
+/** A new chapter in the place of one that is gone is that one, with another heading. */
+export function recogniseRenamedChapters(base: Outline, side: Outline): void {
+  const oldKeys = base.chapters.map(({ key }) => key);
+  const keys = new Set(side.chapters.map(({ key }) => key));
+  side.chapters.forEach((chapter, index) => {
+    if (oldKeys.includes(chapter.key)) return;
+    const above = oldKeys.indexOf(side.chapters[index - 1]!.key);
+    const replaced = above < 0 ? undefined : oldKeys[above + 1];
+    if (replaced !== undefined && !keys.has(replaced)) chapter.key = replaced;
   });
 }
 

@@ -3,14 +3,42 @@ import { joinLines, type Line } from "../../markdown/lines.ts";
 import { BACKLOG, holdsItems, isShard, PROGRESS } from "../format/paths.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import { localeOf } from "../house_style.ts";
-import { type Plan, PlanFile } from "../plan.ts";
-import { keyShardHeader, recogniseRenamedChapters, SHARD_HEADER } from "./chapters.ts";
+import { Dependencies } from "../item/dependencies.ts";
+import { findItem, type Plan, PlanFile } from "../plan.ts";
+import { contestAmbiguousLines, displacedKeys } from "./ambiguous_ids.ts";
 import { isArchivedPhase, unarchivedPieces } from "./closed_items.ts";
-import { contestStrangers, displacedKeys } from "./displaced.ts";
-import { dropRepeatedKeys, type Keyed, matchPieces, mergeOrder } from "./matching.ts";
-import { newlyLooping } from "./new_loops.ts";
-import { type MarkerStyle, mergeByLine, type MergedText, writeChunks } from "./output.ts";
-import { isBlock, type Outline, outlineOf, phaseKey, type Piece, textOf } from "./pieces.ts";
+import {
+  dropRepeatedKeys,
+  type Keyed,
+  keyShardHeader,
+  matchPieces,
+  mergeOrder,
+  recogniseRenamedChapters,
+  SHARD_HEADER,
+} from "./matching.ts";
+import {
+  type Changed,
+  conflict,
+  itemOf,
+  linesOf,
+  markedLike,
+  mergeEntry,
+  mergeItem,
+  mergePhase,
+  mergeProse,
+  mergeRow,
+  mergeTitle,
+} from "./merge_piece.ts";
+import { type MarkerStyle, mergeByLine, type MergedText, writeChunks } from "./merged_text.ts";
+import {
+  isBlock,
+  itemKey,
+  type Outline,
+  outlineOf,
+  phaseKey,
+  type Piece,
+  textOf,
+} from "./pieces.ts";
 import {
   BLANK,
   clash,
@@ -32,18 +60,6 @@ import {
   type Three,
   winner,
 } from "./three_way.ts";
-import {
-  type Changed,
-  itemOf,
-  linesOf,
-  markedLike,
-  mergeEntry,
-  mergeItem,
-  mergePhase,
-  mergeProse,
-  mergeRow,
-  mergeTitle,
-} from "./units.ts";
 
 /** What the rest of the plan tells about one file's merge. */
 export interface Surroundings {
@@ -52,7 +68,7 @@ export interface Surroundings {
   /** Each version's whole plan, for what it has archived. In a rebase, the base is not `origin`. */
   plans?: Three<Plan>;
   /** IDs by which their change means an item that we lack, and we another. */
-  strangers?: ReadonlySet<string>;
+  ambiguousIds?: ReadonlySet<string>;
   markers?: MarkerStyle;
 }
 
@@ -63,7 +79,7 @@ export function mergeFile(path: string, texts: Three<string>, around: Surroundin
   const write = (chunks: Chunk[]) => writeChunks(chunks, files, around.markers);
   const lines = mapThree(files, ({ lines }) => lines);
   if (allThree(lines).some((all) => all.some(({ kind }) => kind === "conflict"))) {
-    return mergeByLine(files, around.markers);
+    return mergeByLine(path, texts, around.markers);
   }
 
   const merge = new FileMerge(files, around);
@@ -84,6 +100,17 @@ function bringsBack(files: Three<PlanFile>, side: Side, { plans }: Surroundings)
   );
 }
 
+/** The keys of the items that wait for each other in the result, and on neither side. */
+function newlyLooping(result: PlanFile, files: Three<PlanFile>): Set<string> {
+  const loopsOf = ({ backlog }: PlanFile) =>
+    new Dependencies(new Map(backlog.items.map((item) => [item.id, item]))).loops();
+  const loops = loopsOf(result);
+  if (loops.length === 0) return new Set();
+  const old = new Set(SIDES.flatMap((side) => loopsOf(files[side]).flatMap((loop) => [...loop])));
+  const fresh = loops.map((loop) => [...loop]).filter((ids) => !ids.some((id) => old.has(id)));
+  return new Set(fresh.flat().map((id) => itemKey({ id })));
+}
+
 /** An item or a phase, and the chapter it stands in. */
 interface Housed {
   piece: Piece;
@@ -94,7 +121,6 @@ class FileMerge {
   /** How many items or phases `chunks` has given. */
   blockCount = 0;
   readonly #path: string;
-  readonly #origin: Plan;
   readonly #around: Surroundings;
   readonly #files: Three<PlanFile>;
   readonly #outlines: Three<Outline>;
@@ -109,11 +135,10 @@ class FileMerge {
     looping: ReadonlySet<string> = new Set(),
   ) {
     this.#path = files.ours.path;
-    this.#origin = around.origin;
     this.#around = around;
     this.#files = files;
     this.#looping = looping;
-    this.#displaced = displacedKeys(files, around.strangers);
+    this.#displaced = displacedKeys(files, around.ambiguousIds);
     this.#outlines = mapThree(files, outlineOf);
     for (const side of SIDES) recogniseRenamedChapters(this.#outlines.base, this.#outlines[side]);
     const blocks = mapThree(
@@ -140,7 +165,7 @@ class FileMerge {
     const trails = mapThree(this.#outlines, ({ trail }) => trail);
     const side = winner(mapThree(trails, ({ length }) => length)) ?? "ours";
     const chunks = parts.flat().concat(trails[side]);
-    return contestStrangers(chunks, this.#files, this.#around.strangers);
+    return contestAmbiguousLines(chunks, this.#files, this.#around.ambiguousIds);
   }
 
   #mergeChapter(chapter: string, pieces: Three<Piece[]>): Chunk[] {
@@ -206,15 +231,14 @@ class FileMerge {
 
   #mergeBoth({ kind, key }: Piece, blocks: Changed): Chunk[] {
     if (this.#displaced.has(key)) {
-      return [{ ...blocks, reason: "one side has given this number to something else" }];
+      return conflict(blocks, "one side has given this number to something else");
     }
-    const origin = this.#origin;
-    const itemAtOrigin = (id: string) => origin.items.get(id) ?? origin.archived.get(id)?.value;
+    const { origin } = this.#around;
     if (kind === "item") {
       const [ours, theirs] = [itemOf(blocks.ours), itemOf(blocks.theirs)];
-      const old = blocks.base ? undefined : itemAtOrigin(ours.id)?.block;
+      const old = blocks.base ? undefined : findItem(origin, ours.id)?.block;
       if (old && ours.open !== theirs.open) {
-        return [{ ...blocks, reason: "done on one side, removed on the other" }];
+        return conflict(blocks, "done on one side, removed on the other");
       }
       const base = blocks.base ?? (old && markedLike(old, blocks.ours));
       return mergeItem({ ...blocks, base }, { isClosed: this.#path !== BACKLOG });
@@ -223,7 +247,9 @@ class FileMerge {
       const old = origin.progress.phases.find((phase) => phaseKey(phase) === key);
       return mergePhase({ ...blocks, base: blocks.base ?? old?.block });
     }
-    if (kind === "entry") return mergeEntry(blocks, itemAtOrigin(key?.split(" ")[1] ?? "")?.title);
+    if (kind === "entry") {
+      return mergeEntry(blocks, findItem(origin, key?.split(" ")[1] ?? "")?.title);
+    }
     if (kind === "row") return mergeRow(blocks);
     if (kind === "placeholder" || key === SHARD_HEADER) return [...blocks.ours];
     return kind === "heading" ? mergeTitle(blocks) : mergeProse(blocks);
@@ -241,7 +267,7 @@ class FileMerge {
     if (SIDES.some(isBare) || merged.some(({ key }) => key === "placeholder")) return merged;
     const used = this.#outlines.ours.chapters.flatMap(({ pieces }) => pieces)
       .find(({ kind }) => kind === "placeholder");
-    const text = textOf(used) ?? WORDS.placeholder[localeOf(this.#origin, BACKLOG)];
+    const text = textOf(used) ?? WORDS.placeholder[localeOf(this.#around.origin, BACKLOG)];
     const lines: Line[] = [{ ...BLANK, kind: "text", text }];
     const piece: Piece = { kind: "placeholder", gap: [BLANK], lines };
     return merged.toSpliced(1, 0, { key: "placeholder", piece, chunks: lines });

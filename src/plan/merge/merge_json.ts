@@ -3,7 +3,7 @@ import { scanLines } from "../../markdown/lines.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import { PlanFile } from "../plan.ts";
 import { mergeOrder } from "./matching.ts";
-import { type MarkerStyle, mergeByLine, type MergedText, writeChunks } from "./output.ts";
+import { type MarkerStyle, mergeByLine, type MergedText, writeChunks } from "./merged_text.ts";
 import {
   allThree,
   isConflict,
@@ -21,7 +21,7 @@ export function mergeJson(path: string, texts: Three<string>, markers?: MarkerSt
   if (side) return { text: texts[side], conflicts: 0 };
   const files = mapThree(texts, (text) => new PlanFile(path, text));
   const values = parseAll(texts);
-  if (!values) return mergeByLine(files, markers);
+  if (!values) return mergeByLine(path, texts, markers);
 
   const indent = /^[ \t]+/m.exec(texts.ours)?.[0] ?? "  ";
   const print = (value: unknown) =>

@@ -2,10 +2,10 @@
 import { BACKLOG, isPlanFile } from "../format/paths.ts";
 import { noteReminder, withReminders } from "../format/reminders.ts";
 import { Plan, PlanFile } from "../plan.ts";
-import { lateNotes, withLateNotes } from "./late_notes.ts";
+import { lateNotes, withLateNotes } from "./closed_items.ts";
 import { mergeFile, type Surroundings } from "./merge_file.ts";
 import { mergeJson } from "./merge_json.ts";
-import type { MarkerStyle, MergedText } from "./output.ts";
+import type { MarkerStyle, MergedText } from "./merged_text.ts";
 import { renameIds } from "./rename_ids.ts";
 import { decideRenames, type Precedence, type Renames } from "./renumbering.ts";
 import { allThree, mapThree, SIDES, type Three } from "./three_way.ts";
@@ -23,7 +23,7 @@ export class PlanMerge {
   readonly plans: Three<Plan>;
   readonly renames: Three<Renames>;
   readonly #isRebase: boolean;
-  readonly #strangers = new Set<string>();
+  readonly #ambiguousIds = new Set<string>();
   #origin: Plan | undefined;
   #files: Map<string, MergedText> | undefined;
 
@@ -34,9 +34,9 @@ export class PlanMerge {
     const renames = decideRenames(this.plans, precedence);
     const { leavesBehind } = precedence;
     for (const [from, to] of renames.theirs) {
-      if (leavesBehind?.(from) && !this.plans.ours.knows(to)) this.#strangers.add(from);
+      if (leavesBehind?.(from) && !this.plans.ours.knows(to)) this.#ambiguousIds.add(from);
     }
-    const theirs = new Map([...renames.theirs].filter(([from]) => !this.#strangers.has(from)));
+    const theirs = new Map([...renames.theirs].filter(([from]) => !this.#ambiguousIds.has(from)));
     this.renames = { ...renames, theirs };
     this.#isRebase = precedence.isRebase ?? false;
   }
@@ -106,11 +106,11 @@ export class PlanMerge {
     const own = mapThree(renamed, (snapshot, version) => planOf(snapshot, this.plans[version]));
     const plans = { ...own };
     const notes = SIDES.flatMap((side) => {
-      const late = lateNotes(own, side).filter(({ id }) => !this.#strangers.has(id));
+      const late = lateNotes(own, side).filter(({ id }) => !this.#ambiguousIds.has(id));
       plans[side] = withLateNotes(own[side], late);
       return late;
     });
-    const around = { origin: this.origin, plans, strangers: this.#strangers, markers };
+    const around = { origin: this.origin, plans, ambiguousIds: this.#ambiguousIds, markers };
     return { renamed, notes, around };
   }
 

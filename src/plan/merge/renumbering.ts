@@ -1,11 +1,12 @@
 /** Decides which ID each item has after a merge. The same three plans always give the same answer. */
 import { IdPool } from "../edit/id_pool.ts";
+import { BACKLOG } from "../format/paths.ts";
 import { isWellFormedId } from "../format/vocabulary.ts";
 import { splitIds } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
 import { allThree, mapThree, otherSide, type Side, type Three } from "./three_way.ts";
-import { isSameNewItem } from "./units.ts";
+import { isSameNewItem } from "./merge_piece.ts";
 
 /** From an ID in one version to the ID of the same item in the result. */
 export type Renames = ReadonlyMap<string, string>;
@@ -53,6 +54,16 @@ export function decideRenames(plans: Three<Plan>, precedence: Precedence): Three
 export function itemsOf(plan: Plan): Map<string, Item> {
   const archived = Array.from(plan.archived, ([id, { value }]) => [id, value] as const);
   return new Map([...archived, ...plan.items].filter(([id]) => isWellFormedId(id)));
+}
+
+/** The open and the archived items, even where two have one ID. */
+export function allItems(plan: Plan): Item[] {
+  return [plan.file(BACKLOG), ...plan.itemArchives].flatMap((file) => file.backlog.items);
+}
+
+export function hasRepeatedIds(plan: Plan): boolean {
+  const items = allItems(plan);
+  return new Set(items.map(({ id }) => id)).size < items.length;
 }
 
 export function formerIds(item: Item): string[] {

@@ -1,7 +1,7 @@
 /** Redoes by item a merge that git has left with conflict markers. */
 import { commonLineEnd } from "../../markdown/draft.ts";
 import { BACKLOG, holdsItems } from "../format/paths.ts";
-import type { MarkerStyle, MergedText } from "./output.ts";
+import type { MarkerStyle, MergedText } from "./merged_text.ts";
 import { ownLines } from "./own_lines.ts";
 import { mergeTexts, type PlanMerge, planOf, type Snapshot, textsIn } from "./plan_merge.ts";
 import { type Renamable, renameIds } from "./rename_ids.ts";

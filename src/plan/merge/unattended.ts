@@ -43,8 +43,7 @@ export function mergeUnattended(
     if (settled !== "" || snapshots.theirs.get(path) === "") files.set(path, settled);
   }
   const finisher = new MergeFinisher(files);
-  finisher.joinArchivedTwice(merge);
-  finisher.archiveFinishedPhases(merge, now);
+  finisher.combineEndings(merge, now);
   return { files: finisher.files, renames: merge.renames.theirs, clashes };
 }
 

@@ -1,21 +1,23 @@
 import { StepwellError } from "../../base/error.ts";
+import type { Line } from "../../markdown/lines.ts";
 import { addIndexLine } from "../edit/archives.ts";
 import { withoutPrefix } from "../edit/caller_text.ts";
+import { confirmReadsBack } from "../edit/file_revision.ts";
+import { setField } from "../edit/item_fields.ts";
 import { addPhase, addScopeEntries, archivedPhases } from "../edit/phase_blocks.ts";
 import { archiveItem } from "../edit/retire_item.ts";
 import type { Revision } from "../edit/revision.ts";
 import { BACKLOG, pairedIndex, PROGRESS } from "../format/paths.ts";
 import { addReminders, doubtReminder } from "../format/reminders.ts";
-import { WORDS } from "../format/vocabulary.ts";
-import type { Item } from "../item/item.ts";
+import { PRIORITIES, WORDS } from "../format/vocabulary.ts";
+import { type Item, textsOf } from "../item/item.ts";
 import { unarchivedPieces } from "../merge/closed_items.ts";
-import { isSameNewItem } from "../merge/units.ts";
+import { isConflict } from "../merge/three_way.ts";
+import { isSameNewItem, mergeItem } from "../merge/merge_piece.ts";
 import { coveringEntry, type Phase } from "../progress/phase.ts";
 import { phaseOfStep, type Row } from "../progress/progress.ts";
 import { citedIds } from "../progress/steps.ts";
 import type { Problem } from "../validate/codes.ts";
-import { joinedBlocks } from "./join_blocks.ts";
-import { renumberItem } from "./renumber.ts";
 
 export interface RepairOptions {
   /** By ID: why the item's checks do not let it be finished. */
@@ -207,6 +209,51 @@ export class Remedies {
     this.#revision.file(path, description);
     return description;
   }
+}
+
+/**
+ * One block with what two copies of an item say, and the priority of the first. `before` is the item
+ * where they parted. Gives nothing if they disagree on anything else.
+ */
+function joinedBlocks(kept: Item, other: Item, before?: Item): string[] | undefined {
+  const chunks = mergeItem({
+    base: before?.block,
+    ours: kept.block,
+    theirs: withIconOf(kept, other),
+  });
+  return chunks.some(isConflict) ? undefined : (chunks as Line[]).map(({ text }) => text);
+}
+
+function withIconOf(
+  model: Item,
+  { block, heading: { icons: [icon], tail } }: Item,
+): readonly Line[] {
+  const [wanted] = model.heading.icons;
+  if (!icon || !wanted) return block;
+  const { text } = block[0]!;
+  const title = text.slice(0, text.length - tail.length);
+  return block.with(0, { ...block[0]!, text: title + tail.replace(icon, wanted) });
+}
+
+/** Gives an open item the next free ID of its series, and notes the old one in `Formerly`. */
+function renumberItem(revision: Revision, item: Item): Item {
+  const { opening } = item.heading;
+  const id = revision.ids.next(seriesOf(item));
+  const texts = textsOf(item);
+  const heading = opening + id + texts[0]!.slice(opening.length + item.id.length);
+  const renumbered = revision.items.rewrite(item, texts.with(0, heading));
+  confirmReadsBack("the new ID", renumbered.id, id);
+  const value = [item.value("formerly"), item.id].filter(Boolean).join(", ");
+  return setField(revision, renumbered, { key: "formerly", value });
+}
+
+function seriesOf({ id, priority }: Item): string {
+  const series = /^[A-Z](?=\d)/.exec(id)?.[0] ??
+    (priority === "unknown" ? undefined : PRIORITIES[priority].series);
+  if (series && id !== "") return series;
+  throw new StepwellError("MISSING_ID", "it belongs to no series of IDs", {
+    hint: "Give it a free ID by hand.",
+  });
 }
 
 function refusal(reason: string, hint: string): StepwellError {

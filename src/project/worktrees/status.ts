@@ -9,7 +9,7 @@ import {
   lastCommit,
   listWorktrees,
   type Worktree,
-} from "../../git/workstreams.ts";
+} from "../../git/worktree_list.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
 import { PLAN_PLACES } from "../../plan/format/paths.ts";
 import { pathsIn } from "../../plan/item/fields.ts";

@@ -15,7 +15,7 @@ import {
   filesChangedSince,
   listWorktrees,
   type Worktree,
-} from "../../git/workstreams.ts";
+} from "../../git/worktree_list.ts";
 import { nativePath } from "../../host/mod.ts";
 import { validate } from "../../plan/validate/validate.ts";
 import { mergeCommit } from "../../reconcile/merge_commit.ts";

@@ -1,8 +1,7 @@
 /** While the user is on another branch or in a merge, the main folder may not show the plan. */
 import { StepwellError } from "../../base/error.ts";
-import { gitFolderOf } from "../../git/repository.ts";
+import { gitFolderOf, unfinishedIn } from "../../git/repository.ts";
 import { currentBranch } from "../../git/run.ts";
-import { unfinishedIn } from "../../git/worktree.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { conflictMarkers } from "../../plan/validate/damage.ts";

@@ -2,13 +2,11 @@
 import { join } from "pathe";
 import { host, sha256 } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
-import { changeBetween, type FileChange } from "../../markdown/edit.ts";
-import { EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";
+import type { FileChange } from "../../markdown/edit.ts";
+import { CONFLICTS_FOLDER, EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
 import { planPaths, readTexts } from "../plan/load.ts";
 
-/** Has one file for each edit that was set aside. */
-export const CONFLICTS_FOLDER = "conflicts";
 /** Marks the branch as a plan's. */
 export const BRANCH_FILE = ".stepwell/branch.json";
 
@@ -57,14 +55,6 @@ export function branchFacts(text: string | undefined): BranchFacts | undefined {
 
 export function readBranchFacts(folder: string): BranchFacts | undefined {
   return branchFacts(readText(join(folder, BRANCH_FILE)));
-}
-
-export function changesBetween(before: Snapshot, after: Snapshot, description = ""): FileChange[] {
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((path) => before.get(path) !== after.get(path))
-    .map((path) =>
-      changeBetween({ path, description, before: before.get(path), after: after.get(path) })
-    );
 }
 
 export function withChanges(files: Snapshot, changes: readonly FileChange[]): Map<string, string> {

@@ -1,12 +1,13 @@
 /** A clone's copy of the shared plan, while its lock is held. */
 import { join } from "pathe";
-import { currentUser, makeCommits, type NewCommit } from "../../git/commits.ts";
-import type { Person } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
+import { makeCommits, type NewCommit } from "../../git/commits.ts";
+import type { Person } from "../../git/history.ts";
+import { currentUser } from "../../git/user.ts";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
-import { changeBetween, type FileChange } from "../../markdown/edit.ts";
+import { changeBetween, changesBetween, type FileChange } from "../../markdown/edit.ts";
 import { refuseConflicts } from "../../plan/edit/revision.ts";
 import { PLAN_FILES } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
@@ -16,7 +17,7 @@ import type { LockOptions } from "../journal/lock.ts";
 import { type Commit, transactHere } from "../journal/transaction.ts";
 import { readPlan } from "../plan/load.ts";
 import type { SharedPlan } from "../sharing.ts";
-import { BRANCH_FILE, changesBetween, digestOf, isSharedFile, readCopy } from "./files.ts";
+import { BRANCH_FILE, digestOf, isSharedFile, readCopy } from "./files.ts";
 import { type Patience, Remote, writableRef } from "./remote.ts";
 import { type CopyState, type CopyVersion, readState, STATE_FILE } from "./state.ts";
 

@@ -42,7 +42,7 @@ export async function oldEdits(codeRoot: string, plan: SharedPlan): Promise<OldE
 
 /** Merges them into the local copy, as an unsent commit. */
 export async function takeIn(codeRoot: string, edits: OldEdits, copy: LocalCopy): Promise<void> {
-  const { mergeCopies } = await import("./replay.ts");
+  const { mergeCopies } = await import("../../reconcile/replay.ts");
   const theirs = await copy.commitHandEdits();
   const merge = await mergeCopies({ base: edits.base, ours: edits.files, theirs });
   const key = await branchKey(codeRoot);

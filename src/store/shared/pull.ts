@@ -41,10 +41,10 @@ export async function rebase(
   }
   if (fork === tip) return copy.save({ base: tip });
 
-  const { replay } = await import("./replay.ts");
+  const { replay } = await import("../../reconcile/replay.ts");
   const base = fork ? await copy.filesAt(fork) : new Map();
   const unsent = await listCommits(copy.top, head, ...fork ? [`^${fork}`] : []);
-  const merge = await replay(copy.top, unsent, { base, ours, theirs });
+  const merge = await replay(unsent, { base, ours, theirs }, (id) => copy.filesAt(id));
   const commit = await copy.makeCommits(merge.commits, tip);
   await copy.moveTo(commit, [ours, merge.files], {
     base: tip,

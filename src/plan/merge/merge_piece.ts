@@ -198,7 +198,7 @@ function mergeItemHeading(blocks: Changed): Chunk[] {
   return merged ? [{ ...ours[0]!, text: merged.join("") }] : conflict(blocks);
 }
 
-function conflict(blocks: Changed, reason?: string): Chunk[] {
+export function conflict(blocks: Changed, reason?: string): Chunk[] {
   return [{ ...blocks, reason }];
 }
 

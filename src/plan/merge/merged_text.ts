@@ -2,7 +2,7 @@
 import { commonLineEnd } from "../../markdown/draft.ts";
 import type { Line } from "../../markdown/lines.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
-import type { PlanFile } from "../plan.ts";
+import { PlanFile } from "../plan.ts";
 import {
   type Chunk,
   isConflict,
@@ -54,7 +54,8 @@ export function writeChunks(
   };
 }
 
-export function mergeByLine(files: Three<PlanFile>, markers?: MarkerStyle): MergedText {
+export function mergeByLine(path: string, texts: Three<string>, markers?: MarkerStyle): MergedText {
+  const files = mapThree(texts, (text) => new PlanFile(path, text));
   return writeChunks(mergeLines(mapThree(files, ({ lines }) => lines)), files, markers);
 }
 

@@ -1,13 +1,13 @@
 /** Puts unsent commits on top of the remote's, merging by item. */
-import type { NewCommit } from "../../git/commits.ts";
-import type { PastCommit } from "../../git/history.ts";
-import { readTree } from "../../git/blobs.ts";
-import { isMergedFile } from "../../reconcile/snapshots.ts";
-import { sha256 } from "../../host/mod.ts";
-import { planOf, type Snapshot } from "../../plan/merge/plan_merge.ts";
-import { mapThree, prevailing, type Three } from "../../plan/merge/three_way.ts";
-import { type Clash, mergeUnattended, type UnattendedMerge } from "../../plan/merge/unattended.ts";
-import { changesBetween, CONFLICTS_FOLDER, isSharedFile } from "./files.ts";
+import type { NewCommit } from "../git/commits.ts";
+import type { PastCommit } from "../git/history.ts";
+import { sha256 } from "../host/mod.ts";
+import { changesBetween } from "../markdown/edit.ts";
+import { CONFLICTS_FOLDER } from "../plan/format/paths.ts";
+import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
+import { mapThree, prevailing, type Three } from "../plan/merge/three_way.ts";
+import { type Clash, mergeUnattended, type UnattendedMerge } from "../plan/merge/unattended.ts";
+import { isMergedFile } from "./snapshots.ts";
 
 /** Each commit costs one merge, so any before the last of these go as one. */
 const MOST_COMMITS = 30;
@@ -36,9 +36,9 @@ export async function mergeCopies(
 
 /** The commits that lead from theirs to the merge: one for each of ours that still changes anything. */
 export async function replay(
-  top: string,
   unsent: readonly PastCommit[],
   versions: Three<Snapshot>,
+  filesAt: (commit: string) => Promise<Snapshot>,
 ): Promise<UnattendedMerge & { commits: NewCommit[] }> {
   const whole = await mergeCopies(versions);
   // With these out of reach, each step gives a renumbered item the ID that it has in the end.
@@ -48,7 +48,7 @@ export async function replay(
   let before = versions.theirs;
   for (const step of steps) {
     const after = step === steps.at(-1) ? whole.files : (await mergeCopies(
-      { ...versions, ours: await readTree(top, step.id, isSharedFile) },
+      { ...versions, ours: await filesAt(step.id) },
       reservedIds,
     )).files;
     const earlier = step === steps[0] ? unsent.slice(0, -MOST_COMMITS) : [];

@@ -1,10 +1,11 @@
+/** IDs and numbers that mean one thing on one side of a merge, and another on the other. */
 import { holdsItems } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { PlanFile } from "../plan.ts";
 import { itemKey, phaseKey, stepKey } from "./pieces.ts";
 import { mentions } from "./rename_ids.ts";
 import { type Chunk, isConflict, mapThree, SIDES, type Three } from "./three_way.ts";
-import { sharesProse } from "./units.ts";
+import { sharesProse } from "./merge_piece.ts";
 
 /**
  * The keys of the items, steps and phases that a side has given another number, as one does to
@@ -13,7 +14,7 @@ import { sharesProse } from "./units.ts";
  */
 export function displacedKeys(
   files: Three<PlanFile>,
-  strangers: Iterable<string> = [],
+  ambiguousIds: Iterable<string> = [],
 ): Set<string> {
   const names = mapThree(files, namesByKey);
   const moved = SIDES.flatMap((side) => {
@@ -24,16 +25,16 @@ export function displacedKeys(
       .filter(([key, name]) => added.has(name) && (names[side].get(key) ?? name) !== name)
       .map(([key]) => key);
   });
-  return new Set([...moved, ...Array.from(strangers, (id) => itemKey({ id }))]);
+  return new Set([...moved, ...Array.from(ambiguousIds, (id) => itemKey({ id }))]);
 }
 
-/** Makes a conflict of each line that they wrote about a stranger: here it would mean another item. */
-export function contestStrangers(
+/** Makes a conflict of each line that they wrote with an ID that means another item on our side. */
+export function contestAmbiguousLines(
   chunks: Chunk[],
   files: Three<PlanFile>,
-  strangers: ReadonlySet<string> = new Set(),
+  ambiguousIds: ReadonlySet<string> = new Set(),
 ): Chunk[] {
-  if (strangers.size === 0) return chunks;
+  if (ambiguousIds.size === 0) return chunks;
   const textsOf = ({ lines }: PlanFile) => new Set(lines.map(({ text }) => text));
   const [old, theirs] = [textsOf(files.base), textsOf(files.theirs)];
   const ours = new Set(files.ours.lines);
@@ -41,20 +42,20 @@ export function contestStrangers(
     if (isConflict(chunk) || ours.has(chunk) || old.has(chunk.text) || !theirs.has(chunk.text)) {
       return chunk;
     }
-    const id = [...strangers].find((id) => mentions(chunk.text, id));
+    const id = [...ambiguousIds].find((id) => mentions(chunk.text, id));
     return id ? { ours: [], theirs: [chunk], reason: `${id} is another item here` } : chunk;
   });
 }
 
 /** Where no commits tell, the IDs whose item has neither its title nor any of its text on our side. */
-export function seemingStrangers(files: Three<PlanFile>): Set<string> {
+export function seeminglyAmbiguousIds(files: Three<PlanFile>): Set<string> {
   if (!holdsItems(files.base.path)) return new Set();
-  const strangers = files.base.backlog.items.filter((old) => {
+  const replaced = files.base.backlog.items.filter((old) => {
     const ours = files.ours.backlog.byId.get(old.id);
     return ours && ours.title !== old.title &&
       !(sharesProse(old, ours) ?? sharesWord(old.title, ours.title));
   });
-  return new Set(strangers.map(({ id }) => id));
+  return new Set(replaced.map(({ id }) => id));
 }
 
 function sharesWord(one: string, other: string): boolean {

@@ -1,7 +1,8 @@
 /** The worktrees of a repository as lines of work, each compared with the trunk. */
 import { dirname, join } from "pathe";
 import { absolutePath, host } from "../host/mod.ts";
-import { readText } from "../host/text_file.ts";
+import { textAt } from "./commits.ts";
+import { gitFolderOf } from "./repository.ts";
 import {
   complaintOf,
   git,
@@ -81,16 +82,11 @@ export async function divergence(
 export function findHusks(worktrees: readonly Worktree[], commonFolder: string): string[] {
   const known = worktrees.map(({ path }) => path);
   const dedicated = WORKTREE_FOLDERS.map((name) => join(known[0]!, name));
-  const pointsHere = (path: string) => {
-    const file = join(path, ".git");
-    const link = host.stat(file)?.kind === "file" ? readText(file)! : "";
-    const target = /^gitdir: (.+)/.exec(link)?.[1]?.trim();
-    return target !== undefined && dirname(dirname(absolutePath(target, path))) === commonFolder;
-  };
   const isHusk = (path: string) => {
     try {
-      return pointsHere(path) ||
-        (dedicated.includes(dirname(path)) && !host.stat(join(path, ".git")));
+      const gitFolder = gitFolderOf(path);
+      if (gitFolder) return dirname(dirname(gitFolder)) === commonFolder;
+      return dedicated.includes(dirname(path)) && !host.stat(join(path, ".git"));
     } catch {
       // A neighbour that cannot be read is someone else's.
       return false;
@@ -138,5 +134,5 @@ export async function sharedText(
 ): Promise<string | undefined> {
   const head = await headCommit(root);
   const commit = head && (await gitAnswer(other, "merge-base", "HEAD", head))?.trim();
-  return commit && await gitAnswer(root, "cat-file", "blob", `${commit}:./${path}`);
+  return commit && await textAt(root, commit, path);
 }

@@ -2,10 +2,9 @@
 import type { Item } from "../item/item.ts";
 import { type Plan, PlanFile } from "../plan.ts";
 import { ownLines } from "./own_lines.ts";
-import { allItems } from "./past_merge.ts";
 import type { PlanMerge, Snapshot } from "./plan_merge.ts";
 import { renameIds } from "./rename_ids.ts";
-import { itemsOf, likeness } from "./renumbering.ts";
+import { allItems, itemsOf, likeness } from "./renumbering.ts";
 import { otherSide, type Side, SIDES, type Three } from "./three_way.ts";
 
 /** An ID that both sides gave out. */
