@@ -101,23 +101,26 @@ export function defineOperation<S extends Params, Result>(
   operation: Operation<S, Result>,
 ): Operation<S, Result> {
   if (operation.root === "none" || operation.sharing === "none") return operation;
-  return {
-    ...operation,
-    async run(input, given) {
-      if (given.isOpen) return await operation.run(input, given);
-      const writes = (input as { dryRun?: boolean }).dryRun === false;
-      const mayHaveMoved = await given.store.prepare({ writes });
-      const context = { ...given, ...mayHaveMoved && foldersOf(given.codeRoot), isOpen: true };
-      const result = await operation.run(input, context);
-      const tellsItself = operation.sharing === "own";
-      // `team leave` has just moved the plan.
-      const { store } = tellsItself ? foldersOf(context.codeRoot) : context;
-      // A page may ask in the background, where nobody would hear the news.
-      const notices = await store.notices({ markTold: context.namesInputsAs !== "controls" });
-      if (notices.length === 0 || tellsItself) return result;
-      return (await import("./notices.ts")).withNotices(result, notices, context);
-    },
-  };
+  return { ...operation, run: (input, context) => runOnFreshPlan(operation, input, context) };
+}
+
+async function runOnFreshPlan<S extends Params, Result>(
+  operation: Operation<S, Result>,
+  input: InputOf<S>,
+  given: Context,
+): Promise<Result> {
+  if (given.isOpen) return await operation.run(input, given);
+  const writes = (input as { dryRun?: boolean }).dryRun === false;
+  const mayHaveMoved = await given.store.prepare({ writes });
+  const context = { ...given, ...mayHaveMoved && foldersOf(given.codeRoot), isOpen: true };
+  const result = await operation.run(input, context);
+  const hasOwnNotices = operation.sharing === "own";
+  // Such an operation may also have moved the plan, as `team leave` does.
+  const { store } = hasOwnNotices ? foldersOf(context.codeRoot) : context;
+  // A page may ask in the background, where nobody would hear the news.
+  const notices = await store.notices({ markTold: context.namesInputsAs !== "controls" });
+  if (notices.length === 0 || hasOwnNotices) return result;
+  return (await import("./notices.ts")).withNotices(result, notices, context);
 }
 
 /**

@@ -54,7 +54,7 @@ teamTest(
     await other.git("push", "--quiet", "origin", "HEAD:main", "HEAD:topic");
     const tip = await other.git("rev-parse", "HEAD");
     const { trunk } = foldersOf(first.root).store;
-    assert.equal(await trunk.name(), "main");
+    assert.equal(trunk.configuredName, "main");
     assert.ok(!(await trunk.knownTips()).includes(tip));
 
     first.link = "offline";

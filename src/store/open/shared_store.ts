@@ -29,7 +29,6 @@ function remoteTrunk(plan: SharedPlan): RemoteTrunk {
   return {
     repository: plan.repository,
     configuredName: plan.trunk,
-    name: async () => (await trunk()).trunkName(plan),
     knownTips: async () => (await trunk()).knownTrunkTips(plan),
     fetch: async () => (await trunk()).fetchTrunk(plan),
     tryFetch: async () => (await trunk()).tryFetchTrunk(plan),

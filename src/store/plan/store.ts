@@ -47,8 +47,6 @@ export interface RemoteTrunk {
   readonly repository: Repository;
   /** Its name, if the project's settings give one. */
   readonly configuredName: string | undefined;
-  /** Its name, for which the remote may have to be asked. */
-  name(): Promise<string>;
   /** Where the clone last saw it: by the user's own fetches, then by stepwell's. */
   knownTips(): Promise<string[]>;
   /** Fetches its whole history and gives its tip, if the remote has one. Fails without an answer. */

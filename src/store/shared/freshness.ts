@@ -6,11 +6,11 @@ import { isFresh, readState } from "./state.ts";
 /** A remote that does not answer is an error only if the clone has no copy yet. */
 export async function refreshIfOld(
   plan: SharedPlan,
-  maxAgeMs: number = plan.maxAgeSeconds * 1000,
+  maxAgeMs: number | undefined,
 ): Promise<boolean> {
   const state = readState(plan);
   const isBackInCode = state.hasLeft && !plan.isConfigured;
-  if (isFresh(state, maxAgeMs) && !isBackInCode) return false;
+  if (isFresh(plan, state, maxAgeMs) && !isBackInCode) return false;
   await (await import("./refresh.ts")).refresh(plan, { maxAgeMs, isGuess: false });
   return true;
 }

@@ -19,17 +19,14 @@ interface Need {
   isGuess: boolean;
 }
 
-export async function refresh(
-  plan: SharedPlan,
-  { maxAgeMs = plan.maxAgeSeconds * 1000, isGuess }: Need,
-): Promise<void> {
+export async function refresh(plan: SharedPlan, need: Need): Promise<void> {
   const hasCopy = readState(plan).head !== undefined;
   const seconds = plan.timeoutSeconds / 2;
-  const patience = hasCopy || isGuess
+  const patience = hasCopy || need.isGuess
     ? { timeoutMs: seconds * 1000, waitSeconds: hasCopy ? seconds : undefined }
     : PATIENTLY;
   try {
-    await withLocalCopy(plan, patience, (copy) => follow(copy, { maxAgeMs, isGuess }));
+    await withLocalCopy(plan, patience, (copy) => refreshCopy(copy, need));
   } catch (error) {
     // A writer is busy with the remote, or this process may not write. The copy can still be read.
     const { code = "" } = error as { code?: string };
@@ -37,29 +34,22 @@ export async function refresh(
   }
 }
 
-async function follow(
-  copy: LocalCopy,
-  { maxAgeMs, isGuess }: Need & { maxAgeMs: number },
-): Promise<void> {
+async function refreshCopy(copy: LocalCopy, { maxAgeMs, isGuess }: Need): Promise<void> {
   const { plan } = copy;
   if (isGuess && !await isOwnBranch(copy)) return rememberSharing(plan, { isShared: false });
   if (!copy.state.head) await startFromClone(copy);
   // Whoever held the lock before may have done it.
-  if (!isFresh(copy.state, maxAgeMs)) await pullIfPossible(copy);
+  if (!isFresh(plan, copy.state, maxAgeMs)) await pullIfPossible(copy);
   const { head, hasLeft, problem } = copy.state;
   if (!head) throw problemError(plan, problem!);
   rememberSharing(plan, { isShared: !hasLeft });
   // From here on this clone reads the plan in its tree, so this is the last chance to say it.
   if (hasLeft && !plan.isConfigured && hasUnsent(copy.state)) {
-    throw new StepwellError(
-      "LEFT_UNSENT",
-      "the plan moved back into the code without this clone's unsent changes",
-      {
-        hint: `They are kept in ${
-          nativePath(plan.folder)
-        }; copy over what you need. Then run this again.`,
-      },
-    );
+    const message = "the plan moved back into the code without this clone's unsent changes";
+    const folder = nativePath(plan.folder);
+    throw new StepwellError("LEFT_UNSENT", message, {
+      hint: `They are kept in ${folder}; copy over what you need. Then run this again.`,
+    });
   }
 }
 

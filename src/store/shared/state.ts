@@ -59,7 +59,11 @@ export function readState({ folder }: SharedPlan): CopyState {
   }
 }
 
-export function isFresh({ head, askedAt = -Infinity }: CopyState, maxAgeMs: number): boolean {
+export function isFresh(
+  plan: SharedPlan,
+  { head, askedAt = -Infinity }: CopyState,
+  maxAgeMs: number = plan.maxAgeSeconds * 1000,
+): boolean {
   const age = Date.now() - askedAt;
   return head !== undefined && age >= 0 && age < maxAgeMs;
 }
