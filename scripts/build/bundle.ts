@@ -42,7 +42,7 @@ const CHUNKS: Record<string, string[]> = {
   // What reading and writing have in common.
   plan: [
     ...within("plan", "validate/validate progress/item_steps"),
-    ...["operations/plan_params", "plan/query/item_view"],
+    ...["operations/plan_params", "plan/validate/damage"],
     ...["plan/item/state", "store/plan/siblings", "git/run", "pipeline/layout"],
   ],
   // What every command on a shared plan loads.

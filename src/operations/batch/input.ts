@@ -1,4 +1,4 @@
-/** Reads and checks the operations of a batch, before the plan is touched. */
+/** Which operations a batch can hold, and how they are read and checked before any is planned. */
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { readInput } from "../../host/read_input.ts";

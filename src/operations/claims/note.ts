@@ -4,7 +4,7 @@ import { editCriteria } from "../../plan/edit/criteria.ts";
 import { addNote } from "../../plan/edit/notes.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { isWellFormedId } from "../../plan/format/vocabulary.ts";
-import { tickedOf } from "../../plan/query/item_view.ts";
+import { tickedOf } from "../../plan/item/item.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";

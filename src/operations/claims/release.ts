@@ -50,12 +50,13 @@ export const operation = defineOperation({
     const isAnonymous = input.stale || input.id !== undefined;
     return await runClaimWrite<Released>({ ...input, isAnonymous }, context, (workspace) => {
       const { revision, actor, elsewhere, released } = workspace;
-      if (releaseStale) released.push(...releaseStale(revision, elsewhere()));
-      // A blank ID is an unset variable, and must not stand for the item that is held.
-      else {edit.make(
-          { ...input, id: input.id ?? ownItem(revision, actor, elsewhere()).id },
-          workspace,
-        );}
+      if (releaseStale) {
+        released.push(...releaseStale(revision, elsewhere()));
+      } else {
+        // A blank ID is an unset variable, and must not stand for the item that is held.
+        const id = input.id ?? ownItem(revision, actor, elsewhere()).id;
+        edit.make({ ...input, id }, workspace);
+      }
       const ids = released.map(({ id }) => id);
       const named = ids.join(", ");
       return {

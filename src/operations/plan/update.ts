@@ -5,7 +5,7 @@ import {
   requireUnchanged,
 } from "../../plan/edit/update_request.ts";
 import { TRACKING_KEYS } from "../../plan/item/field_table.ts";
-import { tickedOf } from "../../plan/query/item_view.ts";
+import { tickedOf } from "../../plan/item/item.ts";
 import { checkNamer } from "../../project/check_steps.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, list, optional, type Param, text } from "../params.ts";

@@ -214,3 +214,9 @@ export function descriptionOf(item: Item, leftOut: readonly FieldKey[]): string 
   }
   return unescapeBlock(lines.slice(1), isBacklogStructure).replace(/^\s*\n/, "").trimEnd();
 }
+
+/** How many of its criteria are ticked, such as `2/3`. */
+export function tickedOf({ criteria }: Item): string | undefined {
+  const done = criteria.filter(({ done }) => done);
+  return criteria.length > 0 ? `${done.length}/${criteria.length}` : undefined;
+}

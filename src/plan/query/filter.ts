@@ -44,7 +44,6 @@ export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: L
   const { today, dependencies } = readiness;
   const { status, state, priority, assignee, dueBefore, dueAfter, overdue, dependsOn, parent } =
     filter;
-  const { open } = filter;
   const section = filter.section?.normalize();
   const tags = new Set(filter.tags?.map(fold));
   const isBelow = (item: Item, parent: string) =>
@@ -54,7 +53,7 @@ export function matcherFor(filter: ItemFilter, readiness: Readiness): (listed: L
     const { item } = listed;
     const due = (dueBefore || dueAfter) && item.due;
     const stateOf = () => readiness.stateOf(item, listed).state;
-    return (open === undefined || item.open === open) &&
+    return (filter.open === undefined || item.open === filter.open) &&
       (section === undefined || (item.section?.title ?? "").normalize() === section) &&
       (!priority?.length || priority.includes(item.priority)) &&
       (assignee === undefined || isAssignedTo(item, assignee)) &&

@@ -5,7 +5,7 @@ import type { Criterion, Note, Place } from "../item/body_parts.ts";
 import type { Dependencies } from "../item/dependencies.ts";
 import { byTrackingKey, type Tracking, type TrackingKey } from "../item/field_table.ts";
 import { pathsIn } from "../item/fields.ts";
-import type { Item, Unit } from "../item/item.ts";
+import { type Item, tickedOf, type Unit } from "../item/item.ts";
 import type { Signature } from "../item/signature.ts";
 import { hasEnded, type ItemState, type State, type Status, statusFor } from "../item/state.ts";
 import { type Phase, phaseText } from "../progress/phase.ts";
@@ -191,11 +191,6 @@ export function criteriaOf({ criteria }: Item): CriterionView[] {
 
 export function notesOf({ notes }: Item): NoteView[] {
   return notes.map(({ at, author, text }) => ({ at, author, text }));
-}
-
-export function tickedOf({ criteria }: Item): string | undefined {
-  const done = criteria.filter(({ done }) => done);
-  return criteria.length > 0 ? `${done.length}/${criteria.length}` : undefined;
 }
 
 export function rowView({ step, name, status }: Row): RowView {

@@ -99,9 +99,7 @@ export function countsOf(plan: Plan, overview: Overview = overviewOf(plan)): Pro
   };
 }
 
-export async function fileFactsOf(
-  plan: Plan,
-): Promise<FileFacts> {
+export async function fileFactsOf(plan: Plan): Promise<FileFacts> {
   const files = await Promise.all(Array.from(plan.files.values(), async ({ path, text }) => {
     const bytes = new TextEncoder().encode(text);
     return { file: path, lines: lineCount(text), bytes: bytes.length, hash: await sha256(bytes) };

@@ -2,10 +2,9 @@
 import { VERSION } from "../../base/version.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { fold, priorityRank } from "../../plan/format/vocabulary.ts";
+import { type Item, tickedOf } from "../../plan/item/item.ts";
 import { finishedItems } from "../../plan/query/board.ts";
-import { tickedOf } from "../../plan/query/item_view.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
-import type { Item } from "../../plan/item/item.ts";
 import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
 import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { readProject } from "../../project/read.ts";
