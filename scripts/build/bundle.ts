@@ -3,7 +3,7 @@ import { chmodSync, cpSync, existsSync } from "node:fs";
 import { basename, join } from "pathe";
 import { build, type CodeSplittingGroup, type InputOptions, type OutputOptions } from "rolldown";
 import { run, scratchFolder } from "../support/programs.ts";
-import { lateImports, onlyOperations, ownCopyOfZod, yamlAsModule } from "./plugins.ts";
+import { copiesOfZod, lateImports, onlyOperations, yamlAsModule } from "./plugins.ts";
 
 export const REPOSITORY: string = join(import.meta.dirname!, "../..");
 
@@ -108,7 +108,7 @@ async function writeModules(folder: string, cwd: string): Promise<string> {
     ...optionsIn(cwd),
     input: [...PROGRAMS, "mod"].map((name) => `src/${name}.ts`),
     preserveEntrySignatures: "allow-extension",
-    plugins: [yamlAsModule, ownCopyOfZod, lateImports],
+    plugins: [yamlAsModule, copiesOfZod, lateImports],
     output: {
       ...outputTo(folder, cwd),
       postBanner: ({ name }) => PROGRAMS.includes(name) ? SHEBANG : "",
@@ -127,7 +127,7 @@ async function writeEverydayScripts(folder: string, cwd: string): Promise<string
   const { output } = await build({
     ...optionsIn(cwd),
     input: "src/main.ts",
-    plugins: [yamlAsModule, onlyOperations(operations)],
+    plugins: [yamlAsModule, copiesOfZod, onlyOperations(operations)],
     output: {
       ...outputTo(folder, cwd),
       format: "cjs",

@@ -1,10 +1,10 @@
 /** Which modules the bundler takes and when they load, all for the sake of a quick start. */
 import { readFileSync } from "node:fs";
-import { join } from "pathe";
+import { basename, join } from "pathe";
 import type { Plugin } from "rolldown";
 import { parseSync } from "rolldown/utils";
 
-const OWN_COPY = "?own-copy";
+const COPY = "?copy-for=";
 
 /** Its build for Node is CommonJS, which needs `node:module` and cannot be trimmed. */
 export const yamlAsModule: Plugin = {
@@ -19,17 +19,20 @@ export const yamlAsModule: Plugin = {
 };
 
 /**
- * The MCP SDK takes most of zod. If `zod/mini` shared those modules with it, every command would
- * load 40 KB that it does not use.
+ * A chunk holds all that anyone uses of its modules, and the MCP SDK uses most of zod. So that a
+ * command loads only what parameters need, they get one copy of `zod/mini`, and file readers another.
  */
-export const ownCopyOfZod: Plugin = {
-  name: "own-copy-of-zod",
-  async resolveId(source, importer) {
-    if (source !== "zod/mini" && !importer?.endsWith(OWN_COPY)) return null;
-    const found = await this.resolve(source, importer?.replace(OWN_COPY, ""));
-    return { id: found!.id + OWN_COPY, moduleSideEffects: false };
+export const copiesOfZod: Plugin = {
+  name: "copies-of-zod",
+  async resolveId(source, importer = "") {
+    const [file = "", copyOfImporter] = importer.split(COPY);
+    const user = basename(file) === "params.ts" ? "parameters" : "files";
+    const copy = source === "zod/mini" ? user : copyOfImporter;
+    if (!copy) return null;
+    const found = await this.resolve(source, file);
+    return { id: found!.id + COPY + copy, moduleSideEffects: false };
   },
-  load: (id) => id.endsWith(OWN_COPY) ? readFileSync(id.replace(OWN_COPY, ""), "utf8") : null,
+  load: (id) => id.includes(COPY) ? readFileSync(id.split(COPY)[0]!, "utf8") : null,
 };
 
 /** Deno reads every file that a literal `import()` names before it starts, needed or not. */
