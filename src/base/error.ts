@@ -1,4 +1,4 @@
-import { cut } from "./cut.ts";
+import { cut } from "./words.ts";
 
 /** Extra facts that an error can carry. */
 export interface ErrorDetails {

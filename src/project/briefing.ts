@@ -1,5 +1,5 @@
 /** What a worker needs to start on an item that it has claimed. */
-import { cut } from "../base/cut.ts";
+import { cut } from "../base/words.ts";
 import type { Claimed } from "../plan/edit/claims.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
 import { CLAIM_KEYS } from "../plan/item/field_table.ts";

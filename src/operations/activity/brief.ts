@@ -1,5 +1,5 @@
 import { hookReply, lacksBrief } from "../../agents/brief_hook.ts";
-import { cut } from "../../base/cut.ts";
+import { cut } from "../../base/words.ts";
 import { explainError } from "../../host/explain_error.ts";
 import type { State } from "../../plan/item/state.ts";
 import { readBrief } from "../../project/activity/brief.ts";

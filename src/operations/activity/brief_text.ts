@@ -1,6 +1,5 @@
 /** Writes the brief, leaving out the least important lines until it fits. */
-import { cut } from "../../base/cut.ts";
-import { someOf } from "../../base/words.ts";
+import { cut, someOf } from "../../base/words.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { BriefFacts, Held } from "../../project/activity/brief.ts";
 

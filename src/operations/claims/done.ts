@@ -1,4 +1,4 @@
-import { cut } from "../../base/cut.ts";
+import { cut } from "../../base/words.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
 import { isTaken } from "../../plan/item/state.ts";

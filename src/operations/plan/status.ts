@@ -1,5 +1,4 @@
-import { cut } from "../../base/cut.ts";
-import { plural } from "../../base/words.ts";
+import { cut, plural } from "../../base/words.ts";
 import type { FlowSummary } from "../../flow/load.ts";
 import { STATE_FILE } from "../../flow/paths.ts";
 import { host } from "../../host/mod.ts";

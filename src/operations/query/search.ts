@@ -1,5 +1,4 @@
-import { cut } from "../../base/cut.ts";
-import { plural } from "../../base/words.ts";
+import { cut, plural } from "../../base/words.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { Search, type SearchHit } from "../../plan/query/search.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";

@@ -38,7 +38,7 @@ export async function runDecision(
       faults: [],
     };
   }
-  const settings = await loadSettings(context.codeRoot);
+  const settings = loadSettings(context.codeRoot);
   const onProgress = decision.type === "approved" ? progressTo(context) : undefined;
   const { job, faults } = await settle(parked, decision, { ...place, settings, onProgress });
   return { applied: true, job: jobView(job, { now: context.now() }), faults };

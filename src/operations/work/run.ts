@@ -47,7 +47,7 @@ export const operation = defineOperation({
     const { preflight } = await import("../../runner/preflight.ts");
     const reading = await readProject(context);
     requireKnown(input.ids ?? [], reading);
-    const settings = await loadSettings(context.codeRoot, settingsOf(input));
+    const settings = loadSettings(context.codeRoot, settingsOf(input));
     // In the settings file it may be there for other runs.
     if (input.after && settings.land !== "branch") {
       throw usageError("--after runs only with --land branch", "Add that, or leave --after out.");

@@ -10,7 +10,7 @@ export async function windUpOrphans(folder: WorkFolder, caller: Context): Promis
   await using runner = new Runner({
     caller,
     folder,
-    settings: await loadSettings(caller.codeRoot),
+    settings: loadSettings(caller.codeRoot),
   });
   await runner.windUpOrphans();
   if (runner.faults.length === 0) return [...runner.jobs.keys()];

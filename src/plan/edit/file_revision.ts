@@ -1,5 +1,5 @@
-import { cut } from "../../base/cut.ts";
 import { StepwellError } from "../../base/error.ts";
+import { cut } from "../../base/words.ts";
 import { Draft } from "../../markdown/draft.ts";
 import { joinLines, type Line } from "../../markdown/lines.ts";
 import { Extent } from "../../markdown/source.ts";

@@ -1,6 +1,6 @@
 /** Finishes items along with their steps, and says what stands in the way and what comes free. */
-import { cut } from "../../base/cut.ts";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
+import { cut } from "../../base/words.ts";
 import { BACKLOG } from "../format/paths.ts";
 import type { Ending } from "../item/ending.ts";
 import type { Item } from "../item/item.ts";

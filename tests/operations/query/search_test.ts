@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { cut } from "../../../src/base/cut.ts";
+import { cut } from "../../../src/base/words.ts";
 import { candidateFinder, fitOf, plainWord } from "../../../src/plan/query/search_terms.ts";
 import { idsOf, planWith, times } from "../../support/linked_plans.ts";
 import { Project } from "../../support/project.ts";
