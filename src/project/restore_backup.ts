@@ -15,33 +15,30 @@ import { Plan } from "../plan/plan.ts";
 import { settle } from "../store/journal/transaction.ts";
 import { planPaths } from "../store/plan/load.ts";
 import type { Caller } from "./caller.ts";
-import { requirePlanId } from "./plan_id.ts";
-import { overwritten, type Write, type WriteRequest } from "./write.ts";
+import type { Write, WriteRequest } from "./write.ts";
+import { writeFiles } from "./write_files.ts";
 
 export async function restoreBackup(
   { files }: Backup,
   request: Pick<WriteRequest, "dryRun" | "planId"> & { replace?: boolean },
-  { planRoot, store }: Caller,
+  caller: Caller,
 ): Promise<Write<ImportFacts>> {
+  const { planRoot } = caller;
   const facts = factsOf(files);
-  const summary = "restore a backup";
-  const outcomes = [`Restored the backup: ${describeCounts(facts.counts)}`];
-  const plan = () => {
-    const changes = planRestore(files, planRoot, request);
-    const warnings = warningsOf(files, changes, planRoot);
-    return { facts, summary, outcomes, changes, warnings, worktreeWarnings: [] };
-  };
   await settle(planRoot);
-  const preview = plan();
-  if (request.dryRun !== false) return preview;
-  host.makeFolder(planRoot);
-  return await store.transact(async (commit) => {
-    const write = plan();
-    if (request.planId) await requirePlanId(write.changes, request.planId);
-    const { entry, isUnsent } = await commit(write.changes, { summary });
-    const failures = overwritten(planRoot, write.changes);
-    const unsent = isUnsent ? { provisional: [] } : undefined;
-    return { ...write, applied: { entry, failures, unsent } };
+  if (request.dryRun === false) {
+    // Taking the lock writes to the folder, which a backup that is refused must not do.
+    planRestore(files, planRoot, request);
+    host.makeFolder(planRoot);
+  }
+  return await writeFiles(request, caller, {
+    root: "planRoot",
+    plan() {
+      const changes = planRestore(files, planRoot, request);
+      const outcomes = [`Restored the backup: ${describeCounts(facts.counts)}`];
+      const warnings = warningsOf(files, changes, planRoot);
+      return { changes, facts, summary: "restore a backup", outcomes, warnings };
+    },
   });
 }
 

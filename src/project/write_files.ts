@@ -5,15 +5,11 @@ import { transact } from "../store/journal/transaction.ts";
 import type { PlanCommit } from "../store/plan/store.ts";
 import type { Caller } from "./caller.ts";
 import { requirePlanId } from "./plan_id.ts";
+import { overwritten, type Planned, type Write, type WriteRequest } from "./write.ts";
 
-export interface PlannedFiles<Facts> {
+export interface PlannedFiles<Facts> extends Planned<Facts> {
   changes: FileChange[];
-  /** Part of the result, whether it is a preview or applied. */
-  facts: Facts;
-  /** For the history. */
-  summary: string;
-  /** What holds afterwards. */
-  outcomes: string[];
+  warnings?: string[];
   /** The entries of the history that it takes back. */
   undoes?: number[];
   /** Called once the files are written, while the lock is still held. */
@@ -32,21 +28,26 @@ export interface FilesPlanner<Facts> {
   plan(): PlannedFiles<Facts> | Promise<PlannedFiles<Facts>>;
 }
 
-/** With the `planId` of a preview, it refuses changes that differ from that. */
-export function applyFiles<Facts>(
-  planner: FilesPlanner<Facts>,
+/** Plans the changes, and with `dryRun: false` makes them. */
+export async function writeFiles<Facts>(
+  { dryRun, planId }: Pick<WriteRequest, "dryRun" | "planId">,
   caller: Caller,
-  planId: string | undefined,
-): Promise<PlannedFiles<Facts> & Awaited<ReturnType<PlanCommit>> & Aftermath> {
-  const apply = async (commit: PlanCommit) => {
-    const planned = await planner.plan();
-    const { changes, summary, undoes } = planned;
+  { root, plan }: FilesPlanner<Facts>,
+): Promise<Write<Facts>> {
+  const preview = async () => ({ warnings: [], worktreeWarnings: [], ...await plan() });
+  const apply = async (commitChanges: PlanCommit): Promise<Write<Facts>> => {
+    const write = await preview();
+    const { changes, summary, undoes } = write;
     if (planId) await requirePlanId(changes, planId);
-    const written = await commit(changes, { summary, undoes });
-    return { ...planned, ...written, ...await planned.afterwards?.() ?? {} };
+    const { entry, isUnsent } = await commitChanges(changes, { summary, undoes });
+    const failures = overwritten(caller[root], changes);
+    const { warnings = [], commit }: Aftermath = await write.afterwards?.() ?? {};
+    const applied = { entry, failures, commit, unsent: isUnsent ? { provisional: [] } : undefined };
+    return { ...write, warnings: [...write.warnings, ...warnings], applied };
   };
-  if (planner.root === "planRoot") return caller.store.transact(apply);
-  return transact(
+  if (dryRun !== false) return await preview();
+  if (root === "planRoot") return await caller.store.transact(apply);
+  return await transact(
     caller.codeRoot,
     (commit) => apply((...write) => Promise.resolve({ entry: commit(...write) })),
   );

@@ -130,6 +130,15 @@ teamTest("a landed item whose check fails on the trunk stays open", async () => 
   assert.match(held[0].reason, /tests/);
 });
 
+teamTest("a preview of files among the code names them there, as the write does", async () => {
+  const { first } = await Team.start();
+  for (const command of ["setup github", "setup git"]) {
+    const files = (await first.call(command)).changes.map(({ file }) => file);
+    assert.ok(files.length > 0);
+    assert.deepEqual(files, (await first.apply(command)).written);
+  }
+});
+
 teamTest("setup github adds the job that syncs, and drops it after leave", async () => {
   const { first } = await Team.start();
   await first.apply("setup github");

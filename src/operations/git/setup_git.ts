@@ -11,7 +11,7 @@ import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
-import { writeFiles } from "../write_files.ts";
+import { runFilesWrite } from "../write_files.ts";
 import { renderChanges } from "../write_view.ts";
 import type { Preview } from "../writing.ts";
 
@@ -48,7 +48,7 @@ export const operation = defineOperation({
     if (!remove) requirePlan(planRoot);
     const config = await configChanges(codeRoot, remove);
     const hasStamp = (!dropStamp && !remove && stampChanges(codeRoot).length > 0) || undefined;
-    const write = await writeFiles(input, context, {
+    const write = await runFilesWrite(input, context, {
       root: "codeRoot",
       plan: () => ({
         changes: [

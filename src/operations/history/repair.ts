@@ -6,7 +6,7 @@ import { shownPath, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { commitFlags, leanWriteParams, proofParams, structured, unlisted } from "../plan_params.ts";
 import type { Style } from "../style.ts";
-import { writeFiles } from "../write_files.ts";
+import { runFilesWrite } from "../write_files.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import { runWrite, waysPastProof, type WriteResult } from "../writing.ts";
 
@@ -61,7 +61,7 @@ export const operation = defineOperation({
     const settling = await conflictsPlanner(seen, input, context);
     const proof = { ...input, advice: waysPastProof(context) };
     const { repaired, ...write } = settling
-      ? await writeFiles(input, context, settling)
+      ? await runFilesWrite(input, context, settling)
       : await runWrite(
         { ...input, verify: false },
         context,

@@ -3,7 +3,7 @@ import { entryName, type UndoFacts, undoPlanner } from "../../project/undo.ts";
 import { defineOperation } from "../operation.ts";
 import { integer, optional } from "../params.ts";
 import { leanWriteParams } from "../plan_params.ts";
-import { writeFiles } from "../write_files.ts";
+import { runFilesWrite } from "../write_files.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 
@@ -34,7 +34,7 @@ export const operation = defineOperation({
       throw usageError("steps and entry exclude each other", "Give one of the two.");
     }
     const request = { ...input, prefersOwn: context.undoesOwnWrites };
-    return await writeFiles(input, context, await undoPlanner(request, context));
+    return await runFilesWrite(input, context, await undoPlanner(request, context));
   },
 
   failure: writeFailure,

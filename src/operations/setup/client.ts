@@ -10,7 +10,7 @@ import { writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { writeFiles } from "../write_files.ts";
+import { runFilesWrite } from "../write_files.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
 export type SetupResult = WriteResult<
@@ -52,7 +52,7 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
     async run(input, context): Promise<SetupResult> {
       const { codeRoot } = context;
       requireFolder(codeRoot);
-      return await writeFiles(input, context, {
+      return await runFilesWrite(input, context, {
         root: "codeRoot",
         plan() {
           const { changes, warnings, ...outlook } = input.remove
@@ -60,7 +60,8 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
             : planSetup(codeRoot, client, input.tools);
           return {
             changes,
-            facts: { client: name, ...outlook, ...warnings.length > 0 && { warnings } },
+            facts: { client: name, ...outlook },
+            warnings,
             summary: `setup ${name}${input.remove ? " --remove" : ""}`,
             outcomes: input.remove
               ? [`stepwell is no longer set up for ${client.title}`]

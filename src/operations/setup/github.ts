@@ -5,7 +5,7 @@ import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { writeFiles } from "../write_files.ts";
+import { runFilesWrite } from "../write_files.ts";
 
 const NEXT = 'Commit it, and make "verify" a required status check in the repository\'s settings.';
 const SYNCS = "A second one archives the items that have landed on the trunk.";
@@ -21,7 +21,7 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<WriteResult> {
     if (!input.remove) requirePlan(context.planRoot);
-    return await writeFiles(input, context, {
+    return await runFilesWrite(input, context, {
       root: "codeRoot",
       plan: () => ({
         changes: workflowChanges(context, input),
