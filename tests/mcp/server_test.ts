@@ -45,7 +45,11 @@ Deno.test("a client goes from docs_init to an archived phase", async () => {
 
   assert.equal((await mcp.call("progress_show", { phase: "Beet" })).verification, "grün");
   assert.equal((await mcp.call("backlog_show", { id: "H1" })).archive.doneLine, "fertig");
-  assert.deepEqual(Object.keys(await mcp.call("backlog_show", { id: "L1" })), ["id", "archive"]);
+  assert.deepEqual(Object.keys(await mcp.call("backlog_show", { id: "L1" })), [
+    "id",
+    "state",
+    "archive",
+  ]);
   assert.equal((await mcp.call("progress_list", { status: "✅" })).count, 3);
   const { content, structuredContent } = await mcp.raw("docs_validate", { structured: true });
   assert.equal(content[0].text, '{"findings":[],"warnings":[],"acknowledged":[],"ok":true}');
