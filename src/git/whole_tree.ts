@@ -1,0 +1,125 @@
+/** Lists all the files of a commit, and finds the repositories that have its submodules. */
+import { StepwellError } from "../base/error.ts";
+import { host, sha256 } from "../host/mod.ts";
+import { gitFolderOf, type Repository } from "./repository.ts";
+import { complaintOf, git, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
+
+const FETCH_TIMEOUT_MS = 10 * 60 * 1000;
+
+export interface WholeTree {
+  /** The commit itself, then its submodules, each before its own. */
+  parts: Part[];
+  /** `MODE TYPE ID` of each file and submodule, by its path from the top. */
+  entries: Map<string, string>;
+}
+
+export interface Part {
+  /** Empty for the top. Any other ends with a slash. */
+  prefix: string;
+  commit: string;
+  gitFolder: string;
+}
+
+/** A submodule's commit that the user lacks is fetched into a repository below `downloads`. */
+export async function readWholeTree(
+  { top }: Repository,
+  name: string,
+  downloads: string,
+): Promise<WholeTree> {
+  const tree: WholeTree = { parts: [], entries: new Map() };
+  const add = async (part: Part) => {
+    tree.parts.push(part);
+    const listing = await git(inside(part.gitFolder), "ls-tree", "-rz", "--full-tree", part.commit);
+    for (const line of listedPaths(succeeded(listing))) {
+      const tab = line.indexOf("\t");
+      const [entry, path] = [line.slice(0, tab), line.slice(tab + 1)];
+      tree.entries.set(part.prefix + path, entry);
+      if (!entry.startsWith("160000")) continue;
+      const [prefix, commit] = [`${part.prefix}${path}/`, entry.split(" ")[2]!];
+      const gitFolder = await findSubmodule(part, { path, commit, top, downloads });
+      if (gitFolder) await add({ prefix, commit, gitFolder });
+    }
+  };
+  const commit = await gitOutput(top, "rev-parse", "--verify", `${name}^{commit}`);
+  await add({ prefix: "", commit, gitFolder: gitFolderOf(top)! });
+  return tree;
+}
+
+/** Gives nothing for one that is not at hand, and that the project says not to fetch. */
+async function findSubmodule(
+  parent: Part,
+  { path, commit, top, downloads }: Record<"path" | "commit" | "top" | "downloads", string>,
+): Promise<string | undefined> {
+  const place = inside(parent.gitFolder);
+  const [declared, own, common] = await Promise.all([
+    settingsIn(place, "--blob", `${parent.commit}:.gitmodules`),
+    settingsIn(place),
+    gitOutput(place, "rev-parse", "--path-format=absolute", "--git-common-dir"),
+  ]);
+  const [key] = [...declared].find(([key, value]) => key.endsWith(".path") && value === path) ?? [];
+  const name = key?.slice("submodule.".length, -".path".length) ?? path;
+  const setting = (field: string) =>
+    own.get(`submodule.${name}.${field}`) ?? declared.get(`submodule.${name}.${field}`);
+  const worktrees = host.readFolder(`${common}/worktrees`).map(({ name }) => `worktrees/${name}/`);
+  const download = `${downloads}/${(await sha256(parent.prefix + path)).slice(0, 12)}`;
+  const candidates = [
+    gitFolderOf(`${top}/${parent.prefix}${path}`),
+    ...["", ...worktrees].map((worktree) => `${common}/${worktree}modules/${name}`),
+    download,
+  ];
+  for (const folder of candidates) if (folder && await has(folder, commit)) return folder;
+  if (setting("update") === "none") return undefined;
+
+  const url = setting("url");
+  const failure = url === undefined
+    ? ".gitmodules gives no address for it"
+    : await fetchInto(download, commit, resolveUrl(url, own.get("remote.origin.url") ?? top));
+  if (await has(download, commit)) return download;
+  const message = `cannot check out the submodule ${parent.prefix}${path}: ` +
+    `its commit ${commit.slice(0, 12)} is not in your clone, and ${failure}`;
+  throw new StepwellError("SUBMODULE_MISSING", message, {
+    hint: "Push that commit from where it was made, or point the submodule at one that exists.",
+  });
+}
+
+/** Gives why the commit is missing, in case it still is. */
+async function fetchInto(gitFolder: string, commit: string, url: string): Promise<string> {
+  const format = `--object-format=${commit.length === 64 ? "sha256" : "sha1"}`;
+  host.makeFolder(gitFolder);
+  const place = { cwd: gitFolder, env: { GIT_DIR: gitFolder } };
+  await git(place, "init", "--quiet", "--bare", "--template=", format);
+  await git(place, "config", "core.hooksPath", "/dev/null");
+  // Relative addresses of its own submodules start from here.
+  await git(place, "config", "remote.origin.url", url);
+  // As in `git submodule`, an address that a commit names gets only the safe protocols.
+  const env = { ...place.env, GIT_PROTOCOL_FROM_USER: "0", GIT_TERMINAL_PROMPT: "0" };
+  const fetch = (refspec: string) =>
+    git({ cwd: gitFolder, env, timeoutMs: FETCH_TIMEOUT_MS }, "fetch", "-q", "--", url, refspec);
+  let result = await fetch(`${commit}:refs/kept/${commit}`);
+  // Not every server hands out a commit by its ID.
+  if (result.code !== 0 && !result.timedOut) result = await fetch("+refs/heads/*:refs/heads/*");
+  if (result.code === 0) return "its remote lacks it too";
+  return `fetching it failed (${complaintOf(result).split("\n")[0] || "no answer"})`;
+}
+
+function resolveUrl(url: string, base: string): string {
+  const [, step, rest] = /^(\.\.?)\/(.*)$/.exec(url) ?? [];
+  if (rest === undefined) return url;
+  const folder = step === "." ? base.replace(/\/?$/, "/") : base.replace(/[^/:]+\/?$/, "");
+  return /^\.\.?\//.test(rest) ? resolveUrl(rest, folder) : folder + rest;
+}
+
+async function has(gitFolder: string, commit: string): Promise<boolean> {
+  return !!host.stat(gitFolder) &&
+    (await git(inside(gitFolder), "cat-file", "-e", `${commit}^{commit}`)).code === 0;
+}
+
+async function settingsIn(place: GitPlace, ...source: string[]): Promise<Map<string, string>> {
+  const settings = listedPaths(await git(place, "config", "-z", "--list", ...source));
+  return new Map(settings.map((setting) => setting.split("\n", 2) as [string, string]));
+}
+
+/** A submodule's repository names its folder, and git fails if that is gone and none is given. */
+function inside(gitFolder: string): GitPlace {
+  return { cwd: gitFolder, env: { GIT_DIR: gitFolder, GIT_WORK_TREE: gitFolder } };
+}

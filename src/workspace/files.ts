@@ -1,0 +1,132 @@
+/**
+ * Tells what lies in a workspace beside its tree, and clears away what an earlier run left. It
+ * reads no file, since installed packages can fill gigabytes.
+ */
+import { chmodSync, lstatSync, type Stats } from "node:fs";
+import { host, unlessMissing } from "../host/mod.ts";
+import { readText } from "../host/text_file.ts";
+
+/** Git and Deno count in whole seconds, and some file systems in twos. */
+const CLOCK_STEP_MS = 3000;
+
+/** The paths of a tree, from its top. */
+export interface Layout {
+  /** Each entry starts with the mode that git has for the file. */
+  files: ReadonlyMap<string, string>;
+  folders: ReadonlySet<string>;
+}
+
+/** The signature of all that was installed, by its path from the top. Folders precede their files. */
+export type Inventory = ReadonlyMap<string, string>;
+
+export function layoutOf(entries: ReadonlyMap<string, string>): Layout {
+  const folders = new Set<string>();
+  for (const [path, entry] of entries) {
+    let folder = entry.startsWith("160000") ? path : parentOf(path);
+    for (; folder && !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  }
+  return { files: entries, folders };
+}
+
+/** Empty for what lies at the top. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** All that is no part of the tree. Python's bytecode comes and goes, and is left out. */
+export function takeInventory(top: string, { files, folders }: Layout): Map<string, string> {
+  const inventory = new Map<string, string>();
+  const visit = (prefix: string) => {
+    for (const { name, kind } of host.readFolder(`${top}/${prefix}`)) {
+      const path = prefix + name;
+      const isOwnGit = name === ".git" && !inventory.has(parentOf(path));
+      if (isOwnGit || name === "__pycache__") continue;
+      if (!files.has(path) && !folders.has(path)) {
+        inventory.set(path, signatureOf(linkStat(`${top}/${path}`)));
+      }
+      if (kind === "folder") visit(`${path}/`);
+    }
+  };
+  visit("");
+  return inventory;
+}
+
+export function signatureOf(info: Stats | undefined): string {
+  if (!info || info.isDirectory()) return String(info?.mode);
+  // pnpm and uv link one file into many folders, and each new link moves its time of change.
+  return `${info.mode} ${info.size} ${info.mtimeMs} ${info.nlink > 1 ? 0 : info.ctimeMs}`;
+}
+
+/**
+ * Removes all but the tree's paths and the `kept` ones, and leaves it to git to restore the tree's
+ * files. `readyMs` is when the last checkout ended. Gives false, and stops, at a kept path that has
+ * been changed.
+ */
+export function sweep(
+  top: string,
+  { files, folders }: Layout,
+  { kept, readyMs }: { kept: Inventory; readyMs: number },
+): boolean {
+  const folderMode = lstatSync(parentOf(top)).mode;
+  const isRecent = (info: Stats) => info.ctimeMs > readyMs - CLOCK_STEP_MS;
+  const hasOtherMode = (path: string) => {
+    const usual = folderMode & (files.get(path)!.startsWith("100755") ? 0o777 : 0o666);
+    return ((linkStat(`${top}/${path}`)?.mode ?? 0) & 0o7777) !== usual;
+  };
+  const sweepTracked = (folder: string, prefix: string) => {
+    const info = linkStat(folder);
+    if (!info?.isDirectory()) return removeAll(folder);
+    if (info.mode !== folderMode) chmodSync(folder, folderMode);
+    for (const { name, kind } of host.readFolder(folder)) {
+      const path = prefix + name;
+      if (folders.has(path)) sweepTracked(`${top}/${path}`, `${path}/`);
+      else if (kind === "folder" || !files.has(path)) removeUnlessKept(path);
+      // Git misses a `chmod` only in the second in which it wrote the file, and so its folder.
+      else if (kind === "file" && isRecent(info) && hasOtherMode(path)) removeAll(`${top}/${path}`);
+    }
+  };
+  const removeUnlessKept = (path: string) => {
+    if (!kept.has(path)) removeAll(`${top}/${path}`);
+  };
+
+  sweepTracked(top, "");
+  for (const [path, signature] of kept) {
+    const info = linkStat(`${top}/${path}`);
+    if (signatureOf(info) !== signature) return false;
+    if (!info?.isDirectory() || !isRecent(info)) continue;
+    for (const { name } of host.readFolder(`${top}/${path}`)) {
+      if (name !== "__pycache__") removeUnlessKept(`${path}/${name}`);
+    }
+  }
+  return true;
+}
+
+/** Also takes folders that may not be written to, as Go's module cache has them. */
+export function removeAll(path: string): void {
+  try {
+    host.remove(path);
+  } catch {
+    unlock(path);
+    host.remove(path);
+  }
+}
+
+/** Unlike `host.stat`, it tells of a link itself. */
+export function linkStat(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path), undefined);
+}
+
+/** Gives nothing for a file that is missing, or that a power cut has left half written. */
+export function readRecord<T>(path: string): T | undefined {
+  try {
+    return JSON.parse(readText(path) ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+function unlock(path: string): void {
+  if (!linkStat(path)?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const { name } of host.readFolder(path)) unlock(`${path}/${name}`);
+}

@@ -1,0 +1,157 @@
+/**
+ * One workspace on the disk: its files, and beside them what is known of those.
+ *
+ * From one use to the next, a workspace keeps only what `setup` itself made, and only while none of
+ * it has been touched. Whatever a run added goes, even a cache such as `target` or
+ * `node_modules/.cache`, since nothing tells which tree it came from. Caches that tools key by
+ * content, as npm's, Go's and pip's, lie outside and stay warm. So does the packages' bytecode.
+ *
+ * Installed packages serve every tree with the same manifests. But a `setup` that made any other
+ * file, or installed a copy of a local folder, may have built from the source. It serves that one
+ * tree alone, and runs again for the next.
+ */
+import { basename, join } from "pathe";
+import { changedSince, type Checkout, checkOut, lendRepository } from "../git/checkout.ts";
+import type { WholeTree } from "../git/whole_tree.ts";
+import { host, sha256 } from "../host/mod.ts";
+import { replaceFile } from "../host/replace_file.ts";
+import {
+  type Inventory,
+  type Layout,
+  linkStat,
+  readRecord,
+  signatureOf,
+  sweep,
+  takeInventory,
+} from "./files.ts";
+import type { Location } from "./location.ts";
+import { holdsSource, IN_PACKAGES, packageFolders } from "./packages.ts";
+import { copyFiles, install, type SetUpOptions, tearDown } from "./set_up.ts";
+
+/** The tree that a workspace is to hold. */
+export interface Wanted extends WholeTree {
+  id: string;
+  layout: Layout;
+  manifests: string[];
+  /** A hash of all that decides which packages it gets. */
+  inputs: string;
+}
+
+/** What a workspace was set up for. It is empty while `setup` has begun and not succeeded. */
+interface SetUpRecord {
+  inputs?: string;
+  /** Set if `setup` may have built from this tree's source. */
+  onlyTree?: string;
+  notes?: string[];
+}
+
+export class Folder {
+  readonly path: string;
+  readonly top: string;
+
+  constructor(private readonly location: Location, slot: number) {
+    this.path = join(location.folder, String(slot));
+    // Tools such as Docker Compose name things after the folder, so each has its own name.
+    this.top = join(this.path, `${basename(location.folder)}-${slot}`);
+  }
+
+  get #record(): SetUpRecord | undefined {
+    return readRecord(join(this.path, "setup.json"));
+  }
+
+  fits({ inputs, id }: Wanted): boolean {
+    const record = this.#record;
+    return record?.inputs === inputs && (record.onlyTree ?? id) === id;
+  }
+
+  /** Gives the workspace's notes. */
+  async prepare(wanted: Wanted, options: SetUpOptions): Promise<string[]> {
+    host.makeFolder(this.path);
+    const notes: string[] = [];
+    if (!await this.#reuse(wanted)) {
+      notes.push(...await this.tearDown(options));
+      await this.#hold(wanted, await this.#setUp(wanted, options));
+    }
+    const copy = await copyFiles(this.top, options);
+    return [...notes, ...this.#record?.notes ?? [], ...copy.notes];
+  }
+
+  async tearDown(options: SetUpOptions): Promise<string[]> {
+    const failure = this.#record && await tearDown(this.top, options);
+    host.remove(join(this.path, "setup.json"));
+    return failure ? [failure] : [];
+  }
+
+  async changedFiles(wanted: Wanted): Promise<string[]> {
+    const changed = (await this.#checkouts(wanted)).map(async (checkout, at) =>
+      (await changedSince(checkout)).map((path) => wanted.parts[at]!.prefix + path)
+    );
+    return (await Promise.all(changed)).flat();
+  }
+
+  async #reuse(wanted: Wanted): Promise<boolean> {
+    const stored = this.fits(wanted) &&
+      readRecord<[string, string][]>(join(this.path, "installed.json"));
+    return !!stored && await this.#hold(wanted, new Map(stored));
+  }
+
+  /** Gives what it installed. */
+  async #setUp(wanted: Wanted, options: SetUpOptions): Promise<Inventory> {
+    const { top } = this;
+    await this.#hold(wanted, new Map());
+    const { copied } = await copyFiles(top, options);
+    const copies = new Map(copied.map((path) => [path, signatureOf(linkStat(`${top}/${path}`))]));
+    this.#save("setup.json", {});
+    const notes = await install(top, wanted.manifests, options);
+
+    const installed = takeInventory(top, wanted.layout);
+    // Each use gets fresh copies. One that `setup` has edited is its own, and so are packages.
+    const made = [...installed.keys()].filter((path) => !IN_PACKAGES.test(path));
+    const files = made.filter((path) => !linkStat(`${top}/${path}`)?.isDirectory());
+    for (const path of files) if (installed.get(path) === copies.get(path)) installed.delete(path);
+    const { prefix } = this.location.repository;
+    const isBuilt = files.some((path) => installed.has(path)) ||
+      options.settings.setup && holdsSource(top, packageFolders(top, { ...wanted, prefix }));
+    this.#save("installed.json", [...installed]);
+    this.#save("setup.json", {
+      inputs: wanted.inputs,
+      notes,
+      ...isBuilt && { onlyTree: wanted.id },
+    });
+    return installed;
+  }
+
+  /** Leaves the tree, a fresh `.git` and the `kept` files, alone. Gives false if one had changed. */
+  async #hold(wanted: Wanted, kept: Inventory): Promise<boolean> {
+    const [stamp, indexes] = [join(this.path, "ready"), join(this.path, "indexes")];
+    const readyMs = host.stat(stamp)?.modifiedMs ?? 0;
+    const isIntact = sweep(this.top, wanted.layout, { kept, readyMs });
+    const checkouts = await this.#checkouts(wanted);
+    for (const { name } of host.readFolder(indexes)) {
+      const path = join(indexes, name);
+      if (!checkouts.some(({ index }) => index === path)) host.remove(path);
+    }
+    for (const checkout of checkouts) {
+      await checkOut(checkout);
+      await lendRepository(checkout);
+    }
+    replaceFile(stamp, "");
+    return isIntact;
+  }
+
+  #checkouts({ parts, entries }: Wanted): Promise<Checkout[]> {
+    // Git writes a file again when its blob changes, but not when its attributes do.
+    const attributes = [...entries.keys()].filter((path) => path.endsWith(".gitattributes"))
+      .map((path) => [path, entries.get(path)]);
+    return Promise.all(parts.map(async ({ prefix, commit, gitFolder }) => ({
+      commit,
+      gitFolder,
+      folder: join(this.top, prefix.slice(0, -1)),
+      index: join(this.path, "indexes", (await sha256(`${prefix}\0${attributes}`)).slice(0, 12)),
+    })));
+  }
+
+  #save(name: string, record: SetUpRecord | [string, string][]): void {
+    replaceFile(join(this.path, name), JSON.stringify(record));
+  }
+}

@@ -1,0 +1,82 @@
+/**
+ * Where a project's workspaces lie: in the user's cache. In the project or its `.git` they would
+ * find its packages and settings by looking upwards, and its tools would find their files.
+ */
+import { chmodSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, isAbsolute, join } from "pathe";
+import { StepwellError } from "../base/error.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
+import { whereSupported } from "../host/host.ts";
+import { realPath } from "../host/links.ts";
+import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
+import { replaceFile } from "../host/replace_file.ts";
+import { readText } from "../host/text_file.ts";
+import { removeAll } from "./files.ts";
+
+/** Names the git folder of the repository that a project's workspaces belong to. */
+const OWNER_FILE = "repository";
+
+export interface Location {
+  repository: Repository;
+  /** Shared by all of the user's projects. */
+  cache: string;
+  /** This project's folder in it. Each workspace is a sub-folder, named by its slot. */
+  folder: string;
+}
+
+/** Makes the folders if need be. All worktrees of a repository get the same ones. */
+export async function locate(codeRoot: string): Promise<Location> {
+  const repository = repositoryOf(codeRoot);
+  const owner = realPath(repository.commonFolder);
+  const cache = cacheOutside([repository.top, owner]);
+  const name = basename(owner.replace(/\/\.git$/, "")).replace(/[^\w-]/g, "-").slice(0, 30);
+  const hash = await sha256(`${owner}\0${repository.prefix}`);
+  const folder = join(cache, `${name}-${hash.slice(0, 8)}`);
+  if (!host.stat(join(folder, OWNER_FILE))) {
+    host.makeFolder(folder);
+    // It will hold the user's source, decrypted files and copies of secrets.
+    whereSupported(() => chmodSync(folder, 0o700));
+    replaceFile(join(folder, OWNER_FILE), owner);
+    removeOrphans(cache);
+  }
+  return { repository, cache, folder };
+}
+
+export function repositoryOf(codeRoot: string): Repository {
+  const repository = findRepository(codeRoot);
+  if (repository) return repository;
+  throw new StepwellError("NOT_A_GIT_REPO", `${nativePath(codeRoot)} is in no git repository`, {
+    hint: "Make one with `git init`, and commit the project.",
+  });
+}
+
+/** The slots that have a workspace, in order. */
+export function workspaceSlots({ folder }: Location): number[] {
+  return host.readFolder(folder).map(({ name }) => Number(name)).filter(Number.isInteger)
+    .sort((one, other) => one - other);
+}
+
+/** Removes the workspaces whose repository is gone. */
+export function removeOrphans(cache: string): void {
+  for (const { name } of host.readFolder(cache)) {
+    const owner = /-[0-9a-f]{8}$/.test(name) && readText(join(cache, name, OWNER_FILE));
+    if (owner && !host.stat(owner)) removeAll(join(cache, name));
+  }
+}
+
+function cacheOutside(folders: readonly string[]): string {
+  const given = host.env(host.isWindows ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
+  const caches = given && isAbsolute(given) ? given : join(homedir(), ".cache");
+  const cache = absolutePath(
+    host.env("STEPWELL_WORKSPACES") || join(caches, "stepwell/workspaces"),
+  );
+  if (folders.some((folder) => `${realPath(cache)}/`.startsWith(`${folder}/`))) {
+    const message = `the workspaces would lie inside the repository, in ${nativePath(cache)}`;
+    throw new StepwellError("NESTED_WORKTREE", message, {
+      hint: "Name a folder outside it in STEPWELL_WORKSPACES.",
+    });
+  }
+  host.makeFolder(cache);
+  return realPath(cache);
+}
