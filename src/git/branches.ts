@@ -13,6 +13,23 @@ export async function setRef(cwd: string, ref: string, commit: string): Promise<
   await gitOutput(cwd, "update-ref", ref, commit);
 }
 
+/** The branch that work goes into: the one given, the remote's default, or one of a usual name. */
+export async function usualTrunk(
+  cwd: string,
+  given?: string,
+): Promise<{ name: string; local?: string; remote?: string } | undefined> {
+  const remoteHead = await gitAnswer(cwd, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
+  const names = [given, remoteHead?.trim().slice("refs/remotes/origin/".length)];
+  for (const name of [...names.filter((name) => name !== undefined), "main", "master", "trunk"]) {
+    const [local, remote] = await Promise.all([
+      branchTip(cwd, name),
+      resolveCommit(cwd, `refs/remotes/origin/${name}`),
+    ]);
+    if (local || remote) return { name, local, remote };
+  }
+  return undefined;
+}
+
 /** The remote that the branch follows; `origin` if it follows none. */
 export async function remoteOf(cwd: string, name: string): Promise<string> {
   return (await gitAnswer(cwd, "config", `branch.${name}.remote`))?.trim() || "origin";

@@ -118,6 +118,17 @@ export async function treeOf(cwd: string, commit: string): Promise<string> {
   return await gitOutput(cwd, "rev-parse", `${commit}^{tree}`);
 }
 
+/** The commit's files from the repository's top, or only its symbolic links and submodules. */
+export async function pathsIn(
+  cwd: string,
+  commit: string,
+  { only }: { only?: "links" } = {},
+): Promise<string[]> {
+  const entries = listedPaths(succeeded(await git(cwd, "ls-tree", "-rz", "--full-tree", commit)));
+  return entries.filter((entry) => !only || !entry.startsWith("100"))
+    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
+}
+
 /** A file as a commit has it, or a stage of the index such as `:1`. `path` starts at `cwd`. */
 export function textAt(cwd: string, commit: string, path: string): Promise<string | undefined> {
   return gitAnswer(cwd, "cat-file", "blob", `${commit}:./${path}`);

@@ -36,6 +36,12 @@ export async function trackedPaths(top: string): Promise<string[]> {
   return (await gitAnswer(top, "ls-files", "-z", "--recurse-submodules"))?.split("\0") ?? [];
 }
 
+/** The ignored files, and the folders that are ignored as a whole. */
+export async function ignoredPaths(top: string): Promise<string[]> {
+  const options = ["--others", "--ignored", "--exclude-standard", "--directory"];
+  return listedPaths(await git(top, "ls-files", "-z", "--no-empty-directory", ...options));
+}
+
 /** git applies the same line-end and LFS filters as a commit would. */
 export async function idsFromGit(top: string, paths: readonly string[]): Promise<string[]> {
   const lines = paths.map((path) =>

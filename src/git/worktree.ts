@@ -109,24 +109,27 @@ export class Worktree {
     await gitOutput(this.top, "reset", "--quiet", "--hard", "--no-recurse-submodules", commit);
   }
 
-  /**
-   * What git does not track. `paths` has files, and the folders that are ignored as a whole.
-   * `folders` has others without a tracked file, into which one may yet be put.
-   */
-  async untracked(): Promise<{ paths: string[]; folders: string[] }> {
+  /** The files that git does not track, and the folders that it ignores as a whole. */
+  async untracked(): Promise<string[]> {
     const list = async (...more: string[]) =>
       listedPaths(await git(this.top, "ls-files", "-z", "--others", "--exclude-standard", ...more))
         .map((path) => path.replace(/\/$/, ""));
-    const [files, outermost, ignored] = await Promise.all([
-      list(),
-      list("--directory"),
-      list("--ignored", "--directory"),
-    ]);
+    const [files, ignored] = await Promise.all([list(), list("--ignored", "--directory")]);
     // Git also calls a folder ignored if all in it happens to be, and then lists that as well.
     const parents = new Set(ignored.map((path) => dirname(path)));
-    const paths = new Set([...files, ...ignored.filter((path) => !parents.has(path))]);
-    const folders = new Set([...outermost, ...ignored].filter((path) => !paths.has(path)));
-    return { paths: [...paths], folders: [...folders] };
+    const inPackages = files.flatMap((path) =>
+      /^(?:.*?\/)??node_modules(?=\/)/.exec(path)?.[0] ?? path
+    );
+    return [...new Set([...inPackages, ...ignored.filter((path) => !parents.has(path))])];
+  }
+
+  /** Removes the files that `git add --all` would newly take, apart from these. */
+  async removeUntracked(kept: readonly string[]): Promise<void> {
+    const others = await git(this.top, "ls-files", "-z", "--others", "--exclude-standard");
+    const isKept = (path: string) => kept.some((other) => `${path}/`.startsWith(`${other}/`));
+    for (const path of listedPaths(others)) {
+      if (!path.endsWith("/") && !isKept(path)) host.remove(join(this.top, path));
+    }
   }
 
   /**

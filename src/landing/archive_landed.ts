@@ -1,26 +1,26 @@
 /** Archives the items of a shared plan whose code has reached the trunk. */
 import { StepwellError } from "../base/error.ts";
-import { isAncestor } from "../git/history.ts";
 import { finishItems } from "../plan/edit/finish_item.ts";
 import { setField } from "../plan/edit/item_fields.ts";
 import type { Revision } from "../plan/edit/revision.ts";
-import type { Ending } from "../plan/item/ending.ts";
+import { splitAssignee } from "../plan/item/state.ts";
+import { type Ending, type Verdict, verdictOf } from "../plan/item/ending.ts";
 import type { Item } from "../plan/item/item.ts";
 import { readLanding, writeLanding } from "../plan/item/landing.ts";
-import { splitAssignee } from "../plan/item/state.ts";
-import type { Caller } from "../project/caller.ts";
+import { type Caller, controlsOf } from "../project/caller.ts";
 import { checksOf } from "../project/checks.ts";
-import { ProofGate } from "../project/proof_gate.ts";
 import { writePlan } from "../project/write.ts";
 import { type Evidence, evidenceOnRecord } from "../proof/evidence.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import { type Arrival, arrivalSummary } from "./arrivals.ts";
+import { type Arrival, arrivalSummary, baseOfArrival } from "./arrivals.ts";
 
 export interface Outcome {
   id: string;
   title: string;
   /** The trunk's commit. */
   commit: string;
+  /** Present if it is archived. */
+  verdict?: Verdict;
   /** Why it stays open although its code has landed. */
   reason?: string;
 }
@@ -70,15 +70,22 @@ async function archiveOne(
     : { note: recorded.note, isApproved: recorded.isApproved, forced: recorded.forced };
   const { note, isApproved, forced, unverified } = ending;
   const verify = request.verify && request.dryRun === false && !unverified;
-  const prove = (item: Item) => evidenceOf(item, { ending, commit, verify }, caller);
+  const prove = (item: Item) => evidenceOf(item, { ending, arrival, verify }, caller);
   try {
-    await writePlan({ dryRun: request.dryRun, unverified, verify, prove }, caller, (revision) => {
-      const { assignee } = stillWaiting(revision, arrival);
+    const accepts = isApproved ? "altered" as const : undefined;
+    const proof = { dryRun: request.dryRun, unverified, verify, prove, accepts };
+    const { facts: verdict } = await writePlan(proof, caller, (revision) => {
+      const present = stillWaiting(revision, arrival);
+      const { assignee } = present;
       const by = assignee ? splitAssignee(assignee).name : request.actor;
       finishItems(revision, { ids: [id], by, note, isApproved, commit, force: !!forced });
-      return { facts: {}, summary: arrivalSummary(arrival), outcomes: [] };
+      return {
+        facts: verdictOf(revision.finish(present)),
+        summary: arrivalSummary(arrival),
+        outcomes: [],
+      };
     });
-    return { outcome };
+    return { outcome: { ...outcome, verdict } };
   } catch (error) {
     if (!(error instanceof StepwellError)) throw error;
     if (error.code === "SUPERSEDED") return {};
@@ -91,20 +98,28 @@ async function archiveOne(
   }
 }
 
+/** A pass on other code than the trunk's would prove nothing about it, so no folder's run counts. */
 async function evidenceOf(
   item: Item,
-  { ending, commit, verify }: { ending: Ending; commit: string; verify?: boolean },
+  { ending, arrival, verify }: { ending: Ending; arrival: Arrival; verify?: boolean },
   caller: Caller,
 ): Promise<Evidence> {
-  const checks = await checksOf(item, caller);
+  const steps = await checksOf(item, caller);
   const recorded = evidenceOnRecord(ending.proof);
-  if (checks.every((check) => recorded.steps.includes(check))) return recorded;
-  // A pass on other code than the trunk's would prove nothing about it.
-  if (!ending.unverified && await isAncestor(caller.codeRoot, commit, "HEAD")) {
-    return await new ProofGate(caller, { verify }).evidenceFor(checks);
+  if (steps.every((step) => recorded.steps.includes(step))) return recorded;
+  if (!verify) {
+    throw new StepwellError("NOT_PROVEN", "its checks must pass on the landed code", {
+      hint: "`stepwell team sync --verify` runs them.",
+    });
   }
-  const message = "its checks must pass on the landed code, which is not checked out";
-  throw new StepwellError("NOT_PROVEN", message, { hint: "Pull the trunk." });
+  const prover = new (await import("../proof/prover.ts")).Prover(caller.codeRoot);
+  const { commit, trunk } = arrival;
+  const base = await baseOfArrival(prover.repository.top, arrival);
+  const landed = await prover.proveCommit({ base, commit, steps }, controlsOf(caller));
+  if (landed.citation || trunk === commit) return landed;
+  // A later commit may have mended it, or added its check. That shows no more than that it passes.
+  const work = { base: trunk, commit: trunk, steps };
+  return await prover.proveCommit(work, { ...controlsOf(caller), isQuick: true });
 }
 
 function stillWaiting(revision: Revision, { id, landing }: Arrival): Item {

@@ -1,5 +1,5 @@
 /** Finds the open items whose code is on the remote's trunk. */
-import { isAncestor, listCommits } from "../git/history.ts";
+import { findCommits, isAncestor, listCommits, type PastCommit } from "../git/history.ts";
 import { findWork, isReverted, workOf } from "./recognise.ts";
 import { resolveCommit } from "../git/run.ts";
 import { closedIds } from "../plan/item/closing_words.ts";
@@ -11,6 +11,8 @@ import type { RemoteTrunk } from "../store/plan/store.ts";
 /** A revert repeats the subject of the commit that it takes back, which may have closed an item. */
 const QUOTED_BY_REVERT = /^(?:\* )?(?:Revert|Reapply) ".*/gm;
 
+const LONGEST_BRANCH = 500;
+
 export interface Arrival {
   id: string;
   /** The trunk's commit. */
@@ -19,6 +21,8 @@ export interface Arrival {
   by: "done" | "later" | "message";
   /** What the item was waiting for. */
   landing?: Landing;
+  /** The trunk's tip. */
+  trunk: string;
 }
 
 /** How the plan's history names an arrival, which keeps a reopened item from being closed again. */
@@ -38,7 +42,7 @@ export async function findArrivals(planRoot: string, remote: RemoteTrunk): Promi
   const arrivals = new Map<string, Arrival>();
   for (const { id, landing } of waiting) {
     const found = await arrivalOf(landing, { remote, trunk });
-    if (found) arrivals.set(id, { id, landing, ...found });
+    if (found) arrivals.set(id, { id, landing, trunk, ...found });
   }
   // An item that was done earlier on a branch lands with one that was done later on it.
   for (const { id, landing } of waiting.filter(({ id }) => !arrivals.has(id))) {
@@ -48,7 +52,7 @@ export async function findArrivals(planRoot: string, remote: RemoteTrunk): Promi
       plan.items.get(id)!.assignee === plan.items.get(otherId)!.assignee
     );
     if (later && await mayInclude(repository.top, later.landing!, landing)) {
-      arrivals.set(id, { id, landing, commit: later.commit, by: "later" });
+      arrivals.set(id, { id, landing, trunk, commit: later.commit, by: "later" });
     }
   }
   for (const closing of await closings(plan, { remote, trunk })) {
@@ -56,6 +60,17 @@ export async function findArrivals(planRoot: string, remote: RemoteTrunk): Promi
     if (!arrivals.has(closing.id)) arrivals.set(closing.id, { ...closing, landing });
   }
   return [...arrivals.values()];
+}
+
+/** The trunk as it was before the work arrived, which a rebase brings in several commits. */
+export async function baseOfArrival(top: string, { commit, landing }: Arrival): Promise<string> {
+  const [line, own] = await Promise.all([
+    findCommits(top, { revisions: [commit], only: "firstParents", count: LONGEST_BRANCH }),
+    landing ? findCommits(top, { revisions: [`${landing.base}..${landing.commit}`] }) : [],
+  ]);
+  const isOwn = ({ author, message }: PastCommit) =>
+    own.some((other) => other.author.date === author.date && other.message === message);
+  return (line.findLast(isOwn) ?? line[0]!).parents[0] ?? commit;
 }
 
 /** A branch may have been reset in between. Only a clone that has the later commit can tell. */
@@ -107,6 +122,7 @@ async function closings(
     ): Arrival => ({
       id,
       commit,
+      trunk,
       by: "message",
     }))
   );

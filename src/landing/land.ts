@@ -10,14 +10,14 @@ import { commitTree, treeOf, treeWith } from "../git/commits.ts";
 import { finishItems, type FinishRequest } from "../plan/edit/finish_item.ts";
 import { revise, type Revision } from "../plan/edit/revision.ts";
 import { closingNothing } from "../plan/item/closing_words.ts";
-import type { Grounds } from "../plan/item/ending.ts";
+import { type Grounds, type ProofVerdict, verdictText } from "../plan/item/ending.ts";
 import { type Item, type Section, textsOf } from "../plan/item/item.ts";
 import { planOf } from "../plan/merge/plan_merge.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Caller } from "../project/caller.ts";
 import { recordReleases } from "../project/claims.ts";
 import { ProofGate } from "../project/proof_gate.ts";
-import { writePlan } from "../project/write.ts";
+import { writePlan, type WriteRequest } from "../project/write.ts";
 import type { Evidence } from "../proof/evidence.ts";
 import { readSnapshot } from "../reconcile/snapshots.ts";
 import { workOf } from "./recognise.ts";
@@ -46,6 +46,8 @@ export interface PlannedLanding {
   planTexts(tree: string): Promise<ReadonlyMap<string, string>>;
 }
 
+/** Whoever makes a candidate has held its verdict against the run's own settings. */
+const ANY_VERDICT: ProofVerdict = "altered";
 const REFUSALS = ["NOT_FINISHED", "NOT_PROVEN"];
 
 export class Lander {
@@ -60,7 +62,7 @@ export class Lander {
     const { candidate: { id, evidence, isApproved }, caller } = this;
     const { top, commonFolder } = this.trunk.repository;
     const now = caller.now();
-    const gate = new ProofGate(caller, { prove: () => evidence });
+    const gate = new ProofGate(caller, { prove: () => evidence, accepts: ANY_VERDICT });
     try {
       await gate.pass(working.items.get(id)!, working);
       revise(working, { now }, (revision) => this.#finish(revision, { force: isApproved }));
@@ -93,9 +95,14 @@ export class Lander {
 
   /** The work as one commit. */
   commit(parent: string, tree: string): Promise<string> {
-    const { id, title, evidence: { steps }, actor } = this.candidate;
+    const { id, title, evidence: { steps, citation }, actor } = this.candidate;
     const checks = steps.length > 0 ? `Checks: ${steps.join(", ")}\n` : "";
-    const message = `${id}: ${closingNothing(title)}\n\nCloses ${id}\n\n${checks}Agent: ${actor}`;
+    const verdict = `Verdict: ${
+      closingNothing(verdictText({ proof: citation })).replace(/\s+/g, " ")
+    }\n`;
+    const message = `${id}: ${
+      closingNothing(title)
+    }\n\nCloses ${id}\n\n${checks}${verdict}Agent: ${actor}`;
     const facts = { parents: [parent], message, isFinal: true };
     return commitTree(this.trunk.repository.top, tree, facts);
   }
@@ -120,7 +127,12 @@ export class Lander {
   async #finishInWorkingPlan(facts: Partial<FinishRequest>, now = this.caller.now): Promise<void> {
     const { id, actor, evidence } = this.candidate;
     const caller = { ...this.caller, now, signal: undefined, actorName: actor };
-    const request = { dryRun: false, prove: () => evidence, hasLanded: true };
+    const request: WriteRequest = {
+      dryRun: false,
+      prove: () => evidence,
+      accepts: ANY_VERDICT,
+      hasLanded: true,
+    };
     const { facts: finished } = await writePlan(request, caller, (revision) => {
       const item = revision.plan.items.get(id);
       if (item) this.#finish(revision, { ...facts, force: true });

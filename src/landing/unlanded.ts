@@ -19,7 +19,7 @@ const PATHS_SHOWN = 5;
 export async function landingOf(
   { codeRoot, store: { trunk } }: Folders,
   { offline = false }: { offline?: boolean } = {},
-): Promise<Landing | undefined> {
+): Promise<(Landing & { strays: string[] }) | undefined> {
   if (!trunk) return undefined;
   const [head, branch, changed] = await Promise.all([
     resolveCommit(codeRoot, "HEAD"),
@@ -30,7 +30,8 @@ export async function landingOf(
   const work = head ? await unlandedWork(trunk, head, { offline }) : undefined;
   // Beside commits, an untracked file is likely a stray. Without any, it is likely the work.
   if (!work && changed.length > 0) throw notCommitted(changed);
-  return work && { ...work, branch: typeof branch === "string" ? branch : "HEAD" };
+  const strays = changed.map(({ path }) => path);
+  return work && { ...work, branch: typeof branch === "string" ? branch : "HEAD", strays };
 }
 
 /**

@@ -53,6 +53,8 @@ export interface TrackingInput {
   parent?: string;
   /** Pipeline steps that prove it done */
   check?: readonly string[];
+  /** Lowest verdict it accepts */
+  expect?: "altered" | "passed" | "proven";
   /** Not ready before this day */
   defer?: string;
   /** Markdown to add to the body */
@@ -108,7 +110,7 @@ export interface BacklogInput extends PageInput {
   /** List archived items instead */
   archived?: boolean;
   /** Only these fields */
-  fields?: readonly ("id" | "title" | "priority" | "section" | "state" | "why" | "worktree" | "open" | "text" | "span" | "location" | "files" | "status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "defer" | "claimed" | "blockedBy" | "ready" | "children" | "ticked" | "criteria" | "notes" | "finished" | "reason")[];
+  fields?: readonly ("id" | "title" | "priority" | "section" | "state" | "why" | "worktree" | "open" | "text" | "span" | "location" | "files" | "status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "expect" | "defer" | "claimed" | "blockedBy" | "ready" | "children" | "ticked" | "criteria" | "notes" | "finished" | "reason")[];
 }
 
 /** The input of `Project.progress`. */
@@ -160,7 +162,7 @@ export interface UpdateInput extends WriteInput, TrackingInput {
   /** Dependencies to drop */
   removeDependsOn?: readonly string[];
   /** Fields to remove */
-  clear?: readonly ("status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "defer")[];
+  clear?: readonly ("status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "expect" | "defer")[];
 }
 
 /** The input of `Project.start`. */
@@ -196,7 +198,7 @@ export interface NoteInput extends WriteInput {
 }
 
 /** The input of `Project.done`. */
-export interface DoneInput extends WriteInput {
+export interface DoneInput extends WriteInput, ProofInput {
   /** Default: the item that you hold */
   id?: string;
   /** More IDs */
@@ -207,8 +209,10 @@ export interface DoneInput extends WriteInput {
   note?: string;
   /** Finish despite what is open; this is recorded */
   force?: boolean;
-  /** Reason to finish without passing checks */
-  unverified?: string;
+  /** Lowest verdict it accepts */
+  expect?: "altered" | "passed" | "proven";
+  /** Run only the checks; at most `passed` */
+  quick?: boolean;
   /** Who you are. Default: your own name */
   assignee?: string;
   /** Keep it in this clone of a shared plan */

@@ -5,7 +5,7 @@ import type { CatalogEntry, ToolSet } from "../operations/operation.ts";
 const LOOP_PARAMS: Record<string, readonly string[]> = {
   backlog_start: ["id", "assignee", "tags", "parent", "dryRun"],
   backlog_note: ["id", "text", "tick", "assignee", "dryRun"],
-  backlog_done: ["id", "tick", "note", "force", "assignee", "dryRun"],
+  backlog_done: ["id", "tick", "note", "force", "verify", "assignee", "dryRun"],
   backlog_add: [
     "title",
     "priority",

@@ -98,6 +98,7 @@ async function contextFor(
     detail,
     mayRunCommands: mayRunCommands(connection),
     mayRunChecks: true,
+    hasOnlyLoopTools: connection.sets.join() === "loop",
     mayFillPlaceholders: true,
     clientName: client.name(request) || "agent",
     replyLimit: REPLY_LIMIT,

@@ -13,6 +13,7 @@ import {
   STATUS_ICONS,
   type StatusIcon,
 } from "../plan/format/vocabulary.ts";
+import { PROOF_VERDICTS, type ProofVerdict } from "../plan/item/ending.ts";
 import {
   byTrackingKey,
   type FieldValue,
@@ -132,6 +133,10 @@ export const commitFlags = {
   commitMessage: { ...commitParams.commitMessage, only: "cli" },
 } satisfies typeof commitParams;
 
+export const expect: Param<ProofVerdict | undefined> = optional(
+  choice(ITEM_FIELDS.expect.input.description, { values: PROOF_VERDICTS, placeholder: "VERDICT" }),
+);
+
 type TrackingParams = { [K in TrackingKey]: Param<FieldValue<K> | undefined> };
 
 export const trackingParams: TrackingParams & {
@@ -139,6 +144,7 @@ export const trackingParams: TrackingParams & {
   criteria: Param<string[] | undefined>;
 } = {
   ...byTrackingKey(trackingParam) as TrackingParams,
+  expect,
   append: optional({
     ...text("Markdown to add to the body", { repeats: true, isLong: true }),
     coerce: joinedTexts,

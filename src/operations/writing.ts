@@ -7,7 +7,7 @@ import { shownPath, shownRoot } from "./context.ts";
 import type { Context, Detail } from "./operation.ts";
 
 /** The inputs that `runWrite` itself acts on. */
-export interface WriteInput {
+export interface WriteInput extends Pick<WriteRequest, "quick" | "landing"> {
   dryRun?: boolean;
   detail?: Detail;
   planId?: string;

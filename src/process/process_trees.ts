@@ -61,10 +61,10 @@ export class ProcessTrees {
 
   constructor(private readonly place: Place) {}
 
-  start(command: Command, stdin: string | Pieces): ChildProcess {
+  start(command: Command, stdin: string | Pieces, own?: Record<string, string>): ChildProcess {
     const mark = this.started++;
     this.environment ??= { ...process.env, ...this.place.env };
-    const env = { ...this.environment, [this.variable]: String(mark) };
+    const env = { ...this.environment, ...own, [this.variable]: String(mark) };
     if (!this.watchdog) this.tellWatchdog();
     // Node gives a child sockets for pipes, and Linux cannot open a socket as /dev/stdin.
     const file = IS_LINUX && !IS_DENO

@@ -15,6 +15,8 @@ const LOG_BURST = { bytes: 1024 * 1024, pauseMs: 10 };
 export interface ProcessRequest {
   command: string | readonly string[];
   stdin: string | Pieces;
+  /** Variables for this command alone. */
+  env?: Record<string, string>;
   timeoutMs: number;
   /** How long it may print nothing. */
   silenceMs?: number;
@@ -38,7 +40,7 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
   return new Promise((resolve) => {
     let child: ChildProcess;
     try {
-      child = trees.start(request.command, request.stdin);
+      child = trees.start(request.command, request.stdin, request.env);
     } catch (error) {
       return resolve({ startError: (error as Error).message, stdout: new Uint8Array(), log: "" });
     }

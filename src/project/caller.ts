@@ -1,4 +1,5 @@
 import { StepwellError } from "../base/error.ts";
+import { host } from "../host/mod.ts";
 import type { Controls } from "../pipeline/run/execute.ts";
 import type { Folders } from "../store/plan/location.ts";
 
@@ -8,6 +9,8 @@ export interface Caller extends Folders {
   mayRunCommands: boolean;
   /** Whether `done` may run the checks that the pipeline declares, even if nothing else may run. */
   mayRunChecks?: boolean;
+  /** Set for an agent that has only the tools of the `loop` set. */
+  hasOnlyLoopTools?: boolean;
   /** The name that `STEPWELL_ACTOR` gives the caller. */
   actorName?: string;
   /** What the MCP client calls itself. */
@@ -46,4 +49,9 @@ export function requireCommands(caller: Caller): void {
 export function controlsOf(caller: Caller, input: { jobs?: number } = {}): Controls {
   requireCommands(caller);
   return { jobs: input.jobs, signal: caller.signal, report: caller.report?.bind(caller) };
+}
+
+/** An agent that works alone may not lower what an item must show. */
+export function isHeldToExpect({ hasOnlyLoopTools }: Caller): boolean {
+  return !!hasOnlyLoopTools || !!host.env("STEPWELL_ITEM");
 }

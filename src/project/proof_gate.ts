@@ -6,21 +6,36 @@ import { StepwellError } from "../base/error.ts";
 import { host } from "../host/mod.ts";
 import { oneLine } from "../plan/edit/caller_text.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
-import type { Grounds } from "../plan/item/ending.ts";
+import { expectOf, type Grounds, type ProofVerdict } from "../plan/item/ending.ts";
 import type { Item } from "../plan/item/item.ts";
 import { unreadChecks, whyNotRead } from "../plan/item/loose_fields.ts";
 import type { Plan } from "../plan/plan.ts";
 import { idsOfDoneSteps } from "../plan/query/done_steps.ts";
 import { unverifiedIds } from "../plan/query/waivers.ts";
-import { type Evidence, evidenceToCome, notProven, weigh } from "../proof/evidence.ts";
-import { type Caller, controlsOf } from "./caller.ts";
+import {
+  belowExpectation,
+  type Evidence,
+  evidenceToCome,
+  notProven,
+  weigh,
+} from "../proof/evidence.ts";
+import type { Prover } from "../proof/prover.ts";
+import { type Caller, controlsOf, isHeldToExpect } from "./caller.ts";
 import { checksOf, lostChecksOf, mayRequireChecks } from "./checks.ts";
 
 export interface ProofRequest {
   /** Gives the evidence for an item. By default that is of the files in the caller's folder. */
   prove?(item: Item): Evidence | Promise<Evidence>;
-  /** Runs the checks that lack a proof. */
+  /** Only `false` writes. */
+  dryRun?: boolean;
+  /** Runs the checks that lack a proof, and the proof's other runs. */
   verify?: boolean;
+  /** Makes no run but the first. */
+  quick?: boolean;
+  /** The commit that is to land, of which the proof must be. `strays` are files that it lacks. */
+  landing?: { commit: string; strays: readonly string[] };
+  /** The lowest verdict to accept, whatever the item says. */
+  accepts?: ProofVerdict;
   /** For a preview whose apply will run the checks: one that lacks a proof stops nothing yet. */
   checksRunLater?: boolean;
   /** The reason to finish without a passing check. */
@@ -31,18 +46,25 @@ export interface ProofRequest {
   advice?: string;
 }
 
+const NO_BASE = "A proof compares the work with a commit, so start the item in a git repository.";
+
 export class ProofGate {
   /** By ID, for the items that have passed. */
   readonly grounds: Map<string, Grounds> = new Map();
+  /** What would have raised their verdicts. */
+  readonly advice: Set<string> = new Set();
   /** What each of those asked for when it passed. */
   readonly #demands = new Map<string, string>();
+  #prover: Prover | undefined;
   readonly #evidence = new Map<string, Promise<Evidence>>();
 
   constructor(private readonly caller: Caller, private readonly request: ProofRequest = {}) {}
 
   /** Those of the items that need grounds, and have none for the checks that they have now. */
   awaiting(items: readonly Item[], plan: Plan): Item[] {
-    items.forEach((item) => refuseRunnersItem(item, this.caller));
+    if (this.request.dryRun === false) {
+      items.forEach((item) => refuseRunnersItem(item, this.caller));
+    }
     const allNeedGrounds = !!this.request.prove || mayRequireChecks(this.caller.codeRoot);
     return items.filter((item) => {
       const demand = demandOf(item, plan);
@@ -70,7 +92,7 @@ export class ProofGate {
     const { caller, request: { verify, checksRunLater } } = this;
     if (checksRunLater || steps.length === 0) return Promise.resolve(evidenceToCome(steps));
     const evidence = this.#evidence.get(steps.join()) ??
-      import("../proof/prove.ts").then(({ proveFolder }) =>
+      import("../proof/folder_runs.ts").then(({ proveFolder }) =>
         proveFolder(caller.codeRoot, steps, verify ? () => controlsOf(caller) : undefined)
       );
     this.#evidence.set(steps.join(), evidence);
@@ -78,7 +100,7 @@ export class ProofGate {
   }
 
   async #groundsFor(item: Item, plan: Plan, unverified: string | undefined): Promise<Grounds> {
-    const { caller, request: { prove, advice, verify } } = this;
+    const { caller, request: { prove, advice, verify, accepts } } = this;
     const refusal = `cannot finish ${item.id}`;
     const [unread] = unreadChecks(item, plan.backlog);
     if (unread) {
@@ -86,11 +108,49 @@ export class ProofGate {
         hint: `Correct the line in ${BACKLOG}, or reword it if it is not meant as a check.`,
       });
     }
-    const evidence = await (prove?.(item) ?? this.evidenceFor(await checksOf(item, caller)));
+    const evidence = await (prove?.(item) ?? this.#evidenceOf(item));
     const dropped = await lostChecksOf(item, evidence.steps, caller);
-    const weight = weigh(evidence, { checks: item.checks, dropped, unverified });
-    if ("grounds" in weight) return weight.grounds;
-    throw notProven({ ...evidence, ...weight }, { refusal, advice, showsOutput: verify });
+    const expect = accepts ?? expectOf(item) ?? "passed";
+    const weight = weigh(evidence, { checks: item.checks, dropped, expect, unverified });
+    if ("failures" in weight) {
+      throw notProven({ ...evidence, ...weight }, { refusal, advice, showsOutput: verify });
+    }
+    if ("needs" in weight) {
+      const howToAccept = isHeldToExpect(caller)
+        ? "If the item cannot be done without that, note why and set its status to blocked."
+        : `If it is meant so, \`stepwell done ${item.id} --expect ${
+          evidence.citation?.verdict ?? "passed"
+        }\` accepts it.`;
+      throw belowExpectation(evidence, { ...weight, refusal, howToAccept });
+    }
+    if (weight.grounds.proof?.verdict === "passed" && evidence.advice && !evidence.needsNoTest) {
+      this.advice.add(evidence.advice);
+    }
+    return weight.grounds;
+  }
+
+  async #evidenceOf(item: Item): Promise<Evidence> {
+    const { caller, request: { verify, quick, landing, checksRunLater, dryRun } } = this;
+    const steps = await checksOf(item, caller);
+    if (checksRunLater || steps.length === 0) return evidenceToCome(steps);
+    if (landing?.strays[0] && !verify) {
+      const message = `cannot vouch for the commit, which lacks ${landing.strays[0]}`;
+      return { steps, failures: steps.map((step) => ({ step, message, details: [] })) };
+    }
+    const { baseOf, recordProof } = await import("./work_base.ts");
+    const base = await baseOf(item, caller);
+    if (!base) return { ...await this.evidenceFor(steps), advice: NO_BASE };
+    const options = { ...verify && controlsOf(caller), isQuick: quick || !verify };
+    const prover = async () =>
+      this.#prover ??= new (await import("../proof/prover.ts")).Prover(caller.codeRoot);
+    if (landing && verify) {
+      return await (await prover()).proveCommit({ base, commit: landing.commit, steps }, options);
+    }
+    const shown = await this.evidenceFor(steps);
+    if (!shown.citation) return shown;
+    const { evidence, snapshot } = await (await prover()).proveBeyondFolder(shown, base, options);
+    if (dryRun === false) await recordProof(caller.codeRoot, item.id, snapshot);
+    return evidence;
   }
 }
 
@@ -117,7 +177,7 @@ export async function guardRestored(before: Plan, after: Plan, caller: Caller): 
 function demandOf(item: Item, plan: Plan): string {
   const dropped = item.get("droppedCheck")?.map((name) => `-${name}`) ?? [];
   const unread = unreadChecks(item, plan.backlog).map(({ text }) => text);
-  return [...item.checks, ...dropped, ...unread].join("\n");
+  return [...item.checks, ...dropped, ...unread, item.value("expect") ?? ""].join("\n");
 }
 
 /** An agent of `stepwell work` has no copy of a shared plan, so it would finish the item for all. */

@@ -16,12 +16,10 @@ import { missingFiles } from "../store/plan/location.ts";
 import { Siblings } from "../store/plan/siblings.ts";
 import type { PlanCommit } from "../store/plan/store.ts";
 import { knownActorName } from "./actor.ts";
-import type { Caller } from "./caller.ts";
+import { type Caller, isHeldToExpect } from "./caller.ts";
 import type { ProofGate, ProofRequest } from "./proof_gate.ts";
 
 export interface WriteRequest extends ProofRequest {
-  /** Only `false` writes. */
-  dryRun?: boolean;
   /** From a preview: refuse if the changes would now differ from it. */
   planId?: string;
   locale?: Locale;
@@ -69,6 +67,8 @@ export interface Write<Facts> extends Planned<Facts> {
     /** What is wrong with the files afterwards. */
     failures: string[];
     commit?: GitCommit | GitFailure;
+    /** The items that it has claimed. */
+    claimed?: Item[];
     /** Set if a shared plan's remote lacks it so far. Its new IDs may then still change. */
     unsent?: { provisional: string[] };
   };
@@ -101,7 +101,13 @@ export async function writePlan<Facts>(
         (commit) => writer.apply(readPlan(planRoot, { lenient: startsOne() }), commit),
         { isBrief: !request.commit, offline },
       );
-    if (!("awaiting" in result)) return result;
+    if (!("awaiting" in result)) {
+      const claimed = result.applied?.claimed ?? [];
+      if (claimed.length > 0) {
+        await (await import("./work_base.ts")).recordStarts(caller.codeRoot, claimed);
+      }
+      return result;
+    }
     // Checks can take minutes, so they run between two turns at the lock.
     await writer.prove(result);
   }
@@ -135,7 +141,7 @@ class Writer<Facts> {
   async preview(plan: Plan): Promise<Write<Facts> | Halt> {
     const siblings = new Siblings(this.#caller.planRoot);
     const revised = this.#revise(plan, siblings);
-    return await this.#haltFor(revised.finished, plan) ?? writeOf(revised, siblings);
+    return await this.#haltFor(revised.finished, plan) ?? this.#writeOf(revised, siblings);
   }
 
   async apply(plan: Plan, commit: PlanCommit): Promise<Write<Facts> | Halt> {
@@ -151,13 +157,20 @@ class Writer<Facts> {
     const { entry, isUnsent } = await commit(changes, {
       summary: value.summary,
       actor: value.actor ?? knownActorName(this.#caller),
-      needsRemote: revised.hasClaim,
+      needsRemote: revised.claimedIds.length > 0,
     });
     rememberPlan(planRoot, revised.plan);
     const failures = failuresAfter(planRoot, revised);
     const unsent = isUnsent ? { provisional: revised.newIds } : undefined;
-    const applied = { entry, failures, unsent, commit: await this.#commitToGit(revised, failures) };
-    return { ...writeOf(revised, siblings), applied };
+    const claimed = revised.claimedIds.flatMap((id) => revised.plan.items.get(id) ?? []);
+    const applied = {
+      entry,
+      failures,
+      unsent,
+      claimed,
+      commit: await this.#commitToGit(revised, failures),
+    };
+    return { ...this.#writeOf(revised, siblings), applied };
   }
 
   async #commitToGit(
@@ -170,6 +183,14 @@ class Writer<Facts> {
     // A Check goes into the commit along with the step that was added for it.
     const pipeline = changes.map(({ path }) => path).filter((path) => path === PIPELINE_FILE);
     return await this.#caller.store.commitToGit(message, pipeline);
+  }
+
+  #writeOf(
+    { value, changes, warnings }: Revised<Planned<Facts>>,
+    siblings: Siblings,
+  ): Write<Facts> {
+    const all = [...warnings, ...this.#gate?.advice ?? []];
+    return { ...value, changes, warnings: all, worktreeWarnings: siblings.warnings };
   }
 
   async #haltFor(finished: readonly Item[], plan: Plan): Promise<Halt | undefined> {
@@ -185,6 +206,7 @@ class Writer<Facts> {
       locale: this.#request.locale,
       reservedIds: () => siblings.reservedIds(),
       grounds: this.#gate?.grounds,
+      keepsExpect: isHeldToExpect(this.#caller),
     };
     const planner = (revision: Revision) => this.#planner(revision, siblings);
     const { startWith = {}, prepare } = this.#request;
@@ -200,13 +222,6 @@ class Writer<Facts> {
     const others = revised.changes.filter(({ path }) => !revised.plan.files.has(path));
     return { ...revised, changes: [...whole, ...others] };
   }
-}
-
-function writeOf<Facts>(
-  { value, changes, warnings }: Revised<Planned<Facts>>,
-  siblings: Siblings,
-): Write<Facts> {
-  return { ...value, changes, warnings, worktreeWarnings: siblings.warnings };
 }
 
 /** The plan was checked in memory; this confirms that the disk holds it, and that it is valid. */

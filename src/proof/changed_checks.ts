@@ -1,15 +1,57 @@
-/** How two versions of a pipeline differ in what a check rests on. */
+/** The versions of a pipeline, and how two of them differ in what a check rests on. */
 import { isDeepStrictEqual } from "node:util";
+import { basename, dirname, join } from "pathe";
 import { quote, StepwellError } from "../base/error.ts";
-import { type Case, parseCase } from "../pipeline/definition/cases.ts";
-import type { PipelineStep } from "../pipeline/definition/definition.ts";
+import { readTree } from "../git/blobs.ts";
+import type { Repository } from "../git/repository.ts";
+import { readText } from "../host/text_file.ts";
+import { type Case, caseNames, parseCase } from "../pipeline/definition/cases.ts";
+import {
+  parsePipeline,
+  type Pipeline,
+  type PipelineStep,
+} from "../pipeline/definition/definition.ts";
 import { knownWithNeeds, parseUnitName } from "../pipeline/definition/graph.ts";
+import { CASES_FOLDER, PIPELINE_FILE } from "../pipeline/layout.ts";
 
-export interface CheckDefinitions {
-  steps: readonly PipelineStep[];
-  artifacts: readonly string[];
+/** A project without a pipeline has an empty one. */
+export interface CheckDefinitions extends Pipeline {
   /** The text of each case by its name. */
   cases: ReadonlyMap<string, string>;
+  /** Why the pipeline cannot be read. */
+  fault?: string;
+}
+
+const NO_PIPELINE: Pipeline = { steps: [], artifacts: [], required: [], protect: [] };
+
+/** As the project's folder has them now. */
+export function definitionsIn(codeRoot: string): CheckDefinitions {
+  const paths = [PIPELINE_FILE, ...caseNames(codeRoot).map((n) => `${CASES_FOLDER}/${n}.json`)];
+  return definitionsFrom(new Map(paths.map((path) => [path, readText(join(codeRoot, path))])));
+}
+
+export async function definitionsAt(
+  { top, prefix }: Pick<Repository, "top" | "prefix">,
+  commit: string,
+): Promise<CheckDefinitions> {
+  const places = [PIPELINE_FILE, CASES_FOLDER].map((path) => `:(literal)${join(prefix, path)}`);
+  const files = await readTree(top, commit, () => true, places);
+  const inner = (path: string) => prefix ? path.slice(prefix.length + 1) : path;
+  return definitionsFrom(new Map(Array.from(files, ([path, text]) => [inner(path), text])));
+}
+
+function definitionsFrom(files: ReadonlyMap<string, string | undefined>): CheckDefinitions {
+  const cases = new Map([...files].flatMap(([path, text]) => {
+    const name = dirname(path) === CASES_FOLDER && /^([^.].*)\.json$/.exec(basename(path))?.[1];
+    return name && text !== undefined ? [[name, text]] : [];
+  }));
+  const text = files.get(PIPELINE_FILE);
+  try {
+    return { ...text === undefined ? NO_PIPELINE : parsePipeline(text), cases };
+  } catch (error) {
+    if (!(error instanceof StepwellError)) throw error;
+    return { ...NO_PIPELINE, cases, fault: error.message };
+  }
 }
 
 /** One sentence for each thing that these checks rest on, and that was changed or removed. */
@@ -33,7 +75,11 @@ export function changedChecks(
     const change = now !== text && caseChange(readable(name, text), readable(name, now), names);
     return change ? `the case "${name}" was changed (${change})` : [];
   });
-  return [...steps, ...cases, ...widenedArtifacts(before.artifacts, after.artifacts)];
+  const patterns = [
+    !isDeepStrictEqual(before.tests, after.tests) && "`tests` in the pipeline was changed",
+    before.protect.some((pattern) => !after.protect.includes(pattern)) && "`protect` was narrowed",
+  ].filter((sentence) => sentence !== false);
+  return [...steps, ...cases, ...patterns, ...widenedArtifacts(before.artifacts, after.artifacts)];
 }
 
 /** A step may rewrite what `artifacts` lists, so a new pattern can excuse one that mends the code. */
@@ -48,7 +94,7 @@ function widenedArtifacts(before: readonly string[], after: readonly string[]): 
 function changedKeys(before: PipelineStep, after: PipelineStep): string[] {
   const meaning = (value: unknown) =>
     JSON.stringify(value || false, (key, inner) => key === "line" ? undefined : inner);
-  return (Object.keys(before) as (keyof PipelineStep)[])
+  return (Object.keys({ ...before, ...after }) as (keyof PipelineStep)[])
     .filter((key) => key !== "line" && meaning(before[key]) !== meaning(after[key]));
 }
 

@@ -47,6 +47,7 @@ const GAPS: Record<Exclude<ProofGap, "changed-tree">, string> = {
   "earlier-result": "with results taken over from an earlier run",
   "snapshot": "that run did not compare the snapshot",
   "no-unit": "it ran no unit, because its `each` gave nothing",
+  "no-test": "it ran no test",
 };
 
 /** Each of the project's cases must have passed on this tree, and its latest word counts. */
@@ -59,7 +60,7 @@ export function judge(step: string, history: RunHistory): StepProof {
   );
   const here = outcomes.filter(({ run, hasFailed, proves, gap }) =>
     run.tree === tree && run.ownInput && !outdated(run) &&
-    (hasFailed || proves || gap === "no-unit")
+    (hasFailed || proves || gap === "no-unit" || gap === "no-test")
   );
   const lastWords = (cases.length > 0 ? cases : [undefined])
     .map((name) => here.find(({ run }) => run.case === name));

@@ -1,5 +1,6 @@
 /** Takes a job through its stages. Each stage is stored before it starts. */
 import { explainError } from "../host/explain_error.ts";
+import { verdictText } from "../plan/item/ending.ts";
 import { awaitPlan } from "./plan/held_item.ts";
 import { agentStage } from "./stages/agent.ts";
 import { checkStage } from "./stages/check.ts";
@@ -65,8 +66,8 @@ async function attempt(task: Task, isSuspect: boolean): Promise<Outcome> {
 
 function eventOf(job: Job, outcome: Outcome): string | undefined {
   if (outcome.type === "failed") return `failed: ${outcome.setback.cause}`;
-  if (outcome.type === "proven" && outcome.evidence.steps.length > 0) {
-    return `passed: ${outcome.evidence.steps.join(", ")}`;
+  if (outcome.type === "proven" && outcome.evidence.citation && isActive(job)) {
+    return verdictText({ proof: outcome.evidence.citation });
   }
   if (isActive(job)) return undefined;
   if (job.stage === "landed") return `landed as ${job.landing!.to.slice(0, 7)}`;

@@ -7,8 +7,9 @@ import { trunkOf } from "../landing/trunk.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import { findProgram } from "../process/launch.ts";
 import type { Caller } from "../project/caller.ts";
+import { WORK_FILE } from "../proof/work_file.ts";
 import { readSnapshot } from "../reconcile/snapshots.ts";
-import { type Settings, WORK_FILE } from "./settings/settings.ts";
+import type { Settings } from "./settings/settings.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 
 /** Gives the trunk's name and its tip. */

@@ -1,7 +1,8 @@
 /** Which items a run takes, and in what order. */
+import { StepwellError } from "../base/error.ts";
 import { isAncestor } from "../git/history.ts";
+import { findRepository } from "../git/repository.ts";
 import { readSnapshot } from "../reconcile/snapshots.ts";
-import type { Pipeline } from "../pipeline/definition/definition.ts";
 import { localDate } from "../plan/format/dates.ts";
 import { fold } from "../plan/format/vocabulary.ts";
 import { endingOf } from "../plan/item/ending.ts";
@@ -12,7 +13,7 @@ import { type ItemFilter, matcherFor } from "../plan/query/filter.ts";
 import { Readiness, type Reading } from "../plan/query/readiness.ts";
 import type { Caller } from "../project/caller.ts";
 import { checksWith } from "../project/checks.ts";
-import { pipelineAt } from "./worktree/checks.ts";
+import { type CheckDefinitions, definitionsAt } from "../proof/changed_checks.ts";
 
 /** A forecast looks no further, since each wave reads the whole plan. */
 const FORECAST_ITEMS = 200;
@@ -54,19 +55,19 @@ export function forecast({ plan, readiness }: Reading, choice: Choice, now: Date
 
 /** What one commit of the trunk offers an item. */
 export class TrunkView {
-  #pipeline: Promise<Pipeline | undefined> | undefined;
+  #pipeline: Promise<CheckDefinitions> | undefined;
   #plan: Promise<Plan> | undefined;
 
   constructor(private readonly caller: Caller, readonly commit: string) {}
 
   async checksOf(item: Item): Promise<string[]> {
-    return checksWith(item, (await this.#loadPipeline())?.required ?? []);
+    return checksWith(item, (await this.pipeline()).required);
   }
 
   /** Why an agent's work on the item would be in vain, if it would. */
   async lack(item: Item, working: Plan): Promise<string | undefined> {
-    const steps = (await this.#loadPipeline())?.steps.map(({ name }) => name);
-    const unknown = item.checks.find((name) => !steps?.includes(name));
+    const steps = (await this.pipeline()).steps.map(({ name }) => name);
+    const unknown = item.checks.find((name) => !steps.includes(name));
     if (unknown) return `its check "${unknown}" is no step of the committed pipeline`;
     const { codeRoot, store } = this.caller;
     if (item.dependsOn.length === 0) return undefined;
@@ -92,8 +93,13 @@ export class TrunkView {
     return undefined;
   }
 
-  #loadPipeline(): Promise<Pipeline | undefined> {
-    return this.#pipeline ??= pipelineAt(this.caller.codeRoot, this.commit);
+  async pipeline(): Promise<CheckDefinitions> {
+    const pipeline =
+      await (this.#pipeline ??= definitionsAt(findRepository(this.caller.codeRoot)!, this.commit));
+    if (!pipeline.fault) return pipeline;
+    throw new StepwellError("PIPELINE_INVALID", pipeline.fault, {
+      hint: "Mend it, and commit that.",
+    });
   }
 }
 

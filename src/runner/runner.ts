@@ -10,6 +10,7 @@ import { absence } from "./plan/held_item.ts";
 import { withdrawal } from "./plan/writes.ts";
 import type { Settings } from "./settings/settings.ts";
 import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
+import { Prover } from "../proof/prover.ts";
 import type { Job } from "./state/job.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import { type Run, Task } from "./task/task.ts";
@@ -30,6 +31,7 @@ export class Runner implements Run, AsyncDisposable {
   readonly caller: Caller;
   readonly settings: Settings;
   readonly folder: WorkFolder;
+  readonly prover: Prover;
   readonly inLandingTurn: Run["inLandingTurn"] = pLimit(1);
   /** Every job that it has driven, as it last stood. */
   readonly jobs: Map<string, Job> = new Map();
@@ -53,6 +55,7 @@ export class Runner implements Run, AsyncDisposable {
     this.caller = caller;
     this.settings = settings;
     this.folder = folder;
+    this.prover = new Prover(caller.codeRoot, settings);
     this.#onProgress = onProgress;
     const record = { id: this.id, startedAt: caller.now().toISOString() };
     folder.heartbeat(record);

@@ -22,6 +22,8 @@ addEventListener("unload", () => fs.rmSync(scratch, { recursive: true, force: tr
 
 /** Keeps tests away from the settings of whoever runs them. */
 export const TEST_ENV = {
+  // Test files that run in parallel share the environment, so this folder must outlast each of them.
+  STEPWELL_WORKSPACES: path.join(os.tmpdir(), `stepwell-test-workspaces-${Deno.uid()}`),
   NO_COLOR: "1",
   STEPWELL_CONFIG_DIR: path.join(scratch, "config"),
   GIT_CONFIG_GLOBAL: path.join(scratch, "gitconfig"),
@@ -32,6 +34,7 @@ export const TEST_ENV = {
   GIT_COMMITTER_EMAIL: "test@example.invalid",
 };
 
+Deno.env.set("STEPWELL_WORKSPACES", TEST_ENV.STEPWELL_WORKSPACES);
 // `setup` also reads the coding agents' settings in the home folder.
 for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"]) {
   Deno.env.set(name, path.join(scratch, "home"));

@@ -1,8 +1,12 @@
 import { cut } from "../../base/words.ts";
+import { usageError } from "../../base/error.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
+import { setTracking } from "../../plan/edit/item_fields.ts";
+import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
 import { isTaken } from "../../plan/item/state.ts";
 import { actorOf } from "../../project/actor.ts";
+import { isHeldToExpect } from "../../project/caller.ts";
 import { surveyClaims } from "../../project/claims.ts";
 import type { Planner } from "../../project/write.ts";
 import { requirePlan } from "../../store/plan/load.ts";
@@ -10,6 +14,7 @@ import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
 import {
   commitFlags,
+  expect,
   heldId,
   moreIds,
   offline,
@@ -28,6 +33,10 @@ export interface DoneFacts {
   ids: string[];
   /** `review`: the plan is shared, and the code has yet to reach the trunk. */
   state: "done" | "review";
+  /** The lowest of their verdicts. Absent in a preview that has not run the checks. */
+  verdict?: Verdict;
+  /** What the verdict of a single item rests on. */
+  basis?: string;
   /** What must land. */
   landing?: { branch: string; commit: string };
   /** The steps that were finished along with the items. */
@@ -42,13 +51,14 @@ export interface DoneFacts {
 
 export type DoneResult = WriteResult<DoneFacts>;
 
+const LOWEST_FIRST: Verdict[] = ["unverified", "altered", "unchecked", "passed", "proven"];
 const LEAN = { ready: 5, title: 60 };
 
 export const operation = defineOperation({
   summary: "Finish the item that you hold: run its checks, archive it, and finish its steps.",
   details:
-    "It refuses while a criterion, a dependency or a child is open. The checks that lack a " +
-    "proof run when it is applied; a preview runs nothing. It names the items that became ready.",
+    "It refuses while a criterion, a dependency or a child is open, or if the work alters an old " +
+    "test. The proof runs when it is applied; a preview runs it only with --verify.",
   examples: [
     "stepwell done --tick all --apply",
     'stepwell done H2 H3 --note "Holds block a renewal" -y',
@@ -61,6 +71,9 @@ export const operation = defineOperation({
     tick,
     note: optional(text("One line: what later work should know")),
     force: flag("Finish despite what is open; this is recorded"),
+    expect,
+    verify: flag("Give the verdict in a preview too"),
+    quick: flag("Run only the checks; at most `passed`"),
     unverified: proofParams.unverified,
     assignee: you,
     offline,
@@ -71,6 +84,12 @@ export const operation = defineOperation({
   async run(input, given): Promise<DoneResult> {
     requirePlan(given.planRoot);
     refuseBlankId(input, given);
+    if (input.quick && isHeldToExpect(given)) {
+      throw usageError(
+        "only a person may leave out a part of the proof",
+        "Finish it without that.",
+      );
+    }
     const context = { ...given, mayRunCommands: given.mayRunCommands || !!given.mayRunChecks };
     const [survey, actor] = await Promise.all([surveyClaims(context), actorOf(context, input)]);
     const named = [input.id, ...input.ids ?? []].flatMap((id) => id?.split(/[\s,]+/) ?? []).filter(
@@ -88,6 +107,7 @@ export const operation = defineOperation({
       const elsewhere = survey(revision.plan, siblings);
       const wanted = named.length > 0 ? named : [ownItem(revision, actor, elsewhere).id];
       for (const id of wanted) {
+        setTracking(revision, revision.items.get(id), { expect: input.expect });
         const item = elsewhere.taken.get(id)?.item ?? revision.items.get(id);
         if (!isTaken(item) || !item.assignee || isHeldBy(actor, item)) continue;
         revision.warnings.push(`${id} was held by ${item.assignee}.`);
@@ -96,6 +116,9 @@ export const operation = defineOperation({
       const request = { tick, note, force, ids: wanted, by: actor.name, spell, landing, awaited };
       const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
       const ids = items.map(({ id }) => id);
+      const grounds = ids.map((id) => revision.groundsOf(id));
+      const isToCome = grounds.some(({ proof }) => proof?.runs.some(({ id }) => !id));
+      const verdicts = isToCome ? [] : grounds.map(verdictOf);
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({
         id,
         title: cut(title, room.title),
@@ -106,6 +129,8 @@ export const operation = defineOperation({
           id: ids[0]!,
           ids,
           state: landing ? "review" as const : "done" as const,
+          verdict: LOWEST_FIRST.find((verdict) => verdicts.includes(verdict)),
+          basis: ids.length === 1 && !isToCome ? grounds[0]!.proof?.basis : undefined,
           landing: landing && { branch: landing.branch, commit: landing.commit },
           steps,
           completedPhases: phases.length > 0 ? phases : undefined,
@@ -129,8 +154,10 @@ export const operation = defineOperation({
         subjects: [...ids, ...steps],
       };
     };
-    const when = input.dryRun === false ? { verify: runsChecks } : { checksRunLater: runsChecks };
-    return await runWrite({ ...input, ...when }, context, planner);
+    const when = input.dryRun === false || input.verify
+      ? { verify: runsChecks }
+      : { checksRunLater: runsChecks };
+    return await runWrite({ ...input, ...when, landing }, context, planner);
   },
 
   ...writeView,
@@ -140,6 +167,11 @@ export const operation = defineOperation({
     const ready = rows.length > 0
       ? `\n\n${heading}\n${style.table(rows, { indent: 2, shrink: 1 })}`
       : "";
-    return renderWrite(result, style) + ready;
+    const { verdict, basis } = result;
+    const colour = verdict === "proven" ? style.green : style.yellow;
+    const shown = verdict && verdict !== "unchecked"
+      ? `\n  ${colour(verdict)}${basis ? `: ${basis}` : ""}`
+      : "";
+    return renderWrite(result, style) + shown + ready;
   },
 });

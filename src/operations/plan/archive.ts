@@ -1,5 +1,7 @@
-import { warnOfLooseEnds } from "../../plan/edit/finish_item.ts";
+import { openCriteria, warnOfLooseEnds } from "../../plan/edit/finish_item.ts";
 import { archiveItem } from "../../plan/edit/retire_item.ts";
+import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
+import type { Item } from "../../plan/item/item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { defineEdit, retiring } from "../plan_edit.ts";
@@ -21,7 +23,7 @@ export const edit = defineEdit({
     note: optional(text("One line: what was done")),
   },
   make({ id, note }, { revision }) {
-    const item = archiveItem(revision, { id, note });
+    const item = archiveItem(revision, { id, note, forced: openCriteria(revision.items.get(id)) });
     revision.afterPlanners(warnOfLooseEnds, item);
     return item;
   },
@@ -45,16 +47,15 @@ export const operation = defineOperation({
     structured,
   },
 
-  run: (input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> =>
-    runWrite(
-      input,
-      context,
-      retiring(input, {
-        edit,
-        verb: "archive",
-        outcome: ({ id, title }) => `Archived ${id}: ${title}`,
-      }),
-    ),
+  run(input, context): Promise<WriteResult<{ id: string; ids?: string[]; verdict?: Verdict }>> {
+    const outcome = ({ id, title }: Item) => `Archived ${id}: ${title}`;
+    const archive = retiring(input, { edit, verb: "archive", outcome });
+    return runWrite(input, context, (revision, siblings) => {
+      const { facts, ...planned } = archive(revision, siblings);
+      const verdict = verdictOf(revision.groundsOf(facts.id));
+      return { ...planned, facts: { ...facts, verdict: facts.ids ? undefined : verdict } };
+    });
+  },
 
   ...writeView,
 });

@@ -79,6 +79,7 @@ function renderItem({ id, item, archive, done, remark }: ShownOne, style: Style)
     shown.state,
     shown.ticked && `${shown.ticked} criteria`,
     item ? item.section : "archived",
+    !item && archive?.verdict,
     item && `BACKLOG.md:${item.span.start}`,
     shown.blockedBy.length > 0 && `waits for ${someOf(shown.blockedBy, IDS_SHOWN)}`,
     remark?.replace(/^is /, ""),

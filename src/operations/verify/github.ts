@@ -8,7 +8,14 @@ import type { Context } from "../operation.ts";
 import { printable } from "../pipeline/rendering.ts";
 import { adviceOf, verdictOf, type VerifiedItem, type VerifyResult } from "./result.ts";
 
-const MARKS = { proven: "✅", failed: "❌", allowed: "⚠️", unchecked: "➖" };
+const MARKS = {
+  proven: "✅",
+  passed: "☑️",
+  altered: "⚠️",
+  failed: "❌",
+  allowed: "⚠️",
+  unchecked: "➖",
+};
 /** GitHub drops a summary of more than 1 MiB. */
 const SUMMARY = { entries: 100, characters: 300 };
 
@@ -64,8 +71,10 @@ function jobSummary(result: VerifyResult): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-function itemEntry({ id, title, state, checks, problems }: VerifiedItem): string {
-  const by = state === "proven" ? ` by ${checks.map(asText).join(", ")}` : "";
+function itemEntry({ id, title, state, checks, basis, problems }: VerifiedItem): string {
+  const by = basis && problems.length === 0
+    ? ` by ${checks.map(asText).join(", ")} (${asText(basis)})`
+    : "";
   return [
     `- ${MARKS[state]} ${asText(`${id} ${title}`)}: ${state}${by}`,
     ...problems.map(({ message, allowed }) =>

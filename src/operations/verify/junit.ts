@@ -18,7 +18,7 @@ function testOf({ id, title, state, problems }: VerifiedItem): TestCase {
   const details = problems.map(({ message }) => message);
   const first = problems.find(({ allowed }) => !allowed);
   if (first) return { name, failure: { type: first.code, message: first.message, details } };
-  if (state === "proven") return { name };
+  if (state !== "allowed" && state !== "unchecked") return { name };
   return {
     name,
     skipped: state === "allowed" ? `allowed: ${details.join("; ")}` : "it has no check",

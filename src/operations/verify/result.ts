@@ -1,5 +1,6 @@
 /** What `verify` found, as its result gives it. */
 import { plural } from "../../base/words.ts";
+import type { ProofVerdict, Verdict } from "../../plan/item/ending.ts";
 import type { StepFailure } from "../../proof/evidence.ts";
 import type { FinishedItem } from "../../project/verify/finished_items.ts";
 import type { Objection } from "../../project/verify/objections.ts";
@@ -32,13 +33,17 @@ export interface VerifiedItem {
   finishedBy: FinishedItem["by"];
   checks: string[];
   /** `allowed` has only problems that a flag allows, and `unchecked` has no check. */
-  state: "proven" | "failed" | "allowed" | "unchecked";
+  state: ProofVerdict | "failed" | "allowed" | "unchecked";
+  /** Absent if a check fails. */
+  verdict?: Verdict;
+  /** What the verdict rests on. */
+  basis?: string;
   problems: (Objection & { allowed: boolean })[];
 }
 
 /** The whole result in one line, which holds none of the plan's text. */
 export function verdictOf({ items, findings, base }: VerifyResult): string {
-  const counts = (["failed", "proven", "allowed", "unchecked"] as const)
+  const counts = (["failed", "proven", "passed", "altered", "allowed", "unchecked"] as const)
     .map((state) => [items.filter((item) => item.state === state).length, state] as const)
     .filter(([count]) => count > 0).map(([count, state]) => `${count} ${state}`);
   const since = `since ${base.slice(0, 7)}`;
@@ -62,8 +67,11 @@ export function adviceOf({ items, findings }: VerifyResult): string[] {
     "Make the check pass, or take the item back with `stepwell reopen ID`.",
     failed.some(({ finishedBy }) => finishedBy === "commit") &&
     "Make the check pass, or reword the commit message that closes the item.",
-    codes.some((code) => code !== "CHECK_FAILED" && code !== "STEP_CHANGED") &&
+    codes.some((code) => ["UNVERIFIED", "FORCED", "CHECK_WEAKENED"].includes(code)) &&
     "Reopen the item and finish it with its whole check, or accept it with --allow-unverified.",
+    codes.includes("NOT_PROVEN") && "Add a test that fails without the change.",
+    codes.includes("ALTERED") &&
+    "Put the old tests back. If the change is meant, give the item `--expect altered`.",
     codes.includes("STEP_CHANGED") &&
     "Merge the change to the pipeline first, or accept it with --allow-changed-steps.",
   ].filter((advice) => advice !== false);

@@ -18,7 +18,7 @@ export const operation = defineOperation({
   details: "It finds the items that were finished since the merge base, and those that a commit " +
     "message closes (`Closes H2`). It trusts no note and no cache. It exits with 1 if a check " +
     "fails, the plan is invalid, an item was finished unverified, by force or with a weaker " +
-    "Check, or a step or case that it rests on was changed. On GitHub Actions it also writes " +
+    "Check, or a step, a case or an old test was changed. On GitHub Actions it also writes " +
     "annotations and a job summary.",
   examples: [
     "stepwell verify --since origin/main",
@@ -29,7 +29,7 @@ export const operation = defineOperation({
   params: {
     since: text("The branch that this work goes into, such as origin/main", { placeholder: "REF" }),
     allowUnverified: flag("Only report an item that is unverified or forced, or lost a check"),
-    allowChangedSteps: flag("Only report a step or case that was changed or removed"),
+    allowChangedSteps: flag("Only report a step, a case or an old test that was changed"),
     junit: optional(text("Write a JUnit report to this file", { placeholder: "FILE" })),
     jobs,
   },
@@ -37,7 +37,7 @@ export const operation = defineOperation({
   async run(input, context): Promise<VerifyResult> {
     const found = await verifySince(input.since, context, controlsOf(context, input));
     const isAllowed = ({ code }: Objection) =>
-      code === "STEP_CHANGED"
+      code === "STEP_CHANGED" || code === "ALTERED"
         ? !!input.allowChangedSteps
         : code !== "CHECK_FAILED" && !!input.allowUnverified;
     const items = found.items.map((one) => itemOf(one, isAllowed))
@@ -78,11 +78,14 @@ export const operation = defineOperation({
 });
 
 function itemOf(
-  { item: { id, title }, place, by, checks, objections }: Verification["items"][number],
+  { item: { id, title }, place, by, checks, objections, citation }: Verification["items"][number],
   isAllowed: (objection: Objection) => boolean,
 ): VerifiedItem {
   const problems = objections.map((objection) => ({ ...objection, allowed: isAllowed(objection) }));
-  const passing = problems.length > 0 ? "allowed" : checks.length > 0 ? "proven" : "unchecked";
+  const passing = problems.length > 0 ? "allowed" : citation?.verdict ?? "unchecked";
   const state = problems.every(({ allowed }) => allowed) ? passing : "failed";
-  return { id, title, ...place, finishedBy: by, checks, state, problems };
+  const isWaived = problems.some(({ code }) => code === "UNVERIFIED");
+  const verdict = isWaived ? "unverified" : checks.length === 0 ? "unchecked" : citation?.verdict;
+  const basis = isWaived ? undefined : citation?.basis;
+  return { id, title, ...place, finishedBy: by, checks, state, verdict, basis, problems };
 }

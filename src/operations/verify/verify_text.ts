@@ -25,10 +25,14 @@ export function renderVerification(result: VerifyResult, style: Style): string {
   return text.join("\n\n").replaceAll("##[", "## [").replace(/^(\s*)::/gm, "$1│ ::");
 }
 
-function renderItem({ id, title, state, checks, problems }: VerifiedItem, style: Style): string[] {
+function renderItem(
+  { id, title, state, checks, basis, problems }: VerifiedItem,
+  style: Style,
+): string[] {
   const names = checks.length > 0 ? style.dim(`  ${oneLine(checks.join(", "))}`) : "";
   return [
     `${style.bold(oneLine(id))} ${renderStatus(state, style)}  ${oneLine(title)}${names}`,
+    ...state === "proven" ? [style.dim(`  ${oneLine(basis!)}`)] : [],
     ...problems.map(({ message, allowed }) =>
       `  ${allowed ? style.yellow("allowed:") : style.red("✗")} ${oneLine(message)}`
     ),

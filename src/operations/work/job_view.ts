@@ -1,6 +1,7 @@
 /** A job as results and terminals show it. */
 import { nativePath } from "../../host/mod.ts";
 import type { Usage } from "../../agents/usage.ts";
+import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
 import { isActive, type Job, type Stage } from "../../runner/state/job.ts";
 import type { WorkFolder } from "../../runner/state/work_folder.ts";
 import type { Style } from "../style.ts";
@@ -19,6 +20,10 @@ export interface JobView {
   lastFailure?: string;
   /** How its checks went when they last ran. */
   checks: { step: string; passed: boolean; message?: string }[];
+  /** Present once its checks have passed, or if it has none. */
+  verdict?: Verdict;
+  /** What the verdict rests on. */
+  basis?: string;
   agent: string;
   /** Absent once it has landed, or while there is no work. */
   branch?: string;
@@ -47,6 +52,8 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     reason: job.waitsFor ?? reason,
     lastFailure: hasLanded ? undefined : job.setback?.cause,
     checks: job.checkResults ?? [],
+    verdict: job.evidence && verdictOf({ proof: job.evidence.citation }),
+    basis: job.evidence?.citation?.basis,
     agent,
     branch: job.base && !hasLanded ? job.branch : undefined,
     commit: hasLanded ? job.landing?.to : job.head,
@@ -69,7 +76,8 @@ export function jobTable(jobs: readonly JobView[], style: Style): string {
   ]);
   const lines = style.table(rows, { shrink: 5, alignRight: [3] }).split("\n");
   return lines.flatMap((line, index) => {
-    const { reason } = jobs[index]!;
+    const { verdict, basis, reason = verdict && `${verdict}: ${basis ?? "it has no check"}` } =
+      jobs[index]!;
     return reason ? [line, style.dim(`  ${reason.replace(/\s+/g, " ")}`)] : line;
   }).join("\n");
 }

@@ -117,7 +117,6 @@ async function preview(
   const { forecast, TrunkView } = await import("../../runner/queue.ts");
   const { invocationOf } = await import("../../runner/agents/converse.ts");
   const { allowedCommands } = await import("../../runner/agents/brief.ts");
-  const { pipelineAt } = await import("../../runner/worktree/checks.ts");
   const { plan } = reading;
   const view = new TrunkView(caller, tip);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
@@ -138,7 +137,7 @@ async function preview(
   }
   const { agent, command, maxItems } = settings;
   // What an agent may run depends on its item, so the preview shows the first item's command.
-  const steps = (await pipelineAt(caller.codeRoot, tip))?.steps ?? [];
+  const { steps } = await view.pipeline();
   const commands = allowedCommands(steps.filter(({ name }) => items[0]?.checks.includes(name)));
   const untouched = orders.ids?.filter((id) => !items.some((item) => item.id === id)) ?? [];
   return {

@@ -1,5 +1,6 @@
 import { quote, usageError } from "../../base/error.ts";
 import { AGENT_NAMES } from "../../agents/clients/mod.ts";
+import { PROOF_VERDICTS } from "../../plan/item/ending.ts";
 import { BUDGET_FORMS, readBudget } from "../../runner/settings/budget.ts";
 import {
   DURATION_FORMS,
@@ -25,6 +26,9 @@ export const settingParams = {
   ),
   land: optional(
     choice("Where proven work goes; branch is for pull requests", { values: LANDINGS }),
+  ),
+  expect: optional(
+    choice("Lowest verdict that lands, for items with no Expect", { values: PROOF_VERDICTS }),
   ),
   push: flag("With a shared plan: land on the remote's trunk"),
   setup: optional(text("Prepares each worktree, such as npm ci", COMMAND)),

@@ -13,6 +13,7 @@ export interface NewStep {
   needs?: string[];
   each?: string;
   output?: string;
+  report?: string;
   inputs?: string[];
   pure?: boolean;
   env?: string[];

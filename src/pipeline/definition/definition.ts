@@ -23,6 +23,10 @@ export interface Pipeline {
   artifacts: string[];
   /** The steps that every item's check includes. */
   required: string[];
+  /** Which files are tests, as `.gitignore` patterns. By default those of the usual names. */
+  tests?: string[];
+  /** More files that decide which tests run, and how. */
+  protect: string[];
 }
 
 export interface PipelineStep {
@@ -33,6 +37,8 @@ export interface PipelineStep {
   needs: string[];
   each?: Expression;
   output: "json" | "text";
+  /** The JUnit file that it writes. */
+  report?: string;
   /** Absent if the step is never cached. */
   inputs?: string[];
   /** Its output is all that it makes, so a cached one can carry the proof of a later step. */
@@ -83,6 +89,7 @@ const STEP = mapping({
   needs: z.optional(TEXTS),
   each: z.optional(TEXT),
   output: unlessBlank(z.enum(["json", "text"])),
+  report: unlessBlank(TEXT),
   inputs: unlessBlank(TEXTS),
   pure: unlessBlank(YES_OR_NO),
   env: anyNumberOf(VARIABLE),
@@ -95,6 +102,8 @@ const FILE = mapping({
   steps: z.optional(anyNumberOf(STEP)),
   artifacts: TEXTS,
   required: TEXTS,
+  tests: unlessBlank(TEXTS),
+  protect: TEXTS,
 });
 
 type WrittenStep = z.infer<typeof STEP>;
@@ -118,7 +127,7 @@ export function loadPipeline(root: string): Pipeline {
 
 export function parsePipeline(text: string): Pipeline {
   const { content, lineOf } = readYaml(text, FILE, definitionError);
-  const { steps: written, artifacts, required } = content;
+  const { steps: written, artifacts, required, tests, protect } = content;
   if (!written) {
     const hint = "Start the file with `steps:` and a list of steps.";
     throw definitionError(lineOf(), '"steps" is missing', hint);
@@ -150,7 +159,7 @@ export function parsePipeline(text: string): Pipeline {
         "Take one of these out of `needs`. A step without `needs` needs the one before it.",
       ),
   );
-  return { steps: ordered, artifacts, required };
+  return { steps: ordered, artifacts, required, tests, protect };
 }
 
 function stepOf(

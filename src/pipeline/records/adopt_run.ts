@@ -5,6 +5,7 @@ import { replaceFile } from "../../host/replace_file.ts";
 import { readStoredText, storePath } from "../layout.ts";
 import { Blobs } from "./blobs.ts";
 import { withLease } from "./leases.ts";
+import { blobsOf } from "./records.ts";
 import { RUN_FILE, runWithId, UNITS_FILE, withUnits } from "./runs.ts";
 
 export async function adoptRun(
@@ -13,7 +14,7 @@ export async function adoptRun(
 ): Promise<void> {
   const run = runWithId(from, id);
   if (!run) return;
-  const hashes = withUnits(run).units.flatMap(({ output, log }) => [output, log]);
+  const hashes = withUnits(run).units.flatMap(blobsOf);
   const [source, target] = [new Blobs(from), new Blobs(to)];
   await withLease(to, `adopt-${id}`, () => {
     for (const hash of new Set([run.record.input, ...hashes])) {

@@ -49,7 +49,13 @@ export interface StepRecord {
   inputs?: Record<string, string>;
 }
 
-export type ProofGap = "changed-tree" | "other-input" | "earlier-result" | "snapshot" | "no-unit";
+export type ProofGap =
+  | "changed-tree"
+  | "other-input"
+  | "earlier-result"
+  | "snapshot"
+  | "no-unit"
+  | "no-test";
 
 /** A line of a run's `units.jsonl`, which grows as units end. */
 export interface UnitRecord {
@@ -70,6 +76,8 @@ export interface UnitRecord {
   ranIn?: string;
   /** It was taken over by `--from`, although the cache does not vouch for it. */
   reused?: boolean;
+  /** Present if its tests could be counted. */
+  tests?: TestTally;
   assertions?: AssertionResult[];
   /** Why it failed or was skipped. */
   reason?: Reason;
@@ -77,6 +85,16 @@ export interface UnitRecord {
   excerpt?: string;
   /** How the output differs from the case's snapshot. */
   changes?: Change[];
+}
+
+export interface TestTally {
+  passed: number;
+  failed: number;
+  skipped: number;
+  /** The first few that failed. */
+  failures: { name: string; file?: string; message?: string }[];
+  /** The blob with the result of each. */
+  results: string;
 }
 
 export interface Reason {
@@ -87,6 +105,7 @@ export interface Reason {
     | "NOT_STARTED"
     | "OUTPUT_TOO_LARGE"
     | "INVALID_JSON"
+    | "TESTS"
     | "ASSERTION"
     | "SNAPSHOT"
     | "EACH"
@@ -124,4 +143,17 @@ export function countUnits(units: readonly UnitRecord[]): RunRecord["counts"] {
   const counts = { ok: 0, cached: 0, failed: 0, skipped: 0 };
   for (const unit of units) counts[unit.status]++;
   return counts;
+}
+
+/** Whether the units of a step have tests that can be counted, of which none has passed. */
+export function ranNoTest(units: readonly UnitRecord[]): boolean {
+  const tallies = units.flatMap(({ tests }) => tests ?? []);
+  return tallies.length > 0 && tallies.every(({ passed }) => passed === 0);
+}
+
+/** The blobs that a unit names. */
+export function blobsOf(
+  { output, log, tests }: Pick<UnitRecord, "output" | "log" | "tests">,
+): string[] {
+  return [output, log, tests?.results].filter((hash) => hash !== undefined);
 }

@@ -1,8 +1,11 @@
 /** Why a unit failed, in plain lines for a terminal, a refusal and a JUnit report. */
-import type { Change, RunRecord, UnitRecord } from "../records/records.ts";
+import type { Change, RunRecord, TestTally, UnitRecord } from "../records/records.ts";
+
+const MESSAGE_LINES = 12;
 
 /** The evidence behind a unit's `reason`. */
-export function describeFailure({ assertions = [], changes = [], excerpt }: UnitRecord): string[] {
+export function describeFailure(unit: UnitRecord): string[] {
+  const { assertions = [], changes = [], tests, excerpt } = unit;
   return [
     ...assertions.filter(({ passed }) => !passed).flatMap((
       { name, expr, message, values = [] },
@@ -12,7 +15,23 @@ export function describeFailure({ assertions = [], changes = [], excerpt }: Unit
       ...values.map(({ path, value }) => `  ${path} = ${JSON.stringify(value) ?? "nothing"}`),
     ]),
     ...changes.map(describeChange),
-    ...excerpt?.split("\n").map((line) => `│ ${line}`) ?? [],
+    ...tests?.failed ? failedTests(tests) : excerpt?.split("\n").map((line) => `│ ${line}`) ?? [],
+  ];
+}
+
+/** `describeFailure`, and how to see the rest. */
+export function detailsOf(unit: UnitRecord, runId: string): string[] {
+  return [...describeFailure(unit), `The whole log: stepwell pipeline show ${unit.step} ${runId}`];
+}
+
+/** The end of a runner's output mostly lists the tests that passed. */
+function failedTests({ failed, failures }: TestTally): string[] {
+  return [
+    ...failures.flatMap(({ name, file, message }) => [
+      `✗ ${name}${file && file !== name ? ` (${file})` : ""}`,
+      ...message?.split("\n").slice(0, MESSAGE_LINES).map((line) => `│ ${line}`) ?? [],
+    ]),
+    ...failed > failures.length ? [`✗ and ${failed - failures.length} more`] : [],
   ];
 }
 

@@ -8,12 +8,14 @@ import type { PipelineStep } from "../definition/definition.ts";
 import { commandOf } from "../definition/strict.ts";
 import { readStored, storePath } from "../layout.ts";
 import { hashOf } from "../records/blobs.ts";
+import type { TestTally } from "../records/records.ts";
 
 export interface CacheEntry {
   version: 1;
   output: string;
   outputBytes?: number;
   log?: string;
+  tests?: TestTally;
   ranIn: string;
 }
 

@@ -11,6 +11,7 @@ export interface CheckOptions extends Controls {
   /** Checks only these steps and what they need. */
   to?: readonly string[];
   noCache?: boolean;
+  isWatched?: boolean;
 }
 
 /** Runs each case against its snapshot, or the pipeline once if it has no case. */

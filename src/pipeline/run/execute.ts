@@ -28,6 +28,8 @@ export interface Controls {
   jobs?: number;
   signal?: AbortSignal;
   report?: ProgressListener;
+  /** Added to the environment of each command. */
+  env?: Record<string, string>;
 }
 
 export interface Execution extends Controls {
@@ -85,9 +87,10 @@ class Executor {
 
   constructor(private readonly root: string, private readonly execution: Execution) {
     const { signal } = this.stopper;
+    const { env } = execution;
     setMaxListeners(0, signal);
-    const trees = new ProcessTrees({ cwd: root, scratch: storePath(root, "leases") });
-    this.tools = { blobs: new Blobs(root), trees, signal };
+    const trees = new ProcessTrees({ cwd: root, scratch: storePath(root, "leases"), env });
+    this.tools = { root, env, blobs: new Blobs(root), trees, signal };
     this.limit = pLimit(execution.jobs ?? availableParallelism());
     this.progress = new ProgressTracker(execution.steps.length, execution.report);
   }
@@ -191,8 +194,8 @@ class Executor {
     const verdict = await withAssertions(result, step, blobs);
     const ranIn = this.execution.cache?.runId;
     if (ranIn && verdict.status === "ok") {
-      const { output, outputBytes, log } = verdict;
-      cache?.put(key, { version: 1, output: output!, outputBytes, log, ranIn });
+      const { output, outputBytes, log, tests } = verdict;
+      cache?.put(key, { version: 1, output: output!, outputBytes, log, tests, ranIn });
     } else if (ranIn && verdict.status === "failed") {
       cache?.forget(key);
     }
@@ -207,9 +210,9 @@ class Executor {
     const entry = cache?.get(key);
     const source = reused ?? (entry && this.execution.cache?.mayServe(name, entry) && entry);
     if (!source || !this.tools.blobs.has(source.output!)) return undefined;
-    const { output, outputBytes, log, ranIn } = source;
+    const { output, outputBytes, log, tests, ranIn } = source;
     const isUnbacked = entry?.output !== output || undefined;
-    return { status: "cached", output, outputBytes, log, ranIn, reused: isUnbacked };
+    return { status: "cached", output, outputBytes, log, tests, ranIn, reused: isUnbacked };
   }
 
   /** The units that the snapshot expects of a step, and that it no longer has. */

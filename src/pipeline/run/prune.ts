@@ -3,6 +3,7 @@ import { host } from "../../host/mod.ts";
 import { transact } from "../../store/journal/transaction.ts";
 import { readStored, storePath } from "../layout.ts";
 import { isLeased, withStoreLock } from "../records/leases.ts";
+import { blobsOf } from "../records/records.ts";
 import { ID_PATTERN, type RunFolder, runFolders } from "../records/run_folders.ts";
 import { readRun, RUN_FILE, withUnits } from "../records/runs.ts";
 import { planTexts } from "../tree/plan_files.ts";
@@ -83,7 +84,7 @@ function unusedFiles(root: string, kept: readonly RunFolder[]): string[] {
     if (!run && host.stat(`${entry.folder}/${RUN_FILE}`)?.size) return [];
     if (!run) continue;
     used.add(run.record.input);
-    for (const { output, log } of withUnits(run).units) used.add(output).add(log);
+    for (const hash of withUnits(run).units.flatMap(blobsOf)) used.add(hash);
   }
   const filesOf = (shelf: "cache" | "blobs" | "leases", isUsed: (name: string) => boolean) =>
     host.readFolder(storePath(root, shelf))
@@ -92,7 +93,7 @@ function unusedFiles(root: string, kept: readonly RunFolder[]): string[] {
   return [
     ...filesOf("cache", (key) => {
       const entry = readStored<CacheEntry>(storePath(root, "cache", key));
-      return !!entry && used.has(entry.output) && (!entry.log || used.has(entry.log));
+      return !!entry && blobsOf(entry).every((hash) => used.has(hash));
     }),
     ...filesOf("blobs", (hash) => used.has(hash)),
     ...filesOf("leases", () => false),

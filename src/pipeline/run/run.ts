@@ -37,6 +37,8 @@ export interface RunOptions extends Controls {
   from?: string;
   /** `proving` serves only the results that a proof may rest on. */
   cache?: "on" | "off" | "proving";
+  /** `false` where the caller knows the tree, as in a workspace. The record then proves nothing. */
+  isWatched?: boolean;
 }
 
 export async function runPipeline(
@@ -58,9 +60,11 @@ export async function runPipeline(
     const blobs = new Blobs(root);
     const last = options.from === undefined ? undefined : runToResume(root, options);
     const source = options.source ?? (last ? inputOf(last.record, blobs) : defaultInput(root));
-    const [tree, state] = await Promise.all([watchTree(root, pipeline.artifacts), gitState(root)]);
-    const premises = await Premises.read(root, steps, tree);
-    const trust = new Trust(root, steps, { tree: tree.fingerprint, premises });
+    const [tree, state] = options.isWatched === false
+      ? []
+      : await Promise.all([watchTree(root, pipeline.artifacts), gitState(root)]);
+    const premises = tree && await Premises.read(root, steps, tree);
+    const trust = new Trust(root, steps, { tree: tree?.fingerprint ?? "", premises });
     const own = ownCase(root, source);
     const record: RunRecord = {
       version: 1,
@@ -98,11 +102,11 @@ export async function runPipeline(
         onWarning: (warning) => record.warnings.push(warning),
       });
       record.durationMs = Math.round(performance.now() - startedMs);
-      const changed = await tree.finish();
+      const changed = await tree?.finish() ?? [];
       if (changed.length > 0) record.changedFiles = changed.slice(0, LISTED_FILES);
-      else record.tree = tree.fingerprint;
-      if (record.tree) keepManifest(root, tree);
-      await premises.noteIn(record);
+      else record.tree = tree?.fingerprint;
+      if (record.tree) keepManifest(root, tree!);
+      await premises?.noteIn(record);
       conclude(record, units);
       trust.judge(record, units, own);
       recorder.finish(record);

@@ -2,7 +2,13 @@
 import { type Case, caseNames, loadCase } from "../definition/cases.ts";
 import type { PipelineStep } from "../definition/definition.ts";
 import { parseUnitName, withNeeds } from "../definition/graph.ts";
-import type { ProofGap, RunRecord, StepRecord, UnitRecord } from "../records/records.ts";
+import {
+  type ProofGap,
+  ranNoTest,
+  type RunRecord,
+  type StepRecord,
+  type UnitRecord,
+} from "../records/records.ts";
 import { runWithId } from "../records/runs.ts";
 import type { Premises } from "./premises.ts";
 
@@ -43,6 +49,7 @@ export class Trust {
         "earlier-result": step.doubtful || !earlier.every((unit) => this.provesItself(unit)),
         "snapshot": withNeeds(record.steps, [step.name]).some(({ name }) => snapshotted.has(name)),
         "no-unit": results.length === 0,
+        "no-test": ranNoTest(results),
       };
       const gap = (Object.keys(gaps) as ProofGap[]).find((key) => gaps[key]);
       step.gap = step.status === "ok" ? gap : undefined;

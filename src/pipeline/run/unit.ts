@@ -1,12 +1,13 @@
 /** Turns one unit's command, or an earlier result of it, into a verdict. */
 import { stripVTControlCharacters } from "node:util";
 import { quote } from "../../base/error.ts";
+import { plural } from "../../base/words.ts";
 import type { ProcessTrees } from "../../process/process_trees.ts";
 import { type ProcessResult, runProcess } from "../../process/run_process.ts";
 import type { PipelineStep } from "../definition/definition.ts";
 import { commandOf } from "../definition/strict.ts";
 import type { Blobs } from "../records/blobs.ts";
-import type { Reason, UnitRecord } from "../records/records.ts";
+import type { Reason, TestTally, UnitRecord } from "../records/records.ts";
 import { withoutPaths } from "../values/json.ts";
 import { jsonOutput, textOutput } from "./output.ts";
 import type { Stdin } from "./step_input.ts";
@@ -22,6 +23,8 @@ const NOT_TEXT: Reason = {
 export type Verdict = Omit<UnitRecord, "name" | "step" | "index" | "startMs" | "durationMs">;
 
 export interface UnitTools {
+  root: string;
+  env?: Record<string, string>;
   blobs: Blobs;
   trees: ProcessTrees;
   signal: AbortSignal;
@@ -34,12 +37,20 @@ export async function runUnit(
   tools: UnitTools,
 ): Promise<Verdict> {
   const { blobs, trees, signal } = tools;
-  const request = { command: commandOf(step), stdin, timeoutMs: step.timeout * 1000, signal };
-  const result = await runProcess(trees, request);
+  // Starting a unit of a fan-out must stay cheap, and a test runner prints no JSON.
+  const mayHaveTests = step.report !== undefined || (step.output === "text" && !step.each);
+  using counter = mayHaveTests
+    ? new (await import("./test_counter.ts")).TestCounter(step, tools)
+    : undefined;
+  const command = commandOf({ ...step, run: counter?.run ?? step.run });
+  const timeoutMs = step.timeout * 1000;
+  const result = await runProcess(trees, { command, env: counter?.env, stdin, timeoutMs, signal });
+  const tests = await counter?.tally(result, blobs);
   const { stdout, log } = result;
   const json = step.output === "json" ? jsonOutput(stdout) : undefined;
   const [output, problem] = typeof json === "function" ? [json] : [textOutput(stdout), json];
-  const reason = processFailure(step, result) ?? problem ?? (output ? undefined : NOT_TEXT);
+  const reason = processFailure(step, result) ?? problem ?? disagreement(step, tests) ??
+    (output ? undefined : NOT_TEXT);
   const stored = output && (!reason || stdout.length > 0) ? blobs.putPieces(output) : undefined;
   const lastLines = output ? stdout.subarray(-EXCERPT.bytes) : undefined;
   return {
@@ -48,6 +59,7 @@ export async function runUnit(
     outputBytes: stored?.bytes,
     log: log ? blobs.put(log) : undefined,
     exitCode: result.exitCode,
+    tests,
     reason,
     excerpt: reason &&
       ([new TextDecoder().decode(lastLines), log].map(endOf).filter(Boolean).join("\n") ||
@@ -84,6 +96,15 @@ export async function withSnapshot(
   const others = total > 1 ? ` and ${total - 1} more` : "";
   const message = `the output differs from the snapshot at ${changes[0]!.path}${others}`;
   return { ...verdict, changes, status: "failed", reason: { code: "SNAPSHOT", message } };
+}
+
+/** A step with assertions says for itself what counts as passing. */
+function disagreement({ assert }: PipelineStep, tests: TestTally | undefined): Reason | undefined {
+  if (!tests?.failed || assert.length > 0) return undefined;
+  return {
+    code: "TESTS",
+    message: `exited with code 0, but ${plural(tests.failed, "test")} failed`,
+  };
 }
 
 function processFailure(step: PipelineStep, result: ProcessResult): Reason | undefined {

@@ -5,7 +5,7 @@
 import { MODES } from "../../git/file_modes.ts";
 import { findRepository, type Repository } from "../../git/repository.ts";
 import { resolveCommit } from "../../git/run.ts";
-import { type Listing, listWithGit, trackedPaths } from "../../git/working_tree.ts";
+import { type Listing, listWithGit } from "../../git/working_tree.ts";
 import { isLink } from "../../host/links.ts";
 import { absolutePath, sha256 } from "../../host/mod.ts";
 import { caseNames } from "../definition/cases.ts";
@@ -15,7 +15,7 @@ import { linkedFiles } from "./linked_files.ts";
 import { differing, listWithoutGit, matcherFor } from "./listing.ts";
 import { type Manifest, manifestText } from "./manifests.ts";
 import { recordsOfWork } from "./plan_files.ts";
-import { keepWrites, readWrites, withoutWrites } from "./step_writes.ts";
+import { keepWrites, withoutWrites } from "./step_writes.ts";
 
 const PYTHON_CACHE = /(?:^|\/)__pycache__\//;
 
@@ -51,19 +51,13 @@ export interface TreeWatch extends Manifest {
 export async function watchTree(root: string, artifacts: readonly string[]): Promise<TreeWatch> {
   const tree = await listTree(root, artifacts, await askGit(root));
   const before = signaturesOf(tree.top, tree.files);
-  const artifactsBefore = signaturesOf(tree.top, tree.artifacts);
   const writable = withoutWrites(root, await fillTree(tree));
   return {
     ...await manifestOf(tree, writable),
     async finish() {
       const now = await listTree(root, artifacts, await askGit(root));
       const touched = differing(before, signaturesOf(now.top, now.files));
-      // What a step wrote may be committed next, and that must not void the proof.
-      const written = new Set([
-        ...differing(artifactsBefore, signaturesOf(now.top, now.artifacts)),
-        ...readWrites(root).map(({ path }) => path),
-      ]);
-      keepWrites(root, writable, await fillTree(now, written));
+      keepWrites(root, writable, await fillTree(now));
       // Ids also show a change between git's answer and the first signatures.
       return [...new Set([...differing(tree.files, now.files), ...touched])];
     },
@@ -105,17 +99,11 @@ async function listTree(
 }
 
 /**
- * Fills in the tree's ids, and gives the files that count although a step may write them. As with
- * `.gitignore`, a pattern cannot take out a file that git tracks.
+ * Fills in the tree's ids, and gives the files that count although a step may write them. A pattern
+ * under `artifacts` takes none out for good, since it may match source as well.
  */
-async function fillTree(tree: SortedTree, untracked = new Set<string>()): Promise<Listing> {
-  const { top, usesGit, artifacts } = tree;
-  const tracked = new Set(usesGit && artifacts.size > 0 ? await trackedPaths(top) : []);
-  const files = new Map(
-    [...artifacts].filter(([path]) =>
-      !tree.files.has(path) && (tracked.has(path) || untracked.has(path))
-    ),
-  );
+async function fillTree(tree: SortedTree): Promise<Listing> {
+  const files = new Map([...tree.artifacts].filter(([path]) => !tree.files.has(path)));
   await Promise.all([fillIds(tree), fillIds({ ...tree, files })]);
   return new Map([...files, ...await linkedFiles(tree)]);
 }

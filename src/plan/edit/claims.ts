@@ -102,7 +102,7 @@ export function claimItem(
   const item = setField(revision, assigned, { key: "claimed", value: revision.now.toISOString() });
   revision.items.requestStamp();
   revision.file(BACKLOG, `claim ${id}`);
-  revision.hasClaim = true;
+  revision.claimedIds.push(id);
   return { ...chosen, item, state: "doing", step: readiness.stepOf(id) };
 }
 

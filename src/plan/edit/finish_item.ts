@@ -137,15 +137,22 @@ function openWorkOf(
   for (const { id, parent = "" } of naming(revision, ids)) children.get(parent)?.push(id);
   return (item) => {
     const parts = [
-      counted(
-        ["criterion", "criteria"],
-        item.criteria.filter(({ done }) => !done).map(({ number }) => number),
-      ),
+      unmetCriteria(item),
       counted(["dependency", "dependencies"], item.dependsOn.filter(isOpen)),
       counted(["child", "children"], children.get(item.id)!.filter(isOpen)),
     ].filter(Boolean);
     return parts.length > 0 ? `open ${parts.join(", open ")}` : undefined;
   };
+}
+
+/** Puts an item's open criteria in words, if it has any. */
+export function openCriteria(item: Item): string | undefined {
+  return unmetCriteria(item) ? `open ${unmetCriteria(item)}` : undefined;
+}
+
+function unmetCriteria({ criteria }: Item): string {
+  const open = criteria.filter(({ done }) => !done);
+  return counted(["criterion", "criteria"], open.map(({ number }) => number));
 }
 
 /** Of items that are only archived, says what `done` would have refused or done as well. */

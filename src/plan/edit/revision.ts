@@ -4,7 +4,7 @@ import { applyEdits, type FileChange } from "../../markdown/edit.ts";
 import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
 import type { Locale } from "../format/vocabulary.ts";
 import { localeOf } from "../house_style.ts";
-import type { Grounds } from "../item/ending.ts";
+import { expectOf, type Grounds, isBelow } from "../item/ending.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
@@ -22,6 +22,8 @@ export interface RevisionOptions {
   reservedIds?(): Iterable<string>;
   /** By item ID: on what grounds it may be called done. */
   grounds?: ReadonlyMap<string, Grounds>;
+  /** Refuses an edit that lowers the verdict which an item must reach. */
+  keepsExpect?: boolean;
 }
 
 /** Looks at all of its items in one go, and adds its warnings. */
@@ -39,7 +41,7 @@ export interface Revised<T> {
   /** The items that were archived as done, or whose step was. */
   finished: Item[];
   newIds: string[];
-  hasClaim: boolean;
+  claimedIds: string[];
 }
 
 /**
@@ -76,8 +78,7 @@ export class Revision {
   /** The items archived or removed in this revision. */
   readonly retiredIds: Set<string> = new Set();
   readonly archivedPhases: Phase[] = [];
-  /** Whether an item was claimed. */
-  hasClaim = false;
+  readonly claimedIds: string[] = [];
   readonly #options: RevisionOptions;
   readonly #files = new Map<string, FileRevision>();
   readonly #finished = new Map<string, Item>();
@@ -135,7 +136,11 @@ export class Revision {
   /** Records that the item is being called done. Gives the grounds for that, if it has any. */
   finish(item: Item): Grounds {
     this.#finished.set(item.id, item);
-    return this.#options.grounds?.get(item.id) ?? {};
+    return this.groundsOf(item.id);
+  }
+
+  groundsOf(id: string): Grounds {
+    return this.#options.grounds?.get(id) ?? {};
   }
 
   /** Has an item reviewed once all planners have run, since a later one may settle what is open. */
@@ -152,6 +157,11 @@ export class Revision {
     const plan = this.plan.with(changes);
     for (const { path } of changes) this.#files.get(path)!.check(plan.file(path));
     if (this.#items) checkNewLinks(this.#items.written(), { before: this.plan, after: plan });
+    if (this.#options.keepsExpect) {
+      for (const item of [...plan.items.values(), ...this.#finished.values()]) {
+        refuseLoweredExpect(item, this.plan.items.get(item.id));
+      }
+    }
     return {
       value,
       changes: changes.concat(this.#otherChanges.filter((other) => other.before !== other.after)),
@@ -159,7 +169,7 @@ export class Revision {
       warnings: this.warnings,
       finished: [...this.#finished.values()],
       newIds: this.ids.issued,
-      hasClaim: this.hasClaim,
+      claimedIds: this.claimedIds,
     };
   }
 
@@ -173,4 +183,14 @@ export class Revision {
     const before = this.plan.files.has(path) ? text : undefined;
     return { path, description, before, after: applyEdits(text, edits), edits };
   }
+}
+
+/** Without an Expect, `done` accepts `passed` and the runner asks for `proven`. */
+function refuseLoweredExpect(item: Item, earlier: Item | undefined): void {
+  if (item.written === earlier?.written) return;
+  const [was, is] = [earlier && expectOf(earlier), expectOf(item)];
+  if (was === is || !isBelow(is ?? "passed", was ?? "proven")) return;
+  throw new StepwellError("EXPECT_LOWERED", `only a person may lower the Expect of ${item.id}`, {
+    hint: "Say in a note why it should be lower. If you cannot go on, set its status to blocked.",
+  });
 }

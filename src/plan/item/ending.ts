@@ -1,10 +1,11 @@
 /**
  * How an item ended, and the one line that records it. No other code reads or writes that line:
  *
- *     landed in 5eca9b6; Holds block a renewal; forced: open criterion 2; proven: tests in run f237f548
+ *     landed in 5eca9b6; Holds block a renewal; proven: 1 new test fails without it (tests in run f237f548)
  *
  * A person's words stand in quotes wherever they could be read as anything else.
  */
+import { escapeInline, unescapeInline } from "../../markdown/escape.ts";
 import type { Item } from "./item.ts";
 
 export interface Ending extends Grounds {
@@ -26,7 +27,15 @@ export interface Grounds {
   proof?: Citation;
 }
 
+/** From the lowest to the highest. */
+export const PROOF_VERDICTS = ["altered", "passed", "proven"] as const;
+export type ProofVerdict = typeof PROOF_VERDICTS[number];
+export type Verdict = ProofVerdict | "unverified" | "unchecked";
+
 export interface Citation {
+  verdict: ProofVerdict;
+  /** In a few words, what the verdict rests on. */
+  basis: string;
   runs: readonly CitedRun[];
 }
 
@@ -39,10 +48,13 @@ export interface CitedRun {
 }
 
 const UNVERIFIED = "unverified: ";
+const MARKUP = /[<[]/g;
 const APPROVED = "approved by a person";
 const STEPS = "[^\\s,;]+(?:, [^\\s,;]+)*";
 const RUN = `(${STEPS}) (?:in run (\\w+)(?: at commit (\\w+)(\\+dirty)?)?|if that passes)`;
-const PROOF = `proven: ${RUN}(?: and ${RUN})*`;
+const RUNS = `${RUN}(?: and ${RUN})*`;
+/** Until 1.1.0, `proven` stood before the runs alone, and meant what `passed` does now. */
+const PROOF = `(?:(?:proven|passed|altered): [^\\r\\n]* \\(${RUNS}\\)|proven: ${RUNS})`;
 const QUOTED = '"(?:[^"\\\\\\p{Cc}]|\\\\["\\\\bfnrt]|\\\\u[\\da-f]{4})*"';
 const END_OF_PART = `(?=$|; (?:${APPROVED}(?:$|; )|forced: |${UNVERIFIED}|${PROOF}))`;
 const WORDS = `(?:${QUOTED}${END_OF_PART}|.*?${END_OF_PART})`;
@@ -91,6 +103,26 @@ export function writeEnding(ending: Ending): string {
   return lineOf(readEnding(plain), JSON.stringify) === quoted ? plain : quoted;
 }
 
+export function verdictOf(grounds: Grounds): Verdict {
+  return waiverOf(grounds) !== undefined ? "unverified" : grounds.proof?.verdict ?? "unchecked";
+}
+
+/** The verdict with what it rests on: "proven: 2 new tests fail without it; 41 old tests hold". */
+export function verdictText(grounds: Grounds): string {
+  const basis = waiverOf(grounds) ?? grounds.proof?.basis ?? "it has no check";
+  return `${verdictOf(grounds)}: ${basis}`;
+}
+
+export function isBelow(verdict: ProofVerdict, other: ProofVerdict): boolean {
+  return PROOF_VERDICTS.indexOf(verdict) < PROOF_VERDICTS.indexOf(other);
+}
+
+/** The lowest verdict that the item accepts, if it says. A word that is none asks for the highest. */
+export function expectOf(item: Item): ProofVerdict | undefined {
+  const word = item.value("expect")?.replace(/[`*_.]/g, "").trim().toLowerCase();
+  return word ? PROOF_VERDICTS.find((verdict) => verdict === word) ?? "proven" : undefined;
+}
+
 /** Why the item counts as unverified, if it does. */
 export function waiverOf(
   { dropped = [], unverified }: Grounds,
@@ -120,7 +152,7 @@ export function writeStepRemark(id: string, { unverified, ...grounds }: Grounds)
 
 /** A person's words, so that beside a step's remarks they cannot be taken for one. */
 export function asStepWords(words: string): string {
-  return words.replace(/(?<=\b[A-Z]\d+):(?=\s+(?:unverified|proven): )/g, "\\:");
+  return words.replace(/(?<=\b[A-Z]\d+):(?=\s+(?:unverified|proven|passed|altered): )/g, "\\:");
 }
 
 /** Each remark in a file of phases that calls an item unverified. */
@@ -141,8 +173,15 @@ function lineOf(ending: Ending, write: (words: string) => string): string {
     isApproved && APPROVED,
     forced && `forced: ${write(forced)}`,
     waiver && UNVERIFIED + waiver,
-    proof && `proven: ${proof.runs.map(runText).join(" and ")}`,
+    proof && citationText(proof),
   ]);
+}
+
+/** A test's name may be in the basis, and must not pass for markup or for a step's remark. */
+function citationText({ verdict, basis, runs }: Citation): string {
+  const cited = runs.map(runText).join(" and ");
+  if (runs.some(({ id }) => !id)) return `proven: ${cited}`;
+  return `${verdict}: ${asStepWords(escapeInline(basis.replace(/\s+/g, " "), MARKUP))} (${cited})`;
 }
 
 function runText({ steps, id, commit, isDirty }: CitedRun): string {
@@ -151,8 +190,12 @@ function runText({ steps, id, commit, isDirty }: CitedRun): string {
 }
 
 function readCitation(text: string): Citation {
-  const runs = text.matchAll(new RegExp(`(?:^proven:| and) ${RUN}`, "g"));
+  const [, verdict = "passed", basis = "its checks passed", cited = text.slice("proven: ".length)] =
+    /^(\w+): (.*) \(([^()]*)\)$/s.exec(text) ?? [];
+  const runs = cited.matchAll(new RegExp(`(?:^| and )${RUN}`, "g"));
   return {
+    verdict: verdict as ProofVerdict,
+    basis: unescapeInline(basis),
     runs: Array.from(runs, ([, steps, id, commit, dirty]) => (
       { steps: steps!.split(", "), id, commit, isDirty: dirty ? true : undefined }
     )),

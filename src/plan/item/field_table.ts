@@ -110,6 +110,13 @@ export const ITEM_FIELDS = {
       placeholder: "STEPS",
     },
   },
+  expect: {
+    ...ONE,
+    holds: "one",
+    labels: { en: "Expect", de: "Erwartet" },
+    type: "text",
+    input: { noun: "verdict", description: "Lowest verdict it accepts", placeholder: "VERDICT" },
+  },
   droppedCheck: {
     ...LIST,
     holds: "list",

@@ -1,7 +1,8 @@
 /** What speaks against a finished item, apart from how its checks come out. */
 import { quote } from "../../base/error.ts";
 import { lostChecks } from "../../pipeline/definition/graph.ts";
-import { endingOf, waiverOf } from "../../plan/item/ending.ts";
+import { openCriteria } from "../../plan/edit/finish_item.ts";
+import { endingOf, expectOf, isBelow, waiverOf } from "../../plan/item/ending.ts";
 import { changedChecks } from "../../proof/changed_checks.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { readLanding } from "../../plan/item/landing.ts";
@@ -12,7 +13,14 @@ import type { FinishedItem } from "./finished_items.ts";
 import type { Version, Versions } from "./versions.ts";
 
 export interface Objection {
-  code: "CHECK_FAILED" | "UNVERIFIED" | "FORCED" | "CHECK_WEAKENED" | "STEP_CHANGED";
+  code:
+    | "CHECK_FAILED"
+    | "UNVERIFIED"
+    | "FORCED"
+    | "CHECK_WEAKENED"
+    | "STEP_CHANGED"
+    | "ALTERED"
+    | "NOT_PROVEN";
   message: string;
 }
 
@@ -56,6 +64,10 @@ export function weakening(
     earlier: [...new Set(had)],
     present: checksWith(item, head.required),
   });
+  const [was, is = "passed"] = [earlier && expectOf(earlier), expectOf(item)];
+  if (lost.length === 0 && was && isBelow(is, was)) {
+    return [{ code: "CHECK_WEAKENED", message: `its Expect was lowered from ${was} to ${is}` }];
+  }
   if (lost.length === 0) return [];
   const message = `its check no longer includes ${lost.map((name) => quote(name)).join(", ")}`;
   return [{ code: "CHECK_WEAKENED", message }];
@@ -67,8 +79,10 @@ function waivers({ item, by }: FinishedItem, { plan }: Version): Objection[] {
     : readLanding(item)?.ending ?? endingOf(item);
   const waiver = waiverOf(ending);
   const objections: Objection[] = [];
-  if (ending.forced) {
-    objections.push({ code: "FORCED", message: `it was finished by force: ${ending.forced}` });
+  // An item that was moved by hand admits nothing.
+  const forced = ending.forced ?? (!item.open && item.checks.length > 0 && openCriteria(item));
+  if (forced) {
+    objections.push({ code: "FORCED", message: `it was finished by force: ${forced}` });
   }
   if (waiver !== undefined) {
     objections.push({ code: "UNVERIFIED", message: `it was finished unverified: ${waiver}` });

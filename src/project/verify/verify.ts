@@ -1,19 +1,21 @@
 /** The gate for CI: it believes no note, and runs the checks of all that a branch has finished. */
 import { quote } from "../../base/error.ts";
+import { snapshotFolder } from "../../git/scratch_commits.ts";
 import { historySince } from "../../git/since.ts";
 import { modifiedAmong } from "../../git/working_tree.ts";
 import { parseCase } from "../../pipeline/definition/cases.ts";
 import { changedChecks } from "../../proof/changed_checks.ts";
 import type { StepFailure } from "../../proof/evidence.ts";
-import { failureIn } from "../../proof/prove.ts";
 import type { Run } from "../../pipeline/records/runs.ts";
 import type { Controls } from "../../pipeline/run/execute.ts";
 import type { Plan } from "../../plan/plan.ts";
+import { failureIn, trialOf } from "../../proof/trials.ts";
 import type { Folders } from "../../store/plan/location.ts";
 import { checksWith } from "../checks.ts";
 import { type FinishedItem, finishedItems } from "./finished_items.ts";
 import { type Objection, objectionsTo, weakening } from "./objections.ts";
 import { idsWaitingFor } from "./shared_plan.ts";
+import { type Checked, withVerdicts } from "./verdicts.ts";
 import { readVersions, type Version, type Versions } from "./versions.ts";
 
 export interface Verification {
@@ -21,7 +23,7 @@ export interface Verification {
   base: string;
   /** As it is now. */
   plan: Plan;
-  items: (FinishedItem & { checks: string[]; objections: Objection[] })[];
+  items: (FinishedItem & Checked)[];
   /** One for each case. */
   runs: Run[];
   failures: StepFailure[];
@@ -46,12 +48,13 @@ export async function verifySince(
   const { finished, unknown } = finishedItems(versions.base.plan, head.plan, { commits, waiting });
   const checked = finished.map((one) => ({ ...one, checks: checksWith(one.item, head.required) }));
   const steps = head.fault ? [] : [...new Set(checked.flatMap(({ checks }) => checks))];
+  const snapshot = steps.length > 0 ? await snapshotFolder(folders.codeRoot) : base;
   const runs = await runAfresh(folders.codeRoot, head, { steps, controls });
   const rewritten = await rewrittenFiles(folders.codeRoot, runs);
-  const failures = steps.flatMap((step) => failureOf(step, runs, rewritten) ?? []);
+  const { failures } = trialOf({ root: folders.codeRoot, runs, rewritten }, steps);
   const passed = steps.filter((name) => !failures.some(({ step }) => step === name));
   const evaded = await evadedByCases(folders.codeRoot, versions, { steps: passed, controls });
-  const items = checked.map((one) => ({
+  const objected = checked.map((one) => ({
     ...one,
     objections: [
       ...failures.filter(({ step }) => one.checks.includes(step)).map((failure): Objection => ({
@@ -65,7 +68,10 @@ export async function verifySince(
       })),
     ],
   }));
+  const branch = { root: folders.codeRoot, base, snapshot, runs };
+  const { items, remarks: onVerdicts } = await withVerdicts(objected, branch, controls);
   const remarks = [
+    ...onVerdicts,
     ...unknown.map((id) => `a commit closes ${id}, which is no item`),
     ...runs.flatMap(({ record }) => record.changedFiles?.join(", ") ?? []).slice(0, 1)
       .map((files) => `files changed while the checks ran: ${files}`),
@@ -107,25 +113,6 @@ async function evadedByCases(
   const { checkPipeline } = await loadRunner();
   const [run] = await checkPipeline(root, head, { ...controls, to, cases: [], noCache: true });
   return to.filter((step) => failureIn(run!, step));
-}
-
-function failureOf(
-  step: string,
-  runs: readonly Run[],
-  rewritten: readonly string[],
-): StepFailure | undefined {
-  if (!runs[0]?.record.steps.some(({ name }) => name === step)) {
-    return { step, message: "is no step of the pipeline", details: [] };
-  }
-  const [failure] = runs.flatMap((run) => failureIn(run, step) ?? []);
-  if (failure) return failure;
-  if (!runs.some(({ units }) => units.some((unit) => unit.step === step))) {
-    return { step, message: "ran no unit, because its `each` gave nothing", details: [] };
-  }
-  if (rewritten.length === 0) return undefined;
-  const message = `passed, but a step changed ${rewritten.join(", ")}`;
-  const advice = "Commit what the step writes, or list it under `artifacts` in the pipeline.";
-  return { step, message, details: [advice] };
 }
 
 /** What would make it easier for a later branch to finish the items that are still open. */

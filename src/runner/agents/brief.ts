@@ -1,5 +1,6 @@
 /** What the agent and the reviewer are told. */
 import type { PipelineStep } from "../../pipeline/definition/definition.ts";
+import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
 import type { Job } from "../state/job.ts";
@@ -13,11 +14,24 @@ export interface BriefFacts {
   plan: Plan;
   checks: readonly PipelineStep[];
   attempts: number;
+  /** The lowest verdict that lands, if the item or the run names one. */
+  expect?: ProofVerdict;
   /** From `work.yaml`. */
   ownWords?: string;
 }
 
-export function agentBrief({ job, item, plan, checks, attempts, ownWords }: BriefFacts): string {
+const WHAT_TO_SHOW: Record<ProofVerdict, string> = {
+  proven:
+    "Write a test first, and see it fail. Your work lands only if a test fails without your " +
+    "change and passes with it, unless you change nothing but documents or add nothing but tests.",
+  passed: "No new test is required, but add one for any behaviour that is new.",
+  altered:
+    "This item may change what old tests expect. Change only those that it has to, and add " +
+    "a test for the new behaviour.",
+};
+
+export function agentBrief(facts: BriefFacts): string {
+  const { job, item, plan, checks, attempts, expect = "proven", ownWords } = facts;
   const { id, setback } = job;
   return sections({
     [`# ${id}: ${item.title}`]: item.text || "The title says it all.",
@@ -26,6 +40,16 @@ export function agentBrief({ job, item, plan, checks, attempts, ownWords }: Brie
       .join("\n"),
     "## Why the last attempt failed": setback &&
       [setback.cause, setback.details].filter(Boolean).join("\n\n"),
+    "## What your work must show": checks.length > 0 && [
+      WHAT_TO_SHOW[expect],
+      expect !== "altered" &&
+      "Do not delete, skip or weaken a test, and do not change how the tests are run. The old " +
+        "tests are run on your code as they were.",
+      "Do not make the code recognise its tests. It must do the job for any input.",
+      `\`stepwell done ${id} --tick all --verify\` gives your verdict and writes nothing.`,
+      "If the item cannot be done as written, as when it contradicts a test, say why in a note and " +
+      "set its status to blocked. That is a good outcome, and a person will answer.",
+    ].filter(Boolean).map((line) => `- ${line}`).join("\n"),
     "## How to work": [
       `This is attempt ${job.attempt} of ${attempts}. Nobody can answer questions.`,
       "Work in this folder, which is a git worktree of your own, and stay on its branch. " +
@@ -85,7 +109,7 @@ function doneNotes(item: Item, plan: Plan): string {
   }).join("\n").slice(0, ROOM.notes);
 }
 
-function sections(texts: Record<string, string | undefined>): string {
+function sections(texts: Record<string, string | false | undefined>): string {
   return Object.entries(texts).flatMap(([heading, text]) =>
     text ? `${heading}\n\n${text.trimEnd()}\n` : []
   ).join("\n");

@@ -130,11 +130,11 @@ function writeSettings(task: Task, files: Record<string, string>): void {
   for (const [name, text] of Object.entries(files)) {
     const path = join(task.root, name);
     if (host.stat(path)) continue;
-    const furnishings = [
-      ...task.job.furnishings ?? [],
+    const localPaths = [
+      ...task.job.localPaths ?? [],
       join(task.run.folder.repository.prefix, name),
     ];
-    task.update({ furnishings });
+    task.update({ localPaths });
     host.makeFolder(dirname(path));
     host.writeFile(path, text);
   }

@@ -16,7 +16,9 @@ import { Plan } from "../../plan/plan.ts";
 import { readPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { sectionFor } from "../../landing/land.ts";
-import { endingOf } from "../../plan/item/ending.ts";
+import { setField } from "../../plan/edit/item_fields.ts";
+import { endingOf, expectOf } from "../../plan/item/ending.ts";
+import { recordStarts } from "../../project/work_base.ts";
 import { edit } from "./writes.ts";
 
 interface Seed {
@@ -24,7 +26,9 @@ interface Seed {
   backlog: string;
 }
 
-export function lendPlan(task: Task, plan: Plan): void {
+export async function lendPlan(task: Task, plan: Plan): Promise<void> {
+  // So that `stepwell done --verify` there judges the work as the runner will.
+  await recordStarts(task.root, [plan.items.get(task.job.id)!], task.job.base);
   const { folder } = task.run;
   for (const { path, text } of task.isPlanShared ? [] : plan.files.values()) {
     host.makeFolder(dirname(join(task.root, path)));
@@ -139,6 +143,7 @@ function carryNew(revision: Revision, item: Item): string | undefined {
   const id = plan.knows(item.id) ? revision.ids.next(item.id[0]!) : item.id;
   const [heading, ...body] = textsOf(item);
   items.put(sectionFor(revision, item), [heading!.replace(item.id, id), ...body]);
+  if (expectOf(item) !== "proven") setField(revision, items.get(id), { key: "expect", value: "" });
   items.requestStamp();
   return id;
 }

@@ -1,20 +1,15 @@
 /** How a run is set up: the flags, over `.stepwell/work.yaml`, over the defaults. */
-import { isAbsolute, join } from "pathe";
+import { join } from "pathe";
 import * as z from "zod/mini";
 import { AGENT_NAMES, type AgentName } from "../../agents/clients/mod.ts";
-import { anyNumberOf, filledText, mapping, parsedText, unlessBlank } from "../../base/schema.ts";
+import { anyNumberOf, filledText, mapping, unlessBlank } from "../../base/schema.ts";
 import { kebabCase } from "../../base/words.ts";
-import { tidyPath } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
-import {
-  lineErrorsOf,
-  readYaml,
-  VERSION_1,
-  YES_OR_NO,
-} from "../../pipeline/definition/yaml_file.ts";
+import { readYaml, VERSION_1, YES_OR_NO } from "../../pipeline/definition/yaml_file.ts";
+import { PROOF_VERDICTS, type ProofVerdict } from "../../plan/item/ending.ts";
+import { parsed, WORK_FILE, workFileError, WORKSPACE_SCHEMAS } from "../../proof/work_file.ts";
 import { type Budget, BUDGET_FORMS, readBudget } from "./budget.ts";
 
-export const WORK_FILE = ".stepwell/work.yaml";
 export const LANDINGS = ["trunk", "branch"] as const;
 export const DURATION_FORMS = "seconds, or a time such as 90s, 30m or 2h";
 /** Timers overflow a little above this. */
@@ -35,7 +30,10 @@ export interface Settings {
   review?: string;
   land: typeof LANDINGS[number];
   push: boolean;
+  /** The lowest verdict that lands, for items that have no Expect. */
+  expect?: ProofVerdict;
   setup?: string;
+  teardown?: string;
   after?: string;
   /** Paths in the project that each worktree gets a copy of. */
   copy: string[];
@@ -83,9 +81,9 @@ const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
   review: TEXT,
   land: z.enum(LANDINGS),
   push: YES_OR_NO,
-  setup: TEXT,
+  ...WORKSPACE_SCHEMAS,
+  expect: z.enum(PROOF_VERDICTS),
   after: TEXT,
-  copy: anyNumberOf(parsed(innerPath, "a path inside the project")),
   brief: TEXT,
   maxItems: COUNT,
   timeout: DURATION,
@@ -118,20 +116,14 @@ function readWorkFile(root: string): Partial<Settings> {
   for (const [name, schema] of Object.entries(SCHEMAS)) {
     shape[kebabCase(name)] = unlessBlank<unknown>(schema);
   }
-  const errorAt = lineErrorsOf(WORK_FILE, "WORK_FILE_INVALID");
-  const { content, lineOf } = readYaml(yaml, mapping(shape), errorAt);
+  const { content, lineOf } = readYaml(yaml, mapping(shape), workFileError);
   if (content.agent && content.command) {
-    throw errorAt(lineOf("command"), 'both "agent" and "command" are set', "Keep one of them.");
+    throw workFileError(
+      lineOf("command"),
+      'both "agent" and "command" are set',
+      "Keep one of them.",
+    );
   }
   const settings = Object.keys(SCHEMAS).map((name) => [name, content[kebabCase(name)]]);
   return Object.fromEntries(settings.filter(([, value]) => value !== undefined));
-}
-
-function parsed<T>(read: (word: string) => T | undefined, forms: string): z.ZodMiniType<T> {
-  return parsedText(read, (found, label) => `${label} cannot be ${found}`, `Give ${forms}.`);
-}
-
-function innerPath(word: string): string | undefined {
-  const path = tidyPath(word);
-  return isAbsolute(path) || /^(?:\.\.?|\.git)(?:\/|$)/.test(path) ? undefined : path;
 }

@@ -1,36 +1,45 @@
 import { checksWith } from "../../project/checks.ts";
+import { definitionsAt } from "../../proof/changed_checks.ts";
 import { agentBrief, allowedCommands } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
 import { lendPlan } from "../plan/agent_copy.ts";
 import { heldItem } from "../plan/held_item.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
-import { pipelineAt } from "../worktree/checks.ts";
+import { lowestFor } from "../worktree/checks.ts";
 import { keepWork } from "../worktree/keep_work.ts";
 import { rememberStash } from "../worktree/stash.ts";
 
 /** Runs the agent once. Neither its word nor its exit code counts for anything. */
 export async function agentStage(task: Task): Promise<Outcome> {
-  const { caller, settings } = task.run;
+  const { folder, settings } = task.run;
   // A killed runner's agent may have left something.
   if (await keepWork(task)) return { type: "lostWorktree" };
   const { job } = task;
   const [{ plan, item }, pipeline] = await Promise.all([
     heldItem(task),
-    pipelineAt(caller.codeRoot, job.base!),
+    definitionsAt(folder.repository, job.base!),
     rememberStash(task),
   ]);
-  const names = checksWith(item, pipeline?.required ?? []);
-  const checks = pipeline?.steps.filter(({ name }) => names.includes(name)) ?? [];
+  const names = checksWith(item, pipeline.required);
+  const checks = pipeline.steps.filter(({ name }) => names.includes(name));
   const { agent, command, attempts, brief: ownWords } = settings;
   if (!agent && !command) return ended("paused", job.setback?.cause);
 
   task.update({ isDirty: true }, `attempt ${job.attempt} of ${attempts}`);
-  lendPlan(task, plan);
+  await lendPlan(task, plan);
   const answer = await converse(task, {
     role: "agent",
     who: agent ? { agent } : { command: command! },
-    prompt: agentBrief({ job, item, plan, checks, attempts, ownWords }),
+    prompt: agentBrief({
+      job,
+      item,
+      plan,
+      checks,
+      attempts,
+      expect: lowestFor(task, item),
+      ownWords,
+    }),
     commands: allowedCommands(checks),
   });
   if ("type" in answer) return answer;

@@ -1,13 +1,14 @@
 import { relative } from "pathe";
 import { changesBetween, filesWithNewMarkers, type PathChange, treeOf } from "../../git/commits.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../../pipeline/layout.ts";
+import { isPlanFile } from "../../plan/format/paths.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { WORK_FILE } from "../../proof/work_file.ts";
 import { heldItem } from "../plan/held_item.ts";
-import { WORK_FILE } from "../settings/settings.ts";
 import { ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { prove } from "../worktree/checks.ts";
-import { conflictIn, restore, tidy } from "../worktree/files.ts";
+import { conflictIn } from "../worktree/files.ts";
 import { keepWork } from "../worktree/keep_work.ts";
 import { noteTakenStash } from "../worktree/stash.ts";
 
@@ -28,11 +29,10 @@ export async function checkStage(task: Task): Promise<Outcome> {
   if (task.job.isGivenUp) return ended("blocked", "the agent says that it cannot go on");
   const { top } = task.worktree;
   const { base, head, conflicts, refusedTree, setback } = task.job;
-  const [tree, changes, marked, removed] = await Promise.all([
+  const [tree, changes, marked] = await Promise.all([
     treeOf(top, head!),
     changesBetween(top, base!, head!),
     filesWithNewMarkers(top, base!, head!),
-    tidy(task),
   ]);
   const { item } = await heldItem(task);
   const unsettled = marked.filter((path) => conflicts?.includes(path));
@@ -40,8 +40,9 @@ export async function checkStage(task: Task): Promise<Outcome> {
   await noteTakenStash(task, changes);
   const concern = concernAbout(task, { item, changes, marked });
   if (concern && changes.length > 0) return ended("parked", `${concern}; its checks have not run`);
-  // Ticking is all that open criteria ask for.
-  if (changes.length === 0 || (tree === refusedTree && setback?.kind !== "criteria")) {
+  // Ticking is all that open criteria ask for, and a low verdict may be answered with a reason.
+  const asksForEdit = setback?.kind !== "criteria" && setback?.kind !== "verdict";
+  if (changes.length === 0 || (tree === refusedTree && asksForEdit)) {
     const earlier = setback?.kind === "unchanged"
       ? setback.details
       : setback && [`Before that, ${setback.cause}`, setback.details].filter(Boolean).join("\n\n");
@@ -50,12 +51,9 @@ export async function checkStage(task: Task): Promise<Outcome> {
   }
 
   const outcome = await prove(task, item);
-  const setbackNow = outcome.type === "failed" ? withRemoved(outcome, removed) : openCriteria(item);
+  const setbackNow = outcome.type === "failed" ? outcome : openCriteria(item);
   task.update({ conflicts: undefined, refusedTree: setbackNow && tree });
-  if (!setbackNow) return outcome;
-  // What the checks wrote must not pass for the next attempt's work.
-  await restore(task);
-  return setbackNow;
+  return setbackNow ?? outcome;
 }
 
 function concernAbout(
@@ -68,11 +66,21 @@ function concernAbout(
       `${path}/`.toLowerCase().startsWith(`${name}/`) || name.startsWith(`${path}/`)
     )
   );
-  if (guarded) return `it changes ${guarded}`;
+  const foreign = changes.find(({ path, before }) => before && isOfAnyProject(path));
+  if (guarded ?? foreign) return `it changes ${guarded ?? foreign!.path}`;
   if (job.checks?.some((name) => !item.checks.includes(name))) return "its Check was narrowed";
   const submodule = changes.find(({ after }) => after?.mode === SUBMODULE);
   if (submodule) return `${submodule.path} is a repository of its own, whose files would not land`;
   return marked.length > 0 ? `it adds conflict markers to ${marked[0]}` : job.concern;
+}
+
+/** A repository may hold other projects, each with its own plan and checks. */
+function isOfAnyProject(path: string): boolean {
+  if (/(?:^|\/)_*(?:tests?|fixtures?|testdata)_*\//.test(path)) return false;
+  const ends = path.split("/").map((_, at, names) => names.slice(at).join("/"));
+  return ends.some((end) =>
+    isPlanFile(end) || GUARDED.some((name) => `${end}/`.startsWith(`${name}/`))
+  );
 }
 
 function openCriteria({ criteria }: Item): Outcome | undefined {
@@ -83,14 +91,4 @@ function openCriteria({ criteria }: Item): Outcome | undefined {
     `the checks pass, but ${open.length} of ${criteria.length} criteria are not ticked`,
     open.map(({ number, text }) => `${number}. ${text}`).join("\n"),
   );
-}
-
-function withRemoved(outcome: Outcome & { type: "failed" }, removed: readonly string[]): Outcome {
-  const { kind, cause, details } = outcome.setback;
-  const paths = removed.filter((path) => !path.includes(".stepwell")).slice(0, 10);
-  if (paths.length === 0) return outcome;
-  const remark = `Git records no ignored file and no empty folder, so these were deleted first: ${
-    paths.join(", ")
-  }`;
-  return failed(kind, cause, `${details}\n\n${remark}`);
 }

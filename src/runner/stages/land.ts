@@ -1,13 +1,11 @@
-import { join } from "pathe";
 import { treeOf } from "../../git/commits.ts";
 import { Lander } from "../../landing/land.ts";
-import { LOCAL_FOLDER } from "../../store/local_folder.ts";
+import { definitionsAt } from "../../proof/changed_checks.ts";
 import { absence, heldItem } from "../plan/held_item.ts";
 import { ended, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
-import { prove } from "../worktree/checks.ts";
-import { catchUp, restore, tidy } from "../worktree/files.ts";
-import { furnish } from "../worktree/furnish.ts";
+import { prove, setbackFrom, stepsOf } from "../worktree/checks.ts";
+import { catchUp } from "../worktree/files.ts";
 
 const MAX_PAUSE_MS = 60_000;
 
@@ -87,23 +85,30 @@ function landerOf({ job, trunk, run }: Task): Lander {
 /** Puts the work on top of the commit, and runs the checks again if that changed the tree. */
 async function proveOn(task: Task, onto: string): Promise<Outcome> {
   const { item } = await heldItem(task);
-  const { folder } = task.run;
-  const hasMoved = onto !== task.job.base;
-  // What the last checks built is of another tree. Their records stay, and are tied to it.
-  if (hasMoved) await tidy(task, [join(folder.repository.prefix, LOCAL_FOLDER)]);
+  const { prover, folder } = task.run;
+  const own = await prove(task, item);
+  if (own.type !== "proven" || onto === task.job.base) return own;
   const conflict = await catchUp(task, onto);
   if (conflict) return conflict;
-  let outcome = await prove(task, item);
-  if (outcome.type === "failed" && hasMoved && task.run.settings.setup) {
-    // The trunk may need packages that this worktree lacks.
-    await restore(task);
-    await furnish(task);
-    outcome = await prove(task, item);
+  const commit = task.job.head!;
+  const [steps, tree, pipeline] = await Promise.all([
+    stepsOf(task, item),
+    treeOf(task.root, commit),
+    definitionsAt(folder.repository, commit),
+  ]);
+  if (steps.length === 0) return { ...own, evidence: { ...own.evidence, tree } };
+  const { failures, runs } = await prover.trials.of({
+    commit,
+    pipeline,
+    steps,
+    signal: task.signal,
+  });
+  if (failures.length === 0) {
+    const citation = { verdict: "passed" as const, basis: "", ...own.evidence.citation, runs };
+    return { ...own, evidence: { ...own.evidence, tree, steps, citation } };
   }
-  if (outcome.type !== "failed") return outcome;
-  await restore(task);
-  task.update({ refusedTree: await treeOf(task.root, task.job.head!) });
-  if (!hasMoved) return outcome;
+  task.update({ refusedTree: tree });
+  const outcome = setbackFrom(task, failures) as Outcome & { type: "failed" };
   const cause = `on top of the newest trunk, ${outcome.setback.cause}`;
   return { ...outcome, setback: { ...outcome.setback, cause } };
 }

@@ -2,8 +2,7 @@ import { isAncestor } from "../../git/history.ts";
 import { branchTip } from "../../git/branches.ts";
 import { DONE, ended, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
-import { catchUp } from "../worktree/files.ts";
-import { furnish } from "../worktree/furnish.ts";
+import { catchUp, setUpWorktree } from "../worktree/files.ts";
 import { newerBase } from "../worktree/keep_work.ts";
 
 /** Makes a worktree on the present trunk, with the work that earlier runs have kept. */
@@ -13,19 +12,14 @@ export async function prepareStage(task: Task): Promise<Outcome> {
   worktree.clearLocks();
   if (task.job.base) await followBranch(task);
   else task.update({ base: tip, head: tip });
-  task.update({
-    isDirty: false,
-    furnishings: undefined,
-    furnishedFolders: undefined,
-    furnishedAs: undefined,
-  });
+  task.update({ isDirty: false, localPaths: undefined });
   await worktree.create(task.job.head!);
 
   // A conflict is news for the brief, and costs no attempt.
   const conflict = task.job.resumeAt === "agent" && !task.job.conflicts && await catchUp(task, tip);
   if (conflict && conflict.type === "failed") task.update({ setback: conflict.setback });
 
-  const failure = await furnish(task);
+  const failure = await setUpWorktree(task);
   if (!failure) return DONE;
   // On the bare trunk it would fail for every item. Otherwise the agent may mend it.
   if (task.job.head === task.job.base) {

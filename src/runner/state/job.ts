@@ -1,6 +1,7 @@
 /** What is stored of the work on one item. */
 import type { Usage } from "../../agents/usage.ts";
 import type { TrunkMove } from "../../landing/land.ts";
+import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Evidence } from "../../proof/evidence.ts";
 
 /** The stages in which a runner has something to do, in their usual order. */
@@ -40,7 +41,15 @@ export type Stage = ActiveStage | JobEnding;
 
 /** Why an attempt failed. */
 export interface Setback {
-  kind: "check" | "criteria" | "unchanged" | "timeout" | "history" | "conflict" | "review";
+  kind:
+    | "check"
+    | "criteria"
+    | "unchanged"
+    | "timeout"
+    | "history"
+    | "conflict"
+    | "review"
+    | "verdict";
   /** One line. */
   cause: string;
   /** For the agent, such as the end of a check's output. */
@@ -81,6 +90,10 @@ export interface Job {
   assignedTo?: string;
   /** The item's Check when it was claimed. Absent until it was. */
   checks?: string[];
+  /** Its Expect when it was claimed. */
+  expect?: ProofVerdict;
+  /** The verdicts for which the work has gone back to the agent, each of which it does once. */
+  returnedFor?: ProofVerdict[];
   /** The items that its agent added. */
   addedItems: string[];
 
@@ -101,12 +114,8 @@ export interface Job {
   refusedTree?: string;
   /** The files in which the agent must settle a conflict. */
   conflicts?: string[];
-  /** What `copy` and `setup` put into the worktree. It is neither cleaned away nor committed. */
-  furnishings?: string[];
-  /** The folders that they made. These stay too, but what an agent adds to one is its work. */
-  furnishedFolders?: string[];
-  /** A fingerprint of each of those paths, by which a later change to it shows. */
-  furnishedAs?: Record<string, string>;
+  /** What `copy` and `setup` put into the worktree. It is never committed. */
+  localPaths?: string[];
   /** The entries that the stash had when the agent started. */
   stashes?: string[];
   /** Folders with an agent's files that git could not record. */

@@ -8,7 +8,7 @@ import type { Job, JobEnding, Setback, Stage } from "./job.ts";
 export type Outcome =
   /** The stage did its part, and the next one follows. */
   | { type: "done" }
-  | { type: "proven"; evidence: Evidence }
+  | { type: "proven"; evidence: Evidence; isEnough: boolean }
   | { type: "failed"; setback: Setback }
   /** The job needs a new worktree, and then goes on from where it was. */
   | { type: "lostWorktree" }
@@ -47,7 +47,7 @@ export function advance(job: Job, outcome: Outcome, rules: Rules): Job {
     case "done":
       return afterStage(job);
     case "proven":
-      return afterProof({ ...job, evidence: outcome.evidence }, rules);
+      return afterProof({ ...job, evidence: outcome.evidence }, outcome.isEnough, rules);
     case "failed":
       return afterSetback(job, outcome.setback, rules);
     case "lostWorktree":
@@ -84,6 +84,7 @@ export function reopen(job: Job): Job {
     ...sentBack(job, job.setback),
     ...start,
     attempt: 1,
+    returnedFor: undefined,
     refusedTree: undefined,
     concern: undefined,
   };
@@ -121,8 +122,20 @@ function afterStage(job: Job): Job {
   }
 }
 
-function afterProof(job: Job, { review }: Rules): Job {
-  if (job.evidence!.steps.length === 0) return closing(job, "parked", "it has no check");
+function afterProof(job: Job, isEnough: boolean, rules: Rules): Job {
+  const { review, attempts } = rules;
+  const { citation, advice } = job.evidence!;
+  if (!citation) return closing(job, "parked", "it has no check");
+  if (!isEnough) {
+    const { returnedFor = [] } = job;
+    const cause = `its verdict is ${citation.verdict}: ${citation.basis}`;
+    const hasHadItsTurn = returnedFor.includes(citation.verdict) || job.attempt >= attempts;
+    if (hasHadItsTurn) return closing(job, "parked", cause);
+    const asked = { ...job, returnedFor: [...returnedFor, citation.verdict] };
+    const details =
+      `${advice} If that cannot be done, say why in a note and change nothing more. A person will then decide.`;
+    return afterSetback(asked, { kind: "verdict", cause, details }, rules);
+  }
   if (review === "human") return closing(job, "parked", "it has passed, and awaits your review");
   return review ? { ...job, stage: "review" } : { ...job, stage: "land", resumeAt: "land" };
 }

@@ -158,11 +158,14 @@ export class WorkFolder {
   }
 }
 
-/** Release 1.1.0 kept a job's evidence as `proof`, with its runs in the words of an ending. */
-function upgraded(
-  { proof, ...job }: Job & { proof?: { tree: string; steps: string[]; citation?: string } },
-): Job {
-  if (!proof) return job;
-  const citation = readEnding(proof.citation ?? "").proof;
-  return { ...job, evidence: { tree: proof.tree, steps: proof.steps, citation, failures: [] } };
+/** What release 1.1.0 stored under other names. */
+interface OlderFields {
+  proof?: { tree: string; steps: string[]; citation?: string };
+  furnishings?: string[];
+}
+
+function upgraded({ proof, furnishings, ...job }: Job & OlderFields): Job {
+  const citation = proof && readEnding(proof.citation ?? "").proof;
+  const evidence = proof && { tree: proof.tree, steps: proof.steps, citation, failures: [] };
+  return { evidence, localPaths: furnishings, ...job };
 }

@@ -2,13 +2,14 @@
 import { setTimeout } from "node:timers/promises";
 import { join } from "pathe";
 import { Worktree } from "../../git/worktree.ts";
-import { host } from "../../host/mod.ts";
 import { ProcessTrees } from "../../process/process_trees.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../../process/run_process.ts";
 import type { Caller } from "../../project/caller.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Usage } from "../../agents/usage.ts";
 import { type Trunk, trunkOf } from "../../landing/trunk.ts";
+import type { Prover } from "../../proof/prover.ts";
+import { redirectedEnv } from "../../workspace/set_up.ts";
 import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
@@ -21,6 +22,7 @@ export interface Run {
   readonly caller: Caller;
   readonly settings: Settings;
   readonly folder: WorkFolder;
+  readonly prover: Prover;
   /** What its agents have used so far. */
   readonly spent: Usage;
   /** Counts an agent's newest figures in place of its last. */
@@ -68,6 +70,17 @@ export class Task {
     return !this.run.caller.store.travelsWithCode;
   }
 
+  /** For each program that runs in the worktree. */
+  get env(): Record<string, string> {
+    const { id, attempt, actor, branch } = this.#job;
+    return {
+      STEPWELL_ITEM: id,
+      STEPWELL_ATTEMPT: String(attempt),
+      STEPWELL_ACTOR: actor,
+      STEPWELL_BRANCH: branch,
+    };
+  }
+
   get logPath(): string {
     return this.run.folder.fileOf(this.#job.id, "logs");
   }
@@ -93,18 +106,14 @@ export class Task {
     request: Pick<ProcessRequest, "command"> & Partial<ProcessRequest>,
     env?: Record<string, string>,
   ): Promise<ProcessResult> {
-    const { id, attempt, actor, branch } = this.#job;
     const trees = new ProcessTrees({
       cwd: this.root,
       scratch: this.run.folder.path,
+      // Some programs go by PWD rather than ask the system.
       env: {
-        // Some programs go by this rather than ask the system.
+        ...redirectedEnv(this.worktree.top, this.run.caller.codeRoot),
         PWD: this.root,
-        ...host.env("STEPWELL_ROOT") && { STEPWELL_ROOT: this.root },
-        STEPWELL_ITEM: id,
-        STEPWELL_ATTEMPT: String(attempt),
-        STEPWELL_ACTOR: actor,
-        STEPWELL_BRANCH: branch,
+        ...this.env,
         ...env,
       },
     });

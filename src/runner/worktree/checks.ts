@@ -1,63 +1,72 @@
-/** The checks of an item, as the trunk defines them. */
-import { textAt, treeOf } from "../../git/commits.ts";
-import { parsePipeline, type Pipeline } from "../../pipeline/definition/definition.ts";
-import { PIPELINE_FILE } from "../../pipeline/layout.ts";
-import { proveFolder } from "../../proof/prove.ts";
-import { adoptRun } from "../../pipeline/records/adopt_run.ts";
+/** Proves a job's work in workspaces. Nothing in the agent's own folder counts. */
+import { treeOf } from "../../git/commits.ts";
+import { expectOf, isBelow, type ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { checksOf } from "../../project/checks.ts";
+import { checksWith } from "../../project/checks.ts";
+import { definitionsAt } from "../../proof/changed_checks.ts";
+import { describeFailures, type Evidence, type StepFailure } from "../../proof/evidence.ts";
 import { failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
-import { refurnish } from "./furnish.ts";
 
 const DETAIL_CHARACTERS = 8000;
 
-export async function pipelineAt(codeRoot: string, commit: string): Promise<Pipeline | undefined> {
-  const text = await textAt(codeRoot, commit, PIPELINE_FILE);
-  return text === undefined ? undefined : parsePipeline(text);
+/** The item's checks and the required ones. Until a person approves, those it once had count too. */
+export async function stepsOf({ job, run }: Task, item: Item): Promise<string[]> {
+  const { required } = await definitionsAt(run.folder.repository, job.head!);
+  return [...new Set([...job.isApproved ? [] : job.checks ?? [], ...checksWith(item, required)])];
 }
 
-/** Runs the item's checks on the worktree, unless the job has their proof for this very tree. */
+/** Proves the job's commit, unless the job has the evidence for this very tree. */
 export async function prove(task: Task, item: Item): Promise<Outcome> {
-  const { job, root, signal } = task;
-  const own = await checksOf(item, { codeRoot: root });
-  const steps = [...new Set([...job.isApproved ? [] : job.checks ?? [], ...own])];
-  const tree = await treeOf(root, job.head!);
-  if (job.evidence?.tree === tree && job.evidence.steps.join() === steps.join()) {
-    return { type: "proven", evidence: job.evidence };
-  }
-  if (steps.length === 0) return { type: "proven", evidence: { tree, steps, failures: [] } };
+  const { job, run, signal } = task;
+  const [steps, tree] = await Promise.all([
+    stepsOf(task, item),
+    treeOf(run.caller.codeRoot, job.head!),
+  ]);
+  const isKnown = job.evidence?.tree === tree && job.evidence.steps.join() === steps.join();
+  const work = { base: job.base!, commit: job.head!, steps };
+  const options = {
+    signal,
+    env: { STEPWELL_ITEM: job.id },
+    onOutput: (text: string) => task.log(text),
+  };
+  const evidence = isKnown ? job.evidence! : await run.prover.proveCommit(work, options);
+  task.update({ checkResults: resultsOf(steps, evidence.failures) });
+  if (evidence.failures.length > 0) return setbackFrom(task, evidence.failures);
+  return { type: "proven", evidence, isEnough: isEnough(evidence, lowestFor(task, item)) };
+}
 
-  const undone = await refurnish(task);
-  const { citation, failures } = await proveFolder(root, steps, () => ({ signal }));
-  signal.throwIfAborted();
-  const checkResults = steps.map((step) => {
+export function resultsOf(
+  steps: readonly string[],
+  failures: readonly StepFailure[],
+): { step: string; passed: boolean; message?: string }[] {
+  return steps.map((step) => {
     const message = failures.find((failure) => failure.step === step)?.message;
     return { step, passed: !message, message };
   });
-  task.update({ checkResults });
-  const [first] = failures;
-  if (!first) {
-    // The commit that they ran on goes with the branch.
-    const runs = citation!.runs.map(({ steps, id }) => ({ steps, id }));
-    for (const { id } of runs) await adoptRun(id!, { from: root, to: task.run.caller.codeRoot });
-    return { type: "proven", evidence: { tree, steps, citation: { runs }, failures } };
-  }
+}
+
+export function setbackFrom(task: Task, failures: readonly StepFailure[]): Outcome {
   const details = failures.flatMap((
     { step, message, details },
-  ) => [`${step} ${message}`, ...details]).concat(remarkOn(undone)).join("\n");
+  ) => [`${step} ${message}`, ...details])
+    .join("\n");
   task.log(`${details}\n`);
   return failed(
     "check",
-    `the check "${first.step}" ${first.message}`,
-    details.slice(-DETAIL_CHARACTERS),
+    describeFailures(failures.slice(0, 1)),
+    details.slice(0, DETAIL_CHARACTERS),
   );
 }
 
-function remarkOn(undone: readonly string[]): string[] {
-  if (undone.length === 0) return [];
-  const paths = undone.slice(0, 10).join(", ");
-  return [
-    `\nWhat was copied or set up never lands, so changes to these were undone first: ${paths}`,
-  ];
+/** The lowest verdict with which the item lands unseen. */
+export function lowestFor({ job, run }: Task, item: Item): ProofVerdict | undefined {
+  if (job.isApproved) return "altered";
+  // In a shared plan nobody can tell who has made an edit.
+  const own = run.caller.store.travelsWithCode ? expectOf(item) : job.expect;
+  return own ?? run.settings.expect;
+}
+
+function isEnough({ citation, needsNoTest }: Evidence, lowest: ProofVerdict | undefined): boolean {
+  return !citation || !isBelow(citation.verdict, lowest ?? (needsNoTest ? "passed" : "proven"));
 }

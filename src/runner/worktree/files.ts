@@ -1,11 +1,8 @@
 /** Keeps a task's worktree and its branch in step with what the job says of them. */
-import { join } from "pathe";
-import { host } from "../../host/mod.ts";
+import { StepwellError } from "../../base/error.ts";
+import { setUp } from "../../workspace/set_up.ts";
 import { failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
-
-/** Installed packages, which any checkout of the work would have to install too. */
-const PACKAGES = /(?:^|\/)(?:node_modules|\.?venv|vendor|target)$/;
 
 /** Makes the worktree what a checkout of the job's commit would be, and gives whether it could. */
 export async function restore(task: Task): Promise<boolean> {
@@ -13,33 +10,32 @@ export async function restore(task: Task): Promise<boolean> {
   worktree.clearLocks();
   if (await worktree.disorder(head!)) return false;
   await worktree.resetTo(head!);
-  await tidy(task);
+  await worktree.removeUntracked(task.job.localPaths ?? []);
   return true;
 }
 
-/** Deletes the files and folders that a fresh worktree would not have, and gives their paths. */
-export async function tidy(
-  { job, worktree }: Task,
-  spared: readonly string[] = [],
-): Promise<string[]> {
-  const { paths, folders } = await worktree.untracked();
-  const packages = [...paths, ...folders].filter((path) => PACKAGES.test(path));
-  const kept = [...job.furnishings ?? [], ...spared, ...packages];
-  const doomed = [
-    ...apartFrom(kept, apartFrom(job.furnishedFolders ?? [], folders)),
-    ...apartFrom(kept, paths),
-  ];
-  for (const path of doomed) host.remove(join(worktree.top, path));
-  return doomed;
-}
-
-/** The paths that are none of `kept`, and lie neither in one nor above one. */
-export function apartFrom(kept: readonly string[], paths: readonly string[]): string[] {
-  const exact = new Set(kept);
-  return paths.filter((path) =>
-    !exact.has(path) &&
-    !kept.some((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`))
-  );
+/** Gives the agent what a workspace has. None of that lands. Gives why it failed, if it did. */
+export async function setUpWorktree(task: Task): Promise<string | undefined> {
+  const { worktree, run: { settings, caller: { codeRoot } }, signal } = task;
+  const options = {
+    codeRoot,
+    settings,
+    signal,
+    env: task.env,
+    onOutput: (text: string) => task.log(text),
+  };
+  let failure: string | undefined;
+  try {
+    const { notes } = await setUp(worktree.top, options);
+    for (const note of notes) task.update({}, note);
+  } catch (error) {
+    if (!(error instanceof StepwellError) || error.code !== "SETUP_FAILED") throw error;
+    failure = error.message.replace(/\s+/g, " ").slice(0, 400);
+  }
+  // What it did to tracked files, such as a lock file, is not the agent's work.
+  await worktree.resetTo(task.job.head!);
+  task.update({ localPaths: await worktree.untracked() });
+  return failure;
 }
 
 /** Puts the work on top of a commit of the trunk. A conflict stays in the files for the agent. */

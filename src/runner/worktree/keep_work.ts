@@ -77,7 +77,7 @@ export function notWork(
   { planRoot, store }: Folders,
 ): string[] {
   const plan = store.travelsWithCode ? [join(job.folder, prefix), planRoot].flatMap(planPaths) : [];
-  return [...plan, LOCAL_FOLDER].map((path) => join(prefix, path)).concat(job.furnishings ?? []);
+  return [...plan, LOCAL_FOLDER].map((path) => join(prefix, path)).concat(job.localPaths ?? []);
 }
 
 async function examine({ worktree, job, run }: Task): Promise<Findings> {

@@ -1,11 +1,11 @@
-/** Takes the files in a folder and some checks, and gives the evidence for them. */
+/** The first run of a proof, made in a person's folder. It shows only that the checks pass. */
 import { caseNames } from "../pipeline/definition/cases.ts";
 import { withNeeds } from "../pipeline/definition/graph.ts";
-import { firstFailureFor, loadRun, type Run } from "../pipeline/records/runs.ts";
-import { describeFailure } from "../pipeline/report/failure_text.ts";
+import { firstFailureFor, loadRun } from "../pipeline/records/runs.ts";
+import { detailsOf } from "../pipeline/report/failure_text.ts";
 import type { Controls } from "../pipeline/run/execute.ts";
 import type { Citation } from "../plan/item/ending.ts";
-import type { Evidence, StepFailure } from "./evidence.ts";
+import { type Evidence, ONLY_CHECKED, type StepFailure } from "./evidence.ts";
 import type { StepProof } from "./step_state.ts";
 import { isProven, readProofs } from "./stored_runs.ts";
 
@@ -17,15 +17,16 @@ export async function proveFolder(
   root: string,
   steps: readonly string[],
   controls?: () => Controls,
+  { isAfresh = false } = {},
 ): Promise<Evidence> {
   if (steps.length === 0) return { steps, failures: [] };
   let proofs = await readProofs(root, steps);
-  const to = proofs.filter((proof) => !isProven(proof) && proof.state !== "unknown")
+  const to = proofs.filter((proof) => (isAfresh || !isProven(proof)) && proof.state !== "unknown")
     .map(({ step }) => step);
   if (controls && to.length > 0) {
     const { checkPipeline } = await import("../pipeline/run/check.ts");
     const { loadPipeline } = await import("../pipeline/definition/definition.ts");
-    await checkPipeline(root, loadPipeline(root), { ...controls(), to });
+    await checkPipeline(root, loadPipeline(root), { ...controls(), to, noCache: isAfresh });
     proofs = await readProofs(root, steps);
   }
   const missing = proofs.filter((proof) => !isProven(proof));
@@ -33,23 +34,16 @@ export async function proveFolder(
   const failures = missing.map(({ step, state, run, reason }): StepFailure => {
     const unit = state === "failing" ? firstFailureFor(loadRun(root, run), step) : undefined;
     const message = unit ? `${reason} (${unit.name}: ${unit.reason?.message})` : reason;
-    return { step, message, details: unit ? describeFailure(unit) : [] };
+    return { step, message, details: unit ? detailsOf(unit, run!) : [] };
   });
   return { steps, failures, standing: { proofs, command: await provingCommand(root, missing) } };
-}
-
-/** Why the step, or one that it needs, did not pass in this run. */
-export function failureIn(run: Run, step: string): StepFailure | undefined {
-  const unit = firstFailureFor(run, step);
-  if (!unit) return undefined;
-  const place = run.record.case ? ` in case ${run.record.case}` : "";
-  const message = `failed${place} (${unit.name}: ${unit.reason?.message})`;
-  return { step, message, details: describeFailure(unit) };
 }
 
 function citationOf(proofs: readonly StepProof[]): Citation {
   const byRun = new Map(proofs.map((proof) => [proof.run, proof]));
   return {
+    verdict: "passed",
+    basis: ONLY_CHECKED,
     runs: Array.from(byRun.values(), ({ run: id, commit, dirty: isDirty }) => {
       const steps = proofs.filter(({ run }) => run === id).map(({ step }) => step);
       return { steps, id, commit, isDirty };

@@ -1,0 +1,207 @@
+/** Runs checks on commits, each in a workspace that holds exactly its tree. */
+import { StepwellError } from "../base/error.ts";
+import { groupBy } from "../base/group_by.ts";
+import { pathsIn, treeOf } from "../git/commits.ts";
+import type { Pipeline } from "../pipeline/definition/definition.ts";
+import { knownWithNeeds } from "../pipeline/definition/graph.ts";
+import { adoptRun } from "../pipeline/records/adopt_run.ts";
+import { Blobs } from "../pipeline/records/blobs.ts";
+import { ranNoTest, type UnitRecord } from "../pipeline/records/records.ts";
+import { firstFailureFor, type Run } from "../pipeline/records/runs.ts";
+import { detailsOf } from "../pipeline/report/failure_text.ts";
+import type { TestResult } from "../pipeline/results/test_result.ts";
+import type { Controls } from "../pipeline/run/execute.ts";
+import type { Workspace, Workspaces } from "../workspace/workspaces.ts";
+import type { StepFailure, Trial } from "./evidence.ts";
+
+export interface TrialRequest extends Controls {
+  commit: string;
+  pipeline: Pipeline;
+  steps: readonly string[];
+  /** Hears what `setup` prints. */
+  onOutput?(text: string): void;
+}
+
+/** What one step showed on one tree. */
+interface StepTrial extends Pick<Trial, "tests" | "trouble" | "notes"> {
+  run?: string;
+  failure?: StepFailure;
+}
+
+const LAST_LINES = 3;
+/** The old tests alone may well cover too little of the new code. */
+const LOW_COVERAGE = /coverage\b.*\b(?:threshold|not (?:met|reached)|less than|does not meet)/i;
+
+/** It remembers what each step showed on each tree, so that none runs there twice unasked. */
+export class Trials {
+  readonly #known = new Map<string, Promise<StepTrial>>();
+
+  constructor(private readonly codeRoot: string, private readonly workspaces: Workspaces) {}
+
+  async of(request: TrialRequest, { isAfresh = false } = {}): Promise<Trial> {
+    const { commit, pipeline, steps } = request;
+    const tree = await treeOf(this.codeRoot, commit);
+    const all = [...new Set([...steps, ...knownWithNeeds(pipeline.steps, steps)])];
+    const missing = all.filter((step) => isAfresh || !this.#known.has(`${tree} ${step}`));
+    const shown = missing.length > 0 && this.#run({ ...request, steps: missing });
+    for (const step of shown ? missing : []) {
+      this.#known.set(
+        `${tree} ${step}`,
+        (shown as Promise<Map<string, StepTrial>>).then((byStep) => byStep.get(step)!),
+      );
+    }
+    const parts = await Promise.all(all.map((step) => this.#known.get(`${tree} ${step}`)!));
+    return combined(new Map(all.map((step, at) => [step, parts[at]!])), steps);
+  }
+
+  async #run(request: TrialRequest): Promise<Map<string, StepTrial>> {
+    const { commit, steps, signal, env, onOutput } = request;
+    try {
+      return await this.workspaces.use(
+        commit,
+        { signal, env, onOutput },
+        (workspace) => this.#runIn(workspace, request),
+      );
+    } catch (error) {
+      const isUnfit = error instanceof StepwellError &&
+        ["SETUP_FAILED", "SUBMODULE_MISSING"].includes(error.code);
+      if (!isUnfit) throw error;
+      const [cause = "", ...details] = error.message.split("\n");
+      const trouble = cause.replace(/:$/, "");
+      const message = `could not run, since ${trouble}`;
+      return new Map(
+        steps.map((step) => [step, { failure: { step, message, details }, trouble, notes: [] }]),
+      );
+    }
+  }
+
+  async #runIn(workspace: Workspace, request: TrialRequest): Promise<Map<string, StepTrial>> {
+    const { commit, pipeline, steps, signal, jobs, report } = request;
+    const { root, env, notes } = workspace;
+    const { checkPipeline } = await import("../pipeline/run/check.ts");
+    const to = steps.filter((name) => pipeline.steps.some((step) => step.name === name));
+    const options = { to, signal, jobs, report, env, noCache: true, isWatched: false };
+    const runs = to.length > 0 ? await checkPipeline(root, pipeline, options) : [];
+    signal?.throwIfAborted();
+    for (const { record } of runs) await adoptRun(record.id, { from: root, to: this.codeRoot });
+    const rewritten = await rewrittenIn(workspace, pipeline);
+    const shown = new Map<string, StepTrial>();
+    for (const step of steps) {
+      const part = stepTrial(step, { root, runs, rewritten });
+      const trouble = part.failure &&
+        await troubleIn(root, runs, step, () => pathsIn(root, commit));
+      shown.set(step, { ...part, trouble, notes });
+    }
+    return shown;
+  }
+}
+
+/** What runs in a person's folder have shown. `rewritten` has the tracked files that they changed. */
+export function trialOf(
+  { root, runs, rewritten = [] }: {
+    root: string;
+    runs: readonly Run[];
+    rewritten?: readonly string[];
+  },
+  steps: readonly string[],
+): Trial {
+  const needed = runs.flatMap(({ record }) => knownWithNeeds(record.steps, steps));
+  const parts = [...new Set([...steps, ...needed])]
+    .map((step) => [step, stepTrial(step, { root, runs, rewritten })] as const);
+  return combined(new Map(parts), steps);
+}
+
+function combined(parts: ReadonlyMap<string, StepTrial>, steps: readonly string[]): Trial {
+  const asked = steps.map((step) => ({ step, ...parts.get(step)! }));
+  const counted = [...parts.values()].filter(({ tests }) => tests);
+  const byRun = groupBy(asked, ({ run }) => run);
+  return {
+    failures: asked.flatMap(({ failure }) => failure ?? []),
+    runs: Array.from(byRun, ([id, own]) => ({ steps: own.map(({ step }) => step), id })),
+    tests: counted.length > 0 ? counted.flatMap(({ tests }) => tests!) : undefined,
+    trouble: asked.find(({ trouble }) => trouble)?.trouble,
+    notes: [...new Set(asked.flatMap(({ notes }) => notes))],
+  };
+}
+
+function stepTrial(
+  step: string,
+  { root, runs, rewritten }: { root: string; runs: readonly Run[]; rewritten: readonly string[] },
+): StepTrial {
+  const own = runs.filter(({ record }) => record.steps.some(({ name }) => name === step));
+  const units = own.flatMap(({ units }) => units.filter((unit) => unit.step === step));
+  const counted = units.flatMap(({ tests }) => tests && new Blobs(root).find(tests.results) || []);
+  const tests = counted.length > 0
+    ? counted.flatMap((text) => JSON.parse(text) as TestResult[])
+    : undefined;
+  const fails = (message: string, ...details: string[]) => ({ step, message, details });
+  const failure = own.length === 0
+    ? fails("is no step of the pipeline")
+    : own.map((run) => failureIn(run, step)).find(Boolean) ??
+      (units.length === 0
+        ? { ...fails("ran no unit, because its `each` gave nothing"), isHarmless: true }
+        : ranNoTest(units)
+        ? { ...fails("ran no test"), isHarmless: true }
+        : rewritten.length > 0
+        ? {
+          ...fails(
+            `passed, but a step changed ${rewritten.slice(0, 10).join(", ")}`,
+            "Commit what the step writes, or list it under `artifacts` in the pipeline.",
+          ),
+          isHarmless: true,
+        }
+        : undefined);
+  return { run: own.at(-1)?.record.id, failure, tests, notes: [] };
+}
+
+/** Why the step, or one that it needs, did not pass in this run. */
+export function failureIn(run: Run, step: string): StepFailure | undefined {
+  const unit = firstFailureFor(run, step);
+  if (!unit) return undefined;
+  const { id, case: name } = run.record;
+  const { tests, excerpt = "" } = unit;
+  return {
+    step,
+    message: `failed${name ? ` in case ${name}` : ""} (${unit.name}: ${unit.reason?.message})`,
+    details: detailsOf(unit, id),
+    tests: tests?.failures.map(({ name }) => name),
+    lastWords: excerpt.split("\n").slice(-LAST_LINES).join("\n"),
+    isHarmless:
+      tests?.failed === 0 && (tests.passed === 0 ? /no test/i : LOW_COVERAGE).test(excerpt) ||
+      undefined,
+  };
+}
+
+/** What made the step fail, if that was the machine and not the code. */
+async function troubleIn(
+  root: string,
+  runs: readonly Run[],
+  step: string,
+  paths: () => Promise<string[]>,
+): Promise<string | undefined> {
+  const unit = runs.map((run) => firstFailureFor(run, step)).find(Boolean);
+  if (!unit?.reason) return undefined;
+  const { code, message } = unit.reason;
+  if (["TIMEOUT", "SIGNAL", "NOT_STARTED"].includes(code)) return `${unit.name}: ${message}`;
+  const { environmentFault } = await import("../pipeline/results/environment_fault.ts");
+  return environmentFault(outputOf(new Blobs(root), unit), await paths());
+}
+
+function outputOf(blobs: Blobs, { output, log }: UnitRecord): { stdout: string; stderr: string } {
+  const printed = output && blobs.value(output) as { stdout?: unknown } | null;
+  const stdout = printed && typeof printed.stdout === "string" ? printed.stdout : "";
+  return { stdout, stderr: log ? blobs.text(log) : "" };
+}
+
+async function rewrittenIn(
+  { top, root, changedFiles }: Workspace,
+  { artifacts }: Pipeline,
+): Promise<string[]> {
+  const changed = await changedFiles();
+  if (changed.length === 0 || artifacts.length === 0) return changed;
+  const matcher = await (await import("../pipeline/tree/listing.ts")).matcherFor(artifacts);
+  const prefix = root === top ? "" : `${root.slice(top.length + 1)}/`;
+  return changed.filter((path) =>
+    !path.startsWith(prefix) || !matcher.ignores(path.slice(prefix.length))
+  );
+}
