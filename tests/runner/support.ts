@@ -25,7 +25,7 @@ if [ -e src/left ] && [ -e src/right ]; then echo "left and right clash"; exit 1
 `;
 export const PIPELINE = "steps:\n  - name: tests\n    run: sh check.sh\n    output: text\n";
 /** For a test in which something stays in the way. In any other, a slow git must be waited for. */
-export const IMPATIENT = { ".stepwell/work.yaml": "patience: 0.1\n" };
+export const IMPATIENT = { ".stepwell/work.yaml": "patience: 0.1\nexpect: passed\n" };
 export const GOOD = 'echo done > "src/$STEPWELL_ITEM"';
 /** stepwell, as a script can call it. */
 export const CLI = [Deno.execPath(), ...STEPWELL].map((word) => `"${word}"`).join(" ");
@@ -51,7 +51,7 @@ export class Shop {
       "check.sh": CHECK,
       "src/shared": "one\n",
       ".stepwell/pipeline.yaml": PIPELINE,
-      ".stepwell/work.yaml": "version: 1\nbackoff: 0.01\npatience: 120\n",
+      ".stepwell/work.yaml": "version: 1\nbackoff: 0.01\npatience: 120\nexpect: passed\n",
       ...files,
     });
     for (const [id, item] of Object.entries(items)) await shop.add(id, item);
@@ -80,7 +80,8 @@ export class Shop {
 
   work(input = {}, context = {}) {
     const report = ({ message, transient }) => transient || this.events.push(message);
-    return this.project.apply("work", { command: this.command, ...input }, { report, ...context });
+    const usual = { command: this.command, expect: "passed" };
+    return this.project.apply("work", { ...usual, ...input }, { report, ...context });
   }
 
   /** Runs `work` as a process of its own. */
