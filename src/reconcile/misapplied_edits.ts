@@ -69,7 +69,7 @@ type Redo = (files: Snapshot) => Map<string, string>;
  * After a squash, git merges from too early a base, and so undoes what the branch did since. Gives
  * nothing if there was no squash, or if the sides conflict even so.
  */
-export async function redoAfterSquash(
+async function redoAfterSquash(
   root: string,
   { ours, theirs }: Parents,
   merge: PlanMerge,

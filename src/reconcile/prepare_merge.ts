@@ -4,23 +4,50 @@ import type { Rebase } from "../git/rebases.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
 import { PlanMerge, type Snapshot } from "../plan/merge/plan_merge.ts";
 import type { Precedence } from "../plan/merge/renumbering.ts";
-import type { Side } from "../plan/merge/three_way.ts";
-import { readSnapshot } from "./snapshots.ts";
+import type { Side, Three } from "../plan/merge/three_way.ts";
+import { readIfThere, readSnapshot } from "./snapshots.ts";
 import { likelySquashes } from "./squashed_plan.ts";
 
 /** Two commits that are merged. In a rebase, theirs is the branch as it was before. */
 export interface Parents extends Partial<Precedence> {
   ours: string;
   theirs: string;
+  /** A rebase, a cherry-pick, a revert or a stash brings just the change between these commits. */
+  applies?: { from: string; to: string };
 }
 
-export function rebaseOf({ branch, onto }: Rebase): Parents {
-  return { ours: onto, theirs: branch, keeper: "ours", isRebase: true };
+/** A merge, and the three plans that git merges for it at present. */
+export interface MergeOfVersions {
+  merge: PlanMerge;
+  versions: Three<Snapshot>;
+}
+
+/** `replayed` is the commit that a rebase under way has come to. */
+export function rebaseOf({ branch, onto, replayed }: Rebase & { replayed?: string }): Parents {
+  const applies = replayed ? { from: `${replayed}^`, to: replayed } : undefined;
+  return { ours: onto, theirs: branch, keeper: "ours", isRebase: true, applies };
 }
 
 /** What an ID means on each side of a cherry-pick follows from where they parted, as in a rebase. */
 export function pickOf(commit: string, leavesBehind?: Parents["leavesBehind"]): Parents {
-  return { ...rebaseOf({ branch: commit, onto: "HEAD" }), leavesBehind };
+  return { ...rebaseOf({ branch: commit, onto: "HEAD", replayed: commit }), leavesBehind };
+}
+
+export function revertOf(commit: string): Parents {
+  return { ...pickOf(commit, () => true), applies: { from: commit, to: `${commit}^` } };
+}
+
+export async function prepareVersions(root: string, parents: Parents): Promise<MergeOfVersions> {
+  const { applies } = parents;
+  const merge = await prepareMerge(root, parents);
+  if (!applies) return { merge, versions: merge.snapshots };
+  const read = (name: string) => readIfThere(root, name);
+  const [base, ours, theirs] = await Promise.all([
+    read(applies.from),
+    read("HEAD"),
+    read(applies.to),
+  ]);
+  return { merge, versions: { base, ours, theirs } };
 }
 
 export async function prepareMerge(root: string, parents: Parents): Promise<PlanMerge> {

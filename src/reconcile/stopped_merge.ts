@@ -1,4 +1,4 @@
-/** Finds the merge, rebase or cherry-pick that has left conflict markers in the plan, and settles it. */
+/** Finds and settles the merge, rebase or cherry-pick that has left conflict markers in the plan. */
 import { StepwellError } from "../base/error.ts";
 import { plural } from "../base/words.ts";
 import { textAt } from "../git/commits.ts";
@@ -12,9 +12,9 @@ import { idSettledByHand, settleFiles, type StoppedMerge } from "../plan/merge/s
 import { SIDES } from "../plan/merge/three_way.ts";
 import { findItem, type Plan } from "../plan/plan.ts";
 import { conflictMarkers } from "../plan/validate/damage.ts";
-import { type Parents, pickOf, prepareMerge, rebaseOf } from "./prepare_merge.ts";
+import { type Parents, pickOf, prepareVersions, rebaseOf, revertOf } from "./prepare_merge.ts";
 import { recentMerges } from "./recent_merges.ts";
-import { type AppliedChange, applying, commitWith, reverting } from "./running_merge.ts";
+import { commitWith } from "./running_merge.ts";
 import { isMergedFile, readIfThere, readSnapshot } from "./snapshots.ts";
 
 export interface StoppedInGit extends StoppedMerge {
@@ -31,8 +31,6 @@ export interface Settled extends MergeRepair {
 
 interface Candidate {
   parents: Parents;
-  /** In all but a merge. */
-  change?: AppliedChange;
   /** The commit that has the markers, if they were committed. */
   result?: string;
   conclusion?: string;
@@ -41,16 +39,12 @@ interface Candidate {
 export async function findStoppedMerge(root: string): Promise<StoppedInGit | undefined> {
   const unmerged = (await unmergedPaths(root)).filter(isMergedFile);
   const [base, theirs] = await Promise.all([1, 3].map((stage) => readStage(root, unmerged, stage)));
-  for await (const { parents, change, result, conclusion } of candidates(root, theirs!)) {
-    const source = await readSnapshot(root, change?.theirs ?? parents.theirs);
+  for await (const { parents, result, conclusion } of candidates(root, theirs!)) {
+    const source = await readSnapshot(root, parents.applies?.to ?? parents.theirs);
     // A merge or a rebase may have stopped at a stash that it applies on its way.
     if ([...theirs!].some(([path, text]) => source.get(path) !== text)) continue;
-    const merge = await prepareMerge(root, parents);
-    const versions = !change ? merge.snapshots : {
-      base: new Map([...await readIfThere(root, change.base), ...base!]),
-      ours: await readSnapshot(root, "HEAD"),
-      theirs: source,
-    };
+    const { merge, versions } = await prepareVersions(root, parents);
+    if (parents.applies) versions.base = new Map([...versions.base, ...base!]);
     const leftByGit = [await readIfThere(root, result ?? "AUTO_MERGE")];
     const markers = await markerStyle(root, unmerged[0] ?? BACKLOG);
     return { merge, versions, leftByGit, markers, unmerged, conclusion };
@@ -62,13 +56,10 @@ export async function findStoppedMerge(root: string): Promise<StoppedInGit | und
 export function settleStopped(working: Snapshot, stopped: StoppedInGit, now: Date): Settled {
   const id = idSettledByHand(working, stopped);
   if (id) {
-    throw new StepwellError(
-      "CONFLICT_MARKER",
-      `both sides gave out ${id}, and one was edited since`,
-      {
-        hint: "Settle the rest by hand, or abort in git and start again.",
-      },
-    );
+    const message = `both sides gave out ${id}, and one was edited since`;
+    throw new StepwellError("CONFLICT_MARKER", message, {
+      hint: "Settle the rest by hand, or abort in git and start again.",
+    });
   }
   const files = settleFiles(working, stopped);
   const finisher = new MergeFinisher(
@@ -110,20 +101,14 @@ async function* candidates(root: string, theirs: Snapshot): AsyncGenerator<Candi
   const merges = (await recentMerges(root)).reverse();
   if (merges[0] && !merges[0].result) yield { parents: merges[0], conclusion: "git commit" };
   const rebase = await readRebase(root);
-  if (rebase) {
-    const change = applying(rebase.replayed);
-    yield { parents: rebaseOf(rebase), change, conclusion: "git rebase --continue" };
-  }
+  if (rebase) yield { parents: rebaseOf(rebase), conclusion: "git rebase --continue" };
   const picked = await resolveCommit(root, "CHERRY_PICK_HEAD");
-  if (picked) yield { ...await pick(root, picked), conclusion: "git cherry-pick --continue" };
+  if (picked) yield { parents: await pick(root, picked), conclusion: "git cherry-pick --continue" };
   const reverted = await resolveCommit(root, "REVERT_HEAD");
-  if (reverted) {
-    const change = reverting(reverted);
-    yield { parents: pickOf(reverted, () => true), change, conclusion: "git revert --continue" };
-  }
+  if (reverted) yield { parents: revertOf(reverted), conclusion: "git revert --continue" };
   const [[path, text] = []] = theirs;
   const stashed = path && await commitWith(root, { path, text: text! });
-  if (stashed) yield await pick(root, stashed);
+  if (stashed) yield { parents: await pick(root, stashed) };
   for (const parents of theirs.size === 0 ? merges : []) {
     const { result } = parents;
     if (result && conflictMarkers(planOf(await readSnapshot(root, result))).length > 0) {
@@ -132,10 +117,9 @@ async function* candidates(root: string, theirs: Snapshot): AsyncGenerator<Candi
   }
 }
 
-async function pick(root: string, commit: string): Promise<Candidate> {
-  const change = applying(commit);
-  const before = planOf(await readIfThere(root, change.base));
-  return { parents: pickOf(commit, (id) => before.knows(id)), change };
+async function pick(root: string, commit: string): Promise<Parents> {
+  const before = planOf(await readIfThere(root, `${commit}^`));
+  return pickOf(commit, (id) => before.knows(id));
 }
 
 async function readStage(root: string, paths: string[], stage: number): Promise<Snapshot> {
