@@ -9,6 +9,7 @@ import { createContext } from "../operations/context.ts";
 import type { CatalogEntry, Context, Detail, Operation, ToolSet } from "../operations/operation.ts";
 import { ClientView } from "./client.ts";
 import { isOffered, LOOP_INSTRUCTIONS, loopParamsOf } from "./loop_set.ts";
+import { startProgress } from "./progress.ts";
 import { refuse } from "./protocol_errors.ts";
 import { REPLY_LIMIT } from "./reply_size.ts";
 import { startFolder } from "./start_folder.ts";
@@ -83,7 +84,11 @@ function createServer({ sets }: ServerOptions): Server {
 async function contextFor(
   connection: Connection,
   request: ServerContext,
-  { operation, root }: { operation: Pick<Operation, "root">; root?: string },
+  { operation, root, report }: {
+    operation: Pick<Operation, "root">;
+    root?: string;
+    report?: Context["report"];
+  },
 ): Promise<Context> {
   const { client, catalog, detail, ending } = connection;
   const givenRoot = root || connection.root;
@@ -103,7 +108,7 @@ async function contextFor(
     clientName: client.name(request) || "agent",
     replyLimit: REPLY_LIMIT,
     signal: AbortSignal.any([request.mcpReq.signal, ending]),
-    report: progressReporter(request),
+    report,
   });
 }
 
@@ -136,16 +141,18 @@ function serveTools(connection: Connection): void {
     const knowsRoot = args.root || args.projectDir || connection.root;
     const question = !knowsRoot && client.rootsQuestion(request);
     if (question) return question;
+    const { report, end } = startProgress(request);
     const call = callTool(
       entry,
       args,
       {
-        contextFor: (operation, root) => contextFor(connection, request, { operation, root }),
+        contextFor: (operation, root) =>
+          contextFor(connection, request, { operation, root, report }),
         isCompact: !!loopParamsOf(name, sets),
       },
     );
     running.add(call);
-    return call.finally(() => running.delete(call));
+    return call.finally(end).finally(() => running.delete(call));
   });
 }
 
@@ -155,18 +162,6 @@ function unknownTool(name: string, { catalog, sets }: Connection): Error {
     `unknown tool: ${quote(name)}`,
     tool ? `Start the server with --tools ${[...sets, tool.set]}.` : "tools/list names the tools.",
   );
-}
-
-function progressReporter({ mcpReq }: ServerContext): Context["report"] {
-  const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return undefined;
-  let progress = -1;
-  return ({ message, done = 0, total }) => {
-    // The protocol wants every notification to be further along than the last.
-    progress = done > progress ? done : progress + 0.001;
-    const params = { progressToken, progress, total, message };
-    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
-  };
 }
 
 function serveResources(connection: Connection): void {

@@ -13,6 +13,7 @@ import {
 } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import process from "node:process";
+import type { Readable } from "node:stream";
 import crossSpawn from "cross-spawn";
 import { host, nativePath } from "../host/mod.ts";
 import { ownIdentity } from "./identity.ts";
@@ -39,6 +40,8 @@ const SETSID = "/usr/bin/setsid";
 export const spawnProgram: typeof spawn = host.isWindows ? crossSpawn : spawn;
 
 type Command = string | readonly string[];
+/** A stream is for a dialogue, in which the input depends on the output. */
+export type Input = string | Pieces | Readable;
 
 interface Place {
   /** Where the commands start. */
@@ -61,13 +64,13 @@ export class ProcessTrees {
 
   constructor(private readonly place: Place) {}
 
-  start(command: Command, stdin: string | Pieces, own?: Record<string, string>): ChildProcess {
+  start(command: Command, stdin: Input, own?: Record<string, string>): ChildProcess {
     const mark = this.started++;
     this.environment ??= { ...process.env, ...this.place.env };
     const env = { ...this.environment, ...own, [this.variable]: String(mark) };
     if (!this.watchdog) this.tellWatchdog();
     // Node gives a child sockets for pipes, and Linux cannot open a socket as /dev/stdin.
-    const file = IS_LINUX && !IS_DENO
+    const file = IS_LINUX && !IS_DENO && typeof stdin !== "object"
       ? namelessFile(`${this.place.scratch}/${this.variable}-${mark}`, stdin)
       : undefined;
     try {
@@ -76,6 +79,7 @@ export class ProcessTrees {
       // A command need not read its input; its exit code tells what happened.
       const input = child.stdin?.on("error", () => {});
       if (typeof stdin === "string") input?.end(stdin);
+      else if (typeof stdin === "object") input && stdin.pipe(input);
       else if (input) sendPieces(input, stdin).catch(() => this.signal(child, "SIGKILL"));
       if (child.pid) this.marks.set(child, mark);
       this.tellWatchdog();

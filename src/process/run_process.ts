@@ -1,8 +1,7 @@
 /** Runs one command to its end, whatever it does, in bounded memory. */
 import type { ChildProcess } from "node:child_process";
 import { Capture, LogCapture } from "./capture.ts";
-import type { Pieces } from "./pieces.ts";
-import type { ProcessTrees } from "./process_trees.ts";
+import type { Input, ProcessTrees } from "./process_trees.ts";
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 /** How long a command may clean up between the request to end and its end. */
@@ -14,7 +13,7 @@ const LOG_BURST = { bytes: 1024 * 1024, pauseMs: 10 };
 
 export interface ProcessRequest {
   command: string | readonly string[];
-  stdin: string | Pieces;
+  stdin: Input;
   /** Variables for this command alone. */
   env?: Record<string, string>;
   timeoutMs: number;

@@ -5,6 +5,7 @@ import { branchTip } from "../git/branches.ts";
 import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
 import type { Item } from "../plan/item/item.ts";
 import { NO_USAGE } from "../agents/usage.ts";
+import { lineUp } from "./settings/line_up.ts";
 import { isActive, type Job } from "./state/job.ts";
 import { reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
@@ -13,7 +14,7 @@ import type { Run } from "./task/task.ts";
 /** Stores the job for an item as this run's, carrying on any work that is kept for it. */
 export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job | undefined> {
   const { folder, settings } = run;
-  const agent = settings.agent ?? "agent";
+  const agent = lineUp(settings, { item })[0]?.name ?? "agent";
   const now = run.caller.now().toISOString();
   const [branch, worktrees] = await Promise.all([
     freeBranch(folder, item.id),

@@ -1,5 +1,5 @@
 /** Refuses a run that could only fail, before it claims anything or costs anything. */
-import { isAgentName, PRESETS } from "../agents/clients/mod.ts";
+import { PRESETS } from "../agents/clients/mod.ts";
 import { StepwellError, usageError } from "../base/error.ts";
 import { currentBranch } from "../git/run.ts";
 import { hasIdentity } from "../git/user.ts";
@@ -9,6 +9,7 @@ import { findProgram } from "../process/launch.ts";
 import type { Caller } from "../project/caller.ts";
 import { WORK_FILE } from "../proof/work_file.ts";
 import { readSnapshot } from "../reconcile/snapshots.ts";
+import { reviewers, workers } from "./settings/line_up.ts";
 import type { Settings } from "./settings/settings.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 
@@ -46,12 +47,13 @@ export async function preflight(
   return { trunk, tip };
 }
 
-export function requirePrograms({ agent, review }: Settings, cwd: string): void {
-  const missing = [agent, review].find((name) => isAgentName(name) && !findProgram(name, cwd));
+export function requirePrograms(settings: Settings, cwd: string): void {
+  const missing = [...workers(settings), ...reviewers(settings)]
+    .find(({ kind, name }) => kind === "preset" && !findProgram(name, cwd));
   if (!missing) return;
   throw new StepwellError(
     "PROGRAM_NOT_FOUND",
-    `the agent cannot start: ${missing} is not on the PATH`,
+    `the agent cannot start: ${missing.name} is not on the PATH`,
     {
       hint: "Install it and log in, or choose another agent. No item was claimed.",
     },
@@ -66,9 +68,12 @@ function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: 
       `Give either --agent claude|codex|gemini|opencode or --command "PROGRAM ARGS". ${WORK_FILE} can hold the choice.`,
     );
   }
-  if (agent && budget?.unit === "dollars" && !PRESETS[agent].namesCost) {
+  const uncosted = workers(settings).find((worker) =>
+    worker.kind === "preset" && !PRESETS[worker.name].namesCost
+  );
+  if (uncosted && budget?.unit === "dollars") {
     throw usageError(
-      `${agent} does not say what it costs`,
+      `${uncosted.name} does not say what it costs`,
       "Give the budget in tokens, such as 2M.",
     );
   }

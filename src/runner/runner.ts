@@ -8,10 +8,11 @@ import { loadPlan } from "../store/plan/load.ts";
 import { drive } from "./drive.ts";
 import { absence } from "./plan/held_item.ts";
 import { withdrawal } from "./plan/writes.ts";
-import type { Settings } from "./settings/settings.ts";
+import { readEnd, type Settings } from "./settings/settings.ts";
 import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
 import { Prover } from "../proof/prover.ts";
 import type { Job } from "./state/job.ts";
+import { Outages } from "./state/outages.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import { type Run, Task } from "./task/task.ts";
 
@@ -32,6 +33,8 @@ export class Runner implements Run, AsyncDisposable {
   readonly settings: Settings;
   readonly folder: WorkFolder;
   readonly prover: Prover;
+  readonly outages: Outages;
+  readonly endsAt: number;
   readonly inLandingTurn: Run["inLandingTurn"] = pLimit(1);
   /** Every job that it has driven, as it last stood. */
   readonly jobs: Map<string, Job> = new Map();
@@ -56,6 +59,8 @@ export class Runner implements Run, AsyncDisposable {
     this.settings = settings;
     this.folder = folder;
     this.prover = new Prover(caller.codeRoot, settings);
+    this.outages = new Outages(settings);
+    this.endsAt = readEnd(settings.until ?? "", new Date())?.getTime() ?? Infinity;
     this.#onProgress = onProgress;
     const record = { id: this.id, startedAt: caller.now().toISOString() };
     folder.heartbeat(record);
@@ -95,6 +100,7 @@ export class Runner implements Run, AsyncDisposable {
     const moment = new Promise((resolve) => timer = setTimeout(resolve, TICK_MS));
     await Promise.race([moment, ...this.#tasks.values()]).finally(() => clearTimeout(timer!));
     if (this.caller.signal?.aborted || this.folder.isAskedToStop(this.id)) this.#interrupt();
+    if (Date.now() >= this.endsAt) this.#endAll("its time was up", "its run's time was up");
     // A plan that cannot be read just now, as in the middle of a merge, withdraws nothing.
     const plan = this.#tasks.size > 0 &&
       await this.caller.store.refresh().then(() => loadPlan(this.caller.planRoot)).catch(() =>
@@ -155,9 +161,13 @@ export class Runner implements Run, AsyncDisposable {
 
   readonly #interrupt = (): void => {
     this.isInterrupted = true;
-    this.halt("it was stopped", "limit");
-    for (const task of this.#tasks.keys()) task.stop("paused", "its runner was stopped");
+    this.#endAll("it was stopped", "its runner was stopped");
   };
+
+  #endAll(reason: string, reasonOfJobs: string): void {
+    this.halt(reason, "limit");
+    for (const task of this.#tasks.keys()) task.stop("paused", reasonOfJobs);
+  }
 
   /** It takes two readings, since an editor may be half way through saving the file. */
   async #stopWithdrawn(plan: Plan): Promise<void> {

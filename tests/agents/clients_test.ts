@@ -15,6 +15,12 @@ function transcriptOf(lines, earlier) {
   return transcript;
 }
 
+const NOW = new Date(2027, 0, 1, 23, 30);
+
+function problemOf(lines, exit = { exitCode: 1 }) {
+  return unavailability(exit, transcriptOf(lines), { isClient: true, now: NOW });
+}
+
 const EARLIER = { inputTokens: 100, outputTokens: 10, dollars: 0.5 };
 const message = {
   id: "m",
@@ -73,8 +79,7 @@ Deno.test("a resumed conversation counts only what this attempt used, in each cl
 
 Deno.test("a client's own errors tell a missing login from a limit, and both from bad work", () => {
   const causeOf = (lines, result = { exitCode: 1 }) => {
-    const { error, tail } = transcriptOf(lines);
-    return unavailability(result, { error, tail, isClient: true })?.cause.split(":")[0];
+    return problemOf(lines, result)?.cause.split(":")[0];
   };
   const retry = { type: "system", subtype: "api_retry", error: "rate_limit", error_status: 429 };
   assert.equal(
@@ -95,6 +100,51 @@ Deno.test("a client's own errors tell a missing login from a limit, and both fro
     causeOf([{ type: "text", part: { text: "Added the rate limit." } }], { exitCode: 0 }),
     undefined,
   );
+});
+
+Deno.test("each client's words for a limit, an outage and an expired login are known", () => {
+  const kinds = {
+    "You're out of extra usage": "limit",
+    "Selected model is at capacity. Please try a different model.": "limit",
+    "API Error: 500 Internal server error": "outage",
+    "stream disconnected before completion": "outage",
+    "Failed to authenticate. API Error: 401 OAuth token has expired.": "login",
+    "Your access token could not be refreshed. Please log out and sign in again.": "login",
+    "Prompt is too long": "unknown",
+  };
+  for (const [message, kind] of Object.entries(kinds)) {
+    const lines = [{ type: "turn.failed", error: { message } }];
+    assert.equal(problemOf(lines, { exitCode: 0 }).kind, kind, message);
+  }
+  const warning = { type: "item.completed", item: { type: "error", message: "No metadata" } };
+  assert.equal(problemOf([warning], { stopped: "silence" }).kind, "outage");
+  const mended = [{ type: "error", message: "Reconnecting" }, {
+    type: "turn.completed",
+    usage: {},
+  }];
+  assert.equal(problemOf(mended, { stopped: "silence" }), undefined);
+});
+
+Deno.test("the end of a limit is read from a client's words, in local time", () => {
+  const ends = {
+    "try again at 8:44 AM.": new Date(2027, 0, 2, 8, 44),
+    "try again at 11:30 PM.": NOW,
+    "try again at Jan 5th, 2027 12:05 AM.": new Date(2027, 0, 5, 0, 5),
+    "resets 3am": new Date(2027, 0, 2, 3),
+    "it will reset after 2h5m30s.": new Date(2027, 0, 2, 1, 35, 30),
+    "try again in 1 day 2 hours": new Date(2027, 0, 3, 1, 30),
+    "try again in a moment": undefined,
+  };
+  for (const [words, end] of Object.entries(ends)) {
+    const error = { message: `You've hit your usage limit, ${words}` };
+    assert.deepEqual(problemOf([{ type: "turn.failed", error }]).resetsAt, end, words);
+  }
+});
+
+Deno.test("what Gemini has thought counts as output", () => {
+  const stats = { total_tokens: 170, input_tokens: 100, output_tokens: 20 };
+  const { usage } = transcriptOf([{ type: "result", stats }]);
+  assert.deepEqual(usage, { inputTokens: 100, outputTokens: 70 });
 });
 
 Deno.test("where clients share a type of event, each line is read as its own client means it", () => {

@@ -170,6 +170,8 @@ test("work stop ends a runner, and two runners never share an item", async () =>
 test("an agent or a setup that cannot run uses no attempt and blocks no item", async () => {
   const shop = await Shop.with({ H1: GOOD, H2: GOOD });
   shop.project.write("mine.sh", GOOD);
+  const settings = shop.project.read(".stepwell/work.yaml");
+  shop.project.write(".stepwell/work.yaml", `${settings}outage-timeout: 0.01\n`);
   const causes = [
     [{ command: "no-such-agent" }, /the agent cannot start: .*not found/],
     [{ command: "sh mine.sh" }, /the agent cannot start: .*Its worktree lacks mine\.sh: commit/],

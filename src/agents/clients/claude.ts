@@ -6,7 +6,16 @@ import { folderFrom, keysWith, type Layer } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";
 import type { Usage } from "../usage.ts";
 import { type Client, START_HOOK, stdioEntry } from "./client.ts";
-import { type ClientEvent, ignored, type Json, option, sum, tokens, toolCall } from "./driver.ts";
+import {
+  type ClientEvent,
+  ignored,
+  type Json,
+  option,
+  sum,
+  tokens,
+  TOOL_TIMEOUT_SECONDS,
+  toolCall,
+} from "./driver.ts";
 import {
   EXCLUSIONS,
   isTrue,
@@ -82,21 +91,19 @@ export const claude = {
         ...option("--resume", session),
         ...option("--max-budget-usd", maxDollars?.toFixed(4)),
       ],
+      env: { MCP_TOOL_TIMEOUT: String(TOOL_TIMEOUT_SECONDS * 1000) },
     }),
     sessionKey: "session_id",
     events: {
       system: ({ subtype, error, error_status }) => ({
         error: subtype === "api_retry" ? `${error} (${error_status})` : undefined,
       }),
-      assistant: ({ message: { id, content, usage } }) => ({
-        said: content.flatMap((part: Json) => part.text ? `${part.text}\n` : []).join(""),
-        did: content.flatMap((part: Json) => part.name ? toolCall(part.name, part.input) : []).join(
-          "; ",
-        ),
-        used: { key: id, ...tokensOf(usage) },
-      }),
+      assistant: messageOf,
+      tool_progress: ignored,
       user: ignored,
-      rate_limit_event: ignored,
+      rate_limit_event: ({ rate_limit_info: limit }) => ({
+        resetsAt: limit?.status === "rejected" ? sum(limit.resetsAt) : undefined,
+      }),
       result: (line) => line.stats ? undefined : resultOf(line),
     },
   },
@@ -119,6 +126,14 @@ function blockingRules({ path, get }: Layer): Obstacle[] {
   );
 }
 
+function messageOf({ message: { id, content, usage }, error }: Json): ClientEvent {
+  const said = content.flatMap((part: Json) => part.text ? `${part.text}\n` : []).join("");
+  // It words a failed request as a message of the model's.
+  if (error) return { error: said.trim() || String(error) };
+  const calls = content.flatMap((part: Json) => part.name ? toolCall(part.name, part.input) : []);
+  return { said, did: calls.join("; "), used: { key: id, ...tokensOf(usage) } };
+}
+
 function resultOf(
   { modelUsage, usage, total_cost_usd, is_error, result, subtype }: Json,
 ): ClientEvent {
@@ -133,7 +148,8 @@ function resultOf(
     : tokensOf(usage);
   return {
     total: { ...counted, dollars: total_cost_usd === undefined ? undefined : sum(total_cost_usd) },
-    error: is_error ? String(result ?? subtype) : undefined,
+    isOver: true,
+    error: is_error ? String(result || subtype) : undefined,
   };
 }
 

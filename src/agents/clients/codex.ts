@@ -4,11 +4,12 @@ import { folderFrom, keysWith } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";
 import { tomlSettings, topLevelKey } from "../files/toml.ts";
 import { type Client, commandEntry, SHARED_SKILLS, START_HOOK } from "./client.ts";
-import { ignored, option, tokens, toolCall } from "./driver.ts";
+import { ignored, option, tokens, TOOL_TIMEOUT_SECONDS, toolCall } from "./driver.ts";
 import { offInLast } from "./obstacles.ts";
 
 const SETTINGS = ".codex/config.toml";
 const APPROVAL = { default_tools_approval_mode: "approve" };
+const PATIENCE = { tool_timeout_sec: TOOL_TIMEOUT_SECONDS };
 /** After a second, which npx alone may take, Codex silently begins without a server's tools. */
 const TIME_TO_START: [string, number] = ["mcp_optional_startup_grace_ms", 10_000];
 
@@ -36,8 +37,7 @@ export const codex = {
     // A list that also holds tables is beyond `Entry`, and stays as it is.
     ...[present?.env_vars ?? []].flat().every((name) => typeof name === "string") &&
       { env_vars: [...new Set([...texts(present?.env_vars), ...PASSED_ON])] },
-    // Finishing an item runs its checks, which may outlast Codex's patience.
-    ...present?.tool_timeout_sec === undefined && { tool_timeout_sec: 1800 },
+    ...present?.tool_timeout_sec === undefined && PATIENCE,
   }),
   approval: APPROVAL,
   otherSettings: {
@@ -69,7 +69,12 @@ export const codex = {
   driver: {
     namesCost: false,
     invoke({ permissions, server, model, session }) {
-      const entry = { ...commandEntry(server), env_vars: RUNNER_VARIABLES, ...APPROVAL };
+      const entry = {
+        ...commandEntry(server),
+        env_vars: RUNNER_VARIABLES,
+        ...APPROVAL,
+        ...PATIENCE,
+      };
       // JSON's strings and lists of strings are TOML too.
       const pairs = Object.entries(entry).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
       return {
@@ -92,14 +97,19 @@ export const codex = {
     events: {
       "thread.started": ignored,
       "turn.started": ignored,
-      "item.started": ignored,
+      "item.started": () => ({ isAtWork: true }),
       "item.updated": ignored,
       "item.completed": ({ item }) =>
         item.type === "agent_message"
           ? { said: `${item.text}\n` }
-          : { did: toolCall(item.tool ?? item.type, item.command ?? item.changes ?? item.message) },
-      "turn.completed": ({ usage }) => ({ total: tokens(usage.input_tokens, usage.output_tokens) }),
-      "turn.failed": ({ error }) => ({ error: error.message }),
+          : item.type === "error"
+          ? { remark: `warning: ${item.message}` }
+          : { did: toolCall(item.tool ?? item.type, item.command ?? item.changes) },
+      "turn.completed": ({ usage }) => ({
+        isOver: true,
+        total: tokens(usage.input_tokens, usage.output_tokens),
+      }),
+      "turn.failed": ({ error }) => ({ isOver: true, error: error.message }),
       error: ({ message }) => message === undefined ? undefined : { error: message },
     },
   },

@@ -1,6 +1,9 @@
 /** How a coding agent is started without a terminal, and how its output is read. */
 import type { Usage } from "../usage.ts";
 
+/** Finishing an item runs its checks, which may outlast a client's usual patience with a tool. */
+export const TOOL_TIMEOUT_SECONDS = 1800;
+
 export interface Driver {
   /** Whether its events say what a conversation has cost. */
   namesCost: boolean;
@@ -42,11 +45,21 @@ export interface ClientEvent {
   said?: string;
   /** A tool that it called. */
   did?: string;
+  /** Whether the model has answered, in a line that has nothing to show for it yet. */
+  isAtWork?: boolean;
+  /** For the log alone. */
+  remark?: string;
   error?: string;
+  /** Whether the turn has ended. It was finished unless this line has an `error`. */
+  isOver?: boolean;
+  /** When the limit that it has reached ends, in seconds since 1970. */
+  resetsAt?: number;
   /** To add to the conversation's usage. Lines with one `key` repeat the same figures. */
   used?: Usage & { key?: string };
   /** The conversation's whole usage, that of the attempts before included. */
   total?: Usage;
+  /** The conversation's whole cost, from a client that names it apart from the tokens. */
+  dollars?: number;
 }
 
 // deno-lint-ignore no-explicit-any

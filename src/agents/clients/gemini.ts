@@ -4,7 +4,7 @@ import { jsonSettings, valueAt } from "../files/json.ts";
 import { folderFrom } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";
 import { type Client, commandEntry, type Hook, SHARED_SKILLS, START_HOOK } from "./client.ts";
-import { ignored, option, tokens, toolCall } from "./driver.ts";
+import { ignored, option, sum, tokens, TOOL_TIMEOUT_SECONDS, toolCall } from "./driver.ts";
 import { EXCLUSIONS, listsServer, offInAny, offInLast, turnedOff } from "./obstacles.ts";
 
 const SETTINGS = ".gemini/settings.json";
@@ -69,7 +69,13 @@ export const gemini = {
       env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
       files: {
         [SETTINGS]: JSON.stringify({
-          mcpServers: { stepwell: { ...commandEntry(server), ...APPROVAL } },
+          mcpServers: {
+            stepwell: {
+              ...commandEntry(server),
+              ...APPROVAL,
+              timeout: TOOL_TIMEOUT_SECONDS * 1000,
+            },
+          },
         }),
       },
     }),
@@ -81,12 +87,17 @@ export const gemini = {
         tool_name && { did: toolCall(tool_name, parameters) },
       tool_result: ignored,
       error: ({ message }) => message === undefined ? undefined : { error: message },
-      result: ({ stats, error }) =>
+      result: ({ stats, status, error }) =>
         stats &&
         {
           said: "\n",
-          used: tokens(stats.input_tokens, stats.output_tokens),
-          error: error?.message,
+          isOver: true,
+          // Only the total includes what the model has thought.
+          used: tokens(
+            stats.input_tokens,
+            Math.max(sum(stats.output_tokens), sum(stats.total_tokens) - sum(stats.input_tokens)),
+          ),
+          error: error?.message ?? (status === "error" ? "its turn failed" : undefined),
         },
     },
   },

@@ -4,7 +4,7 @@ import { jsonSettings } from "../files/json.ts";
 import { folderFrom, type Layer } from "../files/layers.ts";
 import { type Entry, SERVER_NAME } from "../files/settings.ts";
 import { type Client, SHARED_SKILLS } from "./client.ts";
-import { ignored, option, sum, tokens, toolCall } from "./driver.ts";
+import { option, sum, tokens, TOOL_TIMEOUT_SECONDS, toolCall } from "./driver.ts";
 import { matches, type Obstacle, offInLast, ruleEffect, VITAL_TOOLS } from "./obstacles.ts";
 
 const SETTINGS = ["opencode.json", "opencode.jsonc"] as const;
@@ -34,14 +34,17 @@ export const opencode = {
         ...option("--session", session),
       ],
       env: {
-        OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp: { stepwell: entry(server) } }),
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({
+          mcp: { stepwell: { ...entry(server), timeout: TOOL_TIMEOUT_SECONDS * 1000 } },
+        }),
       },
     }),
     sessionKey: "sessionID",
     events: {
-      step_start: ignored,
+      step_start: () => ({ isAtWork: true }),
       text: ({ part }) => ({ said: `${part.text}\n` }),
-      step_finish: ({ part: { tokens: { input, output, reasoning, cache }, cost } }) => ({
+      step_finish: ({ part: { tokens: { input, output, reasoning, cache }, cost, reason } }) => ({
+        isOver: reason === "stop",
         used: {
           ...tokens(sum(input, cache?.read, cache?.write), sum(output, reasoning)),
           dollars: sum(cost),

@@ -10,6 +10,12 @@ export class Transcript {
   session: string | undefined;
   /** The client's last complaint, unless the agent has gone on since. */
   error: string | undefined;
+  /** Whether the model has answered at all. */
+  hasWorked = false;
+  /** Whether the client has ended its turn, and not begun another. */
+  isOver = false;
+  /** When the limit that it has reached ends. */
+  resetsAt: Date | undefined;
   /** The end of the agent's own words, and that of all its output. */
   said = "";
   tail = "";
@@ -33,6 +39,11 @@ export class Transcript {
     return this.#read(pending.slice(0, end));
   }
 
+  /** For a client whose events are no lines of its output. Gives the text for the log. */
+  take(event: ClientEvent): string {
+    return this.#shown(this.#take(event));
+  }
+
   end(): string {
     return this.#read(this.#line && `${this.#line}\n`);
   }
@@ -46,15 +57,31 @@ export class Transcript {
     return this.#shown(parts.join(""));
   }
 
-  #take({ session, said = "", did, error, used, total }: ClientEvent): string {
+  #take(event: ClientEvent): string {
+    const { session, said = "", did, remark, error, isOver, resetsAt } = event;
     this.session = session ?? this.session;
-    if (error || did || said.trim()) this.error = error;
+    if (event.isAtWork || did || said.trim()) {
+      this.hasWorked = true;
+      this.isOver = false;
+      this.error = this.resetsAt = undefined;
+    }
+    if (error || isOver) this.error = error;
+    if (isOver) this.isOver = true;
+    if (resetsAt) this.resetsAt = new Date(resetsAt * 1000);
+    this.#count(event);
+    const lines = [did && `> ${did}`, remark, error && `error: ${error}`].filter(Boolean);
+    return this.#spoken(said) + lines.map((line) => `${line}\n`).join("");
+  }
+
+  #count({ used, total, dollars }: ClientEvent): void {
     if (used && (used.key === undefined || used.key !== this.#lastKey)) {
       this.usage = totalUsage([this.usage, used]);
     }
     this.#lastKey = used?.key ?? this.#lastKey;
     if (total) this.usage = beyond(this.earlier, total);
-    return this.#spoken(said) + (did ? `> ${did}\n` : "") + (error ? `error: ${error}\n` : "");
+    if (dollars === undefined) return;
+    const before = this.earlier.dollars ?? 0;
+    this.usage = { ...this.usage, dollars: dollars < before ? dollars : dollars - before };
   }
 
   #spoken(text: string): string {

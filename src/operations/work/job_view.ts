@@ -2,7 +2,7 @@
 import { nativePath } from "../../host/mod.ts";
 import type { Usage } from "../../agents/usage.ts";
 import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
-import { isActive, type Job, type Stage } from "../../runner/state/job.ts";
+import { isActive, type Job, type Stage, type Wait, waitText } from "../../runner/state/job.ts";
 import type { WorkFolder } from "../../runner/state/work_folder.ts";
 import type { Style } from "../style.ts";
 
@@ -16,6 +16,8 @@ export interface JobView {
   attempt: number;
   /** Why it has ended as it has, or what it waits for. */
   reason?: string;
+  /** Set while its agent has a limit or an outage. */
+  wait?: Wait;
   /** Why the last attempt failed. */
   lastFailure?: string;
   /** How its checks went when they last ran. */
@@ -43,13 +45,18 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
   const hasLanded = stage === "landed";
   const isOrphaned = folder && isActive(job) && !folder.isDriven(job);
   const end = isActive(job) && !isOrphaned ? now.getTime() : Date.parse(updatedAt);
+  // A runner that was killed leaves its wait behind.
+  const wait = isActive(job) && !isOrphaned && Date.parse(job.wait?.until ?? "") > now.getTime()
+    ? job.wait
+    : undefined;
   return {
     id,
     title,
     stage,
     isOrphaned: isOrphaned || undefined,
     attempt,
-    reason: job.waitsFor ?? reason,
+    reason: wait ? waitText(wait, now) : job.waitsFor ?? reason,
+    wait,
     lastFailure: hasLanded ? undefined : job.setback?.cause,
     checks: job.checkResults ?? [],
     verdict: job.evidence && verdictOf({ proof: job.evidence.citation }),

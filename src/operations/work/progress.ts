@@ -1,3 +1,4 @@
+import { clockText } from "../../base/clock.ts";
 import type { RunnerOptions } from "../../runner/runner.ts";
 import type { Context } from "../operation.ts";
 import { durationText, jobView, usageText } from "./job_view.ts";
@@ -12,10 +13,11 @@ export function progressTo({ report, now, rendersText }: Context): RunnerOptions
       if (message) report?.({ message: "", transient: true });
       if (message) report?.({ message, isOutput: rendersText });
       const lines = running.map((job) => {
-        const { id, stage, attempt, seconds, usage, title } = jobView(job, { now: now() });
+        const { id, stage, attempt, seconds, usage, title, wait } = jobView(job, { now: now() });
         const facts = [`attempt ${attempt}`, durationText(seconds).padStart(7), usageText(usage)];
+        const until = wait && `waits until ${clockText(new Date(wait.until), now())}`;
         return `  ▸ ${id.padEnd(4)} ${stage.padEnd(7)}  ${
-          [...facts, title].filter(Boolean).join("  ")
+          [...facts, until, title].filter(Boolean).join("  ")
         }`;
       });
       report?.({ message: lines.join("\n") || "  Waiting for a ready item.", transient: true });

@@ -4,6 +4,7 @@ import { requireCommands } from "../../project/caller.ts";
 import { readProject } from "../../project/read.ts";
 import type { RunnerOptions } from "../../runner/runner.ts";
 import type { Orders } from "../../runner/run_work.ts";
+import { lineUp } from "../../runner/settings/line_up.ts";
 import { loadSettings } from "../../runner/settings/settings.ts";
 import { NO_USAGE } from "../../agents/usage.ts";
 import { isActive } from "../../runner/state/job.ts";
@@ -115,7 +116,7 @@ async function preview(
   { reading, tip }: { reading: Reading; tip: string },
 ): Promise<WorkPreview> {
   const { forecast, TrunkView } = await import("../../runner/queue.ts");
-  const { invocationOf } = await import("../../runner/agents/converse.ts");
+  const { commandOf } = await import("../../runner/agents/turn.ts");
   const { allowedCommands } = await import("../../runner/agents/brief.ts");
   const { plan } = reading;
   const view = new TrunkView(caller, tip);
@@ -132,24 +133,22 @@ async function preview(
     const lack = await view.lack(item, plan);
     const resumes = jobs.some((job) => job.id === id && job.base && job.stage !== "landed") ||
       undefined;
+    const { name: agent, model } = lineUp(settings, { item })[0]!;
     if (lack) lacking.set(id, lack);
-    else items.push({ id, title, checks: await view.checksOf(item), resumes });
+    else items.push({ id, title, checks: await view.checksOf(item), resumes, agent, model });
   }
-  const { agent, command, maxItems } = settings;
+  const { maxItems } = settings;
   // What an agent may run depends on its item, so the preview shows the first item's command.
   const { steps } = await view.pipeline();
   const commands = allowedCommands(steps.filter(({ name }) => items[0]?.checks.includes(name)));
+  const [agent] = lineUp(settings, { item: items[0] && plan.items.get(items[0].id) });
+  const { command } = commandOf(agent!, { settings, spent: NO_USAGE }, { role: "agent", commands });
   const untouched = orders.ids?.filter((id) => !items.some((item) => item.id === id)) ?? [];
   return {
     dryRun: true,
     applied: false,
     trunk: orders.trunk,
-    command: agent
-      ? [
-        agent,
-        ...invocationOf(agent, { settings, spent: NO_USAGE }, { role: "agent", commands }).args,
-      ]
-      : [command!],
+    command: [command].flat(),
     settings,
     items: items.slice(0, maxItems),
     passedOver: passedOver(lacking, untouched, reading),

@@ -1,11 +1,13 @@
 import { quote, usageError } from "../../base/error.ts";
-import { AGENT_NAMES } from "../../agents/clients/mod.ts";
+import { AGENT_FORMS, readAgents } from "../../agents/driving/agent.ts";
 import { PROOF_VERDICTS } from "../../plan/item/ending.ts";
 import { BUDGET_FORMS, readBudget } from "../../runner/settings/budget.ts";
 import {
   DURATION_FORMS,
+  END_FORMS,
   LANDINGS,
   readDuration,
+  readEnd,
   type Settings,
 } from "../../runner/settings/settings.ts";
 import { choice, flag, type InputOf, integer, optional, text } from "../params.ts";
@@ -15,9 +17,10 @@ const TIME = { placeholder: "TIME" };
 
 /** Each of these can also stand in `.stepwell/work.yaml`. */
 export const settingParams = {
-  agent: optional(choice("The coding agent", { values: AGENT_NAMES })),
+  agent: optional(text(`The coding agent: ${AGENT_FORMS}`, { placeholder: "NAME" })),
   command: optional(text("Any other agent; it gets the brief on stdin", COMMAND)),
   model: optional(text("The agent's model", { placeholder: "NAME" })),
+  lastModel: optional(text("Its model for an item's last attempt", { placeholder: "NAME" })),
   bypassPermissions: flag("Let the agent do anything unasked"),
   jobs: optional(integer("How many items to work on at once. Default: 1", { minimum: 1 })),
   attempts: optional(integer("Attempts before an item is blocked. Default: 3", { minimum: 1 })),
@@ -36,6 +39,7 @@ export const settingParams = {
   maxItems: optional(integer("Take no more items than this", { minimum: 1 })),
   timeout: optional(text("Time limit for one attempt. Default: 1h", TIME)),
   idleTimeout: optional(text("How long an agent may print nothing. Default: 15m", TIME)),
+  until: optional(text("End the run by this time, such as 7:00 or 8h", TIME)),
   budget: optional(text("Dollars, such as 20, or tokens, such as 2M", { placeholder: "AMOUNT" })),
 };
 
@@ -45,6 +49,8 @@ export function settingsOf(input: InputOf<typeof settingParams>): Partial<Settin
   );
   return {
     ...Object.fromEntries(given),
+    agent: parsed(["agent", input.agent], (list) => readAgents(list) && list, AGENT_FORMS),
+    until: parsed(["end", input.until], (word) => readEnd(word, new Date()) && word, END_FORMS),
     timeout: parsed(["timeout", input.timeout], readDuration, DURATION_FORMS),
     idleTimeout: parsed(["idle timeout", input.idleTimeout], readDuration, DURATION_FORMS),
     budget: parsed(["budget", input.budget], readBudget, BUDGET_FORMS),

@@ -17,7 +17,14 @@ export interface WorkPreview {
   command: string[];
   settings: Settings;
   /** In the order that they would be taken if each of them landed. */
-  items: { id: string; title: string; checks: string[]; resumes?: boolean }[];
+  items: {
+    id: string;
+    title: string;
+    checks: string[];
+    resumes?: boolean;
+    agent: string;
+    model?: string;
+  }[];
   passedOver: PassedOver[];
 }
 

@@ -1,6 +1,7 @@
 import { plural } from "../../base/words.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { budgetText } from "../../runner/settings/budget.ts";
+import { lineUp } from "../../runner/settings/line_up.ts";
 import type { Style } from "../style.ts";
 import { durationText, jobTable, tallyText } from "./job_view.ts";
 import type { PassedOver, WorkPreview, WorkRun } from "./run_result.ts";
@@ -17,9 +18,11 @@ export function previewText(preview: WorkPreview, style: Style): string {
     `${durationText(idleTimeout)} of silence`,
     budget ? budgetText(budget) : "no budget",
     maxItems && plural(maxItems, "item"),
+    settings.until && `until ${settings.until}`,
   ];
   const facts = {
     Agent: command.length > 1 ? command.map(shellWord).join(" ") : command[0],
+    Spare: lineUp(settings).slice(1).map(({ name }) => name).join(", "),
     Setup: settings.setup,
     Copies: settings.copy.join(", "),
     Review: settings.review,
@@ -29,11 +32,12 @@ export function previewText(preview: WorkPreview, style: Style): string {
     After: land === "branch" && settings.after,
     Limits: limits.filter(Boolean).join(", "),
   };
-  const rows = items.map(({ id, title, checks, resumes }, index) => [
+  const rows = items.map(({ id, title, checks, resumes, agent, model }, index) => [
     style.dim(`${index + 1}.`),
     style.cyan(id),
     title,
     checks.length > 0 ? style.dim(checks.join(", ")) : style.yellow("no check, so it is parked"),
+    settings.rules.length > 0 ? [agent, model].filter(Boolean).join(" ") : "",
     resumes ? style.dim("carries on") : "",
   ]);
   return paragraphs(

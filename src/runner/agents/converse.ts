@@ -1,147 +1,133 @@
-/** Gives an agent a prompt in the task's worktree, and waits out its being unavailable. */
-import { dirname, join } from "pathe";
+/** Gets a finished turn from one of an item's agents, and waits out their limits and outages. */
+import { join } from "pathe";
+import type { Agent } from "../../agents/driving/agent.ts";
+import type { Unavailability } from "../../agents/output/unavailable.ts";
+import { clockText } from "../../base/clock.ts";
 import { host } from "../../host/mod.ts";
-import { selfCommand } from "../../host/self.ts";
-import type { ProcessResult } from "../../process/run_process.ts";
-import { type AgentName, type Invocation, PRESETS } from "../../agents/clients/mod.ts";
-import { Transcript } from "../../agents/output/transcript.ts";
-import { unavailability } from "../../agents/output/unavailable.ts";
-import { budgetText, remainderOf } from "../settings/budget.ts";
-import { NO_USAGE, totalUsage } from "../../agents/usage.ts";
+import { lineUp } from "../settings/line_up.ts";
+import { type Wait, waitText } from "../state/job.ts";
 import { ended, type Outcome } from "../state/machine.ts";
-import { failureOf, type Run, type Task } from "../task/task.ts";
-import { hasEdits } from "../worktree/keep_work.ts";
+import type { Outage } from "../state/outages.ts";
+import type { Task } from "../task/task.ts";
+import { type Answer, haltIfSpent, type Request, takeTurn } from "./turn.ts";
 
-/** Each is a multiple of the setting `backoff`. */
-const PAUSES = [1, 4, 16];
+/** How often a turn that fails for no known cause is taken up again. */
+const RETRIES = 3;
+/** Timers stand still while a machine sleeps, so a wait looks at the clock this often. */
+const LOOK_MS = 1000;
 
-export interface Conversation {
-  role: "agent" | "reviewer";
-  who: { agent: AgentName } | { command: string };
-  prompt: string;
-  /** The commands of the item's checks. */
-  commands?: readonly string[];
+const CUT_OFF = "\n## Where the work stands\n\nThe last turn on this item was cut off before " +
+  "its end. What it did is still in this folder. Look at that, and finish the work.\n";
+
+export interface Conversation extends Request {
+  /** The first of these that is available is asked. */
+  who: readonly Agent[];
 }
 
-export interface Answer {
-  said: string;
-  stopped?: ProcessResult["stopped"];
-  /** How its process failed, if it did. */
-  failure?: string;
-}
-
-/** Gives an outcome instead of an answer if the agent is not to be had. */
+/** Gives an outcome instead of an answer if no agent is to be had. */
 export async function converse(task: Task, talk: Conversation): Promise<Answer | Outcome> {
   const { run } = task;
-  for (let pauses = 0;;) {
-    task.signal.throwIfAborted();
-    haltIfSpent(run);
-    if (run.haltedBy) return ended("paused", run.haltedBy);
-    const wasResumed = talk.role === "agent" && !!task.job.session;
-    const { result, transcript } = await converseOnce(task, talk);
-    task.signal.throwIfAborted();
-    const { error, tail, said } = transcript;
-    const problem = unavailability(result, { error, tail, isClient: "agent" in talk.who });
-    if (!problem || (problem.isGuess && talk.role === "agent" && await hasEdits(task))) {
-      return { said, stopped: result.stopped, failure: failureOf({ ...result, log: tail }) };
+  const { outages } = run;
+  let { prompt } = talk;
+  let failures = 0;
+  let hasStalled = false;
+  while (true) {
+    const agent = await availableAgent(task, talk);
+    if ("type" in agent) return agent;
+    const { answer, problem, hasWorked } = await takeTurn(task, agent, { ...talk, prompt });
+    if (hasWorked) outages.noteWork(agent);
+    if (hasWorked && talk.role === "agent") prompt = talk.prompt + CUT_OFF;
+
+    if (!problem) {
+      // The client may have hung, or the agent's own command. A second time, it is the agent's.
+      if (answer.stopped === "silence" && agent.kind !== "command" && !hasStalled) {
+        hasStalled = true;
+        task.update({}, `${subject(talk, agent)} fell silent, and is started again`);
+        continue;
+      }
+      outages.noteFinishedTurn(agent, Date.now());
+      return answer;
     }
 
-    // The conversation may be the trouble: gone, or too long.
-    if (wasResumed && problem.isGuess) {
-      task.update({ session: undefined });
-      continue;
-    }
-    const cause = `the ${talk.role} ${problem.cause}`;
-    const factor = problem.isPassing || pauses === 0 ? PAUSES[pauses++] : undefined;
-    if (!factor) run.halt(cause + uncommittedRemark(task, talk), "fault");
-    else if (!run.haltedBy) {
-      const seconds = factor * run.settings.backoff;
-      task.update({}, `${cause}; trying again in ${seconds} s`);
-      await task.pause(seconds);
+    const cause = `${subject(talk, agent)} ${problem.cause}`;
+    if (problem.kind === "unknown" && failures < RETRIES) {
+      // The conversation may be the trouble: gone, or too long.
+      if (!hasWorked && talk.role === "agent") task.update({ session: undefined });
+      await wait(task, { kind: problem.kind, cause }, Date.now() + outages.pauseMs(failures++));
+    } else if (problem.kind === "unknown" && failures++ === RETRIES && outages.blameItem(agent)) {
+      return setAside(task, cause);
+    } else {
+      outages.noteFailure(agent, problem, Date.now());
+      if (talk.who.length > 1) task.update({}, cause);
     }
   }
 }
 
-export function invocationOf(
-  agent: AgentName,
-  { settings, spent }: Pick<Run, "settings" | "spent">,
-  { role, commands = [], session }: Pick<Conversation, "role" | "commands"> & { session?: string },
-): Invocation {
-  const { allow, budget, bypassPermissions, model } = settings;
-  return PRESETS[agent].invoke({
-    permissions: role === "reviewer" ? "review" : bypassPermissions ? "bypass" : "edit",
-    server: [...selfCommand(), "mcp", "--tools", "loop"],
-    commands: role === "agent" ? [...commands, ...allow] : [],
-    model: agent === settings.agent ? model : undefined,
-    session,
-    maxDollars: budget?.unit === "dollars" ? remainderOf(budget, spent) : undefined,
-  });
+async function availableAgent(task: Task, talk: Conversation): Promise<Agent | Outcome> {
+  const { run } = task;
+  while (true) {
+    task.signal.throwIfAborted();
+    haltIfSpent(run);
+    if (run.haltedBy) return ended("paused", run.haltedBy);
+    const now = Date.now();
+    const free = talk.who.find((agent) => !run.outages.at(agent, now));
+    if (free) return free;
+    const soonest = talk.who.map((agent) => ({ agent, ...run.outages.at(agent, now)! }))
+      .reduce((best, other) => other.until < best.until ? other : best);
+    if (soonest.until >= run.endsAt) return doWithout(task, talk, soonest);
+    const cause = `${subject(talk, soonest.agent)} ${soonest.cause}`;
+    await wait(task, { kind: soonest.kind, cause }, soonest.until);
+  }
 }
 
-async function converseOnce(
-  task: Task,
-  talk: Conversation,
-): Promise<{ result: ProcessResult; transcript: Transcript }> {
+/** The job says meanwhile what it waits for. It keeps its place, since the next would wait too. */
+async function wait(task: Task, why: Omit<Wait, "until">, until: number): Promise<void> {
+  const record = { ...why, until: new Date(until).toISOString() };
+  task.update({ wait: record }, waitText(record, new Date()));
+  while (Date.now() < until && !task.signal.aborted && !task.run.haltedBy) {
+    await task.pause(Math.min(LOOK_MS, until - Date.now()) / 1000);
+  }
+  task.update({ wait: undefined });
+}
+
+/** None of the agents will be back in this run. That ends it, unless a rule chose them. */
+function doWithout(task: Task, talk: Conversation, outage: Outage & { agent: Agent }): Outcome {
   const { run } = task;
-  const { who, role, prompt } = talk;
-  const resumes = role === "agent" && "agent" in who;
-  const earlier = resumes ? task.job.session : undefined;
-  const preset = "agent" in who
-    ? invocationOf(who.agent, run, { ...talk, session: earlier?.id })
-    : undefined;
-  writeSettings(task, preset?.files ?? {});
-  const transcript = new Transcript(earlier?.usage);
-  const usedBefore = task.job.usage;
-  let counted = { usage: transcript.usage, session: transcript.session };
-  const record = (text: string) => {
-    task.log(text);
-    const { usage, session: id } = transcript;
-    if (usage === counted.usage && id === counted.session) return;
-    run.spend(usage, counted.usage);
-    counted = { usage, session: id };
-    task.update({
-      usage: totalUsage([usedBefore, usage]),
-      ...resumes && id &&
-        { session: { id, usage: totalUsage([earlier?.usage ?? NO_USAGE, usage]) } },
-    });
-    haltIfSpent(run);
-  };
-  const result = await task.execute({
-    command: "agent" in who ? [who.agent, ...preset!.args] : who.command,
-    stdin: prompt,
-    silenceMs: run.settings.idleTimeout * 1000,
-    onOutput: (chunk, stream) => record(transcript.add(chunk, stream)),
-  }, preset?.env);
-  record(transcript.end());
-  return { result, transcript };
+  const { agent, until } = outage;
+  const isGivenUp = until === Infinity;
+  const cause = `${subject(talk, agent)} ${outage.cause}` +
+    (isGivenUp
+      ? uncommittedRemark(task, agent, outage)
+      : `, and could not go on before ${clockText(new Date(until), new Date())}`);
+  const hasOthers = talk.role === "agent" &&
+    lineUp(run.settings).some((usual) =>
+      (run.outages.at(usual, Date.now())?.until ?? 0) < run.endsAt
+    );
+  if (hasOthers) return setAside(task, cause);
+  run.halt(cause, isGivenUp ? "fault" : "limit");
+  return ended("paused", cause);
+}
+
+/** The item keeps its work and its attempts for the next run, and this one goes on without it. */
+function setAside(task: Task, cause: string): Outcome {
+  task.fault = cause;
+  return ended("paused", cause);
+}
+
+function subject({ role, who }: Conversation, agent: Agent): string {
+  return who.length > 1 ? agent.name : `the ${role}`;
 }
 
 /** A command may name a script that only the main folder has. */
-function uncommittedRemark({ root, run }: Task, { who }: Conversation): string {
-  const words = "command" in who ? who.command.match(/[^\s"';&|<>]+/g) ?? [] : [];
-  const missing = words.find((word) =>
+function uncommittedRemark(
+  { root, run }: Task,
+  agent: Agent,
+  { kind }: Pick<Unavailability, "kind">,
+): string {
+  if (agent.kind === "preset" || kind !== "start") return "";
+  const missing = agent.command.match(/[^\s"';&|<>]+/g)?.find((word) =>
     /^[\w.][\w./-]{0,200}$/.test(word) && host.stat(join(run.caller.codeRoot, word)) &&
     !host.stat(join(root, word))
   );
   return missing ? `. Its worktree lacks ${missing}: commit that, or give its full path` : "";
-}
-
-function writeSettings(task: Task, files: Record<string, string>): void {
-  for (const [name, text] of Object.entries(files)) {
-    const path = join(task.root, name);
-    if (host.stat(path)) continue;
-    const localPaths = [
-      ...task.job.localPaths ?? [],
-      join(task.run.folder.repository.prefix, name),
-    ];
-    task.update({ localPaths });
-    host.makeFolder(dirname(path));
-    host.writeFile(path, text);
-  }
-}
-
-function haltIfSpent(run: Run): void {
-  const { budget } = run.settings;
-  if (!budget || remainderOf(budget, run.spent) > 0) return;
-  run.halt(`the budget of ${budgetText(budget)} is spent`, "limit");
 }

@@ -1,26 +1,33 @@
 /** How a run is set up: the flags, over `.stepwell/work.yaml`, over the defaults. */
 import { join } from "pathe";
 import * as z from "zod/mini";
-import { AGENT_NAMES, type AgentName } from "../../agents/clients/mod.ts";
+import { AGENT_FORMS, readAgents } from "../../agents/driving/agent.ts";
+import { nextClockTime } from "../../base/clock.ts";
 import { anyNumberOf, filledText, mapping, unlessBlank } from "../../base/schema.ts";
 import { kebabCase } from "../../base/words.ts";
 import { readText } from "../../host/text_file.ts";
 import { readYaml, VERSION_1, YES_OR_NO } from "../../pipeline/definition/yaml_file.ts";
 import { PROOF_VERDICTS, type ProofVerdict } from "../../plan/item/ending.ts";
 import { parsed, WORK_FILE, workFileError, WORKSPACE_SCHEMAS } from "../../proof/work_file.ts";
+import { type Priority, readPriority } from "../../plan/format/vocabulary.ts";
 import { type Budget, BUDGET_FORMS, readBudget } from "./budget.ts";
 
 export const LANDINGS = ["trunk", "branch"] as const;
 export const DURATION_FORMS = "seconds, or a time such as 90s, 30m or 2h";
+export const END_FORMS = "a time of day such as 7:00, or a time from now such as 8h";
 /** Timers overflow a little above this. */
 const MAX_SECONDS = 2_000_000;
 
 /** Times are in seconds. */
 export interface Settings {
-  /** A run needs either this or `command`. */
-  agent?: AgentName;
+  /** One agent, or a list with commas. A run needs either this or `command`. */
+  agent?: string;
   command?: string;
   model?: string;
+  /** The model for an item's last attempt. */
+  lastModel?: string;
+  /** The first that applies to an item goes before the three above. */
+  rules: AgentRule[];
   bypassPermissions: boolean;
   /** Shell commands that the agent may run unasked, beside those of the checks. */
   allow: string[];
@@ -45,11 +52,22 @@ export interface Settings {
   budget?: Budget;
   /** The first pause after an agent was unavailable. */
   backoff: number;
+  /** How long an agent is tried again that names no end to its trouble. */
+  outageTimeout: number;
+  /** When the run ends, as `readEnd` reads it. */
+  until?: string;
   /** How long a run with nothing else to do waits for the way to the trunk to clear. */
   patience: number;
 }
 
+/** It applies to an item with any of the tags and any of the priorities. An empty list fits all. */
+export interface AgentRule extends Pick<Settings, "agent" | "model" | "lastModel"> {
+  tags: string[];
+  priority: Priority[];
+}
+
 const DEFAULTS: Settings = {
+  rules: [],
   bypassPermissions: false,
   allow: [],
   jobs: 1,
@@ -60,6 +78,7 @@ const DEFAULTS: Settings = {
   timeout: 3600,
   idleTimeout: 900,
   backoff: 2,
+  outageTimeout: 8 * 3600,
   patience: 10,
 };
 
@@ -69,11 +88,27 @@ const COUNT = parsed(
   "a whole number from 1",
 );
 const DURATION = parsed(readDuration, DURATION_FORMS);
+const AGENTS = z.pipe(
+  z.transform((value) => Array.isArray(value) ? value.join(",") : value),
+  parsed((list) => readAgents(list) && list, AGENT_FORMS),
+);
+const RULE = z.pipe(
+  mapping({
+    tags: anyNumberOf(TEXT),
+    priority: anyNumberOf(parsed(readPriority, "critical, high, medium, low or test")),
+    agent: unlessBlank(AGENTS),
+    model: unlessBlank(TEXT),
+    "last-model": unlessBlank(TEXT),
+  }),
+  z.transform(({ "last-model": lastModel, ...rule }): AgentRule => ({ ...rule, lastModel })),
+);
 
 const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
-  agent: z.enum(AGENT_NAMES),
+  agent: AGENTS,
   command: TEXT,
   model: TEXT,
+  lastModel: TEXT,
+  rules: anyNumberOf(RULE),
   bypassPermissions: YES_OR_NO,
   allow: anyNumberOf(TEXT),
   jobs: COUNT,
@@ -90,6 +125,8 @@ const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
   idleTimeout: DURATION,
   budget: parsed(readBudget, BUDGET_FORMS),
   backoff: DURATION,
+  outageTimeout: DURATION,
+  until: parsed((word) => readEnd(word, new Date()) && word, END_FORMS),
   patience: DURATION,
 };
 
@@ -97,9 +134,19 @@ export function loadSettings(root: string, flags: Partial<Settings> = {}): Setti
   const file = readWorkFile(root);
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   // A flag that names the agent replaces the file's choice, whichever way that was made.
-  const isOther = flags.command || (flags.agent && flags.agent !== file.agent);
-  const dropped = isOther && { agent: undefined, command: undefined, model: undefined };
+  const firstOf = (list = "") => readAgents(list)?.[0]?.name;
+  const isOther = flags.command || (flags.agent && firstOf(flags.agent) !== firstOf(file.agent));
+  const dropped = isOther && {
+    ...{ agent: undefined, command: undefined, model: undefined, lastModel: undefined },
+    ...(flags.command || file.agent) && { rules: [] },
+  };
   return { ...DEFAULTS, ...file, ...dropped, ...Object.fromEntries(given) };
+}
+
+/** A bare number is refused, since 7 could be an hour of the day as well as seconds. */
+export function readEnd(text: string, now: Date): Date | undefined {
+  const seconds = /[smh]$/.test(text) && readDuration(text);
+  return seconds ? new Date(now.getTime() + seconds * 1000) : nextClockTime(text, now);
 }
 
 export function readDuration(text: string): number | undefined {
@@ -122,6 +169,13 @@ function readWorkFile(root: string): Partial<Settings> {
       lineOf("command"),
       'both "agent" and "command" are set',
       "Keep one of them.",
+    );
+  }
+  if (content.rules && content.command) {
+    throw workFileError(
+      lineOf("rules"),
+      '"rules" cannot go with "command"',
+      'Set "agent" instead.',
     );
   }
   const settings = Object.keys(SCHEMAS).map((name) => [name, content[kebabCase(name)]]);

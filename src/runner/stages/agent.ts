@@ -4,13 +4,14 @@ import { agentBrief, allowedCommands } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
 import { lendPlan } from "../plan/agent_copy.ts";
 import { heldItem } from "../plan/held_item.ts";
+import { lineUp } from "../settings/line_up.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 import { lowestFor } from "../worktree/checks.ts";
 import { keepWork } from "../worktree/keep_work.ts";
 import { rememberStash } from "../worktree/stash.ts";
 
-/** Runs the agent once. Neither its word nor its exit code counts for anything. */
+/** Gets one finished turn from the agent. Only the checks decide what that is worth. */
 export async function agentStage(task: Task): Promise<Outcome> {
   const { folder, settings } = task.run;
   // A killed runner's agent may have left something.
@@ -23,14 +24,15 @@ export async function agentStage(task: Task): Promise<Outcome> {
   ]);
   const names = checksWith(item, pipeline.required);
   const checks = pipeline.steps.filter(({ name }) => names.includes(name));
-  const { agent, command, attempts, brief: ownWords } = settings;
-  if (!agent && !command) return ended("paused", job.setback?.cause);
+  const { attempts, brief: ownWords } = settings;
+  const who = lineUp(settings, { item, attempt: job.attempt });
+  if (who.length === 0) return ended("paused", job.setback?.cause);
 
   task.update({ isDirty: true }, `attempt ${job.attempt} of ${attempts}`);
   await lendPlan(task, plan);
   const answer = await converse(task, {
     role: "agent",
-    who: agent ? { agent } : { command: command! },
+    who,
     prompt: agentBrief({
       job,
       item,

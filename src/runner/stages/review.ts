@@ -2,8 +2,8 @@ import { branchTip, moveBranch } from "../../git/branches.ts";
 import { patchBetween, treeOf } from "../../git/commits.ts";
 import { readVerdict, reviewBrief } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
-import { isAgentName } from "../../agents/clients/mod.ts";
 import { heldItem } from "../plan/held_item.ts";
+import { reviewers } from "../settings/line_up.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 
@@ -17,7 +17,7 @@ export async function reviewStage(task: Task): Promise<Outcome> {
   task.update({}, "in review");
   const answer = await converse(task, {
     role: "reviewer",
-    who: isAgentName(review) ? { agent: review } : { command: review },
+    who: reviewers(task.run.settings),
     prompt: reviewBrief(item, await patchBetween(top, base!, head!)),
   });
   // Nothing that a reviewer commits may pass for the agent's work.

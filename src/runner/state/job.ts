@@ -1,5 +1,7 @@
 /** What is stored of the work on one item. */
+import type { Unavailability } from "../../agents/output/unavailable.ts";
 import type { Usage } from "../../agents/usage.ts";
+import { clockText } from "../../base/clock.ts";
 import type { TrunkMove } from "../../landing/land.ts";
 import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Evidence } from "../../proof/evidence.ts";
@@ -56,6 +58,15 @@ export interface Setback {
   details?: string;
 }
 
+/** Why no agent works on a job just now. */
+export interface Wait {
+  kind: Unavailability["kind"];
+  /** One line, with the client's own words. */
+  cause: string;
+  /** When the agent is asked again. */
+  until: string;
+}
+
 export interface Job {
   version: 1;
   id: string;
@@ -65,6 +76,7 @@ export interface Job {
   ending?: JobEnding;
   /** What in the main folder it is waiting for just now. */
   waitsFor?: string;
+  wait?: Wait;
   /** Why it has ended as it has. */
   reason?: string;
   /** What follows `prepare`, so that work which was interrupted goes on where it was. */
@@ -131,6 +143,10 @@ export interface Job {
   usage: Usage;
   startedAt: string;
   updatedAt: string;
+}
+
+export function waitText({ cause, until }: Wait, now: Date): string {
+  return `waits until ${clockText(new Date(until), now)}, since ${cause}`;
 }
 
 export function isActive({ stage }: Job): boolean {

@@ -12,6 +12,7 @@ import type { Prover } from "../../proof/prover.ts";
 import { redirectedEnv } from "../../workspace/set_up.ts";
 import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
+import type { Outages } from "../state/outages.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 
 const POLL_SECONDS = 1;
@@ -23,6 +24,9 @@ export interface Run {
   readonly settings: Settings;
   readonly folder: WorkFolder;
   readonly prover: Prover;
+  readonly outages: Outages;
+  /** When it must have ended, in milliseconds since 1970. Without `until` that is `Infinity`. */
+  readonly endsAt: number;
   /** What its agents have used so far. */
   readonly spent: Usage;
   /** Counts an agent's newest figures in place of its last. */
