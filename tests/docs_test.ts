@@ -86,13 +86,13 @@ async function projectWithTests() {
   return project;
 }
 
-Deno.test("the README's first steps end with an item that is archived as proven", async () => {
+Deno.test("the README's first steps end with an item that is archived with its verdict", async () => {
   const project = await projectWithTests();
   const steps = blocks("README.md", "sh").find((text) => text.startsWith("stepwell init"));
   for (const line of steps.trim().split("\n")) await follow(project, line);
   assert.equal((await project.call("show", { id: "M1" })).archive.open, false);
   const archive = project.read("docs/archive/BACKLOG_ARCHIVE.md");
-  assert.match(archive, /Holds are read after the write[^]*proven: tests/);
+  assert.match(archive, /Holds are read after the write[^]*passed: .* \(tests/);
 });
 
 Deno.test("the first guide shows what its commands really print", async () => {

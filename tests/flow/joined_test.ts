@@ -40,7 +40,7 @@ Deno.test("submit --check and advance obey the proof", async () => {
   await project.apply("update", { id: "H5", check: "tests" });
   await assert.rejects(project.call("flow submit", { check: "tests" }), { code: "NOT_PROVEN" });
   const { action } = await project.call("flow submit", { check: "tests", verify: true });
-  assert.match(action, /check=\[proven: tests in run/);
+  assert.match(action, /check=\[passed: .* \(tests in run/);
 
   await project.call("flow approve");
   project.write("changed.txt", "");

@@ -1,7 +1,7 @@
 /** A step is proven only where `pipeline check` would pass it. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { checkSteps } from "../../src/proof/prove.ts";
+import { proveFolder } from "../../src/proof/folder_runs.ts";
 import { readProofs } from "../../src/proof/stored_runs.ts";
 import { starterFiles } from "../../src/plan/format/templates.ts";
 import { PipelineProject, shellTest } from "./project.ts";
@@ -37,8 +37,9 @@ shellTest("a cached build proves nothing, even one that was made on this tree", 
   project.write("dist/app", "good, built by hand on another branch");
   assert.deepEqual(await project.statuses(), { build: "cached", tests: "ok" });
   await assertState(project, "failing");
-  const { failures } = await checkSteps(project.root, ["tests"], {});
-  assert.deepEqual(failures.map(({ message }) => message), ["failed (tests: exited with code 1)"]);
+  const { failures } = await proveFolder(project.root, ["tests"], () => ({}));
+  assert.equal(failures.length, 1);
+  assert.match(failures[0].message, /^failed in run \w+ \(tests: exited with code 1\)$/);
   assert.equal(project.read("dist/app"), "bad");
 });
 
@@ -192,7 +193,7 @@ shellTest("a pure step is run again once its script may no longer be run", async
   fs.chmodSync(project.path("load"), 0o755);
   await project.pipeline("check");
   fs.chmodSync(project.path("load"), 0o644);
-  await checkSteps(project.root, ["tests"], {});
+  await proveFolder(project.root, ["tests"], () => ({}));
   await assertState(project, "failing");
 });
 

@@ -1,13 +1,18 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { readProofs } from "../../src/proof/stored_runs.ts";
-import { proveSteps } from "../../src/project/proof_gate.ts";
+import { notProven } from "../../src/proof/evidence.ts";
+import { proveFolder } from "../../src/proof/folder_runs.ts";
 import { PipelineProject, refusal, shellTest } from "./project.ts";
 
 const TESTS = { name: "tests", run: "grep -q good src/code", output: "text", needs: [] };
 const FILES = { "src/code": "good", "src/other": "1", ".gitignore": "build/\n" };
 
-const contextOf = ({ root }) => ({ codeRoot: root, mayRunCommands: true });
+async function prove({ root }: PipelineProject, { verify = false } = {}) {
+  const evidence = await proveFolder(root, ["tests"], verify ? () => ({}) : undefined);
+  if (!evidence.citation) throw notProven(evidence, { refusal: "no" });
+  return evidence.citation;
+}
 
 async function stateOf({ root }: PipelineProject) {
   return (await readProofs(root, ["tests"]))[0]!.state;
@@ -100,7 +105,7 @@ shellTest("a cached result proves only the tree on which it was made", async () 
   assert.equal(await stateOf(project), "proven");
   project.write("src/code", "bad");
   assert.deepEqual(await project.statuses(), { tests: "cached" });
-  const error = await refusal(proveSteps(["tests"], { refusal: "no" }, contextOf(project)));
+  const error = await refusal(prove(project));
   assert.match(error.hint, /`stepwell pipeline check --to tests`/);
   await project.pipeline("check");
   assert.equal(await stateOf(project), "failing");
@@ -154,20 +159,18 @@ shellTest("a later failure outweighs a pass, and one case's failure all others",
   assert.equal(await stateOf(project), "failing");
 });
 
-shellTest("proveSteps runs only when asked, and only what is not proven", async () => {
+shellTest("proveFolder runs only when asked, and only what has not passed", async () => {
   const tests = { ...TESTS, run: `mkdir -p build; echo x >> build/ran; ${TESTS.run}` };
   const project = new PipelineProject([{ name: "other", run: "exit 1" }, tests], FILES);
-  const prove = (verify: boolean) =>
-    proveSteps(["tests"], { refusal: "no", verify }, contextOf(project));
-  const error = await refusal(prove(false));
+  const error = await refusal(prove(project));
   assert.equal(error.message, 'no: the check "tests" has never run');
   assert.match(error.hint, /`stepwell pipeline run --to tests`/);
   assert.ok(!project.has("build"));
-  assert.deepEqual(await prove(true), await prove(true));
+  assert.deepEqual(await prove(project, { verify: true }), await prove(project, { verify: true }));
   assert.equal(project.read("build/ran"), "x\n");
   project.write("src/code", "bad");
   assert.match(
-    (await refusal(prove(true))).message,
+    (await refusal(prove(project, { verify: true }))).message,
     /failed in run \w+ \(tests: exited with code 1\)/,
   );
 });

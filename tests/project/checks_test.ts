@@ -22,7 +22,8 @@ async function withItem(check, rest = {}) {
 
 async function doneNote(project) {
   await project.apply("done", { id: "M1" });
-  const note = /Done:\*\* (.*)/.exec(project.read(ARCHIVE))[1].replace(/ in run \w+/, "");
+  const note = /Done:\*\* (.*)/.exec(project.read(ARCHIVE))[1]
+    .replace(/passed: .* \((\w+) in run \w+(.*)\)$/, "passed: $1$2");
   assert.equal(
     (await project.call("status")).unverified,
     note.includes("unverified") ? 1 : undefined,
@@ -38,7 +39,7 @@ shellTest("a required step applies to every item, by every way of finishing it",
   project.replace("BACKLOG.md", "[ ] M1", "[x] M1");
   assert.match((await project.apply("repair")).fix.skipped[0].reason, /"lint" failed/);
   project.remove("lint.broken");
-  assert.equal(await doneNote(project), "proven: lint");
+  assert.equal(await doneNote(project), "passed: lint");
   project.define(STEPS, { required: ["lnit"] });
   assert.match((await refusal(project.pipeline("run"))).message, /yaml:\d+: unknown step "lnit"/);
 });
@@ -47,21 +48,21 @@ shellTest("a check that is dropped leaves a trace, and the item is unverified", 
   for (
     const [check, updates, note, rest] of [
       ["tests", [{ clear: "check" }], "unverified: the check tests was dropped"],
-      ["tests, lint", [{ check: "lint" }], "unverified: the check tests was dropped; proven: lint"],
+      ["tests, lint", [{ check: "lint" }], "unverified: the check tests was dropped; passed: lint"],
       [
         "tests",
         [{ text: "- **Check:** build" }],
-        "unverified: the check tests was dropped; proven: build",
+        "unverified: the check tests was dropped; passed: build",
       ],
       [
         "tests, lint",
         [{ check: [] }, { text: "- **Status:** doing" }],
         "unverified: the checks tests, lint were dropped",
       ],
-      ["tests", [{ check: [] }, { check: "tests" }], "proven: tests"],
-      ["tests, build", [{ check: "tests" }], "proven: tests"],
-      ["tset", [{ check: "tests" }], "proven: tests"],
-      ["lint", [{ check: [] }], "proven: lint", { required: ["lint"] }],
+      ["tests", [{ check: [] }, { check: "tests" }], "passed: tests"],
+      ["tests, build", [{ check: "tests" }], "passed: tests"],
+      ["tset", [{ check: "tests" }], "passed: tests"],
+      ["lint", [{ check: [] }], "passed: lint", { required: ["lint"] }],
     ]
   ) {
     const project = await withItem(check, rest);
@@ -77,7 +78,7 @@ shellTest("one batch cannot clear a check and finish the item without a trace", 
   assert.match(project.read(ARCHIVE), /Dropped check:\*\* tests\n.*Done:\*\* unverified: /);
 });
 
-shellTest("init, add --check and done give a proven item in an empty repository", async () => {
+shellTest("init, add --check and done give a passed item in an empty repository", async () => {
   const project = await new PipelineProject().commit();
   await project.call("init");
   const input = { title: "Work", check: "echo a,b | grep -q a,b", commit: true };
@@ -85,7 +86,7 @@ shellTest("init, add --check and done give a proven item in an empty repository"
   assert.deepEqual([changes.length, project.has(PIPELINE)], [2, false]);
   await project.apply("add", { ...input, planId }, CLI);
   assert.equal(await project.git("status", "--porcelain"), "");
-  assert.match(await doneNote(project), /^proven: echo at commit /);
+  assert.match(await doneNote(project), /^passed: echo at commit /);
 });
 
 Deno.test("a command becomes one step, with a name of its own", async () => {
@@ -126,5 +127,5 @@ shellTest("when done has run a check that fails, it shows the end of the output"
   const project = await withItem();
   await project.apply("update", { id: "M1", check: "echo expected 3, got 4; false" }, CLI);
   const { hint } = await refusal(project.apply("done", { id: "M1" }));
-  assert.match(hint, /^│ expected 3, got 4\n +Mend the cause/);
+  assert.match(hint, /^│ expected 3, got 4\n +The whole log: stepwell pipeline show echo \w+\n +Mend the cause/);
 });

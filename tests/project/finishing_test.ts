@@ -36,7 +36,8 @@ shellTest(
     const { id, commit } = await project.pipeline("run");
     assert.equal(commit, await project.git("rev-parse", "HEAD"));
     await project.apply("archive", { id: "H1", note: "mended" });
-    const note = `- **Done:** mended; proven: tests in run ${id} at commit ${commit.slice(0, 7)}\n`;
+    const run = `tests in run ${id} at commit ${commit.slice(0, 7)}`;
+    const note = `- **Done:** mended; passed: only the checks were run (${run})\n`;
     assert.ok(project.read(ARCHIVE).includes(note));
     assert.deepEqual((await project.pipeline("prune", { keep: 0 })).cited, [id]);
   },
@@ -48,7 +49,7 @@ shellTest("verify runs the check first, unless the caller may run no commands", 
   const error = await refusal(project.apply("archive", input, { mayRunCommands: false }));
   assert.deepEqual([error.code, (await project.pipeline("list")).total], ["COMMANDS_DISABLED", 0]);
   await project.apply("archive", input);
-  assert.match(project.read(ARCHIVE), /proven: tests in run \w{8}\n/);
+  assert.match(project.read(ARCHIVE), /passed: .* \(tests in run \w{8}\)\n/);
   assert.equal((await project.call("status")).unverified, undefined);
 });
 
@@ -71,7 +72,7 @@ shellTest("a plan step that cites the item needs the proof too", async () => {
   const { id } = await project.pipeline("run");
   await finish();
   assert.ok(
-    project.read("docs/archive/PROGRESS_ARCHIVE.md").includes(`H1: proven: tests in run ${id}`),
+    project.read("docs/archive/PROGRESS_ARCHIVE.md").includes(`H1: passed: only the checks were run (tests in run ${id})`),
   );
 });
 
@@ -107,7 +108,7 @@ shellTest("a batch needs the proof, also for an item that it adds", async () => 
   }
   project.write("code", "good");
   await project.apply("batch", { operations: batches.flat(), verify: true });
-  assert.equal(project.read(ARCHIVE).match(/proven: tests in run/g).length, 2);
+  assert.equal(project.read(ARCHIVE).match(/passed: .* \(tests in run/g).length, 2);
 });
 
 shellTest("repair archives a ticked item only with the proof", async () => {
@@ -118,7 +119,7 @@ shellTest("repair archives a ticked item only with the proof", async () => {
   assert.match(fix.skipped[0].reason, /has never run/);
   assert.deepEqual(project.snapshot(), before);
   await project.apply("repair", { verify: true });
-  assert.match(project.read(ARCHIVE), /proven: tests in run/);
+  assert.match(project.read(ARCHIVE), /passed: .* \(tests in run/);
 });
 
 shellTest("flow advance needs the proof, and can make it", async () => {
@@ -132,7 +133,7 @@ shellTest("flow advance needs the proof, and can make it", async () => {
   const before = project.snapshot();
   assert.deepEqual([(await refusal(advance)).code, project.snapshot()], ["NOT_PROVEN", before]);
   project.write("code", "good");
-  assert.match((await advance()).action, /DONE .*check=\[H1: proven: tests in run/);
+  assert.match((await advance()).action, /DONE .*check=\[H1: passed: .* \(tests in run/);
 });
 
 for (

@@ -157,7 +157,7 @@ test("the runs, blobs, variance report and case of a release open", async (relea
   assertHolds(await project.call("pipeline check"), { passed: 0, failed: 1 });
 });
 
-test("the cache of a release serves, and its claimed item can be proven", async (release) => {
+test("the cache of a release serves, and its claimed item can be finished", async (release) => {
   const project = await unpack(release.folder);
   assertHolds(await project.call("pipeline run", { to: "load" }), { counts: { ok: 0, cached: 1 } });
   assertHolds((await project.call("pipeline proofs")).items, [
@@ -166,7 +166,7 @@ test("the cache of a release serves, and its claimed item can be proven", async 
   await project.apply("archive", { id: "H2", verify: true });
   assert.match(
     (await project.call("show", { id: "H2" })).archive.doneLine,
-    /^proven: weigh in run/,
+    /^passed: .* \(weigh in run/,
   );
 });
 

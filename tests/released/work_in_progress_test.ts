@@ -86,7 +86,7 @@ test("the runs that endings of 1.1.0 cite open, and outlast pruning", "shop", as
 
 test("an item that was started in 1.1.0 can be finished", "shop", async (project, stepwell) => {
   await stepwell("done", "H8", "--assignee", "ada", "--apply");
-  assert.match(await endingOf(project, "H8"), /^proven: tests in run/);
+  assert.match(await endingOf(project, "H8"), /^passed: .* \(tests in run/);
   assertHolds((await project.call("show", { id: "H8" })).archive.notes, [
     { text: "The key is under the mat" },
   ]);
@@ -103,7 +103,7 @@ test("a job that 1.1.0 parked can be read and approved", "shop", async (project,
 
   assertHolds(await stepwell("work", "approve", "H10", "--apply"), { job: { stage: "landed" } });
   assert.equal(await project.git("show", "main:src/parked"), "parked");
-  assert.match(await endingOf(project, "H10"), /^approved by a person; proven: tests in run/);
+  assert.match(await endingOf(project, "H10"), /^approved by a person; passed: .* \(tests in run/);
   assert.equal(await unverifiedCount(project), 3);
 });
 
@@ -111,11 +111,11 @@ test("a job that 1.1.0 blocked goes on from its branch", "shop", async (project,
   assert.match(JSON.stringify(await stepwell("work", "logs", "H11")), /attempt 1 of 1/);
   await project.apply("update", { id: "H11", status: "todo" });
   const agent = "grep BAD src/blocked && echo mended > src/blocked";
-  assertHolds((await stepwell("work", "H11", "--command", agent, "--apply")).jobs, [
+  assertHolds((await stepwell("work", "H11", "--command", agent, "--expect", "passed", "--apply")).jobs, [
     { id: "H11", stage: "landed" },
   ]);
   assert.equal(await project.git("show", "main:src/blocked"), "mended");
-  assert.match(await endingOf(project, "H11"), /^proven: tests in run/);
+  assert.match(await endingOf(project, "H11"), /^passed: .* \(tests in run/);
 });
 
 test("what 1.1.0 left unsent in a shared plan is sent", "team", async (project, stepwell) => {
@@ -148,7 +148,7 @@ test(
     assertHolds(await stepwell("team", "sync", "--apply"), { archived: [{ id: "H2" }] });
     assert.equal(
       await endingOf(project, "H2"),
-      `landed in ${first}; Needs a second look; proven: tests in run cb7cade6 at commit d80ec86`,
+      `landed in ${first}; Needs a second look; passed: its checks passed (tests in run cb7cade6 at commit d80ec86)`,
     );
     assert.equal(await unverifiedCount(project), 0);
 

@@ -55,7 +55,7 @@ teamTest(
     for (const [index, number] of order.entries()) {
       const commit = await land(forge, `b${number}`, ["merge", "rebase", "squash"][index % 3]);
       const { archived, waiting } = await robot.apply("team sync");
-      assert.deepEqual(archived, [{ id: `H${number}`, title: `Item ${number}`, commit }]);
+      assert.deepEqual(archived, [{ id: `H${number}`, title: `Item ${number}`, commit, verdict: "unchecked" }]);
       assert.equal(waiting.length, 9 - index);
     }
     assert.deepEqual((await robot.call("validate")).findings, []);
@@ -76,7 +76,7 @@ teamTest("an item in review holds up its dependents, and keeps its proof", async
   await forge.apply("team sync");
   assert.match(
     doneNote(forge),
-    new RegExp(`^landed in ${commit.slice(0, 7)}; Built; proven: tests in run`),
+    new RegExp(`^landed in ${commit.slice(0, 7)}; Built; passed: .* \\(tests in run`),
   );
   assert.doesNotMatch(forge.plan("docs/archive/BACKLOG_ARCHIVE.md"), /Waits to land/);
   assert.deepEqual(ids((await forge.call("ready")).items), ["H2", "H3"]);
@@ -110,7 +110,7 @@ teamTest("a branch that moved on after done needs a new proof", async () => {
     assert.deepEqual(ids((await forge.apply("team sync", { verify: true })).archived), ["H1"], way);
     assert.match(
       doneNote(forge),
-      new RegExp(`landed in ${commit.slice(0, 7)}; Built; proven: tests`),
+      new RegExp(`landed in ${commit.slice(0, 7)}; Built; passed: .* \\(tests`),
     );
     assert.ok(!doneNote(forge).includes(oldRun), way);
   }

@@ -48,7 +48,7 @@ export interface CitedRun {
 }
 
 const UNVERIFIED = "unverified: ";
-const MARKUP = /[<[]/g;
+const MARKUP = /[<[]|(?<=\b[A-Z]\d+):/g;
 const APPROVED = "approved by a person";
 const STEPS = "[^\\s,;]+(?:, [^\\s,;]+)*";
 const RUN = `(${STEPS}) (?:in run (\\w+)(?: at commit (\\w+)(\\+dirty)?)?|if that passes)`;
@@ -181,7 +181,7 @@ function lineOf(ending: Ending, write: (words: string) => string): string {
 function citationText({ verdict, basis, runs }: Citation): string {
   const cited = runs.map(runText).join(" and ");
   if (runs.some(({ id }) => !id)) return `proven: ${cited}`;
-  return `${verdict}: ${asStepWords(escapeInline(basis.replace(/\s+/g, " "), MARKUP))} (${cited})`;
+  return `${verdict}: ${escapeInline(basis.replace(/\s+/g, " "), MARKUP)} (${cited})`;
 }
 
 function runText({ steps, id, commit, isDirty }: CitedRun): string {

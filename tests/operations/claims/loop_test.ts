@@ -167,7 +167,7 @@ shellTest("done runs a check when it is applied, once, and never in a preview", 
   assert.equal(project.read("runs.log"), "x\n");
   assert.match(
     (await project.call("show", { id: "M2" })).archive.doneLine,
-    /^proven: tests in run/,
+    /^passed: .* \(tests in run/,
   );
 });
 

@@ -54,11 +54,15 @@ shellTest("verify passes honest work, and runs each step once whatever is stored
   project.remove("ran");
   const result = await verify(project);
   assert.deepEqual(result.items.map(({ id, state }) => `${id} ${state}`), [
-    "H1 proven",
-    "H2 proven",
+    "H1 passed",
+    "H2 passed",
     "H3 unchecked",
   ]);
-  assert.deepEqual([result.ok, result.warnings, project.read("ran")], [true, [], "x\n"]);
+  assert.deepEqual([result.ok, project.read("ran")], [true, "x\n"]);
+  assert.deepEqual(
+    result.warnings,
+    ["H1", "H2"].map((id) => `${id}: its verdict is passed: nothing was changed`),
+  );
 });
 
 shellTest(
@@ -248,7 +252,7 @@ shellTest("in a shallow, detached clone it names the fetch that mends it", async
     const { code, hint } = await refusal(verify(clone, { since: "origin/main" }));
     assert.equal(code, "SHALLOW_CLONE");
     await clone.git(.../`git (.*?)`/.exec(hint)[1].split(" "));
-    assert.deepEqual((await verify(clone)).items.map(({ state }) => state), ["proven"]);
+    assert.deepEqual((await verify(clone)).items.map(({ state }) => state), ["passed"]);
   }
   assert.equal((await refusal(verify(origin, { since: "--all" }))).code, "UNKNOWN_REF");
 });

@@ -15,9 +15,16 @@ const PIECES = [
   ...['"', "\\", "; ", " ", "(", ")", "ok", "H2: ", "forced: ", "unverified: ", "proven: "],
   ...["landed in 5eca9b6", "approved by a person", "the check tests was dropped"],
   ...["proven: tests in run a001a23a", " and lint in run b002b34b"],
+  ...["passed: ", "altered: ", " (tests in run a001a23a)", "<!--", "[", "H2: unverified: "],
 ];
 const words = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 6 })
   .map((pieces) => pieces.join("").trim()).filter(Boolean);
+/** A basis may hold a test's name, which an agent has chosen. */
+const citations = fc.record({
+  verdict: fc.constantFrom("proven", "passed", "altered"),
+  basis: words.map((text) => text.replace(/ +/g, " ")),
+  runs: fc.constantFrom([RUN], [{ steps: ["and"], id: "b002b34b" }, RUN]),
+});
 
 Deno.test("an ending reads back as it was written, whatever a person says in it", () => {
   const endings = fc.record({
@@ -27,7 +34,7 @@ Deno.test("an ending reads back as it was written, whatever a person says in it"
     forced: words,
     dropped: fc.constantFrom(["tests"], ["tests", "lint"]),
     unverified: words,
-    proof: fc.constantFrom({ runs: [RUN] }, { runs: [{ steps: ["and"], id: "b002b34b" }, RUN] }),
+    proof: citations,
   }, { requiredKeys: [] });
   const readsBack = (ending) =>
     assert.deepEqual(defined(readEnding(writeEnding(ending))), defined(ending));
@@ -45,6 +52,15 @@ Deno.test("beside a step, no words pass for a waiver, and none hide one", () => 
     assert.deepEqual(readStepWaivers(line).map(({ id }) => id), ["H1"]);
   };
   fc.assert(fc.property(words, words, isTold), { seed: 21, numRuns: 1000 });
+});
+
+Deno.test("beside a step, no basis passes for a waiver", () => {
+  const hasNone = (proof) => readStepWaivers(writeStepRemark("H1", { proof })).length === 0;
+  fc.assert(fc.property(citations, hasNone), { seed: 21, numRuns: 1000 });
+});
+
+Deno.test("what 1.1.0 called proven has only passed", () => {
+  assert.equal(readEnding("Built; proven: tests in run a001a23a").proof.verdict, "passed");
 });
 
 Deno.test("a note that reads like a waiver does not make its item unverified", async () => {
