@@ -19,9 +19,9 @@ export interface PageInput {
 export interface WriteInput {
   /** false writes */
   dryRun?: boolean;
-  /** patch: changed lines only */
+  /** patch: only changes */
   detail?: "summary" | "diff" | "patch";
-  /** Apply only this preview */
+  /** Apply this preview */
   planId?: string;
   /** Commit the plan's files */
   commit?: boolean;
@@ -31,9 +31,9 @@ export interface WriteInput {
 
 /** What a write takes that can call an item done. */
 export interface ProofInput {
-  /** Run the item's checks first */
+  /** Make the proof first */
   verify?: boolean;
-  /** Reason to finish without passing checks */
+  /** Reason to skip the checks */
   unverified?: string;
 }
 
@@ -51,7 +51,7 @@ export interface TrackingInput {
   dependsOn?: readonly string[];
   /** ID it is part of */
   parent?: string;
-  /** Pipeline steps that prove it done */
+  /** Pipeline steps that must pass */
   check?: readonly string[];
   /** Lowest verdict it accepts */
   expect?: "altered" | "passed" | "proven";
@@ -207,7 +207,7 @@ export interface DoneInput extends WriteInput, ProofInput {
   tick?: readonly string[];
   /** One line: what later work should know */
   note?: string;
-  /** Finish despite what is open; this is recorded */
+  /** Finish despite what is open; it is recorded */
   force?: boolean;
   /** Lowest verdict it accepts */
   expect?: "altered" | "passed" | "proven";

@@ -88,7 +88,7 @@ export const you: Param<string | undefined> = optional(
 export const locale = optional(choice("Language to write in", { values: LOCALES }));
 
 export const detail = optional(
-  choice("patch: changed lines only", { values: ["summary", "diff", "patch"] }),
+  choice("patch: only changes", { values: ["summary", "diff", "patch"] }),
 );
 
 /** Asks the MCP server to repeat the result as `structuredContent`. */
@@ -103,7 +103,7 @@ export const pageParams = {
 export const writeParams = {
   dryRun: withDefault(flag("false writes"), true),
   detail,
-  planId: optional(text("Apply only this preview", { placeholder: "ID" })),
+  planId: optional(text("Apply this preview", { placeholder: "ID" })),
 };
 
 /** Accepted everywhere, but left out of the tool's schema, which every agent pays for. */
@@ -115,8 +115,8 @@ export const leanWriteParams = { ...writeParams, detail: unlisted(writeParams.de
 
 /** What a write takes that can call an item done. */
 export const proofParams = {
-  verify: flag("Run the item's checks first"),
-  unverified: optional(text("Reason to finish without passing checks", { placeholder: "REASON" })),
+  verify: flag("Make the proof first"),
+  unverified: optional(text("Reason to skip the checks", { placeholder: "REASON" })),
 };
 
 /** For a write that a shared plan otherwise refuses without its remote. */

@@ -47,7 +47,10 @@ shellTest(
     const done = await mcp.text("backlog_done", { tick: ["all"], ...WRITE });
     assert.ok(done.length <= 1500, `${done.length}`);
     assert.equal(JSON.parse(done).omittedReady, 195);
-    assert.match((await project.call("show", { id: "H41" })).archive.doneLine, /^passed: .* \(tests/);
+    assert.match(
+      (await project.call("show", { id: "H41" })).archive.doneLine,
+      /^passed: .* \(tests/,
+    );
 
     const verify = { operations: [{ op: "archive", id: "H42" }], verify: true, ...WRITE };
     await project.apply("update", { id: "H42", check: "tests" });

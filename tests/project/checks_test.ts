@@ -127,5 +127,8 @@ shellTest("when done has run a check that fails, it shows the end of the output"
   const project = await withItem();
   await project.apply("update", { id: "M1", check: "echo expected 3, got 4; false" }, CLI);
   const { hint } = await refusal(project.apply("done", { id: "M1" }));
-  assert.match(hint, /^│ expected 3, got 4\n +The whole log: stepwell pipeline show echo \w+\n +Mend the cause/);
+  assert.match(
+    hint,
+    /^│ expected 3, got 4\n +The whole log: stepwell pipeline show echo \w+\n +Mend the cause/,
+  );
 });

@@ -72,7 +72,9 @@ shellTest("a plan step that cites the item needs the proof too", async () => {
   const { id } = await project.pipeline("run");
   await finish();
   assert.ok(
-    project.read("docs/archive/PROGRESS_ARCHIVE.md").includes(`H1: passed: only the checks were run (tests in run ${id})`),
+    project.read("docs/archive/PROGRESS_ARCHIVE.md").includes(
+      `H1: passed: only the checks were run (tests in run ${id})`,
+    ),
   );
 });
 

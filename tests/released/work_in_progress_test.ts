@@ -111,9 +111,12 @@ test("a job that 1.1.0 blocked goes on from its branch", "shop", async (project,
   assert.match(JSON.stringify(await stepwell("work", "logs", "H11")), /attempt 1 of 1/);
   await project.apply("update", { id: "H11", status: "todo" });
   const agent = "grep BAD src/blocked && echo mended > src/blocked";
-  assertHolds((await stepwell("work", "H11", "--command", agent, "--expect", "passed", "--apply")).jobs, [
-    { id: "H11", stage: "landed" },
-  ]);
+  assertHolds(
+    (await stepwell("work", "H11", "--command", agent, "--expect", "passed", "--apply")).jobs,
+    [
+      { id: "H11", stage: "landed" },
+    ],
+  );
   assert.equal(await project.git("show", "main:src/blocked"), "mended");
   assert.match(await endingOf(project, "H11"), /^passed: .* \(tests in run/);
 });

@@ -55,7 +55,12 @@ teamTest(
     for (const [index, number] of order.entries()) {
       const commit = await land(forge, `b${number}`, ["merge", "rebase", "squash"][index % 3]);
       const { archived, waiting } = await robot.apply("team sync");
-      assert.deepEqual(archived, [{ id: `H${number}`, title: `Item ${number}`, commit, verdict: "unchecked" }]);
+      assert.deepEqual(archived, [{
+        id: `H${number}`,
+        title: `Item ${number}`,
+        commit,
+        verdict: "unchecked",
+      }]);
       assert.equal(waiting.length, 9 - index);
     }
     assert.deepEqual((await robot.call("validate")).findings, []);

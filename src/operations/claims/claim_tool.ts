@@ -6,7 +6,7 @@ import { operation as release } from "./release.ts";
 
 export const operation = defineOperation({
   summary: "Take the best ready item, or a given one, so no other agent does. " +
-    "Returns what is needed to start.",
+    "Returns all about it.",
   examples: [],
   effect: "write",
   params: {

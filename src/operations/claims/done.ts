@@ -55,7 +55,7 @@ const LOWEST_FIRST: Verdict[] = ["unverified", "altered", "unchecked", "passed",
 const LEAN = { ready: 5, title: 60 };
 
 export const operation = defineOperation({
-  summary: "Finish the item that you hold: run its checks, archive it, and finish its steps.",
+  summary: "Finish the item that you hold: prove it, archive it, and finish its steps.",
   details:
     "It refuses while a criterion, a dependency or a child is open, or if the work alters an old " +
     "test. The proof runs when it is applied; a preview runs it only with --verify.",
@@ -70,9 +70,9 @@ export const operation = defineOperation({
     ids: moreIds,
     tick,
     note: optional(text("One line: what later work should know")),
-    force: flag("Finish despite what is open; this is recorded"),
+    force: flag("Finish despite what is open; it is recorded"),
     expect,
-    verify: flag("Give the verdict in a preview too"),
+    verify: flag("Give a preview its verdict"),
     quick: flag("Run only the checks; at most `passed`"),
     unverified: proofParams.unverified,
     assignee: you,

@@ -31,7 +31,7 @@ export const edit = defineEdit({
 });
 
 export const operation = defineOperation({
-  summary: "Finish an item: move it to the archive and list it in the Done Index.",
+  summary: "Finish an item: move it to the archive and the Done Index.",
   details:
     "An item with a Check needs a passing run of those steps on the present files. It warns of what `done` refuses, and leaves the item's steps as they are.",
   examples: ['stepwell archive H2 --note "Holds block a renewal; 14 tests" --apply'],

@@ -22,7 +22,7 @@ export interface ValidateResult {
 const HINTED = "PROJECT_NOT_INITIALIZED";
 
 export const operation = defineOperation({
-  summary: "Check that the plan's files are well formed and agree with each other.",
+  summary: "Check that the plan's files are well formed and consistent.",
   details: "Findings make it exit with 1; warnings do not. `--format github` prints them as " +
     "annotations for GitHub Actions.",
   examples: ["stepwell validate", "stepwell validate --format github"],

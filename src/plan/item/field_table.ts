@@ -106,7 +106,7 @@ export const ITEM_FIELDS = {
     type: "text",
     input: {
       noun: "check",
-      description: "Pipeline steps that prove it done",
+      description: "Pipeline steps that must pass",
       placeholder: "STEPS",
     },
   },
