@@ -80,19 +80,36 @@ async function follow(project, line) {
   return stdout;
 }
 
+const testOf = (name, check) =>
+  `require("node:test")("${name}", () => require("assert")(${check}));`;
+
 async function projectWithTests() {
-  const project = Project.of({ "package.json": '{ "scripts": { "test": "exit 0" } }' });
+  const project = Project.of({
+    "package.json": '{ "scripts": { "test": "node --test" } }',
+    "renew.js": "module.exports = (loan) => true;",
+    "renew.test.js": testOf("a loan renews", 'require("./renew")({})'),
+  });
   await project.git("init");
   return project;
 }
 
-Deno.test("the README's first steps end with an item that is archived with its verdict", async () => {
+/** What the reader does before `done`. */
+function workBefore(line, project) {
+  if (!line.startsWith("stepwell done")) return;
+  project.write("renew.js", "module.exports = (loan) => !loan.hold;");
+  project.write("hold.test.js", testOf("a hold blocks it", '!require("./renew")({ hold: 1 })'));
+}
+
+Deno.test("the README's first steps end with an item that is archived as proven", async () => {
   const project = await projectWithTests();
   const steps = blocks("README.md", "sh").find((text) => text.startsWith("stepwell init"));
-  for (const line of steps.trim().split("\n")) await follow(project, line);
+  for (const line of steps.trim().split("\n")) {
+    workBefore(line, project);
+    await follow(project, line);
+  }
   assert.equal((await project.call("show", { id: "M1" })).archive.open, false);
   const archive = project.read("docs/archive/BACKLOG_ARCHIVE.md");
-  assert.match(archive, /Holds are read after the write[^]*passed: .* \(tests/);
+  assert.match(archive, /Holds are read after the write[^]*proven: 1 new test fails without it/);
 });
 
 Deno.test("the first guide shows what its commands really print", async () => {
@@ -102,6 +119,7 @@ Deno.test("the first guide shows what its commands really print", async () => {
   const anywhere = (text) => text.replace(/\w+ \(\S+-\w{4}\)(, \d+ min)?/, "ACTOR");
   for (const step of steps) {
     const [line, ...shown] = step.split("\n");
+    workBefore(line, project);
     assert.equal(anywhere(await follow(project, line)), anywhere(shown.join("\n")));
   }
   assert.equal((await project.call("show", { id: "M1" })).archive.open, false);

@@ -1,6 +1,7 @@
 /** Commits that are made only to be checked out. No ref, index or file of the user's changes. */
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { join, relative } from "pathe";
 import { host } from "../host/mod.ts";
 import { copyIndex, ON_OWN_INDEX } from "./checkout.ts";
 import { changesBetween, treeOf } from "./commits.ts";
@@ -61,6 +62,26 @@ export async function mixTrees(root: string, { base, take, texts }: Mix): Promis
     ]);
     lines.push(`${entry?.startsWith("100755") ? "100755" : "100644"} ${blob}\t${path}\0`);
   }
+  return await withEntries(root, parent, lines);
+}
+
+/** `base`, with those of its files moved that `head` has moved from one folder to the other. */
+export async function withFilesMoved(
+  root: string,
+  { base, head, from, to }: Record<"base" | "head" | "from" | "to", string>,
+): Promise<string> {
+  const changes = await changesBetween(root, base, head);
+  const added = new Set(changes.filter(({ before }) => !before).map(({ path }) => path));
+  const lines = changes.flatMap(({ path, before, after }) => {
+    const target = join(to, relative(`/${from}`, `/${path}`));
+    if (!before || after || !added.has(target)) return [];
+    return [`0 ${before.blob}\t${path}\0`, `${before.mode} ${before.blob}\t${target}\0`];
+  });
+  return await withEntries(root, base, lines);
+}
+
+/** Takes lines for `git update-index --index-info`. */
+async function withEntries(root: string, parent: string, lines: string[]): Promise<string> {
   if (lines.length === 0) return parent;
   return await commitIndex(root, parent, async (index) => {
     await index.run(["read-tree", parent]);

@@ -120,7 +120,11 @@ function wasChanged(what: string): string {
 
 function commandsOf({ steps }: CheckDefinitions, names: readonly string[]): string[] {
   const used = knownWithNeeds(steps, names);
-  return steps.filter(({ name }) => used.includes(name))
+  // In a data pipeline the script is the product, and assertions or later steps judge its output.
+  const isProduct = ({ name, run, output, assert }: CheckDefinitions["steps"][number]) =>
+    output === "json" && !/test|spec|check|verif|valid|lint/i.test(`${name} ${run}`) &&
+    (assert.length > 0 || steps.some(({ needs }) => needs.includes(name)));
+  return steps.filter((step) => used.includes(step.name) && !isProduct(step))
     .map(({ run }) => typeof run === "string" ? run : run.map(shellWord).join(" "));
 }
 

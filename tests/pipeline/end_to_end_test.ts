@@ -58,7 +58,9 @@ Deno.test({
     const checked = await server.call("pipeline_check");
     assert.equal(checked.data.passed, 2);
     assert.equal((await server.call("archive_item", archive)).applied, true);
-    const citation = `proven: score, tests in run ${checked.data.runs.at(-1).id}`;
+    const citation = `passed: only the checks were run (score, tests in run ${
+      checked.data.runs.at(-1).id
+    }`;
     assert.ok(project.read("docs/archive/BACKLOG_ARCHIVE.md").includes(citation));
   },
 });

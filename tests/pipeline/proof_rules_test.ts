@@ -291,7 +291,7 @@ shellTest("what lies behind a link counts, unless a run wrote it or it is a plan
   }
 });
 
-shellTest("a tracked file under `artifacts` may be changed by a run alone", async () => {
+shellTest("a file under `artifacts` may be changed by a run alone", async () => {
   const project = new PipelineProject(undefined, {
     "src/code": "good",
     "src/stamp": "",
@@ -304,8 +304,11 @@ shellTest("a tracked file under `artifacts` may be changed by a run alone", asyn
   await project.pipeline("check");
   await assertState(project, "proven");
   await project.commit();
-  project.write("src/junit.xml", "untracked");
+  await project.pipeline("check", { junit: "src/junit.xml" });
   await assertState(project, "proven");
+  project.write("src/new", "untracked source");
+  await assertState(project, "stale", /changed since: src\/new$/);
+  project.remove("src/new");
   project.write("src/stamp", "by hand");
   project.write("src/code", "bad");
   await assertState(project, "stale", /changed since: src\/code, src\/stamp$/);

@@ -4,6 +4,7 @@ import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import { suiteOf, writeJunit } from "../../pipeline/report/junit.ts";
 import { runReport } from "../../pipeline/report/summaries.ts";
 import { checkPipeline } from "../../pipeline/run/check.ts";
+import { watchTree } from "../../pipeline/tree/tree.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { list, optional, text } from "../params.ts";
@@ -12,7 +13,7 @@ import { fitting, runFailure } from "./replies.ts";
 import { jobs, noCache, to } from "./parameters.ts";
 
 export const operation = defineOperation({
-  summary: "Run every case with its assertions and snapshot. A pass proves the steps for a Check.",
+  summary: "Run every case with its assertions and snapshot. A pass counts for a Check.",
   details:
     "Without cases it runs the pipeline once. The steps that it checks take a cached result " +
     "only if that was made on the present files. A step that another needs always runs, unless " +
@@ -36,14 +37,20 @@ export const operation = defineOperation({
 
   async run(input, context) {
     const controls = controlsOf(context, input);
-    const runs = await checkPipeline(context.codeRoot, loadPipeline(context.codeRoot), {
+    const pipeline = loadPipeline(context.codeRoot);
+    const runs = await checkPipeline(context.codeRoot, pipeline, {
       ...controls,
       cases: input.case?.length ? input.case : undefined,
       to: input.to?.length ? input.to : undefined,
       noCache: input.noCache,
     });
     const junit = input.junit && absolutePath(input.junit, context.cwd);
-    if (junit) writeJunit(junit, runs.map(suiteOf));
+    if (junit) {
+      // Under `artifacts`, the report counts as one of the run's own writes.
+      const watch = await watchTree(context.codeRoot, pipeline.artifacts);
+      writeJunit(junit, runs.map(suiteOf));
+      await watch.finish();
+    }
     const reports = runs.map(runReport);
     const passed = reports.filter(({ status }) => status === "ok");
     const failed = reports.filter(({ status }) => status !== "ok");

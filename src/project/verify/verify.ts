@@ -1,6 +1,6 @@
 /** The gate for CI: it believes no note, and runs the checks of all that a branch has finished. */
 import { quote } from "../../base/error.ts";
-import { snapshotFolder } from "../../git/scratch_commits.ts";
+import { snapshotFolder, withFilesMoved } from "../../git/scratch_commits.ts";
 import { historySince } from "../../git/since.ts";
 import { modifiedAmong } from "../../git/working_tree.ts";
 import { parseCase } from "../../pipeline/definition/cases.ts";
@@ -68,7 +68,10 @@ export async function verifySince(
       })),
     ],
   }));
-  const branch = { root: folders.codeRoot, base, snapshot, runs };
+  const start = versions.move
+    ? await withFilesMoved(folders.codeRoot, { base, head: snapshot, ...versions.move })
+    : base;
+  const branch = { root: folders.codeRoot, base: start, snapshot, runs };
   const { items, remarks: onVerdicts } = await withVerdicts(objected, branch, controls);
   const remarks = [
     ...onVerdicts,

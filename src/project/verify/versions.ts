@@ -12,6 +12,8 @@ export interface Version extends CheckDefinitions {
 export interface Versions {
   base: Version;
   head: Version;
+  /** Set if the project has moved since the base. Both folders start at the repository's top. */
+  move?: { from: string; to: string };
 }
 
 /** The head is the working tree, with whatever is not yet committed. */
@@ -21,12 +23,11 @@ export async function readVersions(
 ): Promise<Versions> {
   const { top, prefix } = findRepository(codeRoot)!;
   const [earlier, plan] = await Promise.all([store.planAt(commit), loadPlan(planRoot)]);
-  const then = await definitionsAt({
-    top,
-    prefix: earlier.formerFolder?.replace(/\/$/, "") ?? prefix,
-  }, commit);
+  const from = earlier.formerFolder?.replace(/\/$/, "") ?? prefix;
+  const then = await definitionsAt({ top, prefix: from }, commit);
   return {
     base: { ...then, plan: new Plan(earlier.files, plan) },
     head: { ...definitionsIn(codeRoot), plan },
+    move: from === prefix ? undefined : { from, to: prefix },
   };
 }

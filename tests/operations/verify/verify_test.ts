@@ -88,6 +88,11 @@ const breaking = (then) => async (project) => {
   await then(project);
   project.write("code", "bad");
 };
+/** Finishing comes first where it would refuse the edit. */
+const editingLater = (edit) => async (project) => {
+  await finish(project);
+  await edit(project);
+};
 const editing = (edit) => async (project) => {
   await edit(project);
   await finish(project);
@@ -123,17 +128,21 @@ for (
     }, ["CHECK_WEAKENED"]],
     [
       "a step rewritten to true",
-      editing((p) => p.define([BUILD, { ...TESTS, run: "true" }, LINT])),
+      editingLater((p) => p.define([BUILD, { ...TESTS, run: "true" }, LINT])),
       ["STEP_CHANGED"],
     ],
-    ["a changed need", editing((p) => p.define([{ ...BUILD, ignore: "x" }, TESTS, LINT])), [
+    ["a changed need", editingLater((p) => p.define([{ ...BUILD, ignore: "x" }, TESTS, LINT])), [
       "STEP_CHANGED",
     ]],
-    ["new artifacts", editing((p) => p.define([BUILD, TESTS, LINT], { artifacts: ["code"] })), [
-      "STEP_CHANGED",
-    ]],
-    ["a removed case", editing((p) => p.remove(CASE)), ["STEP_CHANGED"]],
-    ["a dropped snapshot", editing((p) => p.write(CASE, '{"input": {}}')), ["STEP_CHANGED"]],
+    [
+      "new artifacts",
+      editingLater((p) => p.define([BUILD, TESTS, LINT], { artifacts: ["code"] })),
+      [
+        "STEP_CHANGED",
+      ],
+    ],
+    ["a removed case", editingLater((p) => p.remove(CASE)), ["STEP_CHANGED"]],
+    ["a dropped snapshot", editingLater((p) => p.write(CASE, '{"input": {}}')), ["STEP_CHANGED"]],
     ["a removed step", async (p) => {
       await finish(p);
       p.define([BUILD, TESTS]);
