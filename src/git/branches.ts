@@ -1,8 +1,32 @@
 /** Branches as names for commits. */
-import { git, gitAnswer, gitOutput, resolveCommit } from "./run.ts";
+import { complaintOf, git, gitAnswer, gitLines, gitOutput, resolveCommit } from "./run.ts";
 
 export function branchTip(cwd: string, name: string): Promise<string | undefined> {
   return resolveCommit(cwd, `refs/heads/${name}`);
+}
+
+/** Whether any worktree is on the branch. */
+export async function isCheckedOut(cwd: string, name: string): Promise<boolean> {
+  const lines = await gitLines(cwd, "worktree", "list", "--porcelain");
+  return lines.includes(`branch refs/heads/${name}`);
+}
+
+/** Moves the branch only if it is still at `from`, and gives git's complaint otherwise. */
+export async function advanceBranch(
+  cwd: string,
+  name: string,
+  { from, to }: { from: string; to: string },
+): Promise<string | undefined> {
+  const result = await git(
+    cwd,
+    "update-ref",
+    "-m",
+    "stepwell work",
+    `refs/heads/${name}`,
+    to,
+    from,
+  );
+  return result.code === 0 ? undefined : complaintOf(result);
 }
 
 export function moveBranch(cwd: string, name: string, commit: string): Promise<void> {

@@ -72,7 +72,10 @@ async function archiveOne(
   const verify = request.verify && request.dryRun === false && !unverified;
   const prove = (item: Item) => evidenceOf(item, { ending, arrival, verify }, caller);
   try {
-    const accepts = isApproved ? "altered" as const : undefined;
+    // What is on record was accepted when it was written.
+    const accepts = isApproved || await isOnRecord(item, ending, caller)
+      ? "altered" as const
+      : undefined;
     const proof = { dryRun: request.dryRun, unverified, verify, prove, accepts };
     const { facts: verdict } = await writePlan(proof, caller, (revision) => {
       const present = stillWaiting(revision, arrival);
@@ -104,9 +107,8 @@ async function evidenceOf(
   { ending, arrival, verify }: { ending: Ending; arrival: Arrival; verify?: boolean },
   caller: Caller,
 ): Promise<Evidence> {
+  if (await isOnRecord(item, ending, caller)) return evidenceOnRecord(ending.proof);
   const steps = await checksOf(item, caller);
-  const recorded = evidenceOnRecord(ending.proof);
-  if (steps.every((step) => recorded.steps.includes(step))) return recorded;
   if (!verify) {
     throw new StepwellError("NOT_PROVEN", "its checks must pass on the landed code", {
       hint: "`stepwell team sync --verify` runs them.",
@@ -120,6 +122,14 @@ async function evidenceOf(
   // A later commit may have mended it, or added its check. That shows no more than that it passes.
   const work = { base: trunk, commit: trunk, steps };
   return await prover.proveCommit(work, { ...controlsOf(caller), isQuick: true });
+}
+
+/** A check that was added after `done` is not in its proof. */
+async function isOnRecord(item: Item, { proof }: Ending, caller: Caller): Promise<boolean> {
+  const { steps } = evidenceOnRecord(proof);
+  // A pipeline that cannot be read is for the gate to report.
+  const checks = await checksOf(item, caller).catch(() => undefined);
+  return !!checks?.every((step) => steps.includes(step));
 }
 
 function stillWaiting(revision: Revision, { id, landing }: Arrival): Item {

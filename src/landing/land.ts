@@ -23,7 +23,7 @@ import { readSnapshot } from "../reconcile/snapshots.ts";
 import { workOf } from "./recognise.ts";
 import type { Trunk } from "./trunk.ts";
 
-/** An item's work, with the evidence for the very tree that is to land. */
+/** An item's work, with its evidence. */
 export interface Candidate {
   id: string;
   title: string;
@@ -32,6 +32,8 @@ export interface Candidate {
   /** The items that were found along the way, which are committed with it. */
   addedItems: readonly string[];
   isApproved?: boolean;
+  /** Its verdict is too low for the trunk, so whoever reviews the branch must look at it. */
+  isDoubtful?: boolean;
   evidence: Evidence;
 }
 
@@ -58,14 +60,22 @@ export class Lander {
   ) {}
 
   /** Makes the commit that would follow `from`, or says why `done` would refuse the item. */
-  async plan(from: string, working: Plan): Promise<PlannedLanding | { refusal: string }> {
+  async plan(
+    { from, codeTree }: Omit<Move, "to">,
+    working: Plan,
+  ): Promise<PlannedLanding | { refusal: string }> {
     const { candidate: { id, evidence, isApproved }, caller } = this;
     const { top, commonFolder } = this.trunk.repository;
     const now = caller.now();
     const gate = new ProofGate(caller, { prove: () => evidence, accepts: ANY_VERDICT });
     try {
       await gate.pass(working.items.get(id)!, working);
-      revise(working, { now }, (revision) => this.#finish(revision, { force: isApproved }));
+      const stacksOn = this.#awaitsMerge ? this.trunk.name : undefined;
+      revise(
+        working,
+        { now },
+        (revision) => this.#finish(revision, { force: isApproved, stacksOn }),
+      );
     } catch (error) {
       if (!(error instanceof StepwellError) || !REFUSALS.includes(error.code)) throw error;
       return { refusal: error.message };
@@ -73,7 +83,6 @@ export class Lander {
     const archivedIn = (tree: string) =>
       this.#archivedIn(tree, working, { now, grounds: gate.grounds });
     const [texts, trunkTree] = await Promise.all([archivedIn(from), treeOf(top, from)]);
-    const codeTree = evidence.tree!;
     const scratch = join(commonFolder, `stepwell-index-${crypto.randomUUID()}`);
     const tree = texts.size > 0 ? await treeWith(codeTree, texts, { top, scratch }) : codeTree;
     const to = await this.commit(from, tree);
@@ -100,28 +109,32 @@ export class Lander {
     const verdict = `Verdict: ${
       closingNothing(verdictText({ proof: citation })).replace(/\s+/g, " ")
     }\n`;
+    const mark = this.candidate.isDoubtful ? "Review: needed\n" : "";
     const message = `${id}: ${
       closingNothing(title)
-    }\n\nCloses ${id}\n\n${checks}${verdict}Agent: ${actor}`;
+    }\n\nCloses ${id}\n\n${checks}${verdict}${mark}Agent: ${actor}`;
     const facts = { parents: [parent], message, isFinal: true };
     return commitTree(this.trunk.repository.top, tree, facts);
   }
 
-  /** In a shared plan, lets `team sync` archive the item once this branch is merged. */
+  /** Leaves the item in review, to be archived once this branch is merged. */
   async awaitMerge(branch: string, { from, to }: Pick<Move, "from" | "to">): Promise<boolean> {
-    const work = this.caller.store.trunk && await workOf(this.trunk.repository.top, to, from);
+    const work = await workOf(this.trunk.repository.top, to, from);
     if (work) await this.#finishInWorkingPlan({ landing: { ...work, branch } });
     return !!work;
   }
 
+  /** For a team, an item is done only once its code is on the remote's trunk. */
+  get #awaitsMerge(): boolean {
+    const { place } = this.trunk;
+    return place === "aside" || (place === "folder" && !!this.caller.store.trunk);
+  }
+
   async #archive(move: TrunkMove): Promise<void> {
-    const { trunk } = this;
-    if (this.caller.store.travelsWithCode) {
-      return await this.#finishInWorkingPlan({}, () => new Date(move.at));
-    }
-    // For a team, an item is done only once its code is on the remote's trunk.
-    if (!trunk.isRemote && await this.awaitMerge(trunk.name, move)) return;
-    await this.#finishInWorkingPlan({ commit: move.to });
+    if (this.#awaitsMerge && await this.awaitMerge(this.trunk.name, move)) return;
+    if (this.trunk.place === "folder" && this.caller.store.travelsWithCode) {
+      await this.#finishInWorkingPlan({}, () => new Date(move.at));
+    } else await this.#finishInWorkingPlan({ commit: move.to });
   }
 
   async #finishInWorkingPlan(facts: Partial<FinishRequest>, now = this.caller.now): Promise<void> {
@@ -147,7 +160,7 @@ export class Lander {
     options: { now: Date; grounds: ReadonlyMap<string, Grounds> },
   ): Promise<Map<string, string>> {
     const { candidate: { id, addedItems }, caller: { codeRoot, store } } = this;
-    if (!store.travelsWithCode) return new Map();
+    if (!store.travelsWithCode || this.#awaitsMerge) return new Map();
     const plan = planOf(await readSnapshot(codeRoot, tree), working);
     const { changes } = revise(plan, options, (revision) => {
       for (const other of [...addedItems, id]) {

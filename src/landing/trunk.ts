@@ -2,7 +2,13 @@
 import pLimit from "p-limit";
 import { StepwellError } from "../base/error.ts";
 import { isAncestor } from "../git/history.ts";
-import { branchTip, followIfClean, remoteOf } from "../git/branches.ts";
+import {
+  advanceBranch,
+  branchTip,
+  followIfClean,
+  isCheckedOut,
+  remoteOf,
+} from "../git/branches.ts";
 import { type Advance, CheckedOutBranch, type Move } from "../git/checked_out_branch.ts";
 import { type Connection, fetchBranch, pushCommit } from "../git/remote.ts";
 import { gitFolderOf, type Repository } from "../git/repository.ts";
@@ -11,7 +17,8 @@ import { currentBranch } from "../git/run.ts";
 export interface Trunk extends Pick<CheckedOutBranch, "advance" | "recover"> {
   readonly repository: Repository;
   readonly name: string;
-  readonly isRemote: boolean;
+  /** `folder`: it is checked out in the main folder. `aside`: it is local, and awaits a merge. */
+  readonly place: "folder" | "remote" | "aside";
   tip(): Promise<string>;
   obstacle(move: Omit<Move, "to">): Promise<string | undefined>;
 }
@@ -23,30 +30,65 @@ const inTurn = pLimit(1);
 
 export function trunkOf(
   repository: Repository,
-  { trunk, pushes }: { trunk: string; pushes: boolean },
+  { trunk, pushes, onto }: { trunk: string; pushes: boolean; onto?: string },
 ): Trunk {
+  if (onto) return new BranchAside(repository, onto);
   return pushes ? new PushedTrunk(repository, trunk) : new LocalTrunk(repository, trunk);
 }
 
 class LocalTrunk extends CheckedOutBranch implements Trunk {
-  readonly isRemote = false;
+  readonly place = "folder";
 
   constructor(readonly repository: Repository, override readonly name: string) {
     super(repository.top, gitFolderOf(repository.top)!, name);
   }
 
-  async tip(): Promise<string> {
-    const tip = await branchTip(this.top, this.name);
-    if (tip) return tip;
-    throw new StepwellError("NO_TRUNK", `the branch ${this.name} has no commit`, {
-      hint: "Agents start from the last commit, so commit the project first.",
-    });
+  tip(): Promise<string> {
+    return requireTip(this.top, this.name);
+  }
+}
+
+async function requireTip(top: string, name: string): Promise<string> {
+  const tip = await branchTip(top, name);
+  if (tip) return tip;
+  throw new StepwellError("NO_TRUNK", `the branch ${name} has no commit`, {
+    hint: "Agents start from the last commit, so commit the project first.",
+  });
+}
+
+/** The branch of `--onto`. No file of the user's follows it. */
+class BranchAside implements Trunk {
+  readonly place = "aside";
+
+  constructor(readonly repository: Repository, readonly name: string) {}
+
+  tip(): Promise<string> {
+    return requireTip(this.repository.top, this.name);
+  }
+
+  async obstacle(): Promise<string | undefined> {
+    return await isCheckedOut(this.repository.top, this.name)
+      ? `${this.name} is checked out`
+      : undefined;
+  }
+
+  async advance(move: Advance): ReturnType<Trunk["advance"]> {
+    const obstacle = await this.obstacle() ??
+      await advanceBranch(this.repository.top, this.name, move);
+    if (await this.recover(move, move.after)) return undefined;
+    return await this.tip() === move.from ? { obstacle: obstacle! } : "moved";
+  }
+
+  async recover({ to }: Move, after: () => Promise<void>): Promise<boolean> {
+    const hasLanded = await isAncestor(this.repository.top, to, await this.tip());
+    if (hasLanded) await after();
+    return hasLanded;
   }
 }
 
 /** The push, which succeeds only on top of the latest commit, is the lock between machines. */
 class PushedTrunk implements Trunk {
-  readonly isRemote = true;
+  readonly place = "remote";
   private readonly top: string;
 
   constructor(readonly repository: Repository, readonly name: string) {

@@ -20,6 +20,8 @@ export interface TrialRequest extends Controls {
   steps: readonly string[];
   /** Hears what `setup` prints. */
   onOutput?(text: string): void;
+  /** Starts a run when its time has come. */
+  schedule?<T>(run: () => Promise<T>): Promise<T>;
 }
 
 /** What one step showed on one tree. */
@@ -29,6 +31,8 @@ interface StepTrial extends Pick<Trial, "tests" | "trouble" | "notes"> {
 }
 
 const LAST_LINES = 3;
+/** Each holds the result of every test, and a night has many. */
+const REMEMBERED = 200;
 /** The old tests alone may well cover too little of the new code. */
 const LOW_COVERAGE = /coverage\b.*\b(?:threshold|not (?:met|reached)|less than|does not meet)/i;
 
@@ -43,15 +47,29 @@ export class Trials {
     const tree = await treeOf(this.codeRoot, commit);
     const all = [...new Set([...steps, ...knownWithNeeds(pipeline.steps, steps)])];
     const missing = all.filter((step) => isAfresh || !this.#known.has(`${tree} ${step}`));
-    const shown = missing.length > 0 && this.#run({ ...request, steps: missing });
-    for (const step of shown ? missing : []) {
-      this.#known.set(
-        `${tree} ${step}`,
-        (shown as Promise<Map<string, StepTrial>>).then((byStep) => byStep.get(step)!),
-      );
+    if (missing.length > 0) this.#start(tree, { ...request, steps: missing });
+    try {
+      const parts = await Promise.all(all.map((step) => this.#known.get(`${tree} ${step}`)!));
+      return combined(new Map(all.map((step, at) => [step, parts[at]!])), steps);
+    } catch (error) {
+      // It has waited for a run that someone else had asked for, and has ended.
+      if (missing.length === all.length || request.signal?.aborted) throw error;
+      return await this.of(request, { isAfresh: true });
     }
-    const parts = await Promise.all(all.map((step) => this.#known.get(`${tree} ${step}`)!));
-    return combined(new Map(all.map((step, at) => [step, parts[at]!])), steps);
+  }
+
+  #start(tree: string, request: TrialRequest): void {
+    const { steps, schedule = (run) => run() } = request;
+    for (const key of [...this.#known.keys()].slice(0, -REMEMBERED)) {
+      if (!key.startsWith(tree)) this.#known.delete(key);
+    }
+    const shown = schedule(() => this.#run(request));
+    for (const step of steps) {
+      const key = `${tree} ${step}`;
+      const part = shown.then((byStep) => byStep.get(step)!);
+      part.catch(() => this.#known.get(key) === part && this.#known.delete(key));
+      this.#known.set(key, part);
+    }
   }
 
   async #run(request: TrialRequest): Promise<Map<string, StepTrial>> {

@@ -33,6 +33,7 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
     addedItems: [],
     trunk,
     landsOn: settings.land,
+    onto: settings.onto,
     pushes: settings.push,
     branch,
     folder: join(worktrees, item.id),
@@ -44,11 +45,22 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
   return await folder.acquire(item.id, (kept) => {
     if (!kept || kept.stage === "landed") return fresh;
     if (isActive(kept)) return undefined;
-    const { runner, actor, assignedTo, landsOn, pushes } = fresh;
+    const { runner, actor, assignedTo, landsOn, onto, pushes } = fresh;
     // Proven work lands as it was meant to, whoever lands it.
     if (kept.stage === "waiting") return { ...reopen(kept), runner };
     const session = kept.agent === agent ? kept.session : undefined;
-    return { ...reopen(kept), runner, actor, assignedTo, trunk, landsOn, pushes, agent, session };
+    return {
+      ...reopen(kept),
+      runner,
+      actor,
+      assignedTo,
+      trunk,
+      landsOn,
+      onto,
+      pushes,
+      agent,
+      session,
+    };
   });
 }
 

@@ -3,6 +3,7 @@ import { PRESETS } from "../agents/clients/mod.ts";
 import { StepwellError, usageError } from "../base/error.ts";
 import { currentBranch } from "../git/run.ts";
 import { hasIdentity } from "../git/user.ts";
+import { startOfBranch } from "../landing/night_branch.ts";
 import { trunkOf } from "../landing/trunk.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import { findProgram } from "../process/launch.ts";
@@ -13,7 +14,7 @@ import { reviewers, workers } from "./settings/line_up.ts";
 import type { Settings } from "./settings/settings.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 
-/** Gives the trunk's name and its tip. */
+/** Gives the trunk's name, and the commit that work starts from. */
 export async function preflight(
   caller: Caller,
   { settings, folder }: { settings: Settings; folder: WorkFolder },
@@ -44,7 +45,8 @@ export async function preflight(
         "An item's archiving lands with its code, so commit the plan's files first. They may not be symbolic links.",
     });
   }
-  return { trunk, tip };
+  const { onto } = settings;
+  return { trunk, tip: onto ? await startOfBranch(folder.repository.top, onto, tip) : tip };
 }
 
 export function requirePrograms(settings: Settings, cwd: string): void {
@@ -61,7 +63,7 @@ export function requirePrograms(settings: Settings, cwd: string): void {
 }
 
 function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: boolean }): void {
-  const { agent, command, budget, push, land } = settings;
+  const { agent, command, budget, push, land, onto } = settings;
   if (!agent === !command) {
     throw usageError(
       agent ? "both an agent and a command are given" : "no agent is chosen",
@@ -77,7 +79,10 @@ function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: 
       "Give the budget in tokens, such as 2M.",
     );
   }
-  if (push && land === "branch") {
+  if (onto && land === "branch") {
+    throw usageError("--onto and --land branch are two places to land", "Choose one of them.");
+  }
+  if (push && (onto || land === "branch")) {
     throw usageError(
       "--push is for landing on the trunk",
       "Push the branch in the `after` command.",

@@ -36,7 +36,9 @@ export function readyItems(readiness: Readiness, { ids, filter = {} }: Choice): 
 }
 
 /** The order in which the items would be taken if each of them landed. */
-export function forecast({ plan, readiness }: Reading, choice: Choice, now: Date): Item[] {
+export function forecast(reading: Reading, choice: Choice & { onto?: string }, now: Date): Item[] {
+  const { plan } = reading;
+  const readiness = reading.readiness.onTopOf(choice.onto);
   const items = new Map(plan.items);
   const isFree = (item: Item) => ["ready", "waiting"].includes(readiness.stateOf(item).state);
   const order: Item[] = [];
@@ -44,10 +46,12 @@ export function forecast({ plan, readiness }: Reading, choice: Choice, now: Date
     let wave = readyItems(readiness, choice);
     wave.length > 0 && order.length < FORECAST_ITEMS;
   ) {
-    for (const item of wave) order.push(item), items.delete(item.id);
+    for (const item of wave.slice(0, FORECAST_ITEMS - order.length)) {
+      order.push(item), items.delete(item.id);
+    }
     const later = new Readiness({ items: new Map(items), progress: plan.progress }, {
       today: localDate(now),
-    });
+    }).onTopOf(choice.onto);
     wave = readyItems(later, choice).filter(isFree);
   }
   return order;

@@ -1,7 +1,9 @@
 /** Keeps a runner supplied with items, until nothing is ready or a limit is reached. */
 import { StepwellError } from "../base/error.ts";
+import { branchTip } from "../git/branches.ts";
 import { currentBranch } from "../git/run.ts";
 import { explainError } from "../host/explain_error.ts";
+import { archiveMerged, openBranch } from "../landing/night_branch.ts";
 import type { Item } from "../plan/item/item.ts";
 import { readProject } from "../project/read.ts";
 import { signatureOf } from "../store/plan/load.ts";
@@ -10,18 +12,25 @@ import { takeJob } from "./new_job.ts";
 import { type Choice, readyItems, TrunkView } from "./queue.ts";
 import { isActive, type Job } from "./state/job.ts";
 import { trunkOf } from "../landing/trunk.ts";
+import { ProcessTrees } from "../process/process_trees.ts";
+import { runProcess } from "../process/run_process.ts";
+import { failureOf } from "./task/task.ts";
 
 /** What else makes an item ready, such as a commit or a date, is noticed this often. */
 const RESCAN_MS = 5000;
 
 export interface Orders extends Choice {
   trunk: string;
+  /** The commit that work starts from. */
+  tip: string;
   watch?: boolean;
 }
 
 /** Gives the ready items that it passed over, each with the reason. */
 export async function runWork(runner: Runner, orders: Orders): Promise<Map<string, string>> {
   const dispatcher = new Dispatcher(runner, orders);
+  const { onto } = runner.settings;
+  if (onto) await openBranch(runner.folder.repository.top, onto, orders.tip);
   runner.isWatching = !!orders.watch;
   while (true) {
     // A task that ends meanwhile may free an item that this round has not seen.
@@ -34,13 +43,41 @@ export async function runWork(runner: Runner, orders: Orders): Promise<Map<strin
   if (dispatcher.isFull) {
     runner.halt(`it may take no more items than ${runner.settings.maxItems}`, "limit");
   }
+  const { complaint } = runner.health;
+  if (complaint) runner.halt(complaint, "fault");
   await runner.windUpOrphans();
+  if (onto) await runAfter(runner, onto);
   return dispatcher.passedOver;
+}
+
+/** It runs in the main folder, which has none of the agents' code. */
+async function runAfter(runner: Runner, branch: string): Promise<void> {
+  const { settings: { after, timeout }, caller: { codeRoot, signal }, folder, jobs } = runner;
+  const hasNews = [...jobs.values()].some(({ stage }) => stage === "landed");
+  if (!after || !hasNews || runner.isInterrupted) return;
+  const trees = new ProcessTrees({
+    cwd: codeRoot,
+    scratch: folder.path,
+    env: { STEPWELL_BRANCH: branch },
+  });
+  const request = {
+    command: after,
+    stdin: "",
+    timeoutMs: timeout * 1000,
+    signal: signal ?? new AbortController().signal,
+  };
+  const result = await runProcess(trees, request).finally(() => trees.close());
+  const failure = failureOf(result);
+  // Its last line may be the address of the pull request.
+  const said = new TextDecoder().decode(result.stdout).trim().split("\n").at(-1);
+  if (failure) runner.faults.push(`the after command ${failure}`);
+  else if (said) runner.notes.push(said);
 }
 
 class Dispatcher {
   readonly passedOver = new Map<string, string>();
   #view: TrunkView | undefined;
+  #settledAt: string | undefined;
   #trouble: string | undefined;
   #lastLook = { signature: "", at: 0 };
 
@@ -68,6 +105,7 @@ class Dispatcher {
         runner.running.length > 0 || orders.watch ? undefined : { maxAgeMs: 0 },
       );
       await this.#resumeOrphans();
+      await this.#archiveMerged();
       await this.#takeItems();
       this.#trouble = undefined;
     } catch (error) {
@@ -100,6 +138,19 @@ class Dispatcher {
     }
   }
 
+  /** A branch from an earlier run may have been merged since, and its items hold up others. */
+  async #archiveMerged(): Promise<void> {
+    const { runner, orders: { trunk } } = this;
+    const head = await branchTip(runner.caller.codeRoot, trunk);
+    if (head === this.#settledAt || await currentBranch(runner.caller.codeRoot) !== trunk) return;
+    this.#settledAt = head;
+    for (const { id, reason } of await archiveMerged(runner.caller, { dryRun: false })) {
+      runner.tell(
+        reason ? `${id} is merged, but stays open: ${reason}` : `archived ${id}, which is merged`,
+      );
+    }
+  }
+
   async #takeItems(): Promise<void> {
     const { runner, orders: { trunk } } = this;
     const { caller, folder, settings } = runner;
@@ -122,17 +173,26 @@ class Dispatcher {
         item.open && item.status === "review"
       );
     const isBegun = ({ id }: Item) => Number(kept.get(id)?.stage === "paused");
-    const ready = readyItems(readiness, this.orders).sort((a, b) => isBegun(b) - isBegun(a));
+    const ready = readyItems(readiness.onTopOf(settings.onto), this.orders).sort((a, b) =>
+      isBegun(b) - isBegun(a)
+    );
     const wanted = [...proven, ...ready].filter((item) =>
       this.#isChosen(item) && !(kept.has(item.id) && isActive(kept.get(item.id)!))
     );
     this.passedOver.clear();
     if (wanted.length === 0) return;
 
-    const tip = await trunkOf(folder.repository, { trunk, pushes: settings.push }).tip();
+    const tip = await trunkOf(folder.repository, {
+      trunk,
+      pushes: settings.push,
+      onto: settings.onto,
+    }).tip();
     if (this.#view?.commit !== tip) this.#view = new TrunkView(caller, tip);
+    runner.health.examine(tip, plan.items.values());
     for (const item of wanted) {
       if (!this.#hasRoom()) return;
+      const isBusy = runner.running.length > 0;
+      if (runner.health.holdsBack(await this.#view.checksOf(item), { isBusy })) continue;
       const lack = !proven.includes(item) && await this.#view.lack(item, plan);
       if (lack) this.passedOver.set(item.id, lack);
       const job = !lack && await takeJob(runner, item, trunk);

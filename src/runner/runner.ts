@@ -1,5 +1,4 @@
 /** The tasks that one process drives at once, and what they share. */
-import pLimit from "p-limit";
 import { explainError } from "../host/explain_error.ts";
 import { host } from "../host/mod.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -10,11 +9,15 @@ import { absence } from "./plan/held_item.ts";
 import { withdrawal } from "./plan/writes.ts";
 import { readEnd, type Settings } from "./settings/settings.ts";
 import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
+import { LiveQueue } from "../landing/live_queue.ts";
+import type { Trunk } from "../landing/trunk.ts";
 import { Prover } from "../proof/prover.ts";
 import type { Job } from "./state/job.ts";
 import { Outages } from "./state/outages.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
+import { Checker } from "./task/checker.ts";
 import { type Run, Task } from "./task/task.ts";
+import { TrunkHealth } from "./task/trunk_health.ts";
 
 const TICK_MS = 500;
 const HEARTBEAT_MS = 2000;
@@ -32,14 +35,16 @@ export class Runner implements Run, AsyncDisposable {
   readonly caller: Caller;
   readonly settings: Settings;
   readonly folder: WorkFolder;
-  readonly prover: Prover;
   readonly outages: Outages;
   readonly endsAt: number;
-  readonly inLandingTurn: Run["inLandingTurn"] = pLimit(1);
+  readonly checker: Checker;
+  readonly health: TrunkHealth;
   /** Every job that it has driven, as it last stood. */
   readonly jobs: Map<string, Job> = new Map();
   /** What went wrong that was no agent's failure. */
   readonly faults: string[] = [];
+  /** What a person should know of the run as a whole. */
+  readonly notes: string[] = [];
   /** The items that it must not take again. */
   readonly dropped: Set<string> = new Set();
   spent: Usage = NO_USAGE;
@@ -50,6 +55,7 @@ export class Runner implements Run, AsyncDisposable {
   isWatching = false;
 
   readonly #tasks = new Map<Task, Promise<void>>();
+  readonly #queues = new Map<string, LiveQueue>();
   readonly #onProgress: RunnerOptions["onProgress"];
   readonly #heartbeat: ReturnType<typeof setInterval>;
   #doubted = new Set<Task>();
@@ -58,9 +64,23 @@ export class Runner implements Run, AsyncDisposable {
     this.caller = caller;
     this.settings = settings;
     this.folder = folder;
-    this.prover = new Prover(caller.codeRoot, settings);
     this.outages = new Outages(settings);
     this.endsAt = readEnd(settings.until ?? "", new Date())?.getTime() ?? Infinity;
+    const checker = this.checker = new Checker(
+      new Prover(caller.codeRoot, settings),
+      settings.checkJobs,
+      (text) => {
+        this.notes.push(text);
+        this.tell(text);
+      },
+    );
+    this.health = new TrunkHealth({
+      caller,
+      folder,
+      checker,
+      announce: (text) => this.tell(text),
+      halt: (reason) => this.halt(reason, "fault"),
+    });
     this.#onProgress = onProgress;
     const record = { id: this.id, startedAt: caller.now().toISOString() };
     folder.heartbeat(record);
@@ -132,6 +152,12 @@ export class Runner implements Run, AsyncDisposable {
     this.spent = totalUsage([this.spent, usage, counted]);
   }
 
+  queueOf(trunk: Trunk): LiveQueue {
+    const key = `${trunk.place} ${trunk.name}`;
+    if (!this.#queues.has(key)) this.#queues.set(key, new LiveQueue(trunk, this.caller.store));
+    return this.#queues.get(key)!;
+  }
+
   hasOtherWork(): boolean {
     return this.busy > 0 || (this.isWatching && !this.haltedBy);
   }
@@ -154,6 +180,7 @@ export class Runner implements Run, AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     for (const task of this.#tasks.keys()) task.stop("paused", "its runner failed");
     await Promise.all(this.#tasks.values());
+    await this.health[Symbol.asyncDispose]();
     clearInterval(this.#heartbeat);
     this.caller.signal?.removeEventListener("abort", this.#interrupt);
     this.folder.signOff(this.id);

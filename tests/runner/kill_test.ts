@@ -17,7 +17,9 @@ async function trappedShop() {
     `grep -q L1 BACKLOG.md || ${noting}; ${GOOD}; echo two > src/shared; ${trap(root, "agent")}`,
   );
   await shop.add("H2", { dependsOn: ["H1"], script: "cp src/H1 src/H2" });
-  shop.desk.write("check.sh", trap(root, "check"));
+  // The trunk's own run, which belongs to no item, goes on beside the stages.
+  const ofItem = (place) => `if [ -n "$STEPWELL_ITEM" ]; then ${trap(root, place)}; fi`;
+  shop.desk.write("check.sh", ofItem("check"));
   project.write(
     ".stepwell/pipeline.yaml",
     PIPELINE.replace("sh check.sh", `sh "${root}/check.sh" && sh check.sh`),
@@ -25,7 +27,8 @@ async function trappedShop() {
   project.write(
     ".stepwell/work.yaml",
     JSON.stringify({
-      setup: trap(root, "prepare"),
+      expect: "passed",
+      setup: ofItem("prepare"),
       review: `${trap(root, "review")}; echo "verdict: APPROVED"`,
     }),
   );

@@ -38,7 +38,7 @@ else ${CLI} done H1 --tick all --note "Holds come first" --apply; fi`,
   assert.deepEqual((await shop.landed()).map(({ id }) => id), ["H1", "H2"]);
   assert.match(
     await project.git("show", "HEAD:docs/archive/BACKLOG_ARCHIVE.md"),
-    /proven: tests in run/,
+    /passed: .* \(tests in run/,
   );
   assert.equal(await project.git("status", "--porcelain"), "");
   assert.deepEqual((await project.call("work diff", { id: "H2" })).files.at(-1), {
@@ -56,7 +56,7 @@ test("a landed item cites a run that can still be read, and closes no other item
   const { project } = shop;
   await shop.work({ ids: ["H1"] });
   assert.deepEqual(closedIds(await project.git("log", "-1", "--format=%B")), ["H1"]);
-  const [, run] = /tests in run (\w+)$/m.exec(project.read("docs/archive/BACKLOG_ARCHIVE.md"));
+  const [, run] = /tests in run (\w+)\)$/m.exec(project.read("docs/archive/BACKLOG_ARCHIVE.md"));
   await project.apply("pipeline prune", { keep: 0 });
   const { output } = await project.call("pipeline show", { unit: "tests", run });
   assert.deepEqual(output, { stdout: "all is well\n" });

@@ -26,6 +26,12 @@ export interface JobView {
   verdict?: Verdict;
   /** What the verdict rests on. */
   basis?: string;
+  /** It has landed on the branch of `--onto`, although its verdict is too low for the trunk. */
+  isDoubtful?: boolean;
+  /** The branch that it lands on in place of the trunk. */
+  onto?: string;
+  /** The tests, or else the checks, that failed and then passed on the same files. */
+  flaky?: string[];
   agent: string;
   /** Absent once it has landed, or while there is no work. */
   branch?: string;
@@ -61,6 +67,9 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     checks: job.checkResults ?? [],
     verdict: job.evidence && verdictOf({ proof: job.evidence.citation }),
     basis: job.evidence?.citation?.basis,
+    isDoubtful: job.isDoubtful,
+    onto: job.onto,
+    flaky: job.flaky,
     agent,
     branch: job.base && !hasLanded ? job.branch : undefined,
     commit: hasLanded ? job.landing?.to : job.head,
@@ -121,7 +130,8 @@ export function durationText(seconds: number): string {
   return parts.filter((part) => parseFloat(part) > 0).join(" ") || "0s";
 }
 
-function stageText({ stage, isOrphaned }: JobView, style: Style): string {
+function stageText({ stage, isOrphaned, isDoubtful }: JobView, style: Style): string {
+  if (stage === "landed" && isDoubtful) return style.yellow("landed, doubtful");
   if (isOrphaned) return style.red(`${stage} (runner died)`);
   return (stage === "landed" ? style.green : stage === "blocked" ? style.red : style.yellow)(stage);
 }

@@ -50,20 +50,24 @@ export const operation = defineOperation({
     requireKnown(input.ids ?? [], reading);
     const settings = loadSettings(context.codeRoot, settingsOf(input));
     // In the settings file it may be there for other runs.
-    if (input.after && settings.land !== "branch") {
-      throw usageError("--after runs only with --land branch", "Add that, or leave --after out.");
+    if (input.after && settings.land !== "branch" && !settings.onto) {
+      throw usageError(
+        "--after runs only with --land branch or --onto",
+        "Add one, or leave --after out.",
+      );
     }
     const options = { caller: context, settings, folder: WorkFolder.of(context.codeRoot) };
     const { trunk, tip } = await preflight(context, options);
     const orders = {
       trunk,
+      tip,
       ids: input.ids,
       filter: filterOf(input, context.now()),
       watch: input.watch,
     };
     return input.dryRun === false
       ? await work(orders, options, context)
-      : await preview(orders, options, { reading, tip });
+      : await preview(orders, options, reading);
   },
 
   render: (result: WorkResult, style) =>
@@ -102,6 +106,8 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
       untouched,
       untouched.length > 0 ? await readProject(context) : undefined,
     ),
+    onto: options.settings.onto,
+    notes: runner.notes,
     stoppedBecause: runner.haltedBy,
     awaitsPush: context.store.trunk &&
       [...runner.jobs.values()].some((job) => job.stage === "landed" && !job.pushes),
@@ -113,13 +119,13 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
 async function preview(
   orders: Orders,
   { caller, settings, folder }: RunnerOptions,
-  { reading, tip }: { reading: Reading; tip: string },
+  reading: Reading,
 ): Promise<WorkPreview> {
   const { forecast, TrunkView } = await import("../../runner/queue.ts");
   const { commandOf } = await import("../../runner/agents/turn.ts");
   const { allowedCommands } = await import("../../runner/agents/brief.ts");
   const { plan } = reading;
-  const view = new TrunkView(caller, tip);
+  const view = new TrunkView(caller, orders.tip);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
   const begun = jobs.filter((job) =>
     withItemStatus(job, plan.items.get(job.id)).stage === "waiting" ||
@@ -128,7 +134,12 @@ async function preview(
   const resumed = begun.flatMap(({ id }) => plan.items.get(id) ?? []);
   const items: WorkPreview["items"] = [];
   const lacking = new Map<string, string>();
-  for (const item of new Set([...resumed, ...forecast(reading, orders, caller.now())])) {
+  for (
+    const item of new Set([
+      ...resumed,
+      ...forecast(reading, { ...orders, onto: settings.onto }, caller.now()),
+    ])
+  ) {
     const { id, title } = item;
     const lack = await view.lack(item, plan);
     const resumes = jobs.some((job) => job.id === id && job.base && job.stage !== "landed") ||

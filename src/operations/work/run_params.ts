@@ -23,6 +23,11 @@ export const settingParams = {
   lastModel: optional(text("Its model for an item's last attempt", { placeholder: "NAME" })),
   bypassPermissions: flag("Let the agent do anything unasked"),
   jobs: optional(integer("How many items to work on at once. Default: 1", { minimum: 1 })),
+  checkJobs: optional(
+    integer("How many runs of the checks at once. Default: what the machine has room for", {
+      minimum: 1,
+    }),
+  ),
   attempts: optional(integer("Attempts before an item is blocked. Default: 3", { minimum: 1 })),
   review: optional(
     text("Who reviews: human, an agent's name, or a command", { placeholder: "WHO" }),
@@ -33,9 +38,14 @@ export const settingParams = {
   expect: optional(
     choice("Lowest verdict that lands, for items with no Expect", { values: PROOF_VERDICTS }),
   ),
+  onto: optional(
+    text("Land on this branch instead, for you to review and merge", { placeholder: "BRANCH" }),
+  ),
   push: flag("With a shared plan: land on the remote's trunk"),
   setup: optional(text("Prepares each worktree, such as npm ci", COMMAND)),
-  after: optional(text("With --land branch: runs on each proven branch", COMMAND)),
+  after: optional(
+    text("Runs on each branch of --land branch, or once at the end of --onto", COMMAND),
+  ),
   maxItems: optional(integer("Take no more items than this", { minimum: 1 })),
   timeout: optional(text("Time limit for one attempt. Default: 1h", TIME)),
   idleTimeout: optional(text("How long an agent may print nothing. Default: 15m", TIME)),

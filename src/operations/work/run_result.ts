@@ -36,6 +36,10 @@ export interface WorkRun {
   /** Of this run alone. */
   usage: Usage;
   passedOver: PassedOver[];
+  /** The branch that it landed on in place of the trunk. */
+  onto?: string;
+  /** What a person should know of the run as a whole. */
+  notes: string[];
   /** Why it ended before it ran out of items. */
   stoppedBecause?: string;
   /** Set if the landed items stay in review until the trunk is pushed, as in a shared plan. */

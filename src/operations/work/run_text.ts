@@ -10,9 +10,10 @@ const NOTHING_READY = "Nothing is ready. `stepwell graph` shows what waits for w
 
 export function previewText(preview: WorkPreview, style: Style): string {
   const { items, settings, trunk, command, passedOver } = preview;
-  const { jobs, attempts, timeout, idleTimeout, budget, maxItems, land, push } = settings;
+  const { jobs, attempts, timeout, idleTimeout, budget, maxItems, land, push, onto } = settings;
   const limits = [
     plural(jobs, "job"),
+    settings.checkJobs && `${plural(settings.checkJobs, "run")} of the checks`,
     plural(attempts, "attempt"),
     `${durationText(timeout)} each`,
     `${durationText(idleTimeout)} of silence`,
@@ -28,8 +29,10 @@ export function previewText(preview: WorkPreview, style: Style): string {
     Review: settings.review,
     Lands: land === "branch"
       ? `on a branch for each item, off ${trunk}`
+      : onto
+      ? `on ${onto}, for you to review and merge into ${trunk}`
       : `on ${trunk}${push ? ", by a push" : ""}`,
-    After: land === "branch" && settings.after,
+    After: (land === "branch" || onto) && settings.after,
     Limits: limits.filter(Boolean).join(", "),
   };
   const rows = items.map(({ id, title, checks, resumes, agent, model }, index) => [
@@ -51,10 +54,12 @@ export function previewText(preview: WorkPreview, style: Style): string {
 
 export function runText(run: WorkRun, style: Style): string {
   const { jobs, usage, passedOver, stoppedBecause, faults } = run;
-  const unfinished = jobs.filter(({ stage }) => stage !== "landed");
+  const unfinished = jobs.filter(({ stage, isDoubtful }) => stage !== "landed" || isDoubtful);
   const has = (stage: string) => jobs.some((job) => job.stage === stage);
   const hints = [
-    run.awaitsPush &&
+    run.onto && has("landed") &&
+    `The landed items stay in review until you merge ${run.onto}. The next \`stepwell work\` then archives them.`,
+    run.awaitsPush && !run.onto &&
     "The landed items stay in review until `git push` and `stepwell team sync`. --push spares both.",
     has("parked") &&
     "`stepwell work diff ID` shows parked work; `work approve` or `work reject` settles it.",
@@ -71,6 +76,10 @@ export function runText(run: WorkRun, style: Style): string {
         : !stoppedBecause && passedOver.length === 0 && NOTHING_READY,
       stoppedBecause && !faults.includes(stoppedBecause) &&
       `The run ended because ${stoppedBecause}.`,
+      ...jobs.flatMap(({ id, flaky }) =>
+        flaky ? `${style.yellow("flaky:")} ${flaky.join(", ")} (in the run of ${id})` : []
+      ),
+      ...run.notes.map((note) => `${style.yellow("note:")} ${note}`),
       ...faults.map((fault) => `${style.red("error:")} ${fault}`),
       ...hints.map((hint) => hint && style.dim(hint)),
     ].filter(Boolean).join("\n"),

@@ -28,6 +28,8 @@ export interface FinishRequest extends Pick<Ending, "commit" | "note" | "isAppro
   spell?(name: string): string;
   /** Code that must reach the trunk first. The items are then proven, but stay in review. */
   landing?: Landing;
+  /** Items that wait to land on this branch count as finished. By default it is that of `landing`. */
+  stacksOn?: string;
   /** By ID, the branch with an item's code, where that has not reached the trunk. */
   awaited?: ReadonlyMap<string, string>;
 }
@@ -61,7 +63,7 @@ export function finishItems(
     revision.warnings.push(`${id} is already finished in the worktree ${there.worktree}.`);
   }
   if (!force) refuseToTakeAlong(revision, ids, request);
-  const stillOpen = openWorkOf(revision, ids);
+  const stillOpen = openWorkOf(revision, ids, request.stacksOn ?? landing?.branch);
   const endings = ids.map((id): Ending => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
     const [open, branch] = [stillOpen(item), request.awaited?.get(id)];
@@ -130,9 +132,14 @@ function refuseToTakeAlong(
 function openWorkOf(
   revision: Revision,
   ids: readonly string[],
+  stacksOn?: string,
 ): (item: Item) => string | undefined {
   const finishing = new Set(ids);
-  const isOpen = (id: string) => revision.items.all(id)[0]?.open && !finishing.has(id);
+  const isOpen = (id: string) => {
+    const [item] = revision.items.all(id);
+    return item?.open && !finishing.has(id) &&
+      !(stacksOn && readLanding(item)?.branch === stacksOn);
+  };
   const children = new Map(ids.map((id) => [id, [] as string[]]));
   for (const { id, parent = "" } of naming(revision, ids)) children.get(parent)?.push(id);
   return (item) => {

@@ -2,6 +2,7 @@
 import { type Priority, priorityRank, priorityWord } from "../format/vocabulary.ts";
 import { Dependencies } from "../item/dependencies.ts";
 import type { Item } from "../item/item.ts";
+import { readLanding } from "../item/landing.ts";
 import {
   type Holder,
   type ItemState,
@@ -60,6 +61,14 @@ export class Readiness {
       };
     };
     this.#around = { today, dependencies, worktrees: elsewhere, stepsOf };
+  }
+
+  /** The states for work on this branch, which has the code of the items that wait to land on it. */
+  onTopOf(branch: string | undefined): Readiness {
+    if (!branch) return this;
+    const items = [...this.#plan.items].filter(([, item]) => readLanding(item)?.branch !== branch);
+    const plan = { items: new Map(items), progress: this.#plan.progress };
+    return new Readiness(plan, { today: this.today, elsewhere: this.#around.worktrees });
   }
 
   get dependencies(): Dependencies {

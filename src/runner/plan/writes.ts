@@ -38,19 +38,21 @@ export async function edit<Facts>(
 
 /** Gives the item, or nothing if someone else was quicker. */
 export async function claim(task: Task): Promise<Item | undefined> {
-  const { id, actor, assignedTo, resumeAt } = task.job;
+  const { id, actor, assignedTo, resumeAt, onto } = task.job;
   const survey = await surveyClaims(task.run.caller);
   try {
     return await edit(task, { summary: `claim ${id}` }, (revision, siblings) => {
       const elsewhere = survey(revision.plan, siblings);
       const item = revision.items.get(id);
       if (item.assignee === actor && item.status === "doing") return item;
-      const { state } = readinessIn(revision, elsewhere).stateOf(item);
+      const readiness = readinessIn(revision, elsewhere).onTopOf(onto);
+      const { state } = readiness.stateOf(item);
       if (state !== "ready" && !(state === "review" && resumeAt === "land")) return undefined;
       return claimItem(
         revision,
         { id, actor: { name: assignedTo ?? actor, assignee: actor } },
         elsewhere,
+        readiness,
       ).item;
     });
   } catch (error) {

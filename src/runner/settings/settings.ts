@@ -32,10 +32,14 @@ export interface Settings {
   /** Shell commands that the agent may run unasked, beside those of the checks. */
   allow: string[];
   jobs: number;
+  /** How many runs of the checks are under way at once. By default as many as the machine has room for. */
+  checkJobs?: number;
   attempts: number;
   /** `human`, an agent's name, or a command. */
   review?: string;
   land: typeof LANDINGS[number];
+  /** The branch to land on in place of the trunk. */
+  onto?: string;
   push: boolean;
   /** The lowest verdict that lands, for items that have no Expect. */
   expect?: ProofVerdict;
@@ -112,9 +116,11 @@ const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
   bypassPermissions: YES_OR_NO,
   allow: anyNumberOf(TEXT),
   jobs: COUNT,
+  checkJobs: COUNT,
   attempts: COUNT,
   review: TEXT,
   land: z.enum(LANDINGS),
+  onto: TEXT,
   push: YES_OR_NO,
   ...WORKSPACE_SCHEMAS,
   expect: z.enum(PROOF_VERDICTS),

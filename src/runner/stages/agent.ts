@@ -7,7 +7,7 @@ import { heldItem } from "../plan/held_item.ts";
 import { lineUp } from "../settings/line_up.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
-import { lowestFor } from "../worktree/checks.ts";
+import { lowestFor } from "../task/proof.ts";
 import { keepWork } from "../worktree/keep_work.ts";
 import { rememberStash } from "../worktree/stash.ts";
 

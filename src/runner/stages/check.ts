@@ -1,9 +1,9 @@
 import { changesBetween, filesWithNewMarkers, treeOf } from "../../git/commits.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { heldItem } from "../plan/held_item.ts";
-import { ended, failed, type Outcome } from "../state/machine.ts";
+import { awaitsReview, ended, failed, type Outcome } from "../state/machine.ts";
+import { JobProof } from "../task/proof.ts";
 import type { Task } from "../task/task.ts";
-import { prove } from "../worktree/checks.ts";
 import { concernAbout } from "../worktree/concerns.ts";
 import { conflictIn } from "../worktree/files.ts";
 import { keepWork } from "../worktree/keep_work.ts";
@@ -43,8 +43,16 @@ export async function checkStage(task: Task): Promise<Outcome> {
     return concern ? ended("parked", concern) : failed("unchanged", cause, earlier);
   }
 
-  const outcome = await prove(task, item);
-  const setbackNow = outcome.type === "failed" ? outcome : openCriteria(item);
+  await using proof = await JobProof.of(task, item);
+  // Work that will not land as it is would only hold up the queue.
+  const joinsQueue = proof.isPromising && !openCriteria(item) && task.job.landsOn === "trunk" &&
+    !awaitsReview(task.job, task.run.settings);
+  const outcome: Outcome = joinsQueue ? { type: "queued" } : await proof.alone();
+  const setbackNow = outcome.type === "proven"
+    ? openCriteria(item)
+    : outcome.type === "failed"
+    ? outcome
+    : undefined;
   task.update({ conflicts: undefined, refusedTree: setbackNow && tree });
   return setbackNow ?? outcome;
 }

@@ -17,8 +17,8 @@ export async function closeStage(task: Task): Promise<Outcome> {
     if (isEmpty) task.update({ base: undefined, head: undefined, resumeAt: "agent" });
   }
   if (ending === "landed") task.job.setAside?.forEach((path) => host.remove(path));
-  // An item stays open after landing while a team waits for the push.
-  if (ending !== "landed" || (task.isPlanShared && !task.job.pushes)) {
+  // An item stays open after landing while it waits for a merge, or a team for the push.
+  if (ending !== "landed" || task.job.onto || (task.isPlanShared && !task.job.pushes)) {
     await handBack(task, STATUSES[ending!], noteOn(task.job));
   }
   return DONE;

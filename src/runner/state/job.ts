@@ -93,6 +93,12 @@ export interface Job {
   /** How its checks went when they last ran. */
   checkResults?: { step: string; passed: boolean; message?: string }[];
   isApproved?: boolean;
+  /** A person has sent it back, and so it comes back to a person. */
+  wasRejected?: boolean;
+  /** It has landed on a branch for review, although its verdict is too low. */
+  isDoubtful?: boolean;
+  /** The tests, or else the checks, that failed and then passed on the same files. */
+  flaky?: string[];
 
   /** The runner that drives it, or last did. */
   runner: string;
@@ -111,6 +117,8 @@ export interface Job {
 
   trunk: string;
   landsOn: "trunk" | "branch";
+  /** The branch that it lands on in place of the trunk. */
+  onto?: string;
   /** Whether the trunk is the remote's. */
   pushes: boolean;
   branch: string;

@@ -1,5 +1,6 @@
 /** The stages of an item. This module only decides; `stages/` has the effects. */
 import type { ItemStatus } from "../../plan/format/vocabulary.ts";
+import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Evidence } from "../../proof/evidence.ts";
 import type { Job, JobEnding, Setback, Stage } from "./job.ts";
@@ -9,6 +10,8 @@ export type Outcome =
   /** The stage did its part, and the next one follows. */
   | { type: "done" }
   | { type: "proven"; evidence: Evidence; isEnough: boolean }
+  /** Nothing speaks against the work so far, and the queue is to prove it. */
+  | { type: "queued" }
   | { type: "failed"; setback: Setback }
   /** The job needs a new worktree, and then goes on from where it was. */
   | { type: "lostWorktree" }
@@ -22,6 +25,7 @@ export interface Rules {
   review?: "human" | "agent";
 }
 
+const NEW_ROUND = { attempt: 1, concern: undefined, returnedFor: undefined };
 export const DONE: Outcome = { type: "done" };
 
 /** The status with which each ending gives an open item back. */
@@ -47,7 +51,9 @@ export function advance(job: Job, outcome: Outcome, rules: Rules): Job {
     case "done":
       return afterStage(job);
     case "proven":
-      return afterProof({ ...job, evidence: outcome.evidence }, outcome.isEnough, rules);
+      return afterProof({ ...job, evidence: outcome.evidence }, outcome, rules);
+    case "queued":
+      return { ...job, stage: "land" };
     case "failed":
       return afterSetback(job, outcome.setback, rules);
     case "lostWorktree":
@@ -64,7 +70,7 @@ export function decide(job: Job, decision: Decision): Job {
   }
   const setback: Setback = { kind: "review", cause: `a person rejected it: ${decision.reason}` };
   return closing(
-    { ...sentBack(job, setback), attempt: 1, concern: undefined, refusedTree: job.evidence?.tree },
+    { ...sentBack(job, setback), ...NEW_ROUND, wasRejected: true, refusedTree: job.evidence?.tree },
     "paused",
     setback.cause,
   );
@@ -80,14 +86,7 @@ export function reopen(job: Job): Job {
   } as const;
   if (job.stage === "waiting") return { ...job, ...start, resumeAt: "land" };
   if (job.stage === "paused") return { ...job, ...start };
-  return {
-    ...sentBack(job, job.setback),
-    ...start,
-    attempt: 1,
-    returnedFor: undefined,
-    refusedTree: undefined,
-    concern: undefined,
-  };
+  return { ...sentBack(job, job.setback), ...start, ...NEW_ROUND, refusedTree: undefined };
 }
 
 /** The job as it counts now. People finish, block and free items without a runner hearing of it. */
@@ -122,21 +121,40 @@ function afterStage(job: Job): Job {
   }
 }
 
-function afterProof(job: Job, isEnough: boolean, rules: Rules): Job {
+/** Whether anyone must look at the work between its proof and its landing. */
+export function awaitsReview({ wasRejected }: Job, { review }: { review?: string }): boolean {
+  return !!review || !!wasRejected;
+}
+
+/** Whether the verdict lets the work land. On a branch for review, a low one is only marked. */
+export function mayLand(
+  job: Job,
+  { evidence: { citation }, isEnough }: Outcome & { type: "proven" },
+  { attempts }: Pick<Rules, "attempts">,
+): boolean {
+  if (!citation) return !!job.isApproved;
+  return isEnough || (!!job.onto && hasHadItsTurn(job, citation.verdict, attempts));
+}
+
+function hasHadItsTurn(job: Job, verdict: ProofVerdict, attempts: number): boolean {
+  return !!job.returnedFor?.includes(verdict) || job.attempt >= attempts;
+}
+
+function afterProof(job: Job, outcome: Outcome & { type: "proven" }, rules: Rules): Job {
   const { review, attempts } = rules;
-  const { citation, advice } = job.evidence!;
+  const { citation, advice } = outcome.evidence;
   if (!citation) return closing(job, "parked", "it has no check");
-  if (!isEnough) {
-    const { returnedFor = [] } = job;
+  if (!mayLand(job, outcome, rules)) {
     const cause = `its verdict is ${citation.verdict}: ${citation.basis}`;
-    const hasHadItsTurn = returnedFor.includes(citation.verdict) || job.attempt >= attempts;
-    if (hasHadItsTurn) return closing(job, "parked", cause);
-    const asked = { ...job, returnedFor: [...returnedFor, citation.verdict] };
-    const details =
-      `${advice} If that cannot be done, say why in a note and change nothing more. A person will then decide.`;
+    if (hasHadItsTurn(job, citation.verdict, attempts)) return closing(job, "parked", cause);
+    const asked = { ...job, returnedFor: [...job.returnedFor ?? [], citation.verdict] };
+    const details = `${advice} If that cannot be done, say why in a note and change nothing ` +
+      "more. A person will then decide.";
     return afterSetback(asked, { kind: "verdict", cause, details }, rules);
   }
-  if (review === "human") return closing(job, "parked", "it has passed, and awaits your review");
+  if (review === "human" || job.wasRejected) {
+    return closing(job, "parked", "it has passed, and awaits your review");
+  }
   return review ? { ...job, stage: "review" } : { ...job, stage: "land", resumeAt: "land" };
 }
 
@@ -156,6 +174,7 @@ function sentBack(job: Job, setback: Setback | undefined): Job {
     reason: undefined,
     evidence: undefined,
     isApproved: undefined,
+    isDoubtful: undefined,
   };
 }
 

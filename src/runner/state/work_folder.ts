@@ -19,6 +19,17 @@ export interface RunnerRecord extends ProcessIdentity {
   startedAt: string;
 }
 
+/** A check that several items share, and that fails on the trunk itself. */
+export interface RedTrunk {
+  commit: string;
+  step: string;
+  /** The first tests that fail, if they can be told. */
+  tests: string[];
+  /** Its last words, or how it ended. */
+  cause: string;
+  at: string;
+}
+
 export class WorkFolder {
   readonly repository: Repository;
   readonly path: string;
@@ -63,6 +74,17 @@ export class WorkFolder {
 
   save(job: Job): void {
     this.write(this.fileOf(job.id, "jobs"), job, { flush: true });
+  }
+
+  /** As the last run has left it. The trunk may have moved since. */
+  redTrunk(): RedTrunk | undefined {
+    return readStored<RedTrunk & { version: 1 }>(join(this.path, "red_trunk.json"));
+  }
+
+  recordRedTrunk(red: RedTrunk | undefined): void {
+    const path = join(this.path, "red_trunk.json");
+    if (red) this.write(path, { version: 1, ...red });
+    else host.remove(path);
   }
 
   /** `seeds` has the backlog that an agent was given, while it may be editing it. */

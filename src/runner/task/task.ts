@@ -7,13 +7,15 @@ import { type ProcessRequest, type ProcessResult, runProcess } from "../../proce
 import type { Caller } from "../../project/caller.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Usage } from "../../agents/usage.ts";
+import type { LiveQueue } from "../../landing/live_queue.ts";
 import { type Trunk, trunkOf } from "../../landing/trunk.ts";
-import type { Prover } from "../../proof/prover.ts";
 import { redirectedEnv } from "../../workspace/set_up.ts";
 import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
 import type { Outages } from "../state/outages.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
+import type { Checker } from "./checker.ts";
+import type { TrunkHealth } from "./trunk_health.ts";
 
 const POLL_SECONDS = 1;
 
@@ -23,16 +25,16 @@ export interface Run {
   readonly caller: Caller;
   readonly settings: Settings;
   readonly folder: WorkFolder;
-  readonly prover: Prover;
   readonly outages: Outages;
   /** When it must have ended, in milliseconds since 1970. Without `until` that is `Infinity`. */
   readonly endsAt: number;
+  readonly checker: Checker;
+  readonly health: TrunkHealth;
   /** What its agents have used so far. */
   readonly spent: Usage;
   /** Counts an agent's newest figures in place of its last. */
   spend(usage: Usage, insteadOf: Usage): void;
-  /** Runs one landing at a time. */
-  inLandingTurn<T>(action: () => Promise<T>): Promise<T>;
+  queueOf(trunk: Trunk): LiveQueue;
   /** Whether it will go on anyway, so that an item may as well wait. */
   hasOtherWork(): boolean;
   /** Lets no further agent start. A `fault` makes the command fail. */
@@ -72,6 +74,10 @@ export class Task {
   /** Whether the plan lies apart from the code, and so is the same in the worktree. */
   get isPlanShared(): boolean {
     return !this.run.caller.store.travelsWithCode;
+  }
+
+  get queue(): LiveQueue {
+    return this.run.queueOf(this.trunk);
   }
 
   /** For each program that runs in the worktree. */
@@ -141,6 +147,8 @@ export class Task {
    */
   async waitOut(obstacle: () => Promise<string | undefined>): Promise<string | undefined> {
     const { patience } = this.run.settings;
+    // It may be called while the job waits for something else.
+    const { waitsFor } = this.#job;
     let cause = await obstacle();
     for (
       let idleSince = Date.now(), told;
@@ -152,7 +160,7 @@ export class Task {
       if (Date.now() - idleSince >= patience * 1000) break;
       await this.pause(Math.min(POLL_SECONDS, patience));
     }
-    if (this.#job.waitsFor) this.update({ waitsFor: undefined });
+    if (this.#job.waitsFor !== waitsFor) this.update({ waitsFor });
     return cause;
   }
 
