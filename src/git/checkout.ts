@@ -55,6 +55,23 @@ export async function changedSince(checkout: Checkout): Promise<string[]> {
   return listedPaths(succeeded(listed));
 }
 
+/** The files that differ from the commit's, and new ones that are not ignored. The index is a passing one. */
+export async function differingFiles(checkout: Checkout): Promise<string[]> {
+  const place = placeOf(checkout);
+  try {
+    await gitOutput(place, ...EXACTLY, "read-tree", "--no-recurse-submodules", checkout.commit);
+    const kinds = ["--modified", "--others", "--exclude-standard"];
+    return listedPaths(succeeded(await git(place, ...EXACTLY, "ls-files", "-z", ...kinds)));
+  } finally {
+    host.remove(checkout.index);
+  }
+}
+
+/** Whether anything was staged, stashed or committed in the repository that a folder was lent. */
+export function hasOwnObjects(folder: string): boolean {
+  return host.readFolder(`${folder}/.git/objects`).some(({ name }) => name !== "info");
+}
+
 /**
  * Gives the checked-out folder a new `.git`, for programs that call git there. It borrows the
  * repository's objects and has copies of its refs, so whatever they do stays in the folder.

@@ -4,6 +4,9 @@ import { storeBlob } from "./blobs.ts";
 import type { Person } from "./history.ts";
 import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
 
+/** The mode of an entry that names a commit of another repository. */
+export const SUBMODULE = "160000";
+
 /** How a path differs between two trees. A side without the file has no blob. */
 export interface PathChange {
   path: string;

@@ -1,8 +1,12 @@
 /** A linked worktree in which someone else works, and whose state is therefore never trusted. */
+import { symlinkSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import pLimit from "p-limit";
 import { dirname, join } from "pathe";
 import type { RunResult } from "../host/host.ts";
-import { delay, host } from "../host/mod.ts";
+import { delay, host, nativePath } from "../host/mod.ts";
+import { replaceFile } from "../host/replace_file.ts";
+import { copyIndex } from "./checkout.ts";
 import { commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";
 import { gitFolderOf, linkedWorktrees, type Repository, unfinishedIn } from "./repository.ts";
@@ -24,25 +28,42 @@ export class Worktree {
     return folder && host.stat(folder) ? folder : undefined;
   }
 
-  /** Makes it afresh, with its branch at `commit`. */
-  async create(commit: string): Promise<void> {
-    await this.remove();
-    host.makeFolder(dirname(this.top));
+  /**
+   * Turns a folder that has the commit's files into the worktree, with its branch at that commit.
+   * It takes over the index of the repository that the folder was lent, if any.
+   */
+  async attach(commit: string): Promise<void> {
+    // Git adds a worktree only where there are no files, so its link is made nearby and then moved.
     const add = ["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-B", this.branch];
-    succeeded(await this.#administer(...add, this.top, commit));
-    await this.resetTo(commit);
-    if (host.stat(join(this.top, ".gitmodules"))) {
-      await gitOutput(this.top, "submodule", "update", "--quiet", "--init", "--recursive");
+    succeeded(await this.#administer(...add, this.#nearby, commit));
+    const [gitFolder, link] = [gitFolderOf(this.#nearby)!, join(this.top, ".git")];
+    // Git hands on the user's sparse checkout, but an agent needs all that the checks will see.
+    if (host.stat(join(gitFolder, "info/sparse-checkout"))) {
+      for (const name of ["info", "config.worktree"]) host.remove(join(gitFolder, name));
     }
+    // git-crypt looks for its keys in the worktree's own git folder.
+    const keys = join(this.repository.commonFolder, "git-crypt");
+    if (host.stat(keys)) symlinkSync(nativePath(keys), join(gitFolder, "git-crypt"), "junction");
+    copyIndex(join(link, "index"), join(gitFolder, "index"));
+    host.remove(link);
+    await inTurn(() => replaceFile(join(gitFolder, "gitdir"), `${link}\n`));
+    host.rename(join(this.#nearby, ".git"), link);
+    host.remove(this.#nearby);
   }
 
-  /** It also takes one that is half made, and leaves the branch. */
-  async remove(): Promise<void> {
-    const own = linkedWorktrees(this.repository.commonFolder).filter(({ top }) => top === this.top);
+  /** Has git forget it, even if it is half made. The files and the branch stay. */
+  async detach(): Promise<void> {
+    const own = linkedWorktrees(this.repository.commonFolder)
+      .filter(({ top }) => top === this.top || top === this.#nearby);
     // Without its link it counts as gone, however much of the rest a crash leaves.
     host.remove(join(this.top, ".git"));
     await inTurn(() => own.forEach(({ gitFolder }) => host.remove(gitFolder)));
-    const { rm } = await import("node:fs/promises");
+    host.remove(this.#nearby);
+  }
+
+  /** It leaves the branch. */
+  async remove(): Promise<void> {
+    await this.detach();
     await rm(this.top, { recursive: true, force: true, maxRetries: 3 });
   }
 
@@ -154,6 +175,10 @@ export class Worktree {
       tree,
       conflicts,
     };
+  }
+
+  get #nearby(): string {
+    return `${this.top}-new`;
   }
 
   /** Another process may be adding a worktree just then, so it tries twice. */

@@ -6,7 +6,9 @@ import { Worktree } from "../git/worktree.ts";
 import { host } from "../host/mod.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import { Workspaces } from "../workspace/workspaces.ts";
 import { handBack } from "./plan/writes.ts";
+import { loadSettings } from "./settings/settings.ts";
 import { DECIDABLE, isActive, type Job } from "./state/job.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 
@@ -15,7 +17,7 @@ export async function hasUnlandedWork(
   { repository: { top } }: WorkFolder,
   job: Job,
 ): Promise<boolean> {
-  if (job.isDirty || job.setAside?.some((path) => host.stat(path))) return true;
+  if (job.isDirty || keptFolders(job).some((path) => host.stat(path))) return true;
   const [tip, trunk] = await Promise.all([branchTip(top, job.branch), branchTip(top, job.trunk)]);
   if (!job.base || !tip || job.stage === "landed" && tip === job.head) return false;
   if (!trunk) return true;
@@ -53,9 +55,23 @@ export async function removeJob(folder: WorkFolder, { id }: Job): Promise<boolea
     const hasBranch = job.base && await branchTip(repository.top, job.branch);
     if (hasBranch && !await worktree.deleteBranch()) return false;
     const log = folder.fileOf(id, "logs");
-    for (const path of [...job.setAside ?? [], log, `${log}.1`, folder.fileOf(id, "jobs")]) {
+    for (const path of [...keptFolders(job), log, `${log}.1`, folder.fileOf(id, "jobs")]) {
       host.remove(path);
     }
     return true;
   });
+}
+
+/** Tears down and removes the warm worktrees and workspaces that are not in use, or only lists them. */
+export async function removeIdleFolders(
+  { codeRoot, signal, mayRunCommands }: Caller,
+  { dryRun }: { dryRun: boolean },
+): Promise<{ removed: string[]; notes: string[] }> {
+  const settings = loadSettings(codeRoot);
+  if (settings.teardown && !mayRunCommands) return { removed: [], notes: [] };
+  return await new Workspaces(codeRoot, settings).removeIdle({ signal, dryRun });
+}
+
+function keptFolders({ setAside = [], keptRepositories = [] }: Job): string[] {
+  return [...setAside, ...keptRepositories.map(({ place }) => place)];
 }

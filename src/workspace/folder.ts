@@ -24,7 +24,7 @@ import {
   sweep,
   takeInventory,
 } from "./files.ts";
-import type { Location } from "./location.ts";
+import { loanIn, type LoanRecord, type Location } from "./location.ts";
 import { holdsSource, IN_PACKAGES, packageFolders } from "./packages.ts";
 import { copyFiles, install, type SetUpOptions, tearDown } from "./set_up.ts";
 
@@ -48,11 +48,13 @@ interface SetUpRecord {
 export class Folder {
   readonly path: string;
   readonly top: string;
+  readonly loan: LoanRecord | undefined;
 
   constructor(private readonly location: Location, slot: number) {
     this.path = join(location.folder, String(slot));
+    this.loan = loanIn(this.path);
     // Tools such as Docker Compose name things after the folder, so each has its own name.
-    this.top = join(this.path, `${basename(location.folder)}-${slot}`);
+    this.top = this.loan?.top ?? join(this.path, `${basename(location.folder)}-${slot}`);
   }
 
   get #record(): SetUpRecord | undefined {

@@ -12,10 +12,19 @@ import { realPath } from "../host/links.ts";
 import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
 import { replaceFile } from "../host/replace_file.ts";
 import { readText } from "../host/text_file.ts";
-import { removeAll } from "./files.ts";
+import { readRecord, removeAll } from "./files.ts";
 
 /** Names the git folder of the repository that a project's workspaces belong to. */
 const OWNER_FILE = "repository";
+
+export const LOAN_FILE = "loan.json";
+
+/** Marks a workspace that is lent to people or agents, and whose files lie elsewhere. */
+export interface LoanRecord {
+  top: string;
+  /** Absent while it is free. */
+  holder?: string;
+}
 
 export interface Location {
   repository: Repository;
@@ -52,16 +61,26 @@ export function repositoryOf(codeRoot: string): Repository {
 }
 
 /** The slots that have a workspace, in order. */
-export function workspaceSlots({ folder }: Location): number[] {
+export function workspaceSlots({ folder }: Pick<Location, "folder">): number[] {
   return host.readFolder(folder).map(({ name }) => Number(name)).filter(Number.isInteger)
     .sort((one, other) => one - other);
+}
+
+export function loanIn(workspace: string): LoanRecord | undefined {
+  return readRecord(join(workspace, LOAN_FILE));
 }
 
 /** Removes the workspaces whose repository is gone. */
 export function removeOrphans(cache: string): void {
   for (const { name } of host.readFolder(cache)) {
     const owner = /-[0-9a-f]{8}$/.test(name) && readText(join(cache, name, OWNER_FILE));
-    if (owner && !host.stat(owner)) removeAll(join(cache, name));
+    if (!owner || host.stat(owner)) continue;
+    const folder = join(cache, name);
+    for (const slot of workspaceSlots({ folder })) {
+      const loan = loanIn(join(folder, String(slot)));
+      if (loan && !loan.holder) removeAll(loan.top);
+    }
+    removeAll(folder);
   }
 }
 

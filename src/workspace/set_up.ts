@@ -3,13 +3,12 @@ import { tmpdir } from "node:os";
 import { delimiter } from "node:path";
 import { isAbsolute, join } from "pathe";
 import { StepwellError } from "../base/error.ts";
-import { trackedPaths } from "../git/working_tree.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { ProcessTrees } from "../process/process_trees.ts";
 import { runProcess } from "../process/run_process.ts";
 import { copyMatches, copyPath, counterpart } from "./copy.ts";
 import { repositoryOf } from "./location.ts";
-import { IN_PACKAGES, manifestsAmong, planInstallation } from "./packages.ts";
+import { IN_PACKAGES, planInstallation } from "./packages.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
 const OUTPUT_END_CHARACTERS = 2000;
@@ -36,19 +35,6 @@ export interface SetUpOptions extends CommandOptions {
   /** The user's project folder. */
   codeRoot: string;
   settings: WorkspaceSettings;
-}
-
-/**
- * Sets up a checkout of the repository, whose top is `top`. What `setup` does to tracked files
- * stays. `copied` has the paths that `copy` made, from the top.
- */
-export async function setUp(
-  top: string,
-  options: SetUpOptions,
-): Promise<{ copied: string[]; notes: string[] }> {
-  const { copied, notes } = await copyFiles(top, options);
-  const manifests = manifestsAmong(await trackedPaths(top));
-  return { copied, notes: [...notes, ...await install(top, manifests, options)] };
 }
 
 /** Gives why `teardown` failed, if it did. That is no error, since the folder goes anyway. */

@@ -7,7 +7,7 @@ import { replaceFile } from "../host/replace_file.ts";
 import { isRunning, ownIdentity, type ProcessIdentity } from "../process/identity.ts";
 import { withLock } from "../store/journal/lock.ts";
 import { readRecord } from "./files.ts";
-import { locate, type Location, workspaceSlots } from "./location.ts";
+import { type Location, workspaceSlots } from "./location.ts";
 
 /** Below those that systems hand out by themselves, and apart enough to use `PORT + 1`. */
 const PORTS = { first: 20_000, count: 1000, apart: 10 };
@@ -26,11 +26,6 @@ interface Holder extends ProcessIdentity {
   folder: string;
   slot: number;
   port: number;
-}
-
-/** For a folder that is no workspace. An idle workspace keeps its slot, as `setup` may have used it. */
-export async function takeSlot(codeRoot: string): Promise<Slot> {
-  return await takeSlotOf(await locate(codeRoot), () => undefined);
 }
 
 /** Takes the slot that `choose` picks among those of idle workspaces, or else a new one. */

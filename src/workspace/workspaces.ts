@@ -37,11 +37,11 @@ export class Workspaces {
     action: (workspace: Workspace) => Promise<T>,
   ): Promise<T> {
     const location = await locate(this.codeRoot);
-    const wanted = await this.#read(commit, location);
-    const slot = await takeSlotOf(
-      location,
-      (idle) => idle.find((slot) => new Folder(location, slot).fits(wanted)) ?? idle.at(-1),
-    );
+    const wanted = await this.read(commit, location);
+    const slot = await takeSlotOf(location, (idle) => {
+      const own = idle.filter((slot) => !new Folder(location, slot).loan);
+      return own.find((slot) => new Folder(location, slot).fits(wanted)) ?? own.at(-1);
+    });
     try {
       options.signal?.throwIfAborted();
       const folder = new Folder(location, slot.number);
@@ -61,17 +61,21 @@ export class Workspaces {
   }
 
   /** Tears down and removes the workspaces that are not in use. `notes` tell of failed teardowns. */
-  async removeIdle(options: CommandOptions = {}): Promise<{ removed: string[]; notes: string[] }> {
+  async removeIdle(
+    { dryRun, ...options }: CommandOptions & { dryRun?: boolean } = {},
+  ): Promise<{ removed: string[]; notes: string[] }> {
     const location = await locate(this.codeRoot);
     const result = { removed: [] as string[], notes: [] as string[] };
     for (const number of workspaceSlots(location)) {
       const slot = await takeSlotOf(location, (idle) => idle.find((other) => other === number));
       try {
-        if (slot.number !== number) continue;
         const folder = new Folder(location, number);
-        result.notes.push(...await folder.tearDown(this.#optionsFor(options, slot.env)));
-        removeAll(folder.path);
+        if (slot.number !== number || folder.loan?.holder) continue;
         result.removed.push(folder.top);
+        if (dryRun) continue;
+        result.notes.push(...await folder.tearDown(this.#optionsFor(options, slot.env)));
+        removeAll(folder.top);
+        removeAll(folder.path);
       } finally {
         slot.release();
       }
@@ -85,7 +89,7 @@ export class Workspaces {
     return { ...options, codeRoot, settings, env: { ...options.env, ...env } };
   }
 
-  async #read(commit: string, { repository, folder }: Location): Promise<Wanted> {
+  async read(commit: string, { repository, folder }: Location): Promise<Wanted> {
     const { top, prefix } = repository;
     const { setup, copy } = this.settings;
     const tree = await readWholeTree(repository, commit, join(folder, "submodules"));

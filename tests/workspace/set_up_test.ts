@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import process from "node:process";
-import { setUp, tearDown } from "../../src/workspace/set_up.ts";
+import { Loan } from "../../src/workspace/loan.ts";
 import { Workspaces } from "../../src/workspace/workspaces.ts";
 import { isWindows, Project } from "../support/project.ts";
 import { inWorkspace, newLog, sh, shIn, withEnv } from "./support.ts";
@@ -168,12 +168,20 @@ test("packages of other manifests are installed by the lock file, or else copied
   });
 });
 
-test("setUp and tearDown serve a worktree too", async () => {
+test("a lent folder is set up and torn down too, but not while it has a holder", async () => {
   const project = await Project.of({ ...IGNORED, "app/x": "", "app/.env": "1" }).commit();
-  const worktree = await project.worktree("agent");
   const settings = { copy: [".env"], setup: "cat .env > made", teardown: "cat made; exit 1" };
   const options = { codeRoot: project.path("app"), settings };
-  assert.deepEqual(await setUp(worktree.root, options), { copied: ["app/.env"], notes: [] });
-  const failure = await tearDown(worktree.root, options);
-  assert.equal(failure, "the teardown command failed (exit code 1):\n1");
+  const removeIdle = () => new Workspaces(options.codeRoot, settings).removeIdle();
+  {
+    using loan = await Loan.take(options.codeRoot, { holder: "H1", parent: new Project().root });
+    assert.deepEqual(await loan.prepare(await loan.read("HEAD", options), options), []);
+  }
+  assert.deepEqual(await removeIdle(), { removed: [], notes: [] });
+  const loan = await Loan.resume(options.codeRoot, "H1");
+  loan.giveBack();
+  loan[Symbol.dispose]();
+  const notes = ["the teardown command failed (exit code 1):\n1"];
+  assert.deepEqual(await removeIdle(), { removed: [loan.top], notes });
+  assert.ok(!fs.existsSync(loan.top));
 });

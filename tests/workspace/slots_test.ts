@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { createServer } from "node:net";
 import path from "node:path";
-import { takeSlot } from "../../src/workspace/slots.ts";
+import { Loan } from "../../src/workspace/loan.ts";
 import { Workspaces } from "../../src/workspace/workspaces.ts";
 import { isWindows, Project, run } from "../support/project.ts";
 import { inWorkspace, newLog, sh, withEnv } from "./support.ts";
@@ -20,8 +20,7 @@ test("uses at the same time get folders, slots and ports of their own", async ()
       return promise;
     })
   ));
-  const slot = await takeSlot(project.root);
-  slot.release();
+  using slot = await Loan.take(project.root, { holder: "H1", parent: new Project().root });
   assert.equal(new Set([...held.flat(), slot.env.STEPWELL_SLOT, slot.env.PORT]).size, 11);
 });
 

@@ -1,4 +1,11 @@
-import { awaitsDecision, hasUnlandedWork, releaseItem, removeJob } from "../../runner/clean.ts";
+import { plural } from "../../base/words.ts";
+import {
+  awaitsDecision,
+  hasUnlandedWork,
+  releaseItem,
+  removeIdleFolders,
+  removeJob,
+} from "../../runner/clean.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
@@ -10,11 +17,16 @@ export interface CleanResult {
   dryRun?: true;
   removed: { id: string; losesWork: boolean }[];
   kept: { id: string; reason: string }[];
+  /** The warm worktrees and workspaces that go. */
+  folders: string[];
+  /** How `teardown` failed in any of them. */
+  notes: string[];
 }
 
 export const operation = defineOperation({
   summary: "Remove the worktrees, branches and logs that runs have left.",
-  details: "Work that has not landed stays, unless --force is given.",
+  details:
+    "Work that has not landed stays, unless --force is given. Without IDs, it also runs `teardown` in the folders that are kept warm, and removes them.",
   examples: ["stepwell work clean --apply", "stepwell work clean H2 --force --apply"],
   effect: "destroy",
   positionals: ["ids"],
@@ -28,7 +40,7 @@ export const operation = defineOperation({
     const folder = WorkFolder.of(context.codeRoot);
     const applied = dryRun === false;
     if (applied) await windUpOrphans(folder, context);
-    const result: CleanResult = { applied, dryRun: !applied || undefined, removed: [], kept: [] };
+    const result: Pick<CleanResult, "removed" | "kept"> = { removed: [], kept: [] };
     for (const job of ids?.length ? ids.map((id) => folder.requireJob(id)) : folder.jobs()) {
       const { id, branch } = job;
       const losesWork = await hasUnlandedWork(folder, job);
@@ -44,18 +56,24 @@ export const operation = defineOperation({
       else result.removed.push({ id, losesWork });
       if (!reason && applied && isUndecided) await releaseItem(context, job);
     }
-    return result;
+    const { removed: folders, notes } = ids?.length
+      ? { removed: [], notes: [] }
+      : await removeIdleFolders(context, { dryRun: !applied });
+    return { applied, dryRun: !applied || undefined, ...result, folders, notes };
   },
 
-  render({ applied, removed, kept }, style) {
+  render({ applied, removed, kept, folders, notes }, style) {
     const names = removed.map(({ id, losesWork }) => losesWork ? `${id} (with unlanded work)` : id);
     const verb = applied ? `${style.green("✓")} Removed` : "Would remove";
+    const things = [
+      ...removed.length > 0 ? [`what was left of ${names.join(", ")}`] : [],
+      ...folders.length > 0 ? [plural(folders.length, "warm folder")] : [],
+    ];
     return [
-      removed.length > 0
-        ? `${verb} what was left of ${names.join(", ")}`
-        : "There is nothing to remove.",
+      things.length > 0 ? `${verb} ${things.join(", and ")}` : "There is nothing to remove.",
+      ...notes,
       ...kept.map(({ id, reason }) => style.dim(`${id} stays: ${reason}.`)),
     ].join("\n");
   },
-  awaitsApply: ({ removed }) => removed.length > 0,
+  awaitsApply: ({ removed, folders }) => removed.length + folders.length > 0,
 });

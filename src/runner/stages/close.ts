@@ -1,18 +1,22 @@
-import { host } from "../../host/mod.ts";
+import { host, nativePath } from "../../host/mod.ts";
 import { handBack } from "../plan/writes.ts";
 import type { Job } from "../state/job.ts";
 import { DONE, type Outcome, STATUSES } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
+import { hasOtherCommits } from "../worktree/branch.ts";
 import { keepWork } from "../worktree/keep_work.ts";
+import { closeWorktree } from "../worktree/warm_folder.ts";
 
-/** Keeps the work on its branch, removes the worktree, and gives the item back. */
+/** Keeps the work on its branch, and gives back the worktree and the item. */
 export async function closeStage(task: Task): Promise<Outcome> {
   const disorder = await keepWork(task);
   if (disorder) task.update({}, `the agent ${disorder}`);
-  await task.worktree.remove();
+  await closeWorktree(task);
   const { ending, base, head } = task.job;
   const isEmpty = head === base && (ending === "paused" || ending === "withdrawn");
-  if (base && (ending === "landed" || isEmpty)) {
+  if (base && await hasOtherCommits(task)) {
+    if (ending === "landed") task.update({}, `${task.job.branch} stays: it has later commits`);
+  } else if (base && (ending === "landed" || isEmpty)) {
     await task.worktree.deleteBranch();
     if (isEmpty) task.update({ base: undefined, head: undefined, resumeAt: "agent" });
   }
@@ -25,9 +29,12 @@ export async function closeStage(task: Task): Promise<Outcome> {
 }
 
 function noteOn(
-  { id, ending, reason, attempt, branch, base, head, setback }: Job,
+  { id, ending, reason, attempt, branch, base, head, keptRepositories = [], setback }: Job,
 ): string | undefined {
-  const where = `Its work is on the branch \`${branch}\``;
+  const where = [
+    `Its work is on the branch \`${branch}\``,
+    ...keptRepositories.map(({ path, place }) => `that in ${path} is in \`${nativePath(place)}\``),
+  ].join(", and ");
   switch (ending) {
     case "blocked":
       return `Blocked after ${attempt} attempt${attempt === 1 ? "" : "s"}: ${reason}. ` +

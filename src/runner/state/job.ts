@@ -2,6 +2,7 @@
 import type { Unavailability } from "../../agents/output/unavailable.ts";
 import type { Usage } from "../../agents/usage.ts";
 import { clockText } from "../../base/clock.ts";
+import type { Part } from "../../git/whole_tree.ts";
 import type { TrunkMove } from "../../landing/land.ts";
 import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Evidence } from "../../proof/evidence.ts";
@@ -122,8 +123,14 @@ export interface Job {
   /** Whether the trunk is the remote's. */
   pushes: boolean;
   branch: string;
-  /** The top folder of its worktree. */
+  /** The top folder of its worktree. While it has none, a path beside the others that no job uses. */
   folder: string;
+  /** The worktree that it had last, which another job may have by now. */
+  lastFolder?: string;
+  /** The submodules as its worktree got them. */
+  submodules?: Part[];
+  /** The repositories within its worktree that held work, and where they lie now. */
+  keptRepositories?: { path: string; place: string }[];
   /** The trunk's commit that the work lies on. Absent until there is a branch. */
   base?: string;
   /** The last commit of the branch that the runner has seen to be sound. */

@@ -9,6 +9,7 @@ import type { Settings } from "../settings/settings.ts";
 import type { Usage } from "../../agents/usage.ts";
 import type { LiveQueue } from "../../landing/live_queue.ts";
 import { type Trunk, trunkOf } from "../../landing/trunk.ts";
+import { Loan } from "../../workspace/loan.ts";
 import { redirectedEnv } from "../../workspace/set_up.ts";
 import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
@@ -45,10 +46,9 @@ export interface Run {
 }
 
 export class Task {
-  readonly worktree: Worktree;
   readonly trunk: Trunk;
-  /** The project's folder within the worktree. */
-  readonly root: string;
+  /** The folder that is lent to it as its worktree. */
+  loan: Loan | undefined;
   /** Set if it ended by an error rather than by its work. */
   fault: string | undefined;
   #job: Job;
@@ -57,13 +57,20 @@ export class Task {
   constructor(readonly run: Run, job: Job) {
     const { repository } = run.folder;
     this.#job = job;
-    this.worktree = new Worktree(repository, job.folder, job.branch);
     this.trunk = trunkOf(repository, job);
-    this.root = join(job.folder, repository.prefix);
   }
 
   get job(): Job {
     return this.#job;
+  }
+
+  get worktree(): Worktree {
+    return new Worktree(this.run.folder.repository, this.#job.folder, this.#job.branch);
+  }
+
+  /** The project's folder within the worktree. */
+  get root(): string {
+    return join(this.#job.folder, this.run.folder.repository.prefix);
   }
 
   /** Its reason is the `Outcome` with which the job is to end. */
@@ -88,6 +95,7 @@ export class Task {
       STEPWELL_ATTEMPT: String(attempt),
       STEPWELL_ACTOR: actor,
       STEPWELL_BRANCH: branch,
+      ...this.loan?.env,
     };
   }
 
@@ -111,11 +119,17 @@ export class Task {
     if (text) appendToLog(this.logPath, text);
   }
 
+  /** The job may have got its folder from a runner that was killed. */
+  async resumeLoan(): Promise<Loan | undefined> {
+    return this.loan ??= await Loan.resume(this.run.caller.codeRoot, this.#job.id);
+  }
+
   /** Runs a command in the worktree, and then ends all that it has left running. */
   async execute(
     request: Pick<ProcessRequest, "command"> & Partial<ProcessRequest>,
     env?: Record<string, string>,
   ): Promise<ProcessResult> {
+    await this.resumeLoan();
     const trees = new ProcessTrees({
       cwd: this.root,
       scratch: this.run.folder.path,

@@ -1,6 +1,4 @@
 /** Keeps a task's worktree and its branch in step with what the job says of them. */
-import { StepwellError } from "../../base/error.ts";
-import { setUp } from "../../workspace/set_up.ts";
 import { failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
 
@@ -12,30 +10,6 @@ export async function restore(task: Task): Promise<boolean> {
   await worktree.resetTo(head!);
   await worktree.removeUntracked(task.job.localPaths ?? []);
   return true;
-}
-
-/** Gives the agent what a workspace has. None of that lands. Gives why it failed, if it did. */
-export async function setUpWorktree(task: Task): Promise<string | undefined> {
-  const { worktree, run: { settings, caller: { codeRoot } }, signal } = task;
-  const options = {
-    codeRoot,
-    settings,
-    signal,
-    env: task.env,
-    onOutput: (text: string) => task.log(text),
-  };
-  let failure: string | undefined;
-  try {
-    const { notes } = await setUp(worktree.top, options);
-    for (const note of notes) task.update({}, note);
-  } catch (error) {
-    if (!(error instanceof StepwellError) || error.code !== "SETUP_FAILED") throw error;
-    failure = error.message.replace(/\s+/g, " ").slice(0, 400);
-  }
-  // What it did to tracked files, such as a lock file, is not the agent's work.
-  await worktree.resetTo(task.job.head!);
-  task.update({ localPaths: await worktree.untracked() });
-  return failure;
 }
 
 /** Puts the work on top of a commit of the trunk. A conflict stays in the files for the agent. */

@@ -1,5 +1,5 @@
 /** Turns what an agent left in its worktree into a commit that can be judged. */
-import { join } from "pathe";
+import { dirname, join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { commonCommit, isAncestor } from "../../git/history.ts";
 import { moveBranch } from "../../git/branches.ts";
@@ -14,6 +14,7 @@ import type { Job } from "../state/job.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 import type { Task } from "../task/task.ts";
 import { catchUp } from "./files.ts";
+import { leaveWorktree } from "./warm_folder.ts";
 
 interface Findings {
   /** Has the worktree's files. Absent if git cannot record them. */
@@ -26,7 +27,7 @@ interface Findings {
 
 /**
  * Commits what the agent left. If its files cannot be trusted, the branch goes back to the last
- * sound commit, the worktree is removed, and this gives what the agent did wrong.
+ * sound commit, the worktree is given up, and this gives what the agent did wrong.
  */
 export async function keepWork(task: Task): Promise<string | undefined> {
   const { worktree, job } = task;
@@ -38,7 +39,7 @@ export async function keepWork(task: Task): Promise<string | undefined> {
   );
   if (disorder) {
     const place = commit ? `commit ${commit.slice(0, 12)}` : setAside(task);
-    await worktree.remove();
+    await leaveWorktree(task, commit);
     await moveBranch(task.run.folder.repository.top, job.branch, job.head!);
     task.update({ isDirty: false });
     return place ? `${disorder}; its files are set aside in ${place}` : disorder;
@@ -102,14 +103,18 @@ async function examine({ worktree, job, run }: Task): Promise<Findings> {
 }
 
 function refusedByGit(error: unknown): Findings {
-  if (!(error instanceof StepwellError) || error.code !== "GIT_FAILED") throw error;
+  const isRefusal = error instanceof StepwellError && error.code === "GIT_FAILED";
+  // A full disk is no fault of the agent's.
+  if (!isRefusal || /no space left|quota exceeded|out of diskspace/i.test(error.message)) {
+    throw error;
+  }
   return { disorder: `left files that cannot be committed (${error.message.split("\n")[0]})` };
 }
 
 function setAside(task: Task): string | undefined {
-  const { folder, setAside = [] } = task.job;
+  const { id, folder, setAside = [] } = task.job;
   if (!host.stat(folder)) return undefined;
-  const path = `${folder}-${crypto.randomUUID().slice(0, 6)}`;
+  const path = join(dirname(folder), `${id}-${crypto.randomUUID().slice(0, 6)}`);
   task.update({ setAside: [...setAside, path] });
   host.remove(join(folder, ".git"));
   host.rename(folder, path);
