@@ -76,7 +76,9 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   const inline = await inlineTests(sorted.code, { before, after });
   const hadTests = before.paths.some(testMatcher(project)) || inline.hadTests;
   const harness = [];
-  for (const part of sorted.harness) {
+  const isOnlyMode = (part: { path: string }) =>
+    changes.some(({ path, before, after }) => path === part.path && before?.blob === after?.blob);
+  for (const part of sorted.harness.filter((part) => !isOnlyMode(part))) {
     // A project's first tests come with the means to run them, and those can weaken nothing.
     const text = hadTests ? "" : await before.read(part.path);
     if (text !== undefined && !text.includes("no test specified")) harness.push(part.what);

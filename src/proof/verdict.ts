@@ -174,7 +174,13 @@ class Inquiry {
     const failed = withStatus("failed", without.tests);
     const added = apartFrom(passing, withStatus("passed", old.tests));
     const [failing, failingNew] = [among(failed, passing), among(failed, added)];
-    if (failingNew.length > 0) return proven(failWithout(failingNew, "new test"));
+    if (failingNew.length > 0) {
+      const notice = proven(failWithout(failingNew, "new test"));
+      // Where old tests fail too, all may have met another run, as in a database that they share.
+      return failing.length > failingNew.length
+        ? await this.#confirmed(notice, "noCode", failingNew)
+        : notice;
+    }
     if (failing.length > 0) {
       return await this.#confirmed(proven(failWithout(failing, "test")), "noCode", failing);
     }

@@ -181,7 +181,7 @@ test("an agent or a setup that cannot run uses no attempt and blocks no item", a
     [{ command: "echo 'Error: 429 Too Many Requests' >&2; exit 1" }, /the agent is rate-limited/],
     [
       { setup: "echo 'no network' >&2; exit 1" },
-      /the setup command failed \(exit code 1: no network\)/,
+      /the setup command failed \(exit code 1\): no network/,
     ],
   ];
   for (const [input, cause] of causes) {

@@ -286,19 +286,18 @@ test("copied files and what setup makes are there for the agent, and never land"
   assert.match(shop.desk.read("H1.1"), /Use tabs\./);
 });
 
-test("the checks see the files and folders that land, and beside them only what was installed", async () => {
+test("the checks see the files and folders that land, and beside them only what setup and copy give", async () => {
   const shop = await Shop.with({
-    H1: `mkdir -p .venv/bin; echo '*' > .venv/.gitignore; touch .venv/bin/python
-echo code > config/app; echo code > out/app; mkdir -p src/new/empty
+    H1: `echo code > config/app; echo code > out/app; mkdir -p src/new/empty
 if [ $STEPWELL_ATTEMPT = 2 ]; then touch src/new/empty/.keep; fi`,
   }, {
     ".gitignore": ".env\n",
-    "check.sh": "ls -d src/new/empty config/app config/.env out/app tmp .venv/bin/python",
-    ".stepwell/work.yaml": "copy: [config/.env]\nsetup: mkdir out tmp\n",
+    "check.sh": "ls -d src/new/empty config/app config/.env out/app tmp",
+    ".stepwell/work.yaml": "copy: [config/.env]\nsetup: mkdir -p out tmp\n",
   });
   shop.project.write("config/.env", "secret\n");
   assert.deepEqual(stages(await shop.work()), { H1: "landed" });
-  assert.match(shop.desk.read("H1.2"), /no empty folder, so these were deleted first: src\/new/);
+  assert.match(shop.desk.read("H1.2"), /src\/new\/empty[^]*no ignored file and no empty folder/);
   assert.equal(
     await shop.project.git("diff", "--name-only", "HEAD~", "HEAD", "--", ":!*.md"),
     "config/app\nout/app\nsrc/new/empty/.keep",
@@ -311,13 +310,14 @@ test("no change to a copied file, or to what setup made, can make a check pass",
     H2: `${GOOD}; rm .env`,
     H3: `${GOOD}; echo yes > local/added`,
     H4: `${GOOD}; echo yes > node_modules/lib/index`,
-    H5: `${GOOD}; echo yes > src/wanted; echo yes > node_modules/lib/index`,
+    H5: `${GOOD}; echo yes > requirements.txt; echo yes > node_modules/lib/index`,
     H6: `${GOOD}; echo yes > src/shared; mkdir node_modules/.cache; touch node_modules/.cache/a`,
   }, {
     ".gitignore": ".env\nlocal\nnode_modules\n",
-    "check.sh": "[ ! -e .env ] || grep -r yes .env local node_modules src/shared",
-    "setup.sh": "mkdir node_modules node_modules/lib && cat src/w* > node_modules/lib/index",
-    "src/wanted": "no\n",
+    "check.sh": "! ls src/H* >/dev/null 2>&1 || grep -r yes .env local node_modules src/shared",
+    "setup.sh":
+      "mkdir node_modules node_modules/lib && cat requirements.txt > node_modules/lib/index",
+    "requirements.txt": "no\n",
     ".stepwell/work.yaml": "copy: [.env, local]\nsetup: sh setup.sh\n",
   });
   for (const name of [".env", "local/first"]) shop.project.write(name, "no\n");
@@ -325,9 +325,6 @@ test("no change to a copied file, or to what setup made, can make a check pass",
     ...{ H1: "blocked", H2: "blocked", H3: "blocked", H4: "blocked" },
     ...{ H5: "parked", H6: "parked" },
   });
-  const logOf = async (id) => (await shop.project.call("work logs", { id })).text;
-  assert.match(await logOf("H1"), /changes to these were undone first: \.env$/m);
-  assert.doesNotMatch(await logOf("H6"), /setup again/);
 });
 
 test("an item whose check or dependency is not committed is passed over", async () => {

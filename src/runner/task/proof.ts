@@ -15,6 +15,9 @@ import type { CheckRun } from "./checker.ts";
 import type { Task } from "./task.ts";
 
 const DETAIL_CHARACTERS = 8000;
+const WHERE_CHECKS_RUN =
+  "The checks run in a fresh copy of what git records of your work. That has " +
+  "no ignored file and no empty folder of yours, and only the packages that the manifests name.";
 
 interface Subject {
   item: Item;
@@ -189,7 +192,7 @@ export async function setbackFrom(
   const excuse = await task.run.health.excuseFor(failures, { id, trunk, signal });
   if (excuse) return ended("paused", excuse);
   const cause = preamble + describeFailures(failures.slice(0, 1));
-  return failed("check", cause, details.slice(0, DETAIL_CHARACTERS));
+  return failed("check", cause, `${details.slice(0, DETAIL_CHARACTERS)}\n\n${WHERE_CHECKS_RUN}`);
 }
 
 /** The lowest verdict with which the item lands unseen, if the item or the run names one. */
