@@ -1,111 +1,137 @@
 /**
- * `stepwell work` on 24 independent items in a repository of 2,000 files. It takes about four
- * minutes, since the agent sleeps. With `RALPHY` naming ralphy's program, that runs beside it.
+ * `stepwell work` on 24 independent items in a repository of 2,000 files, beside release 1.1.0,
+ * which lands one item for each run of the checks. It takes about twelve minutes.
  */
 import { cpSync } from "node:fs";
 import { join } from "pathe";
-import { offline } from "../clients/agents.ts";
+import { REPOSITORY } from "../build/bundle.ts";
 import { createWorkProject } from "../support/work_project.ts";
-import { type Bench, type Command, type Figure, median, ratio, type Suite } from "./harness.ts";
+import type { Bench, Command, Figure, Suite } from "./harness.ts";
 
+const SERIAL_RELEASE = "6e8c214";
 const ITEMS = 24;
+const JOBS = 8;
 const FILES = 2000;
-const SLEEP_SECONDS = 5;
-const TITLES = Array.from({ length: ITEMS }, (_, index) => `Write part ${index + 1}`);
 
-/** From a Markdown list, ralphy would take them one at a time. */
-const RALPHY_TASKS = TITLES.map((title) => ({ title, completed: false, parallel_group: 1 }));
+/** It sleeps, and adds a part with its test. On a second attempt it mends the part. */
+const AGENT = `cat > /dev/null; sleep 3
+case "$FAILING $STEPWELL_ATTEMPT" in *" $STEPWELL_ITEM "*1) word=wrong;; *) word=right;; esac
+echo $word > "parts/$STEPWELL_ITEM"
+echo "grep -q right parts/$STEPWELL_ITEM" > "tests/$STEPWELL_ITEM.sh"`;
 
-/** ralphy starts it as `claude`, and expects it to commit and to end on such a line. */
-const AGENT = `#!/bin/sh
-cat > /dev/null
-sleep "$AGENT_SECONDS"
-echo done > "part-$$.txt"
-git add "part-$$.txt" && git commit --quiet --message "Write a part"
-echo '{"type":"result","result":"Done","usage":{"input_tokens":1,"output_tokens":1}}'
+const SLEEPING_SUITE = `sleep 5; count=0; code=0
+for test in tests/*.sh; do
+  count=$((count + 1))
+  if sh "$test"; then echo "ok $count - $test"; else echo "not ok $count - $test"; code=1; fi
+done
+echo "1..$count"; exit $code`;
+
+const BUSY_SUITE = `import { execSync } from "node:child_process";
+import { pbkdf2Sync } from "node:crypto";
+import { readdirSync } from "node:fs";
+import test from "node:test";
+
+test("derives a key", () => void pbkdf2Sync("word", "salt", 4e6, 32, "sha256"));
+for (const name of readdirSync("tests")) test(name, () => void execSync("sh tests/" + name));
 `;
 
-const BARE_GIT = `for n in $(seq ${ITEMS}); do
-  git worktree add --quiet -b part "../bare-part" && echo done > "../bare-part/part-$n.txt" &&
-  git -C ../bare-part add --all && git -C ../bare-part commit --quiet --message "Write a part" &&
-  git merge --quiet part && git worktree remove ../bare-part && git branch --quiet -D part || exit 1
-done`;
-
-export const suite: Suite = async (bench) => {
-  const timeIn = await prepare(bench);
-  const work = (jobs: number, command = "claude"): Command => [
-    ...bench.bundled,
-    ...["work", "--command", command, "--jobs", String(jobs), "--apply"],
-  ];
-  const instant = work(1, 'echo done > "part-$STEPWELL_ITEM.txt"');
-  const pairs = Array.from(
-    { length: Math.min(3, bench.runs) },
-    () => [timeIn(instant), timeIn(["sh", "-c", BARE_GIT])],
-  );
-  const perItem = (side: number) => median(pairs.map((pair) => pair[side]!)) / ITEMS;
-  const figures = [
-    ratio("the runner's own time for one item", [perItem(0), perItem(1)], {
-      unit: "× bare git",
-      atMost: 3,
-    }),
-    { ...speedUp("stepwell", (jobs) => timeIn(work(jobs))), atLeast: 3.4 },
-  ];
-  const ralphy = Deno.env.get("RALPHY");
-  if (!ralphy) return figures;
-  const peer = (jobs: number) =>
-    offline([
-      ralphy,
-      "--fast",
-      "--yaml",
-      "tasks.yaml",
-      "--parallel",
-      "--max-parallel",
-      String(jobs),
-    ]);
-  return [...figures, speedUp("ralphy, which runs no check", (jobs) => timeIn(peer(jobs)))];
-};
-
-function speedUp(name: string, time: (jobs: number) => number): Figure {
-  const [one, four] = [time(1), time(4)];
-  const note = `${(one / 1000).toFixed(1)} s / ${(four / 1000).toFixed(1)} s`;
-  return { name: `4 jobs against 1: ${name}`, value: one / four, unit: "× as fast", note };
+interface Load {
+  name: string;
+  check: string;
+  /** The items whose first attempt is wrong. */
+  failing?: string[];
+  atLeast?: number;
 }
 
-/** Gives a function that times a command in a fresh copy, in which all the parts must then be. */
-async function prepare(bench: Bench): Promise<(command: Command) => number> {
-  const [model, copy, home] = ["work-model", "work-copy", "work-home"].map((name) =>
-    join(bench.scratch, name)
-  ) as [string, string, string];
+const LOADS: Load[] = [
+  { name: "a check that sleeps 5 s", check: "sh suite.sh", atLeast: 3 },
+  {
+    name: "one item in five fails once",
+    check: "sh suite.sh",
+    failing: ["H3", "H8", "H13", "H18", "H23"],
+  },
+  { name: "a suite that keeps a processor busy", check: "node --test suite.test.mjs" },
+];
+
+export const suite: Suite = async (bench) => {
+  const serial = serialRelease(bench);
+  const figures: Figure[] = [];
+  for (const load of LOADS) {
+    const timeOf = await prepare(bench, load);
+    const [now, then] = [timeOf(bench.bundled), timeOf(serial)];
+    figures.push({
+      name: `against 1.1.0: ${load.name}`,
+      value: then.seconds / now.seconds,
+      unit: "× as fast",
+      atLeast: load.atLeast,
+      note: `${then.seconds.toFixed(1)} s / ${now.seconds.toFixed(1)} s`,
+    }, {
+      name: "runs of the checks for each item",
+      value: now.runs / ITEMS,
+      unit: "runs",
+      atMost: load.failing ? undefined : 3.3,
+      note: `1.1.0: ${(then.runs / ITEMS).toFixed(1)}`,
+    });
+  }
+  return figures;
+};
+
+function serialRelease(bench: Bench): Command {
+  const folder = join(bench.scratch, "release");
+  Deno.mkdirSync(folder);
+  bench.run(["sh", "-c", `git archive ${SERIAL_RELEASE} | tar -x -C "$0"`, folder], REPOSITORY);
+  return [Deno.execPath(), "run", "-A", "--quiet", join(folder, "src/main.ts")];
+}
+
+/** Gives a function that times a run in a fresh copy with no warm folder, where all must land. */
+async function prepare(
+  bench: Bench,
+  { check, failing = [] }: Load,
+): Promise<(stepwell: Command) => { seconds: number; runs: number }> {
+  const place = Deno.makeTempDirSync({ dir: bench.scratch });
+  const [model, copy, tally] = [join(place, "model"), join(place, "copy"), join(place, "runs")];
   const sources = Array.from({ length: FILES }, (_, index) => [
     `src/module-${index % 40}/file-${index}.js`,
     `export const value${index} = ${index};\n`.repeat(40),
   ]);
   await createWorkProject(model, {
-    check: "true",
+    check: `echo >> "${tally}"; ${check}`,
     files: {
       ...Object.fromEntries(sources),
-      "tasks.yaml": JSON.stringify({ tasks: RALPHY_TASKS }),
+      "parts/first": "right\n",
+      "tests/first.sh": "grep -q right parts/first\n",
+      "suite.sh": SLEEPING_SUITE,
+      "suite.test.mjs": BUSY_SUITE,
     },
-    items: TITLES.map((title) => ({ title, priority: "high" })),
+    items: Array.from(
+      { length: ITEMS },
+      (_, at) => ({ title: `Write part ${at + 1}`, priority: "high" }),
+    ),
   });
-  Deno.mkdirSync(home);
-  Deno.writeTextFileSync(join(home, "claude"), AGENT, { mode: 0o755 });
   const env = [
-    `HOME=${home}`,
-    `PATH=${home}:${Deno.env.get("PATH")}`,
-    `AGENT_SECONDS=${SLEEP_SECONDS}`,
+    `FAILING= ${failing.join(" ")} `,
+    ...["WORKTREES", "WORKSPACES"].map((kind) => `STEPWELL_${kind}=${join(place, kind)}`),
   ];
-  return (command) => {
+  return (stepwell) => {
     cpSync(model, copy, { recursive: true });
+    Deno.writeTextFileSync(tally, "");
     bench.run(["git", "status"], copy);
     const start = performance.now();
-    bench.run(["env", ...env, ...command], copy);
-    const ms = performance.now() - start;
-    const parts = bench.run(["git", "ls-tree", "--name-only", "main"], copy).match(/^part-/gm);
-    if (parts?.length !== ITEMS) {
-      throw new Error(`${command.join(" ")} landed ${parts?.length ?? 0} parts`);
-    }
+    bench.run([
+      "env",
+      ...env,
+      ...stepwell,
+      "work",
+      "--command",
+      AGENT,
+      "--jobs",
+      String(JOBS),
+      "-y",
+    ], copy);
+    const seconds = (performance.now() - start) / 1000;
+    const landed = bench.run(["git", "log", "--format=%s"], copy).match(/^H\d+:/gm)?.length;
+    if (landed !== ITEMS) throw new Error(`${stepwell.at(-1)} landed ${landed ?? 0} items`);
     Deno.removeSync(copy, { recursive: true });
-    return ms;
+    return { seconds, runs: Deno.readTextFileSync(tally).length };
   };
 }
