@@ -17,6 +17,7 @@ const SUITES = [
   "import",
   "team",
   "work",
+  "sandbox",
   "peer",
 ];
 

@@ -1,5 +1,6 @@
 /** The real coding agents: where they come from, and how each is pointed at a scripted model. */
 import { dirname, join } from "pathe";
+import type { Reply } from "./dialects.ts";
 
 export type AgentName = "claude" | "codex" | "gemini" | "opencode";
 
@@ -69,6 +70,46 @@ export const AGENTS: Record<AgentName, Agent> = {
     }),
   },
 };
+
+/** How the model calls an agent's own tools. */
+export interface Tools {
+  write(path: string, text: string): Reply;
+  shell(command: string): Reply;
+  /** What it must call before it is offered stepwell's tools. */
+  first?: Reply[];
+}
+
+export const TOOLS: Record<AgentName, Tools> = {
+  claude: {
+    write: (file_path, content) => ({ call: "Write", input: { file_path, content } }),
+    shell: (command) => ({ call: "Bash", input: { command } }),
+    first: [{ call: "ToolSearch", input: { query: "select:mcp__stepwell__backlog_update" } }],
+  },
+  codex: {
+    write: (path, text) => TOOLS.codex.shell(`echo ${text} > ${path}`),
+    shell: (cmd) => ({ call: "exec_command", input: { cmd } }),
+  },
+  gemini: {
+    write: (file_path, content) => ({ call: "write_file", input: { file_path, content } }),
+    shell: (command) => ({ call: "run_shell_command", input: { command } }),
+  },
+  opencode: {
+    write: (filePath, content) => ({ call: "write", input: { filePath, content } }),
+    shell: (command) => ({ call: "bash", input: { command, description: "Run the check" } }),
+  },
+};
+
+/** Gives a function that runs stepwell with only these variables, and gives what it printed. */
+export function stepwellIn(
+  cwd: string,
+  env: Record<string, string>,
+): (...args: string[]) => Promise<string> {
+  return async (...args) => {
+    const command = new Deno.Command("stepwell", { args, cwd, env, clearEnv: true, stdin: "null" });
+    const { stdout, stderr } = await command.output();
+    return new TextDecoder().decode(stdout.length > 0 ? stdout : stderr);
+  };
+}
 
 /** Fills a scratch home so that every agent talks to the model. Gives the environment to run in. */
 export function prepareHome(home: string, modelUrl: string): Record<string, string> {

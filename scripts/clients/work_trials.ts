@@ -8,38 +8,11 @@ import { join } from "pathe";
 import { Checks } from "../ci/checks.ts";
 import { print, run, scratchFolder } from "../support/programs.ts";
 import { createWorkProject } from "../support/work_project.ts";
-import { type AgentName, AGENTS, prepareHome } from "./agents.ts";
+import { type AgentName, AGENTS, prepareHome, stepwellIn, TOOLS, type Tools } from "./agents.ts";
 import { TOKENS } from "./dialects.ts";
-import { type Reply, type Script, serveModel } from "./model.ts";
+import { type Script, serveModel } from "./model.ts";
 
 const CHECK = "sh check.sh";
-
-interface Tools {
-  write(path: string, text: string): Reply;
-  shell(command: string): Reply;
-  /** What it must call before it is offered stepwell's tools. */
-  first?: Reply[];
-}
-
-const TOOLS: Record<AgentName, Tools> = {
-  claude: {
-    write: (file_path, content) => ({ call: "Write", input: { file_path, content } }),
-    shell: (command) => ({ call: "Bash", input: { command } }),
-    first: [{ call: "ToolSearch", input: { query: "select:mcp__stepwell__backlog_update" } }],
-  },
-  codex: {
-    write: (path, text) => TOOLS.codex.shell(`echo ${text} > ${path}`),
-    shell: (cmd) => ({ call: "exec_command", input: { cmd } }),
-  },
-  gemini: {
-    write: (file_path, content) => ({ call: "write_file", input: { file_path, content } }),
-    shell: (command) => ({ call: "run_shell_command", input: { command } }),
-  },
-  opencode: {
-    write: (filePath, content) => ({ call: "write", input: { filePath, content } }),
-    shell: (command) => ({ call: "bash", input: { command, description: "Run the check" } }),
-  },
-};
 
 /** The second attempt's calls come only if the conversation still has the first one's. */
 function scriptFor({ write, shell, first = [] }: Tools): Script {
@@ -65,18 +38,7 @@ async function trial(agent: AgentName): Promise<void> {
     items: [{ priority: "high", title: "Greet", criteria: ["There is a greeting"] }],
   });
   await using model = serveModel(scriptFor(TOOLS[agent]));
-  const env = prepareHome(join(scratch.path, "home"), model.url);
-  const stepwell = async (...args: string[]) => {
-    const command = new Deno.Command("stepwell", {
-      args,
-      cwd: root,
-      env,
-      clearEnv: true,
-      stdin: "null",
-    });
-    const { stdout, stderr } = await command.output();
-    return new TextDecoder().decode(stdout.length > 0 ? stdout : stderr);
-  };
+  const stepwell = stepwellIn(root, prepareHome(join(scratch.path, "home"), model.url));
   const reply = await stepwell("work", "--agent", agent, "--timeout", "3m", "--apply", "--json");
   const log = `${reply}\n${await stepwell("work", "logs", "H1")}\n${
     model.turns.at(-1)?.results.join("\n")

@@ -20,11 +20,17 @@ export interface Part {
   gitFolder: string;
 }
 
-/** A submodule's commit that the user lacks is fetched into a repository below `downloads`. */
+interface Fetching {
+  /** A submodule's commit that the user lacks is fetched into a repository below this folder. */
+  downloads: string;
+  /** Whether the commit's author must not choose what is fetched with the user's logins. */
+  isUntrusted?: boolean;
+}
+
 export async function readWholeTree(
   { top }: Repository,
   name: string,
-  downloads: string,
+  fetching: Fetching,
 ): Promise<WholeTree> {
   const tree: WholeTree = { parts: [], entries: new Map() };
   const add = async (part: Part) => {
@@ -36,7 +42,7 @@ export async function readWholeTree(
       tree.entries.set(part.prefix + path, entry);
       if (!entry.startsWith("160000")) continue;
       const [prefix, commit] = [`${part.prefix}${path}/`, entry.split(" ")[2]!];
-      const gitFolder = await findSubmodule(part, { path, commit, top, downloads });
+      const gitFolder = await findSubmodule(part, { path, commit, top, ...fetching });
       if (gitFolder) await add({ prefix, commit, gitFolder });
     }
   };
@@ -48,7 +54,9 @@ export async function readWholeTree(
 /** Gives nothing for one that is not at hand, and that the project says not to fetch. */
 async function findSubmodule(
   parent: Part,
-  { path, commit, top, downloads }: Record<"path" | "commit" | "top" | "downloads", string>,
+  { path, commit, top, downloads, isUntrusted }:
+    & Fetching
+    & Record<"path" | "commit" | "top", string>,
 ): Promise<string | undefined> {
   const place = inside(parent.gitFolder);
   const [declared, own, common] = await Promise.all([
@@ -71,8 +79,12 @@ async function findSubmodule(
   if (setting("update") === "none") return undefined;
 
   const url = setting("url");
+  const known = isUntrusted && !parent.prefix &&
+    [...own.values(), ...(await settingsIn(place, "--blob", "HEAD:.gitmodules")).values()];
   const failure = url === undefined
     ? ".gitmodules gives no address for it"
+    : known && !known.includes(url)
+    ? "its address is none that your own checkout has"
     : await fetchInto(download, commit, resolveUrl(url, own.get("remote.origin.url") ?? top));
   if (await has(download, commit)) return download;
   const message = `cannot check out the submodule ${parent.prefix}${path}: ` +

@@ -3,14 +3,18 @@ import { symlinkSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import pLimit from "p-limit";
 import { dirname, join } from "pathe";
-import type { RunResult } from "../host/host.ts";
+import type { RunOptions, RunResult } from "../host/host.ts";
+import { isLink } from "../host/links.ts";
 import { delay, host, nativePath } from "../host/mod.ts";
 import { replaceFile } from "../host/replace_file.ts";
 import { copyIndex } from "./checkout.ts";
-import { commitTree, literalPaths } from "./commits.ts";
+import { changesBetween, commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";
 import { gitFolderOf, linkedWorktrees, type Repository, unfinishedIn } from "./repository.ts";
-import { git, gitOutput, listedPaths, succeeded } from "./run.ts";
+import { git, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
+
+/** A setting such as `core.hooksPath=.husky` names files that the agent can write. */
+const NO_HOOKS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
 
 /** Adding and removing read every worktree's entry, and fail on one that is half written. */
 const inTurn = pLimit(1);
@@ -51,6 +55,26 @@ export class Worktree {
     host.remove(this.#nearby);
   }
 
+  /** Leaves only the files that are as `base` has them. Git does not miss the others. */
+  async keepOnlyUnchanged(base: string): Promise<void> {
+    await gitOutput(this.top, ...NO_HOOKS, "clean", "-ffdxq");
+    const changed = (await changesBetween(this.top, base, "HEAD")).filter(({ after }) => after);
+    const paths = [...changed.map(({ path }) => path), ...await this.#submodules(this.top)];
+    const place = { cwd: this.top, stdin: paths.map((path) => `${path}\0`).join("") };
+    await gitOutput(place, ...NO_HOOKS, "update-index", "--skip-worktree", "-z", "--stdin");
+    for (const path of paths) {
+      this.removeLinksTo(join(this.top, path));
+      host.remove(join(this.top, path));
+    }
+  }
+
+  /** Makes sure that writing to this path in it reaches nothing outside. */
+  removeLinksTo(path: string): void {
+    if (!path.startsWith(`${this.top}/`)) return;
+    this.removeLinksTo(dirname(path));
+    if (isLink(path)) host.remove(path);
+  }
+
   /** Has git forget it, even if it is half made. The files and the branch stay. */
   async detach(): Promise<void> {
     const own = linkedWorktrees(this.repository.commonFolder)
@@ -86,7 +110,7 @@ export class Worktree {
     const [branch, descent, files] = await Promise.all([
       git(this.top, "symbolic-ref", "--quiet", "HEAD"),
       git(this.top, "merge-base", "--is-ancestor", base, "HEAD"),
-      git(this.top, "ls-files", "-t", "-z").then(succeeded).then(listedPaths),
+      git(this.top, ...NO_HOOKS, "ls-files", "-t", "-z").then(succeeded).then(listedPaths),
     ]);
     if (branch.code > 1) succeeded(branch);
     if (branch.stdout.trim() !== `refs/heads/${this.branch}`) return `left ${this.branch}`;
@@ -107,10 +131,10 @@ export class Worktree {
     env?: Record<string, string>,
   ): Promise<string> {
     const place = { cwd: this.top, env };
-    await gitOutput(place, "add", "--all");
+    await this.#add(place, "--all");
     const { stdin, args } = literalPaths(excluded);
-    if (stdin) await gitOutput({ ...place, stdin }, "reset", "--quiet", base, ...args);
-    return await gitOutput(place, "write-tree");
+    if (stdin) await gitOutput({ ...place, stdin }, ...NO_HOOKS, "reset", "--quiet", base, ...args);
+    return await gitOutput(place, ...NO_HOOKS, "write-tree");
   }
 
   /** `writeTree` for an onlooker: it leaves the index to whoever is at work. */
@@ -118,7 +142,7 @@ export class Worktree {
     const index = `${this.gitFolder}/index.stepwell-${crypto.randomUUID()}`;
     try {
       const env = { GIT_INDEX_FILE: index };
-      await gitOutput({ cwd: this.top, env }, "read-tree", "HEAD");
+      await gitOutput({ cwd: this.top, env }, ...NO_HOOKS, "read-tree", "HEAD");
       return await this.writeTree(base, excluded, env);
     } finally {
       host.remove(index);
@@ -127,13 +151,31 @@ export class Worktree {
 
   /** Moves its branch, index and tracked files to the commit. */
   async resetTo(commit: string): Promise<void> {
-    await gitOutput(this.top, "reset", "--quiet", "--hard", "--no-recurse-submodules", commit);
+    await gitOutput(
+      this.top,
+      ...NO_HOOKS,
+      "reset",
+      "--quiet",
+      "--hard",
+      "--no-recurse-submodules",
+      commit,
+    );
   }
 
   /** The files that git does not track, and the folders that it ignores as a whole. */
   async untracked(): Promise<string[]> {
     const list = async (...more: string[]) =>
-      listedPaths(await git(this.top, "ls-files", "-z", "--others", "--exclude-standard", ...more))
+      listedPaths(
+        await git(
+          this.top,
+          ...NO_HOOKS,
+          "ls-files",
+          "-z",
+          "--others",
+          "--exclude-standard",
+          ...more,
+        ),
+      )
         .map((path) => path.replace(/\/$/, ""));
     const [files, ignored] = await Promise.all([list(), list("--ignored", "--directory")]);
     // Git also calls a folder ignored if all in it happens to be, and then lists that as well.
@@ -146,7 +188,14 @@ export class Worktree {
 
   /** Removes the files that `git add --all` would newly take, apart from these. */
   async removeUntracked(kept: readonly string[]): Promise<void> {
-    const others = await git(this.top, "ls-files", "-z", "--others", "--exclude-standard");
+    const others = await git(
+      this.top,
+      ...NO_HOOKS,
+      "ls-files",
+      "-z",
+      "--others",
+      "--exclude-standard",
+    );
     const isKept = (path: string) => kept.some((other) => `${path}/`.startsWith(`${other}/`));
     for (const path of listedPaths(others)) {
       if (!path.endsWith("/") && !isKept(path)) host.remove(join(this.top, path));
@@ -161,14 +210,22 @@ export class Worktree {
     { base, head, onto }: { base: string; head: string; onto: string },
   ): Promise<{ commit: string; tree: string; conflicts: string[] }> {
     const env = { [`GITHEAD_${head}`]: "your work", [`GITHEAD_${onto}`]: "trunk" };
-    const merged = await git({ cwd: this.top, env }, "merge-recursive", base, "--", head, onto);
+    const merged = await git(
+      { cwd: this.top, env },
+      ...NO_HOOKS,
+      "merge-recursive",
+      base,
+      "--",
+      head,
+      onto,
+    );
     let conflicts: string[] = [];
     if (merged.code !== 0) {
       conflicts = await unmergedPaths(this.top);
       if (conflicts.length === 0) succeeded(merged);
-      await gitOutput(this.top, "add", "--update");
+      await this.#add({ cwd: this.top }, "--update");
     }
-    const tree = await gitOutput(this.top, "write-tree");
+    const tree = await gitOutput(this.top, ...NO_HOOKS, "write-tree");
     const message = "Bring in the trunk";
     return {
       commit: await commitTree(this.top, tree, { parents: [head, onto], message }),
@@ -179,6 +236,23 @@ export class Worktree {
 
   get #nearby(): string {
     return `${this.top}-new`;
+  }
+
+  async #submodules(place: GitPlace): Promise<string[]> {
+    const staged = listedPaths(
+      succeeded(await git(place, ...NO_HOOKS, "ls-files", "-z", "--stage")),
+    );
+    return staged.flatMap((entry) => /^160000 .*?\t([^]*)/.exec(entry)?.[1] ?? []);
+  }
+
+  /** `git add` would start git in each repository within, whose settings may be the agent's. */
+  async #add(place: RunOptions, which: "--all" | "--update"): Promise<void> {
+    const inner = await this.#submodules(place);
+    if (inner.length > 0) {
+      await gitOutput(place, ...NO_HOOKS, "update-index", "--remove", "--", ...inner);
+    }
+    const others = inner.map((path) => `:(exclude,literal)${path}`);
+    await gitOutput(place, ...NO_HOOKS, "add", which, "--", ...others);
   }
 
   /** Another process may be adding a worktree just then, so it tries twice. */

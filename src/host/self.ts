@@ -32,14 +32,18 @@ export function commandFor({ runtime, execPath, entry }: Launch): string[] {
   return [execPath, "run", "-A", "--quiet", ...config, target];
 }
 
+export function currentRuntime(): Launch["runtime"] {
+  return !("Deno" in globalThis) ? "node" : Deno.build.standalone ? "binary" : "deno";
+}
+
 function currentLaunch(): Launch {
   const execPath = host.execPath();
-  if (!("Deno" in globalThis)) {
+  if (currentRuntime() === "node") {
     return { runtime: "node", execPath, entry: realpathSync(process.argv[1]!) };
   }
   // From source the main module may be a program that uses the library; a bundle has no main.ts.
   const isSource = import.meta.url.endsWith("/host/self.ts");
   const url = isSource ? new URL("../main.ts", import.meta.url).href : Deno.mainModule;
   const entry = url.startsWith("file:") ? fileURLToPath(url) : url;
-  return { runtime: Deno.build.standalone ? "binary" : "deno", execPath, entry };
+  return { runtime: currentRuntime(), execPath, entry };
 }

@@ -12,6 +12,7 @@ import {
   type StdioOptions,
 } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
+import { tmpdir } from "node:os";
 import process from "node:process";
 import type { Readable } from "node:stream";
 import crossSpawn from "cross-spawn";
@@ -19,6 +20,8 @@ import { host, nativePath } from "../host/mod.ts";
 import { ownIdentity } from "./identity.ts";
 import { type LinuxProcess, linuxProcess, readProc } from "./linux.ts";
 import { appendPieces, type Pieces, sendPieces } from "./pieces.ts";
+import { Enclosure, type OwnVariables } from "./sandbox/enclosure.ts";
+import type { Sandbox } from "./sandbox/sandbox.ts";
 
 /**
  * Remembers the last line that it was told, and kills those groups when its stdin closes. Unless
@@ -48,8 +51,10 @@ interface Place {
   cwd: string;
   /** A folder in which their input may briefly lie. */
   scratch: string;
-  /** Added to the environment of this process. */
+  /** Added to the environment of this process, or to what the sandbox lets through of that. */
   env?: Record<string, string | undefined>;
+  /** Confines every command. */
+  sandbox?: Sandbox;
 }
 
 export class ProcessTrees {
@@ -57,17 +62,27 @@ export class ProcessTrees {
   private readonly marks = new Map<ChildProcess, number>();
   private started = 0;
   private environment: NodeJS.ProcessEnv | undefined;
+  private readonly enclosure: Enclosure | undefined;
   private watchdog: ChildProcess | undefined;
   private update: ReturnType<typeof setTimeout> | undefined;
   /** To detach a child itself, Deno forks its whole heap, which takes twice as long as this. */
   private readonly usesSetsid = IS_LINUX && IS_DENO && !!host.stat(SETSID);
 
-  constructor(private readonly place: Place) {}
+  constructor(private readonly place: Place) {
+    this.enclosure = place.sandbox && new Enclosure(place.sandbox, place.env);
+  }
 
-  start(command: Command, stdin: Input, own?: Record<string, string>): ChildProcess {
+  /** A folder for temporary files, which the commands can reach under the same path. */
+  get temp(): string {
+    return this.enclosure?.temp ?? tmpdir();
+  }
+
+  start(given: Command, stdin: Input, own: OwnVariables = {}): ChildProcess {
     const mark = this.started++;
+    const marked = { ...own, env: { ...own.env, [this.variable]: String(mark) } };
     this.environment ??= { ...process.env, ...this.place.env };
-    const env = { ...this.environment, ...own, [this.variable]: String(mark) };
+    const { argv: command, env } = this.enclosure?.command(argvOf(given), marked) ??
+      { argv: given, env: { ...this.environment, ...marked.env } };
     if (!this.watchdog) this.tellWatchdog();
     // Node gives a child sockets for pipes, and Linux cannot open a socket as /dev/stdin.
     const file = IS_LINUX && !IS_DENO && typeof stdin !== "object"
@@ -114,9 +129,10 @@ export class ProcessTrees {
 
   /** Ends whatever is left. */
   async close(): Promise<void> {
-    if (this.started === 0) return;
+    if (this.started === 0) return this.enclosure?.close();
     this.tellWatchdog();
     for (const { pid } of findMarked(`${this.variable}=`)) send(pid, "SIGKILL");
+    this.enclosure?.close();
     const { watchdog } = this;
     if (!watchdog?.pid || watchdog.exitCode !== null || watchdog.signalCode !== null) return;
     await new Promise((resolve) => watchdog.on("exit", resolve).stdin!.end("closed\n"));
@@ -127,8 +143,8 @@ export class ProcessTrees {
     if (isShell && host.isWindows) {
       return spawn(command, { ...options, shell: true, windowsHide: true });
     }
-    const argv = isShell ? ["/bin/sh", "-c", command] : command;
-    if (isShell && this.usesSetsid) return spawn(SETSID, argv, options);
+    const argv = argvOf(command);
+    if (argv[0] === "/bin/sh" && this.usesSetsid) return spawn(SETSID, argv, options);
     return spawnProgram(argv[0]!, argv.slice(1), {
       ...options,
       detached: !host.isWindows,
@@ -162,6 +178,10 @@ export function namelessFile(path: string, text: string | Pieces): number {
   } finally {
     host.remove(path);
   }
+}
+
+function argvOf(command: Command): readonly string[] {
+  return typeof command === "string" ? ["/bin/sh", "-c", command] : command;
 }
 
 function send(pid: number, signal: NodeJS.Signals): void {

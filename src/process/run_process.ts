@@ -2,6 +2,7 @@
 import type { ChildProcess } from "node:child_process";
 import { Capture, LogCapture } from "./capture.ts";
 import type { Input, ProcessTrees } from "./process_trees.ts";
+import type { OwnVariables } from "./sandbox/enclosure.ts";
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 /** How long a command may clean up between the request to end and its end. */
@@ -11,11 +12,9 @@ const DRAIN_MS = 250;
 /** A flood of log is slowed down, or reading it would outrun the garbage collector. */
 const LOG_BURST = { bytes: 1024 * 1024, pauseMs: 10 };
 
-export interface ProcessRequest {
+export interface ProcessRequest extends OwnVariables {
   command: string | readonly string[];
   stdin: Input;
-  /** Variables for this command alone. */
-  env?: Record<string, string>;
   timeoutMs: number;
   /** How long it may print nothing. */
   silenceMs?: number;
@@ -39,7 +38,7 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
   return new Promise((resolve) => {
     let child: ChildProcess;
     try {
-      child = trees.start(request.command, request.stdin, request.env);
+      child = trees.start(request.command, request.stdin, request);
     } catch (error) {
       return resolve({ startError: (error as Error).message, stdout: new Uint8Array(), log: "" });
     }

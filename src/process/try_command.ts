@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import { ProcessTrees } from "./process_trees.ts";
 import { runProcess } from "./run_process.ts";
+import type { Sandbox } from "./sandbox/sandbox.ts";
 
 export interface Trial {
   stdout: string;
@@ -9,13 +10,20 @@ export interface Trial {
   failure?: string;
 }
 
+interface TrialOptions {
+  cwd: string;
+  env?: Record<string, string>;
+  stdin?: string;
+  sandbox?: Sandbox;
+}
+
 /** Long enough for `npx` to fetch a package. */
 const PATIENCE_SECONDS = 60;
 
 /** Runs a command that should end soon, only to see whether it works. */
 export async function tryCommand(
   command: readonly string[],
-  { stdin = "", ...place }: { cwd: string; env?: Record<string, string>; stdin?: string },
+  { stdin = "", ...place }: TrialOptions,
 ): Promise<Trial> {
   const trees = new ProcessTrees({ ...place, scratch: tmpdir() });
   const { signal } = new AbortController();

@@ -34,6 +34,8 @@ export interface StepFailure {
   details: string[];
   /** The names of the first tests that failed. */
   tests?: string[];
+  /** The hosts that the sandbox refused in its run. */
+  refused?: string[];
   /** The last lines that it printed. */
   lastWords?: string;
   /** No test and no assertion has failed. The work must do better, but an older tree need not. */

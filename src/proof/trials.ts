@@ -74,12 +74,16 @@ export class Trials {
 
   async #run(request: TrialRequest): Promise<Map<string, StepTrial>> {
     const { commit, steps, signal, env, onOutput } = request;
+    const refused: string[] = [];
+    const onRefusal = (host: string) => void (refused.includes(host) || refused.push(host));
     try {
-      return await this.workspaces.use(
+      const shown = await this.workspaces.use(
         commit,
-        { signal, env, onOutput },
+        { signal, env, onOutput, onRefusal },
         (workspace) => this.#runIn(workspace, request),
       );
+      for (const { failure } of shown.values()) if (failure) failure.refused = refused;
+      return shown;
     } catch (error) {
       const isUnfit = error instanceof StepwellError &&
         ["SETUP_FAILED", "SUBMODULE_MISSING"].includes(error.code);
@@ -88,17 +92,19 @@ export class Trials {
       const trouble = cause.replace(/:$/, "");
       const message = `could not run, since ${trouble}`;
       return new Map(
-        steps.map((step) => [step, { failure: { step, message, details }, trouble, notes: [] }]),
+        steps.map((
+          step,
+        ) => [step, { failure: { step, message, details, refused }, trouble, notes: [] }]),
       );
     }
   }
 
   async #runIn(workspace: Workspace, request: TrialRequest): Promise<Map<string, StepTrial>> {
     const { commit, pipeline, steps, signal, jobs, report } = request;
-    const { root, env, notes } = workspace;
+    const { root, env, sandbox, notes } = workspace;
     const { checkPipeline } = await import("../pipeline/run/check.ts");
     const to = steps.filter((name) => pipeline.steps.some((step) => step.name === name));
-    const options = { to, signal, jobs, report, env, noCache: true, isWatched: false };
+    const options = { to, signal, jobs, report, env, sandbox, noCache: true, isWatched: false };
     const runs = to.length > 0 ? await checkPipeline(root, pipeline, options) : [];
     signal?.throwIfAborted();
     for (const { record } of runs) await adoptRun(record.id, { from: root, to: this.codeRoot });

@@ -4,6 +4,7 @@ import { branchTip } from "../git/branches.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { Runner, type RunnerOptions } from "./runner.ts";
+import { requireSandbox } from "./settings/confinement.ts";
 import { DECIDABLE, type Job } from "./state/job.ts";
 import { decide, type Decision, reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
@@ -35,11 +36,13 @@ export async function parkedJob(
 
 /** A caller that may not run the checks only records an approval, and the next run lands it. */
 export async function settle(
-  { id, updatedAt }: Job,
+  { id, updatedAt, isConfined }: Job,
   decision: Decision,
   options: RunnerOptions,
 ): Promise<{ job: Job; faults: string[] }> {
   const { caller, folder } = options;
+  const runsChecks = decision.type === "approved" && caller.mayRunCommands;
+  if (isConfined && runsChecks) await requireSandbox(folder.repository);
   await using runner = new Runner(options);
   const job = await folder.acquire(id, (stored) => {
     if (stored?.updatedAt !== updatedAt || !DECIDABLE.includes(stored.stage)) return undefined;

@@ -5,6 +5,7 @@ import { branchTip } from "../git/branches.ts";
 import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
 import type { Item } from "../plan/item/item.ts";
 import { NO_USAGE } from "../agents/usage.ts";
+import { confines } from "./settings/confinement.ts";
 import { lineUp } from "./settings/line_up.ts";
 import { isActive, type Job } from "./state/job.ts";
 import { reopen } from "./state/machine.ts";
@@ -31,6 +32,7 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
     actor: `${agent}-${run.id}`,
     assignedTo: item.assignee,
     addedItems: [],
+    isConfined: confines(settings),
     trunk,
     landsOn: settings.land,
     onto: settings.onto,
@@ -49,6 +51,8 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
     // Proven work lands as it was meant to, whoever lands it.
     if (kept.stage === "waiting") return { ...reopen(kept), runner };
     const session = kept.agent === agent ? kept.session : undefined;
+    // Only the user's own word lets the code of a confined agent out.
+    const isConfined = fresh.isConfined || (settings.sandbox ?? (kept.isConfined && !!kept.base));
     return {
       ...reopen(kept),
       runner,
@@ -60,6 +64,7 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
       pushes,
       agent,
       session,
+      isConfined,
     };
   });
 }

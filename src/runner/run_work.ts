@@ -10,6 +10,7 @@ import { signatureOf } from "../store/plan/load.ts";
 import type { Runner } from "./runner.ts";
 import { takeJob } from "./new_job.ts";
 import { type Choice, readyItems, TrunkView } from "./queue.ts";
+import { confines } from "./settings/confinement.ts";
 import { isActive, type Job } from "./state/job.ts";
 import { trunkOf } from "../landing/trunk.ts";
 import { ProcessTrees } from "../process/process_trees.ts";
@@ -31,6 +32,7 @@ export async function runWork(runner: Runner, orders: Orders): Promise<Map<strin
   const dispatcher = new Dispatcher(runner, orders);
   const { onto } = runner.settings;
   if (onto) await openBranch(runner.folder.repository.top, onto, orders.tip);
+  if (confines(runner.settings)) runner.confineChecks();
   runner.isWatching = !!orders.watch;
   while (true) {
     // A task that ends meanwhile may free an item that this round has not seen.
@@ -134,7 +136,8 @@ class Dispatcher {
       const isWanted = this.#isChosen(orphan) && this.#hasRoom();
       if (!isWanted && !orphan.landing) continue;
       const job = await runner.folder.adopt(orphan.id, runner.id);
-      if (job) runner.start(job, { windsUp: !isWanted });
+      const isConfined = job?.isConfined || confines(runner.settings);
+      if (job) runner.start({ ...job, isConfined }, { windsUp: !isWanted });
     }
   }
 

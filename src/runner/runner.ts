@@ -2,11 +2,13 @@
 import { explainError } from "../host/explain_error.ts";
 import { host } from "../host/mod.ts";
 import type { Plan } from "../plan/plan.ts";
+import type { Confinement } from "../process/sandbox/sandbox.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { drive } from "./drive.ts";
 import { absence } from "./plan/held_item.ts";
 import { withdrawal } from "./plan/writes.ts";
+import { confinementOf } from "./settings/confinement.ts";
 import { readEnd, type Settings } from "./settings/settings.ts";
 import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
 import { LiveQueue } from "../landing/live_queue.ts";
@@ -58,6 +60,7 @@ export class Runner implements Run, AsyncDisposable {
   readonly #queues = new Map<string, LiveQueue>();
   readonly #onProgress: RunnerOptions["onProgress"];
   readonly #heartbeat: ReturnType<typeof setInterval>;
+  #confinement: Confinement | undefined;
   #doubted = new Set<Task>();
 
   constructor({ caller, settings, folder, onProgress }: RunnerOptions) {
@@ -67,7 +70,7 @@ export class Runner implements Run, AsyncDisposable {
     this.outages = new Outages(settings);
     this.endsAt = readEnd(settings.until ?? "", new Date())?.getTime() ?? Infinity;
     const checker = this.checker = new Checker(
-      new Prover(caller.codeRoot, settings),
+      new Prover(caller.codeRoot, { ...settings, confinement: () => this.#confinement }),
       settings.checkJobs,
       (text) => {
         this.notes.push(text);
@@ -97,15 +100,22 @@ export class Runner implements Run, AsyncDisposable {
     return this.running.filter(({ waitsFor }) => !waitsFor).length;
   }
 
+  /** From now on, since any tree that it checks may hold the work of a confined agent. */
+  confineChecks(): void {
+    this.#confinement ??= confinementOf(this.settings, this.folder.repository);
+  }
+
   /** Drives a job that this runner has acquired. With `windsUp`, only as far as to keep its work. */
   start(job: Job, { windsUp = false } = {}): void {
+    if (job.isConfined) this.confineChecks();
     const task = new Task(this, job);
     if (windsUp || this.isInterrupted) task.stop("paused", "its runner was stopped");
     const driven = drive(task).catch((error) => void (task.fault = explainError(error).message))
       .then(() => {
         this.#tasks.delete(task);
         if (task.fault) this.faults.push(`${job.id}: ${task.fault}`);
-        if (task.fault || task.job.stage === "withdrawn") this.dropped.add(job.id);
+        const isRefused = task.job.refusals && task.job.stage === "paused";
+        if (task.fault || isRefused || task.job.stage === "withdrawn") this.dropped.add(job.id);
         // It lost the race for the claim, and so has nothing to show.
         if (task.job.stage !== "withdrawn" || task.job.checks) return;
         this.jobs.delete(job.id);

@@ -5,6 +5,8 @@ import { host } from "../host/mod.ts";
 
 /** Holds the lock, the journal, the undo history and pipeline runs. It ignores itself in git. */
 export const LOCAL_FOLDER = ".stepwell/local";
+/** Stands in for a shared plan in the worktree of a confined agent, which reaches no remote. */
+export const LENT_PLAN = `${LOCAL_FOLDER}/lent-plan`;
 /** Exists only while a write is being put in place. */
 export const JOURNAL = `${LOCAL_FOLDER}/journal.json`;
 

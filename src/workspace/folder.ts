@@ -15,6 +15,7 @@ import { changedSince, type Checkout, checkOut, lendRepository } from "../git/ch
 import type { WholeTree } from "../git/whole_tree.ts";
 import { host, sha256 } from "../host/mod.ts";
 import { replaceFile } from "../host/replace_file.ts";
+import type { Confinement } from "../process/sandbox/sandbox.ts";
 import {
   type Inventory,
   type Layout,
@@ -37,12 +38,14 @@ export interface Wanted extends WholeTree {
   inputs: string;
 }
 
-/** What a workspace was set up for. It is empty while `setup` has begun and not succeeded. */
+/** What a workspace was set up for. It has no `inputs` while `setup` has begun and not succeeded. */
 interface SetUpRecord {
   inputs?: string;
   /** Set if `setup` may have built from this tree's source. */
   onlyTree?: string;
   notes?: string[];
+  /** That of `setup`, and so of `teardown`, whoever runs it. */
+  confinement?: Confinement;
 }
 
 export class Folder {
@@ -79,9 +82,15 @@ export class Folder {
   }
 
   async tearDown(options: SetUpOptions): Promise<string[]> {
-    const failure = this.#record && await tearDown(this.top, options);
+    const record = this.#record;
+    const failure = record &&
+      await tearDown(this.top, { ...options, confinement: record.confinement });
     host.remove(join(this.path, "setup.json"));
     return failure ? [failure] : [];
+  }
+
+  markConfined(confinement: Confinement): void {
+    if (this.#record && !this.#record.confinement) this.#save("setup.json", { confinement });
   }
 
   async changedFiles(wanted: Wanted): Promise<string[]> {
@@ -103,7 +112,8 @@ export class Folder {
     await this.#hold(wanted, new Map());
     const { copied } = await copyFiles(top, options);
     const copies = new Map(copied.map((path) => [path, signatureOf(linkStat(`${top}/${path}`))]));
-    this.#save("setup.json", {});
+    const { confinement } = options;
+    this.#save("setup.json", { confinement });
     const notes = await install(top, wanted.manifests, options);
 
     const installed = takeInventory(top, wanted.layout);
@@ -118,6 +128,7 @@ export class Folder {
     this.#save("setup.json", {
       inputs: wanted.inputs,
       notes,
+      confinement,
       ...isBuilt && { onlyTree: wanted.id },
     });
     return installed;

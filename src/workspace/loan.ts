@@ -5,6 +5,7 @@
 import { basename, dirname, join } from "pathe";
 import { host } from "../host/mod.ts";
 import { replaceFile } from "../host/replace_file.ts";
+import type { Confinement } from "../process/sandbox/sandbox.ts";
 import { Folder, type Wanted } from "./folder.ts";
 import { LOAN_FILE, loanIn, type LoanRecord, locate, type Location } from "./location.ts";
 import type { SetUpOptions } from "./set_up.ts";
@@ -79,6 +80,11 @@ export class Loan {
   /** Has it hold that tree, with what `setup` and `copy` add, and nothing else. Gives its notes. */
   prepare(wanted: Wanted, options: SetUpOptions): Promise<string[]> {
     return new Folder(this.location, this.slot.number).prepare(wanted, options);
+  }
+
+  /** A confined program is to work in it, so whatever runs there later must be confined too. */
+  markConfined(confinement: Confinement): void {
+    new Folder(this.location, this.slot.number).markConfined(confinement);
   }
 
   giveBack(): void {

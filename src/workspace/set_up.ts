@@ -6,6 +6,7 @@ import { StepwellError } from "../base/error.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { ProcessTrees } from "../process/process_trees.ts";
 import { runProcess } from "../process/run_process.ts";
+import { type Confinement, type Sandbox, widened } from "../process/sandbox/sandbox.ts";
 import { copyMatches, copyPath, counterpart } from "./copy.ts";
 import { repositoryOf } from "./location.ts";
 import { IN_PACKAGES, planInstallation } from "./packages.ts";
@@ -22,6 +23,8 @@ export interface WorkspaceSettings {
   copy?: readonly string[];
   /** How many seconds one command may take. */
   timeout?: number;
+  /** Gives what confines the programs in a workspace, from the moment that they must be. */
+  confinement?(): Confinement | undefined;
 }
 
 /** How `setup` and `teardown` are run. */
@@ -29,6 +32,7 @@ export interface CommandOptions {
   signal?: AbortSignal;
   env?: Record<string, string>;
   onOutput?(text: string): void;
+  confinement?: Confinement;
 }
 
 export interface SetUpOptions extends CommandOptions {
@@ -99,17 +103,30 @@ export function redirectedEnv(top: string, codeRoot: string): Record<string, str
   return env;
 }
 
+/** Stepwell writes its records into `.stepwell`, so no program there may put a link in their way. */
+export function sandboxIn(
+  top: string,
+  { confinement, codeRoot }: SetUpOptions,
+): Sandbox | undefined {
+  if (!confinement) return undefined;
+  const records = join(top, repositoryOf(codeRoot).prefix, ".stepwell");
+  host.makeFolder(records);
+  return widened({ ...confinement, top }, { read: [records] });
+}
+
 /** Gives how it failed and the end of its output, as the end of a sentence about it. */
 async function runCommand(
   top: string,
   { command, folder }: { command: string; folder: string },
-  { codeRoot, settings, env, onOutput, signal = new AbortController().signal }: SetUpOptions,
+  options: SetUpOptions,
 ): Promise<string | undefined> {
+  const { codeRoot, settings, env, onOutput, signal = new AbortController().signal } = options;
   const cwd = join(top, folder);
   const trees = new ProcessTrees({
     cwd,
     scratch: tmpdir(),
     env: { ...redirectedEnv(top, codeRoot), ...env, PWD: cwd },
+    sandbox: sandboxIn(top, options),
   });
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   let end = "";

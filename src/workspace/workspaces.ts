@@ -3,6 +3,7 @@ import { join } from "pathe";
 import { treeOf } from "../git/commits.ts";
 import { readWholeTree } from "../git/whole_tree.ts";
 import { sha256 } from "../host/mod.ts";
+import type { Sandbox } from "../process/sandbox/sandbox.ts";
 import { layoutOf, removeAll } from "./files.ts";
 import { Folder, type Wanted } from "./folder.ts";
 import { locate, type Location, removeOrphans, workspaceSlots } from "./location.ts";
@@ -10,6 +11,7 @@ import { installedState, manifestsAmong, packageFolders } from "./packages.ts";
 import {
   type CommandOptions,
   redirectedEnv,
+  sandboxIn,
   type SetUpOptions,
   type WorkspaceSettings,
 } from "./set_up.ts";
@@ -21,6 +23,8 @@ export interface Workspace {
   root: string;
   /** For every program that runs there: `STEPWELL_SLOT`, `PORT`, and search paths that lead here. */
   env: Record<string, string>;
+  /** For every program that runs there, if they are confined. */
+  sandbox?: Sandbox;
   /** The tracked files that were changed or deleted since it was made ready, from the top. */
   changedFiles(): Promise<string[]>;
   /** What it may lack, such as the files of a `copy` pattern that matched nothing. */
@@ -33,10 +37,12 @@ export class Workspaces {
   /** Takes a free workspace or makes one, has it hold this commit, and frees it after `action`. */
   async use<T>(
     commit: string,
-    options: CommandOptions,
+    { onRefusal, ...given }: CommandOptions & Pick<Sandbox, "onRefusal">,
     action: (workspace: Workspace) => Promise<T>,
   ): Promise<T> {
     const location = await locate(this.codeRoot);
+    const confinement = this.settings.confinement?.();
+    const options = { ...given, confinement: confinement && { ...confinement, onRefusal } };
     const wanted = await this.read(commit, location);
     const slot = await takeSlotOf(location, (idle) => {
       const own = idle.filter((slot) => !new Folder(location, slot).loan);
@@ -52,6 +58,7 @@ export class Workspaces {
         top,
         root: join(top, location.repository.prefix),
         env: { ...redirectedEnv(top, this.codeRoot), ...options.env, ...slot.env },
+        sandbox: sandboxIn(top, this.#optionsFor(options, {})),
         changedFiles: () => folder.changedFiles(wanted),
         notes,
       });
@@ -92,7 +99,12 @@ export class Workspaces {
   async read(commit: string, { repository, folder }: Location): Promise<Wanted> {
     const { top, prefix } = repository;
     const { setup, copy } = this.settings;
-    const tree = await readWholeTree(repository, commit, join(folder, "submodules"));
+    // What a confined `setup` has installed must never run unconfined.
+    const isConfined = !!this.settings.confinement?.();
+    const tree = await readWholeTree(repository, commit, {
+      downloads: join(folder, "submodules"),
+      isUntrusted: isConfined,
+    });
     const manifests = manifestsAmong(tree.entries.keys());
     const scripts = setup?.replace(/\bmake\b/g, "Makefile").split(/[\s"';&|<>()=]+/)
       .map((word) => join(prefix, word)) ?? [];
@@ -104,7 +116,7 @@ export class Workspaces {
       id: await treeOf(top, tree.parts[0]!.commit),
       layout: layoutOf(tree.entries),
       manifests,
-      inputs: await sha256(JSON.stringify([source, copy, files])),
+      inputs: await sha256(JSON.stringify([source, copy, files, isConfined])),
     };
   }
 }

@@ -17,7 +17,10 @@ test("an item lands as one commit with its archiving, and leaves the folder clea
   assert.deepEqual(preview.items.map(({ id, checks }) => [id, checks]), [["H1", ["tests"]], ["H2", [
     "tests",
   ]]]);
-  assert.match((await project.call("work", { agent: "claude" })).command.at(-1), /^Bash\(.+:\*\)$/);
+  assert.match(
+    (await project.call("work", { agent: "claude", noSandbox: true })).command.at(-1),
+    /^Bash\(.+:\*\)$/,
+  );
   assert.equal(await project.git("status", "--porcelain"), "");
 
   shop.script(

@@ -29,7 +29,7 @@ async function night(shop, ...args) {
     fs.chmodSync(shop.desk.path(`bin/${name}`), 0o755);
   }
   const { stdout, stderr, code } = await new Deno.Command(Deno.execPath(), {
-    args: [...STEPWELL, "work", "--apply", "--json", ...args],
+    args: [...STEPWELL, "work", "--no-sandbox", "--apply", "--json", ...args],
     cwd: shop.project.root,
     env: { DESK: shop.desk.root, PATH: `${shop.desk.path("bin")}:${Deno.env.get("PATH")}` },
   }).output();

@@ -2,10 +2,11 @@ import { join } from "pathe";
 import { realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { jsonSettings, listed } from "../files/json.ts";
-import { folderFrom, keysWith, type Layer } from "../files/layers.ts";
+import { folderFrom, keysWith, type Layer, readerIn } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";
 import type { Usage } from "../usage.ts";
 import { type Client, START_HOOK, stdioEntry } from "./client.ts";
+import { pathsIn } from "./confinement.ts";
 import {
   type ClientEvent,
   ignored,
@@ -76,7 +77,7 @@ export const claude = {
   driver: {
     namesCost: true,
     invoke: (
-      { permissions, server: [command, ...args], commands, model, session, maxDollars },
+      { permissions, server: [command, ...args], commands, model, session, maxDollars, isConfined },
     ) => ({
       args: [
         ...["--print", "--output-format", "stream-json", "--verbose"],
@@ -87,12 +88,34 @@ export const claude = {
         }[permissions],
         ...["--mcp-config", JSON.stringify({ mcpServers: { stepwell: { command, args } } })],
         ...["--allowedTools", TOOLS, ...commands.map((line) => `Bash(${line}:*)`)],
+        // Its mode without any check is refused to root, as in a container.
+        ...isConfined && permissions === "edit" ? ["Bash", "Read", "Edit", "Write"] : [],
         ...option("--model", model),
         ...option("--resume", session),
         ...option("--max-budget-usd", maxDollars?.toFixed(4)),
       ],
       env: { MCP_TOOL_TIMEOUT: String(TOOL_TIMEOUT_SECONDS * 1000) },
     }),
+    needs() {
+      const folder = folderFrom("CLAUDE_CONFIG_DIR", "~/.claude");
+      // The rest of this file is about the user's other projects and servers.
+      const { projects: _, mcpServers: __, ...state } = Object(readerIn("/")(stateFile()).get());
+      return {
+        hosts: ["api.anthropic.com", "console.anthropic.com", "platform.claude.com", "claude.ai"],
+        variables: [
+          "ANTHROPIC_*",
+          "CLAUDE_CODE_*",
+          "CLAUDE_CONFIG_DIR",
+          "DISABLE_*",
+          "MCP_*TIMEOUT",
+        ],
+        logins: pathsIn(folder, ".credentials.json"),
+        settings: pathsIn(folder, "settings.json"),
+        read: pathsIn(folder, "CLAUDE.md", "skills", "agents", "commands", "plugins"),
+        sessions: pathsIn(folder, "projects"),
+        copies: { [stateFile()]: JSON.stringify(state) },
+      };
+    },
     sessionKey: "session_id",
     events: {
       system: ({ subtype, error, error_status }) => ({
@@ -135,7 +158,7 @@ function messageOf({ message: { id, content, usage }, error }: Json): ClientEven
 }
 
 function resultOf(
-  { modelUsage, usage, total_cost_usd, is_error, result, subtype }: Json,
+  { modelUsage, usage, total_cost_usd, is_error, result, subtype, permission_denials }: Json,
 ): ClientEvent {
   const models: Json[] = Object.values(modelUsage ?? {});
   const over = (...keys: string[]) =>
@@ -148,6 +171,7 @@ function resultOf(
     : tokensOf(usage);
   return {
     total: { ...counted, dollars: total_cost_usd === undefined ? undefined : sum(total_cost_usd) },
+    refused: permission_denials?.flatMap(({ tool_input }: Json) => tool_input?.command ?? []),
     isOver: true,
     error: is_error ? String(result || subtype) : undefined,
   };

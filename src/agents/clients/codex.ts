@@ -4,6 +4,7 @@ import { folderFrom, keysWith } from "../files/layers.ts";
 import { SERVER_NAME, texts } from "../files/settings.ts";
 import { tomlSettings, topLevelKey } from "../files/toml.ts";
 import { type Client, commandEntry, SHARED_SKILLS, START_HOOK } from "./client.ts";
+import { pathsIn } from "./confinement.ts";
 import { ignored, option, tokens, TOOL_TIMEOUT_SECONDS, toolCall } from "./driver.ts";
 import { offInLast } from "./obstacles.ts";
 
@@ -68,7 +69,7 @@ export const codex = {
 
   driver: {
     namesCost: false,
-    invoke({ permissions, server, model, session }) {
+    invoke({ permissions, server, model, session, gitFolder, isConfined }) {
       const entry = {
         ...commandEntry(server),
         env_vars: RUNNER_VARIABLES,
@@ -81,18 +82,30 @@ export const codex = {
         args: [
           ...["exec", "--json"],
           ...{
-            edit: ["--sandbox", "workspace-write"],
+            edit: isConfined
+              ? ["--sandbox", "danger-full-access"]
+              : ["--sandbox", "workspace-write", ...option("--add-dir", gitFolder)],
             review: ["--sandbox", "read-only"],
             bypass: ["--dangerously-bypass-approvals-and-sandbox"],
           }[permissions],
           ...["--config", `mcp_servers.stepwell={${pairs.join(",")}}`],
           ...["--config", TIME_TO_START.join("=")],
+          // It would fetch them from a host that the sandbox refuses.
+          ...isConfined ? ["--config", "features.plugins=false"] : [],
           ...option("--model", model),
           ...option("resume", session),
           "-",
         ],
       };
     },
+    needs: () => ({
+      hosts: ["api.openai.com", "auth.openai.com", "chatgpt.com"],
+      variables: ["OPENAI_*", "CODEX_*"],
+      logins: pathsIn(userFolder(), "auth.json"),
+      settings: pathsIn(userFolder(), "config.toml"),
+      read: pathsIn(userFolder(), "AGENTS.md", "rules"),
+      sessions: pathsIn(userFolder(), "sessions"),
+    }),
     sessionKey: "thread_id",
     events: {
       "thread.started": ignored,

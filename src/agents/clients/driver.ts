@@ -1,5 +1,6 @@
 /** How a coding agent is started without a terminal, and how its output is read. */
 import type { Usage } from "../usage.ts";
+import type { ClientNeeds } from "./confinement.ts";
 
 /** Finishing an item runs its checks, which may outlast a client's usual patience with a tool. */
 export const TOOL_TIMEOUT_SECONDS = 1800;
@@ -8,6 +9,8 @@ export interface Driver {
   /** Whether its events say what a conversation has cost. */
   namesCost: boolean;
   invoke(request: PresetRequest): Invocation;
+  /** What it needs within a sandbox. */
+  needs(): ClientNeeds;
   /** The key under which a line names its conversation. */
   sessionKey: string;
   /**
@@ -20,6 +23,10 @@ export interface Driver {
 export interface PresetRequest {
   /** `review` may read but not edit. `bypass` asks the client to check nothing. */
   permissions: "edit" | "review" | "bypass";
+  /** Whether stepwell's sandbox is around it, so that `edit` may include any command. */
+  isConfined?: boolean;
+  /** Git's folder, if it must commit there. */
+  gitFolder?: string;
   /** The argv that starts stepwell's MCP server. */
   server: readonly string[];
   /** The shell commands that it may run unasked, where the client would refuse them all. */
@@ -54,6 +61,11 @@ export interface ClientEvent {
   isOver?: boolean;
   /** When the limit that it has reached ends, in seconds since 1970. */
   resetsAt?: number;
+  /** The commands that the client would not let it run. */
+  refused?: string[];
+  /** A command that it has asked for, and the ID of one that was then refused. */
+  asked?: { id: string; command: string };
+  refusedId?: string;
   /** To add to the conversation's usage. Lines with one `key` repeat the same figures. */
   used?: Usage & { key?: string };
   /** The conversation's whole usage, that of the attempts before included. */

@@ -57,11 +57,14 @@ export const gemini = {
 
   driver: {
     namesCost: false,
-    invoke: ({ permissions, server, commands, model, session }) => ({
+    invoke: ({ permissions, server, commands, model, session, isConfined }) => ({
       args: [
         ...["--output-format", "stream-json", "--approval-mode"],
-        { edit: "auto_edit", review: "default", bypass: "yolo" }[permissions],
-        ...commands.flatMap((line) => ["--allowed-tools", `run_shell_command(${line})`]),
+        { edit: isConfined ? "yolo" : "auto_edit", review: "default", bypass: "yolo" }[permissions],
+        // A rule for a command would forbid it to redirect its output.
+        ...isConfined
+          ? []
+          : commands.flatMap((line) => ["--allowed-tools", `run_shell_command(${line})`]),
         ...option("--model", model),
         ...option("--resume", session),
       ],
@@ -79,13 +82,35 @@ export const gemini = {
         }),
       },
     }),
+    needs: () => ({
+      hosts: ["generativelanguage", "cloudcode-pa", "oauth2", "www", "*aiplatform"]
+        .map((name) => `${name}.googleapis.com`),
+      variables: [
+        "GEMINI_*",
+        "GOOGLE_API_KEY",
+        "GOOGLE_*_BASE_URL",
+        "GOOGLE_GENAI_*",
+        "GOOGLE_CLOUD_PROJECT",
+        "GOOGLE_CLOUD_LOCATION",
+      ],
+      logins: ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"].map(userPath),
+      settings: ["settings.json", ".env"].map(userPath),
+      read: ["GEMINI.md", "skills", "policies"].map(userPath),
+      sessions: [userPath("tmp")],
+    }),
     sessionKey: "session_id",
     events: {
       init: ignored,
       message: ({ role, content }) => ({ said: role === "assistant" ? content : undefined }),
-      tool_use: ({ tool_name, parameters }) =>
-        tool_name && { did: toolCall(tool_name, parameters) },
-      tool_result: ignored,
+      tool_use: ({ tool_name, tool_id, parameters }) =>
+        tool_name &&
+        {
+          did: toolCall(tool_name, parameters),
+          asked: parameters?.command && { id: tool_id, command: parameters.command },
+        },
+      tool_result: ({ tool_id, error }) => ({
+        refusedId: error?.type === "policy_violation" ? tool_id : undefined,
+      }),
       error: ({ message }) => message === undefined ? undefined : { error: message },
       result: ({ stats, status, error }) =>
         stats &&

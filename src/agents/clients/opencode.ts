@@ -4,6 +4,7 @@ import { jsonSettings } from "../files/json.ts";
 import { folderFrom, type Layer } from "../files/layers.ts";
 import { type Entry, SERVER_NAME } from "../files/settings.ts";
 import { type Client, SHARED_SKILLS } from "./client.ts";
+import { pathsIn } from "./confinement.ts";
 import { option, sum, tokens, TOOL_TIMEOUT_SECONDS, toolCall } from "./driver.ts";
 import { matches, type Obstacle, offInLast, ruleEffect, VITAL_TOOLS } from "./obstacles.ts";
 
@@ -19,26 +20,58 @@ export const opencode = {
   next: ["Start opencode here. `opencode mcp list` shows the server."],
 
   obstacles(read) {
-    const own = join(folderFrom("XDG_CONFIG_HOME", "~/.config"), "opencode");
-    const layers = [...SETTINGS.map((name) => join(own, name)), ...SETTINGS].map(read);
+    const layers = [...pathsIn(userFolder(), ...SETTINGS), ...SETTINGS].map(read);
     return [...offInLast(layers, { key: `mcp.${SERVER_NAME}.enabled` }), ...blockingRules(layers)];
   },
 
   driver: {
     namesCost: true,
-    invoke: ({ permissions, server, model, session }) => ({
+    invoke: ({ permissions, server, model, session, isConfined }) => ({
       args: [
         ...["run", "--format", "json"],
-        ...{ edit: [], review: ["--agent", "plan"], bypass: ["--auto"] }[permissions],
+        ...{
+          edit: isConfined ? ["--auto"] : [],
+          review: ["--agent", "plan"],
+          bypass: ["--auto"],
+        }[permissions],
         ...option("--model", model),
         ...option("--session", session),
       ],
       env: {
         OPENCODE_CONFIG_CONTENT: JSON.stringify({
           mcp: { stepwell: { ...entry(server), timeout: TOOL_TIMEOUT_SECONDS * 1000 } },
+          // Otherwise one refusal ends its turn.
+          experimental: { continue_loop_on_deny: true },
         }),
       },
     }),
+    needs() {
+      const data = join(folderFrom("XDG_DATA_HOME", "~/.local/share"), "opencode");
+      return {
+        hosts: [
+          ...[
+            "opencode.ai",
+            "models.dev",
+            "api.anthropic.com",
+            "api.openai.com",
+            "auth.openai.com",
+          ],
+          ...["chatgpt.com", "generativelanguage.googleapis.com", "openrouter.ai"],
+          "api.githubcopilot.com",
+        ],
+        variables: [
+          "OPENCODE_*",
+          "ANTHROPIC_*",
+          "OPENAI_*",
+          "OPENROUTER_API_KEY",
+          "GEMINI_API_KEY",
+        ],
+        logins: pathsIn(data, "auth.json"),
+        settings: pathsIn(userFolder(), ...SETTINGS),
+        read: pathsIn(userFolder(), "AGENTS.md", "agent", "agents", "skills"),
+        sessions: [data],
+      };
+    },
     sessionKey: "sessionID",
     events: {
       step_start: () => ({ isAtWork: true }),
@@ -57,6 +90,10 @@ export const opencode = {
     },
   },
 } satisfies Client;
+
+function userFolder(): string {
+  return join(folderFrom("XDG_CONFIG_HOME", "~/.config"), "opencode");
+}
 
 function entry(words: readonly string[]): Entry {
   return { type: "local", command: [...words] };

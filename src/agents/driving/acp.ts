@@ -120,7 +120,8 @@ export class AcpTurn {
   ): acp.RequestPermissionResponse {
     const isAllowed = mayCall(call, this.request);
     const title = toolCall(call.title ?? "a tool", undefined);
-    this.tell(isAllowed ? { did: title } : { remark: `refused: ${title}` });
+    const refused = call.kind === "execute" ? [commandIn(call)] : [];
+    this.tell(isAllowed ? { did: title } : { remark: `refused: ${title}`, refused });
     // "Always" would be written into the user's own settings.
     const wanted = isAllowed ? "allow_once" : "reject_once";
     const optionId = options.find(({ kind }) => kind === wanted)?.optionId;
@@ -129,13 +130,18 @@ export class AcpTurn {
 }
 
 function mayCall(
-  { kind, title, rawInput }: acp.ToolCallUpdate,
-  { permissions, commands }: PresetRequest,
+  call: acp.ToolCallUpdate,
+  { permissions, commands, isConfined }: PresetRequest,
 ): boolean {
+  const { kind } = call;
   if (permissions === "review") return LOOKING.includes(kind ?? "other");
-  if (permissions !== "edit") return true;
-  if (kind === "execute") return commands.includes((rawInput as Json)?.command ?? title);
+  if (permissions !== "edit" || isConfined) return true;
+  if (kind === "execute") return commands.includes(commandIn(call));
   return kind !== "fetch" && kind !== "switch_mode";
+}
+
+function commandIn({ rawInput, title }: acp.ToolCallUpdate): string {
+  return (rawInput as Json)?.command ?? title;
 }
 
 async function chooseModel(

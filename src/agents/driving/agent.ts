@@ -1,6 +1,9 @@
 /** Who can be given a prompt, and how settings name them. */
-import { basename } from "pathe";
-import { AGENT_NAMES, type AgentName, isAgentName } from "../clients/mod.ts";
+import { basename, join } from "pathe";
+import { host } from "../../host/mod.ts";
+import type { Additions } from "../../process/sandbox/sandbox.ts";
+import { additionsFor } from "../clients/confinement.ts";
+import { AGENT_NAMES, type AgentName, isAgentName, PRESETS } from "../clients/mod.ts";
 
 export type Agent =
   & { model?: string }
@@ -23,6 +26,19 @@ export function readAgents(list: string): Agent[] | undefined {
 
 export function commandAgent(command: string): Agent {
   return { kind: "command", name: "agent", command };
+}
+
+/** What a sandbox must also allow for it. Its conversations go below `kept`. */
+export function needsOf(agent: Agent, kept: string): Additions {
+  const words = agent.kind === "preset" ? [agent.name] : agent.command.split(/[\s"';&|<>]+/);
+  // An adapter such as `claude-agent-acp` needs what its client does.
+  const client = agent.kind !== "command" &&
+    AGENT_NAMES.find((name) => words.some((word) => basename(word).startsWith(name)));
+  const needs = client ? additionsFor(PRESETS[client].needs(), join(kept, client)) : {};
+  const scripts = words.filter((word) =>
+    /^\/(?!dev\/)/.test(word) && host.stat(word)?.kind === "file"
+  );
+  return { ...needs, read: [...needs.read ?? [], ...scripts] };
 }
 
 function readAgent(word: string): Agent | undefined {

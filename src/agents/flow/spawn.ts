@@ -4,6 +4,7 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { loadConfig } from "../../flow/config.ts";
 import { type Flow, type FlowPlace, loadFlow } from "../../flow/load.ts";
 import { SPAWN_RESULT_FILE } from "../../flow/paths.ts";
+import { findRepository } from "../../git/repository.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath } from "../../host/mod.ts";
 import { selfCommand } from "../../host/self.ts";
@@ -108,7 +109,7 @@ async function start({ place, state }: Flow, input: SpawnRequest): Promise<Spawn
   const attachment = wanted && host.stat(join(place.root, wanted.path)) && wanted;
   const request = { ...input, state, attachment };
   const { args, ...options } = isAgentName(agent)
-    ? { ...presetFor(agent, input.model), stdin: agentPrompt(template, request) }
+    ? { ...presetFor(agent, input.model, cwd), stdin: agentPrompt(template, request) }
     : { args: agentArguments(template!, request) };
   try {
     const pid = await launch(program, args, { ...options, cwd });
@@ -119,12 +120,13 @@ async function start({ place, state }: Flow, input: SpawnRequest): Promise<Spawn
   }
 }
 
-function presetFor(agent: AgentName, model: string | undefined): Invocation {
+function presetFor(agent: AgentName, model: string | undefined, cwd: string): Invocation {
   const server = [...selfCommand(), "mcp", "--tools", "loop,flow"];
   return PRESETS[agent].invoke({
     permissions: "edit",
     server,
     commands: ["git add", "git commit"],
+    gitFolder: findRepository(cwd)?.commonFolder,
     model,
   });
 }

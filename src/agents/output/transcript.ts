@@ -4,6 +4,7 @@ import { PRESETS } from "../clients/mod.ts";
 import { NO_USAGE, totalUsage, type Usage } from "../usage.ts";
 
 const MAX_LINE = 1024 * 1024;
+const COMMANDS_KEPT = 20;
 const TAIL = 16 * 1024;
 
 export class Transcript {
@@ -19,10 +20,13 @@ export class Transcript {
   /** The end of the agent's own words, and that of all its output. */
   said = "";
   tail = "";
+  /** The commands that the client would not run. */
+  readonly refused: string[] = [];
   /** What this run of the agent has used. */
   usage: Usage = NO_USAGE;
 
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  #asked: NonNullable<ClientEvent["asked"]>[] = [];
   #line = "";
   #lastKey: string | undefined;
 
@@ -59,6 +63,7 @@ export class Transcript {
 
   #take(event: ClientEvent): string {
     const { session, said = "", did, remark, error, isOver, resetsAt } = event;
+    this.#noteRefusals(event);
     this.session = session ?? this.session;
     if (event.isAtWork || did || said.trim()) {
       this.hasWorked = true;
@@ -82,6 +87,12 @@ export class Transcript {
     if (dollars === undefined) return;
     const before = this.earlier.dollars ?? 0;
     this.usage = { ...this.usage, dollars: dollars < before ? dollars : dollars - before };
+  }
+
+  #noteRefusals({ asked, refusedId, refused = [] }: ClientEvent): void {
+    if (asked) this.#asked = [...this.#asked, asked].slice(-COMMANDS_KEPT);
+    const answered = this.#asked.filter(({ id }) => id === refusedId).map(({ command }) => command);
+    this.refused.push(...[...refused, ...answered].slice(0, COMMANDS_KEPT - this.refused.length));
   }
 
   #spoken(text: string): string {

@@ -13,6 +13,9 @@ import {
   problem,
   warning,
 } from "../../project/health.ts";
+import { missingSandbox } from "../../process/sandbox_support.ts";
+import { CONFINED, confines, sandboxSummary } from "../../runner/settings/confinement.ts";
+import { loadSettings } from "../../runner/settings/settings.ts";
 import { openFolders } from "../../store/open/folders.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { sharedPlanFindings } from "../../team/health.ts";
@@ -40,8 +43,23 @@ export async function examineProject(given: Context): Promise<Diagnosis[]> {
   const rest = await examine({
     driver: () => isMergedByGit ? driverFindings(context) : [],
     checks: () => checkFindings(context),
+    sandbox: () => hasPlan && hasGit ? sandboxFindings(context) : [],
   });
   return [...basics, ...team, ...rest];
+}
+
+/** A project that has not chosen an agent for `work` needs no sandbox yet. */
+async function sandboxFindings({ codeRoot }: Context): Promise<Finding[]> {
+  const settings = loadSettings(codeRoot);
+  if (settings.sandbox === false || (settings.command && !confines(settings))) {
+    return [fine(await sandboxSummary(settings))];
+  }
+  const missing = await missingSandbox();
+  if (!missing) return [fine(`under \`work --agent\`, ${CONFINED}`)];
+  const message = `${missing.cause}, so \`work --agent\` runs only with --no-sandbox`;
+  return [
+    confines(settings) ? problem(message, missing.remedy) : fine(`${message}. ${missing.remedy}`),
+  ];
 }
 
 async function planFindings(context: Context): Promise<Finding[]> {

@@ -3,6 +3,7 @@ import { nativePath } from "../../host/mod.ts";
 import type { Usage } from "../../agents/usage.ts";
 import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
 import { isActive, type Job, type Stage, type Wait, waitText } from "../../runner/state/job.ts";
+import { refusalText } from "../../runner/state/refusals.ts";
 import type { WorkFolder } from "../../runner/state/work_folder.ts";
 import type { Style } from "../style.ts";
 
@@ -20,6 +21,8 @@ export interface JobView {
   wait?: Wait;
   /** Why the last attempt failed. */
   lastFailure?: string;
+  /** What it was refused, and the settings that allow that. */
+  refused?: string;
   /** How its checks went when they last ran. */
   checks: { step: string; passed: boolean; message?: string }[];
   /** Present once its checks have passed, or if it has none. */
@@ -64,6 +67,7 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     reason: wait ? waitText(wait, now) : job.waitsFor ?? reason,
     wait,
     lastFailure: hasLanded ? undefined : job.setback?.cause,
+    refused: job.refusals && refusalText(job.refusals),
     checks: job.checkResults ?? [],
     verdict: job.evidence && verdictOf({ proof: job.evidence.citation }),
     basis: job.evidence?.citation?.basis,
@@ -94,7 +98,8 @@ export function jobTable(jobs: readonly JobView[], style: Style): string {
   return lines.flatMap((line, index) => {
     const { verdict, basis, reason = verdict && `${verdict}: ${basis ?? "it has no check"}` } =
       jobs[index]!;
-    return reason ? [line, style.dim(`  ${reason.replace(/\s+/g, " ")}`)] : line;
+    const remarks = [...new Set([reason, jobs[index]!.refused])].filter(Boolean);
+    return [line, ...remarks.map((remark) => style.dim(`  ${remark!.replace(/\s+/g, " ")}`))];
   }).join("\n");
 }
 

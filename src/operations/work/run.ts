@@ -93,6 +93,8 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
   const { runWork } = await import("../../runner/run_work.ts");
   const { requirePrograms } = await import("../../runner/preflight.ts");
   requirePrograms(options.settings, context.codeRoot);
+  const { confines, requireSandbox } = await import("../../runner/settings/confinement.ts");
+  if (confines(options.settings)) await requireSandbox(options.folder.repository);
   await using runner = new Runner({ ...options, onProgress: progressTo(context) });
   const lacking = await runWork(runner, orders);
   const untouched = orders.ids?.filter((id) => !runner.jobs.has(id)) ?? [];
@@ -124,6 +126,7 @@ async function preview(
   const { forecast, TrunkView } = await import("../../runner/queue.ts");
   const { commandOf } = await import("../../runner/agents/turn.ts");
   const { allowedCommands } = await import("../../runner/agents/brief.ts");
+  const { confines, sandboxSummary } = await import("../../runner/settings/confinement.ts");
   const { plan } = reading;
   const view = new TrunkView(caller, orders.tip);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
@@ -153,7 +156,11 @@ async function preview(
   const { steps } = await view.pipeline();
   const commands = allowedCommands(steps.filter(({ name }) => items[0]?.checks.includes(name)));
   const [agent] = lineUp(settings, { item: items[0] && plan.items.get(items[0].id) });
-  const { command } = commandOf(agent!, { settings, spent: NO_USAGE }, { role: "agent", commands });
+  const { command } = commandOf(agent!, { settings, spent: NO_USAGE }, {
+    role: "agent",
+    commands,
+    isConfined: confines(settings),
+  });
   const untouched = orders.ids?.filter((id) => !items.some((item) => item.id === id)) ?? [];
   return {
     dryRun: true,
@@ -161,6 +168,7 @@ async function preview(
     trunk: orders.trunk,
     command: [command].flat(),
     settings,
+    sandbox: await sandboxSummary(settings),
     items: items.slice(0, maxItems),
     passedOver: passedOver(lacking, untouched, reading),
   };

@@ -22,6 +22,8 @@ export const settingParams = {
   model: optional(text("The agent's model", { placeholder: "NAME" })),
   lastModel: optional(text("Its model for an item's last attempt", { placeholder: "NAME" })),
   bypassPermissions: flag("Let the agent do anything unasked"),
+  sandbox: flag("Confine a --command too, as an --agent is by default"),
+  noSandbox: flag("Run the agent and its code with all your rights"),
   jobs: optional(integer("How many items to work on at once. Default: 1", { minimum: 1 })),
   checkJobs: optional(
     integer("How many runs of the checks at once. Default: what the machine has room for", {
@@ -54,13 +56,17 @@ export const settingParams = {
 };
 
 export function settingsOf(input: InputOf<typeof settingParams>): Partial<Settings> {
+  if (input.sandbox && input.noSandbox) {
+    throw usageError("both --sandbox and --no-sandbox are given", "Leave one of them out.");
+  }
   const given = Object.entries(input).filter(([key, value]) =>
-    key in settingParams && value !== ""
+    key in settingParams && key !== "noSandbox" && value !== ""
   );
   return {
     ...Object.fromEntries(given),
     agent: parsed(["agent", input.agent], (list) => readAgents(list) && list, AGENT_FORMS),
     until: parsed(["end", input.until], (word) => readEnd(word, new Date()) && word, END_FORMS),
+    sandbox: input.noSandbox ? false : input.sandbox,
     timeout: parsed(["timeout", input.timeout], readDuration, DURATION_FORMS),
     idleTimeout: parsed(["idle timeout", input.idleTimeout], readDuration, DURATION_FORMS),
     budget: parsed(["budget", input.budget], readBudget, BUDGET_FORMS),

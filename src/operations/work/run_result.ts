@@ -16,6 +16,8 @@ export interface WorkPreview {
   /** The agent's command line. */
   command: string[];
   settings: Settings;
+  /** What would be confined, in words. */
+  sandbox: string;
   /** In the order that they would be taken if each of them landed. */
   items: {
     id: string;

@@ -24,6 +24,7 @@ export function previewText(preview: WorkPreview, style: Style): string {
   const facts = {
     Agent: command.length > 1 ? command.map(shellWord).join(" ") : command[0],
     Spare: lineUp(settings).slice(1).map(({ name }) => name).join(", "),
+    Sandbox: preview.sandbox,
     Setup: settings.setup,
     Copies: settings.copy.join(", "),
     Review: settings.review,
@@ -47,7 +48,7 @@ export function previewText(preview: WorkPreview, style: Style): string {
     rows.length > 0 ? style.table(rows, { shrink: 2, alignRight: [0] }) : NOTHING_READY,
     passedOverText(passedOver, style),
     Object.entries(facts).flatMap(([label, value]) =>
-      value ? `${style.dim(label.padEnd(6))}  ${value}` : []
+      value ? `${style.dim(label.padEnd(7))}  ${value}` : []
     ).join("\n"),
   );
 }

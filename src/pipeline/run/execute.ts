@@ -4,6 +4,7 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { errorCode } from "../../host/mod.ts";
 import { ProcessTrees } from "../../process/process_trees.ts";
+import type { Sandbox } from "../../process/sandbox/sandbox.ts";
 import { definitionError, type PipelineStep } from "../definition/definition.ts";
 import { formatUnitName, parseUnitName, type UnitName } from "../definition/graph.ts";
 import { storePath } from "../layout.ts";
@@ -30,6 +31,7 @@ export interface Controls {
   report?: ProgressListener;
   /** Added to the environment of each command. */
   env?: Record<string, string>;
+  sandbox?: Sandbox;
 }
 
 export interface Execution extends Controls {
@@ -87,9 +89,9 @@ class Executor {
 
   constructor(private readonly root: string, private readonly execution: Execution) {
     const { signal } = this.stopper;
-    const { env } = execution;
+    const { env, sandbox } = execution;
     setMaxListeners(0, signal);
-    const trees = new ProcessTrees({ cwd: root, scratch: storePath(root, "leases"), env });
+    const trees = new ProcessTrees({ cwd: root, scratch: storePath(root, "leases"), env, sandbox });
     this.tools = { root, env, blobs: new Blobs(root), trees, signal };
     this.limit = pLimit(execution.jobs ?? availableParallelism());
     this.progress = new ProgressTracker(execution.steps.length, execution.report);

@@ -1,9 +1,9 @@
 /** Gets the result of each test from one run of a step's command. */
 import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "pathe";
 import { cut } from "../../base/words.ts";
 import { host } from "../../host/mod.ts";
+import type { ProcessTrees } from "../../process/process_trees.ts";
 import type { ProcessResult } from "../../process/run_process.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import type { PipelineStep } from "../definition/definition.ts";
@@ -18,13 +18,14 @@ export class TestCounter implements Disposable {
   /** The step's command, which may have gained flags. */
   readonly run: PipelineStep["run"];
   readonly env: Record<string, string>;
-  readonly #scratch = mkdtempSync(join(tmpdir(), "stepwell-results-"));
+  readonly #scratch: string;
   readonly #reporting: Reporting;
 
   constructor(
     { run, report }: PipelineStep,
-    { root, env = {} }: { root: string; env?: Record<string, string> },
+    { root, env = {}, trees }: { root: string; env?: Record<string, string>; trees: ProcessTrees },
   ) {
+    this.#scratch = mkdtempSync(join(trees.temp, "stepwell-results-"));
     const command = typeof run === "string" ? run : run.map(shellWord).join(" ");
     this.#reporting = planReporting({ command, report }, {
       cwd: root,

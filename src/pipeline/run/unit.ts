@@ -44,7 +44,14 @@ export async function runUnit(
     : undefined;
   const command = commandOf({ ...step, run: counter?.run ?? step.run });
   const timeoutMs = step.timeout * 1000;
-  const result = await runProcess(trees, { command, env: counter?.env, stdin, timeoutMs, signal });
+  const result = await runProcess(trees, {
+    command,
+    env: counter?.env,
+    variables: step.env,
+    stdin,
+    timeoutMs,
+    signal,
+  });
   const tests = await counter?.tally(result, blobs);
   const { stdout, log } = result;
   const json = step.output === "json" ? jsonOutput(stdout) : undefined;

@@ -4,6 +4,7 @@ import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
 import type { Job } from "../state/job.ts";
+import { refusalText } from "../state/refusals.ts";
 
 /** In characters. */
 const ROOM = { note: 4000, notes: 20_000, patch: 200_000 };
@@ -54,7 +55,11 @@ export function agentBrief(facts: BriefFacts): string {
       `This is attempt ${job.attempt} of ${attempts}. Nobody can answer questions.`,
       "Work in this folder, which is a git worktree of your own, and stay on its branch. " +
       "You need not commit. Your work is checked and merged when you end.",
-      "Do not use `git stash`, since others share the stash.",
+      job.isConfined
+        ? "You are in a sandbox: only this folder is kept, and of the network you reach only " +
+          "package registries and the hosts that the project allows."
+        : "Do not use `git stash`, since others share the stash.",
+      job.refusals && `Earlier, ${refusalText(job.refusals)}. Do without, or change nothing.`,
       item.criteria.length > 0 &&
       "Every criterion must be ticked. Tick each that is met with stepwell's tools, or with " +
         `\`stepwell update ${id} --tick NUMBER --apply\`.`,

@@ -1,7 +1,7 @@
 /** Runs an agent once in the task's worktree, and records what it says and uses. */
 import { dirname, join } from "pathe";
 import type { AcpTurn } from "../../agents/driving/acp.ts";
-import type { Agent } from "../../agents/driving/agent.ts";
+import { type Agent, needsOf } from "../../agents/driving/agent.ts";
 import type { ClientEvent, PresetRequest } from "../../agents/clients/driver.ts";
 import { type Invocation, PRESETS } from "../../agents/clients/mod.ts";
 import { Transcript } from "../../agents/output/transcript.ts";
@@ -11,6 +11,7 @@ import { host, nativePath } from "../../host/mod.ts";
 import { selfCommand } from "../../host/self.ts";
 import type { ProcessResult } from "../../process/run_process.ts";
 import { budgetText, remainderOf } from "../settings/budget.ts";
+import { confinedSelf, keptFolder } from "../settings/confinement.ts";
 import { failureOf, type Run, type Task } from "../task/task.ts";
 import { hasEdits } from "../worktree/keep_work.ts";
 
@@ -22,6 +23,12 @@ export interface Request {
   prompt: string;
   /** The commands of the item's checks. */
   commands?: readonly string[];
+}
+
+/** What decides how an agent is started. */
+interface Start extends Pick<Request, "role" | "commands"> {
+  session?: string;
+  isConfined?: boolean;
 }
 
 export interface Answer {
@@ -48,6 +55,10 @@ export async function takeTurn(task: Task, agent: Agent, request: Request): Prom
   const { result, transcript } = await execute(task, agent, request);
   task.signal.throwIfAborted();
   const { said, tail, hasWorked, isOver } = transcript;
+  for (const command of isWorker ? transcript.refused : []) {
+    const entry = String(command).replace(/\s+/g, " ").slice(0, 200);
+    task.noteRefusal({ setting: job.isConfined && isClient ? "none" : "allow", entry });
+  }
   const problem = unavailability(result, transcript, { isClient, now: new Date() });
   const isRefuted = problem?.isGuess && isWorker && await hasEdits(task);
   if (!problem && agent.kind === "acp") haltIfUncounted(run, agent, transcript);
@@ -64,7 +75,7 @@ export async function takeTurn(task: Task, agent: Agent, request: Request): Prom
 export function commandOf(
   agent: Agent,
   run: Pick<Run, "settings" | "spent">,
-  request: Pick<Request, "role" | "commands"> & { session?: string },
+  request: Start,
 ): Omit<Invocation, "args"> & { command: string | string[] } {
   if (agent.kind !== "preset") return { command: agent.command };
   const { args, ...rest } = PRESETS[agent.name].invoke(presetRequest(agent, run, request));
@@ -80,12 +91,13 @@ export function haltIfSpent(run: Run): void {
 function presetRequest(
   { model }: Agent,
   { settings, spent }: Pick<Run, "settings" | "spent">,
-  { role, commands = [], session }: Pick<Request, "role" | "commands"> & { session?: string },
+  { role, commands = [], session, isConfined }: Start,
 ): PresetRequest {
   const { allow, budget, bypassPermissions } = settings;
   return {
     permissions: role === "reviewer" ? "review" : bypassPermissions ? "bypass" : "edit",
-    server: [...selfCommand(), "mcp", "--tools", "loop"],
+    isConfined,
+    server: [...isConfined ? confinedSelf() : selfCommand(), "mcp", "--tools", "loop"],
     commands: role === "agent" ? [...commands, ...allow] : [],
     model,
     session,
@@ -102,7 +114,7 @@ async function execute(
   const isClient = agent.kind !== "command";
   const resumes = request.role === "agent" && isClient;
   const earlier = resumes ? task.job.session : undefined;
-  const resumed = { ...request, session: earlier?.id };
+  const resumed = { ...request, session: earlier?.id, isConfined: task.job.isConfined };
   const { command, env, files = {} } = commandOf(agent, run, resumed);
   writeSettings(task, files);
 
@@ -120,14 +132,18 @@ async function execute(
     ? await connect(task, { agent, ...resumed }, (event) => record(transcript.take(event)))
     : undefined;
   try {
-    const result = await task.execute({
-      command,
-      stdin: acp?.input ?? request.prompt,
-      silenceMs: run.settings.idleTimeout * 1000,
-      signal: AbortSignal.any([task.signal, lingering.signal]),
-      onOutput: (chunk, stream) =>
-        acp && stream === "stdout" ? acp.hear(chunk) : record(transcript.add(chunk, stream)),
-    }, env);
+    const result = await task.execute(
+      {
+        command,
+        stdin: acp?.input ?? request.prompt,
+        silenceMs: run.settings.idleTimeout * 1000,
+        signal: AbortSignal.any([task.signal, lingering.signal]),
+        onOutput: (chunk, stream) =>
+          acp && stream === "stdout" ? acp.hear(chunk) : record(transcript.add(chunk, stream)),
+      },
+      env,
+      task.job.isConfined ? needsOf(agent, keptFolder(run.folder.repository)) : {},
+    );
     await acp?.close();
     record(transcript.end());
     // In this protocol no turn ends without the agent's saying so.
@@ -142,7 +158,7 @@ async function execute(
 
 async function connect(
   task: Task,
-  { agent, ...request }: Request & { agent: Agent; session?: string },
+  { agent, ...request }: Request & Start & { agent: Agent },
   tell: (event: ClientEvent) => void,
 ): Promise<AcpTurn> {
   const { AcpTurn } = await import("../../agents/driving/acp.ts");
@@ -184,6 +200,7 @@ function writeSettings(task: Task, files: Record<string, string>): void {
       join(task.run.folder.repository.prefix, name),
     ];
     task.update({ localPaths });
+    task.worktree.removeLinksTo(path);
     host.makeFolder(dirname(path));
     host.writeFile(path, text);
   }

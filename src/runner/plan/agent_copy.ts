@@ -1,7 +1,7 @@
 /**
  * The plan as an agent has it. Its worktree gets a copy, which never lands. Its notes, its ticks
  * and its new items are carried over to the real plan, and all else that it did there is dropped.
- * A shared plan has no copy, so there a person must look if the item has come to ask for less.
+ * Outside a sandbox a shared plan has no copy, so there a person must look if the item has come to ask for less.
  */
 import { dirname, join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
@@ -13,6 +13,7 @@ import type { Revision } from "../../plan/edit/revision.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { type Item, textsOf } from "../../plan/item/item.ts";
 import { Plan } from "../../plan/plan.ts";
+import { ensureLocalFolder, LENT_PLAN, LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { readPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { sectionFor } from "../../landing/land.ts";
@@ -27,14 +28,15 @@ interface Seed {
 }
 
 export async function lendPlan(task: Task, plan: Plan): Promise<void> {
+  const root = copyRoot(task);
+  removeLinks(task, plan);
   // So that `stepwell done --verify` there judges the work as the runner will.
   await recordStarts(task.root, [plan.items.get(task.job.id)!], task.job.base);
   const { folder } = task.run;
-  for (const { path, text } of task.isPlanShared ? [] : plan.files.values()) {
-    host.makeFolder(dirname(join(task.root, path)));
-    // Writing through a link could reach the real plan.
-    host.remove(join(task.root, path));
-    host.writeFile(join(task.root, path), text);
+  for (const { path, text } of root ? plan.files.values() : []) {
+    host.makeFolder(dirname(join(root!, path)));
+    host.remove(join(root!, path));
+    host.writeFile(join(root!, path), text);
   }
   const seed: Seed = { version: 1, backlog: plan.file(BACKLOG).text };
   folder.write(folder.fileOf(task.job.id, "seeds"), seed);
@@ -47,10 +49,33 @@ export async function collectPlan(task: Task): Promise<void> {
   const copy = seed && readCopy(task);
   if (copy && copy.file(BACKLOG).text !== seed.backlog) {
     const plans = { given: new Plan([[BACKLOG, seed.backlog]]), copy };
-    if (task.isPlanShared) noteLosses(task, plans);
+    if (!copyRoot(task)) noteLosses(task, plans);
     else await carryOver(task, plans);
   }
   host.remove(path);
+}
+
+/** Absent where the agent writes to the shared plan itself. */
+function copyRoot({ isPlanShared, job, root }: Task): string | undefined {
+  return !isPlanShared ? root : job.isConfined ? join(root, LENT_PLAN) : undefined;
+}
+
+/** Writing through a link of the agent's could reach the real plan, or any other file. */
+function removeLinks(task: Task, plan: Plan): void {
+  const { worktree } = task;
+  const [local, root] = [join(task.root, LOCAL_FOLDER), copyRoot(task)];
+  worktree.removeLinksTo(local);
+  removeLinksIn(local);
+  if (!root) return;
+  ensureLocalFolder(task.root);
+  for (const { path } of plan.files.values()) worktree.removeLinksTo(join(root, path));
+}
+
+function removeLinksIn(folder: string): void {
+  for (const { name, kind } of host.readFolder(folder)) {
+    if (kind === "folder") removeLinksIn(join(folder, name));
+    else if (kind !== "file") host.remove(join(folder, name));
+  }
 }
 
 function noteLosses(task: Task, { given, copy }: { given: Plan; copy: Plan }): void {
@@ -66,7 +91,7 @@ function noteLosses(task: Task, { given, copy }: { given: Plan; copy: Plan }): v
 
 function readCopy(task: Task): Plan | undefined {
   try {
-    return readPlan(task.isPlanShared ? task.run.caller.planRoot : task.root, { lenient: true });
+    return readPlan(copyRoot(task) ?? task.run.caller.planRoot, { lenient: true });
   } catch (error) {
     if (!(error instanceof StepwellError)) throw error;
     task.update({}, `its copy of the plan is unreadable: ${error.message}`);

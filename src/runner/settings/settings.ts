@@ -31,6 +31,13 @@ export interface Settings {
   bypassPermissions: boolean;
   /** Shell commands that the agent may run unasked, beside those of the checks. */
   allow: string[];
+  /** By default an `agent` is confined, and a `command` is not. */
+  sandbox?: boolean;
+  /** What the sandbox also lets through: variables, hosts, and paths to read and to write. */
+  env: string[];
+  network: string[];
+  read: string[];
+  write: string[];
   jobs: number;
   /** How many runs of the checks are under way at once. By default as many as the machine has room for. */
   checkJobs?: number;
@@ -74,6 +81,10 @@ const DEFAULTS: Settings = {
   rules: [],
   bypassPermissions: false,
   allow: [],
+  env: [],
+  network: [],
+  read: [],
+  write: [],
   jobs: 1,
   attempts: 3,
   land: "trunk",
@@ -115,6 +126,16 @@ const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
   rules: anyNumberOf(RULE),
   bypassPermissions: YES_OR_NO,
   allow: anyNumberOf(TEXT),
+  sandbox: YES_OR_NO,
+  env: anyNumberOf(fitting(/^[\w*]+$/, "the name of a variable, without its value")),
+  network: anyNumberOf(
+    fitting(
+      /^(?:[\w.*-]+|\[[\da-f:]+\])(?::\d{1,5})?$/i,
+      "a host, such as *.example.com or localhost:5432",
+    ),
+  ),
+  read: anyNumberOf(TEXT),
+  write: anyNumberOf(TEXT),
   jobs: COUNT,
   checkJobs: COUNT,
   attempts: COUNT,
@@ -186,4 +207,8 @@ function readWorkFile(root: string): Partial<Settings> {
   }
   const settings = Object.keys(SCHEMAS).map((name) => [name, content[kebabCase(name)]]);
   return Object.fromEntries(settings.filter(([, value]) => value !== undefined));
+}
+
+function fitting(pattern: RegExp, forms: string): z.ZodMiniType<string> {
+  return parsed((word) => pattern.test(word) ? word : undefined, forms);
 }

@@ -2,6 +2,7 @@ import { changesBetween, filesWithNewMarkers, treeOf } from "../../git/commits.t
 import type { Item } from "../../plan/item/item.ts";
 import { heldItem } from "../plan/held_item.ts";
 import { awaitsReview, ended, failed, type Outcome } from "../state/machine.ts";
+import { refusalText } from "../state/refusals.ts";
 import { JobProof } from "../task/proof.ts";
 import type { Task } from "../task/task.ts";
 import { concernAbout } from "../worktree/concerns.ts";
@@ -19,7 +20,9 @@ export async function checkStage(task: Task): Promise<Outcome> {
       "That attempt was taken back. Stay on your branch, and leave merging to stepwell.",
     );
   }
-  if (task.job.isGivenUp) return ended("blocked", "the agent says that it cannot go on");
+  const { isGivenUp, refusals } = task.job;
+  if (isGivenUp && refusals) return ended("paused", refusalText(refusals));
+  if (isGivenUp) return ended("blocked", "the agent says that it cannot go on");
   const { top } = task.worktree;
   const { base, head, conflicts, refusedTree, setback } = task.job;
   const [tree, changes, marked] = await Promise.all([

@@ -2,6 +2,7 @@ import { host, nativePath } from "../../host/mod.ts";
 import { handBack } from "../plan/writes.ts";
 import type { Job } from "../state/job.ts";
 import { DONE, type Outcome, STATUSES } from "../state/machine.ts";
+import { refusalText } from "../state/refusals.ts";
 import type { Task } from "../task/task.ts";
 import { hasOtherCommits } from "../worktree/branch.ts";
 import { keepWork } from "../worktree/keep_work.ts";
@@ -29,7 +30,8 @@ export async function closeStage(task: Task): Promise<Outcome> {
 }
 
 function noteOn(
-  { id, ending, reason, attempt, branch, base, head, keptRepositories = [], setback }: Job,
+  { id, ending, reason, attempt, branch, base, head, keptRepositories = [], setback, refusals }:
+    Job,
 ): string | undefined {
   const where = [
     `Its work is on the branch \`${branch}\``,
@@ -50,6 +52,7 @@ function noteOn(
     case "withdrawn":
       return base && `The agent was stopped, since ${reason}. ${where}.`;
     default:
+      if (refusals && reason === refusalText(refusals)) return `Paused, since ${reason}.`;
       return setback && reason === setback.cause ? `Sent back: ${reason}` : undefined;
   }
 }

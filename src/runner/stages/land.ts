@@ -9,6 +9,7 @@ import { ended, mayLand, type Outcome } from "../state/machine.ts";
 import { checksAt, JobProof, setbackFrom } from "../task/proof.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { catchUp } from "../worktree/files.ts";
+import { setRepositoriesAside } from "../worktree/inner_repositories.ts";
 
 /** For approved work that had no check when it was judged, and has been given one since. */
 const ONLY_RUN = { verdict: "passed", basis: ONLY_CHECKED } as const;
@@ -190,9 +191,19 @@ async function propose(task: Task): Promise<Outcome> {
     : await lander.commit(base!, outcome.evidence.tree!);
   task.update({ head, proposed: head });
   await worktree.resetTo(head);
-  const failure = after && failureOf(await task.execute({ command: after }));
+  const failure = after && await runAfter(task, after);
   task.signal.throwIfAborted();
   if (task.run.caller.store.trunk) await lander.awaitMerge(branch, { from: base!, to: head });
   if (failure) task.fault = `the after command ${failure}`;
   return ended("proposed", task.fault);
+}
+
+/** It needs the user's logins to push, so it is not confined, and finds no file of a confined agent's. */
+async function runAfter(task: Task, command: string): Promise<string | undefined> {
+  const { isConfined, base, head } = task.job;
+  if (isConfined) {
+    await setRepositoriesAside(task, head!);
+    await task.worktree.keepOnlyUnchanged(base!);
+  }
+  return failureOf(await task.executeIn(undefined, { command }));
 }

@@ -6,6 +6,7 @@ import type { Part } from "../../git/whole_tree.ts";
 import type { TrunkMove } from "../../landing/land.ts";
 import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Evidence } from "../../proof/evidence.ts";
+import type { Refusal } from "./refusals.ts";
 
 /** The stages in which a runner has something to do, in their usual order. */
 const ACTIVE_STAGES = [
@@ -100,6 +101,11 @@ export interface Job {
   isDoubtful?: boolean;
   /** The tests, or else the checks, that failed and then passed on the same files. */
   flaky?: string[];
+  /** Whether its agent ran in the sandbox, as its code then always does. */
+  isConfined?: boolean;
+  refusals?: Refusal[];
+  /** Whether this attempt has met a new one, which is no fault of the agent's. */
+  isExcused?: boolean;
 
   /** The runner that drives it, or last did. */
   runner: string;

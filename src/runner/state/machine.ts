@@ -4,6 +4,7 @@ import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Evidence } from "../../proof/evidence.ts";
 import type { Job, JobEnding, Setback, Stage } from "./job.ts";
+import { refusalText } from "./refusals.ts";
 
 /** What a stage reports. */
 export type Outcome =
@@ -83,6 +84,7 @@ export function reopen(job: Job): Job {
     ending: undefined,
     reason: undefined,
     isGivenUp: undefined,
+    refusals: undefined,
   } as const;
   if (job.stage === "waiting") return { ...job, ...start, resumeAt: "land" };
   if (job.stage === "paused") return { ...job, ...start };
@@ -162,6 +164,10 @@ function afterSetback(job: Job, setback: Setback, { attempts }: Rules): Job {
   const next = sentBack(job, setback);
   // An approval starts a new round, so what goes wrong after it blocks nothing.
   if (job.isApproved) return closing({ ...next, attempt: 1 }, "paused", setback.cause);
+  if (job.refusals && setback.kind === "unchanged") {
+    return closing({ ...next, refusedTree: undefined }, "paused", refusalText(job.refusals));
+  }
+  if (job.isExcused) return { ...next, stage: "agent" };
   if (job.attempt >= attempts) return closing(next, "blocked", setback.cause);
   return { ...next, stage: "agent", attempt: job.attempt + 1 };
 }
@@ -175,6 +181,7 @@ function sentBack(job: Job, setback: Setback | undefined): Job {
     evidence: undefined,
     isApproved: undefined,
     isDoubtful: undefined,
+    isExcused: undefined,
   };
 }
 

@@ -188,6 +188,9 @@ export async function setbackFrom(
   ) => [`${step} ${message}`, ...details])
     .join("\n");
   task.log(`${details}\n`);
+  for (const entry of failures.flatMap(({ refused = [] }) => refused)) {
+    task.noteRefusal({ setting: "network", entry });
+  }
   const { job: { id }, trunk, signal } = task;
   const excuse = await task.run.health.excuseFor(failures, { id, trunk, signal });
   if (excuse) return ended("paused", excuse);

@@ -4,7 +4,14 @@ import { join } from "pathe";
 import { Worktree } from "../../git/worktree.ts";
 import { ProcessTrees } from "../../process/process_trees.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../../process/run_process.ts";
+import {
+  type Additions,
+  type Confinement,
+  type Sandbox,
+  widened,
+} from "../../process/sandbox/sandbox.ts";
 import type { Caller } from "../../project/caller.ts";
+import { confinementOf } from "../settings/confinement.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Usage } from "../../agents/usage.ts";
 import type { LiveQueue } from "../../landing/live_queue.ts";
@@ -15,6 +22,8 @@ import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
 import type { Outages } from "../state/outages.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
+import { isWorthTelling, type Refusal, refusalText } from "../state/refusals.ts";
+import { inSandbox } from "./in_sandbox.ts";
 import type { Checker } from "./checker.ts";
 import type { TrunkHealth } from "./trunk_health.ts";
 
@@ -99,6 +108,13 @@ export class Task {
     };
   }
 
+  /** For each program that runs in the worktree, if the job is confined. */
+  get confinement(): Confinement | undefined {
+    if (!this.#job.isConfined) return undefined;
+    const onRefusal = (entry: string) => this.noteRefusal({ setting: "network", entry });
+    return { ...confinementOf(this.run.settings, this.run.folder.repository), onRefusal };
+  }
+
   get logPath(): string {
     return this.run.folder.fileOf(this.#job.id, "logs");
   }
@@ -128,11 +144,32 @@ export class Task {
   async execute(
     request: Pick<ProcessRequest, "command"> & Partial<ProcessRequest>,
     env?: Record<string, string>,
+    needs: Additions = {},
+  ): Promise<ProcessResult> {
+    const { confinement } = this;
+    if (!confinement) return await this.executeIn(undefined, request, env);
+    (await this.resumeLoan())?.markConfined(confinement);
+    const run = (sandbox: Sandbox) => this.executeIn(sandbox, request, env);
+    return await inSandbox(this.worktree, widened(confinement, needs), run);
+  }
+
+  noteRefusal(refusal: Refusal): void {
+    const { refusals = [] } = this.#job;
+    if (!isWorthTelling(refusal, refusals)) return;
+    this.update({ refusals: [...refusals, refusal], isExcused: true }, refusalText([refusal]));
+  }
+
+  /** Without a sandbox, the command must be one that runs nothing of the agent's. */
+  async executeIn(
+    sandbox: Sandbox | undefined,
+    request: Pick<ProcessRequest, "command"> & Partial<ProcessRequest>,
+    env?: Record<string, string>,
   ): Promise<ProcessResult> {
     await this.resumeLoan();
     const trees = new ProcessTrees({
       cwd: this.root,
       scratch: this.run.folder.path,
+      sandbox,
       // Some programs go by PWD rather than ask the system.
       env: {
         ...redirectedEnv(this.worktree.top, this.run.caller.codeRoot),

@@ -12,8 +12,16 @@ export async function openWorktree(task: Task): Promise<string | undefined> {
   await leaveWorktree(task);
   const loan = await borrowFolder(task);
   const { worktree, job: { base, head }, run: { settings, caller: { codeRoot } }, signal } = task;
+  const { confinement } = task;
   const onOutput = (text: string) => task.log(text);
-  const options: SetUpOptions = { codeRoot, settings, signal, env: task.env, onOutput };
+  const options: SetUpOptions = {
+    codeRoot,
+    settings: { ...settings, confinement: () => confinement },
+    confinement,
+    signal,
+    env: task.env,
+    onOutput,
+  };
   // The work may name a commit of a submodule that only the agent had.
   const wanted = await loan.read(head!, options).catch((error) =>
     hasCode(error, "SUBMODULE_MISSING") ? loan.read(base!, options) : Promise.reject(error)

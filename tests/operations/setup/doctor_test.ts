@@ -99,6 +99,7 @@ teamTest("doctor follows a shared plan from a fresh clone to a lost remote", asy
     "git",
     "team",
     "checks",
+    "sandbox",
     "agents",
   ]);
   assert.doesNotMatch((await clone.call("setup claude")).warnings.join(), /no plan/);
