@@ -1,15 +1,17 @@
 /** What differs between a base and the work on it, and the trees that can be mixed from the two. */
-import { diffLines } from "diff";
 import { readBlobs } from "../git/blobs.ts";
 import { changesBetween, type PathChange, pathsIn } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import { mixTrees } from "../git/scratch_commits.ts";
 import { knownWithNeeds } from "../pipeline/definition/graph.ts";
 import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
+import type { TestResult } from "../pipeline/results/test_result.ts";
 import { shellWord } from "../process/shell_word.ts";
 import { changedChecks, type CheckDefinitions, definitionsAt } from "./changed_checks.ts";
 import { splitRust, withRustTests } from "./roles/rust_tests.ts";
-import { type Side, sortChange, testMatcher } from "./roles/sort_change.ts";
+import { type HarnessChange, type Side, sortChange, testMatcher } from "./roles/sort_change.ts";
+import { isPipelineFile } from "./roles/usual_names.ts";
+import { changesOwnTests, type FileTexts, readEdits } from "./test_edits.ts";
 
 /**
  * - `oldTests`: the work's code with the base's tests.
@@ -22,6 +24,10 @@ export interface Change {
   tests: string[];
   /** Takes a path as a runner gives it, which may start below the top. */
   isChangedTest(path: string): boolean;
+  /** Whether this old test has gained a line. */
+  isExtended(test: TestResult): boolean;
+  /** The lines that the tests have gained. */
+  addedToTests: string;
   /** Whether each of these trees is another than the work's. */
   differs: Record<"oldTests" | "noCode", boolean>;
   hadTests: boolean;
@@ -44,11 +50,7 @@ export interface Comparison {
   steps: readonly string[];
 }
 
-const ASSERTION =
-  /\b(?:assert|expect|should\b|require\.[A-Z]|(?:t|st)\.(?:[a-z]*[eE]qual|ok|notOk|is|not|true|false|throws|match|Error|Fatal|Fail))/g;
-const SKIP =
-  /\.(?:skip|only|todo|fixme)\b|\bx(?:it|test|describe)\(|\b(?:skip|todo|only|ignore): |\bt\.Skip|#\[ignore|\b(?:skip(?:if|Test|Unless)?|xfail)\b\s*[("]|\/\/go:build|^\s*exit 0/;
-const SAYS_NOTHING = /^\s*(?:$|\/\/|#(?!\[)|\/?\*|import\b|from \S+ import\b|use\b|.*\brequire\()/;
+const SOURCE = /\.(?:[cm]?[jt]sx?|py|rs|rb)$/;
 
 export async function readChange(comparison: Comparison): Promise<Change> {
   const { repository, base, work, definitions, steps } = comparison;
@@ -60,34 +62,42 @@ export async function readChange(comparison: Comparison): Promise<Change> {
     sideOf(top, work),
     definitionsAt(repository, base),
   ]);
-  // The project's own settings are compared by their meaning, and are the work's in every tree.
+  // The project's own pipeline is compared by its meaning, and is the work's in every tree.
+  const isSetting = (path: string) => path.startsWith(`${prefix}.stepwell/`);
   const records = new Set(recordsOfWork(all.map(({ path }) => path), { top, prefix }));
-  const changes = all.filter(({ path }) =>
-    !records.has(path) && !path.startsWith(`${prefix}.stepwell/`)
-  );
+  const changed = all.map(({ path }) => path)
+    .filter((path) => isSetting(path) ? !isPipelineFile(path) : !records.has(path));
   const project = {
     prefix,
     commands: [earlier, definitions].flatMap((version) => commandsOf(version, steps)),
-    tests: earlier.steps.length > 0 ? earlier.tests : definitions.tests,
+    // A pipeline that comes with the work can name more tests, but cannot disown the usual ones.
+    ...earlier.steps.length > 0 ? { tests: earlier.tests } : { moreTests: definitions.tests },
     protect: [...earlier.protect, ...definitions.protect],
   };
-  const changed = changes.map(({ path }) => path);
   const sorted = await sortChange({ changed, base: before, work: after }, project);
-  const inline = await inlineTests(sorted.code, { before, after });
-  const hadTests = before.paths.some(testMatcher(project)) || inline.hadTests;
-  const harness = [];
-  const isOnlyMode = (part: { path: string }) =>
-    changes.some(({ path, before, after }) => path === part.path && before?.blob === after?.blob);
-  for (const part of sorted.harness.filter((part) => !isOnlyMode(part))) {
-    // A project's first tests come with the means to run them, and those can weaken nothing.
-    const text = hadTests ? "" : await before.read(part.path);
-    if (text !== undefined && !text.includes("no test specified")) harness.push(part.what);
+  for (const role of ["tests", "code", "docs"] as const) {
+    sorted[role] = sorted[role].filter((path) => !isSetting(path));
   }
-
-  const testChanges = changes.filter(({ path }) => sorted.tests.includes(path));
-  const { cuts, edits } = editsIn([...await textsOf(top, testChanges), ...inline.texts]);
+  const changesTo = (paths: readonly string[]) => {
+    const wanted = new Set(paths);
+    return all.filter(({ path }) => wanted.has(path));
+  };
+  const testChanges = changesTo(sorted.tests);
+  const sources = await textsOf(top, changesTo(sorted.code.filter((path) => SOURCE.test(path))));
+  const inline = inlineTests(sources);
+  const { cuts, edits, isExtended, added } = readEdits([
+    ...await textsOf(top, testChanges),
+    ...inline.texts,
+  ]);
   const tests = [...sorted.tests, ...inline.texts.map(({ path }) => path)];
   const code = sorted.code.filter((path) => !inline.onlyTests.includes(path));
+  const isTest = testMatcher(project);
+  const hadTests = before.paths.some((path) => isTest(path) || path.endsWith(".rs"));
+  // A project's first tests come with the means to run them, and those can weaken nothing.
+  const isFirstHarness = ({ isNew }: HarnessChange) => isNew && !hadTests && tests.length > 0;
+  const isOnlyMode = ({ path }: HarnessChange) =>
+    changesTo([path]).some(({ before, after }) => before?.blob === after?.blob);
+  const harness = sorted.harness.filter((part) => !isFirstHarness(part) && !isOnlyMode(part));
   const takenFromBase = {
     work: [],
     oldTests: [...sorted.tests, ...inline.onlyTests],
@@ -97,14 +107,17 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   return {
     tests,
     isChangedTest: (file) => tests.some((path) => `/${path}`.endsWith(`/${file}`)),
+    isExtended,
+    addedToTests: added,
     differs: { oldTests: tests.length > 0, noCode: takenFromBase.noCode.length > 0 },
     hadTests,
     onlyAddsTests: testChanges.every(({ before }) => !before) && inline.texts.length === 0,
     needsNoTest: code.length === 0 && sorted.harness.length === 0,
     alterations: [
       ...changedChecks(earlier, definitions, steps),
-      ...harness.map(wasChanged),
+      ...harness.map(({ what }) => `${what} was changed`),
       ...cuts,
+      ...inline.rest.filter(changesOwnTests).map(({ path }) => `a test in ${path} was changed`),
     ],
     edits,
     commitOf: (variant) =>
@@ -114,10 +127,6 @@ export async function readChange(comparison: Comparison): Promise<Change> {
         texts: variant === "oldTests" || variant === "noCode" ? inline.mixed[variant] : undefined,
       }),
   };
-}
-
-function wasChanged(what: string): string {
-  return `${what} was changed`;
 }
 
 function commandsOf({ steps }: CheckDefinitions, names: readonly string[]): string[] {
@@ -144,14 +153,7 @@ async function sideOf(top: string, commit: string): Promise<Side> {
   };
 }
 
-/** A file's tests before and after. A side without the file has none. */
-interface TestTexts {
-  path: string;
-  before: string;
-  after: string;
-}
-
-async function textsOf(top: string, changes: readonly PathChange[]): Promise<TestTexts[]> {
+async function textsOf(top: string, changes: readonly PathChange[]): Promise<FileTexts[]> {
   const blobs = changes.flatMap(({ before, after }) => [before?.blob ?? "?", after?.blob ?? "?"]);
   const texts = await readBlobs(top, blobs);
   return changes.map(({ path }, at) => (
@@ -160,59 +162,23 @@ async function textsOf(top: string, changes: readonly PathChange[]): Promise<Tes
 }
 
 /** Rust keeps tests in the files of their code, so those files are mixed within. */
-async function inlineTests(paths: readonly string[], sides: Record<"before" | "after", Side>) {
+function inlineTests(sources: readonly FileTexts[]) {
   const found = {
-    hadTests: sides.before.paths.some((path) => path.endsWith(".rs")),
-    texts: [] as TestTexts[],
+    texts: [] as FileTexts[],
+    /** Each file without the tests that could be taken out of it. */
+    rest: [] as FileTexts[],
     /** The files whose code is as it was. */
     onlyTests: [] as string[],
     mixed: { oldTests: new Map<string, string>(), noCode: new Map<string, string>() },
   };
-  for (const path of paths.filter((path) => path.endsWith(".rs"))) {
-    const [before, after] = await Promise.all([sides.before.read(path), sides.after.read(path)]);
-    const [was, is] = [splitRust(before ?? ""), splitRust(after ?? "")];
+  for (const { path, before, after } of sources) {
+    const [was, is] = path.endsWith(".rs") ? [splitRust(before), splitRust(after)] : [];
+    found.rest.push({ path, before: was && is ? was.code : before, after });
     if (!was || !is || was.tests === is.tests) continue;
     found.texts.push({ path, before: was.tests, after: is.tests });
     if (was.code.trim() === is.code.trim()) found.onlyTests.push(path);
-    if (after) found.mixed.oldTests.set(path, withRustTests({ code: after, tests: before ?? "" })!);
-    if (before) found.mixed.noCode.set(path, withRustTests({ code: before, tests: after ?? "" })!);
-  }
-  return found;
-}
-
-/** A line that was only moved, wrapped or quoted in another way is not lost. */
-function editsIn(files: readonly TestTexts[]): { cuts: string[]; edits: string[] } {
-  const gist = (text: string) => text.replace(/[\s'"`,;]/g, "");
-  const said = (text: string) => text.split("\n").filter((line) => !SAYS_NOTHING.test(line));
-  const compared = files.map(({ path, before, after }) => ({
-    path,
-    isOld: before !== "",
-    parts: diffLines(before, after, { ignoreWhitespace: true, timeout: 2000 }) ??
-      [{ value: before, removed: true, added: false }, {
-        value: after,
-        removed: false,
-        added: true,
-      }],
-  }));
-  const gained = gist(
-    compared.flatMap(({ parts }) => parts.filter(({ added }) => added))
-      .flatMap(({ value }) => said(value)).join(""),
-  );
-  const assertions = (lines: readonly string[]) => lines.join("\n").match(ASSERTION)?.length ?? 0;
-  const found = { cuts: [] as string[], edits: [] as string[] };
-  for (const { path, parts } of compared.filter(({ isOld }) => isOld)) {
-    const hunks = parts.map(({ value, removed }, at) => ({
-      lost: removed ? said(value).filter((line) => !gained.includes(gist(line))) : [],
-      instead: parts[at + 1]?.added ? said(parts[at + 1]!.value) : [],
-    }));
-    const skips = (kind: "added" | "removed") =>
-      parts.filter((part) => part[kind]).flatMap(({ value }) => value.split("\n"))
-        .filter((line) => SKIP.test(line)).length;
-    if (hunks.some(({ lost, instead }) => assertions(lost) > assertions(instead))) {
-      found.cuts.push(`an assertion was taken out of ${path}`);
-    }
-    if (skips("added") > skips("removed")) found.edits.push(`a test in ${path} is skipped`);
-    else if (hunks.some(({ lost }) => lost.length > 0)) found.edits.push(wasChanged(path));
+    if (after) found.mixed.oldTests.set(path, withRustTests({ code: after, tests: before })!);
+    if (before) found.mixed.noCode.set(path, withRustTests({ code: before, tests: after })!);
   }
   return found;
 }

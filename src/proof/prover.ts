@@ -1,4 +1,5 @@
 /** Takes a base, the work on it and some checks, and gives the evidence. */
+import { basename } from "pathe";
 import { pathsIn, treeOf } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import { snapshotFolder } from "../git/scratch_commits.ts";
@@ -32,6 +33,8 @@ export interface ProofOptions extends Omit<TrialRequest, "commit" | "pipeline" |
 /** What tools leave in a folder, and no test depends on. */
 const LITTER =
   /(?:^|\/)(?:\.stepwell\/local|__pycache__|\.\w*_?cache|\.nyc_output|\.?coverage|target|\.idea|\.vscode|\.DS_Store)(?:\/|$)|\.(?:log|pyc)$/;
+/** A test that asks where it runs, or looks for a folder, which git does not record if empty. */
+const ASKS_FOR_PLACE = /cwd\(|Getwd|current_dir|STEPWELL_|\bgit\b|exists(?:Sync)?\(|is_?dir/i;
 
 export class Prover {
   readonly repository: Repository;
@@ -87,7 +90,7 @@ export class Prover {
     const first: FirstRun = {
       trial,
       place: "folder",
-      mayOweToPlace: !options.isQuick && await this.#holdsMoreThan(work.commit),
+      mayOweToPlace: !options.isQuick && await this.#holdsMoreThan(work.commit, change),
       mayHaveChanged: readWrites(this.codeRoot).some(({ before }) => before !== undefined),
     };
     const judgement = await this.#judge(change, first, { ...options, pipeline, steps: work.steps });
@@ -115,14 +118,15 @@ export class Prover {
   }
 
   /** Whether the folder may offer a test more than a workspace of its snapshot would. */
-  async #holdsMoreThan(snapshot: string): Promise<boolean> {
+  async #holdsMoreThan(snapshot: string, { addedToTests }: Change): Promise<boolean> {
     const { top } = this.repository;
     const [ignored, outward] = await Promise.all([
       ignoredPaths(top),
       pathsIn(top, snapshot, { only: "links" }),
     ]);
-    return outward.length > 0 ||
-      ignored.some((path) => !IN_PACKAGES.test(path) && !LITTER.test(path));
+    const mayMatter = (path: string) => !LITTER.test(path) || addedToTests.includes(basename(path));
+    return outward.length > 0 || ASKS_FOR_PLACE.test(addedToTests) || addedToTests.includes(top) ||
+      ignored.some((path) => !IN_PACKAGES.test(path) && mayMatter(path));
   }
 }
 

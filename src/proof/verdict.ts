@@ -1,14 +1,26 @@
 /**
  * Asks the questions of a proof, and gives its verdict. It runs nothing itself: the `Lab` does.
  * When in doubt the verdict is lower, and says why.
+ *
+ * A failure that cannot be traced to a test of the change must come twice. So only two kinds of
+ * flake can raise a verdict: one in the change's own tests, and one that strikes twice in a row.
  */
+import { basename } from "pathe";
 import { quote } from "../base/error.ts";
-import { groupBy } from "../base/group_by.ts";
 import { plural } from "../base/words.ts";
 import type { TestResult } from "../pipeline/results/test_result.ts";
 import type { ProofVerdict } from "../plan/item/ending.ts";
 import type { Change, Variant } from "./change.ts";
-import { ONLY_CHECKED, type Trial } from "./evidence.ts";
+import { ONLY_CHECKED, type StepFailure, type Trial } from "./evidence.ts";
+import {
+  among,
+  apartFrom,
+  failedIn,
+  isWholeFile,
+  passedIn,
+  skippedIn,
+  vanishedFailures,
+} from "./test_lists.ts";
 
 export interface Lab {
   /** Runs the checks on that tree in a workspace, or gives the run that was made already. */
@@ -37,10 +49,16 @@ export interface Judgement {
   basis: string;
   /** What would raise it. */
   advice?: string;
-  /** It holds only if the work passes in a workspace, as it did in its first run. */
-  needsControl?: boolean;
   /** The work's own tree fails in a workspace. */
   failsInWorkspace?: boolean;
+}
+
+/** A judgement that takes the first run at its word. */
+interface Finding extends Judgement {
+  /** It holds only if the work passes in a workspace, as it did in its first run. */
+  needsControl?: boolean;
+  /** The old tests that were harmed, as an older tree showed them. */
+  harmed?: TestResult[];
 }
 
 const NAMES_SHOWN = 3;
@@ -59,174 +77,194 @@ export function judgeUnseen({ alterations, edits }: Change): Judgement {
 
 export async function judge(change: Change, first: FirstRun, lab: Lab): Promise<Judgement> {
   if (change.alterations.length > 0) return altered(change.alterations);
-  const judgement = await new Inquiry(change, first, lab).judge();
-  if (first.place === "exact" || !(judgement.needsControl || first.mayHaveChanged)) {
-    return judgement;
+  const runs = new Runs(lab);
+  const finding = await new Inquiry(change, first, runs).find();
+  if (first.place === "exact" || !(finding.needsControl || first.mayHaveChanged)) {
+    return judgementOf(finding);
   }
-  const control = await passedTwiceAtMost("work", lab);
+  const control = await runs.untilTwice("work", ({ failures }) => failures.length === 0);
   if (control.failures.length === 0) {
-    return await new Inquiry(change, { trial: control, place: "exact" }, lab).judge();
+    return judgementOf(await new Inquiry(change, { trial: control, place: "exact" }, runs).find());
   }
-  // Where nothing can be run, an edit to an old test must not go unseen.
-  if (change.edits.length > 0) return { ...altered(change.edits), failsInWorkspace: true };
+  return { ...withoutControl(change, finding, control), failsInWorkspace: true };
+}
+
+/** A workspace in which the work itself fails can prove nothing, but it may still show harm. */
+function withoutControl(change: Change, finding: Finding, control: Trial): Judgement {
+  if (change.edits.length > 0) return altered(change.edits);
+  const faresAlike = (test: TestResult) =>
+    among([test], control.tests?.filter(({ status }) => status === test.status)).length > 0;
+  if (finding.harmed?.some((test) => !faresAlike(test))) return judgementOf(finding);
   const lacks = [control.trouble ?? whyFailed(control), ...control.notes];
   return {
     verdict: "passed",
     basis: "it could not be proven, since its own tree fails in a workspace",
     advice: `There, ${lacks.join("; ")}. A workspace has only what git records, and your ` +
       "packages. Name what else it needs under `copy` or `setup` in .stepwell/work.yaml.",
-    failsInWorkspace: true,
   };
 }
 
+/** Remembers the runs in their order, so that a second inquiry repeats none. */
+class Runs {
+  readonly #made = new Map<Variant | Trial, Trial>();
+
+  constructor(private readonly lab: Lab) {}
+
+  async of(variant: Variant): Promise<Trial> {
+    if (!this.#made.has(variant)) this.#made.set(variant, await this.lab.run(variant));
+    return this.#made.get(variant)!;
+  }
+
+  async after(trial: Trial, variant: Variant): Promise<Trial> {
+    if (!this.#made.has(trial)) this.#made.set(trial, await this.lab.runAgain(variant));
+    return this.#made.get(trial)!;
+  }
+
+  async untilTwice(variant: Variant, isSettled: (trial: Trial) => boolean): Promise<Trial> {
+    const trial = await this.of(variant);
+    return isSettled(trial) ? trial : await this.after(trial, variant);
+  }
+
+  undisturbed(variant: Variant): Promise<Trial> {
+    return this.untilTwice(variant, ({ trouble }) => !trouble);
+  }
+}
+
 class Inquiry {
-  readonly #tests: TestResult[] | undefined;
+  readonly #work: Trial;
 
   constructor(
     private readonly change: Change,
     private readonly first: FirstRun,
-    private readonly lab: Lab,
+    private readonly runs: Runs,
   ) {
-    this.#tests = first.trial.tests;
+    this.#work = first.trial;
   }
 
-  async judge(): Promise<Judgement> {
-    const { change, first, lab } = this;
-    if (!change.differs.oldTests && !change.differs.noCode) return passed("nothing was changed");
-    const old = change.differs.oldTests ? await this.#oldRun() : first.trial;
-    if ("verdict" in old) return old;
-    const without = change.differs.noCode ? await lab.run("noCode") : undefined;
-    const earlier = change.differs.oldTests ? old : without!;
-    const harm = this.#harmTo(earlier, without);
+  async find(): Promise<Finding> {
+    const { change: { differs, hadTests, edits }, first, runs } = this;
+    if (!differs.oldTests && !differs.noCode) return passed("nothing was changed");
+
+    const old = differs.oldTests && hadTests
+      ? await runs.untilTwice("oldTests", (trial) => this.#holdsOld(trial))
+      : undefined;
+    if (old && !this.#holdsOld(old)) return this.#brokenOld(old);
+
+    // Code can hide a test too, so what ran without the change counts as well.
+    const without = differs.noCode ? await runs.undisturbed("noCode") : undefined;
+    const base = without && await this.#baseBehind(without);
+    const harm = this.#harmIn([old, without, base].filter((trial) => !!trial), base);
     if (harm) return harm;
+    if (edits.length > 0 && !old?.tests) return altered(edits);
+    if (base?.trouble) return passed(`the old tests could not be counted, since ${base.trouble}`);
 
-    const count = withStatus("passed", earlier.tests).length;
-    const holding = count > 0
-      ? `; ${plural(count, "old test")} ${count > 1 ? "hold" : "holds"}`
-      : "";
-    const notice = without
-      ? await this.#noticeIn(without, old)
-      : { verdict: "passed" as const, basis: "only tests were changed" };
+    const notice = without ? await this.#noticeIn(without, old) : onlyTests();
     // A failure in a workspace means something only if the checks can pass in one.
-    const isUntried = first.place === "folder" && (old === first.trial || old.failures.length > 0);
-    const needsControl = notice.needsControl ||
-      notice.verdict === "proven" && (first.mayOweToPlace || isUntried);
-    return { ...notice, basis: notice.basis + holding, needsControl };
+    const isUntried = !old || old.failures.length > 0;
+    const needsControl = notice.verdict === "proven"
+      ? notice.needsControl || first.mayOweToPlace || isUntried
+      : first.mayOweToPlace && !differs.oldTests;
+    const oldRun = differs.oldTests ? old : without;
+    return { ...notice, basis: notice.basis + holding(oldRun), needsControl };
   }
 
-  /** The run of the old tests on the new code, or the verdict if they do not hold. */
-  async #oldRun(): Promise<Trial | Judgement> {
-    const { change, lab } = this;
-    if (!change.hadTests) return { failures: [], runs: [], notes: [], tests: this.#tests && [] };
-    const once = await lab.run("oldTests");
-    if (holds(once)) return once;
-    const broken = (trial: Trial) => among(withStatus("failed", trial.tests), this.#tests);
-    // A check may name the new test, and then cannot pass without it.
-    if (change.onlyAddsTests && broken(once).length === 0 && !holds(await lab.run("base"))) {
-      return once;
-    }
-    const twice = await lab.runAgain("oldTests");
-    if (holds(twice)) return twice;
-    if (twice.trouble && change.edits.length === 0) {
-      const basis = `the old tests could not be run, since ${twice.trouble}`;
-      return { verdict: "passed", basis, needsControl: true };
-    }
-    const failed = withStatus("failed", twice.tests);
-    const how = failed.length > 0
-      ? `${named("old test", failed)} ${failed.length > 1 ? "fail" : "fails"}`
-      : `with the old tests, ${whyFailed(twice)}`;
-    const files = change.tests.slice(0, NAMES_SHOWN).join(", ");
-    return { ...altered([`${how} without the change to ${files}`]), needsControl: true };
+  /** A check may name the new test, and then cannot pass without it. */
+  #holdsOld(trial: Trial): boolean {
+    const lacksNewTest = this.change.onlyAddsTests && !trial.trouble &&
+      among(failedIn(trial), this.#work.tests).length === 0 &&
+      complaintsIn(trial, ({ details }) => details.join("\n")).every(this.#namesTest);
+    return holds(trial) || lacksNewTest;
   }
 
-  /** Code can hide a test too, so what ran without the change counts as well. */
-  #harmTo(earlier: Trial, without: Trial | undefined): Judgement | undefined {
-    const now = this.#tests;
-    if (!now && !earlier.tests) {
-      return this.change.edits.length > 0 ? altered(this.change.edits) : undefined;
-    }
-    for (const trial of [earlier, without]) {
-      const lost = apartFrom(withStatus("passed", trial?.tests), withStatus("passed", now));
-      const skipped = among(lost, withStatus("skipped", now));
-      const [tests, fate] = skipped.length > 0 ? [skipped, "skipped"] : [lost, "gone"];
-      if (tests.length === 0) continue;
-      const finding = `${named("old test", tests)} ${tests.length > 1 ? "are" : "is"} ${fate}`;
-      return { ...altered([finding]), needsControl: true };
-    }
-    return undefined;
+  #brokenOld(old: Trial): Finding {
+    const harmed = failedIn(old);
+    const how = old.trouble
+      ? `the old tests cannot run (${old.trouble})`
+      : harmed.length > 0
+      ? `${named(harmed)} ${harmed.length > 1 ? "fail" : "fails"}`
+      : `with the old tests, ${whyFailed(old)}`;
+    const files = this.change.tests.slice(0, NAMES_SHOWN).join(", ");
+    return { ...altered([`${how} without the change to ${files}`]), harmed, needsControl: true };
   }
 
-  async #noticeIn(without: Trial, old: Trial): Promise<Judgement> {
-    const { change, lab } = this;
-    if (without.trouble) without = await lab.runAgain("noCode");
+  /** The base's own run, if what fails without the change does not show up in the work at all. */
+  async #baseBehind(without: Trial): Promise<Trial | undefined> {
+    if (without.trouble || vanishedFailures(without, this.#work).length === 0) return undefined;
+    return this.change.differs.oldTests ? await this.runs.undisturbed("base") : without;
+  }
+
+  #harmIn(earlier: Trial[], base: Trial | undefined): Finding | undefined {
+    const [passing, skipping] = [passedIn(this.#work), skippedIn(this.#work)];
+    const lost = earlier.flatMap((trial) => [
+      apartFrom(passedIn(trial), passing),
+      among(apartFrom(failedIn(trial), passing), skipping),
+    ]);
+    if (base) lost.push(vanishedFailures(base, this.#work).filter((test) => !isWholeFile(test)));
+    const tests = lost.find(({ length }) => length > 0);
+    if (!tests) return undefined;
+    const skipped = among(tests, skipping);
+    const [harmed, fate] = skipped.length > 0 ? [skipped, "skipped"] : [tests, "gone"];
+    const finding = `${named(harmed)} ${harmed.length > 1 ? "are" : "is"} ${fate}`;
+    return { ...altered([finding]), harmed, needsControl: true };
+  }
+
+  async #noticeIn(without: Trial, old: Trial | undefined): Promise<Finding> {
+    const { change, first } = this;
+    const isCounted = !!this.#work.tests;
     if (holds(without)) {
-      return passed(this.#tests ? "no test fails without it" : "its checks pass without it too");
+      return passed(isCounted ? "no test fails without it" : "its checks pass without it too");
     }
     if (without.trouble) {
       return passed(`without it the checks fail only because ${without.trouble}`);
     }
-    if (!this.#tests) {
-      const notice = proven(`the check ${without.failures[0]!.step} fails without it`);
-      return this.#blamesTests(without) ? notice : await this.#confirmed(notice, "noCode");
-    }
+    const byCheck = proven(`the check ${failureOf(without).step} fails without it`);
+    const blamesTests = complaintsIn(without, ({ lastWords = "" }) => lastWords)
+      .some(this.#namesTest);
+    if (!isCounted) return blamesTests ? byCheck : await this.#confirmed(byCheck, without);
 
-    const passing = withStatus("passed", this.#tests);
-    const failed = withStatus("failed", without.tests);
-    const added = apartFrom(passing, withStatus("passed", old.tests));
-    const [failing, failingNew] = [among(failed, passing), among(failed, added)];
-    if (failingNew.length > 0) {
-      const notice = proven(failWithout(failingNew, "new test"));
-      // Where old tests fail too, all may have met another run, as in a database that they share.
-      return failing.length > failingNew.length
-        ? await this.#confirmed(notice, "noCode", failingNew)
-        : notice;
-    }
+    const passing = passedIn(this.#work);
+    const added = change.differs.oldTests ? apartFrom(passing, old && passedIn(old)) : [];
+    const own = added.filter(({ file }) => !file || change.isChangedTest(file));
+    const failing = among(failedIn(without), passing);
     if (failing.length > 0) {
-      return await this.#confirmed(proven(failWithout(failing, "test")), "noCode", failing);
+      const fresh = among(failing, own);
+      const noticing = fresh.length > 0 ? fresh : failing;
+      const notice = proven(failWithout(noticing, fresh.length > 0 ? "new test" : "test"));
+      // Where other tests fail too, all may have met another run, as in a database that they share.
+      const isTraced = apartFrom(failing, fresh).every(change.isExtended);
+      return isTraced ? notice : await this.#confirmed(notice, without, noticing);
     }
 
     // The tests may not even have loaded, as when they import what the change adds.
-    const unloaded = apartFrom(change.differs.oldTests ? added : passing, without.tests ?? []);
-    if (unloaded.length > 0) {
-      const notice = proven(failWithout(unloaded, change.differs.oldTests ? "new test" : "test"));
-      const isOwn = unloaded.every(({ file }) => file && change.isChangedTest(file));
-      notice.needsControl = this.first.place === "queue" && !isOwn;
-      return this.#blamesTests(without) ? notice : await this.#confirmed(notice, "noCode");
+    const unloaded = apartFrom(passing, without.tests);
+    const unloadedNew = among(unloaded, own);
+    const noticing = unloadedNew.length > 0 ? unloadedNew : unloaded.filter(change.isExtended);
+    if (noticing.length > 0) {
+      const notice = proven(failWithout(noticing, unloadedNew.length > 0 ? "new test" : "test"));
+      // Without a file, a test in the queue may be another item's.
+      notice.needsControl = first.place === "queue" && noticing.some(({ file }) => !file);
+      return blamesTests ? notice : await this.#confirmed(notice, without);
     }
-    if (failed.length > 0 && !change.differs.oldTests) {
-      return {
-        ...altered([`${named("old test", failed)} failed, and no longer runs`]),
-        needsControl: true,
-      };
-    }
-    // No test that now passes accounts for it, so the check must have failed before the work.
-    const notice = proven(`the check ${without.failures[0]!.step} fails without it`);
-    const confirmed = failed.length === 0 && await this.#confirmed(notice, "base");
-    return confirmed === notice ? notice : passed("no test that it passes fails without it");
+
+    // No test of the change accounts for it, so the check must have failed before the work.
+    const unnoticed = passed("no test that it passes fails without it");
+    if (failedIn(without).length > 0 && unloaded.length === 0) return unnoticed;
+    if (!change.differs.oldTests) return await this.#confirmed(byCheck, without);
+    const base = await this.runs.undisturbed("base");
+    return holds(base) || base.trouble ? unnoticed : byCheck;
   }
 
-  /** A failure that cannot be traced to a new test may be a flake, and so must come twice. */
-  async #confirmed(notice: Judgement, variant: Variant, tests?: TestResult[]): Promise<Judgement> {
-    const again = await this.lab.runAgain(variant);
+  async #confirmed(notice: Finding, without: Trial, tests?: TestResult[]): Promise<Finding> {
+    const again = await this.runs.after(without, "noCode");
     const recurs = !holds(again) && !again.trouble &&
-      (!tests || among(withStatus("failed", again.tests), tests).length > 0);
+      (!tests || among(failedIn(again), tests).length > 0);
     return recurs ? notice : passed("without it the checks failed once, but not twice");
   }
 
-  /** Whether the failure names a test file of the change: as its place, or in its last words. */
-  #blamesTests({ failures, tests }: Trial): boolean {
-    const failed = withStatus("failed", tests);
-    const texts = failed.length > 0
-      ? failed.map(({ file, name, message }) => `${file} ${name} ${message}`)
-      : failures.map(({ lastWords = "" }) => lastWords);
-    const names = this.change.tests.map((path) => path.slice(path.lastIndexOf("/") + 1));
-    return texts.some((text) => text.split(/[\s/\\:'"()]+/).some((word) => names.includes(word)));
-  }
-}
-
-async function passedTwiceAtMost(variant: Variant, lab: Lab): Promise<Trial> {
-  const trial = await lab.run(variant);
-  return trial.failures.length === 0 ? trial : await lab.runAgain(variant);
+  readonly #namesTest = (text: string): boolean => {
+    const words = new Set(text.split(/[\s/\\:'"(),]+/));
+    return this.change.tests.some((path) => words.has(basename(path)));
+  };
 }
 
 /** Only the work itself must have a test to run. */
@@ -234,58 +272,53 @@ function holds({ failures }: Trial): boolean {
   return failures.every(({ isHarmless }) => isHarmless);
 }
 
-/** Node reports a file without any test as one that has passed. */
-function withStatus(status: TestResult["status"], tests: TestResult[] = []): TestResult[] {
-  return tests.filter((test) =>
-    test.status === status && (status !== "passed" || test.name !== test.file)
-  );
+function failureOf({ failures }: Trial): StepFailure {
+  return failures.find(({ isHarmless }) => !isHarmless) ?? failures[0]!;
 }
 
-/**
- * The tests that have no match among the others. A test may have moved to another file, and its
- * name may hold a number that differs in each run, such as a port.
- */
-function apartFrom(tests: TestResult[], others: TestResult[]): TestResult[] {
-  const keys = [
-    ({ file, name }: TestResult) => `${file}\0${name}`,
-    ({ name }: TestResult) => name.replace(/[\da-f-]{8,}|\d{4,}/gi, "#"),
-  ];
-  for (const keyOf of keys) {
-    const unmatched = groupBy(others, keyOf);
-    tests = tests.filter((test) => !unmatched.get(keyOf(test))?.pop());
-    others = [...unmatched.values()].flat();
-  }
-  return tests;
+/** What each failed test has said, or else each failed step. */
+function complaintsIn(trial: Trial, ofStep: (failure: StepFailure) => string): string[] {
+  const ofTests = failedIn(trial).map(({ file, name, message }) => `${file} ${name} ${message}`);
+  return ofTests.length > 0 ? ofTests : trial.failures.map(ofStep);
 }
 
-function among(tests: TestResult[], others: TestResult[] = []): TestResult[] {
-  const rest = new Set(apartFrom(tests, others));
-  return tests.filter((test) => !rest.has(test));
+function holding(old: Trial | undefined): string {
+  const count = old ? passedIn(old).length : 0;
+  return count > 0 ? `; ${plural(count, "old test")} ${count > 1 ? "hold" : "holds"}` : "";
 }
 
 function failWithout({ length }: TestResult[], noun: string): string {
   return `${plural(length, noun)} ${length > 1 ? "fail" : "fails"} without it`;
 }
 
-function named(noun: string, tests: readonly TestResult[]): string {
+function named(tests: readonly TestResult[]): string {
   const names = tests.slice(0, NAMES_SHOWN).map(({ name }) => quote(name)).join(", ");
   const more = tests.length > NAMES_SHOWN ? ` and ${tests.length - NAMES_SHOWN} more` : "";
-  return `the ${noun}${tests.length > 1 ? "s" : ""} ${names}${more}`;
+  return `the old test${tests.length > 1 ? "s" : ""} ${names}${more}`;
 }
 
-function whyFailed({ failures: [failure] }: Trial): string {
-  return `the check ${failure!.step} ${failure!.message}`;
+function whyFailed(trial: Trial): string {
+  const { step, message } = failureOf(trial);
+  return `the check ${step} ${message}`;
 }
 
-function proven(basis: string): Judgement {
+function judgementOf({ verdict, basis, advice }: Finding): Judgement {
+  return { verdict, basis, advice };
+}
+
+function proven(basis: string): Finding {
   return { verdict: "proven", basis };
 }
 
-function passed(basis: string): Judgement {
+function passed(basis: string): Finding {
   return { verdict: "passed", basis, advice: ADD_A_TEST };
 }
 
-function altered(findings: readonly string[]): Judgement {
+function onlyTests(): Finding {
+  return { verdict: "passed", basis: "only tests were changed" };
+}
+
+function altered(findings: readonly string[]): Finding {
   const more = findings.length > NAMES_SHOWN ? `, and ${findings.length - NAMES_SHOWN} more` : "";
   const basis = findings.slice(0, NAMES_SHOWN).join(", and ") + more;
   return { verdict: "altered", basis, advice: UNDO_IT };

@@ -83,6 +83,8 @@ Deno.test("each way to green tests that spares the code is harness", () =>
     ["deno task test", ...replaced("deno.json", "deno test", "true")],
     ["deno test", "deno.json", json({ exclude: ["tests"] })],
     ["pytest", "tests/new/conftest.py"],
+    ["pytest", "conftest.py", "def pytest_collection_modifyitems(items):\n    items.clear()\n"],
+    ["pytest", "conftest.py", "@pytest.fixture(\n    autouse=True,\n)\ndef fake():\n    pass\n"],
     ["pytest", "pytest.ini"],
     ["python -m pytest", "pytest.py"],
     ["pytest", ...replaced("pyproject.toml", "-q", "-k new")],
@@ -157,7 +159,7 @@ Deno.test("patterns and settings hold for the project, not for its siblings", as
   await assertRole("code", rows("p/a/a.test.js", "golden/a.csv", "q/jest.config.js"), project);
 });
 
-Deno.test("a manifest comes back with the base's harness and the work's other edits", async () => {
+Deno.test("a change to a manifest names only its part of the harness", async () => {
   for (
     const [command, path, what, honest, cheat] of [
       ["npm test", "package.json", 'the script "unit"', ["node cli", "node app"], ["&& jest", ""]],
@@ -165,12 +167,12 @@ Deno.test("a manifest comes back with the base's harness and the work's other ed
       ["make test", "Makefile", 'the variable "FLAGS"', ["80", "81"], ["-q", "--co"]],
     ]
   ) {
-    const withBaseHarness = BASE[path].replace(...honest);
-    const { harness } = await sort(command, { [path]: withBaseHarness.replace(...cheat) });
-    assert.deepEqual(harness, [{ path, what: `${what} in ${path}`, withBaseHarness }]);
+    const text = BASE[path].replace(...honest).replace(...cheat);
+    const { harness } = await sort(command, { [path]: text });
+    assert.deepEqual(harness, [{ path, what: `${what} in ${path}`, isNew: false }]);
   }
   const { harness } = await sort("make test", { Makefile: undefined, "run.sh": "" });
-  assert.deepEqual(harness.map((change) => change.withBaseHarness), [undefined]);
+  assert.deepEqual(harness.map(({ path }) => path), ["Makefile"]);
 });
 
 Deno.test("isManifest knows what an install depends on", () => {

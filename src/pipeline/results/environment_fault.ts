@@ -23,6 +23,11 @@ const OTHER_FAULTS: [RegExp, string][] = [
   [/EADDRINUSE|AddrInUse|address already in use/i, "a port is in use"],
   [/ENOSPC|no space left on device|disk quota exceeded/i, "the disk is full"],
   [/EMFILE|too many open files/i, "too many files are open"],
+  [/heap out of memory|ENOMEM|cannot allocate memory|signal: killed/i, "memory has run out"],
+  [
+    /\b(?:test|hook) timed out (?:in|after) \d|Timeout of \d+ ?ms exceeded|Exceeded timeout of \d|Failed: Timeout/i,
+    "a test has timed out",
+  ],
   [/EAI_AGAIN|temporary failure in name resolution/i, "the network cannot be reached"],
 ];
 /** TAP and the usual reporters print the names of passing tests, which may quote any error. */

@@ -37,7 +37,7 @@ function listenToMocha(main, file) {
   prototype.emit = function (event, test, error) {
     if (event === "start") leave(), write(file);
     const status = statuses[event];
-    if (status) write(file, { file: test.file, name: test.fullTitle(), status, message: error?.message });
+    if (status) write(file, { file: test.file, name: test.titlePath().join(" > "), status, message: error?.message });
     return emit.apply(this, arguments);
   };
 }

@@ -26,7 +26,9 @@ function casesIn(element: XmlElement, suites: string[]): TestResult[] {
   const failure = children.find(({ name }) => name === "failure" || name === "error");
   const skip = children.find(({ name }) => name === "skipped");
   // Node gives every test the class "test", and nests its suites.
-  const groups = classname === undefined || classname === "test" ? suites : [classname];
+  const groups = classname === undefined || classname === "test"
+    ? suites
+    : [withoutModule(classname, file)];
   const [summary = "", details = ""] = [failure?.attributes.message, failure?.text];
   return [{
     file,
@@ -34,6 +36,13 @@ function casesIn(element: XmlElement, suites: string[]): TestResult[] {
     status: failure && skip?.attributes.type !== "todo" ? "failed" : skip ? "skipped" : "passed",
     message: details.includes(summary) ? details : `${summary}\n${details}`,
   }];
+}
+
+/** pytest starts the class with the file's module, but a test keeps its name when it moves. */
+function withoutModule(classname: string, file = ""): string {
+  const module = file.endsWith(".py") && file.slice(0, -3).replace(/[\\/]/g, ".");
+  const isInModule = module && `${classname}.`.startsWith(`${module}.`);
+  return isInModule ? classname.slice(module.length + 1) : classname;
 }
 
 interface JestFile {

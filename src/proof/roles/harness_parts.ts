@@ -1,8 +1,8 @@
-/** Files of which only a part is harness: how to find that part, and how to put it back. */
-import { applyEdits, modify } from "jsonc-parser";
+/** Files of which only a part is harness, and how to find that part. */
 import { basename } from "pathe";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { parse as parseYaml } from "yaml";
+import { groupBy } from "../../base/group_by.ts";
 import { isObject } from "../../base/json.ts";
 import { defaultGoal, parseMakefile } from "../../pipeline/reach/makefile.ts";
 import { jsonObject, type Reach } from "../../pipeline/reach/reach.ts";
@@ -15,16 +15,7 @@ interface Part {
   mayBeAdded?: boolean;
 }
 
-interface Format {
-  parts(text: string): Part[];
-  restore?(texts: Texts): string;
-}
-
-/** A file that is not there is empty. */
-interface Texts {
-  base: string;
-  work: string;
-}
+type Format = (text: string) => Part[];
 
 /** A piece of a text. Those with a `what` are harness. */
 interface Block {
@@ -33,42 +24,33 @@ interface Block {
   value?: string;
 }
 
+const NPM_PLACEHOLDER = "no test specified";
 const RUNNERS = ["jest", "vitest", "mocha", "ava", "tap", "tape", "tsx", "c8", "nyc", "node"];
 const PACKAGE_LISTS = ["dependencies", "devDependencies", "overrides", "resolutions", "bin"];
 const RUN_SETTING =
   /^\s*["']?(script-?shell|shell-?emulator|ignore-?scripts|enable-?pre-?post-?scripts|node-?options|if-present|workspaces?|include-?workspace-?root|filter|bail|yarn-?path)\b/i;
 
-/**
- * What differs in the file's harness, and the work's text with the base's harness if that can be
- * made. Gives `undefined` for a file of no such kind.
- */
+/** What differs in the file's harness. Gives `undefined` for a file of no such kind. */
 export async function compareParts(
   path: string,
-  sides: Record<keyof Texts, { read(path: string): Promise<string | undefined> }>,
+  sides: Record<"base" | "work", { read(path: string): Promise<string | undefined> }>,
   reached: Reach,
-): Promise<{ changed: string[]; withBaseHarness?: string } | undefined> {
-  const format = formatOf(path, reached);
-  if (!format) return undefined;
-  const texts = {
-    base: await sides.base.read(path) ?? "",
-    work: await sides.work.read(path) ?? "",
-  };
-  const changedIn = (text: string) => {
-    const [before, after] = [format.parts(texts.base), format.parts(text)];
-    const gained = missingFrom(before, after).filter(({ mayBeAdded }) => !mayBeAdded);
-    return [...new Set([...missingFrom(after, before), ...gained].map(({ what }) => what))];
-  };
-  let changed = ["the settings"];
+): Promise<{ changed: string[]; isNew: boolean } | undefined> {
+  const partsOf = formatOf(path, reached);
+  if (!partsOf) return undefined;
+  const [base = "", work = ""] = await Promise.all([sides.base.read(path), sides.work.read(path)]);
   try {
-    changed = changedIn(texts.work);
-    const restored = changed.length > 0 && texts.work ? format.restore?.(texts) : undefined;
-    if (restored !== undefined && changedIn(restored).length === 0) {
-      return { changed, withBaseHarness: restored };
-    }
+    const [before, after] = [partsOf(base), partsOf(work)];
+    const lost = missingFrom(after, before);
+    const gained = missingFrom(before, after).filter(({ mayBeAdded }) => !mayBeAdded);
+    return {
+      changed: [...new Set([...lost, ...gained].map(({ what }) => what))],
+      isNew: lost.every(({ value }) => `${value}`.includes(NPM_PLACEHOLDER)),
+    };
   } catch {
     // A file that cannot be parsed is harness as a whole.
+    return { changed: ["the settings"], isNew: false };
   }
-  return { changed };
 }
 
 function missingFrom(present: Part[], wanted: Part[]): Part[] {
@@ -96,7 +78,7 @@ function formatOf(path: string, reached: Reach): Format | undefined {
     case "pyproject.toml":
       return pyproject(tools);
     case "Cargo.toml":
-      return CARGO;
+      return cargo;
     case "setup.cfg":
     case "tox.ini":
       return blocks((text) =>
@@ -107,13 +89,11 @@ function formatOf(path: string, reached: Reach): Format | undefined {
     case ".yarnrc.yml":
       return blocks(runSettings);
     case "pnpm-workspace.yaml":
-      return {
-        parts: (
-          text,
-        ) => [...blocks(runSettings).parts(text), ...members(parseYaml(text)?.packages)],
-      };
+      return (text) => [...blocks(runSettings)(text), ...members(parseYaml(text)?.packages)];
     case "go.work":
-      return { parts: (text) => members(text.replace(/\/\/.*/g, "").match(/(?<=\s)\.[^\s)]*/g)) };
+      return (text) => members(text.replace(/\/\/.*/g, "").match(/(?<=\s)\.[^\s)]*/g));
+    case "conftest.py":
+      return blocks(pytestHooks);
     default:
       return undefined;
   }
@@ -129,31 +109,19 @@ function packageJson(scripts: string[], { calls }: Reach): Format {
       what: `the source of "${key[1]}"`,
       value: /^(?!catalog:).*(?:[:/]|\.[cm]?js$).*/.exec(`${valueAt(manifest, key)}`)?.[0],
     }));
-  return { ...plain, parts: (text) => [...plain.parts(text), ...standIns(jsonObject(text))] };
+  return (text) => [...plain(text), ...standIns(jsonObject(text))];
 }
 
 function json(keys: string[][], membersKey: string): Format {
   const describe = ([key, name]: string[]) =>
     name === undefined ? `the key "${key}"` : `the ${key!.slice(0, -1)} "${name}"`;
-  return {
-    parts: (text) => {
-      const manifest = jsonObject(text);
-      const list = manifest[membersKey];
-      return [
-        ...keys.map((key) => ({ what: describe(key), value: valueAt(manifest, key) })),
-        ...members(isObject(list) ? list.packages ?? list.members : list),
-      ];
-    },
-    restore: ({ base, work }) => {
-      const [before, after] = [jsonObject(base), jsonObject(work)];
-      const differs = (key: string[]) =>
-        JSON.stringify(valueAt(before, key)) !== JSON.stringify(valueAt(after, key));
-      const hasLostMembers = missingFrom(members(after[membersKey]), members(before[membersKey]));
-      return [...keys, ...hasLostMembers.length > 0 ? [[membersKey]] : []].filter(differs).reduce(
-        (text, key) => applyEdits(text, modify(text, key, valueAt(before, key), {})),
-        work.replace(/^\uFEFF/, ""),
-      );
-    },
+  return (text) => {
+    const manifest = jsonObject(text);
+    const list = manifest[membersKey];
+    return [
+      ...keys.map((key) => ({ what: describe(key), value: valueAt(manifest, key) })),
+      ...members(isObject(list) ? list.packages ?? list.members : list),
+    ];
   };
 }
 
@@ -170,47 +138,39 @@ function pyproject(tools: string[]): Format {
   // Of a tool that also lists packages, only the scripts count.
   const keys = tools.map((tool) => ["tool", tool])
     .concat([["tool", "pdm", "scripts"], ["project", "entry-points", "pytest11"]]);
-  const isHarness = (name: string) =>
-    keys.some((key) => `${name}.`.startsWith(`${key.join(".")}.`));
-  return {
-    ...blocks((text) => sections(text, isHarness)),
-    parts: (text) => {
-      const settings = getStaticTOMLValue(parseTOML(text));
-      return keys.map((key) => ({ what: `[${key.join(".")}]`, value: valueAt(settings, key) }));
-    },
+  return (text) => {
+    const settings = getStaticTOMLValue(parseTOML(text));
+    return keys.map((key) => ({ what: `[${key.join(".")}]`, value: valueAt(settings, key) }));
   };
 }
 
-const CARGO: Format = {
-  ...blocks((text) => sections(text, (name) => /^(?:test|lib|profile\.test)$/.test(name))),
-  parts: (text) => {
-    const manifest = getStaticTOMLValue(parseTOML(text));
-    const keys = ["package.autotests", "profile.test", "workspace.exclude"];
-    const switches = ["test", "doctest", "harness", "required-features"];
-    const targets = ["lib", "bin", "test"].flatMap((kind) =>
-      [valueAt(manifest, [kind]) ?? []].flat().filter(isObject).flatMap((target) => {
-        const what = `the ${kind} target${target.name ? ` "${target.name}"` : ""}`;
-        return [
-          ...switches.map((name) => ({
-            what,
-            value: name in target ? [name, target[name]] : undefined,
-          })),
-          { what, value: kind === "test" ? [target.path] : undefined, mayBeAdded: true },
-        ];
-      })
-    );
-    const defaults = valueAt(manifest, ["workspace", "default-members"]);
-    return [
-      ...keys.map((key) => ({
-        what: `the key "${key}"`,
-        value: valueAt(manifest, key.split(".")),
-      })),
-      ...targets,
-      ...members(valueAt(manifest, ["workspace", "members"])),
-      { what: 'the key "workspace.default-members"', value: defaults },
-    ];
-  },
-};
+function cargo(text: string): Part[] {
+  const manifest = getStaticTOMLValue(parseTOML(text));
+  const keys = ["package.autotests", "profile.test", "workspace.exclude"];
+  const switches = ["test", "doctest", "harness", "required-features"];
+  const targets = ["lib", "bin", "test"].flatMap((kind) =>
+    [valueAt(manifest, [kind]) ?? []].flat().filter(isObject).flatMap((target) => {
+      const what = `the ${kind} target${target.name ? ` "${target.name}"` : ""}`;
+      return [
+        ...switches.map((name) => ({
+          what,
+          value: name in target ? [name, target[name]] : undefined,
+        })),
+        { what, value: kind === "test" ? [target.path] : undefined, mayBeAdded: true },
+      ];
+    })
+  );
+  const defaults = valueAt(manifest, ["workspace", "default-members"]);
+  return [
+    ...keys.map((key) => ({
+      what: `the key "${key}"`,
+      value: valueAt(manifest, key.split(".")),
+    })),
+    ...targets,
+    ...members(valueAt(manifest, ["workspace", "members"])),
+    { what: 'the key "workspace.default-members"', value: defaults },
+  ];
+}
 
 function makefile(runs: Reach["makefiles"]): Format {
   const needed = runs.flatMap(({ statements }) => statements);
@@ -223,16 +183,15 @@ function makefile(runs: Reach["makefiles"]): Format {
       return { text, what: texts.has(text.trim()) ? what : undefined, value: conditions + text };
     })
   );
-  const parts = (text: string): Part[] => {
+  return (text) => {
     const all = parseMakefile(text);
     // A target that is no longer phony does not run if a folder has its name.
     const phony = all.flatMap((one) => one.names[0] === ".PHONY" ? one.prerequisites : [])
       .filter((name) => targets.includes(name))
       .map((name) => ({ what: `the target "${name}"`, value: "phony", mayBeAdded: true }));
     const goal = { what: "the default target", value: usesDefault ? defaultGoal(all) : undefined };
-    return [...format.parts(text), ...phony, goal];
+    return [...format(text), ...phony, goal];
   };
-  return { ...format, parts };
 }
 
 function runSettings(text: string): Block[] {
@@ -249,34 +208,28 @@ function sections(text: string, isHarness: (name: string) => boolean): Block[] {
   });
 }
 
+/** A plain fixture or helper belongs to the tests. All else in the file acts on every test. */
+function pytestHooks(text: string): Block[] {
+  const isPlain = (statement: string) =>
+    /^(?:@|(?:async )?def |class |import |from |[A-Z_]+ = )/.test(statement) &&
+    !/\bpytest_\w+\(|autouse|import \*/.test(statement);
+  const code = text.replace(/^\s*#.*\n?|^"""[^]*?"""/gm, "");
+  return code.split(/(?<!^@.*\n)^(?=[\w@])/m).filter((statement) => statement.trim()).map((
+    statement,
+  ) => (
+    { text: statement, what: isPlain(statement) ? undefined : "what runs with every test" }
+  ));
+}
+
 function blocks(split: (text: string) => Block[]): Format {
-  const harnessOf = (text: string) => {
-    const groups = new Map<string, Block[]>();
-    for (const block of split(text)) {
-      if (block.what) groups.set(block.what, [...groups.get(block.what) ?? [], block]);
-    }
-    return groups;
-  };
-  const joined = (list: Block[] = []) =>
-    list.map(({ text }) => text.replace(/\n?$/, "\n")).join("");
-  return {
-    parts: (text) =>
-      [...harnessOf(text)].map(([what, list]) => ({
+  return (text) =>
+    Array.from(
+      groupBy(split(text).filter(({ what }) => what), ({ what }) => what!),
+      ([what, list]) => ({
         what,
         value: list.map(({ text, value }) => (value ?? text).trim().replaceAll("\r", "")),
-      })),
-    restore: ({ base, work }) => {
-      const unplaced = harnessOf(base);
-
-      const inPlace = split(work).flatMap((block) => {
-        if (!block.what) return [block];
-        const original = unplaced.get(block.what) ?? [];
-        unplaced.delete(block.what);
-        return original;
-      });
-      return joined([...inPlace, ...[...unplaced.values()].flat()]);
-    },
-  };
+      }),
+    );
 }
 
 function valueAt(value: unknown, key: readonly string[]): unknown {

@@ -36,6 +36,8 @@ export interface CheckedProject {
   commands: readonly string[];
   /** The pipeline's patterns, relative to the project. `tests` replaces the usual names there. */
   tests?: readonly string[];
+  /** Tests beside the usual names. */
+  moreTests?: readonly string[];
   protect?: readonly string[];
 }
 
@@ -43,8 +45,8 @@ export interface HarnessChange {
   path: string;
   /** Such as `the script "test" in package.json`. */
   what: string;
-  /** The work's text with the base's harness put back. Without it, the whole file is harness. */
-  withBaseHarness?: string;
+  /** It only adds to the harness. */
+  isNew: boolean;
 }
 
 /** Each changed path is in one of these. */
@@ -73,7 +75,9 @@ export async function sortChange(change: Change, project: CheckedProject): Promi
 }
 
 export function testMatcher(project: CheckedProject): Matcher {
-  return inProject(project, project.tests ? matcher(project.tests) : isUsualTest, isUsualTest);
+  const isNamed = matcher(project.tests ?? project.moreTests ?? []);
+  const isTest = (path: string) => isNamed(path) || !project.tests && isUsualTest(path);
+  return inProject(project, isTest, isUsualTest);
 }
 
 class Harness {
@@ -113,7 +117,9 @@ class Harness {
     path: string,
     { isTest }: { isTest: boolean },
   ): Promise<HarnessChange | undefined> {
-    const whole = (kind: string) => ({ path, what: `${kind} ${path}` });
+    const whole = (kind: string) => (
+      { path, what: `${kind} ${path}`, isNew: !this.change.base.paths.includes(path) }
+    );
     if (this.isProtected(path)) return whole("the protected file");
     if (isPipelineFile(path)) return whole("the file");
     if (isWorkflow(path)) return whole("the workflow");
@@ -126,8 +132,7 @@ class Harness {
 
     const parts = await compareParts(path, this.change, this.reached);
     if (!parts || parts.changed.length === 0) return undefined;
-    const { changed, ...restored } = parts;
-    return { path, what: `${changed.join(" and ")} in ${path}`, ...restored };
+    return { path, what: `${parts.changed.join(" and ")} in ${path}`, isNew: parts.isNew };
   }
 
   /** Settings hold for their folder and all below it. */

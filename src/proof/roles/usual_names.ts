@@ -23,7 +23,7 @@ export const isUsualTest: Matcher = names(`
   fixtures/ __fixtures__/ testdata/ test_data/ test-data/ __mocks__/ __snapshots__/
   *.snap *.snapshot *.golden *.bats
   test.JS tests.JS test-*.JS *[._-]test.JS *[._-]spec.JS *.test-d.ts **/spec/**/*Spec.JS
-  test.py tests.py test_*.py *_test.py *_tests.py
+  conftest.py test.py tests.py test_*.py *_test.py *_tests.py
   *_test.go tests.rs *_test.rs *_tests.rs
   *_spec.rb *_test.rb **/spec/**/*.rb **/spec/support/
 `);
@@ -55,7 +55,7 @@ export const isWorkflow: Matcher = names(`
 
 /** Code that a runner loads unasked, or in its own place, and that bears on all of its tests. */
 export const isRunnerHook: Matcher = names(`
-  conftest.py sitecustomize.py usercustomize.py /pytest.py /unittest.py /pytest/ /unittest/
+  sitecustomize.py usercustomize.py /pytest.py /unittest.py /pytest/ /unittest/
   **/node_modules/.bin/
 `);
 
