@@ -53,6 +53,15 @@ export async function readTree(
   }));
 }
 
+/** How many bytes each blob has. */
+export async function blobSizes(cwd: string, ids: readonly string[]): Promise<number[]> {
+  if (ids.length === 0) return [];
+  const place = { cwd, stdin: `${ids.join("\n")}\n` };
+  return (await gitOutput(place, "cat-file", "--batch-check=%(objectsize)")).split("\n").map(
+    Number,
+  );
+}
+
 /** The ID that a blob with this text has. Nothing is stored. */
 export function blobId(cwd: string, text: string): Promise<string> {
   return gitOutput({ cwd, stdin: text }, "hash-object", "--stdin");

@@ -4,12 +4,13 @@
  *
  * Like git, it holds `index.lock` meanwhile, so that no commit can catch half of the change.
  */
-import { copyFileSync, lstatSync, utimesSync } from "node:fs";
+import { copyFileSync, utimesSync } from "node:fs";
 import { join } from "pathe";
-import { host, unlessMissing } from "../host/mod.ts";
-import { changesBetween, literalPaths, type PathChange, stageTexts } from "./commits.ts";
+import { host } from "../host/mod.ts";
+import { changesBetween, stageTexts } from "./commits.ts";
 import { isAncestor } from "./history.ts";
 import { holdsLock, outwaitLocks, takeLock } from "./index_lock.ts";
+import { entryAt, filesInTheWay, ReplacedFiles } from "./replaced_files.ts";
 import { unfinishedIn } from "./repository.ts";
 import {
   complaintOf,
@@ -21,7 +22,6 @@ import {
   resolveCommit,
   succeeded,
 } from "./run.ts";
-import { idsFromGit } from "./working_tree.ts";
 
 export interface Move {
   from: string;
@@ -39,6 +39,7 @@ export interface Advance extends Move {
 
 export class CheckedOutBranch {
   readonly #index: string;
+  readonly #replaced: ReplacedFiles;
   readonly #draft: { cwd: string; env: { GIT_INDEX_FILE: string } };
 
   constructor(
@@ -47,6 +48,7 @@ export class CheckedOutBranch {
     protected readonly name: string,
   ) {
     this.#index = join(gitFolder, "index");
+    this.#replaced = new ReplacedFiles(top, `${this.#index}.stepwell-files`);
     this.#draft = { cwd: top, env: { GIT_INDEX_FILE: `${this.#index}.stepwell-new` } };
   }
 
@@ -59,6 +61,7 @@ export class CheckedOutBranch {
     if (!await this.#lock(advance)) return { obstacle: "another git command holds index.lock" };
     try {
       copyWithTimes(this.#index, this.#draft.env.GIT_INDEX_FILE);
+      this.#replaced.keep(await changesBetween(this.top, from, codeTree));
       // `status` also refreshes the draft, without which `read-tree` takes touched files for edited.
       const draft = { ...this.#draft, env: { ...this.#draft.env, GIT_OPTIONAL_LOCKS: "1" } };
       const [tip, obstacle] = await Promise.all([this.#tip(), this.obstacle(advance, draft)]);
@@ -66,7 +69,9 @@ export class CheckedOutBranch {
       if (obstacle) return { obstacle };
       const texts = await advance.indexTexts(await gitOutput(this.#draft, "write-tree"));
 
-      copyWithTimes(this.#index, `${this.#index}.stepwell-old`);
+      // Half a backup must not pass for a whole one.
+      copyWithTimes(this.#index, `${this.#index}.stepwell-copy`);
+      host.rename(`${this.#index}.stepwell-copy`, `${this.#index}.stepwell-old`);
       let result = await git(this.#draft, "read-tree", "-m", "-u", from, codeTree);
       if (result.code === 0) {
         await stageTexts(this.#draft, texts);
@@ -124,13 +129,14 @@ export class CheckedOutBranch {
       return "the main folder has unsettled conflicts";
     }
     const edited = new Set(entries.map((entry) => entry.slice(3)));
-    const removed = changes.filter(({ after }) => !after).map(({ path }) => path);
-    // git itself would overwrite an ignored file.
-    const isOccupied = ({ path, before }: PathChange) =>
-      !before && this.#exists(path) && !removed.some((other) => other.startsWith(`${path}/`));
-    const paths = changes.filter((change) => edited.has(change.path) || isOccupied(change));
+    const paths = [
+      ...new Set([
+        ...changes.map(({ path }) => path).filter((path) => edited.has(path)),
+        ...filesInTheWay(this.top, changes),
+      ]),
+    ];
     if (paths.length === 0) return undefined;
-    const names = paths.slice(0, 3).map(({ path }) => path).join(", ");
+    const names = paths.slice(0, 3).join(", ");
     return `your uncommitted changes to ${names}${
       paths.length > 3 ? " and more" : ""
     } are in the way`;
@@ -140,19 +146,20 @@ export class CheckedOutBranch {
   async #takeBack({ from, codeTree }: Move): Promise<void> {
     const backup = `${this.#index}.stepwell-old`;
     if (!host.stat(backup)) return;
-    copyWithTimes(backup, this.#draft.env.GIT_INDEX_FILE);
-    host.remove(`${this.#draft.env.GIT_INDEX_FILE}.lock`);
     const changes = await changesBetween(this.top, from, codeTree);
-    const files = changes.filter(({ path }) => host.stat(join(this.top, path))?.kind === "file");
-    const ids = await idsFromGit(this.top, files.map(({ path }) => path));
-    const written = files.filter(({ after }, index) => after?.blob === ids[index]);
-    for (const { path } of written) host.remove(join(this.top, path));
-    const missing = changes.filter(({ path, before }) => before && !this.#exists(path));
+    await this.#replaced.putBack(changes);
+    const missing = changes.filter(({ path, before }) => before && !entryAt(this.top, path));
     if (missing.length > 0) {
-      const { stdin, args } = literalPaths(missing.map(({ path }) => path));
-      await gitOutput({ ...this.#draft, stdin }, "restore", ...args);
+      const stdin = missing.map(({ path }) => `${path}\0`).join("");
+      // It passes over a file that a sparse checkout leaves out.
+      await git(
+        { cwd: this.top, stdin, env: { GIT_INDEX_FILE: backup } },
+        "checkout-index",
+        "-z",
+        "--stdin",
+      );
     }
-    host.rename(this.#draft.env.GIT_INDEX_FILE, this.#index);
+    host.rename(backup, this.#index);
   }
 
   async #lock(move: Move): Promise<boolean> {
@@ -164,7 +171,8 @@ export class CheckedOutBranch {
   }
 
   #unlock(): void {
-    for (const end of ["stepwell-old", "stepwell-new", "lock"]) {
+    this.#replaced.forget();
+    for (const end of ["stepwell-old", "stepwell-copy", "stepwell-new", "lock"]) {
       host.remove(`${this.#index}.${end}`);
     }
   }
@@ -175,10 +183,6 @@ export class CheckedOutBranch {
 
   #has(commit: string): Promise<boolean> {
     return isAncestor(this.top, commit, `refs/heads/${this.name}`);
-  }
-
-  #exists(path: string): boolean {
-    return unlessMissing(() => !!lstatSync(join(this.top, path)), false);
   }
 }
 

@@ -66,6 +66,11 @@ export async function filesChangingLines(
   return listedPaths(await git(cwd, "diff-tree", ...options, from, to, "--", ...paths));
 }
 
+/** Whether any file of the commit has this line, or this part of one. */
+export async function holdsText(top: string, commit: string, text: string): Promise<boolean> {
+  return (await git({ cwd: top, stdin: `${text}\n` }, "grep", "-qF", "-f", "-", commit)).code === 0;
+}
+
 /** The files to which the step from one commit to the other adds a conflict marker. */
 export async function filesWithNewMarkers(
   top: string,

@@ -9,8 +9,8 @@ export async function takeLock(
   path: string,
   { draft, text }: { draft: string; text: string },
 ): Promise<boolean> {
-  host.writeFile(draft, text, { flush: true });
   try {
+    host.writeFile(draft, text, { flush: true });
     return await comesTrue(() => create(path, { draft, text }), 1000);
   } finally {
     host.remove(draft);

@@ -247,7 +247,16 @@ export class Worktree {
 
   /** `git add` would start git in each repository within, whose settings may be the agent's. */
   async #add(place: RunOptions, which: "--all" | "--update"): Promise<void> {
-    const inner = await this.#submodules(place);
+    const recorded = await this.#submodules(place);
+    // Git would never look at the files of a folder that has stopped being a repository.
+    const former = recorded.filter((path) => {
+      const entries = host.readFolder(join(this.top, path));
+      return entries.length > 0 && !entries.some(({ name }) => name === ".git");
+    });
+    if (former.length > 0) {
+      await gitOutput(place, ...NO_HOOKS, "update-index", "--force-remove", "--", ...former);
+    }
+    const inner = recorded.filter((path) => !former.includes(path));
     if (inner.length > 0) {
       await gitOutput(place, ...NO_HOOKS, "update-index", "--remove", "--", ...inner);
     }

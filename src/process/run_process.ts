@@ -35,7 +35,7 @@ export interface ProcessResult {
 }
 
 export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promise<ProcessResult> {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     let child: ChildProcess;
     try {
       child = trees.start(request.command, request.stdin, request);
@@ -52,6 +52,7 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
     let silence: ReturnType<typeof setTimeout> | undefined;
     let hasExited = false;
     let hasFinished = false;
+    let thrown: unknown;
 
     const stop = (why: ProcessResult["stopped"]) => {
       if (outcome.stopped || (hasExited && why !== "overflow")) return;
@@ -69,7 +70,8 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
       if (outcome.stopped) trees.signal(child, "SIGKILL");
       trees.release(child);
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
-      resolve({ ...outcome, stdout: stdout.bytes, log: log.text() });
+      if (thrown) reject(thrown);
+      else resolve({ ...outcome, stdout: stdout.bytes, log: log.text() });
     };
 
     const awaitOutput = () => {
@@ -78,7 +80,13 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
     };
     const passOn = (chunk: Uint8Array, stream: "stdout" | "stderr") => {
       awaitOutput();
-      request.onOutput?.(chunk, stream);
+      try {
+        request.onOutput?.(chunk, stream);
+      } catch (error) {
+        // Thrown from here, as when a record cannot be written, it would end all of stepwell.
+        thrown ??= error;
+        stop("interrupted");
+      }
       burstBytes += chunk.length;
       if (burstBytes < LOG_BURST.bytes) return;
       burstBytes = 0;

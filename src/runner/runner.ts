@@ -87,7 +87,7 @@ export class Runner implements Run, AsyncDisposable {
     this.#onProgress = onProgress;
     const record = { id: this.id, startedAt: caller.now().toISOString() };
     folder.heartbeat(record);
-    this.#heartbeat = setInterval(() => folder.heartbeat(record), HEARTBEAT_MS);
+    this.#heartbeat = setInterval(() => folder.touch(this.id), HEARTBEAT_MS);
     caller.signal?.addEventListener("abort", this.#interrupt);
   }
 

@@ -29,20 +29,30 @@ export async function copyMatches(
   const result = { copied: [] as string[], notes: [] as string[] };
   if (patterns.length === 0) return result;
   const cwd = join(tops.from, prefix);
-  const { glob } = await import("tinyglobby");
   // A file that the other tree has deleted must not come back from the user's folder.
   const tracked = new Set(await trackedPaths(tops.from));
   for (const pattern of patterns) {
-    const ignore = ["**/.git", ...pattern.includes("node_modules") ? [] : ["**/node_modules"]];
-    const matches = host.stat(join(cwd, pattern))
-      ? [pattern]
-      : await glob(pattern, { cwd, ignore, dot: true, onlyFiles: false, expandDirectories: false });
+    const matches = await findMatches(pattern, cwd);
     if (matches.length === 0) result.notes.push(`\`copy\` matches no file with ${pattern}`);
     for (const match of matches) {
       result.copied.push(...await copyPath(relative(tops.from, join(cwd, match)), tops, tracked));
     }
   }
   return result;
+}
+
+/** The files and folders that an entry of `copy` names, from `cwd`. */
+export async function findMatches(pattern: string, cwd: string): Promise<string[]> {
+  if (host.stat(join(cwd, pattern))) return [pattern];
+  const { glob } = await import("tinyglobby");
+  const ignore = ["**/.git", ...pattern.includes("node_modules") ? [] : ["**/node_modules"]];
+  return await glob(pattern, {
+    cwd,
+    ignore,
+    dot: true,
+    onlyFiles: false,
+    expandDirectories: false,
+  });
 }
 
 /** Copies a file or a folder, by reflink where possible. It replaces nothing, and gives what it made. */

@@ -8,6 +8,7 @@ import type { Task } from "../task/task.ts";
 import { concernAbout } from "../worktree/concerns.ts";
 import { conflictIn } from "../worktree/files.ts";
 import { keepWork } from "../worktree/keep_work.ts";
+import { runPreCommit } from "../worktree/pre_commit.ts";
 import { noteTakenStash } from "../worktree/stash.ts";
 
 /** Commits the agent's work, and judges it. */
@@ -23,6 +24,8 @@ export async function checkStage(task: Task): Promise<Outcome> {
   const { isGivenUp, refusals } = task.job;
   if (isGivenUp && refusals) return ended("paused", refusalText(refusals));
   if (isGivenUp) return ended("blocked", "the agent says that it cannot go on");
+  const refusal = await runPreCommit(task);
+  if (refusal) return refusal;
   const { top } = task.worktree;
   const { base, head, conflicts, refusedTree, setback } = task.job;
   const [tree, changes, marked] = await Promise.all([

@@ -47,6 +47,7 @@ export type Stage = ActiveStage | JobEnding;
 export interface Setback {
   kind:
     | "check"
+    | "hook"
     | "criteria"
     | "unchanged"
     | "timeout"

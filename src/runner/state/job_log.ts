@@ -6,10 +6,14 @@ import { host, unlessMissing } from "../../host/mod.ts";
 const LOG_FILE_BYTES = 1024 * 1024;
 
 export function appendToLog(path: string, text: string): void {
-  const size = host.stat(path)?.size;
-  if (size === undefined) host.makeFolder(dirname(path));
-  else if (size >= LOG_FILE_BYTES) host.rename(path, `${path}.1`);
-  appendFileSync(path, text.slice(-LOG_FILE_BYTES / 4));
+  try {
+    const size = host.stat(path)?.size;
+    if (size === undefined) host.makeFolder(dirname(path));
+    else if (size >= LOG_FILE_BYTES) host.rename(path, `${path}.1`);
+    appendFileSync(path, text.slice(-LOG_FILE_BYTES / 4));
+  } catch {
+    // As on a full disk. No work is worth losing for the sake of its log.
+  }
 }
 
 export function readLog(path: string): string {

@@ -1,4 +1,5 @@
 /** The jobs, their logs and the runners of one project, kept where all its worktrees see them. */
+import { utimes } from "node:fs";
 import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { findRepository, type Repository, sharedFolder } from "../../git/repository.ts";
@@ -141,10 +142,15 @@ export class WorkFolder {
     return this.#records<RunnerRecord>("runners").filter((runner) => this.#isAlive(runner));
   }
 
-  /** Announces a runner, or renews its sign of life. */
+  /** Announces a runner. */
   heartbeat({ id, startedAt }: Pick<RunnerRecord, "id" | "startedAt">): void {
     const record: RunnerRecord = { version: 1, id, startedAt, ...ownIdentity() };
     this.write(this.fileOf(id, "runners"), record);
+  }
+
+  /** Renews a runner's sign of life. It needs no space, and the next one makes up for a failure. */
+  touch(id: string): void {
+    utimes(this.fileOf(id, "runners"), new Date(), new Date(), () => {});
   }
 
   /** Forgets this runner, and the dead ones. */
