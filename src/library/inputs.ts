@@ -110,7 +110,7 @@ export interface BacklogInput extends PageInput {
   /** List archived items instead */
   archived?: boolean;
   /** Only these fields */
-  fields?: readonly ("id" | "title" | "priority" | "section" | "state" | "why" | "worktree" | "open" | "text" | "span" | "location" | "files" | "status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "expect" | "defer" | "claimed" | "blockedBy" | "ready" | "children" | "ticked" | "criteria" | "notes" | "finished" | "reason")[];
+  fields?: readonly ("id" | "title" | "priority" | "section" | "state" | "why" | "worktree" | "open" | "text" | "span" | "location" | "files" | "status" | "assignee" | "due" | "tags" | "dependsOn" | "parent" | "check" | "expect" | "defer" | "claimed" | "blockedBy" | "ready" | "children" | "ticked" | "criteria" | "notes" | "finished" | "verdict" | "reason")[];
 }
 
 /** The input of `Project.progress`. */

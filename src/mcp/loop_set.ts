@@ -41,7 +41,9 @@ export const LOOP_INSTRUCTIONS = [
   "stepwell keeps this project's plan as Markdown, if it has a BACKLOG.md or a .stepwell folder.",
   "backlog_start gives you the item that you hold, or the best ready one, with its criteria and notes: call it first, and again if you lose your context.",
   "Leave a backlog_note when you learn something that the next agent needs.",
-  "backlog_done runs the item's checks and finishes it. If you cannot go on, note why and set the status to blocked.",
+  "Write a test that fails before your change, and never weaken, skip or delete a test to get a pass.",
+  "backlog_done proves the item and finishes it; a preview with verify: true only gives the verdict.",
+  "If the item cannot be done as written, note why and set the status to blocked.",
   "A write only previews until you pass dryRun: false. Do not edit the plan's files by hand.",
 ].join(" ");
 

@@ -42,6 +42,8 @@ const INSTRUCTIONS = [
   "A write only previews until you pass dryRun: false; its reply says whether it was applied.",
   'Pass detail: "patch" for short previews. root is the project folder, by default the one the server runs in.',
   "Set a step to running before you work on it, and to done only once you have verified it.",
+  "Write a test that fails before your change, and never weaken one; if an item cannot be done as written, say so.",
+  "A preview of archive_item with verify: true gives the verdict.",
 ].join(" ");
 
 /** Serves until stdin closes or stdout breaks. */

@@ -133,9 +133,14 @@ export const commitFlags = {
   commitMessage: { ...commitParams.commitMessage, only: "cli" },
 } satisfies typeof commitParams;
 
-export const expect: Param<ProofVerdict | undefined> = optional(
-  choice(ITEM_FIELDS.expect.input.description, { values: PROOF_VERDICTS, placeholder: "VERDICT" }),
-);
+/** As with any field, an empty value takes it out. */
+export const expect: Param<ProofVerdict | "" | undefined> = optional({
+  ...choice(ITEM_FIELDS.expect.input.description, {
+    values: PROOF_VERDICTS,
+    placeholder: "VERDICT",
+  }),
+  schema: choice("", { values: [...PROOF_VERDICTS, ""] }).schema,
+});
 
 type TrackingParams = { [K in TrackingKey]: Param<FieldValue<K> | undefined> };
 

@@ -15,7 +15,13 @@ export function renderWrite(result: WriteResult, style: Style): string {
   const remarks = [...result.warnings ?? [], ...result.worktreeWarnings ?? []]
     .map((warning) => `${style.yellow("note:")} ${warning}`);
   const body = result.applied ? renderApplied(result, style) : renderChanges(result.changes, style);
-  return [body, ...remarks].join("\n");
+  return [body, ...renderVerdict(result, style), ...remarks].join("\n");
+}
+
+function renderVerdict({ verdict, basis }: WriteResult, style: Style): string[] {
+  if (!verdict || verdict === "unchecked") return [];
+  const colour = verdict === "proven" ? style.green : style.yellow;
+  return [`  ${colour(verdict)}${basis ? `: ${basis.replace(/\p{Cc}/gu, " ")}` : ""}`];
 }
 
 export function renderChanges(changes: readonly ChangeView[], style: Style): string {

@@ -1,6 +1,7 @@
 /** A write to the plan as an operation takes and reports it. */
 import type { GitCommit, GitFailure } from "../git/run.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
+import type { ProofVerdict, Ruling } from "../plan/item/ending.ts";
 import { type Planner, type Write, writePlan, type WriteRequest } from "../project/write.ts";
 import type { ChangesView } from "./changes.ts";
 import { shownPath, shownRoot } from "./context.ts";
@@ -20,7 +21,7 @@ export interface WriteInput extends Pick<WriteRequest, "quick" | "landing"> {
   offline?: boolean;
 }
 
-interface Remarks {
+interface Remarks extends Ruling {
   warnings?: string[];
   worktreeWarnings?: string[];
 }
@@ -64,7 +65,8 @@ export async function runWrite<Facts extends object>(
   // Whoever has just had the checks run needs no word on how to run them.
   const hasRun = input.verify && { mayRunCommands: false, mayRunChecks: false };
   const advice = waysPastProof({ ...context, ...hasRun });
-  const request = { ...input, commit, ...start, advice };
+  const howToAccept = wayToAccept.bind(null, context);
+  const request = { ...input, commit, ...start, advice, howToAccept };
   const write = await writePlan(request, context, planner);
   if (write.applied && commitMessage && !commit) {
     write.warnings.push("A commit message alone commits nothing; add --commit.");
@@ -116,6 +118,15 @@ export function waysPastProof(context: Context): string {
   return mayRunChecks ? `backlog_done, of the tool set loop, runs it for you. ${skip}` : skip;
 }
 
+/** How this caller accepts a verdict that is too low for the item. */
+function wayToAccept({ namesInputsAs }: Context, id: string, verdict: ProofVerdict): string {
+  return {
+    flags: `If it is meant so, \`stepwell done ${id} --expect ${verdict}\` accepts it.`,
+    parameters: `If the user means it so, update ${id} with \`expect: "${verdict}"\`.`,
+    controls: `If it is meant so, set the Expect of ${id} to ${verdict}.`,
+  }[namesInputsAs];
+}
+
 async function previewOf<Facts>(
   write: Write<Facts>,
   { detail }: WriteInput,
@@ -135,8 +146,9 @@ async function previewOf<Facts>(
   };
 }
 
-function remarksOf({ warnings, worktreeWarnings }: Write<unknown>): Remarks {
+function remarksOf({ ruling, warnings, worktreeWarnings }: Write<unknown>): Remarks {
   return {
+    ...ruling,
     ...warnings.length > 0 && { warnings },
     ...worktreeWarnings.length > 0 && { worktreeWarnings },
   };

@@ -44,8 +44,11 @@ export interface ProofRequest {
   hasLanded?: boolean;
   /** Ends the hint of a refusal. */
   advice?: string;
+  /** The hint for a verdict that is too low. */
+  howToAccept?(id: string, verdict: ProofVerdict): string;
 }
 
+const WAY_OUT = "If the item cannot be done as written, note why and set its status to blocked.";
 const NO_BASE = "A proof compares the work with a commit, so start the item in a git repository.";
 
 export class ProofGate {
@@ -55,6 +58,8 @@ export class ProofGate {
   readonly advice: Set<string> = new Set();
   /** What each of those asked for when it passed. */
   readonly #demands = new Map<string, string>();
+  /** By ID, a commit of the folder as the item was judged with it. */
+  readonly #snapshots = new Map<string, string>();
   #prover: Prover | undefined;
   readonly #evidence = new Map<string, Promise<Evidence>>();
 
@@ -75,6 +80,10 @@ export class ProofGate {
   /** Finds the item's grounds, or refuses it. Checks may run, so call it while no lock is held. */
   async pass(item: Item, plan: Plan): Promise<Grounds> {
     const unverified = oneLine("reason", this.request.unverified ?? "") || undefined;
+    if (unverified && !this.#mayWaive(item)) {
+      const message = `only a person may finish ${item.id} without the verdict that it expects`;
+      throw new StepwellError("EXPECT_LOWERED", message, { hint: WAY_OUT });
+    }
     const grounds = await this.#groundsFor(item, plan, unverified).catch((error): Grounds => {
       if (!(error instanceof StepwellError)) throw error;
       // That may be a broken pipeline, which is just what one may need to go past.
@@ -99,8 +108,14 @@ export class ProofGate {
     return evidence;
   }
 
+  /** A waiver on record was given by someone else. */
+  #mayWaive(item: Item): boolean {
+    return !expectOf(item) || !isHeldToExpect(this.caller) || !!this.request.prove;
+  }
+
   async #groundsFor(item: Item, plan: Plan, unverified: string | undefined): Promise<Grounds> {
-    const { caller, request: { prove, advice, verify, accepts } } = this;
+    const { caller, request: { prove, verify, accepts } } = this;
+    const advice = this.#mayWaive(item) ? this.request.advice : WAY_OUT;
     const refusal = `cannot finish ${item.id}`;
     const [unread] = unreadChecks(item, plan.backlog);
     if (unread) {
@@ -117,27 +132,28 @@ export class ProofGate {
     }
     if ("needs" in weight) {
       const howToAccept = isHeldToExpect(caller)
-        ? "If the item cannot be done without that, note why and set its status to blocked."
-        : `If it is meant so, \`stepwell done ${item.id} --expect ${
-          evidence.citation?.verdict ?? "passed"
-        }\` accepts it.`;
+        ? WAY_OUT
+        : this.request.howToAccept?.(item.id, evidence.citation?.verdict ?? "passed");
       throw belowExpectation(evidence, { ...weight, refusal, howToAccept });
     }
-    if (weight.grounds.proof?.verdict === "passed" && evidence.advice && !evidence.needsNoTest) {
-      this.advice.add(evidence.advice);
+    const couldBeHigher = weight.grounds.proof?.verdict === "passed" && !evidence.needsNoTest;
+    if (couldBeHigher && evidence.advice && !expectOf(item)) this.advice.add(evidence.advice);
+    const snapshot = this.#snapshots.get(item.id);
+    if (snapshot && this.request.dryRun === false) {
+      await (await import("./work_base.ts")).recordProof(caller.codeRoot, item.id, snapshot);
     }
     return weight.grounds;
   }
 
   async #evidenceOf(item: Item): Promise<Evidence> {
-    const { caller, request: { verify, quick, landing, checksRunLater, dryRun } } = this;
+    const { caller, request: { verify, quick, landing, checksRunLater } } = this;
     const steps = await checksOf(item, caller);
     if (checksRunLater || steps.length === 0) return evidenceToCome(steps);
     if (landing?.strays[0] && !verify) {
       const message = `cannot vouch for the commit, which lacks ${landing.strays[0]}`;
       return { steps, failures: steps.map((step) => ({ step, message, details: [] })) };
     }
-    const { baseOf, recordProof } = await import("./work_base.ts");
+    const { baseOf } = await import("./work_base.ts");
     const base = await baseOf(item, caller);
     if (!base) return { ...await this.evidenceFor(steps), advice: NO_BASE };
     const options = { ...verify && controlsOf(caller), isQuick: quick || !verify };
@@ -149,7 +165,7 @@ export class ProofGate {
     const shown = await this.evidenceFor(steps);
     if (!shown.citation) return shown;
     const { evidence, snapshot } = await (await prover()).proveBeyondFolder(shown, base, options);
-    if (dryRun === false) await recordProof(caller.codeRoot, item.id, snapshot);
+    this.#snapshots.set(item.id, snapshot);
     return evidence;
   }
 }

@@ -31,13 +31,13 @@ export async function recordStarts(
   if (items.length === 0 || !findRepository(codeRoot)) return;
   commit ??= await headCommit(codeRoot);
   const last = readStored<Start & { id: string }>(pathOf(codeRoot, LAST_PROOF));
-  const whole = commit ? undefined : await (await import("../git/scratch_commits.ts"))
-    .snapshotFolder(codeRoot);
   for (const item of items) {
     // The tests of an item that is finished but not committed prove nothing about the next.
     const finished = last?.commit === commit && last?.id !== item.id ? last?.snapshot : undefined;
-    const start = { claimed: item.value("claimed"), commit, snapshot: whole ?? finished };
-    store(codeRoot, item.id, start);
+    const snapshot = commit && !finished
+      ? undefined
+      : await (await import("./moved_base.ts")).uncommittedStart(codeRoot, { commit, finished });
+    store(codeRoot, item.id, { claimed: item.value("claimed"), commit, snapshot });
   }
 }
 

@@ -7,6 +7,7 @@ import { PIPELINE_FILE } from "../pipeline/layout.ts";
 import { revise, type Revised, type Revision } from "../plan/edit/revision.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
+import { type Ruling, rulingOn } from "../plan/item/ending.ts";
 import type { Item } from "../plan/item/item.ts";
 import { Plan } from "../plan/plan.ts";
 import { findingsAbout } from "../plan/validate/validate.ts";
@@ -57,6 +58,7 @@ export type Planner<Facts> = (revision: Revision, siblings: Siblings) => Planned
 /** A write that was planned, and perhaps made. */
 export interface Write<Facts> extends Planned<Facts> {
   changes: FileChange[];
+  ruling?: Ruling;
   warnings: string[];
   /** Why a worktree could not be taken into account. */
   worktreeWarnings: string[];
@@ -186,11 +188,12 @@ class Writer<Facts> {
   }
 
   #writeOf(
-    { value, changes, warnings }: Revised<Planned<Facts>>,
+    { value, changes, warnings, finished }: Revised<Planned<Facts>>,
     siblings: Siblings,
   ): Write<Facts> {
     const all = [...warnings, ...this.#gate?.advice ?? []];
-    return { ...value, changes, warnings: all, worktreeWarnings: siblings.warnings };
+    const ruling = rulingOn(finished.map(({ id }) => this.#gate?.grounds.get(id) ?? {}));
+    return { ...value, changes, ruling, warnings: all, worktreeWarnings: siblings.warnings };
   }
 
   async #haltFor(finished: readonly Item[], plan: Plan): Promise<Halt | undefined> {

@@ -3,7 +3,6 @@ import { usageError } from "../../base/error.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
 import { setTracking } from "../../plan/edit/item_fields.ts";
-import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
 import { isTaken } from "../../plan/item/state.ts";
 import { actorOf } from "../../project/actor.ts";
 import { isHeldToExpect } from "../../project/caller.ts";
@@ -33,10 +32,6 @@ export interface DoneFacts {
   ids: string[];
   /** `review`: the plan is shared, and the code has yet to reach the trunk. */
   state: "done" | "review";
-  /** The lowest of their verdicts. Absent in a preview that has not run the checks. */
-  verdict?: Verdict;
-  /** What the verdict of a single item rests on. */
-  basis?: string;
   /** What must land. */
   landing?: { branch: string; commit: string };
   /** The steps that were finished along with the items. */
@@ -51,7 +46,6 @@ export interface DoneFacts {
 
 export type DoneResult = WriteResult<DoneFacts>;
 
-const LOWEST_FIRST: Verdict[] = ["unverified", "altered", "unchecked", "passed", "proven"];
 const LEAN = { ready: 5, title: 60 };
 
 export const operation = defineOperation({
@@ -107,7 +101,7 @@ export const operation = defineOperation({
       const elsewhere = survey(revision.plan, siblings);
       const wanted = named.length > 0 ? named : [ownItem(revision, actor, elsewhere).id];
       for (const id of wanted) {
-        setTracking(revision, revision.items.get(id), { expect: input.expect });
+        setTracking(revision, revision.items.get(id), { expect: input.expect || undefined });
         const item = elsewhere.taken.get(id)?.item ?? revision.items.get(id);
         if (!isTaken(item) || !item.assignee || isHeldBy(actor, item)) continue;
         revision.warnings.push(`${id} was held by ${item.assignee}.`);
@@ -116,9 +110,6 @@ export const operation = defineOperation({
       const request = { tick, note, force, ids: wanted, by: actor.name, spell, landing, awaited };
       const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
       const ids = items.map(({ id }) => id);
-      const grounds = ids.map((id) => revision.groundsOf(id));
-      const isToCome = grounds.some(({ proof }) => proof?.runs.some(({ id }) => !id));
-      const verdicts = isToCome ? [] : grounds.map(verdictOf);
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({
         id,
         title: cut(title, room.title),
@@ -129,8 +120,6 @@ export const operation = defineOperation({
           id: ids[0]!,
           ids,
           state: landing ? "review" as const : "done" as const,
-          verdict: LOWEST_FIRST.find((verdict) => verdicts.includes(verdict)),
-          basis: ids.length === 1 && !isToCome ? grounds[0]!.proof?.basis : undefined,
           landing: landing && { branch: landing.branch, commit: landing.commit },
           steps,
           completedPhases: phases.length > 0 ? phases : undefined,
@@ -167,11 +156,6 @@ export const operation = defineOperation({
     const ready = rows.length > 0
       ? `\n\n${heading}\n${style.table(rows, { indent: 2, shrink: 1 })}`
       : "";
-    const { verdict, basis } = result;
-    const colour = verdict === "proven" ? style.green : style.yellow;
-    const shown = verdict && verdict !== "unchecked"
-      ? `\n  ${colour(verdict)}${basis ? `: ${basis}` : ""}`
-      : "";
-    return renderWrite(result, style) + shown + ready;
+    return renderWrite(result, style) + ready;
   },
 });

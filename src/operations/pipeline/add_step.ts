@@ -26,6 +26,7 @@ export const operation = defineOperation({
       text("JSONata that gives a list: one unit per element.", { placeholder: "EXPR" }),
     ),
     output: optional(choice("What it prints. Default: json.", { values: ["json", "text"] })),
+    report: optional(text("A JUnit file that it writes.", { placeholder: "FILE" })),
     inputs: optional(
       list(text("Files it reads. Only with these is it cached.", { placeholder: "GLOB" })),
     ),

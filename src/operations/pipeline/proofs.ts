@@ -3,9 +3,10 @@ import { defineOperation } from "../operation.ts";
 import { printable, renderStatus } from "./rendering.ts";
 
 export const operation = defineOperation({
-  summary: "Show for each open item with a Check whether it is proven. It runs no step.",
-  details: "A check is `proven`, `stale` (it passed, but not on the present files), `failing`, " +
-    "`never-run`, or `unknown` (the pipeline has no such step). An item has the state of its worst.",
+  summary: "Show for each open item with a Check whether that passes. It runs no step.",
+  details: "A check is `passing`, `stale` (it passed, but not on the present files), `failing`, " +
+    "`never-run`, or `unknown` (the pipeline has no such step). An item has the state of its worst. " +
+    "In JSON, a passing check has the state `proven`; the verdict comes only from `done`.",
   examples: ["stepwell pipeline proofs"],
   effect: "read",
   envelope: true,
@@ -18,7 +19,9 @@ export const operation = defineOperation({
       return "No open item has a Check. Give one with `stepwell update ID --check STEP`.";
     }
     return items.flatMap(({ id, title, state, checks }) => [
-      `${style.bold(id)} ${renderStatus(state, style)}  ${printable(title)}`,
+      `${style.bold(id)} ${renderStatus(state === "proven" ? "passing" : state, style)}  ${
+        printable(title)
+      }`,
       ...checks.map(({ step, reason }) => style.dim(printable(`  ${step} ${reason}`))),
     ]).join("\n");
   },

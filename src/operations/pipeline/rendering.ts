@@ -7,7 +7,7 @@ import type { Style } from "../style.ts";
 import { runFailure } from "./replies.ts";
 
 export function renderStatus(status: string, style: Style): string {
-  if (status === "ok" || status === "proven") return style.green(status);
+  if (status === "ok" || status === "passing") return style.green(status);
   if (["failed", "failing", "unknown"].includes(status)) return style.red(status);
   return status === "cached" ? style.cyan(status) : style.yellow(status);
 }

@@ -1,6 +1,5 @@
 import { openCriteria, warnOfLooseEnds } from "../../plan/edit/finish_item.ts";
 import { archiveItem } from "../../plan/edit/retire_item.ts";
-import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
@@ -47,14 +46,9 @@ export const operation = defineOperation({
     structured,
   },
 
-  run(input, context): Promise<WriteResult<{ id: string; ids?: string[]; verdict?: Verdict }>> {
+  run(input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> {
     const outcome = ({ id, title }: Item) => `Archived ${id}: ${title}`;
-    const archive = retiring(input, { edit, verb: "archive", outcome });
-    return runWrite(input, context, (revision, siblings) => {
-      const { facts, ...planned } = archive(revision, siblings);
-      const verdict = verdictOf(revision.groundsOf(facts.id));
-      return { ...planned, facts: { ...facts, verdict: facts.ids ? undefined : verdict } };
-    });
+    return runWrite(input, context, retiring(input, { edit, verb: "archive", outcome }));
   },
 
   ...writeView,

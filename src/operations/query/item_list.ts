@@ -17,6 +17,7 @@ const TABLE_FIELDS: Field[] = [
   "title",
   "state",
   "status",
+  "verdict",
   "ticked",
   "worktree",
   "defer",
@@ -48,6 +49,7 @@ export function itemRow(item: ListedItem, style: Style, fields?: readonly Field[
     ? [ticked, style.dim(reason), assignee && style.yellow(`· for ${assignee}`)]
     : [
       stateText(state, style),
+      item.verdict && style.dim(item.verdict),
       state === "deferred" && style.dim(`until ${defer}`),
       ticked,
       assignee && style.dim(assignee),

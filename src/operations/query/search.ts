@@ -74,21 +74,22 @@ export function pageOfHits<T extends Reading>(
 }
 
 /** An agent pays for each character, and the order already tells the rank. */
-function lean({ id, kind, title, state, snippet }: Found): Found {
+function lean({ id, kind, title, state, verdict, snippet }: Found): Found {
   const phase = kind === "phase" && { kind };
-  return { id, ...phase, title, state, snippet: cut(snippet, SHORT_SNIPPET) };
+  return { id, ...phase, title, state, verdict, snippet: cut(snippet, SHORT_SNIPPET) };
 }
 
 export function renderHits(
   { results, count }: Page & { results: (Found & { project?: string })[] },
   style: Style,
 ): string {
-  const hits = results.map(({ project, id, title, state, snippet }) => {
+  const hits = results.map(({ project, id, title, state, verdict, snippet }) => {
     const name = [project && style.dim(project), style.cyan(id), style.bold(title)];
     const passage = snippet === title
       ? ""
       : `${style.table([[snippet]], { indent: 2, shrink: 0 })}\n`;
-    return `${name.filter(Boolean).join(" ")}  ${stateText(state, style)}\n${passage}`;
+    const standing = stateText(state, style) + (verdict ? ` ${style.dim(verdict)}` : "");
+    return `${name.filter(Boolean).join(" ")}  ${standing}\n${passage}`;
   });
   return hits.join("") + style.dim(shownOf(results, count) + plural(count, "result"));
 }

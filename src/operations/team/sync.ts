@@ -92,9 +92,9 @@ export const operation = defineOperation({
           ...sent.map((subject) => `  ${style.dim(subject)}`),
         ]
         : [],
-      ...result.archived.map(({ id, title, commit }) =>
+      ...result.archived.map(({ id, title, commit, verdict }) =>
         `${did("Archived", "Archive")} ${style.cyan(id)}: ${title} ${
-          style.dim(`(landed in ${commit.slice(0, 7)})`)
+          style.dim(`(landed in ${commit.slice(0, 7)}; ${verdict})`)
         }`
       ),
     ];
@@ -102,7 +102,7 @@ export const operation = defineOperation({
       ...deeds.length > 0 ? deeds : [`${style.green("✓")} In step with the remote`],
       ...result.held.map(({ id, reason }) => note(`${id} has landed, but stays open: ${reason}.`)),
       ...result.held.some(({ reason }) => reason!.includes("check"))
-        ? ["  On the latest trunk, `stepwell team sync --verify --apply` runs the checks."]
+        ? ["  `stepwell team sync --verify --apply` runs the checks."]
         : [],
       ...result.renumbered.map(({ from, to }) => note(`Your provisional ${from} is now ${to}.`)),
       ...result.conflicts.map(({ id, file }) =>

@@ -47,6 +47,7 @@ export interface CitedRun {
   isDirty?: boolean;
 }
 
+const LOWEST_FIRST: Verdict[] = ["unverified", "altered", "unchecked", "passed", "proven"];
 const UNVERIFIED = "unverified: ";
 const MARKUP = /[<[]|(?<=\b[A-Z]\d+):/g;
 const APPROVED = "approved by a person";
@@ -107,6 +108,27 @@ export function verdictOf(grounds: Grounds): Verdict {
   return waiverOf(grounds) !== undefined ? "unverified" : grounds.proof?.verdict ?? "unchecked";
 }
 
+/** Absent while the item is open, and if it was removed. */
+export function verdictOfItem(item: Item): Verdict | undefined {
+  return item.open ? undefined : verdictOf(endingOf(item));
+}
+
+/** What a write says of the items that it finishes. A preview that has run no check says nothing. */
+export interface Ruling {
+  /** The lowest of their verdicts. */
+  verdict?: Verdict;
+  /** What the verdict of a single item rests on. */
+  basis?: string;
+}
+
+export function rulingOn(all: readonly Grounds[]): Ruling {
+  if (all.some(({ proof }) => proof?.runs.some(({ id }) => !id))) return {};
+  const verdicts = all.map(verdictOf);
+  const verdict = LOWEST_FIRST.find((one) => verdicts.includes(one));
+  const basis = all.length === 1 && verdict !== "unverified" && all[0]!.proof?.basis;
+  return { ...verdict && { verdict }, ...basis && { basis } };
+}
+
 /** The verdict with what it rests on: "proven: 2 new tests fail without it; 41 old tests hold". */
 export function verdictText(grounds: Grounds): string {
   const basis = waiverOf(grounds) ?? grounds.proof?.basis ?? "it has no check";
@@ -119,8 +141,13 @@ export function isBelow(verdict: ProofVerdict, other: ProofVerdict): boolean {
 
 /** The lowest verdict that the item accepts, if it says. A word that is none asks for the highest. */
 export function expectOf(item: Item): ProofVerdict | undefined {
-  const word = item.value("expect")?.replace(/[`*_.]/g, "").trim().toLowerCase();
-  return word ? PROOF_VERDICTS.find((verdict) => verdict === word) ?? "proven" : undefined;
+  const written = item.get("expect");
+  return written ? readProofVerdict(written) ?? "proven" : undefined;
+}
+
+export function readProofVerdict(written: string): ProofVerdict | undefined {
+  const word = written.replace(/[`*_.]/g, "").trim().toLowerCase();
+  return PROOF_VERDICTS.find((verdict) => verdict === word);
 }
 
 /** Why the item counts as unverified, if it does. */

@@ -1,6 +1,7 @@
 /** The items as a table that is safe to open in a spreadsheet. */
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import { priorityWord } from "../format/vocabulary.ts";
+import { verdictOfItem } from "../item/ending.ts";
 import { FIELD_KEYS, fieldRow, isWorkKey, type WorkKey } from "../item/field_table.ts";
 import type { Item } from "../item/item.ts";
 import { type State, statusFor } from "../item/state.ts";
@@ -14,11 +15,12 @@ const FIELD_COLUMNS = FIELD_KEYS.filter(isWorkKey).flatMap((key) => {
 /** Sheets and scripts count on these places, so a new field's column comes after them. */
 const FIXED_COLUMNS =
   "id title status priority assignee due tags depends_on parent note imported_from text".split(" ");
+const LATER_COLUMNS = ["state", "deferred_until", "verdict"];
 
 /** How the CSV of every release begins. */
 export const CSV_START = FIXED_COLUMNS.join();
 const CSV_HEADER = [
-  ...new Set([...FIXED_COLUMNS, "state", ...FIELD_COLUMNS.map(({ column }) => column)]),
+  ...new Set([...FIXED_COLUMNS, ...LATER_COLUMNS, ...FIELD_COLUMNS.map(({ column }) => column)]),
 ];
 
 /** What a spreadsheet would take for the start of a formula, in full width too. */
@@ -57,6 +59,7 @@ function rowOf(
     title,
     status: statusFor(state),
     state,
+    verdict: verdictOfItem(item),
     priority: priority === "unknown" ? undefined : priorityWord(priority),
     tags: tags.join(", "),
     note: item.value("done") ?? item.value("removed"),

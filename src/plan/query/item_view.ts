@@ -3,7 +3,7 @@ import { unknownItem } from "../../base/error.ts";
 import type { Priority, StepStatus } from "../format/vocabulary.ts";
 import type { Criterion, Note, Place } from "../item/body_parts.ts";
 import type { Dependencies } from "../item/dependencies.ts";
-import { endingOf, type Verdict, verdictOf } from "../item/ending.ts";
+import { type Verdict, verdictOfItem } from "../item/ending.ts";
 import { byTrackingKey, type Tracking, type TrackingKey } from "../item/field_table.ts";
 import { pathsIn } from "../item/fields.ts";
 import { type Item, tickedOf, type Unit } from "../item/item.ts";
@@ -57,6 +57,8 @@ export interface ItemView extends Omit<Tracking, "status"> {
   notes: NoteView[];
   /** When and by whom it was finished. */
   finished?: Signature;
+  /** What was shown of it, if it is done. */
+  verdict?: Verdict;
 }
 
 export type CriterionView = Omit<Criterion, keyof Place>;
@@ -65,8 +67,6 @@ export type NoteView = Omit<Note, keyof Place>;
 /** An archived item. It was removed rather than done if it is still `open`. */
 export interface ArchiveItemView extends ItemView {
   doneLine: string;
-  /** What was shown of it. Absent if it was removed. */
-  verdict?: Verdict;
 }
 
 /** All that the plan holds under one ID. */
@@ -138,6 +138,7 @@ const READERS: Readers = {
   criteria: criteriaOf,
   notes: notesOf,
   finished: (item) => item.finished,
+  verdict: verdictOfItem,
 };
 
 type ItemField = keyof ItemView;
@@ -184,7 +185,6 @@ export function showItem(reading: Reading, id: string): ShownItem {
     archive: archived && {
       ...pickFields(archived, readiness, { fields, isArchived: true }),
       doneLine: archived.value("done") ?? "",
-      verdict: archived.open ? undefined : verdictOf(endingOf(archived)),
     },
   };
 }

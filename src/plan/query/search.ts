@@ -4,6 +4,7 @@
  */
 import { quote, usageError } from "../../base/error.ts";
 import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import { type Verdict, verdictOfItem } from "../item/ending.ts";
 import type { State } from "../item/state.ts";
 import { phaseText } from "../progress/phase.ts";
 import type { Reading } from "./readiness.ts";
@@ -17,6 +18,8 @@ export interface SearchHit {
   title: string;
   /** A phase is `active` or `done`. */
   state: State | "active";
+  /** Of an item that is done. */
+  verdict?: Verdict;
   /** The passage that matches best, as plain text. */
   snippet: string;
   /** Higher is better. It compares the hits of one search only. */
@@ -27,7 +30,7 @@ interface Entry extends Pick<SearchHit, "id" | "kind"> {
   /** Its heading and body. */
   text: string;
   /** What is worked out only for a hit that is shown. */
-  details(): Pick<SearchHit, "title" | "state">;
+  details(): Pick<SearchHit, "title" | "state" | "verdict">;
 }
 
 /** An entry that has some of the terms, and by term how often and how exactly. */
@@ -141,11 +144,11 @@ export class Search {
 
   #describe(entry: Entry, score: number, rarities: readonly Rarity[]): SearchHit {
     const { id, kind, text } = entry;
-    const { title, state } = entry.details();
+    const { title, state, verdict } = entry.details();
     const body = text.slice(headOf(text).length).replace(/^[ \t]*[-*+] |\*\*/gm, "")
       .replace(/\s+/g, " ").trim();
     const snippet = this.#passage(body || (text.startsWith("#") ? title : text), rarities);
-    return { id, kind, title, state, snippet, score: Number(score.toPrecision(3)) };
+    return { id, kind, title, state, verdict, snippet, score: Number(score.toPrecision(3)) };
   }
 
   /** The text around its rarest, most exact match. */
@@ -189,6 +192,7 @@ function entriesOf({ plan, readiness }: Reading): Entry[] {
       const details = () => ({
         title: item.title,
         state: readiness.stateOf(item, { isArchived }).state,
+        verdict: verdictOfItem(item),
       });
       entries.push({ id: item.id, kind: "item", text: item.raw, details });
     }

@@ -3,6 +3,7 @@ import { quote } from "../../base/error.ts";
 import { readDate } from "../format/dates.ts";
 import { ITEM_STATUSES } from "../format/vocabulary.ts";
 import type { Stray } from "../item/backlog.ts";
+import { PROOF_VERDICTS, readProofVerdict } from "../item/ending.ts";
 import { fieldRow, type WorkKey } from "../item/field_table.ts";
 import { isNoValue } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
@@ -101,6 +102,7 @@ function warnOfHeading(item: Item, warn: Warn): void {
 }
 
 function isUnderstood(item: Item, key: WorkKey): boolean {
+  if (key === "expect") return readProofVerdict(item.value(key)!) !== undefined;
   if (key !== "dependsOn") return item.get(key) !== undefined;
   return item.dependsOn.length > 0 ||
     /^\W*(?:none|nothing|no|n\/a|keine?|nichts)\b/i.test(item.value(key)!);
@@ -108,6 +110,7 @@ function isUnderstood(item: Item, key: WorkKey): boolean {
 
 function whyUnreadable(key: WorkKey, value: string): string {
   const { type } = fieldRow(key);
+  if (key === "expect") return `it is none of ${PROOF_VERDICTS.join(", ")}, so proven counts`;
   if (type === "status") return `it is none of ${ITEM_STATUSES.join(", ")}, so todo counts`;
   return type === "date" ? `${readDate(value).problem}; write it as YYYY-MM-DD` : "it names no ID";
 }

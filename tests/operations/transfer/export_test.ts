@@ -116,7 +116,7 @@ Deno.test("export --output replaces a CSV of 1.0.0, which has fewer columns", as
     "own.csv": "id,title\n",
   });
   await project.call("export", { output: "items.csv" });
-  assert.equal(project.read("items.csv"), `\uFEFF${header},state,deferred_until\n`);
+  assert.equal(project.read("items.csv"), `\uFEFF${header},state,deferred_until,verdict\n`);
   await assert.rejects(project.call("export", { output: "own.csv" }), { code: "INVALID_OUTPUT" });
 });
 
@@ -127,12 +127,12 @@ Deno.test("the CSV has every item, and no cell that a spreadsheet would compute"
   await add("＠wide", { assignee: "@agent-1", tags: ["-x", "y"], dependsOn: ["H1"] });
   await project.apply("remove", { id: "H1" });
   assert.deepEqual((await project.call("export", { format: "csv" })).text.split("\n"), [
-    "\uFEFFid,title,status,priority,assignee,due,tags,depends_on,parent,note,imported_from,text,state,deferred_until",
+    "\uFEFFid,title,status,priority,assignee,due,tags,depends_on,parent,note,imported_from,text,state,deferred_until,verdict",
     `"H2","'＠wide","todo","high","'@agent-1",,"'-x, y","H1",,,,"'- **Assignee:** @agent-1`,
     "- **Tags:** -x, y",
-    '- **Depends on:** H1","ready",',
+    '- **Depends on:** H1","ready",,',
     `"H1","'=SUM(1,""2"")","removed","high",,,,,,,,"' +1`,
-    'next","removed",',
+    'next","removed",,',
     "",
   ]);
 });

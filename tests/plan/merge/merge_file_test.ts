@@ -33,6 +33,10 @@ const INDEPENDENT = {
     does("update", { id: "K2", status: "review" }),
     does("update", { id: "K2", assignee: "agent-3" }),
   ],
+  "an Expect and a Check": [
+    does("update", { id: "K2", expect: "proven" }),
+    does("update", { id: "K2", check: "tests" }),
+  ],
   "a title and a priority": [
     does("update", { id: "L4", title: "Print labels" }),
     does("update", { id: "L4", priority: "high" }),
@@ -275,4 +279,9 @@ Deno.test("a stamp that one side takes out stays out, though the other renews it
     does("update", { id: "L4", status: "doing" }),
   );
   assert.match(result["BACKLOG.md"], /^# [^(\n]*\n/);
+});
+
+Deno.test("two sides that expect different verdicts conflict", async () => {
+  const expects = (expect) => does("update", { id: "K2", expect });
+  assert.equal((await merged(expects("proven"), expects("altered"))).conflicts.length, 1);
 });

@@ -93,7 +93,7 @@ pageTest("a project that is not on the list says so", {
 pageTest("a card's badge follows its proof", { prepare: withPipeline }, async (t) => {
   await t.see("Not run", t.card("H3"));
   await t.project.call("pipeline run");
-  await t.see("Proven", t.card("H3"));
+  await t.see("Passing", t.card("H3"));
   t.project.write("score.txt", "9");
   await t.see("Stale", t.card("H3"));
   await t.project.call("pipeline run");

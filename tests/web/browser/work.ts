@@ -89,7 +89,7 @@ pageTest(
   { ...options({ H1: GOOD, H2: "echo BAD > src/H2" }, { parks: true }), path: "/board?item=H1" },
   async (t) => {
     const panel = t.page.getByRole("complementary", { name: "Item H1" });
-    await t.see("Proven", t.card("H1"));
+    await t.see("Passing", t.card("H1"));
     await t.see("Failing", t.card("H2"));
     await t.see("tests passed", panel);
     await panel.getByRole("link", { name: "Open the work" }).click();

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { capitalized } from "../../../base/words.ts";
+import { PROOF_VERDICTS } from "../../../plan/item/ending.ts";
 import { readValue } from "../../../plan/item/fields.ts";
 import { hasEnded } from "../../../plan/item/state.ts";
 import type { ItemView } from "../../../plan/query/item_view.ts";
@@ -63,6 +64,11 @@ export function Properties({ name, item, isEditable }: PropertiesProps & { isEdi
           <p class="fixed told">
             {[formatMoment(item.finished.at), item.finished.by].filter(Boolean).join(" by ")}
           </p>
+        </Property>
+      )}
+      {item.verdict && (
+        <Property label="Verdict">
+          <p class="fixed told">{capitalized(item.verdict)}</p>
         </Property>
       )}
       {isEditable ? <Editable name={name} item={item} /> : <Archived name={name} item={item} />}
@@ -165,6 +171,7 @@ function valuesOf(item: ItemView, field: ControlledKey): string[] {
 
 function suggestionsFor(field: ControlledKey, { id, project }: ItemName): Option[] | undefined {
   if (field === "assignee") return assignees.value.map((assignee) => [assignee]);
+  if (field === "expect") return PROOF_VERDICTS.map((verdict) => [verdict]);
   if (field === "tags") return tags.value.map((tag) => [tag.name]);
   if (ITEM_FIELDS[field].type !== "id") return undefined;
   return cards.value
@@ -184,7 +191,7 @@ function ProofReasons(name: ItemName) {
   if (!proof) return null;
   const { project } = name;
   return (
-    <Property label="Proof">
+    <Property label="Checks">
       <div class="proof stack tight">
         <ProofBadge item={name} />
         {proof.checks.map(({ step, reason, run }) => (

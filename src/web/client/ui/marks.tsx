@@ -93,7 +93,7 @@ export function WorktreeChip({ path }: { path: string }) {
 }
 
 const PROOF_LOOKS = {
-  "proven": { Icon: ShieldCheck, label: "Proven", tone: "good" },
+  "proven": { Icon: ShieldCheck, label: "Passing", tone: "good" },
   "stale": { Icon: ShieldAlert, label: "Stale", tone: "warn" },
   "failing": { Icon: ShieldX, label: "Failing", tone: "bad" },
   "never-run": { Icon: ShieldEllipsis, label: "Not run", tone: "" },
