@@ -40,7 +40,7 @@ export interface ProofInput {
 /** The fields that track work. In an update, an empty value clears the field. */
 export interface TrackingInput {
   /** Where the work stands */
-  status?: "todo" | "doing" | "review" | "blocked";
+  status?: "todo" | "doing" | "review" | "blocked" | "suggested";
   /** Who works on it */
   assignee?: string;
   /** YYYY-MM-DD, friday or +3d */
@@ -90,9 +90,9 @@ export interface BacklogInput extends PageInput {
   /** Unclaimed and unblocked, the best first */
   ready?: boolean;
   /** Any of these */
-  status?: readonly ("todo" | "doing" | "review" | "blocked" | "done" | "removed")[];
+  status?: readonly ("todo" | "doing" | "review" | "blocked" | "suggested" | "done" | "removed")[];
   /** Any of these */
-  state?: readonly ("ready" | "waiting" | "deferred" | "doing" | "review" | "blocked" | "done" | "removed")[];
+  state?: readonly ("ready" | "waiting" | "deferred" | "doing" | "review" | "blocked" | "suggested" | "done" | "removed")[];
   /** Assigned to this name */
   assignee?: string;
   /** Any of these */
@@ -167,7 +167,7 @@ export interface UpdateInput extends WriteInput, TrackingInput {
 
 /** The input of `Project.start`. */
 export interface StartInput extends WriteInput {
-  /** Who you are. Default: your own name */
+  /** Default: your own name */
   assignee?: string;
   /** Default: the best ready item */
   id?: string;
@@ -187,19 +187,21 @@ export interface StartInput extends WriteInput {
 
 /** The input of `Project.note`. */
 export interface NoteInput extends WriteInput {
-  /** Default: the item that you hold */
+  /** Default: the item you hold */
   id?: string;
-  /** What the next person should know */
+  /** What others should know */
   text?: string;
+  /** Block it on this question */
+  ask?: boolean;
   /** Criteria to tick: numbers, or all */
   tick?: readonly string[];
-  /** Who you are. Default: your own name */
+  /** Default: your own name */
   assignee?: string;
 }
 
 /** The input of `Project.done`. */
 export interface DoneInput extends WriteInput, ProofInput {
-  /** Default: the item that you hold */
+  /** Default: the item you hold */
   id?: string;
   /** More IDs */
   ids?: readonly string[];
@@ -213,7 +215,7 @@ export interface DoneInput extends WriteInput, ProofInput {
   expect?: "altered" | "passed" | "proven";
   /** Run only the checks; at most `passed` */
   quick?: boolean;
-  /** Who you are. Default: your own name */
+  /** Default: your own name */
   assignee?: string;
   /** Keep it in this clone of a shared plan */
   offline?: boolean;

@@ -4,7 +4,7 @@ import type { CatalogEntry, ToolSet } from "../operations/operation.ts";
 /** By tool, the parameters that its schema shows. It takes its other ones all the same. */
 const LOOP_PARAMS: Record<string, readonly string[]> = {
   backlog_start: ["id", "assignee", "tags", "parent", "dryRun"],
-  backlog_note: ["id", "text", "tick", "assignee", "dryRun"],
+  backlog_note: ["id", "text", "ask", "tick", "assignee", "dryRun"],
   backlog_done: ["id", "tick", "note", "force", "verify", "assignee", "dryRun"],
   backlog_add: [
     "title",

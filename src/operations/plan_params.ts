@@ -73,7 +73,7 @@ export function itemStatus(description: string): Param<typeof ITEM_STATUSES[numb
 export const itemId = text("Item ID", { placeholder: "ID" });
 
 export const heldId: Param<string | undefined> = optional(
-  text("Default: the item that you hold", { placeholder: "ID" }),
+  text("Default: the item you hold", { placeholder: "ID" }),
 );
 
 /** The IDs after the first, where a command takes several. */
@@ -82,7 +82,7 @@ export const moreIds: Param<string[] | undefined> = optional(
 );
 
 export const you: Param<string | undefined> = optional(
-  text("Who you are. Default: your own name", { placeholder: "NAME" }),
+  text("Default: your own name", { placeholder: "NAME" }),
 );
 
 export const locale = optional(choice("Language to write in", { values: LOCALES }));

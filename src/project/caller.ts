@@ -53,5 +53,10 @@ export function controlsOf(caller: Caller, input: { jobs?: number } = {}): Contr
 
 /** An agent that works alone may not lower what an item must show. */
 export function isHeldToExpect({ hasOnlyLoopTools }: Caller): boolean {
-  return !!hasOnlyLoopTools || !!host.env("STEPWELL_ITEM");
+  return !!hasOnlyLoopTools || isUnderWork();
+}
+
+/** Whether the caller is a program that `stepwell work` has started. */
+export function isUnderWork(): boolean {
+  return !!host.env("STEPWELL_ITEM");
 }

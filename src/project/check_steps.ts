@@ -18,10 +18,18 @@ export async function checkNamer(
   const command = entries.find((entry) => !isName(entry));
   if (command !== undefined && !mayDefineSteps) {
     throw new StepwellError("INVALID_TEXT", `invalid check ${quote(command)}: it names no step`, {
-      hint: `Name a step of ${PIPELINE_FILE}. Only the command line turns a command into a step.`,
+      hint:
+        `Name a step of ${PIPELINE_FILE}. Only \`--check\` on the command line turns a command into a step.`,
     });
   }
-  if (!mayDefineSteps) return () => entries;
+  if (!mayDefineSteps) {
+    const steps = await stepNames(codeRoot);
+    const unknown = steps ? [...new Set(entries)].filter((name) => !steps.includes(name)) : [];
+    return (revision) => {
+      revision.warnings.push(...unknown.map((name) => unknownStep(name, steps!)));
+      return entries;
+    };
+  }
   const { nameChecks } = await import("../pipeline/definition/check_commands.ts");
   const file = join(codeRoot, PIPELINE_FILE);
   return (revision) => {
@@ -39,6 +47,17 @@ export async function checkNamer(
       throw error;
     }
   };
+}
+
+/** Gives nothing while the pipeline is being mended. */
+export async function stepNames(codeRoot: string): Promise<string[] | undefined> {
+  const { findPipeline } = await import("../pipeline/definition/definition.ts");
+  try {
+    return findPipeline(codeRoot)?.steps.map(({ name }) => name) ?? [];
+  } catch (error) {
+    if (error instanceof StepwellError) return undefined;
+    throw error;
+  }
 }
 
 function unknownStep(name: string, steps: readonly string[]): string {

@@ -5,6 +5,7 @@ import { holdsText } from "../host/text_file.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { PIPELINE_FILE } from "../pipeline/layout.ts";
 import { revise, type Revised, type Revision } from "../plan/edit/revision.ts";
+import { refuseAcceptance, suggestNewItems } from "../plan/edit/suggestions.ts";
 import { PLAN_FILES } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
 import { type Ruling, rulingOn } from "../plan/item/ending.ts";
@@ -17,7 +18,7 @@ import { missingFiles } from "../store/plan/location.ts";
 import { Siblings } from "../store/plan/siblings.ts";
 import type { PlanCommit } from "../store/plan/store.ts";
 import { knownActorName } from "./actor.ts";
-import { type Caller, isHeldToExpect } from "./caller.ts";
+import { type Caller, isHeldToExpect, isUnderWork } from "./caller.ts";
 import type { ProofGate, ProofRequest } from "./proof_gate.ts";
 
 export interface WriteRequest extends ProofRequest {
@@ -211,7 +212,15 @@ class Writer<Facts> {
       grounds: this.#gate?.grounds,
       keepsExpect: isHeldToExpect(this.#caller),
     };
-    const planner = (revision: Revision) => this.#planner(revision, siblings);
+    const planner = (revision: Revision) => {
+      const planned = this.#planner(revision, siblings);
+      if (isHeldToExpect(this.#caller)) refuseAcceptance(revision);
+      const suggested = isUnderWork() ? suggestNewItems(revision) : [];
+      if (suggested.length > 0) {
+        revision.warnings.push(`Suggested, until a person accepts it: ${suggested.join(", ")}.`);
+      }
+      return planned;
+    };
     const { startWith = {}, prepare } = this.#request;
     if (plan.files.size > 0 && !prepare) return revise(plan, options, planner);
     const own = Array.from(plan.files, ([path, { text }]) => [path, text] as const);

@@ -62,7 +62,7 @@ export async function settle(
 function notParked({ id, stage }: Job): StepwellError {
   return new StepwellError("NOT_PARKED", `${id} is not parked: its stage is ${stage}`, {
     hint: stage === "blocked"
-      ? `\`stepwell update ${id} --status todo --apply\` lets an agent carry on with it.`
+      ? `\`stepwell answer ${id} "…" --apply\` lets an agent carry on with it.`
       : "`stepwell work status` shows what awaits a decision.",
   });
 }

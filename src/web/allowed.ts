@@ -30,6 +30,7 @@ export const ALLOWED = {
   "archive": ["id", "note", "unverified", ...WRITE],
   "done": ["id", "tick", "note", "force", "unverified", ...WRITE],
   "note": ["id", "text", ...WRITE],
+  "answer": ["id", "text", ...WRITE],
   "release": ["id", "assignee", "stale", ...WRITE],
   "remove": ["id", "note", ...WRITE],
   "plan-phase": ["phase", "steps", "goal", "acceptance", ...WRITE],

@@ -14,7 +14,7 @@ export type Column = typeof COLUMNS[number];
 
 export function columnOf(state: State): Column {
   const status = statusFor(state);
-  return status === "removed" ? "done" : status;
+  return status === "removed" ? "done" : status === "suggested" ? "todo" : status;
 }
 
 /** What a change on disk concerns. */

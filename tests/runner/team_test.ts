@@ -75,3 +75,19 @@ test("an item that loses a criterion while its agent is at work is parked", asyn
   assert.equal(job.stage, "parked");
   assert.match(job.reason, /its criterion "It is fast" was removed or reworded/);
 });
+
+test("in a shared plan too, an agent can ask and suggest, but not accept or answer", async () => {
+  const { shops: [own, other] } = await twoShops({
+    H1: `${CLI} add Idea --status todo -y; ${CLI} update M1 --status todo -y; ` +
+      `${CLI} work approve M1 -y; ${CLI} note H1 --ask "Which?" -y; ${CLI} answer H1 Mine -y`,
+  });
+  assert.deepEqual(stages(await own.work()), { H1: "blocked" });
+  await other.project.call("team sync", { dryRun: false });
+  const { needsYou } = await other.project.call("status");
+  assert.deepEqual(needsYou.map(({ kind, id }) => [kind, id]), [
+    ["question", "H1"],
+    ["suggestion", "M1"],
+  ]);
+  assert.deepEqual((await other.item("H1")).notes.map(({ text }) => text), ["Which?"]);
+  await own.assertTidy();
+});

@@ -2,7 +2,11 @@ import { hookReply, lacksBrief } from "../../agents/brief_hook.ts";
 import { cut } from "../../base/words.ts";
 import { explainError } from "../../host/explain_error.ts";
 import type { State } from "../../plan/item/state.ts";
-import { readBrief } from "../../project/activity/brief.ts";
+import { briefFacts } from "../../project/activity/brief.ts";
+import { actorOf } from "../../project/actor.ts";
+import { isUnderWork } from "../../project/caller.ts";
+import { readProject } from "../../project/read.ts";
+import { needsYou } from "../../runner/attention/needs_you.ts";
 import { expectsPlan } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
@@ -38,9 +42,15 @@ const brief = defineOperation({
   },
 
   async run({ assignee }, context): Promise<BriefResult> {
-    const facts = await readBrief(context, assignee);
+    const [reading, actor] = await Promise.all([
+      readProject(context),
+      actorOf(context, { assignee }),
+    ]);
+    const facts = briefFacts(reading, { caller: context, actor });
+    // An agent that the runner has started has nobody to tell.
+    const needs = isUnderWork() ? [] : await needsYou(reading, context, facts);
     return {
-      text: briefText(facts),
+      text: briefText(facts, needs),
       held: facts.held.map(({ item: { id }, state, holder: { assignee }, isOwn }) => (
         { id, state, assignee, isOwn }
       )),

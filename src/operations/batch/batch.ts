@@ -1,5 +1,6 @@
 import { usageError } from "../../base/error.ts";
 import { plural } from "../../base/words.ts";
+import { checkNamer } from "../../project/check_steps.ts";
 import { runClaimWrite } from "../claims/claim_write.ts";
 import { defineOperation } from "../operation.ts";
 import { anyObject, list, optional, text } from "../params.ts";
@@ -20,7 +21,7 @@ export type BatchResult = WriteResult<{
 const OUTCOMES_SHOWN = 10;
 
 export const operation = defineOperation({
-  summary: "Make many changes with one preview and one undo: all of them, or none.",
+  summary: "Make many changes with one preview and one undo: all, or none.",
   details: 'The file is a JSON array, {"operations": […]}, or JSON Lines. Each operation has an ' +
     "`op` (add, update, note, archive, remove, plan-phase, progress-update, claim or release) and the " +
     'parameters of that tool. After an add with "ref": "x", "$x" stands for the new ID.',
@@ -56,8 +57,12 @@ export const operation = defineOperation({
     }
     const requests = checkOperations(operations);
     const isAnonymous = !requests.some(({ op }) => ["claim", "release", "note"].includes(op));
+    // A file may come from anywhere, so no command in it becomes a step.
+    const checks = requests.flatMap(({ input }) => input.check as string[] | undefined ?? []);
+    const warnOfChecks = await checkNamer(checks, { ...context, mayDefineSteps: false });
     let run: BatchRun | undefined;
     return await runClaimWrite({ ...input, isAnonymous }, context, (workspace) => {
+      warnOfChecks(workspace.revision);
       const { results, refs } = run = new BatchRun(requests, workspace);
       return {
         facts: { results, refs: Object.fromEntries(refs) },

@@ -55,6 +55,7 @@ export const ROADMAP = [
   command("start", () => import("../claims/start.ts"), "backlog_start", "loop"),
   command("note", () => import("../claims/note.ts"), "backlog_note", "loop"),
   command("done", () => import("../claims/done.ts"), "backlog_done", "loop"),
+  command("answer", () => import("../claims/answer.ts")),
   command("claim", () => import("../claims/claim.ts")),
   command("release", () => import("../claims/release.ts")),
   tool("backlog_claim", "plan", () => import("../claims/claim_tool.ts")),

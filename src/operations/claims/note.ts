@@ -2,11 +2,12 @@ import { usageError } from "../../base/error.ts";
 import { actorNamed, ownItem } from "../../plan/edit/claims.ts";
 import { editCriteria } from "../../plan/edit/criteria.ts";
 import { addNote } from "../../plan/edit/notes.ts";
+import { askQuestion } from "../../plan/edit/questions.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { isWellFormedId } from "../../plan/format/vocabulary.ts";
 import { tickedOf } from "../../plan/item/item.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { flag, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, heldId, tick, writeParams, you } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
@@ -19,28 +20,34 @@ export type NoteResult = WriteResult<{ id: string; ticked?: string }>;
 export const edit = defineEdit({
   params: {
     id: heldId,
-    text: optional(text("What the next person should know", { isLong: true })),
+    text: optional(text("What others should know", { isLong: true })),
+    ask: flag("Block it on this question"),
     tick,
     assignee: you,
   },
   make(input, { revision, elsewhere, actor: caller }: Workspace) {
     const actor = actorNamed(input.assignee, caller);
+    if (input.ask && !input.text) throw usageError("missing text", "Say what you need to know.");
     if (!input.text && !input.tick?.length) {
       throw usageError("missing text", "Say what the next person should know.");
     }
     let item = input.id ? revision.items.get(input.id) : ownItem(revision, actor, elsewhere());
     item = editCriteria(revision, item, { tick: input.tick });
     revision.file(BACKLOG, `note on ${item.id}`);
-    return input.text ? addNote(revision, item, { text: input.text, author: actor.name }) : item;
+    if (!input.text) return item;
+    const write = input.ask ? askQuestion : addNote;
+    return write(revision, item, { text: input.text, author: actor.name });
   },
   factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({
-  summary: "Leave a dated note on an item, for whoever works on it next.",
-  details: "Without an ID it goes on the item that you hold.",
+  summary: "Leave a note on an item, or ask a person.",
+  details: "Without an ID it goes on the item that you hold. With `--ask` the item is blocked " +
+    "until a person replies with `stepwell answer`.",
   examples: [
     'stepwell note M1 "Holds are read after the write" --apply',
+    'stepwell note M1 --ask "Do we still support Node 18?" --apply',
     "stepwell note - --tick 2 -y < findings.md",
   ],
   effect: "write",
@@ -55,11 +62,12 @@ export const operation = defineOperation({
       const item = edit.make(input, workspace);
       const { id } = item;
       const ticked = tickedOf(item);
+      const noted = input.ask ? `${id} is blocked until a person answers` : `Noted on ${id}`;
       return {
         facts: { id, ticked },
         summary: `note ${id}`,
         actor: workspace.actor.name,
-        outcomes: [input.text ? `Noted on ${id}` : `${id} has ${ticked ?? "no"} criteria ticked`],
+        outcomes: [input.text ? noted : `${id} has ${ticked ?? "no"} criteria ticked`],
       };
     });
   },

@@ -1,5 +1,7 @@
 import { stopStep } from "../../plan/edit/release_item.ts";
 import { removeItem } from "../../plan/edit/retire_item.ts";
+import { suggestedParts } from "../../plan/edit/suggestions.ts";
+import type { Plan } from "../../plan/plan.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
 import { defineEdit, retiring } from "../plan_edit.ts";
@@ -21,6 +23,7 @@ export const edit = defineEdit({
 
 export const operation = defineOperation({
   summary: "Drop an item: it moves to the archive unticked.",
+  details: "This also declines a suggestion, along with its suggested parts.",
   examples: ['stepwell remove L1 --note "No demand" --apply'],
   effect: "destroy",
   positionals: ["id", "ids"],
@@ -36,12 +39,21 @@ export const operation = defineOperation({
     runWrite(
       input,
       context,
-      retiring(input, {
-        edit,
-        verb: "remove",
-        outcome: ({ id, title }) => `Removed ${id}, and kept it in the archive: ${title}`,
-      }),
+      (revision, siblings) =>
+        retiring({
+          ...input,
+          ids: withDeclinedParts(revision.plan, [input.id, ...input.ids ?? []]),
+        }, {
+          edit,
+          verb: "remove",
+          outcome: ({ id, title }) => `Removed ${id}, and kept it in the archive: ${title}`,
+        })(revision, siblings),
     ),
 
   ...writeView,
 });
+
+function withDeclinedParts(plan: Plan, ids: readonly string[]): string[] {
+  const declined = ids.filter((id) => plan.items.get(id)?.status === "suggested");
+  return [...ids, ...declined.flatMap((id) => suggestedParts(plan, id).map((part) => part.id))];
+}

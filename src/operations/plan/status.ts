@@ -5,8 +5,9 @@ import { host } from "../../host/mod.ts";
 import { TEMPLATE_KINDS } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
+import { unlessEmpty } from "../../plan/query/item_view.ts";
 import type { PhaseProgress } from "../../plan/query/overview.ts";
-import type { StuckItem } from "../../plan/query/stuck.ts";
+import { type StuckItem, stuckItems } from "../../plan/query/stuck.ts";
 import type { Claim } from "../../project/activity/live_claims.ts";
 import {
   countsOf,
@@ -15,9 +16,13 @@ import {
   type ProjectStatus,
   readStatus,
 } from "../../project/activity/status.ts";
+import { readingOf } from "../../project/read.ts";
 import { validateProject } from "../../project/validate.ts";
+import type { Need } from "../../runner/attention/need.ts";
+import { needsYou } from "../../runner/attention/needs_you.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { headline, position } from "../flow/flow_position.ts";
+import { needsText } from "../needs_text.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, list, optional } from "../params.ts";
 import { detail } from "../plan_params.ts";
@@ -26,6 +31,8 @@ import type { Style } from "../style.ts";
 
 /** Where a project stands. */
 export interface StatusResult extends ProjectStatus, Partial<FileFacts> {
+  /** What will not move until a person acts, the most pressing first. */
+  needsYou?: Need[];
   /** The flow between agents, unless it is done. */
   flow?: FlowSummary;
   /** Findings, then warnings. */
@@ -42,6 +49,7 @@ export interface StatusResult extends ProjectStatus, Partial<FileFacts> {
 const SHORT_LIST = 2;
 const SHORT_REASON = 160;
 const LISTS = [
+  "needsYou",
   "runningSteps",
   "runningPhases",
   "phases",
@@ -63,7 +71,7 @@ const TITLE_LENGTH = 40;
 const STALE_HINT = "No sign of life for a day; stepwell release --stale frees them.";
 
 export const operation = defineOperation({
-  summary: "Show where the plan stands: steps, claims, blocked items, warnings.",
+  summary: "Show what needs you, steps, claims and warnings.",
   details:
     "With `--detail patch` or `summary` the result keeps to a fixed size: it has no hashes " +
     "and no file list, and its lists are cut.",
@@ -83,8 +91,12 @@ export const operation = defineOperation({
     const { findings, warnings } = await validateProject(plan, context);
     // Planning ahead is no fault, and `phases` shows it.
     const worthTelling = warnings.filter(({ code }) => code !== "PHASE_PLANNED");
+    const reading = await readingOf(plan, context);
+    const stuck = stuckItems(reading);
+    const withScope = include.includes("nextStepScope");
     const result: StatusResult = {
-      ...await readStatus(plan, context, { withScope: include.includes("nextStepScope") }),
+      needsYou: unlessEmpty(await needsYou(reading, context, stuck)),
+      ...await readStatus(reading, context, { stuck, withScope }),
       flow: await flowOf(context),
       warnings: warningsOf([...findings, ...worthTelling], context),
       findingCount: findings.length,
@@ -119,7 +131,10 @@ function shortened(result: StatusResult): StatusResult {
     ...item,
     reason: item.reason && cut(item.reason, SHORT_REASON),
   }));
-  return { ...short, blocked };
+  const needs = short.needsYou?.map(({ kind, id, reason, command }) => (
+    { kind, id, reason: cut(reason, SHORT_REASON), command }
+  ));
+  return { ...short, needsYou: needs, blocked };
 }
 
 async function uninitialized(context: Context, withTemplates: boolean): Promise<StatusResult> {
@@ -146,7 +161,7 @@ function renderStatus(result: StatusResult, style: Style): string {
     return first.message + (flow.length > 0 ? `\n\n${style.dim("Flow")}  ${flow.join(" · ")}` : "");
   }
 
-  const { doneQuote, nextStep, claims = [], blocked = [], toFinish = [], unverified } = result;
+  const { doneQuote, nextStep, claims = [], toFinish = [], unverified } = result;
   const bars = [
     ...result.phases.map((phase) => {
       const label = phaseLabel(phase);
@@ -177,6 +192,7 @@ function renderStatus(result: StatusResult, style: Style): string {
   const hasSteps = result.phases.length > 0 || doneQuote.done < doneQuote.total ||
     doneQuote.total > 1;
   return [
+    ...result.needsYou ? [needsText(result.needsYou, style)] : [],
     ...hasSteps ? [style.table(bars, { alignRight: [2], shrink: 0 })] : [],
     style.table([
       ...facts("Running", result.runningSteps.map(step)),
@@ -186,7 +202,6 @@ function renderStatus(result: StatusResult, style: Style): string {
         "Stale",
         stale.length > 0 ? [...stale.map(claimLine), style.yellow(STALE_HINT)] : [],
       ),
-      ...facts("Blocked", blocked.map((item) => itemLine(item, item.reason ?? "no note says why"))),
       ...facts(
         "Finish",
         toFinish.map((item) => itemLine(item, `its steps are done: stepwell done ${item.id}`)),

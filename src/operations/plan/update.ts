@@ -58,7 +58,7 @@ export const edit = defineEdit({
 });
 
 export const operation = defineOperation({
-  summary: "Change an open item: its title, body, criteria or other fields.",
+  summary: "Change an open item's title, body, criteria or fields.",
   details: "Whatever is not named stays byte for byte. `--text` replaces the description; if it " +
     "names a tracking field it is the whole body, and only the Check stays. `--clear due` removes a field, and so " +
     'does an empty value, as in `--due ""`.',

@@ -1,41 +1,110 @@
-import { defineOperation } from "../operation.ts";
+import { usageError } from "../../base/error.ts";
+import { acceptSuggestion, suggestionsWith } from "../../plan/edit/suggestions.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { loadPlan } from "../../store/plan/load.ts";
+import { type Context, defineOperation } from "../operation.ts";
+import { moreIds } from "../plan_params.ts";
+import type { Style } from "../style.ts";
+import { runWrite } from "../writing.ts";
 import { decisionParams, type DecisionResult, faultOf, runDecision } from "./decision.ts";
+import type { JobView } from "./job_view.ts";
 
-const ACCEPTED = ["landed", "proposed", "waiting"];
+export interface ApprovalResult extends Omit<DecisionResult, "job"> {
+  /** The first of `jobs`. */
+  job?: JobView;
+  /** The parked work, as it stands afterwards. */
+  jobs: JobView[];
+  /** The suggestions, with their parts. */
+  accepted: { id: string; title: string }[];
+  warnings?: string[];
+}
+
+const ON_ITS_WAY = ["landed", "proposed", "waiting"];
 
 export const operation = defineOperation({
-  summary: "Land a parked item, once its checks pass on the present trunk.",
-  details: "It needs no runner. If the work conflicts or fails a check, the item is ready again, " +
-    "and the next agent is told why.",
-  examples: ["stepwell work approve H2 --apply"],
+  summary: "Accept suggested items, or land parked ones once their checks pass on the trunk.",
+  details: "A parent is accepted with its parts. It needs no runner. If parked work conflicts or " +
+    "fails a check, the item is ready again, and the next agent is told why.",
+  examples: ["stepwell work approve H2 --apply", "stepwell work approve M4 M7 L1 --apply"],
   effect: "write",
   interruptible: true,
-  positionals: ["id"],
-  params: decisionParams,
+  positionals: ["id", "ids"],
+  params: { ...decisionParams, ids: moreIds },
 
-  run: (input, context): Promise<DecisionResult> =>
-    runDecision(input, { type: "approved" }, context),
-
-  render({ applied, job: { id, title, stage, reason, branch, commit } }, style) {
-    if (!applied) {
-      return `${style.cyan(id)} ${title}\n${
-        style.dim(`  ${stage}${reason ? `: ${reason}` : ""}`)
-      }\n` +
-        `Approving runs its checks and lands ${branch}. \`stepwell work diff ${id}\` shows it.`;
+  async run({ id, ids: more = [], commit, dryRun }, context): Promise<ApprovalResult> {
+    const ids = [...new Set([id, ...more])];
+    if (commit && ids.length > 1) {
+      throw usageError("--commit goes with one ID", "Approve each item with its own commit.");
     }
-    if (stage === "landed") return `${style.green("✓")} Landed ${id} as ${commit!.slice(0, 7)}`;
-    if (stage === "proposed") return `${style.green("✓")} Approved ${id}; it is left on ${branch}`;
-    return stage === "waiting"
-      ? `${id} is approved, and the next \`stepwell work\` lands it.`
-      : `${
-        style.red("✗")
-      } ${id} has not landed: ${reason}. Its work is kept for the next \`stepwell work\`.`;
+    const plan = await loadPlan(context.planRoot);
+    const parked = ids.filter((id) => !namesSuggestions(plan, id));
+    const decide = async (dryRun?: boolean) => {
+      const results: DecisionResult[] = [];
+      for (const id of parked) {
+        if (context.signal?.aborted) break;
+        results.push(await runDecision({ id, commit, dryRun }, { type: "approved" }, context));
+      }
+      return results;
+    };
+    // One ID that cannot be approved stops them all, before anything is written.
+    const previews = await decide(true);
+    const acceptance = await accept(ids.filter((id) => !parked.includes(id)), dryRun, context);
+    const applied = dryRun === false;
+    const results = applied ? await decide(false) : previews;
+    const jobs = results.map(({ job }) => job);
+    const faults = results.flatMap(({ faults }) => faults);
+    return { applied, dryRun: !applied || undefined, job: jobs[0], jobs, ...acceptance, faults };
   },
 
-  failure(result: DecisionResult) {
-    const { applied, job: { id, stage, reason } } = result;
-    if (!applied || ACCEPTED.includes(stage)) return faultOf(result);
+  render({ applied, jobs, accepted, warnings = [] }, style) {
+    const rows = accepted.map(({ id, title }) => [style.cyan(id), title]);
+    const heading = applied
+      ? `${style.green("✓")} Accepted, for \`stepwell work\` to take:`
+      : "Approving accepts these suggestions:";
+    return [
+      ...rows.length > 0 ? [heading, style.table(rows, { indent: 2, shrink: 1 })] : [],
+      ...jobs.map((job) => applied ? outcomeText(job, style) : previewText(job, style)),
+      ...warnings.map((warning) => `${style.yellow("note:")} ${warning}`),
+    ].join("\n");
+  },
+
+  failure(result: ApprovalResult) {
+    const stopped = result.applied && result.jobs.find(({ stage }) => !ON_ITS_WAY.includes(stage));
+    if (!stopped) return faultOf(result);
     const hint = "Its work is kept for the next `stepwell work`.";
-    return { code: "NOT_LANDED", message: `${id} has not landed: ${reason}`, hint };
+    return { code: "NOT_LANDED", message: `${stopped.id} has not landed: ${stopped.reason}`, hint };
   },
 });
+
+/** Approving parked work says nothing of the parts that its agent has suggested. */
+function namesSuggestions(plan: Plan, id: string): boolean {
+  return plan.items.get(id)?.status !== "review" && suggestionsWith(plan, id).length > 0;
+}
+
+async function accept(
+  ids: readonly string[],
+  dryRun: boolean | undefined,
+  context: Context,
+): Promise<Pick<ApprovalResult, "accepted" | "warnings">> {
+  if (ids.length === 0) return { accepted: [] };
+  const { accepted, warnings } = await runWrite({ dryRun }, context, (revision) => {
+    const items = [...new Set(ids.flatMap((id) => suggestionsWith(revision.plan, id)))];
+    for (const { id } of items) acceptSuggestion(revision, id);
+    const accepted = items.map(({ id, title }) => ({ id, title }));
+    return { facts: { accepted }, summary: `accept ${ids.join(", ")}`, outcomes: [] };
+  });
+  return { accepted, warnings };
+}
+
+function previewText({ id, title, stage, reason, branch }: JobView, style: Style): string {
+  return `${style.cyan(id)} ${title}\n${style.dim(`  ${stage}${reason ? `: ${reason}` : ""}`)}\n` +
+    `Approving runs its checks and lands ${branch}. \`stepwell work diff ${id}\` shows it.`;
+}
+
+function outcomeText({ id, stage, reason, branch, commit }: JobView, style: Style): string {
+  if (stage === "landed") return `${style.green("✓")} Landed ${id} as ${commit!.slice(0, 7)}`;
+  if (stage === "proposed") return `${style.green("✓")} Approved ${id}; it is left on ${branch}`;
+  if (stage === "waiting") return `${id} is approved, and the next \`stepwell work\` lands it.`;
+  return `${style.red("✗")} ${id} has not landed: ${reason}. ` +
+    "Its work is kept for the next `stepwell work`.";
+}

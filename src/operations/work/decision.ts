@@ -44,7 +44,9 @@ export async function runDecision(
   return { applied: true, job: jobView(job, { now: context.now() }), faults };
 }
 
-export function faultOf({ faults: [message] }: DecisionResult): Failure | undefined {
+export function faultOf(
+  { faults: [message] }: Pick<DecisionResult, "faults">,
+): Failure | undefined {
   return message
     ? { code: "WORK_FAILED", message, hint: "The work is kept on its branch." }
     : undefined;

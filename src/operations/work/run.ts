@@ -2,6 +2,7 @@ import { StepwellError, unknownIdHint, usageError } from "../../base/error.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { requireCommands } from "../../project/caller.ts";
 import { readProject } from "../../project/read.ts";
+import { needsYou } from "../../runner/attention/needs_you.ts";
 import type { RunnerOptions } from "../../runner/runner.ts";
 import type { Orders } from "../../runner/run_work.ts";
 import { lineUp } from "../../runner/settings/line_up.ts";
@@ -97,16 +98,19 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
   if (confines(options.settings)) await requireSandbox(options.folder.repository);
   await using runner = new Runner({ ...options, onProgress: progressTo(context) });
   const lacking = await runWork(runner, orders);
-  const untouched = orders.ids?.filter((id) => !runner.jobs.has(id)) ?? [];
+  // A plan that is in the middle of a merge must not cost the report.
+  const reading = await readProject(context).catch(() => undefined);
+  const untouched = reading && orders.ids?.filter((id) => !runner.jobs.has(id)) || [];
   return {
     applied: true,
     trunk: orders.trunk,
+    needsYou: reading ? await needsYou(reading, context) : [],
     jobs: Array.from(runner.jobs.values(), (job) => jobView(job, { now: context.now() })),
     usage: runner.spent,
     passedOver: passedOver(
       lacking,
       untouched,
-      untouched.length > 0 ? await readProject(context) : undefined,
+      reading,
     ),
     onto: options.settings.onto,
     notes: runner.notes,

@@ -1,3 +1,4 @@
+import type { Need } from "../../runner/attention/need.ts";
 import type { Settings } from "../../runner/settings/settings.ts";
 import type { Usage } from "../../agents/usage.ts";
 import type { JobView } from "./job_view.ts";
@@ -34,6 +35,8 @@ export interface WorkPreview {
 export interface WorkRun {
   applied: true;
   trunk: string;
+  /** All that needs a person now, whether or not this run caused it. */
+  needsYou: Need[];
   jobs: JobView[];
   /** Of this run alone. */
   usage: Usage;

@@ -2,6 +2,7 @@ import { plural } from "../../base/words.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { budgetText } from "../../runner/settings/budget.ts";
 import { lineUp } from "../../runner/settings/line_up.ts";
+import { needsText } from "../needs_text.ts";
 import type { Style } from "../style.ts";
 import { durationText, jobTable, tallyText } from "./job_view.ts";
 import type { PassedOver, WorkPreview, WorkRun } from "./run_result.ts";
@@ -54,21 +55,21 @@ export function previewText(preview: WorkPreview, style: Style): string {
 }
 
 export function runText(run: WorkRun, style: Style): string {
-  const { jobs, usage, passedOver, stoppedBecause, faults } = run;
-  const unfinished = jobs.filter(({ stage, isDoubtful }) => stage !== "landed" || isDoubtful);
+  const { jobs, needsYou, usage, passedOver, stoppedBecause, faults } = run;
+  const told = needsYou.filter(({ kind }) => kind !== "suggestion").map(({ id }) => id);
+  const unfinished = jobs.filter(({ id, stage, isDoubtful }) =>
+    stage === "landed" ? isDoubtful : !told.includes(id)
+  );
   const has = (stage: string) => jobs.some((job) => job.stage === stage);
   const hints = [
     run.onto && has("landed") &&
     `The landed items stay in review until you merge ${run.onto}. The next \`stepwell work\` then archives them.`,
     run.awaitsPush && !run.onto &&
     "The landed items stay in review until `git push` and `stepwell team sync`. --push spares both.",
-    has("parked") &&
-    "`stepwell work diff ID` shows parked work; `work approve` or `work reject` settles it.",
-    has("blocked") && "`stepwell work logs ID` shows what a blocked item's agent said.",
-    has("blocked") && "After `stepwell update ID --status todo --apply`, the next run tries again.",
     (has("paused") || has("waiting")) && "The next `stepwell work` carries on.",
   ];
   return (jobs.length > 0 ? "\n" : "") + paragraphs(
+    needsText(needsYou, style),
     unfinished.length > 0 ? jobTable(unfinished, style) : "",
     passedOverText(passedOver, style),
     [

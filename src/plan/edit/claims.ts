@@ -54,6 +54,7 @@ const TALLY_WORDS: Record<Obstacle["kind"], string> = {
   started: "in progress",
   delivered: "with only finished steps",
   blocked: "blocked",
+  suggested: "only suggested",
   deferred: "deferred",
   waiting: "waiting for others",
 };

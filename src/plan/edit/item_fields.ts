@@ -9,6 +9,7 @@ import {
   CLAIM_KEYS,
   type FieldKey,
   fieldRow,
+  isNoteKey,
   ITEM_FIELDS,
   type Tracking,
   TRACKING_KEYS,
@@ -16,6 +17,7 @@ import {
 } from "../item/field_table.ts";
 import { endOfBullet, isListEntry, splitIds } from "../item/fields.ts";
 import { type Item, textsOf } from "../item/item.ts";
+import { openQuestion } from "../item/question.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import { oneLine } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";
@@ -34,6 +36,9 @@ export function setTracking(revision: Revision, item: Item, tracking: Tracking):
   if (tracking.status && oldStatus && !readItemStatus(oldStatus)) {
     revision.warnings.push(`The status of ${item.id} was ${quote(oldStatus)}; that text is gone.`);
   }
+  // A question that was passed over must not come up again with the item's next block.
+  const note = tracking.status && tracking.status !== "blocked" && openQuestion(item);
+  if (note) item = relabelNote(revision, item, { note, key: "note" });
   // A claim's time belongs to the one who made it.
   const endsClaim = values.assignee !== undefined && values.assignee !== item.assignee;
   for (const key of TRACKING_KEYS) {
@@ -75,6 +80,18 @@ export function setField(
   return item;
 }
 
+/** Gives a note another label, and keeps all that it says. */
+export function relabelNote(
+  revision: Revision,
+  item: Item,
+  { note: { index }, key }: { note: Place; key: "note" | "question" },
+): Item {
+  const { label } = item.fields.find((field) => field.index === index)!;
+  const texts = textsOf(item);
+  const line = texts[index]!.replace(label, fieldRow(key).labels[revision.locale(BACKLOG)]);
+  return revision.items.rewrite(item, texts.with(index, line));
+}
+
 /** A field's bullet, in the style of the item's other fields or else of the file. */
 export function fieldLine(
   revision: Revision,
@@ -107,7 +124,7 @@ export function withBullets(
 
 /** A new field goes below the last one and all that hangs from it, but above the notes. */
 function withNewField(revision: Revision, item: Item, line: string): string[] {
-  const last = item.fields.findLast(({ key }) => key !== "note");
+  const last = item.fields.findLast(({ key }) => !isNoteKey(key));
   const index = last ? endOfBullet(item.block, last.index) : item.fields[0]?.index;
   return index === undefined
     ? withBody(revision, textsOf(item), [line])

@@ -38,7 +38,7 @@ export function releaseItem(
     revision.warnings.push(`${id} was done, and no longer waits for ${branch} to land.`);
   }
   setTracking(revision, stopStep(revision, item, elsewhere), {
-    status: item.status === "blocked" ? undefined : "todo",
+    status: item.status === "blocked" || item.status === "suggested" ? undefined : "todo",
     assignee: "",
   });
   revision.items.requestStamp();

@@ -139,6 +139,11 @@ export class Revision {
     return this.groundsOf(item.id);
   }
 
+  /** The items that are being called done. */
+  get finished(): Item[] {
+    return [...this.#finished.values()];
+  }
+
   groundsOf(id: string): Grounds {
     return this.#options.grounds?.get(id) ?? {};
   }
@@ -167,7 +172,7 @@ export class Revision {
       changes: changes.concat(this.#otherChanges.filter((other) => other.before !== other.after)),
       plan,
       warnings: this.warnings,
-      finished: [...this.#finished.values()],
+      finished: this.finished,
       newIds: this.ids.issued,
       claimedIds: this.claimedIds,
     };
@@ -191,6 +196,6 @@ function refuseLoweredExpect(item: Item, earlier: Item | undefined): void {
   const [was, is] = [earlier && expectOf(earlier), expectOf(item)];
   if (was === is || !isBelow(is ?? "passed", was ?? "proven")) return;
   throw new StepwellError("EXPECT_LOWERED", `only a person may lower the Expect of ${item.id}`, {
-    hint: "Say in a note why it should be lower. If you cannot go on, set its status to blocked.",
+    hint: "Say in a note why it should be lower. If you cannot go on, ask with `note --ask`.",
   });
 }

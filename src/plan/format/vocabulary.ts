@@ -72,7 +72,7 @@ export const STEP_STATUS_WORDS: Record<StatusIcon, Record<Locale, readonly strin
 };
 
 /** Where an open item stands. Done means archived. */
-export const ITEM_STATUSES = ["todo", "doing", "review", "blocked"] as const;
+export const ITEM_STATUSES = ["todo", "doing", "review", "blocked", "suggested"] as const;
 export type ItemStatus = typeof ITEM_STATUSES[number];
 
 /** The form in which words are compared: any case, accents composed, no variation selectors. */
@@ -105,6 +105,7 @@ export function readStepStatus(word: string): StatusIcon | undefined {
 export function readItemStatus(text: string): ItemStatus | undefined {
   const word = fold(text.replace(/[`*]/g, "")).replace(/^(?:⬜|🔄|⛔) (?=\S)|\.$/gu, "");
   if (/^(?:in[ -])?review$|^in prüfung$/.test(word)) return "review";
+  if (word === "suggested" || word === "vorgeschlagen") return "suggested";
   const icon = readStepStatus(word);
   return icon === "⬜" ? "todo" : icon === "🔄" ? "doing" : icon === "⛔" ? "blocked" : undefined;
 }

@@ -2,6 +2,7 @@
 import { unescapeBlock } from "../../markdown/escape.ts";
 import { type Line, scanFragment } from "../../markdown/lines.ts";
 import { continuesParagraph, unwrap } from "../../markdown/wrapping.ts";
+import { isNoteKey } from "./field_table.ts";
 import { endOfBullet, type Field, isIndented } from "./fields.ts";
 import { isBacklogStructure } from "./heading.ts";
 import { readSignature } from "./signature.ts";
@@ -17,6 +18,8 @@ export interface Note extends Place {
   at?: string;
   author?: string;
   text: string;
+  /** Absent for a plain note. */
+  kind?: "question" | "answer";
 }
 
 /** A task-list line. Its place takes in only the lines that go on with its sentence. */
@@ -32,14 +35,15 @@ const CODE_INDENT = /^(?: {4}| {0,3}\t)/;
 const LIST_MARKER = /^\s*(?:[-*+]|\d{1,9}[.)])(?:\s|$)/;
 
 export function readNotes(block: readonly Line[], fields: readonly Field[]): Note[] {
-  return fields.filter(({ key }) => key === "note").map(({ index, opening }) => {
+  return fields.filter(({ key }) => isNoteKey(key)).map(({ key, index, opening }) => {
     const end = endOfBullet(block, index);
     const first = block[index]!.text.slice(opening.length).trimEnd();
     const below = block.slice(index + 1, end).map(({ text }) => text.replace(/^(?: {1,2}|\t)/, ""));
     const more = unescapeBlock(scanFragment(below, ""), isBacklogStructure);
     const { signature, rest } = readSignature(more ? `${first}\n${more}` : first);
     const text = rest.replace(/^\n+/, "");
-    return { index, count: end - index, at: signature?.at, author: signature?.by, text };
+    const note = { index, count: end - index, at: signature?.at, author: signature?.by, text };
+    return key === "question" || key === "answer" ? { ...note, kind: key } : note;
   });
 }
 

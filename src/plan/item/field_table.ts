@@ -154,6 +154,13 @@ export const ITEM_FIELDS = {
     isProse: true,
   },
   note: { ...REMARK, type: "text", holds: "repeats", labels: { en: "Note", de: "Notiz" } },
+  question: { ...REMARK, type: "text", holds: "repeats", labels: { en: "Asked", de: "Gefragt" } },
+  answer: {
+    ...REMARK,
+    type: "text",
+    holds: "repeats",
+    labels: { en: "Answered", de: "Beantwortet" },
+  },
   finished: {
     ...REMARK,
     type: "text",
@@ -191,6 +198,11 @@ export function fieldRow(key: FieldKey): FieldRow {
 
 export function isTrackingKey(key: FieldKey): key is TrackingKey {
   return fieldRow(key).input !== undefined;
+}
+
+/** Questions and answers are notes under labels of their own. */
+export function isNoteKey(key: string | undefined): key is "note" | "question" | "answer" {
+  return key === "note" || key === "question" || key === "answer";
 }
 
 export function isWorkKey(key: FieldKey): key is WorkKey {

@@ -63,7 +63,14 @@ const INNER_FIELD = new RegExp(
 const INNER_SIGN = /\|.*|<b>|<strong>|\*\*(?<=.{5})\w|[.,;·(] ?(?:[Cc]heck|[Pp]r\S{1,2}fung)/g;
 const INDENTED_NEXT = /\s*[\r\n][ \t]/y;
 /** The fields that hold what somebody said. */
-const REMARKS: (FieldKey | undefined)[] = ["note", "done", "removed", "landing"];
+const REMARKS: (FieldKey | undefined)[] = [
+  "note",
+  "question",
+  "answer",
+  "done",
+  "removed",
+  "landing",
+];
 /** A value of more words than this is a sentence. */
 const MOST_WORDS = 4;
 /** Most gaps between items are shorter than a line with a label and a value. */

@@ -12,6 +12,7 @@ export const STATES = [
   "doing",
   "review",
   "blocked",
+  "suggested",
   "done",
   "removed",
 ] as const;
@@ -34,7 +35,15 @@ export interface ItemState {
 
 export interface Obstacle {
   /** `started` and `delivered` work is in nobody's name, so anyone may take it by its ID. */
-  kind: "finished" | "claimed" | "started" | "delivered" | "blocked" | "deferred" | "waiting";
+  kind:
+    | "finished"
+    | "claimed"
+    | "started"
+    | "delivered"
+    | "blocked"
+    | "suggested"
+    | "deferred"
+    | "waiting";
   /** Completes a sentence that starts with the item's ID. */
   text: string;
   /** Set if the text only repeats the item's status or the items that it waits for. */
@@ -172,6 +181,7 @@ function workState({ status }: Item): State {
 /** What holds an item back by itself, and so its parts as well. */
 function ownHindrance(item: Item, { stepsOf, today }: Surroundings): ItemState | undefined {
   if (item.status === "blocked") return obvious("blocked", "blocked", "has the status blocked");
+  if (item.status === "suggested") return obvious("suggested", "suggested", "is only suggested");
   const blocked = stepsOf(item.id)?.blocked;
   if (blocked) return stopped("blocked", "blocked", `is in the blocked step ${blocked}`);
   const until = item.get("defer") ?? today;

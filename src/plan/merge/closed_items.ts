@@ -10,6 +10,7 @@ import { CLOSING_FIELDS, inOrderOfTime } from "./note_order.ts";
 import { itemPieces, phaseKey, type Piece, tellsWhoWorks, textOf } from "./pieces.ts";
 import { otherSide, type Side, type Three } from "./three_way.ts";
 import { withoutTicks } from "./ticks.ts";
+import { isNoteKey } from "../item/field_table.ts";
 
 /**
  * What an open copy says that the archived block does not, and that is new since `base`. After a
@@ -46,7 +47,7 @@ export function lateNotes(plans: Three<Plan>, closing: Side): LateNote[] {
     const archived = own!.items.has(id) ? undefined : own!.archived.get(id);
     if (!archived || base.archived.has(id)) return [];
     const pieces = unarchivedPieces(item, archived.value, base.items.get(id));
-    if (pieces.some(({ field }) => field !== "note")) return [];
+    if (pieces.some(({ field }) => !isNoteKey(field))) return [];
     return pieces.map((piece) => ({ id, text: textOf(piece)! }));
   });
 }

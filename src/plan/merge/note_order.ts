@@ -3,6 +3,7 @@ import type { FieldKey } from "../item/field_table.ts";
 import { readFields } from "../item/fields.ts";
 import { readSignature } from "../item/signature.ts";
 import type { Piece } from "./pieces.ts";
+import { isNoteKey } from "../item/field_table.ts";
 
 /** What closing an item adds to it, in that order. */
 export const CLOSING_FIELDS: readonly (FieldKey | undefined)[] = [
@@ -15,7 +16,7 @@ export const CLOSING_FIELDS: readonly (FieldKey | undefined)[] = [
 /** Sorts an item's dated notes among the places that they have. */
 export function inOrderOfTime<T extends { piece: Piece }>(parts: readonly T[]): T[] {
   const times = new Map(
-    parts.map((part) => [part, part.piece.field === "note" && timeOf(part.piece)]),
+    parts.map((part) => [part, isNoteKey(part.piece.field) && timeOf(part.piece)]),
   );
   const dated = parts.filter((part) => times.get(part))
     .sort((a, b) => Number(times.get(a)! > times.get(b)!) - Number(times.get(a)! < times.get(b)!));

@@ -26,7 +26,16 @@ export interface Column {
 }
 
 /** In the order in which work passes through them. */
-const COLUMNS = ["deferred", "waiting", "ready", "doing", "blocked", "review", "done"] as const;
+const COLUMNS = [
+  "suggested",
+  "deferred",
+  "waiting",
+  "ready",
+  "doing",
+  "blocked",
+  "review",
+  "done",
+] as const;
 
 /** Ready items come best first, finished ones latest first, and the others in file order. */
 export function columnsOf({ plan, readiness }: Reading, limit = Infinity): Column[] {

@@ -10,6 +10,7 @@ export const LOOKS: Record<State, "ready" | "started" | "held-back" | "done"> = 
   waiting: "held-back",
   deferred: "held-back",
   blocked: "held-back",
+  suggested: "held-back",
   done: "done",
   removed: "done",
 };

@@ -194,7 +194,7 @@ export function criteriaOf({ criteria }: Item): CriterionView[] {
 }
 
 export function notesOf({ notes }: Item): NoteView[] {
-  return notes.map(({ at, author, text }) => ({ at, author, text }));
+  return notes.map(({ at, author, text, kind }) => ({ at, author, text, ...kind && { kind } }));
 }
 
 export function rowView({ step, name, status }: Row): RowView {

@@ -1,4 +1,6 @@
 /** The open items that will not move until someone looks at them. */
+import type { Item } from "../item/item.ts";
+import { openQuestion } from "../item/question.ts";
 import type { State } from "../item/state.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import type { Reading } from "./readiness.ts";
@@ -8,18 +10,20 @@ export interface StuckItem {
   id: string;
   title: string;
   state: State;
-  /** Of a blocked item: its latest note, or else the blocked step that it is in. */
+  /** Of a blocked item: its question, its latest note, or else the blocked step that it is in. */
   reason?: string;
+  isQuestion?: true;
 }
 
 export interface Stuck {
   blocked: StuckItem[];
   /** Only finished steps cite these. */
   toFinish: StuckItem[];
+  suggested: Item[];
 }
 
 export function stuckItems({ plan, readiness }: Reading): Stuck {
-  const stuck: Stuck = { blocked: [], toFinish: [] };
+  const stuck: Stuck = { blocked: [], toFinish: [], suggested: [] };
   const cited = stepsOfItems(plan.progress);
   for (const item of plan.items.values()) {
     const latest = readiness.asHeld(item);
@@ -27,7 +31,13 @@ export function stuckItems({ plan, readiness }: Reading): Stuck {
     const { id, title } = item;
     const { state, obstacle } = readiness.stateOf(item);
     if (obstacle?.kind === "delivered") stuck.toFinish.push({ id, title, state });
+    if (state === "suggested" && item.status === state) stuck.suggested.push(item);
     if (state !== "blocked") continue;
+    const question = openQuestion(latest);
+    if (question) {
+      stuck.blocked.push({ id, title, state, reason: question.text, isQuestion: true });
+      continue;
+    }
     const step = latest.status !== "blocked" && readiness.stepOf(id)?.row.step;
     const reason = latest.notes.at(-1)?.text ?? (step ? `Step ${step} is blocked.` : undefined);
     stuck.blocked.push({ id, title, state, reason });

@@ -1,12 +1,12 @@
 /** What an agent that starts cold needs to know. */
-import { isHeldBy } from "../../plan/edit/claims.ts";
+import { type Actor, isHeldBy } from "../../plan/edit/claims.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Holder, State } from "../../plan/item/state.ts";
+import type { Reading } from "../../plan/query/readiness.ts";
 import { type Stuck, stuckItems } from "../../plan/query/stuck.ts";
 import { damageOf } from "../../plan/validate/damage.ts";
-import { actorOf, isHeldIn } from "../actor.ts";
+import { isHeldIn } from "../actor.ts";
 import type { Caller } from "../caller.ts";
-import { readProject } from "../read.ts";
 
 export interface Held {
   item: Item;
@@ -25,11 +25,10 @@ export interface BriefFacts extends Stuck {
 const SHOWN = { held: 5, next: 3 };
 
 /** The caller's own items come first, then those that anyone holds in this worktree. */
-export async function readBrief(caller: Caller, assignee?: string): Promise<BriefFacts> {
-  const [reading, actor] = await Promise.all([
-    readProject(caller),
-    actorOf(caller, { assignee }),
-  ]);
+export function briefFacts(
+  reading: Reading,
+  { caller, actor }: { caller: Caller; actor: Actor },
+): BriefFacts {
   const isHere = isHeldIn(caller);
   const { plan, readiness } = reading;
   const all = readiness.held().map(({ item, state, holder }) => (

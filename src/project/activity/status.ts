@@ -21,10 +21,10 @@ import {
   shareOf,
 } from "../../plan/query/overview.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
-import { type StuckItem, stuckItems } from "../../plan/query/stuck.ts";
+import type { Stuck, StuckItem } from "../../plan/query/stuck.ts";
 import { unverifiedIds } from "../../plan/query/waivers.ts";
 import { type Claim, readClaims } from "./live_claims.ts";
-import { type Reader, readingOf } from "../read.ts";
+import type { Reader } from "../read.ts";
 
 export interface ProjectStatus {
   openByPriority: Record<Priority, number>;
@@ -67,13 +67,12 @@ export interface FileFacts {
 const FINISHED_PHASES_SHOWN = 3;
 
 export async function readStatus(
-  plan: Plan,
+  reading: Reading,
   reader: Reader,
-  { withScope }: { withScope: boolean },
+  { stuck: { blocked, toFinish }, withScope }: { stuck: Stuck; withScope: boolean },
 ): Promise<ProjectStatus> {
+  const { plan } = reading;
   const overview = overviewOf(plan);
-  const reading = await readingOf(plan, reader);
-  const { blocked, toFinish } = stuckItems(reading);
   return {
     ...countsOf(plan, overview),
     nextStepScope: withScope ? scopeOf(reading, overview) : undefined,

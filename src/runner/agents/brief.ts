@@ -1,4 +1,5 @@
 /** What the agent and the reviewer are told. */
+import { stripVTControlCharacters } from "node:util";
 import type { PipelineStep } from "../../pipeline/definition/definition.ts";
 import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
@@ -7,7 +8,7 @@ import type { Job } from "../state/job.ts";
 import { refusalText } from "../state/refusals.ts";
 
 /** In characters. */
-const ROOM = { note: 4000, notes: 20_000, patch: 200_000 };
+const ROOM = { note: 4000, notes: 20_000, patch: 200_000, lastWords: 1000 };
 
 export interface BriefFacts {
   job: Job;
@@ -36,6 +37,7 @@ export function agentBrief(facts: BriefFacts): string {
   const { id, setback } = job;
   return sections({
     [`# ${id}: ${item.title}`]: item.text || "The title says it all.",
+    "## What a person has answered": answerTo(item),
     "## What it builds on": doneNotes(item, plan),
     "## Checks that must pass": checks.map(({ name, run }) => `- ${name}: ${commandLine(run)}`)
       .join("\n"),
@@ -48,11 +50,11 @@ export function agentBrief(facts: BriefFacts): string {
         "tests are run on your code as they were.",
       "Do not make the code recognise its tests. It must do the job for any input.",
       `\`stepwell done ${id} --tick all --verify\` gives your verdict and writes nothing.`,
-      "If the item cannot be done as written, as when it contradicts a test, say why in a note and " +
-      "set its status to blocked. That is a good outcome, and a person will answer.",
+      "If the item cannot be done as written, as when it contradicts a test, ask. " +
+      "That is a good outcome.",
     ].filter(Boolean).map((line) => `- ${line}`).join("\n"),
     "## How to work": [
-      `This is attempt ${job.attempt} of ${attempts}. Nobody can answer questions.`,
+      `This is attempt ${job.attempt} of ${attempts}. Nobody reads along.`,
       "Work in this folder, which is a git worktree of your own, and stay on its branch. " +
       "You need not commit. Your work is checked and merged when you end.",
       job.isConfined
@@ -64,7 +66,10 @@ export function agentBrief(facts: BriefFacts): string {
       "Every criterion must be ticked. Tick each that is met with stepwell's tools, or with " +
         `\`stepwell update ${id} --tick NUMBER --apply\`.`,
       `Leave what the next person should know as a note on ${id}, and other work that you find ` +
-      "as new items. If you cannot go on, note why and set its status to blocked.",
+      "as new items, which a person may then accept.",
+      "If you cannot go on without a person, ask with the note tool's `ask`, or with " +
+      `\`stepwell note ${id} --ask "QUESTION" --apply\`, and end your turn. Say what you would ` +
+      "choose. Your work is kept, and goes on with the answer.",
       "The item is already yours, and is finished for you when your work lands.",
       "A change to the pipeline, its cases or a Check needs a person's approval.",
     ].filter(Boolean).map((line) => `- ${line}`).join("\n"),
@@ -94,6 +99,14 @@ export function readVerdict(said: string): { isAccepted: boolean; reasons: strin
     : undefined;
 }
 
+/** The end of what an agent said, from the start of a line where there is one. */
+export function lastWordsOf(said: string): string | undefined {
+  const whole = stripVTControlCharacters(said).replace(/[^\P{Cc}\n\t]/gu, "").trim();
+  if (whole.length <= ROOM.lastWords) return whole || undefined;
+  const end = whole.slice(-ROOM.lastWords).toWellFormed();
+  return end.includes("\n") ? end.slice(end.indexOf("\n")).trim() : `…${end}`;
+}
+
 /** The commands of these checks that a client can be told to allow. */
 export function allowedCommands(checks: readonly PipelineStep[]): string[] {
   // A rule for a client's permissions has no way to quote these characters.
@@ -102,6 +115,12 @@ export function allowedCommands(checks: readonly PipelineStep[]): string[] {
 
 function commandLine(run: PipelineStep["run"]): string {
   return [run].flat().join(" ").trim();
+}
+
+/** A resumed agent has seen the item before, and could miss that one note is new. */
+function answerTo({ notes }: Item): string | undefined {
+  const latest = notes.findLast(({ kind }) => kind);
+  return latest?.kind === "answer" ? latest.text.slice(0, ROOM.note) : undefined;
 }
 
 function doneNotes(item: Item, plan: Plan): string {

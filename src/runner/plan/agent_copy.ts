@@ -1,7 +1,8 @@
 /**
  * The plan as an agent has it. Its worktree gets a copy, which never lands. Its notes, its ticks
- * and its new items are carried over to the real plan, and all else that it did there is dropped.
- * Outside a sandbox a shared plan has no copy, so there a person must look if the item has come to ask for less.
+ * and its question are carried over to the real plan, and so are its new items, as suggestions.
+ * All else that it did there is dropped. Outside a sandbox a shared plan has no copy, so there a
+ * person must look if the item has come to ask for less.
  */
 import { dirname, join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
@@ -10,8 +11,10 @@ import { readStored } from "../../pipeline/layout.ts";
 import { editCriteria } from "../../plan/edit/criteria.ts";
 import { addNote } from "../../plan/edit/notes.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
+import { markSuggested } from "../../plan/edit/suggestions.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { type Item, textsOf } from "../../plan/item/item.ts";
+import { openQuestion } from "../../plan/item/question.ts";
 import { Plan } from "../../plan/plan.ts";
 import { ensureLocalFolder, LENT_PLAN, LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { readPlan } from "../../store/plan/load.ts";
@@ -49,6 +52,7 @@ export async function collectPlan(task: Task): Promise<void> {
   const copy = seed && readCopy(task);
   if (copy && copy.file(BACKLOG).text !== seed.backlog) {
     const plans = { given: new Plan([[BACKLOG, seed.backlog]]), copy };
+    noteQuestion(task, plans);
     if (!copyRoot(task)) noteLosses(task, plans);
     else await carryOver(task, plans);
   }
@@ -76,6 +80,18 @@ function removeLinksIn(folder: string): void {
     if (kind === "folder") removeLinksIn(join(folder, name));
     else if (kind !== "file") host.remove(join(folder, name));
   }
+}
+
+/** An agent that only blocks its item has said why in its latest note. */
+function noteQuestion(task: Task, { given, copy }: { given: Plan; copy: Plan }): void {
+  const { id, actor } = task.job;
+  const item = copy.items.get(id);
+  if (item?.status !== "blocked") return;
+  const isNew = item.notes.length > (given.items.get(id)?.notes.length ?? 0);
+  const note = openQuestion(item) ?? (isNew ? item.notes.at(-1) : undefined);
+  // In the shared plan itself it may be a person who has blocked the item.
+  if (!copyRoot(task) && note?.author !== actor) return;
+  task.update({ isGivenUp: true, question: note?.text.trim() || undefined });
 }
 
 function noteLosses(task: Task, { given, copy }: { given: Plan; copy: Plan }): void {
@@ -115,7 +131,6 @@ async function carryOver(task: Task, { given, copy }: { given: Plan; copy: Plan 
       : `cleared the Check of ${id}`;
     task.update({ concern: `the agent ${wish}, which the plan has not taken over` });
   }
-  if (copy.items.get(id)?.status === "blocked") task.update({ isGivenUp: true });
   const summary = { summary: `notes from the work on ${id}` };
   if (edited.length > 0) {
     await orWarn(
@@ -146,7 +161,9 @@ function carryEdits(
   // An agent that finishes the item in its copy says there what it did.
   const summary = !after.open && endingOf(after).note;
   for (const note of [...after.notes, ...summary ? [{ text: summary }] : []]) {
-    if (!known.has(note.text) && note.text.trim()) item = addNote(revision, item, note);
+    if (known.has(note.text) || !note.text.trim()) continue;
+    // Its question is put when the item is handed back, and only a person answers one.
+    item = addNote(revision, item, { ...note, kind: undefined });
   }
   if (!isOwn) return;
   const metIn = ({ criteria }: Item) =>
@@ -169,6 +186,7 @@ function carryNew(revision: Revision, item: Item): string | undefined {
   const [heading, ...body] = textsOf(item);
   items.put(sectionFor(revision, item), [heading!.replace(item.id, id), ...body]);
   if (expectOf(item) !== "proven") setField(revision, items.get(id), { key: "expect", value: "" });
+  markSuggested(revision, items.get(id));
   items.requestStamp();
   return id;
 }

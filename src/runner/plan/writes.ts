@@ -4,6 +4,7 @@ import { claimItem } from "../../plan/edit/claims.ts";
 import { readinessIn } from "../../plan/edit/current_plan.ts";
 import { setField, setTracking } from "../../plan/edit/item_fields.ts";
 import { addNote } from "../../plan/edit/notes.ts";
+import { askQuestion } from "../../plan/edit/questions.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
 import type { ItemStatus } from "../../plan/format/vocabulary.ts";
 import type { Item } from "../../plan/item/item.ts";
@@ -19,6 +20,7 @@ export function withdrawal({ id, actor }: Job, plan: Plan): string | undefined {
   const item = plan.items.get(id);
   if (!item?.open) return "it was finished or removed";
   if (item.status === "blocked") return "it was blocked";
+  if (item.status === "suggested") return "it is only suggested now";
   return item.assignee === actor && item.status !== "todo" ? undefined : "it was released";
 }
 
@@ -69,18 +71,21 @@ export async function handBack(
   status: ItemStatus | undefined,
   note?: string,
 ): Promise<void> {
-  const { id, actor, assignedTo } = task.job;
+  const { id, actor, assignedTo, question } = task.job;
   const released = await edit(task, { summary: `release ${id}` }, (revision) => {
     const held = revision.plan.items.get(id);
     if (!held?.open) return undefined;
     let item = held;
     const isOwn = item.assignee === actor;
     if (isOwn || (!item.assignee && item.status === "review" && status)) {
-      const kept = item.status === "blocked" ? undefined : status;
+      const kept = item.status === "blocked" || item.status === "suggested" ? undefined : status;
       // With a name on it, an item in review would count as claimed.
       const assignee = status === "review" ? "" : assignedTo ?? "";
       item = setTracking(revision, item, { status: kept, assignee });
       item = setField(revision, item, { key: "claimed", value: "" });
+    }
+    if (question && isOwn && status === "blocked") {
+      item = askQuestion(revision, item, { text: question, author: actor });
     }
     if (note && item.notes.at(-1)?.text.trim() !== note) {
       addNote(revision, item, { text: note, author: actor });

@@ -1,6 +1,6 @@
 import { checksWith } from "../../project/checks.ts";
 import { definitionsAt } from "../../proof/changed_checks.ts";
-import { agentBrief, allowedCommands } from "../agents/brief.ts";
+import { agentBrief, allowedCommands, lastWordsOf } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
 import { lendPlan } from "../plan/agent_copy.ts";
 import { heldItem } from "../plan/held_item.ts";
@@ -45,6 +45,7 @@ export async function agentStage(task: Task): Promise<Outcome> {
     commands: allowedCommands(checks),
   });
   if ("type" in answer) return answer;
+  task.update({ lastWords: lastWordsOf(answer.said) });
   if (!answer.stopped) {
     // It decides nothing, but it may explain an attempt that changed nothing.
     if (answer.failure) task.update({}, `the agent's process ${answer.failure}`);

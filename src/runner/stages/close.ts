@@ -12,6 +12,11 @@ import { closeWorktree } from "../worktree/warm_folder.ts";
 export async function closeStage(task: Task): Promise<Outcome> {
   const disorder = await keepWork(task);
   if (disorder) task.update({}, `the agent ${disorder}`);
+  // In a shared plan the runner sees the agent's question as a block from outside.
+  const { question, ending: planned } = task.job;
+  if (question && (planned !== "withdrawn" || task.isPlanShared)) {
+    task.update({ ending: "blocked", reason: `the agent asks: ${question}` });
+  }
   await closeWorktree(task);
   const { ending, base, head } = task.job;
   const isEmpty = head === base && (ending === "paused" || ending === "withdrawn");
@@ -30,15 +35,17 @@ export async function closeStage(task: Task): Promise<Outcome> {
 }
 
 function noteOn(
-  { id, ending, reason, attempt, branch, base, head, keptRepositories = [], setback, refusals }:
-    Job,
+  job: Job,
 ): string | undefined {
+  const { id, ending, reason, attempt, branch, base, head, keptRepositories = [] } = job;
+  const { setback, refusals, question } = job;
   const where = [
     `Its work is on the branch \`${branch}\``,
     ...keptRepositories.map(({ path, place }) => `that in ${path} is in \`${nativePath(place)}\``),
   ].join(", and ");
   switch (ending) {
     case "blocked":
+      if (question) return undefined;
       return `Blocked after ${attempt} attempt${attempt === 1 ? "" : "s"}: ${reason}. ` +
         `${
           head === base ? "It left no work" : where

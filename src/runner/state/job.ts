@@ -25,7 +25,7 @@ export type ActiveStage = typeof ACTIVE_STAGES[number];
  * - `proposed`: the proven branch is left for a pull request.
  * - `parked`: a person must approve or reject it.
  * - `waiting`: it is proven, but something in the main folder is in the way.
- * - `blocked`: it ran out of attempts.
+ * - `blocked`: it ran out of attempts, or its agent has a question.
  * - `paused`: it was interrupted or sent back, and the next run carries on.
  * - `withdrawn`: a person released, blocked or removed the item.
  */
@@ -91,6 +91,10 @@ export interface Job {
   concern?: string;
   /** Whether the agent has set the item to blocked. */
   isGivenUp?: boolean;
+  /** What it needs a person to answer. */
+  question?: string;
+  /** The end of what the agent said in its latest attempt. */
+  lastWords?: string;
   /** What its checks have shown, once they have passed. */
   evidence?: Evidence;
   /** How its checks went when they last ran. */

@@ -85,6 +85,7 @@ export function reopen(job: Job): Job {
     reason: undefined,
     isGivenUp: undefined,
     refusals: undefined,
+    question: undefined,
   } as const;
   if (job.stage === "waiting") return { ...job, ...start, resumeAt: "land" };
   if (job.stage === "paused") return { ...job, ...start };
@@ -168,6 +169,11 @@ function afterSetback(job: Job, setback: Setback, { attempts }: Rules): Job {
     return closing({ ...next, refusedTree: undefined }, "paused", refusalText(job.refusals));
   }
   if (job.isExcused) return { ...next, stage: "agent" };
+  // An agent that twice does nothing has most likely said why.
+  const isStalled = setback.kind === "unchanged" && job.setback?.kind === "unchanged" &&
+    job.attempt > 1;
+  const question = job.question ?? (isStalled ? job.lastWords : undefined);
+  if (question) return closing({ ...next, question }, "blocked", setback.cause);
   if (job.attempt >= attempts) return closing(next, "blocked", setback.cause);
   return { ...next, stage: "agent", attempt: job.attempt + 1 };
 }

@@ -1,0 +1,76 @@
+/** What the runner's own records add to the list of what needs a person. */
+import { someOf } from "../../base/words.ts";
+import type { Repository } from "../../git/repository.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { shellWord } from "../../process/shell_word.ts";
+import { isActive, type Job } from "../state/job.ts";
+import { withItemStatus } from "../state/machine.ts";
+import { WorkFolder } from "../state/work_folder.ts";
+import type { Need } from "./need.ts";
+
+const RUN_AGAIN = "stepwell work -y";
+
+export async function withRunnerNeeds(
+  needs: readonly Need[],
+  { repository, plan }: { repository: Repository; plan: Plan },
+): Promise<Need[]> {
+  const folder = new WorkFolder(repository);
+  const jobs = new Map(
+    folder.jobs().map((job) => [job.id, withItemStatus(job, plan.items.get(job.id))]),
+  );
+  const orphans = [...jobs.values()].filter((job) => isActive(job) && !folder.isDriven(job));
+  const held = [...jobs.values()].filter((job) =>
+    plan.items.get(job.id)?.open && !orphans.includes(job)
+  );
+  return [
+    ...await redTrunkNeed(folder),
+    ...deadRunnerNeed(orphans),
+    ...held.flatMap((job) => jobNeed(job, plan) ?? []),
+    ...needs.map((need) => withJob(need, jobs.get(need.id!))),
+  ];
+}
+
+async function redTrunkNeed(folder: WorkFolder): Promise<Need[]> {
+  const red = folder.redTrunk();
+  if (!red) return [];
+  const { describeRedTrunk } = await import("../task/trunk_health.ts");
+  const reason = `${describeRedTrunk(red)}; mend that first`;
+  const see = `stepwell pipeline run --to ${shellWord(red.step)}`;
+  return [{ kind: "redTrunk", reason, command: RUN_AGAIN, see }];
+}
+
+function deadRunnerNeed(orphans: readonly Job[]): Need[] {
+  if (orphans.length === 0) return [];
+  return [{
+    kind: "deadRunner",
+    reason: `a runner died while it had ${someOf(orphans.map(({ id }) => id), 5)}`,
+    command: RUN_AGAIN,
+    otherwise: "stepwell work stop",
+  }];
+}
+
+function jobNeed({ id, stage, reason = "", waitsFor, branch }: Job, plan: Plan): Need | undefined {
+  const { title, status } = plan.items.get(id)!;
+  const approve = `stepwell work approve ${id} -y`;
+  const review = {
+    otherwise: `stepwell work reject ${id} "…" -y`,
+    see: `stepwell work diff ${id}`,
+  };
+  // Its runner lands it as soon as the way is clear.
+  if (waitsFor && stage === "land") {
+    return { kind: "waiting", id, title, reason: waitsFor, command: "git status" };
+  }
+  if (status !== "review") return undefined;
+  if (stage === "waiting") return { kind: "waiting", id, title, reason, command: approve };
+  if (stage === "parked") return { kind: "parked", id, title, reason, command: approve, ...review };
+  if (stage !== "proposed") return undefined;
+  const awaited = `${branch} waits to be merged`;
+  return { kind: "proposed", id, title, reason: awaited, command: approve, ...review };
+}
+
+/** The runner's note on a blocked item is long, and its job has the cause alone. */
+function withJob(need: Need, job: Job | undefined): Need {
+  if (job?.stage !== "blocked" || need.kind === "suggestion") return need;
+  const reason = need.kind === "blocked" && !job.question && job.reason || need.reason;
+  return { ...need, reason, see: `stepwell work logs ${job.id}` };
+}

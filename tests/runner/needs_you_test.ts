@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { CLI, GOOD, Shop, stages, test, until } from "./support.ts";
+
+const needsOf = ({ needsYou }) => needsYou.map(({ kind, id, reason }) => [kind, id, reason]);
+const ASKS = `echo half > src/half; ${CLI} note H1 --ask "Node 18?" -y`;
+
+test("a question ends the attempts, and the agent goes on from its work with the answer", async () => {
+  const shop = await Shop.with({ H1: ASKS });
+  assert.deepEqual(needsOf(await shop.work()), [["question", "H1", "Node 18?"]]);
+  assert.deepEqual(shop.lines("runs"), ["H1"]);
+  assert.deepEqual((await shop.item("H1")).notes.map(({ kind }) => kind), ["question"]);
+
+  await shop.project.apply("answer", { id: "H1", text: "Keep it" });
+  shop.script("H1", `test -e src/half && ${GOOD}`);
+  const run = await shop.work();
+  assert.deepEqual([stages(run), run.needsYou], [{ H1: "landed" }, []]);
+  assert.match(shop.desk.read("H1.1"), /## What a person has answered\n\nKeep it\n/);
+  assert.equal(shop.project.read("src/H1"), "done\n");
+  await shop.assertTidy();
+});
+
+test("each way to end is in the list, and what agents add is only suggested", async () => {
+  const shop = await Shop.with({
+    H1: `${CLI} note H1 "Which port?" -y; ${CLI} update H1 --status blocked -y`,
+    H2: "echo 'This is done already. Shall I close it?'",
+    H3: "echo BAD$STEPWELL_ATTEMPT > src/bad",
+    H4: { script: GOOD, check: [] },
+    H5: `${GOOD}; printf '\\n### [ ] K1 — By hand — 🔴\\n' >> new; ` +
+      `sed -i.bak '/CRITICAL/r new' BACKLOG.md; rm new BACKLOG.md.bak`,
+  });
+  const run = await shop.work({ jobs: 2 });
+  assert.deepEqual(needsOf(run).map(([kind, id]) => `${kind} ${id}`), [
+    "question H1",
+    "question H2",
+    "parked H4",
+    "blocked H3",
+    "suggestion K1",
+  ]);
+  assert.deepEqual(run.needsYou.slice(0, 3).map(({ reason }) => reason), [
+    "Which port?",
+    "This is done already. Shall I close it?",
+    "it has no check",
+  ]);
+  assert.equal(shop.lines("runs").filter((id) => id === "H2").length, 2);
+  assert.deepEqual((await shop.project.call("status")).needsYou, run.needsYou);
+
+  const { jobs, accepted } = await shop.project.apply("work approve", { id: "H4", ids: ["K1"] });
+  assert.deepEqual([jobs[0].stage, accepted[0].id], ["landed", "K1"]);
+});
+
+test("a red trunk needs a person", async () => {
+  const script = 'echo $STEPWELL_ATTEMPT > "src/$STEPWELL_ITEM"';
+  const shop = await Shop.with({ H1: script, H2: script }, { "src/old": "BAD\n" });
+  const [{ kind, reason }, ...others] = (await shop.work()).needsYou;
+  assert.deepEqual([kind, others], ["redTrunk", []]);
+  assert.match(reason, /"tests" fails/);
+});
+
+test("a runner that died needs a person", async () => {
+  const shop = await Shop.with({ H1: 'touch "$DESK/started"; sleep 60' });
+  const runner = shop.spawn();
+  await until(() => shop.has("started"));
+  assert.equal((await shop.project.call("status")).needsYou, undefined);
+  runner.kill("SIGKILL");
+  await runner.output();
+  assert.deepEqual(needsOf(await shop.project.call("status")), [
+    ["deadRunner", undefined, "a runner died while it had H1"],
+  ]);
+  await shop.project.call("work stop");
+  assert.equal((await shop.project.call("status")).needsYou, undefined);
+});
