@@ -51,6 +51,8 @@ export const AGENTS: Record<AgentName, Agent> = {
       files: {
         ".gemini/settings.json": JSON.stringify({
           security: { auth: { selectedType: "gemini-api-key" } },
+          // Otherwise it spends minutes on an overload before it gives up.
+          general: { maxAttempts: 2 },
           privacy: { usageStatisticsEnabled: false },
         }),
       },

@@ -2,10 +2,11 @@
  * Installs the real coding agents from npm, and tries stepwell in each. It needs Linux. The
  * agents run with a scratch home, and reach only a scripted model.
  *
- *     deno run -A scripts/clients/check_clients.ts [--agents FOLDER] [--work|--sandbox] [claude] [codex] [gemini] [opencode]
+ *     deno run -A scripts/clients/check_clients.ts [--agents FOLDER] [--work|--sandbox|--night] [claude] [codex] [gemini] [opencode]
  *
  * With `--agents`, they are installed there once and kept. `--work` tries them under
- * `stepwell work` instead of after `setup`, and `--sandbox` tries what its sandbox allows.
+ * `stepwell work` instead of after `setup`, `--sandbox` tries what its sandbox allows, and
+ * `--night` gives them limits and outages.
  */
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -16,7 +17,12 @@ import { AGENTS, offline } from "./agents.ts";
 
 const { values, positionals } = parseArgs({
   args: Deno.args,
-  options: { agents: { type: "string" }, work: { type: "boolean" }, sandbox: { type: "boolean" } },
+  options: {
+    agents: { type: "string" },
+    work: { type: "boolean" },
+    sandbox: { type: "boolean" },
+    night: { type: "boolean" },
+  },
   allowPositionals: true,
 });
 using scratch = scratchFolder();
@@ -34,8 +40,8 @@ Deno.writeTextFileSync(join(installed, "package.json"), '{"type": "module"}');
 Deno.mkdirSync(programs);
 Deno.symlinkSync(main, join(programs, "stepwell"));
 
-const kind = values.sandbox ? "sandbox_" : values.work ? "work_" : "";
-const trials = join(import.meta.dirname!, `${kind}trials.ts`);
+const kind = (["work", "sandbox", "night"] as const).find((name) => values[name]);
+const trials = join(import.meta.dirname!, kind ? `${kind}_trials.ts` : "trials.ts");
 await run([Deno.execPath(), "install", "--quiet", "--entrypoint", trials]);
 const [program, ...args] = offline([Deno.execPath(), "run", "-A", trials, ...positionals]);
 const env = { PATH: [programs, agentPrograms, Deno.env.get("PATH")].join(":") };

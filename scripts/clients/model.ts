@@ -3,8 +3,9 @@ import { ANTHROPIC, type Dialect, GEMINI, OPENAI, type Reply, type Turn } from "
 
 export type { Reply, Turn };
 
-/** Decides the model's next move. A call may name a tool by the end of its name. */
-export type Script = (turn: Turn) => Reply | Promise<Reply>;
+/** Decides the model's next move. A call may name a tool by the end of its name. A response is
+ * sent as it is. */
+export type Script = (turn: Turn) => Reply | Response | Promise<Reply>;
 
 interface ScriptedModel extends AsyncDisposable {
   url: string;
@@ -34,7 +35,10 @@ export function serveModel(script: Script, onRequest?: () => unknown): ScriptedM
       return dialect.write({ say }, pathname);
     }
     turns.push(turn);
-    return dialect.write(withOfferedName(await script(turn), turn), pathname);
+    const reply = await script(turn);
+    return reply instanceof Response
+      ? reply
+      : dialect.write(withOfferedName(reply, turn), pathname);
   });
   return {
     url: `http://127.0.0.1:${server.addr.port}`,

@@ -119,9 +119,8 @@ export class AcpTurn {
     { toolCall: call, options }: acp.RequestPermissionRequest,
   ): acp.RequestPermissionResponse {
     const isAllowed = mayCall(call, this.request);
-    const title = toolCall(call.title ?? "a tool", undefined);
     const refused = call.kind === "execute" ? [commandIn(call)] : [];
-    this.tell(isAllowed ? { did: title } : { remark: `refused: ${title}`, refused });
+    this.tell({ isAtWork: true, ...!isAllowed && { remark: `refused: ${call.title}`, refused } });
     // "Always" would be written into the user's own settings.
     const wanted = isAllowed ? "allow_once" : "reject_once";
     const optionId = options.find(({ kind }) => kind === wanted)?.optionId;

@@ -70,11 +70,12 @@ export class Transcript {
       this.isOver = false;
       this.error = this.resetsAt = undefined;
     }
+    const isNew = error && error !== this.error;
     if (error || isOver) this.error = error;
     if (isOver) this.isOver = true;
     if (resetsAt) this.resetsAt = new Date(resetsAt * 1000);
     this.#count(event);
-    const lines = [did && `> ${did}`, remark, error && `error: ${error}`].filter(Boolean);
+    const lines = [did && `> ${did}`, remark, isNew && `error: ${error}`].filter(Boolean);
     return this.#spoken(said) + lines.map((line) => `${line}\n`).join("");
   }
 

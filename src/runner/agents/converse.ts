@@ -49,6 +49,8 @@ export async function converse(task: Task, talk: Conversation): Promise<Answer |
       return answer;
     }
 
+    // That explains an earlier silence, as when opencode meets a limit.
+    hasStalled = false;
     const cause = `${subject(talk, agent)} ${problem.cause}`;
     if (problem.kind === "unknown" && failures < RETRIES) {
       // The conversation may be the trouble: gone, or too long.
