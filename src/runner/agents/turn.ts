@@ -15,8 +15,8 @@ import { confinedSelf, keptFolder } from "../settings/confinement.ts";
 import { failureOf, type Run, type Task } from "../task/task.ts";
 import { hasEdits } from "../worktree/keep_work.ts";
 
-/** How long a client may stay alive once its turn is over. */
-const LINGER_MS = 10_000;
+/** How long a client may stay alive once its turn is over. The protocol's agents need not exit. */
+const LINGER_MS = { preset: 10_000, acp: 2000 };
 
 export interface Request {
   role: "agent" | "reviewer";
@@ -125,7 +125,7 @@ async function execute(
   const record = (text: string) => {
     task.log(text);
     count();
-    if (isClient && transcript.isOver) timer ??= setTimeout(() => lingering.abort(), LINGER_MS);
+    if (isClient && transcript.isOver) timer ??= setTimeout(() => lingering.abort(), LINGER_MS[agent.kind]);
     else timer = void clearTimeout(timer);
   };
   const acp = agent.kind === "acp"
