@@ -19,6 +19,8 @@ export interface ProcessRequest extends OwnVariables {
   /** How long it may print nothing. */
   silenceMs?: number;
   signal: AbortSignal;
+  /** Hears that the command is about to be ended. */
+  onStop?(): void;
   /** Gets the output as it comes. The result then has no `stdout`, and there is no limit to it. */
   onOutput?(chunk: Uint8Array, stream: "stdout" | "stderr"): void;
 }
@@ -57,6 +59,7 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
     const stop = (why: ProcessResult["stopped"]) => {
       if (outcome.stopped || (hasExited && why !== "overflow")) return;
       outcome.stopped = why;
+      request.onStop?.();
       trees.signal(child, "SIGTERM");
       after(GRACE_MS, () => trees.signal(child, "SIGKILL"));
     };

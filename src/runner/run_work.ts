@@ -11,6 +11,7 @@ import type { Runner } from "./runner.ts";
 import { takeJob } from "./new_job.ts";
 import { type Choice, readyItems, TrunkView } from "./queue.ts";
 import { confines } from "./settings/confinement.ts";
+import { lineUp } from "./settings/line_up.ts";
 import { isActive, type Job } from "./state/job.ts";
 import { trunkOf } from "../landing/trunk.ts";
 import { ProcessTrees } from "../process/process_trees.ts";
@@ -123,6 +124,13 @@ class Dispatcher {
     return !this.runner.haltedBy && !this.isFull && this.runner.busy < this.runner.settings.jobs;
   }
 
+  /** One item that waits keeps the run going. A second would only hold a claim and a worktree. */
+  #wouldOnlyWait(item: Item): boolean {
+    const { running, settings, outages } = this.runner;
+    return running.some(({ wait }) => wait) &&
+      lineUp(settings, { item }).every((agent) => outages.at(agent, Date.now()));
+  }
+
   #isChosen({ id }: Pick<Job, "id">): boolean {
     const { ids } = this.orders;
     return (!ids?.length || ids.includes(id)) && !this.runner.dropped.has(id);
@@ -194,6 +202,7 @@ class Dispatcher {
     runner.health.examine(tip, plan.items.values());
     for (const item of wanted) {
       if (!this.#hasRoom()) return;
+      if (!proven.includes(item) && this.#wouldOnlyWait(item)) continue;
       const isBusy = runner.running.length > 0;
       if (runner.health.holdsBack(await this.#view.checksOf(item), { isBusy })) continue;
       const lack = !proven.includes(item) && await this.#view.lack(item, plan);

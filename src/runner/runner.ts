@@ -14,7 +14,7 @@ import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
 import { LiveQueue } from "../landing/live_queue.ts";
 import type { Trunk } from "../landing/trunk.ts";
 import { Prover } from "../proof/prover.ts";
-import type { Job } from "./state/job.ts";
+import { isAsleep, type Job } from "./state/job.ts";
 import { Outages } from "./state/outages.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import { Checker } from "./task/checker.ts";
@@ -95,9 +95,14 @@ export class Runner implements Run, AsyncDisposable {
     return Array.from(this.#tasks.keys(), ({ job }) => job);
   }
 
-  /** An item that waits for the main folder takes up no place. */
+  /** An item that waits for the main folder, or for an agent that is still out, takes up no place. */
   get busy(): number {
-    return this.running.filter(({ waitsFor }) => !waitsFor).length;
+    return this.running.filter((job) => !job.waitsFor && !isAsleep(job, Date.now())).length;
+  }
+
+  hasFreePlace(): boolean {
+    const atWork = this.running.filter((job) => !job.waitsFor && !isAsleep(job, 0));
+    return atWork.length < this.settings.jobs;
   }
 
   /** From now on, since any tree that it checks may hold the work of a confined agent. */
@@ -169,7 +174,7 @@ export class Runner implements Run, AsyncDisposable {
   }
 
   hasOtherWork(): boolean {
-    return this.busy > 0 || (this.isWatching && !this.haltedBy);
+    return this.running.some(({ waitsFor }) => !waitsFor) || (this.isWatching && !this.haltedBy);
   }
 
   halt(reason: string, kind: "limit" | "fault"): void {

@@ -49,7 +49,7 @@ test("a night with a limit, an overload, a dropped connection and hung clients s
     H1: inTurns(limitedFor(2)),
     H2: inTurns(...Array(5).fill(failing("API Error: 529 Overloaded"))),
     H3: inTurns(`${WORKING}; echo a > src/half; ${failing("API Error: Connection error.")}`),
-    H4: inTurns("exec sleep 600"),
+    H4: inTurns(`last() { ${FINISHED}; exit; }; trap last TERM; sleep 600 & wait`),
     H5: inTurns(`${WORKING}; exec sleep 600`),
     H6: inTurns(`${GOOD}; ${FINISHED}; exec sleep 600`),
     H7: inTurns(`${WORKING}; echo a > src/part; kill -9 $$`),
@@ -108,6 +108,17 @@ test("the next agent takes over from one at its limit, with neither its model no
     shop.lines("calls").map((line) => [line.split(" ", 2).join(" "), /big|resume/.test(line)]),
     [["claude H1", true], ["codex H1", false], ["codex H2", false]],
   );
+});
+
+test("while one agent is out, its other items stay ready and those of another agent land", async () => {
+  const shop = await Shop.with(
+    { H1: limitedFor(7200), H2: GOOD, H3: { tags: ["docs"] } },
+    settings("agent: claude\nrules:\n  - { tags: docs, agent: codex }\n"),
+  );
+  const running = night(shop);
+  await until(async () => stages(await shop.project.call("work status")).H3 === "landed");
+  await shop.project.apply("work stop");
+  assert.deepEqual(endings(await running), ["H1 paused 1", "H3 landed 1"]);
 });
 
 test("an item whose turns keep failing is set aside unchecked, and the others go on", async () => {

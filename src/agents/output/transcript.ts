@@ -28,6 +28,7 @@ export class Transcript {
   readonly #decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   #asked: NonNullable<ClientEvent["asked"]>[] = [];
   #line = "";
+  #isStopped = false;
   #lastKey: string | undefined;
 
   /** `earlier` is what a resumed conversation has used before. */
@@ -48,6 +49,11 @@ export class Transcript {
     return this.#shown(this.#take(event));
   }
 
+  /** A client that is being ended may report a failure or an end, which says nothing of its turn. */
+  noteStop(): void {
+    this.#isStopped = true;
+  }
+
   end(): string {
     return this.#read(this.#line && `${this.#line}\n`);
   }
@@ -62,21 +68,25 @@ export class Transcript {
   }
 
   #take(event: ClientEvent): string {
-    const { session, said = "", did, remark, error, isOver, resetsAt } = event;
+    const { session, said = "", did, remark, error } = event;
     this.#noteRefusals(event);
     this.session = session ?? this.session;
-    if (event.isAtWork || did || said.trim()) {
+    const isNew = error && error !== this.error;
+    if (!this.#isStopped) this.#follow(event);
+    this.#count(event);
+    const lines = [did && `> ${did}`, remark, isNew && `error: ${error}`].filter(Boolean);
+    return this.#spoken(said) + lines.map((line) => `${line}\n`).join("");
+  }
+
+  #follow({ isAtWork, did, said, error, isOver, resetsAt }: ClientEvent): void {
+    if (isAtWork || did || said?.trim()) {
       this.hasWorked = true;
       this.isOver = false;
       this.error = this.resetsAt = undefined;
     }
-    const isNew = error && error !== this.error;
     if (error || isOver) this.error = error;
     if (isOver) this.isOver = true;
     if (resetsAt) this.resetsAt = new Date(resetsAt * 1000);
-    this.#count(event);
-    const lines = [did && `> ${did}`, remark, isNew && `error: ${error}`].filter(Boolean);
-    return this.#spoken(said) + lines.map((line) => `${line}\n`).join("");
   }
 
   #count({ used, total, dollars }: ClientEvent): void {

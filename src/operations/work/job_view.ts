@@ -54,10 +54,7 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
   const hasLanded = stage === "landed";
   const isOrphaned = folder && isActive(job) && !folder.isDriven(job);
   const end = isActive(job) && !isOrphaned ? now.getTime() : Date.parse(updatedAt);
-  // A runner that was killed leaves its wait behind.
-  const wait = isActive(job) && !isOrphaned && Date.parse(job.wait?.until ?? "") > now.getTime()
-    ? job.wait
-    : undefined;
+  const wait = isActive(job) && !isOrphaned ? job.wait : undefined;
   return {
     id,
     title,

@@ -5,7 +5,7 @@ import type { Unavailability } from "../../agents/output/unavailable.ts";
 import { clockText } from "../../base/clock.ts";
 import { host } from "../../host/mod.ts";
 import { lineUp } from "../settings/line_up.ts";
-import { type Wait, waitText } from "../state/job.ts";
+import { isAsleep, type Wait, waitText } from "../state/job.ts";
 import { ended, type Outcome } from "../state/machine.ts";
 import type { Outage } from "../state/outages.ts";
 import type { Task } from "../task/task.ts";
@@ -82,12 +82,14 @@ async function availableAgent(task: Task, talk: Conversation): Promise<Agent | O
   }
 }
 
-/** The job says meanwhile what it waits for. It keeps its place, since the next would wait too. */
+/** The job says meanwhile what it waits for. An item of another agent may take its place. */
 async function wait(task: Task, why: Omit<Wait, "until">, until: number): Promise<void> {
   const record = { ...why, until: new Date(until).toISOString() };
   task.update({ wait: record }, waitText(record, new Date()));
-  while (Date.now() < until && !task.signal.aborted && !task.run.haltedBy) {
-    await task.pause(Math.min(LOOK_MS, until - Date.now()) / 1000);
+  while (!task.signal.aborted && !task.run.haltedBy) {
+    const leftMs = until - Date.now();
+    if (leftMs <= 0 && (!isAsleep(task.job, 0) || task.run.hasFreePlace())) break;
+    await task.pause((leftMs > 0 ? Math.min(LOOK_MS, leftMs) : LOOK_MS) / 1000);
   }
   task.update({ wait: undefined });
 }

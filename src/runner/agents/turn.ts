@@ -125,8 +125,9 @@ async function execute(
   const record = (text: string) => {
     task.log(text);
     count();
-    if (isClient && transcript.isOver) timer ??= setTimeout(() => lingering.abort(), LINGER_MS[agent.kind]);
-    else timer = void clearTimeout(timer);
+    if (agent.kind !== "command" && transcript.isOver) {
+      timer ??= setTimeout(() => lingering.abort(), LINGER_MS[agent.kind]);
+    } else timer = void clearTimeout(timer);
   };
   const acp = agent.kind === "acp"
     ? await connect(task, { agent, ...resumed }, (event) => record(transcript.take(event)))
@@ -138,6 +139,7 @@ async function execute(
         stdin: acp?.input ?? request.prompt,
         silenceMs: run.settings.idleTimeout * 1000,
         signal: AbortSignal.any([task.signal, lingering.signal]),
+        onStop: () => transcript.noteStop(),
         onOutput: (chunk, stream) =>
           acp && stream === "stdout" ? acp.hear(chunk) : record(transcript.add(chunk, stream)),
       },

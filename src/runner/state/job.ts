@@ -171,6 +171,11 @@ export interface Job {
   updatedAt: string;
 }
 
+/** Whether it waits beyond that time for an agent that is out, and not just after its own failure. */
+export function isAsleep({ wait }: Job, time: number): boolean {
+  return !!wait && wait.kind !== "unknown" && Date.parse(wait.until) > time;
+}
+
 export function waitText({ cause, until }: Wait, now: Date): string {
   return `waits until ${clockText(new Date(until), now)}, since ${cause}`;
 }

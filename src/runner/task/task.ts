@@ -45,6 +45,8 @@ export interface Run {
   /** Counts an agent's newest figures in place of its last. */
   spend(usage: Usage, insteadOf: Usage): void;
   queueOf(trunk: Trunk): LiveQueue;
+  /** Whether a job that gave up its place to wait for an agent can have one again. */
+  hasFreePlace(): boolean;
   /** Whether it will go on anyway, so that an item may as well wait. */
   hasOtherWork(): boolean;
   /** Lets no further agent start. A `fault` makes the command fail. */
@@ -65,7 +67,8 @@ export class Task {
 
   constructor(readonly run: Run, job: Job) {
     const { repository } = run.folder;
-    this.#job = job;
+    // A runner that was killed leaves its wait behind.
+    this.#job = { ...job, wait: undefined };
     this.trunk = trunkOf(repository, job);
   }
 
