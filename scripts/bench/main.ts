@@ -14,6 +14,7 @@ const SUITES = [
   "flow",
   "log",
   "pipeline",
+  "proof",
   "import",
   "team",
   "work",
