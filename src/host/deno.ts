@@ -99,6 +99,19 @@ export function createDenoHost(): Host {
         };
       }, undefined),
 
+    linkStat: (path) =>
+      unlessMissing(() => {
+        const info = Deno.lstatSync(path);
+        return {
+          kind: kindOf(info),
+          size: info.size,
+          mode: info.mode ?? 0o666,
+          modifiedMs: info.mtime?.getTime() ?? 0,
+          changedMs: info.ctime?.getTime() ?? 0,
+          names: info.nlink ?? 1,
+        };
+      }, undefined),
+
     readFolder: (path) =>
       unlessMissing(
         () =>

@@ -4,7 +4,7 @@ import type { Host } from "./host.ts";
 import { createNodeHost } from "./node.ts";
 
 export { delay, errorCode, unlessMissing } from "./host.ts";
-export type { FileInfo, Host } from "./host.ts";
+export type { FileInfo, Host, LinkInfo } from "./host.ts";
 
 /** The runtime that this process runs on. */
 export const host: Host = "Deno" in globalThis ? createDenoHost() : createNodeHost();

@@ -102,6 +102,19 @@ export function createNodeHost(): Host {
         };
       }, undefined),
 
+    linkStat: (path) =>
+      unlessMissing(() => {
+        const info = fs.lstatSync(path, { throwIfNoEntry: false });
+        return info && {
+          kind: kindOf(info),
+          size: info.size,
+          mode: info.mode,
+          modifiedMs: Math.trunc(info.mtimeMs),
+          changedMs: Math.trunc(info.ctimeMs),
+          names: info.nlink,
+        };
+      }, undefined),
+
     readFolder: (path) =>
       unlessMissing(() => fs.readdirSync(path, { withFileTypes: true }), [])
         .map((entry) => ({ name: entry.name, kind: kindOf(entry) })),

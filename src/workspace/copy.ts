@@ -5,7 +5,7 @@ import { dirname, join, relative } from "pathe";
 import { trackedPaths } from "../git/working_tree.ts";
 import { realPath } from "../host/links.ts";
 import { absolutePath, host, nativePath } from "../host/mod.ts";
-import { linkStat, parentOf } from "./files.ts";
+import { parentOf } from "./files.ts";
 import { IN_PACKAGES } from "./packages.ts";
 
 /** Where installers write the project's full path: in launchers, and for an editable install. */
@@ -64,8 +64,8 @@ export async function copyPath(
   const made: string[] = [];
   /** Gives false if a file is in the way, or a link, which may lead anywhere. */
   const makeFolder = (path: string): boolean => {
-    const info = linkStat(`${tops.to}/${path}`);
-    if (info) return info.isDirectory();
+    const info = host.linkStat(`${tops.to}/${path}`);
+    if (info) return info.kind === "folder";
     host.makeFolder(`${tops.to}/${path}`);
     made.push(path);
     return true;
@@ -80,7 +80,7 @@ export async function copyPath(
       // Copying in the background is several times slower, so others get their turn here.
       await setImmediate();
       for (const entry of host.readFolder(from)) await copy(`${path}/${entry.name}`, entry.kind);
-    } else if ((kind === "file" || kind === "link") && !linkStat(to)) {
+    } else if ((kind === "file" || kind === "link") && !host.linkStat(to)) {
       // Through a link to a file such as `.env`, a run would write to the user's own.
       const staysLink = kind === "link" &&
         (IN_PACKAGES.test(path) || host.stat(from)?.kind !== "file");

@@ -2,12 +2,14 @@
  * Tells what lies in a workspace beside its tree, and clears away what an earlier run left. It
  * reads no file, since installed packages can fill gigabytes.
  */
-import { chmodSync, lstatSync, type Stats } from "node:fs";
-import { host, unlessMissing } from "../host/mod.ts";
+import { chmodSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { host, type LinkInfo } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
 
 /** Git and Deno count in whole seconds, and some file systems in twos. */
 const CLOCK_STEP_MS = 3000;
+const PATHS_PER_TURN = 500;
 
 /** The paths of a tree, from its top. */
 export interface Layout {
@@ -42,7 +44,7 @@ export function takeInventory(top: string, { files, folders }: Layout): Map<stri
       const isOwnGit = name === ".git" && !inventory.has(parentOf(path));
       if (isOwnGit || name === "__pycache__") continue;
       if (!files.has(path) && !folders.has(path)) {
-        inventory.set(path, signatureOf(linkStat(`${top}/${path}`)));
+        inventory.set(path, signatureOf(host.linkStat(`${top}/${path}`)));
       }
       if (kind === "folder") visit(`${path}/`);
     }
@@ -51,54 +53,71 @@ export function takeInventory(top: string, { files, folders }: Layout): Map<stri
   return inventory;
 }
 
-export function signatureOf(info: Stats | undefined): string {
-  if (!info || info.isDirectory()) return String(info?.mode);
+export function signatureOf(info: LinkInfo | undefined): string {
+  if (!info || info.kind === "folder") return String(info?.mode);
   // pnpm and uv link one file into many folders, and each new link moves its time of change.
-  return `${info.mode} ${info.size} ${info.mtimeMs} ${info.nlink > 1 ? 0 : info.ctimeMs}`;
+  return `${info.mode} ${info.size} ${info.modifiedMs} ${info.names > 1 ? 0 : info.changedMs}`;
 }
 
-/**
- * Removes all but the tree's paths and the `kept` ones, and leaves it to git to restore the tree's
- * files. `readyMs` is when the last checkout ended. Gives false, and stops, at a kept path that has
- * been changed.
- */
-export function sweep(
-  top: string,
-  { files, folders }: Layout,
-  { kept, readyMs }: { kept: Inventory; readyMs: number },
-): boolean {
-  const folderMode = lstatSync(parentOf(top)).mode;
-  const isRecent = (info: Stats) => info.ctimeMs > readyMs - CLOCK_STEP_MS;
+/** What may stay in a workspace. */
+export interface Contents {
+  layout: Layout;
+  kept: Inventory;
+  /** When the last checkout ended. */
+  readyMs: number;
+}
+
+/** Clears the tree's folders of all else, and leaves it to git to restore the tree's files. */
+export function sweepTree(top: string, { layout, kept, readyMs }: Contents): void {
+  const { files, folders } = layout;
+  const folderMode = host.linkStat(parentOf(top))!.mode;
   const hasOtherMode = (path: string) => {
     const usual = folderMode & (files.get(path)!.startsWith("100755") ? 0o777 : 0o666);
-    return ((linkStat(`${top}/${path}`)?.mode ?? 0) & 0o7777) !== usual;
+    return ((host.linkStat(`${top}/${path}`)?.mode ?? 0) & 0o7777) !== usual;
   };
-  const sweepTracked = (folder: string, prefix: string) => {
-    const info = linkStat(folder);
-    if (!info?.isDirectory()) return removeAll(folder);
+  const sweep = (folder: string, prefix: string) => {
+    const info = host.linkStat(folder);
+    if (info?.kind !== "folder") return removeAll(folder);
     if (info.mode !== folderMode) chmodSync(folder, folderMode);
     for (const { name, kind } of host.readFolder(folder)) {
       const path = prefix + name;
-      if (folders.has(path)) sweepTracked(`${top}/${path}`, `${path}/`);
-      else if (kind === "folder" || !files.has(path)) removeUnlessKept(path);
-      // Git misses a `chmod` only in the second in which it wrote the file, and so its folder.
-      else if (kind === "file" && isRecent(info) && hasOtherMode(path)) removeAll(`${top}/${path}`);
+      if (folders.has(path)) sweep(`${top}/${path}`, `${path}/`);
+      else if (kind === "folder" || !files.has(path)) {
+        if (!kept.has(path)) removeAll(`${top}/${path}`);
+      } else if (kind === "file" && isRecent(info, readyMs) && hasOtherMode(path)) {
+        // Git misses a `chmod` only in the second in which it wrote the file, and so its folder.
+        removeAll(`${top}/${path}`);
+      }
     }
   };
-  const removeUnlessKept = (path: string) => {
-    if (!kept.has(path)) removeAll(`${top}/${path}`);
-  };
+  sweep(top, "");
+}
 
-  sweepTracked(top, "");
+/**
+ * Clears the kept folders of all else. Gives false, and stops, at a kept path that has been changed.
+ * It touches no path of the tree, so git can check that out meanwhile.
+ */
+export async function sweepKept(
+  top: string,
+  { layout, kept, readyMs }: Contents,
+): Promise<boolean> {
+  let count = 0;
   for (const [path, signature] of kept) {
-    const info = linkStat(`${top}/${path}`);
+    if (count++ % PATHS_PER_TURN === 0) await setImmediate();
+    const info = host.linkStat(`${top}/${path}`);
     if (signatureOf(info) !== signature) return false;
-    if (!info?.isDirectory() || !isRecent(info)) continue;
+    if (info?.kind !== "folder" || !isRecent(info, readyMs) || layout.folders.has(path)) continue;
     for (const { name } of host.readFolder(`${top}/${path}`)) {
-      if (name !== "__pycache__") removeUnlessKept(`${path}/${name}`);
+      if (name !== "__pycache__" && !kept.has(`${path}/${name}`)) {
+        removeAll(`${top}/${path}/${name}`);
+      }
     }
   }
   return true;
+}
+
+function isRecent({ changedMs }: LinkInfo, readyMs: number): boolean {
+  return changedMs > readyMs - CLOCK_STEP_MS;
 }
 
 /** Also takes folders that may not be written to, as Go's module cache has them. */
@@ -111,11 +130,6 @@ export function removeAll(path: string): void {
   }
 }
 
-/** Unlike `host.stat`, it tells of a link itself. */
-export function linkStat(path: string): Stats | undefined {
-  return unlessMissing(() => lstatSync(path), undefined);
-}
-
 /** Gives nothing for a file that is missing, or that a power cut has left half written. */
 export function readRecord<T>(path: string): T | undefined {
   try {
@@ -126,7 +140,7 @@ export function readRecord<T>(path: string): T | undefined {
 }
 
 function unlock(path: string): void {
-  if (!linkStat(path)?.isDirectory()) return;
+  if (host.linkStat(path)?.kind !== "folder") return;
   chmodSync(path, 0o700);
   for (const { name } of host.readFolder(path)) unlock(`${path}/${name}`);
 }

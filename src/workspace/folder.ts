@@ -19,10 +19,10 @@ import type { Confinement } from "../process/sandbox/sandbox.ts";
 import {
   type Inventory,
   type Layout,
-  linkStat,
   readRecord,
   signatureOf,
-  sweep,
+  sweepKept,
+  sweepTree,
   takeInventory,
 } from "./files.ts";
 import { loanIn, type LoanRecord, type Location } from "./location.ts";
@@ -111,7 +111,9 @@ export class Folder {
     const { top } = this;
     await this.#hold(wanted, new Map());
     const { copied } = await copyFiles(top, options);
-    const copies = new Map(copied.map((path) => [path, signatureOf(linkStat(`${top}/${path}`))]));
+    const copies = new Map(
+      copied.map((path) => [path, signatureOf(host.linkStat(`${top}/${path}`))]),
+    );
     const { confinement } = options;
     this.#save("setup.json", { confinement });
     const notes = await install(top, wanted.manifests, options);
@@ -119,7 +121,7 @@ export class Folder {
     const installed = takeInventory(top, wanted.layout);
     // Each use gets fresh copies. One that `setup` has edited is its own, and so are packages.
     const made = [...installed.keys()].filter((path) => !IN_PACKAGES.test(path));
-    const files = made.filter((path) => !linkStat(`${top}/${path}`)?.isDirectory());
+    const files = made.filter((path) => host.linkStat(`${top}/${path}`)?.kind !== "folder");
     for (const path of files) if (installed.get(path) === copies.get(path)) installed.delete(path);
     const { prefix } = this.location.repository;
     const isBuilt = files.some((path) => installed.has(path)) ||
@@ -136,9 +138,16 @@ export class Folder {
 
   /** Leaves the tree, a fresh `.git` and the `kept` files, alone. Gives false if one had changed. */
   async #hold(wanted: Wanted, kept: Inventory): Promise<boolean> {
-    const [stamp, indexes] = [join(this.path, "ready"), join(this.path, "indexes")];
-    const readyMs = host.stat(stamp)?.modifiedMs ?? 0;
-    const isIntact = sweep(this.top, wanted.layout, { kept, readyMs });
+    const stamp = join(this.path, "ready");
+    const contents = { layout: wanted.layout, kept, readyMs: host.stat(stamp)?.modifiedMs ?? 0 };
+    sweepTree(this.top, contents);
+    const [isIntact] = await Promise.all([sweepKept(this.top, contents), this.#checkOut(wanted)]);
+    replaceFile(stamp, "");
+    return isIntact;
+  }
+
+  async #checkOut(wanted: Wanted): Promise<void> {
+    const indexes = join(this.path, "indexes");
     const checkouts = await this.#checkouts(wanted);
     for (const { name } of host.readFolder(indexes)) {
       const path = join(indexes, name);
@@ -148,8 +157,6 @@ export class Folder {
       await checkOut(checkout);
       await lendRepository(checkout);
     }
-    replaceFile(stamp, "");
-    return isIntact;
   }
 
   #checkouts({ parts, entries }: Wanted): Promise<Checkout[]> {

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import { finishItems } from "../../src/plan/edit/finish_item.ts";
 import { starterFiles } from "../../src/plan/format/templates.ts";
+import { writePlan } from "../../src/project/write.ts";
+import { foldersOf } from "../../src/store/open/folders.ts";
 import { PipelineProject, refusal, shellTest } from "../pipeline/project.ts";
 
 const TESTS = { name: "tests", run: "grep -q good code", output: "text" };
@@ -174,4 +177,18 @@ shellTest("a plain run does not take back a check that failed its snapshot", asy
   assert.match(message, /differs from the snapshot/);
   expect("");
   assert.equal((await project.apply("archive", { id: "H1", verify: true })).applied, true);
+});
+
+shellTest("finishing an item with checks plans twice, and one without only once", async () => {
+  for (const [check, expected] of [["tests", 2], [[], 1]]) {
+    const project = await (await withItem("good", check)).commit();
+    const caller = { ...foldersOf(project.root), mayRunCommands: true, now: () => new Date() };
+    let plannings = 0;
+    const { applied } = await writePlan({ dryRun: false, verify: true }, caller, (revision) => {
+      plannings++;
+      finishItems(revision, { ids: ["H1"], by: "test" });
+      return { facts: {}, summary: "done H1", outcomes: [] };
+    });
+    assert.deepEqual([applied.failures, plannings], [[], expected]);
+  }
 });

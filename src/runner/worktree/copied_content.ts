@@ -4,7 +4,6 @@ import { join, relative } from "pathe";
 import { holdsText } from "../../git/commits.ts";
 import { host } from "../../host/mod.ts";
 import { findMatches } from "../../workspace/copy.ts";
-import { linkStat } from "../../workspace/files.ts";
 import { IN_PACKAGES } from "../../workspace/packages.ts";
 import type { Task } from "../task/task.ts";
 
@@ -33,8 +32,8 @@ export async function copiedContentIn(
     .flatMap(({ path }) => secretsIn(String(read(top, path))).map((text) => ({ path, text })));
 
   for (const path of paths) {
-    const info = linkStat(join(worktree.top, path));
-    if (!info?.isFile() || info.size > MAX_READ_BYTES) continue;
+    const info = host.linkStat(join(worktree.top, path));
+    if (info?.kind !== "file" || info.size > MAX_READ_BYTES) continue;
     const bytes = read(worktree.top, path);
     let source = sources.find((other) =>
       other.size === bytes.length && other.path !== path && bytes.equals(read(top, other.path))
@@ -62,7 +61,7 @@ function secretsIn(text: string): string[] {
 function filesBelow(top: string, path: string): { path: string; size: number }[] {
   const info = IN_PACKAGES.test(path) ? undefined : host.stat(join(top, path));
   if (info?.kind === "file") return info.size >= MIN_LENGTH ? [{ path, size: info.size }] : [];
-  if (!info || !linkStat(join(top, path))?.isDirectory()) return [];
+  if (!info || host.linkStat(join(top, path))?.kind !== "folder") return [];
   return host.readFolder(join(top, path)).flatMap(({ name }) => filesBelow(top, join(path, name)));
 }
 

@@ -14,7 +14,6 @@ import {
 } from "../../git/hooks.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { host } from "../../host/mod.ts";
-import { linkStat } from "../../workspace/files.ts";
 import { ended, failed, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { notWork } from "./keep_work.ts";
@@ -132,7 +131,7 @@ function copyHooks(
     worktree.removeLinksTo(target);
     host.makeFolder(dirname(target));
     // Writing over the same file from `setup` would make that run again for the next item.
-    const isSame = linkStat(target)?.mode === mode &&
+    const isSame = host.linkStat(target)?.mode === mode &&
       Buffer.from(bytes).equals(host.readFile(target));
     if (!isSame) {
       host.remove(target);
