@@ -2,7 +2,7 @@
  * Reads what a change does to the text of old tests. No run shows that a test which still passes
  * has lost its assertion. A line that was only moved, wrapped or quoted in another way is not lost.
  */
-import { groupBy } from "../base/group_by.ts";
+import { groupBy } from "../base/groups.ts";
 import type { TestResult } from "../pipeline/results/test_result.ts";
 
 /** A file's text before and after. A side without the file has none. */

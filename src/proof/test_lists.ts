@@ -1,5 +1,5 @@
 /** Finds the tests of one run among those of another. */
-import { groupBy } from "../base/group_by.ts";
+import { groupBy } from "../base/groups.ts";
 import type { TestResult } from "../pipeline/results/test_result.ts";
 import type { Trial } from "./evidence.ts";
 

@@ -1,6 +1,6 @@
 /** Runs checks on commits, each in a workspace that holds exactly its tree. */
 import { StepwellError } from "../base/error.ts";
-import { groupBy } from "../base/group_by.ts";
+import { groupBy } from "../base/groups.ts";
 import { pathsIn, treeOf } from "../git/commits.ts";
 import type { Pipeline } from "../pipeline/definition/definition.ts";
 import { knownWithNeeds } from "../pipeline/definition/graph.ts";

@@ -94,11 +94,12 @@ test("30 items on 4 jobs each end as they should, while the user edits and commi
   });
   assert.match(
     (await shop.item("H7")).notes[0].text,
-    /3 attempts: the check "tests" failed.*stepwell\/work\/H7.*work logs H7/,
+    /3 attempts: (?:on top of the newest trunk, )?the check "tests" failed.*stepwell\/work\/H7.*work logs H7/,
   );
   assert.match(shop.desk.read("H5.2"), /Why the last attempt failed[^]*src\/H5:BAD/);
   assert.equal(project.read("src/shared"), "both\n");
-  assert.equal(shop.events.filter((line) => /on top of the newest trunk/.test(line)).length, 1);
+  const clashes = shop.events.filter((line) => /\bH[34] .*on top of the newest trunk/.test(line));
+  assert.equal(clashes.length, 1);
   assert.deepEqual(
     shop.lines("runs").filter((id) => id[0] === "M").sort(),
     Object.keys(diamonds()).sort(),

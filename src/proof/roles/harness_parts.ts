@@ -2,7 +2,7 @@
 import { basename } from "pathe";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { parse as parseYaml } from "yaml";
-import { groupBy } from "../../base/group_by.ts";
+import { groupBy } from "../../base/groups.ts";
 import { isObject } from "../../base/json.ts";
 import { defaultGoal, parseMakefile } from "../../pipeline/reach/makefile.ts";
 import { jsonObject, type Reach } from "../../pipeline/reach/reach.ts";

@@ -1,9 +1,0 @@
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, Key>(values: Iterable<T>, keyOf: (value: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    groups.get(key)?.push(value) ?? groups.set(key, [value]);
-  }
-  return groups;
-}
