@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { Bait, COURSE_FILES, ORDINARY_COMMANDS } from "../../scripts/support/sandbox_course.ts";
 import { Project, STEPWELL, TEST_ENV } from "../support/project.ts";
 import { Team } from "../team/support.ts";
-import { CHECK, GOOD, PIPELINE, Shop, stages, test as anywhere } from "./support.ts";
+import { CHECK, GOOD, PIPELINE, Shop, stages, test as anywhere, until } from "./support.ts";
 
 const test = Deno.build.os === "linux" ? anywhere : () => {};
 const INSTALL = `command -v bwrap && command -v curl && exit
@@ -236,4 +236,36 @@ test("where there is no sandbox, the preview, doctor and the run say how to get 
     assert.match(said, /bubblewrap is not installed.*apt install bubblewrap/);
   }
   assert.equal((await shop.item("H1")).status, "todo");
+});
+
+test("a confined agent may clean up when it is stopped, and dies with a killed runner", async () => {
+  const shop = await Shop.with({ H1: GOOD });
+  const { desk } = shop;
+  await commit(shop, { ".stepwell/work.yaml": `write: ["${desk.root}"]\n` });
+  const script = `trap 'touch "$DESK/cleaned"; exit' TERM
+    setsid flock "$DESK/held" sh -c 'touch "$DESK/began"; exec sleep 600' & wait`;
+  shop.script("H1", script);
+  const isFree = () =>
+    new Deno.Command("flock", { args: ["-n", desk.path("held"), "true"] }).outputSync().success;
+  for (const signal of ["SIGTERM", "SIGKILL"]) {
+    const runner = shop.spawn("--sandbox");
+    await until(() => shop.has("began"));
+    runner.kill(signal);
+    await runner.output();
+    await until(isFree);
+    assert.ok(shop.has("cleaned"));
+    fs.rmSync(desk.path("began"));
+  }
+});
+
+test("no submodule is fetched from an address that a confined agent wrote", async () => {
+  const shop = await Shop.with({ H1: GOOD });
+  const other = Project.of({ "private.txt": "made up" });
+  await other.commit();
+  const script =
+    `printf '[submodule "o"]\\npath = o\\nurl = ${other.root}\\n' > .gitmodules; mkdir o
+    git update-index --add --cacheinfo 160000,${await other.git("rev-parse", "HEAD")},o`;
+  assert.deepEqual(stages(await work(shop, script)), { H1: "parked" });
+  await stepwell(shop, ["work", "approve", "H1", "-y"]);
+  assert.match(logOf(shop), /its address is none that your own checkout has/);
 });

@@ -24,6 +24,7 @@ addEventListener("unload", () => fs.rmSync(scratch, { recursive: true, force: tr
 export const TEST_ENV = {
   // Test files that run in parallel share the environment, so this folder must outlast each of them.
   STEPWELL_WORKSPACES: path.join(os.tmpdir(), `stepwell-test-workspaces-${Deno.uid()}`),
+  STEPWELL_SANDBOXES: path.join(os.tmpdir(), `stepwell-test-sandboxes-${Deno.uid()}`),
   NO_COLOR: "1",
   STEPWELL_CONFIG_DIR: path.join(scratch, "config"),
   GIT_CONFIG_GLOBAL: path.join(scratch, "gitconfig"),

@@ -81,10 +81,9 @@ export const codex = {
       return {
         args: [
           ...["exec", "--json"],
-          ...{
-            edit: isConfined
-              ? ["--sandbox", "danger-full-access"]
-              : ["--sandbox", "workspace-write", ...option("--add-dir", gitFolder)],
+          // Its own sandbox may not start within another.
+          ...isConfined ? ["--sandbox", "danger-full-access"] : {
+            edit: ["--sandbox", "workspace-write", ...option("--add-dir", gitFolder)],
             review: ["--sandbox", "read-only"],
             bypass: ["--dangerously-bypass-approvals-and-sandbox"],
           }[permissions],
