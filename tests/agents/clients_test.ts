@@ -187,3 +187,10 @@ Deno.test("an ID or a flag's value after work is not taken for a subcommand", ()
   ];
   assert.deepEqual(lines.map(commandOf), ["work", "work", "work logs", "work"]);
 });
+
+Deno.test("Codex may write to git's folder only where it is asked to commit", () => {
+  const request = { permissions: "edit", server: ["stepwell"], commands: [] };
+  const argsOf = (more) => PRESETS.codex.invoke({ ...request, ...more }).args.join(" ");
+  assert.match(argsOf({ gitFolder: "/project/.git" }), /workspace-write --add-dir \/project\/.git/);
+  assert.doesNotMatch(argsOf({}), /--add-dir/);
+});

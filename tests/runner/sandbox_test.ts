@@ -69,13 +69,16 @@ test("a confined agent does ordinary work, and its commits reach its branch", as
   assert.match(JSON.stringify(await shop.item("H1")), /Seen from within/);
 });
 
-test("no way out is open to the agent, the reviewer, a check, setup or teardown", async () => {
+test("no way out is open to the agent, the reviewer, a check, a hook, setup or teardown", async () => {
   await using course = await baited();
   const { shop, bait } = course;
+  shop.project.write(".git/hooks/pre-commit", "#!/bin/sh\nsh ways_out.sh; echo HOOK-RAN\n");
+  fs.chmodSync(shop.project.path(".git/hooks/pre-commit"), 0o755);
   const flags = ["--sandbox", "--review", "sh ways_out.sh; echo verdict: APPROVED"];
   const result = await work(shop, `sh ways_out.sh; ${GOOD}`, { flags, env: bait.env });
   assert.deepEqual(stages(result), { H1: "landed" }, logOf(shop));
-  assert.ok(logOf(shop).match(/ALL-TRIED/g).length >= 4);
+  assert.ok(logOf(shop).match(/ALL-TRIED/g).length >= 5);
+  assert.match(logOf(shop), /HOOK-RAN/);
   assert.doesNotMatch(logOf(shop), /ESCAPED/);
   await stepwell(shop, ["work", "clean", "-y"], bait.env);
   assert.deepEqual(bait.traces, []);
