@@ -43,7 +43,7 @@ export const LOOP_INSTRUCTIONS = [
   "Leave a backlog_note when you learn something that the next agent needs.",
   "Write a test that fails before your change, and never weaken, skip or delete a test to get a pass.",
   "backlog_done proves the item and finishes it; a preview with verify: true only gives the verdict.",
-  "If the item cannot be done as written, note why and set the status to blocked.",
+  "If the item cannot be done as written, ask a person: backlog_note with ask.",
   "A write only previews until you pass dryRun: false. Do not edit the plan's files by hand.",
 ].join(" ");
 

@@ -56,6 +56,17 @@ export function isHeldToExpect({ hasOnlyLoopTools }: Caller): boolean {
   return !!hasOnlyLoopTools || isUnderWork();
 }
 
+/** The agent of `stepwell plan` has no item, and its `STEPWELL_ITEM` starts with this. */
+export const PLANNER_PREFIX = "plan-";
+
+/** A shared plan is the same in its checkout, where it could otherwise claim an item. */
+export function refusePlanner(): void {
+  if (!host.env("STEPWELL_ITEM")?.startsWith(PLANNER_PREFIX)) return;
+  throw new StepwellError("NEEDS_PERSON", "an agent that plans may not change the plan", {
+    hint: "Give the items as JSON in your answer.",
+  });
+}
+
 /** Whether the caller is a program that `stepwell work` has started. */
 export function isUnderWork(): boolean {
   return !!host.env("STEPWELL_ITEM");

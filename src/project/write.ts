@@ -18,7 +18,7 @@ import { missingFiles } from "../store/plan/location.ts";
 import { Siblings } from "../store/plan/siblings.ts";
 import type { PlanCommit } from "../store/plan/store.ts";
 import { knownActorName } from "./actor.ts";
-import { type Caller, isHeldToExpect, isUnderWork } from "./caller.ts";
+import { type Caller, isHeldToExpect, isUnderWork, refusePlanner } from "./caller.ts";
 import type { ProofGate, ProofRequest } from "./proof_gate.ts";
 
 export interface WriteRequest extends ProofRequest {
@@ -93,6 +93,7 @@ export async function writePlan<Facts>(
   const { startWith, prepare, offline } = request;
   const startsOne = () =>
     !!prepare || (!!startWith && missingFiles(planRoot).length === PLAN_FILES.length);
+  if (request.dryRun === false) refusePlanner();
   await settle(planRoot);
   if (!startsOne()) requirePlan(planRoot);
   if (startWith && request.dryRun === false) host.makeFolder(planRoot);

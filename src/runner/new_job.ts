@@ -81,7 +81,7 @@ async function freeBranch({ repository }: WorkFolder, id: string): Promise<strin
  * Worktrees lie outside the repository. In the main folder its tests and tools would find them,
  * and agents refuse to edit files below `.git`.
  */
-async function worktreesFolder({ path, repository: { top } }: WorkFolder): Promise<string> {
+export async function worktreesFolder({ path, repository: { top } }: WorkFolder): Promise<string> {
   const home = host.env(host.isWindows ? "LOCALAPPDATA" : "XDG_STATE_HOME") ||
     (host.env("HOME") ? join(host.env("HOME")!, ".local/state") : host.env("TMPDIR") || "/tmp");
   const base = absolutePath(host.env("STEPWELL_WORKTREES") || join(home, "stepwell/worktrees"));

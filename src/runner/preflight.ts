@@ -62,8 +62,8 @@ export function requirePrograms(settings: Settings, cwd: string): void {
   );
 }
 
-function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: boolean }): void {
-  const { agent, command, budget, push, land, onto } = settings;
+export function requireAgent(settings: Settings): void {
+  const { agent, command, budget } = settings;
   if (!agent === !command) {
     throw usageError(
       agent ? "both an agent and a command are given" : "no agent is chosen",
@@ -79,6 +79,11 @@ function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: 
       "Give the budget in tokens, such as 2M.",
     );
   }
+}
+
+function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: boolean }): void {
+  requireAgent(settings);
+  const { push, land, onto } = settings;
   if (onto && land === "branch") {
     throw usageError("--onto and --land branch are two places to land", "Choose one of them.");
   }

@@ -32,7 +32,10 @@ export class Transcript {
   #lastKey: string | undefined;
 
   /** `earlier` is what a resumed conversation has used before. */
-  constructor(private readonly earlier: Usage = NO_USAGE) {}
+  constructor(
+    private readonly earlier: Usage = NO_USAGE,
+    private readonly saidRoom: number = TAIL,
+  ) {}
 
   /** Gives the text for the log. */
   add(chunk: Uint8Array, stream: "stdout" | "stderr"): string {
@@ -107,7 +110,7 @@ export class Transcript {
   }
 
   #spoken(text: string): string {
-    this.said = (this.said + text).slice(-TAIL);
+    this.said = (this.said + text).slice(-this.saidRoom);
     return text;
   }
 

@@ -4,6 +4,7 @@ import capture from "../../../skills/stepwell-capture/SKILL.md" with { type: "te
 import flow from "../../../skills/stepwell-flow/SKILL.md" with { type: "text" };
 import graph from "../../../skills/stepwell-graph/SKILL.md" with { type: "text" };
 import pipeline from "../../../skills/stepwell-pipeline/SKILL.md" with { type: "text" };
+import plan from "../../../skills/stepwell-plan/SKILL.md" with { type: "text" };
 import workspace from "../../../skills/stepwell-workspace/SKILL.md" with { type: "text" };
 import stepwell from "../../../skills/stepwell/SKILL.md" with { type: "text" };
 
@@ -13,6 +14,7 @@ export const SKILL_FILES: Readonly<Record<string, string>> = {
   "stepwell-flow/SKILL.md": flow,
   "stepwell-graph/SKILL.md": graph,
   "stepwell-pipeline/SKILL.md": pipeline,
+  "stepwell-plan/SKILL.md": plan,
   "stepwell-workspace/SKILL.md": workspace,
   "stepwell/SKILL.md": stepwell,
 };

@@ -45,7 +45,11 @@ const FORMS = 'Give a JSON array, {"operations": […]}, or one JSON object on e
 
 /** The operations in a file, or with `-` on stdin. */
 export async function readOperations(file: string, cwd: string): Promise<unknown[]> {
-  const { name, text } = await readInput(file, cwd);
+  return parseOperations(await readInput(file, cwd));
+}
+
+/** `name` is what messages call the source. */
+export function parseOperations({ name, text }: { name: string; text: string }): unknown[] {
   const whole = text.trim();
   if (whole === "") return [];
   try {
@@ -74,20 +78,22 @@ export function checkOperations(operations: readonly unknown[]): Request[] {
       hint: "Split it into several.",
     });
   }
-  return operations.map((given, index) => {
-    const number = index + 1;
-    const { op: word, ...values } = Object(given) as Record<string, unknown>;
-    const op = Object.keys(BATCH_STEPS).find((name) =>
-      word === name || word === name.replace("-", "_") || (word && word === BATCH_STEPS[name]!.tool)
+  return operations.map(checkOperationAt);
+}
+
+export function checkOperationAt(given: unknown, index: number): Request {
+  const number = index + 1;
+  const { op: word, ...values } = Object(given) as Record<string, unknown>;
+  const op = Object.keys(BATCH_STEPS).find((name) =>
+    word === name || word === name.replace("-", "_") || (word && word === BATCH_STEPS[name]!.tool)
+  );
+  if (op === undefined) {
+    throw usageError(
+      `operation ${number}: ${word === undefined ? "missing op" : `unknown op ${quote(word)}`}`,
+      `Give an object whose op is one of ${Object.keys(BATCH_STEPS).join(", ")}.`,
     );
-    if (op === undefined) {
-      throw usageError(
-        `operation ${number}: ${word === undefined ? "missing op" : `unknown op ${quote(word)}`}`,
-        `Give an object whose op is one of ${Object.keys(BATCH_STEPS).join(", ")}.`,
-      );
-    }
-    return checkOperation({ number, op, input: values });
-  });
+  }
+  return checkOperation({ number, op, input: values });
 }
 
 /** The error, saying which operation it is about. */

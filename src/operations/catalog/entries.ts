@@ -115,6 +115,7 @@ export const TEAMS = [
 ] as const;
 
 export const WORK = [
+  command("plan", () => import("../planner/plan.ts")),
   command("work", () => import("../work/run.ts")),
   command("work status", () => import("../work/status.ts")),
   command("work logs", () => import("../work/logs.ts")),

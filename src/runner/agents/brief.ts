@@ -113,7 +113,7 @@ export function allowedCommands(checks: readonly PipelineStep[]): string[] {
   return checks.map(({ run }) => commandLine(run)).filter((line) => !/[\n(),*]/.test(line));
 }
 
-function commandLine(run: PipelineStep["run"]): string {
+export function commandLine(run: PipelineStep["run"]): string {
   return [run].flat().join(" ").trim();
 }
 
@@ -133,7 +133,7 @@ function doneNotes(item: Item, plan: Plan): string {
   }).join("\n").slice(0, ROOM.notes);
 }
 
-function sections(texts: Record<string, string | false | undefined>): string {
+export function sections(texts: Record<string, string | false | undefined>): string {
   return Object.entries(texts).flatMap(([heading, text]) =>
     text ? `${heading}\n\n${text.trimEnd()}\n` : []
   ).join("\n");

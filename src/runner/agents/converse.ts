@@ -54,7 +54,7 @@ export async function converse(task: Task, talk: Conversation): Promise<Answer |
     const cause = `${subject(talk, agent)} ${problem.cause}`;
     if (problem.kind === "unknown" && failures < RETRIES) {
       // The conversation may be the trouble: gone, or too long.
-      if (!hasWorked && talk.role === "agent") task.update({ session: undefined });
+      if (!hasWorked && talk.role !== "reviewer") task.update({ session: undefined });
       await wait(task, { kind: problem.kind, cause }, Date.now() + outages.pauseMs(failures++));
     } else if (problem.kind === "unknown" && failures++ === RETRIES && outages.blameItem(agent)) {
       return setAside(task, cause);

@@ -18,8 +18,11 @@ import { hasEdits } from "../worktree/keep_work.ts";
 /** How long a client may stay alive once its turn is over. The protocol's agents need not exit. */
 const LINGER_MS = { preset: 10_000, acp: 2000 };
 
+/** In characters. A plan is longer than what is kept of other agents' words. */
+const PLAN_ROOM = 512 * 1024;
+
 export interface Request {
-  role: "agent" | "reviewer";
+  role: "agent" | "reviewer" | "planner";
   prompt: string;
   /** The commands of the item's checks. */
   commands?: readonly string[];
@@ -48,7 +51,7 @@ interface Turn {
 export async function takeTurn(task: Task, agent: Agent, request: Request): Promise<Turn> {
   const { run, job } = task;
   const isWorker = request.role === "agent";
-  if (isWorker && job.agent !== agent.name) {
+  if (request.role !== "reviewer" && job.agent !== agent.name) {
     task.update({ agent: agent.name, session: undefined }, `${agent.name} takes over`);
   }
   const isClient = agent.kind !== "command";
@@ -95,7 +98,7 @@ function presetRequest(
 ): PresetRequest {
   const { allow, budget, bypassPermissions } = settings;
   return {
-    permissions: role === "reviewer" ? "review" : bypassPermissions ? "bypass" : "edit",
+    permissions: role !== "agent" ? "review" : bypassPermissions ? "bypass" : "edit",
     isConfined,
     server: [...isConfined ? confinedSelf() : selfCommand(), "mcp", "--tools", "loop"],
     commands: role === "agent" ? [...commands, ...allow] : [],
@@ -112,13 +115,16 @@ async function execute(
 ): Promise<{ result: ProcessResult; transcript: Transcript }> {
   const { run } = task;
   const isClient = agent.kind !== "command";
-  const resumes = request.role === "agent" && isClient;
+  const resumes = request.role !== "reviewer" && isClient;
   const earlier = resumes ? task.job.session : undefined;
   const resumed = { ...request, session: earlier?.id, isConfined: task.job.isConfined };
   const { command, env, files = {} } = commandOf(agent, run, resumed);
   writeSettings(task, files);
 
-  const transcript = new Transcript(earlier?.usage);
+  const transcript = new Transcript(
+    earlier?.usage,
+    request.role === "planner" ? PLAN_ROOM : undefined,
+  );
   const count = usageCounter(task, { transcript, resumes });
   const lingering = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;

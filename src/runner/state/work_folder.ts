@@ -35,9 +35,9 @@ export class WorkFolder {
   readonly repository: Repository;
   readonly path: string;
 
-  constructor(repository: Repository) {
+  constructor(repository: Repository, name: "work" | "planning" = "work") {
     this.repository = repository;
-    this.path = join(sharedFolder(repository), "work");
+    this.path = join(sharedFolder(repository), name);
   }
 
   static find(codeRoot: string): WorkFolder | undefined {
