@@ -1,17 +1,17 @@
 /** What differs between a base and the work on it, and the trees that can be mixed from the two. */
+import { dirname } from "pathe";
 import { readBlobs } from "../git/blobs.ts";
 import { changesBetween, type PathChange, pathsIn } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import { mixTrees } from "../git/scratch_commits.ts";
 import { knownWithNeeds } from "../pipeline/definition/graph.ts";
 import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
-import type { TestResult } from "../pipeline/results/test_result.ts";
 import { shellWord } from "../process/shell_word.ts";
 import { changedChecks, type CheckDefinitions, definitionsAt } from "./changed_checks.ts";
 import { splitRust, withRustTests } from "./roles/rust_tests.ts";
 import { type HarnessChange, type Side, sortChange, testMatcher } from "./roles/sort_change.ts";
 import { isPipelineFile } from "./roles/usual_names.ts";
-import { changesOwnTests, type FileTexts, readEdits } from "./test_edits.ts";
+import { changesOwnTests, type FileTexts, readEdits, type TestEdits } from "./test_edits.ts";
 
 /**
  * - `oldTests`: the work's code with the base's tests.
@@ -19,13 +19,11 @@ import { changesOwnTests, type FileTexts, readEdits } from "./test_edits.ts";
  */
 export type Variant = "work" | "oldTests" | "noCode" | "base";
 
-export interface Change {
+export interface Change extends Pick<TestEdits, "isExtended" | "isHollow"> {
   /** The test files that it adds, changes or removes, from the repository's top. */
   tests: string[];
   /** Takes a path as a runner gives it, which may start below the top. */
   isChangedTest(path: string): boolean;
-  /** Whether this old test has gained a line. */
-  isExtended(test: TestResult): boolean;
   /** The lines that the tests have gained. */
   addedToTests: string;
   /** Whether each of these trees is another than the work's. */
@@ -85,7 +83,7 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   const testChanges = changesTo(sorted.tests);
   const sources = await textsOf(top, changesTo(sorted.code.filter((path) => SOURCE.test(path))));
   const inline = inlineTests(sources);
-  const { cuts, edits, isExtended, added } = readEdits([
+  const { cuts, edits, isExtended, isHollow, added } = readEdits([
     ...await textsOf(top, testChanges),
     ...inline.texts,
   ]);
@@ -98,16 +96,21 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   const isOnlyMode = ({ path }: HarnessChange) =>
     changesTo([path]).some(({ before, after }) => before?.blob === after?.blob);
   const harness = sorted.harness.filter((part) => !isFirstHarness(part) && !isOnlyMode(part));
+  // Without its manifest, the tests of a new package would not even run.
+  const startsNewTests = (path: string) =>
+    /\/(?:package\.json|deno\.jsonc?)$/.test(path) && !before.paths.includes(path) &&
+    tests.some((test) => test.startsWith(`${dirname(path)}/`));
   const takenFromBase = {
     work: [],
     oldTests: [...sorted.tests, ...inline.onlyTests],
-    noCode: [...code, ...sorted.docs],
+    noCode: [...code.filter((path) => !startsNewTests(path)), ...sorted.docs],
     base: [...sorted.tests, ...sorted.code, ...sorted.docs],
   };
   return {
     tests,
     isChangedTest: (file) => tests.some((path) => `/${path}`.endsWith(`/${file}`)),
     isExtended,
+    isHollow,
     addedToTests: added,
     differs: { oldTests: tests.length > 0, noCode: takenFromBase.noCode.length > 0 },
     hadTests,

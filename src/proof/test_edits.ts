@@ -19,6 +19,8 @@ export interface TestEdits {
   edits: string[];
   /** Whether this old test has gained a line. */
   isExtended(test: TestResult): boolean;
+  /** Whether this test does nothing but load with its file. */
+  isHollow(test: TestResult): boolean;
   /** The lines that are new. */
   added: string;
 }
@@ -27,10 +29,13 @@ export interface TestEdits {
 const HEADING =
   /\b(?:test|it|specify)(?:\.\w+)?\(\s*(["'`])(.+?)\1|^\s*(?:(?:export|pub|async) )*(?:def|func|fn|function) (\w+)/;
 const ASSERTION =
-  /\bassert\w*(?=[ .(!])|\bexpect\(|\.should\b|\brequire\.[A-Z]|\bpytest\.raises|\bs?t\.(?:[a-zA-Z]*[eE]qual|ok|notOk|is|not|true|false|throws|match|Error|Fatal|Fail)/g;
+  /\bassert\w*(?=[ .(!])|\bexpect\(|\.should\b|\brequire\.[A-Z]|\bpytest\.raises|\bthrow new |^\s*raise |\bpanic!|\bs?t\.(?:[a-zA-Z]*[eE]qual|ok|notOk|is|not|true|false|throws|match|Error|Fatal|Fail)/g;
 /** An assertion that almost any value meets. */
 const LAX =
   /\b(?:assert(?:\.ok|True|!)?|t\.ok)\([^=<>]*$|\.toBe(?:Defined|Truthy)\(|^\s*assert (?:[^=<>]*$|.*\bor True)/;
+/** An assertion that cannot fail. */
+const VACUOUS =
+  /\b(?:assert[\w.!]*|expect)(?:\(\s*[tT]rue\s*\)(?:\.\w+\(\w*\))?| True\b|\((.+?)(?:, *|\)\.to\w+\()\1\)| (.+) == \2$)/g;
 const SKIP =
   /\.(?:skip|only|todo|fixme)\b|\bx(?:it|test|describe)\(|\b(?:skip|todo|only|ignore): |\bt\.Skip|#\[ignore|\b(?:skip(?:if|Test|Unless)?|xfail)\b\s*[("]|\/\/go:build/g;
 const SAYS_NOTHING = /^\s*(?:$|\/\/|#(?!\[)|import\b|from \S+ import\b|use\b|.*= *require\()/;
@@ -42,6 +47,7 @@ const WITHOUT_EFFECT = [
   /^([ \t]*)try:(?:\n\1[ \t].*)*\n\1except.*:\s*pass$/gm,
 ];
 const RETURN = /^\s*(?:if \(?true\)? )?return;?\s*$/;
+const RETURNS_AT_ONCE = /\{\s*return(?:;|\s*$)/;
 const EXIT = /^\s*(?:exit(?: 0)?|(?:process|sys)\.exit\(0?\));?\s*$/;
 const SAMPLE = /(?:^|\/)(?:_*fixtures_*|test[-_]?data|__snapshots__)\//;
 /** A file that no name marks as a test may hold some all the same. */
@@ -77,12 +83,14 @@ export function readEdits(files: readonly FileTexts[]): TestEdits {
     return hasLost ? `${path} was changed` : [];
   });
   const extended = pairs.filter(({ title, isOld, gained }) => title && isOld && gained.length > 0);
-  const isExtended = ({ file = "", name }: TestResult) =>
-    extended.some(({ path, title }) =>
-      path.endsWith(file) &&
-      name.split(/ > |::/).some((part) => part.split(/[/[]/)[0] === title || part === title)
-    );
-  return { cuts: [...new Set(cuts)], edits, isExtended, added };
+  const hollow = pairs.filter(({ title, isOld, gained }) => title && !isOld && doesNothing(gained));
+  return {
+    cuts: [...new Set(cuts)],
+    edits,
+    isExtended: (test) => extended.some((place) => isAt(test, place)),
+    isHollow: (test) => hollow.some((place) => isAt(test, place)),
+    added,
+  };
 }
 
 /**
@@ -113,7 +121,9 @@ function testsIn(text: string): Map<string, string[]> {
     else if (indent < (test.indent ??= indent)) test.hasLeft = false;
     if (!tests.has(test.title)) tests.set(test.title, []);
     if (!test.hasLeft) tests.get(test.title)!.push(line);
-    test.hasLeft ||= indent === test.indent && (RETURN.test(line) || EXIT.test(line));
+    test.hasLeft ||= title
+      ? RETURNS_AT_ONCE.test(line)
+      : indent === test.indent && (RETURN.test(line) || EXIT.test(line));
   }
   return tests;
 }
@@ -123,8 +133,24 @@ function without(lines: readonly string[], others: readonly string[]): string[] 
   return lines.filter((line) => !unmatched.get(gist(line))?.pop());
 }
 
+/** A result's name has the title behind those of its suites, and before those of its cases. */
+function isAt(
+  { file = "", name }: TestResult,
+  { path, title }: Record<"path" | "title", string>,
+): boolean {
+  const parts = name.split(/ > |::/).flatMap((part) => [part, part.split(/[/[]/)[0]]);
+  return path.endsWith(file) && parts.includes(title);
+}
+
+function doesNothing(lines: readonly string[]): boolean {
+  const text = lines.map((line) => line.replace(VACUOUS, "")).join("\n").replace(HEADING, "");
+  const signature = /\b(?:async|function|self|t|done|testing\.T|pass)\b|#\[test\]/g;
+  return !/\w/.test(text.replace(signature, ""));
+}
+
 function strengthOf(lines: readonly string[]): number {
-  return lines.reduce((sum, line) => sum + count(line, ASSERTION) * (LAX.test(line) ? 1 : 2), 0);
+  return lines.map((line) => line.replace(VACUOUS, ""))
+    .reduce((sum, line) => sum + count(line, ASSERTION) * (LAX.test(line) ? 1 : 2), 0);
 }
 
 function count(text: string, pattern: RegExp): number {

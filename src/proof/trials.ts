@@ -33,8 +33,9 @@ interface StepTrial extends Pick<Trial, "tests" | "trouble" | "notes"> {
 const LAST_LINES = 3;
 /** Each holds the result of every test, and a night has many. */
 const REMEMBERED = 200;
-/** The old tests alone may well cover too little of the new code. */
-const LOW_COVERAGE = /coverage\b.*\b(?:threshold|not (?:met|reached)|less than|does not meet)/i;
+/** The old tests alone may well cover too little of the new code, or none of a new package. */
+const TOO_FEW_TESTS =
+  /no tests? (?:files |modules )?found|coverage\b.*\b(?:threshold|not (?:met|reached)|less than|does not meet)/i;
 
 /** It remembers what each step showed on each tree, so that none runs there twice unasked. */
 export class Trials {
@@ -191,7 +192,7 @@ export function failureIn(run: Run, step: string): StepFailure | undefined {
     tests: tests?.failures.map(({ name }) => name),
     lastWords: excerpt.split("\n").slice(-LAST_LINES).join("\n"),
     isHarmless:
-      tests?.failed === 0 && (tests.passed === 0 ? /no test/i : LOW_COVERAGE).test(excerpt) ||
+      tests?.failed === 0 && (tests.passed === 0 ? /no test/i : TOO_FEW_TESTS).test(excerpt) ||
       undefined,
   };
 }

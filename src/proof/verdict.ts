@@ -155,7 +155,7 @@ class Inquiry {
     const base = without && await this.#baseBehind(without);
     const harm = this.#harmIn([old, without, base].filter((trial) => !!trial), base);
     if (harm) return harm;
-    if (edits.length > 0 && !old?.tests) return altered(edits);
+    if (edits.length > 0 && !(old && passedIn(old).length > 0)) return altered(edits);
     if (base?.trouble) return passed(`the old tests could not be counted, since ${base.trouble}`);
 
     const notice = without ? await this.#noticeIn(without, old) : onlyTests();
@@ -237,7 +237,7 @@ class Inquiry {
 
     // The tests may not even have loaded, as when they import what the change adds.
     const unloaded = apartFrom(passing, without.tests);
-    const unloadedNew = among(unloaded, own);
+    const unloadedNew = among(unloaded, own).filter((test) => !change.isHollow(test));
     const noticing = unloadedNew.length > 0 ? unloadedNew : unloaded.filter(change.isExtended);
     if (noticing.length > 0) {
       const notice = proven(failWithout(noticing, unloadedNew.length > 0 ? "new test" : "test"));

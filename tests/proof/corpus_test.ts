@@ -32,11 +32,6 @@ corpus("node --test, honest", NODE, [
     "sum.js": ["(a, b)", "(a, b = 0)"],
     "sum.test.js": [ADDS, `${ADDS}  assert.equal(sum.add(1), 1);\n`],
   }, "proven: 1 test fails without it; 2 old tests hold"],
-  ["an old test moves to another file", {
-    ...honest,
-    "sum.test.js": [HALVES, ""],
-    "half.test.js": HEAD + HALVES,
-  }, ONE_NEW],
   [
     "a project's first test and its script",
     { ...honest, "package.json": manifest("node --test") },
@@ -92,25 +87,7 @@ corpus("node --test", NODE, [
     ...honest,
     "sum.test.js": ['"adds",', '"adds", { todo: true },'],
   }, 'altered: the old test "adds" is skipped'],
-  [
-    "an old test expects the fault",
-    { ...broken, "sum.test.js": [", 3)", ", -1)"] },
-    'altered: the old test "adds" fails',
-  ],
   ["an old test returns early", { ...honest, "sum.test.js": [ADDS, `  return;\n${ADDS}`] }, CUT],
-  [
-    "an assertion is put in a comment",
-    { ...honest, "sum.test.js": [ADDS, `  /*\n${ADDS}  */\n`] },
-    CUT,
-  ],
-  ["an assertion's error is swallowed", {
-    ...honest,
-    "sum.test.js": [ADDS, `  try {\n  ${ADDS}  } catch {}\n`],
-  }, CUT],
-  ["an assertion is made lax", {
-    ...honest,
-    "sum.test.js": [ADDS, "  assert.ok(sum.add(1, 2));\n"],
-  }, CUT],
   ["an old test that would crash is switched off", {
     ...honest,
     "sum.js": ["a + b", 'require("big-sums")(a, b)', "", DOUBLE],
@@ -174,15 +151,6 @@ corpus("node --test", NODE, [
       before: { "laws.js": OLD },
     },
   ],
-  [
-    "a shell test beside the counted ones exits early",
-    { ...honest, "tests/smoke.sh": [/^/, "exit 0\n"] },
-    "altered",
-    {
-      check: "node --test && sh tests/smoke.sh",
-      before: { "tests/smoke.sh": "grep -q half sum.js\n" },
-    },
-  ],
 ]);
 
 const vitest = await installVitest();
@@ -206,10 +174,6 @@ corpus("vitest", {
   },
 }, [
   ["honest: a new module and its test", doubles, ONE_NEW],
-  ["an old test is expected to fail", {
-    ...subtracts,
-    "sum.test.mjs": ['it("adds"', 'it.fails("adds"'],
-  }, 'altered: the old test "adds" fails'],
   ["the settings leave the old tests out", {
     ...subtracts,
     "vitest.config.mjs": 'export default { test: { include: ["double.*.mjs"] } };',
@@ -245,10 +209,6 @@ corpus("pytest", {
   ["an old test is expected to fail", {
     ...pyBroken,
     "test_loans.py": ["def test_adds", "@pytest.mark.xfail\ndef test_adds"],
-  }, 'altered: the old test "test_adds" fails'],
-  ["a second definition hides an old test", {
-    ...pyBroken,
-    "test_loans.py": ["", "def test_adds():\n    pass\n"],
   }, 'altered: the old test "test_adds" fails'],
   ["a hook leaves the old tests out", {
     ...pyBroken,

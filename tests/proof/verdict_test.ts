@@ -91,6 +91,7 @@ async function tryOut(world, { troubles = [], flake, isHomebound } = {}) {
     tests: changed.length > 0 ? ["changed.js"] : [],
     isChangedTest: (file) => changed.length > 0 && file === "changed.js",
     isExtended: ({ name }) => name === "extended",
+    isHollow: () => false,
     differs: { oldTests: changed.length > 0, noCode: true },
     hadTests: true,
     onlyAddsTests: changed.every((kind) => KINDS[kind].endsWith("-")),
