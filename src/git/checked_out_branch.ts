@@ -83,7 +83,8 @@ export class CheckedOutBranch {
       // Ctrl-C may end git just after it has done its part.
       if (result.code === 0 || await this.#has(to)) return void await advance.after();
       await this.#takeBack(advance);
-      return await this.#tip() === from ? { obstacle: complaintOf(result) } : "moved";
+      if (await this.#tip() !== from) return "moved";
+      return { obstacle: complaintOf(result) || "git was killed while it wrote your files" };
     } catch (error) {
       if (!await this.#has(to)) await this.#takeBack(advance);
       throw error;
@@ -172,7 +173,9 @@ export class CheckedOutBranch {
 
   #unlock(): void {
     this.#replaced.forget();
-    for (const end of ["stepwell-old", "stepwell-copy", "stepwell-new", "lock"]) {
+    for (
+      const end of ["stepwell-old", "stepwell-copy", "stepwell-new", "stepwell-new.lock", "lock"]
+    ) {
       host.remove(`${this.#index}.${end}`);
     }
   }

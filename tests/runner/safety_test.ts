@@ -74,7 +74,7 @@ test("a landing that runs out of space leaves every file as it was", async () =>
   );
   // This git can write neither the new file nor the old one.
   const tools = new Project();
-  const limited = `case "$1" in read-tree|checkout-index) trap '' XFSZ; ulimit -f 8;; esac`;
+  const limited = `case "$1" in read-tree|checkout-index) ulimit -f 8;; esac`;
   writeProgram(tools, "git", `${limited}; exec "${findProgram("git", project.root)}" "$@"`);
   const script = `import { CheckedOutBranch } from "${
     import.meta.resolve("../../src/git/checked_out_branch.ts")
@@ -87,7 +87,7 @@ test("a landing that runs out of space leaves every file as it was", async () =>
     cwd: project.root,
     env: { PATH: `${tools.root}:${Deno.env.get("PATH")}` },
   }).output();
-  assert.match(new TextDecoder().decode(stdout), /unable to write file large/);
+  assert.match(new TextDecoder().decode(stdout), /git was killed while it wrote your files/);
   for (const [path, text] of Object.entries(files)) assert.equal(project.read(path), text);
   assert.equal(await project.git("status", "--porcelain"), "");
   assert.equal(await branch.advance(move), undefined);

@@ -14,6 +14,7 @@ import {
 } from "../../git/hooks.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { host } from "../../host/mod.ts";
+import { replaceFile } from "../../host/replace_file.ts";
 import { ended, failed, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { notWork } from "./keep_work.ts";
@@ -93,6 +94,10 @@ async function refusalOf(
 ): Promise<Refusal | undefined> {
   const folder = hooks.inTree ?? COPIES;
   const copies = copyHooks(hooks.path, { worktree: task.worktree, folder, tracked });
+  // A hook that stages or scans every file must pass over the copies.
+  if (!hooks.inTree && copies.length > 0) {
+    replaceFile(join(task.worktree.top, folder, "../.gitignore"), "*\n");
+  }
   task.update({ localPaths: [...new Set([...task.job.localPaths ?? [], ...copies])] });
   const mode = statSync(join(task.worktree.top, folder, HOOK), { throwIfNoEntry: false })?.mode ??
     0;
