@@ -18,6 +18,7 @@ const SUITES = [
   "import",
   "team",
   "work",
+  "large",
   "sandbox",
   "peer",
 ];
