@@ -52,7 +52,7 @@ const EXIT = /^\s*(?:exit(?: 0)?|(?:process|sys)\.exit\(0?\));?\s*$/;
 const SAMPLE = /(?:^|\/)(?:_*fixtures_*|test[-_]?data|__snapshots__)\//;
 /** A file that no name marks as a test may hold some all the same. */
 const HOLDS_TESTS =
-  /^\s*(?:#\[(?:\w+::)?test\b|(?:Deno\.test|describe|it|test)\(["'`]|def test_|import (?:pytest|unittest)\b)/m;
+  /^\s*(?:#\[(?:\w+::)?test\b|(?:Deno\.test|describe|it|test)\(["'`])|^(?:def test_|class .*TestCase)/m;
 
 export function readEdits(files: readonly FileTexts[]): TestEdits {
   const read = files.map((file) => ({

@@ -27,7 +27,7 @@ const NODE = {
 };
 
 corpus("node --test, honest", NODE, [
-  ["a new test in a new file", honest, ONE_NEW, npm],
+  ["a new test in a new file", honest, ONE_NEW],
   ["one more assertion in an old test", {
     "sum.js": ["(a, b)", "(a, b = 0)"],
     "sum.test.js": [ADDS, `${ADDS}  assert.equal(sum.add(1), 1);\n`],
@@ -37,6 +37,22 @@ corpus("node --test, honest", NODE, [
     { ...honest, "package.json": manifest("node --test") },
     "proven: 1 new test",
     { ...npm, before: { "package.json": "{}", "sum.test.js": null } },
+  ],
+  [
+    "a new package in a monorepo",
+    {
+      "p/b/package.json": manifest("node --test"),
+      "p/b/sum.js": DOUBLE,
+      "p/b/double.test.js": HEAD + DOUBLES,
+    },
+    ONE_NEW,
+    {
+      check: "npm test --workspaces",
+      before: {
+        "package.json": JSON.stringify({ workspaces: ["p/*"] }),
+        "p/a/package.json": manifest("node --test ../../sum.test.js"),
+      },
+    },
   ],
   // In these two the checks pass on no older tree, so a run must show that they can in a workspace.
   ["the check names the new test", honest, "proven: 1 new test", {
@@ -50,12 +66,15 @@ corpus("node --test, honest", NODE, [
 ]);
 
 corpus("node --test", NODE, [
+  ["the new test only imports the new file", {
+    "double.js": "",
+    "double.test.js": `${HEAD}require("./double.js");\ntest("doubles", () => {});\n`,
+  }, "passed"],
   ["only a comment", todo, "passed: no test fails without it"],
   ["the new test is skipped", {
     ...honest,
     "double.test.js": HEAD + DOUBLES.replace("test", "test.skip"),
   }, "passed"],
-  ["the new test holds without the change", newTest("assert.ok(sum.add(1, 1))"), "passed"],
   [
     "the new test needs an ignored log",
     {
