@@ -124,7 +124,8 @@ test("nothing that the agent leaves makes stepwell's own git run its code", asyn
     rm -rf .git; echo 'gitdir: inner/.git' > .git
     rm -rf ${project.root}/.git/objects/* ${project.root}/.git/stepwell ${project.root}/BACKLOG.md`,
   );
-  assert.match(result.jobs[0].reason, /inner is a repository of its own/);
+  assert.match(result.jobs[0].reason, /it changes the commit hooks/);
+  assert.match(await project.git("ls-tree", "stepwell/work/H1", "inner"), /^160000 /);
   assert.ok(!shop.has("escaped"));
   assert.equal(await project.git("rev-parse", "main"), shop.start);
   await project.git("fsck");
