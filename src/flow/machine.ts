@@ -11,6 +11,8 @@ export interface Move extends MoveArguments {
   expectSeq?: number;
   /** A person makes it, so a move that anyone may make is not logged as an agent's. */
   isPerson?: boolean;
+  /** The name of the person whose decision it enters. */
+  person?: string;
   /** For the log: what was reported, and what was proven. */
   evidence?: { gate?: string; check?: string };
 }
@@ -75,6 +77,7 @@ export function decide(state: FlowState, move: Move): Decision {
   for (const [name, text] of Object.entries(move.evidence ?? {})) {
     if (text) ending += ` · ${name}=[${text}]`;
   }
+  if (move.person) ending += ` · by=[${move.person}]`;
   return {
     values: Object.fromEntries(Object.entries(values).map(([key, value]) => [key, `${value}`])),
     role: rule.role ?? move.as ??

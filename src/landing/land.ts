@@ -9,8 +9,7 @@ import type { Move } from "../git/checked_out_branch.ts";
 import { commitTree, treeOf, treeWith } from "../git/commits.ts";
 import { finishItems, type FinishRequest } from "../plan/edit/finish_item.ts";
 import { revise, type Revision } from "../plan/edit/revision.ts";
-import { closingNothing } from "../plan/item/closing_words.ts";
-import { type Grounds, type ProofVerdict, verdictText } from "../plan/item/ending.ts";
+import type { Grounds, ProofVerdict } from "../plan/item/ending.ts";
 import { type Item, type Section, textsOf } from "../plan/item/item.ts";
 import { planOf } from "../plan/merge/plan_merge.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -18,23 +17,18 @@ import type { Caller } from "../project/caller.ts";
 import { recordReleases } from "../project/claims.ts";
 import { ProofGate } from "../project/proof_gate.ts";
 import { writePlan, type WriteRequest } from "../project/write.ts";
-import type { Evidence } from "../proof/evidence.ts";
 import { readSnapshot } from "../reconcile/snapshots.ts";
+import { commitMessage, type MessageFacts } from "./commit_message.ts";
 import { workOf } from "./recognise.ts";
 import type { Trunk } from "./trunk.ts";
 
 /** An item's work, with its evidence. */
-export interface Candidate {
-  id: string;
-  title: string;
-  /** Who did the work. */
-  actor: string;
+export interface Candidate extends MessageFacts {
   /** The items that were found along the way, which are committed with it. */
   addedItems: readonly string[];
   isApproved?: boolean;
-  /** Its verdict is too low for the trunk, so whoever reviews the branch must look at it. */
-  isDoubtful?: boolean;
-  evidence: Evidence;
+  /** For a parent without code: its work is all that the branch has and this one lacks. */
+  standsForBranchOff?: string;
 }
 
 /** Stored before the trunk moves, so that a landing which is cut off can be settled. */
@@ -104,22 +98,17 @@ export class Lander {
 
   /** The work as one commit. */
   commit(parent: string, tree: string): Promise<string> {
-    const { id, title, evidence: { steps, citation }, actor } = this.candidate;
-    const checks = steps.length > 0 ? `Checks: ${steps.join(", ")}\n` : "";
-    const verdict = `Verdict: ${
-      closingNothing(verdictText({ proof: citation })).replace(/\s+/g, " ")
-    }\n`;
-    const mark = this.candidate.isDoubtful ? "Review: needed\n" : "";
-    const message = `${id}: ${
-      closingNothing(title)
-    }\n\nCloses ${id}\n\n${checks}${verdict}${mark}Agent: ${actor}`;
-    const facts = { parents: [parent], message, isFinal: true };
+    const facts = { parents: [parent], message: commitMessage(this.candidate), isFinal: true };
     return commitTree(this.trunk.repository.top, tree, facts);
   }
 
   /** Leaves the item in review, to be archived once this branch is merged. */
   async awaitMerge(branch: string, { from, to }: Pick<Move, "from" | "to">): Promise<boolean> {
-    const work = await workOf(this.trunk.repository.top, to, from);
+    const work = await workOf(
+      this.trunk.repository.top,
+      to,
+      this.candidate.standsForBranchOff ?? from,
+    );
     if (work) await this.#finishInWorkingPlan({ landing: { ...work, branch } });
     return !!work;
   }
@@ -174,8 +163,8 @@ export class Lander {
   }
 
   #finish(revision: Revision, facts: Partial<FinishRequest>): void {
-    const { id, actor, isApproved } = this.candidate;
-    finishItems(revision, { ...facts, ids: [id], by: actor, isApproved });
+    const { id, actor, isApproved, summary: note } = this.candidate;
+    finishItems(revision, { ...facts, ids: [id], by: actor, isApproved, note });
     revision.items.requestStamp();
   }
 }

@@ -2,14 +2,29 @@
 import { cut } from "../base/words.ts";
 import type { Claimed } from "../plan/edit/claims.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
-import { CLAIM_KEYS } from "../plan/item/field_table.ts";
+import { CLAIM_KEYS, type FieldKey } from "../plan/item/field_table.ts";
 import { descriptionOf, type Item } from "../plan/item/item.ts";
 import type { State } from "../plan/item/state.ts";
-import type { Plan } from "../plan/plan.ts";
+import { findItem, type Plan } from "../plan/plan.ts";
 import { phaseLabel } from "../plan/progress/phase.ts";
 import { criteriaOf, type CriterionView, notesOf, type NoteView } from "../plan/query/item_view.ts";
+import { endingOf, writeEnding } from "../plan/item/ending.ts";
+import { readLanding } from "../plan/item/landing.ts";
+import { partsOfItem } from "../plan/query/family.ts";
 
-export interface Briefing {
+/** The items around one, as far as they bear on its work. */
+export interface Relations {
+  /** The item that it is part of. Its text often has the goal and the limits of the whole. */
+  parent?: { id: string; title: string; text: string };
+  /** The parent's other parts. */
+  siblings?: { id: string; title: string; isDone?: boolean }[];
+  /** What it depended on, and how that ended. */
+  doneNotes: DoneNote[];
+  /** How many more there are; `show` gives each. */
+  omittedNotes?: number;
+}
+
+export interface Briefing extends Relations {
   id: string;
   assignee: string;
   /** Whether it was held already, so that nothing changed. */
@@ -22,10 +37,6 @@ export interface Briefing {
   item: { id: string; title: string; priority: Priority; state: State; text: string };
   /** The step that cites it. */
   step?: { step: string; name: string; phase: string; goal?: string };
-  /** What it depended on, and how that ended. */
-  doneNotes: DoneNote[];
-  /** How many more there are; `show` gives each. */
-  omittedNotes?: number;
 }
 
 /** A briefing whose item comes in its parts. Over MCP each criterion and note is one text. */
@@ -36,6 +47,8 @@ export interface Started extends Briefing {
     notes: (NoteView | string)[];
     /** The pipeline steps that `done` will run. */
     check: readonly string[];
+    /** The command of each, by its name. */
+    commands?: Record<string, string>;
   };
 }
 
@@ -44,35 +57,38 @@ export interface DoneNote {
   title: string;
   state: "done" | "removed";
   note?: string;
+  commit?: string;
+  /** The first of the files that the commit changed, and how many more there are. */
+  files?: string[];
+  omittedFiles?: number;
 }
 
-/** In characters: one name or title, a goal or note, and all notes together as JSON. */
+/** In characters: one name or title, a goal or note, all notes as JSON, and the parent's text. */
 const ROOM = {
-  tight: { name: 60, text: 160, notes: 480 },
-  short: { name: 80, text: 240, notes: 740 },
-  full: { name: 1000, text: 4000, notes: 20_000 },
+  tight: { name: 60, text: 160, notes: 480, parent: 1200, siblings: 6 },
+  short: { name: 80, text: 240, notes: 740, parent: 240, siblings: 0 },
+  full: { name: 1000, text: 4000, notes: 20_000, parent: 20_000, siblings: 50 },
 };
+
+/** The fields that steer the plan, and say nothing about the work. */
+const BOOKKEEPING: readonly FieldKey[] = [
+  ...CLAIM_KEYS,
+  ...["status", "assignee", "check", "expect", "droppedCheck", "parent", "dependsOn"] as const,
+  ...["defer", "landing", "formerly", "archivedFrom"] as const,
+];
+
+interface Extent {
+  plan: Plan;
+  room: keyof typeof ROOM;
+}
 
 /** Unless it is `full`, it has a fixed size beyond the item's own text. */
 export function briefingOf(
   { item, state, reason, step, resumed }: Claimed,
-  { plan, room: size }: { plan: Plan; room: keyof typeof ROOM },
+  extent: Extent,
 ): Briefing {
-  const room = ROOM[size];
+  const room = ROOM[extent.room];
   const { id, title, priority, text } = item;
-  const awaited = item.dependsOn.filter((other) => !plan.items.has(other) && plan.knows(other));
-  const doneNotes: DoneNote[] = [];
-  for (const other of awaited) {
-    const { title, state, note } = endingOf(plan, other);
-    const entry = {
-      id: other,
-      title: cut(title, room.name),
-      state,
-      note: note && cut(note, room.text),
-    };
-    if (JSON.stringify([...doneNotes, entry]).length > room.notes) break;
-    doneNotes.push(entry);
-  }
   const goal = step?.phase.texts.goal;
   return {
     id,
@@ -87,20 +103,75 @@ export function briefingOf(
       phase: cut(phaseLabel(step.phase), room.name),
       goal: goal && cut(goal, room.text),
     },
-    doneNotes,
-    omittedNotes: awaited.length - doneNotes.length || undefined,
+    ...relationsOf(item, extent),
   };
 }
 
-function endingOf(plan: Plan, id: string): Omit<DoneNote, "id"> {
-  const item = plan.archived.get(id)?.value;
-  if (item?.open) return { title: item.title, state: "removed", note: item.value("removed") };
-  const entry = () => plan.indexed.get(id)?.value;
+export function relationsOf(item: Item, { plan, room: size }: Extent): Relations {
+  const room = ROOM[size];
+  const ended = item.dependsOn.flatMap((id) => doneNoteOn(id, plan) ?? []);
+  const doneNotes: DoneNote[] = [];
+  for (const { title, note, ...rest } of ended) {
+    const entry = { ...rest, title: cut(title, room.name), note: note && cut(note, room.text) };
+    if (JSON.stringify([...doneNotes, entry]).length > room.notes) break;
+    doneNotes.push(entry);
+  }
+  const parent = item.parent ? findItem(plan, item.parent) : undefined;
+  const parts = parent && room.siblings > 0 ? partsOfItem(parent.id, plan) : [];
+  const siblings = parts.filter(({ id }) => id !== item.id).slice(-room.siblings).map((part) => ({
+    id: part.id,
+    title: cut(part.title, room.name),
+    isDone: !part.open || !!readLanding(part) || undefined,
+  }));
   return {
-    title: item?.title ?? entry()!.summary,
-    state: "done",
-    note: item?.value("done") ?? entry()?.sha,
+    parent: parent && {
+      id: parent.id,
+      title: cut(parent.title, room.name),
+      text: cut(workText(parent), room.parent),
+    },
+    siblings: siblings.length > 0 ? siblings : undefined,
+    doneNotes,
+    omittedNotes: ended.length - doneNotes.length || undefined,
   };
+}
+
+/** An item that waits only for its branch to be merged can be built on too. */
+function doneNoteOn(id: string, plan: Plan): DoneNote | undefined {
+  const open = plan.items.get(id);
+  if (open) {
+    const landing = readLanding(open);
+    const note = landing && writeEnding(landing.ending);
+    return landing && { id, title: open.title, state: "done", note, commit: landing.commit };
+  }
+  const item = plan.archived.get(id)?.value;
+  if (item?.open) return { id, title: item.title, state: "removed", note: item.value("removed") };
+  const entry = plan.indexed.get(id)?.value;
+  return (item || entry) && {
+    id,
+    title: item?.title ?? entry!.summary,
+    state: "done",
+    note: item?.value("done") ?? entry?.sha,
+    commit: item && endingOf(item).commit,
+  };
+}
+
+/** The whole of an item but for its bookkeeping: its text, its criteria and its notes. */
+export function workText(item: Item): string {
+  const criteria = item.criteria.map(({ number, done, text }) =>
+    `${number}. [${done ? "x" : " "}] ${text}`
+  );
+  const notes = notesOf(item).map((note) => `- ${noteLine(note).replaceAll("\n", "\n  ")}`);
+  return [
+    descriptionOf(item, BOOKKEEPING),
+    criteria.length > 0 && `Criteria:\n${criteria.join("\n")}`,
+    notes.length > 0 && `Notes:\n${notes.join("\n")}`,
+  ].filter(Boolean).join("\n\n");
+}
+
+/** "1a2b3c4: src/a.ts, src/b.ts and 3 more" */
+export function commitLine({ commit, files = [], omittedFiles }: DoneNote): string | undefined {
+  const more = omittedFiles ? ` and ${omittedFiles} more` : "";
+  return commit && files.length > 0 ? `${commit}: ${files.join(", ")}${more}` : undefined;
 }
 
 /** An item as `start` gives it. With `isLean`, each criterion and note is one text. */
@@ -110,7 +181,7 @@ export function partsOf(
 ): Pick<Started["item"], "text" | "criteria" | "notes"> {
   const [criteria, notes] = [criteriaOf(item), notesOf(item)];
   return {
-    text: descriptionOf(item, ["status", "assignee", ...CLAIM_KEYS, "check"]),
+    text: descriptionOf(item, BOOKKEEPING),
     criteria: isLean ? criteria.map(criterionLine) : criteria,
     notes: isLean ? notes.map(noteLine) : notes,
   };

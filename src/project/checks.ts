@@ -1,5 +1,6 @@
 /** Which pipeline steps must pass before an item is done. */
 import { join } from "pathe";
+import { StepwellError } from "../base/error.ts";
 import { PIPELINE_FILE, readStoredText } from "../pipeline/layout.ts";
 import type { Item } from "../plan/item/item.ts";
 import type { Folders } from "../store/plan/location.ts";
@@ -13,8 +14,30 @@ export async function checksOf(
 }
 
 /** `checksOf` for a caller that has many items, and so reads the pipeline once. */
-export function checksWith({ checks }: Item, required: readonly string[]): string[] {
+export function checksWith(
+  { checks }: Pick<Item, "checks">,
+  required: readonly string[],
+): string[] {
   return [...new Set([...checks, ...required])];
+}
+
+/** The command of each of these steps, by its name. A broken pipeline is for `done` to report. */
+export async function commandsOf(
+  names: readonly string[],
+  codeRoot: string,
+): Promise<Record<string, string> | undefined> {
+  const { findPipeline } = await import("../pipeline/definition/definition.ts");
+  try {
+    const steps = findPipeline(codeRoot)?.steps.filter(({ name }) => names.includes(name));
+    return steps && Object.fromEntries(steps.map(({ name, run }) => [name, commandLine(run)]));
+  } catch (error) {
+    if (error instanceof StepwellError) return undefined;
+    throw error;
+  }
+}
+
+export function commandLine(run: string | readonly string[]): string {
+  return [run].flat().join(" ").trim();
 }
 
 /** The checks that were taken from the item, and that its `steps` do not make up for. */

@@ -1,8 +1,11 @@
 /** What a person does about parked work. None of it needs a runner. */
 import { StepwellError } from "../base/error.ts";
 import { branchTip } from "../git/branches.ts";
+import { addNote } from "../plan/edit/notes.ts";
+import { actorOf } from "../project/actor.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import { edit } from "./plan/writes.ts";
 import { Runner, type RunnerOptions } from "./runner.ts";
 import { requireSandbox } from "./settings/confinement.ts";
 import { DECIDABLE, type Job } from "./state/job.ts";
@@ -43,17 +46,27 @@ export async function settle(
   const { caller, folder } = options;
   const runsChecks = decision.type === "approved" && caller.mayRunCommands;
   if (isConfined && runsChecks) await requireSandbox(folder.repository);
+  const { name: person } = await actorOf(caller);
   await using runner = new Runner(options);
   const job = await folder.acquire(id, (stored) => {
     if (stored?.updatedAt !== updatedAt || !DECIDABLE.includes(stored.stage)) return undefined;
     const decided = {
       ...decide(stored, decision),
+      approvedBy: decision.type === "approved" ? person : undefined,
       runner: runner.id,
       updatedAt: caller.now().toISOString(),
     };
     return decided.stage === "waiting" && caller.mayRunCommands ? reopen(decided) : decided;
   });
   if (!job) throw notParked(folder.requireJob(id));
+  const [verb, text] = decision.type === "approved"
+    ? ["approve", "Approved."]
+    : ["reject", `Rejected: ${decision.reason}`];
+  await edit(
+    { run: runner, job: { ...job, actor: person } },
+    { summary: `${verb} ${id}` },
+    (revision) => void addNote(revision, revision.items.get(id), { text, author: person }),
+  );
   if (job.stage !== "waiting") runner.start(job);
   await runner.finish();
   return { job: runner.jobs.get(id) ?? job, faults: runner.faults };

@@ -12,6 +12,9 @@ import { reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import type { Run } from "./task/task.ts";
 
+/** Words that only start the program that matters. */
+const LAUNCHER = /^(?:(?:ba|z)?sh|env|exec|node|deno|bunx?|npx|uvx?|python\d*|ruby|run)$/;
+
 /** Stores the job for an item as this run's, carrying on any work that is kept for it. */
 export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job | undefined> {
   const { folder, settings } = run;
@@ -29,7 +32,7 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
     resumeAt: "agent",
     attempt: 1,
     runner: run.id,
-    actor: `${agent}-${run.id}`,
+    actor: actorFor(run, { agent, id: item.id }),
     assignedTo: item.assignee,
     addedItems: [],
     isConfined: confines(settings),
@@ -67,6 +70,20 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
       isConfined,
     };
   });
+}
+
+/** Such as `claude-H2`. Runners in many clones may race for an item of a shared plan, and must differ. */
+function actorFor(run: Run, { agent, id }: Pick<Job, "agent" | "id">): string {
+  const name = `${programOf(run.settings.command) ?? agent}-${id}`;
+  return run.caller.store.travelsWithCode ? name : `${name}-${run.id}`;
+}
+
+/** What a simple command runs: `my-agent` for `python3 ./my-agent.py --yes`. */
+export function programOf(command = ""): string | undefined {
+  if (/[;&|<>`(\n]/.test(command)) return undefined;
+  return command.match(/"[^"]*"|'[^']*'|\S+/g)?.filter((word) => !/^-|=/.test(word))
+    .map((word) => /^[\w-]+/.exec(basename(word.replace(/["']/g, "")))?.[0].slice(0, 30))
+    .find((name) => name && !LAUNCHER.test(name));
 }
 
 async function freeBranch({ repository }: WorkFolder, id: string): Promise<string> {

@@ -8,12 +8,13 @@ import { fold } from "../plan/format/vocabulary.ts";
 import { endingOf } from "../plan/item/ending.ts";
 import type { Item } from "../plan/item/item.ts";
 import { planOf } from "../plan/merge/plan_merge.ts";
-import type { Plan } from "../plan/plan.ts";
+import { dependenciesOf, type Plan } from "../plan/plan.ts";
 import { type ItemFilter, matcherFor } from "../plan/query/filter.ts";
 import { Readiness, type Reading } from "../plan/query/readiness.ts";
 import type { Caller } from "../project/caller.ts";
 import { checksWith } from "../project/checks.ts";
 import { type CheckDefinitions, definitionsAt } from "../proof/changed_checks.ts";
+import { inheritedChecks } from "../plan/query/family.ts";
 
 /** A forecast looks no further, since each wave reads the whole plan. */
 const FORECAST_ITEMS = 200;
@@ -64,14 +65,15 @@ export class TrunkView {
 
   constructor(private readonly caller: Caller, readonly commit: string) {}
 
-  async checksOf(item: Item): Promise<string[]> {
-    return checksWith(item, (await this.pipeline()).required);
+  async checksOf(item: Item, plan: Plan): Promise<string[]> {
+    const checks = inheritedChecks(item, dependenciesOf(plan)) ?? item.checks;
+    return checksWith({ checks }, (await this.pipeline()).required);
   }
 
   /** Why an agent's work on the item would be in vain, if it would. */
   async lack(item: Item, working: Plan): Promise<string | undefined> {
     const steps = (await this.pipeline()).steps.map(({ name }) => name);
-    const unknown = item.checks.find((name) => !steps.includes(name));
+    const unknown = (await this.checksOf(item, working)).find((name) => !steps.includes(name));
     if (unknown) return `its check "${unknown}" is no step of the committed pipeline`;
     const { codeRoot, store } = this.caller;
     if (item.dependsOn.length === 0) return undefined;

@@ -204,7 +204,7 @@ class Dispatcher {
       if (!this.#hasRoom()) return;
       if (!proven.includes(item) && this.#wouldOnlyWait(item)) continue;
       const isBusy = runner.running.length > 0;
-      if (runner.health.holdsBack(await this.#view.checksOf(item), { isBusy })) continue;
+      if (runner.health.holdsBack(await this.#view.checksOf(item, plan), { isBusy })) continue;
       const lack = !proven.includes(item) && await this.#view.lack(item, plan);
       if (lack) this.passedOver.set(item.id, lack);
       const job = !lack && await takeJob(runner, item, trunk);

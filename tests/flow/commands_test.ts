@@ -75,11 +75,13 @@ Deno.test("the log has each verb's action", async () => {
     "approve-spec spec-ready hand-back submit-spec approve-spec spec-ready submit " +
     "request-changes block unblock submit approve advance";
   const input = { message: "why", total: 1, gate: "test=0", allowDirty: true };
-  for (const verb of verbs.split(" ")) await project.call(`flow ${verb}`, input);
+  for (const verb of verbs.split(" ")) {
+    await project.call(`flow ${verb}`, input, { actorName: "Ada" });
+  }
   const { entries } = await project.call("flow log");
   assert.deepEqual([...new Set(entries.map(({ role, action }) => `${role} ${action}`))], [
     "pm PLANNING→AWAITING_PLAN_APPROVAL (plan submitted)",
-    "pm AWAITING_PLAN_APPROVAL→RUNNING (plan approved; total=1; m1 SPEC_PENDING)",
+    "pm AWAITING_PLAN_APPROVAL→RUNNING (plan approved; total=1; m1 SPEC_PENDING) · by=[Ada]",
     "pm SPEC_PENDING→ARCH_REVIEW (spec submitted to reviewer)",
     "architect ARCH_REVIEW→SPEC_CHANGES_REQUESTED (spec round 1): why",
     "pm SPEC_CHANGES_REQUESTED→ARCH_REVIEW (spec submitted to reviewer)",
@@ -89,7 +91,7 @@ Deno.test("the log has each verb's action", async () => {
     "engineer SPEC_READY→AWAITING_REVIEW (delivery; gate green) · gate=[test=0]",
     "pm AWAITING_REVIEW→CHANGES_REQUESTED (round 1): why",
     "engineer →BLOCKED: why",
-    "pm BLOCKED→RUNNING (unblocked): why",
+    "pm BLOCKED→RUNNING (unblocked): why · by=[Ada]",
     "engineer CHANGES_REQUESTED→AWAITING_REVIEW (delivery; gate green) · gate=[test=0]",
     "pm AWAITING_REVIEW→APPROVED",
     "engineer APPROVED→COMMITTED (m1) → DONE (last milestone)",

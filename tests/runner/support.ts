@@ -114,10 +114,16 @@ export class Shop {
 
   /** The commits that were added to the trunk, the oldest first. */
   async landed() {
-    const log = await this.project.git("log", "--reverse", "--format=%H %s", `${this.start}..main`);
-    return log.split("\n").filter(Boolean).map((line) => ({
-      sha: line.slice(0, 40),
-      id: /(\w+):/.exec(line)?.[1],
+    const log = await this.project.git(
+      "log",
+      "--reverse",
+      "-z",
+      "--format=%H %B",
+      `${this.start}..main`,
+    );
+    return log.split("\0").filter(Boolean).map((record) => ({
+      sha: record.slice(0, 40),
+      id: /^Closes (\w+)$/m.exec(record)?.[1],
     }));
   }
 

@@ -1,5 +1,5 @@
 import { actorNamed, claimItem, type ClaimRequest } from "../../plan/edit/claims.ts";
-import { type Briefing, briefingOf } from "../../project/briefing.ts";
+import { type Briefing, briefingOf, commitLine } from "../../project/briefing.ts";
 import { defineOperation } from "../operation.ts";
 import { type InputOf, optional, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
@@ -72,20 +72,33 @@ export function claimRequest(
 }
 
 export function renderBriefing(briefing: Briefing, style: Style): string {
-  const { item, worktree, reason, step, doneNotes, omittedNotes } = briefing;
+  const { item, worktree, reason, step, parent, siblings = [], doneNotes, omittedNotes } = briefing;
   const facts = [
     worktree && `${style.dim("Held")}  in the worktree ${style.path(worktree)}`,
     reason && `${style.dim("Why ")}  ${reason}`,
     step && `${style.dim("Step")}  ${step.step} ${step.name}, of ${step.phase}`,
     step?.goal && `${style.dim("Goal")}  ${step.goal}`,
   ];
-  const notes = doneNotes.map(({ id, title, state, note }) =>
-    `  ${style.cyan(id)} ${title} ${style.dim(note ? `· ${state}: ${note}` : `· ${state}`)}`
+  const notes = doneNotes.flatMap((done) => {
+    const { id, title, state, note } = done;
+    const commit = commitLine(done);
+    return [
+      `  ${style.cyan(id)} ${title} ${style.dim(note ? `· ${state}: ${note}` : `· ${state}`)}`,
+      ...commit ? [style.dim(`    ${commit}`)] : [],
+    ];
+  });
+  const others = siblings.map(({ id, title, isDone }) =>
+    `  ${style.cyan(id)} ${title}${isDone ? style.dim(" · done") : ""}`
   );
   if (omittedNotes) notes.push(style.dim(`  and ${omittedNotes} more`));
   return [
     `${style.cyan(item.id)} ${style.bold(item.title)}\n${item.text}`.trimEnd(),
     facts.filter(Boolean).join("\n"),
+    parent &&
+    `${style.dim("Part of")} ${style.cyan(parent.id)} ${parent.title}\n${
+      parent.text.replace(/^(?=.)/gm, "  ")
+    }`.trimEnd(),
+    others.length > 0 && `${style.dim("Other parts")}\n${others.join("\n")}`,
     notes.length > 0 && `${style.dim("Builds on")}\n${notes.join("\n")}`,
   ].filter(Boolean).join("\n\n");
 }

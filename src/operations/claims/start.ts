@@ -6,8 +6,8 @@ import {
   partsOf,
   type Started,
 } from "../../project/briefing.ts";
-import { checksWith, requiredChecks } from "../../project/checks.ts";
-import { defineOperation } from "../operation.ts";
+import { checksWith, commandsOf, requiredChecks } from "../../project/checks.ts";
+import { type Context, defineOperation } from "../operation.ts";
 import { commitFlags, offline, writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
@@ -31,7 +31,7 @@ export const operation = defineOperation({
     // A broken pipeline is for `done` to report, and may be the very thing to mend.
     const required = await requiredChecks(context.codeRoot).catch(() => []);
     const isLean = context.wantsLeanReplies;
-    return await runClaimWrite(input, context, ({ revision, actor, elsewhere }) => {
+    const result = await runClaimWrite(input, context, ({ revision, actor, elsewhere }) => {
       const { plan } = revision;
       const request = claimRequest(input, { revision, actor });
       const started = startItem(revision, request, elsewhere());
@@ -51,6 +51,7 @@ export const operation = defineOperation({
         outcomes: [resumed ? `Resumed ${id}` : `Started ${id} as ${actor.assignee}`],
       };
     });
+    return await withCode(result, context);
   },
 
   ...writeView,
@@ -65,11 +66,26 @@ export const operation = defineOperation({
   },
 });
 
-function partLines({ criteria, notes, check }: Started["item"], style: Style): string[] {
+/** Adds what only the pipeline and git can tell, which most items have no need of. */
+async function withCode(result: StartResult, context: Context): Promise<StartResult> {
+  const { codeRoot, wantsLeanReplies } = context;
+  let { item, doneNotes } = result;
+  if (item.check.length > 0) item = { ...item, commands: await commandsOf(item.check, codeRoot) };
+  if (doneNotes.length > 0) {
+    const { withCommits } = await import("../../project/landed_work.ts");
+    doneNotes = await withCommits(doneNotes, { codeRoot, mostFiles: wantsLeanReplies ? 3 : 30 });
+  }
+  return { ...result, item, doneNotes };
+}
+
+function partLines(
+  { criteria, notes, check, commands = {} }: Started["item"],
+  style: Style,
+): string[] {
   const parts = {
     Criteria: criteria.map(criterionLine),
     Notes: notes.map(noteLine),
-    Checks: check,
+    Checks: check.map((name) => commands[name] ? `${name}: ${commands[name]}` : name),
   };
   return Object.entries(parts).filter(([, lines]) => lines.length > 0)
     .map(([label, lines]) => `${style.dim(label)}\n${lines.join("\n").replace(/^(?=.)/gm, "  ")}`);

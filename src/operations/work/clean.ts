@@ -6,6 +6,7 @@ import {
   removeIdleFolders,
   removeJob,
 } from "../../runner/clean.ts";
+import { takeBackTicks } from "../../runner/plan/ticks.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, list, optional, text } from "../params.ts";
@@ -54,6 +55,9 @@ export const operation = defineOperation({
         : applied && !await removeJob(folder, job) && `${branch} is in use`;
       if (reason) result.kept.push({ id, reason });
       else result.removed.push({ id, losesWork });
+      if (!reason && applied && losesWork && job.stage !== "landed" && job.stage !== "proposed") {
+        await takeBackTicks({ run: { caller: context }, job }, "job");
+      }
       if (!reason && applied && isUndecided) await releaseItem(context, job);
     }
     const { removed: folders, notes } = ids?.length

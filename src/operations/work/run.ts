@@ -153,7 +153,7 @@ async function preview(
       undefined;
     const { name: agent, model } = lineUp(settings, { item })[0]!;
     if (lack) lacking.set(id, lack);
-    else items.push({ id, title, checks: await view.checksOf(item), resumes, agent, model });
+    else items.push({ id, title, checks: await view.checksOf(item, plan), resumes, agent, model });
   }
   const { maxItems } = settings;
   // What an agent may run depends on its item, so the preview shows the first item's command.

@@ -13,6 +13,7 @@ import { currentPlan, readinessIn } from "./current_plan.ts";
 import { setField, setTracking } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 import { updateProgress } from "./update_progress.ts";
+import { inheritedChecks } from "../query/family.ts";
 
 /** Someone who works on the plan. */
 export interface Actor {
@@ -99,7 +100,13 @@ export function claimItem(
   const obstacle = obstacleOf(chosen.item);
   if (obstacle) throw notClaimable(id, obstacle, readiness.stateOf(chosen.item).holder);
 
-  const assigned = setTracking(revision, revision.items.get(id), { status: "doing", assignee });
+  // From here on the check is its own, so that `done`, the archive and `verify` all see it.
+  const inherited = inheritedChecks(chosen.item, readiness.dependencies);
+  const assigned = setTracking(revision, revision.items.get(id), {
+    status: "doing",
+    assignee,
+    check: inherited,
+  });
   const item = setField(revision, assigned, { key: "claimed", value: revision.now.toISOString() });
   revision.items.requestStamp();
   revision.file(BACKLOG, `claim ${id}`);

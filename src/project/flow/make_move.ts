@@ -7,7 +7,7 @@ import { decide, type Move, needOf } from "../../flow/machine.ts";
 import type { PlanEffect } from "../../flow/phase.ts";
 import { type Role, wholeNumber } from "../../flow/state.ts";
 import { asValue } from "../../flow/state_file.ts";
-import type { Verb } from "../../flow/table.ts";
+import { TABLE, type Verb } from "../../flow/table.ts";
 import { writeEnding } from "../../plan/item/ending.ts";
 import type { Caller } from "../caller.ts";
 import { writeMove, type WriteRequest } from "./write_move.ts";
@@ -60,6 +60,10 @@ export async function makeMove(
 ): Promise<MadeMove & { after: Flow }> {
   const flow = await loadFlow(place);
   const move: Move = { ...moveOf(verb, input, flow), isPerson: caller.isPerson };
+  if (caller.isPerson || TABLE[verb].human) {
+    const { userName } = await import("../actor.ts");
+    move.person = asValue(caller.actorName || await userName(caller.codeRoot));
+  }
   const guards = verb === "advance" ? await import("../../flow/milestone_guards.ts") : undefined;
   if (guards && !input.allowDirty) {
     const { loadConfig } = await import("../../flow/config.ts");

@@ -1,20 +1,18 @@
 /** What the agent and the reviewer are told. */
-import { stripVTControlCharacters } from "node:util";
+import { cut } from "../../base/words.ts";
 import type { PipelineStep } from "../../pipeline/definition/definition.ts";
-import type { ProofVerdict } from "../../plan/item/ending.ts";
+import { type ProofVerdict, verdictText } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
-import type { Plan } from "../../plan/plan.ts";
-import type { Job } from "../state/job.ts";
+import { findItem } from "../../plan/plan.ts";
+import { commitLine, workText } from "../../project/briefing.ts";
+import { commandLine } from "../../project/checks.ts";
 import { refusalText } from "../state/refusals.ts";
+import type { Background } from "./background.ts";
 
 /** In characters. */
-const ROOM = { note: 4000, notes: 20_000, patch: 200_000, lastWords: 1000 };
+const ROOM = { note: 4000, files: 50, subject: 100, patch: 200_000 };
 
-export interface BriefFacts {
-  job: Job;
-  item: Item;
-  plan: Plan;
-  checks: readonly PipelineStep[];
+export interface BriefFacts extends Background {
   attempts: number;
   /** The lowest verdict that lands, if the item or the run names one. */
   expect?: ProofVerdict;
@@ -33,14 +31,14 @@ const WHAT_TO_SHOW: Record<ProofVerdict, string> = {
 };
 
 export function agentBrief(facts: BriefFacts): string {
-  const { job, item, plan, checks, attempts, expect = "proven", ownWords } = facts;
+  const { job, item, checks, changed, subjects, attempts, expect = "proven", ownWords } = facts;
   const { id, setback } = job;
   return sections({
-    [`# ${id}: ${item.title}`]: item.text || "The title says it all.",
+    [`# ${id}: ${item.title}`]: workText(item) || "The title says it all.",
     "## What a person has answered": answerTo(item),
-    "## What it builds on": doneNotes(item, plan),
-    "## Checks that must pass": checks.map(({ name, run }) => `- ${name}: ${commandLine(run)}`)
-      .join("\n"),
+    ...backgroundSections(facts),
+    "## What earlier attempts changed": changed.length > 0 &&
+      `This is in your folder already.\n\n${changedFiles(changed)}`,
     "## Why the last attempt failed": setback &&
       [setback.cause, setback.details].filter(Boolean).join("\n\n"),
     "## What your work must show": checks.length > 0 && [
@@ -73,19 +71,36 @@ export function agentBrief(facts: BriefFacts): string {
       "The item is already yours, and is finished for you when your work lands.",
       "A change to the pipeline, its cases or a Check needs a person's approval.",
     ].filter(Boolean).map((line) => `- ${line}`).join("\n"),
+    "## How to end": [
+      "End your last message with two parts, each after its label at the start of a line. " +
+      "Both cover all the work on this item, that of earlier attempts too.",
+      "- `Summary:` one or two sentences for the person who reviews many items in a few minutes. " +
+      "Say what works now, and anything that you are unsure of or left out.\n" +
+      "- `Commit message:` a subject, and a body if it needs one, in the style of this " +
+      "repository. Leave out trailers and `Closes`, which stepwell adds.",
+      subjects.length > 0 &&
+      `Its latest subjects are:\n\n${
+        subjects.map((line) => `> ${cut(line, ROOM.subject)}`).join("\n")
+      }`,
+    ].filter(Boolean).join("\n\n"),
     "## From the project": ownWords,
   });
 }
 
-export function reviewBrief(item: Item, patch: string): string {
+export function reviewBrief(facts: Background, patch: string): string {
+  const { item, job: { evidence, summary } } = facts;
   const rest = patch.length > ROOM.patch ? "\n[The rest is left out. Read the files.]" : "";
   return sections({
-    [`# Review ${item.id}: ${item.title}`]: item.text || "The title says it all.",
+    [`# Review ${item.id}: ${item.title}`]: workText(item) || "The title says it all.",
+    ...backgroundSections(facts),
+    "## What its checks have shown": `It is ${verdictText({ proof: evidence?.citation })}.`,
+    "## What its author says": summary && `> ${summary}`,
     "## The change": patch.slice(0, ROOM.patch) + rest,
     "## Your task": "Another agent made this change, and it has passed its checks. This folder " +
       "holds the result; edit nothing. Judge whether it does what the item asks, and does it " +
-      "soundly. Give your reasons, and end with a line that reads `verdict: APPROVED` or " +
-      "`verdict: CHANGES_REQUESTED`.",
+      "soundly. No check can tell whether the code special-cases its tests, or whether a test " +
+      "checks too little, so look for both. Give your reasons, and end with a line that reads " +
+      "`verdict: APPROVED` or `verdict: CHANGES_REQUESTED`.",
   });
 }
 
@@ -99,22 +114,30 @@ export function readVerdict(said: string): { isAccepted: boolean; reasons: strin
     : undefined;
 }
 
-/** The end of what an agent said, from the start of a line where there is one. */
-export function lastWordsOf(said: string): string | undefined {
-  const whole = stripVTControlCharacters(said).replace(/[^\P{Cc}\n\t]/gu, "").trim();
-  if (whole.length <= ROOM.lastWords) return whole || undefined;
-  const end = whole.slice(-ROOM.lastWords).toWellFormed();
-  return end.includes("\n") ? end.slice(end.indexOf("\n")).trim() : `…${end}`;
-}
-
 /** The commands of these checks that a client can be told to allow. */
 export function allowedCommands(checks: readonly PipelineStep[]): string[] {
   // A rule for a client's permissions has no way to quote these characters.
   return checks.map(({ run }) => commandLine(run)).filter((line) => !/[\n(),*]/.test(line));
 }
 
-export function commandLine(run: PipelineStep["run"]): string {
-  return [run].flat().join(" ").trim();
+function backgroundSections(facts: Background): Record<string, string | undefined> {
+  const { parent, siblings = [], doneNotes, plan, checks } = facts;
+  const others = siblings.map(({ id, title, isDone }) =>
+    `- ${id} ${title}${isDone ? " (done)" : ""}`
+  );
+  const builtOn = doneNotes.map((done) => {
+    const { id, title, state, note } = done;
+    const notes = findItem(plan, id)?.notes.map(({ text }) => text) ?? [];
+    const lines = [commitLine(done), note, ...notes].filter(Boolean).join("\n");
+    return `- ${id} ${title} (${state})\n${cut(lines, ROOM.note)}`.trim().replaceAll("\n", "\n  ");
+  });
+  return {
+    "## What it is part of": parent && `${parent.id}: ${parent.title}\n\n${parent.text}`,
+    "## The other parts, which are not this item's work": others.join("\n"),
+    "## What it builds on": builtOn.join("\n"),
+    "## Checks that must pass": checks.map(({ name, run }) => `- ${name}: ${commandLine(run)}`)
+      .join("\n"),
+  };
 }
 
 /** A resumed agent has seen the item before, and could miss that one note is new. */
@@ -123,14 +146,11 @@ function answerTo({ notes }: Item): string | undefined {
   return latest?.kind === "answer" ? latest.text.slice(0, ROOM.note) : undefined;
 }
 
-function doneNotes(item: Item, plan: Plan): string {
-  return item.dependsOn.flatMap((id) => {
-    const done = plan.archived.get(id)?.value;
-    if (!done) return [];
-    const outcome = done.open ? "removed" : "done";
-    const notes = [done.value(outcome), ...done.notes.map(({ text }) => text)].filter(Boolean);
-    return `- ${id} ${done.title} (${outcome})\n  ${notes.join("\n  ").slice(0, ROOM.note)}`.trim();
-  }).join("\n").slice(0, ROOM.notes);
+function changedFiles(changed: Background["changed"]): string {
+  const lines = changed.slice(0, ROOM.files)
+    .map(({ path, added, removed }) => `- ${path} (+${added} -${removed})`);
+  const more = changed.length - lines.length;
+  return [...lines, ...more > 0 ? [`- and ${more} more`] : []].join("\n");
 }
 
 export function sections(texts: Record<string, string | false | undefined>): string {

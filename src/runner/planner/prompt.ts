@@ -4,7 +4,8 @@ import { cut } from "../../base/words.ts";
 import type { PipelineStep } from "../../pipeline/definition/definition.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { commandLine, sections } from "../agents/brief.ts";
+import { commandLine } from "../../project/checks.ts";
+import { sections } from "../agents/brief.ts";
 
 /** An agent at hand and one that is started plan by the same rules, which the skill holds. */
 const METHOD = skill.slice(skill.indexOf("## How the plan is used"), skill.indexOf("## Adding it"));

@@ -6,6 +6,7 @@ import { nextClockTime } from "../../base/clock.ts";
 import { anyNumberOf, filledText, mapping, unlessBlank } from "../../base/schema.ts";
 import { kebabCase } from "../../base/words.ts";
 import { readText } from "../../host/text_file.ts";
+import { isTemplate, TEMPLATE_FORMS } from "../../landing/commit_message.ts";
 import { readYaml, VERSION_1, YES_OR_NO } from "../../pipeline/definition/yaml_file.ts";
 import { PROOF_VERDICTS, type ProofVerdict } from "../../plan/item/ending.ts";
 import { parsed, WORK_FILE, workFileError, WORKSPACE_SCHEMAS } from "../../proof/work_file.ts";
@@ -57,6 +58,8 @@ export interface Settings {
   copy: string[];
   /** The project's own words for the brief. */
   brief?: string;
+  /** The template for the message of an item's commit. */
+  message?: string;
   maxItems?: number;
   timeout: number;
   idleTimeout: number;
@@ -147,6 +150,7 @@ const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
   expect: z.enum(PROOF_VERDICTS),
   after: TEXT,
   brief: TEXT,
+  message: parsed((text) => isTemplate(text) ? text : undefined, TEMPLATE_FORMS),
   maxItems: COUNT,
   timeout: DURATION,
   idleTimeout: DURATION,

@@ -1,9 +1,11 @@
-import { checksWith } from "../../project/checks.ts";
-import { definitionsAt } from "../../proof/changed_checks.ts";
-import { agentBrief, allowedCommands, lastWordsOf } from "../agents/brief.ts";
+import { partsOfItem } from "../../plan/query/family.ts";
+import { backgroundOf } from "../agents/background.ts";
+import { agentBrief, allowedCommands } from "../agents/brief.ts";
+import { readClosingWords } from "../agents/closing_words.ts";
 import { converse } from "../agents/converse.ts";
 import { lendPlan } from "../plan/agent_copy.ts";
 import { heldItem } from "../plan/held_item.ts";
+import { untickedAtStart } from "../plan/ticks.ts";
 import { lineUp } from "../settings/line_up.ts";
 import { DONE, ended, failed, type Outcome } from "../state/machine.ts";
 import type { Task } from "../task/task.ts";
@@ -13,39 +15,28 @@ import { rememberStash } from "../worktree/stash.ts";
 
 /** Gets one finished turn from the agent. Only the checks decide what that is worth. */
 export async function agentStage(task: Task): Promise<Outcome> {
-  const { folder, settings } = task.run;
+  const { settings } = task.run;
   // A killed runner's agent may have left something.
   if (await keepWork(task)) return { type: "lostWorktree" };
   const { job } = task;
-  const [{ plan, item }, pipeline] = await Promise.all([
-    heldItem(task),
-    definitionsAt(folder.repository, job.base!),
-    rememberStash(task),
-  ]);
-  const names = checksWith(item, pipeline.required);
-  const checks = pipeline.steps.filter(({ name }) => names.includes(name));
+  const [{ plan, item }] = await Promise.all([heldItem(task), rememberStash(task)]);
+  if (!job.setback && job.head === job.base && partsOfItem(item.id, plan).length > 0) return DONE;
+  const background = await backgroundOf(task, { item, plan });
   const { attempts, brief: ownWords } = settings;
   const who = lineUp(settings, { item, attempt: job.attempt });
   if (who.length === 0) return ended("paused", job.setback?.cause);
 
-  task.update({ isDirty: true }, `attempt ${job.attempt} of ${attempts}`);
+  const unticked = untickedAtStart(job, item);
+  task.update({ isDirty: true, unticked }, `attempt ${job.attempt} of ${attempts}`);
   await lendPlan(task, plan);
   const answer = await converse(task, {
     role: "agent",
     who,
-    prompt: agentBrief({
-      job,
-      item,
-      plan,
-      checks,
-      attempts,
-      expect: lowestFor(task, item),
-      ownWords,
-    }),
-    commands: allowedCommands(checks),
+    prompt: agentBrief({ ...background, attempts, expect: lowestFor(task, item), ownWords }),
+    commands: allowedCommands(background.checks),
   });
   if ("type" in answer) return answer;
-  task.update({ lastWords: lastWordsOf(answer.said) });
+  task.update(readClosingWords(answer.said));
   if (!answer.stopped) {
     // It decides nothing, but it may explain an attempt that changed nothing.
     if (answer.failure) task.update({}, `the agent's process ${answer.failure}`);

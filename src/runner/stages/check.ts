@@ -1,5 +1,7 @@
 import { changesBetween, filesWithNewMarkers, treeOf } from "../../git/commits.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { partsOfItem } from "../../plan/query/family.ts";
+import { committedMessage } from "../agents/closing_words.ts";
 import { heldItem } from "../plan/held_item.ts";
 import { awaitsReview, ended, failed, type Outcome } from "../state/machine.ts";
 import { refusalText } from "../state/refusals.ts";
@@ -10,6 +12,7 @@ import { conflictIn } from "../worktree/files.ts";
 import { keepWork } from "../worktree/keep_work.ts";
 import { runPreCommit } from "../worktree/pre_commit.ts";
 import { noteTakenStash } from "../worktree/stash.ts";
+import { judgeParent } from "./parent.ts";
 
 /** Commits the agent's work, and judges it. */
 export async function checkStage(task: Task): Promise<Outcome> {
@@ -28,12 +31,17 @@ export async function checkStage(task: Task): Promise<Outcome> {
   if (refusal) return refusal;
   const { top } = task.worktree;
   const { base, head, conflicts, refusedTree, setback } = task.job;
-  const [tree, changes, marked] = await Promise.all([
+  const [tree, changes, marked, committed] = await Promise.all([
     treeOf(top, head!),
     changesBetween(top, base!, head!),
     filesWithNewMarkers(top, base!, head!),
+    committedMessage(top, task.job),
   ]);
-  const { item } = await heldItem(task);
+  if (committed) task.update({ committedMessage: committed });
+  const { item, plan } = await heldItem(task);
+  if (changes.length === 0 && !task.job.wasRejected && partsOfItem(item.id, plan).length > 0) {
+    return await judgeParent(task, item);
+  }
   const unsettled = marked.filter((path) => conflicts?.includes(path));
   if (unsettled.length > 0) return conflictIn(unsettled);
   await noteTakenStash(task, changes);

@@ -5,6 +5,7 @@ import { DONE, type Outcome, STATUSES } from "../state/machine.ts";
 import { refusalText } from "../state/refusals.ts";
 import type { Task } from "../task/task.ts";
 import { hasOtherCommits } from "../worktree/branch.ts";
+import { changeSize } from "../state/change_size.ts";
 import { keepWork } from "../worktree/keep_work.ts";
 import { closeWorktree } from "../worktree/warm_folder.ts";
 
@@ -19,6 +20,8 @@ export async function closeStage(task: Task): Promise<Outcome> {
   }
   await closeWorktree(task);
   const { ending, base, head } = task.job;
+  // Once the branch is gone, git may drop the commits.
+  if (base) task.update({ size: await changeSize(task.run.folder.repository.top, base, head!) });
   const isEmpty = head === base && (ending === "paused" || ending === "withdrawn");
   if (base && await hasOtherCommits(task)) {
     if (ending === "landed") task.update({}, `${task.job.branch} stays: it has later commits`);
@@ -60,6 +63,9 @@ function noteOn(
       return base && `The agent was stopped, since ${reason}. ${where}.`;
     default:
       if (refusals && reason === refusalText(refusals)) return `Paused, since ${reason}.`;
-      return setback && reason === setback.cause ? `Sent back: ${reason}` : undefined;
+      // A person who rejects work leaves a note under their own name.
+      return setback && setback.kind !== "review" && reason === setback.cause
+        ? `Sent back: ${reason}`
+        : undefined;
   }
 }

@@ -171,8 +171,16 @@ async function land(
 }
 
 function landerOf({ job, trunk, run }: Task): Lander {
-  const { id, title, actor, addedItems, isApproved, isDoubtful, evidence } = job;
-  const candidate = { id, title, actor, addedItems, isApproved, isDoubtful, evidence: evidence! };
+  const { id, agent, actor, evidence } = job;
+  const candidate = {
+    ...job,
+    // A spare agent that has taken over works under the first one's claim.
+    actor: agent === "agent" || actor.startsWith(`${agent}-`) ? actor : `${agent}-${id}`,
+    message: job.message ?? job.committedMessage,
+    template: run.settings.message,
+    standsForBranchOff: job.isOnlyParts && job.onto ? job.trunk : undefined,
+    evidence: evidence!,
+  };
   return new Lander(candidate, trunk, run.caller);
 }
 

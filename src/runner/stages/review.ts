@@ -1,5 +1,6 @@
 import { branchTip, moveBranch } from "../../git/branches.ts";
 import { patchBetween, treeOf } from "../../git/commits.ts";
+import { backgroundOf } from "../agents/background.ts";
 import { readVerdict, reviewBrief } from "../agents/brief.ts";
 import { converse } from "../agents/converse.ts";
 import { heldItem } from "../plan/held_item.ts";
@@ -13,12 +14,12 @@ export async function reviewStage(task: Task): Promise<Outcome> {
   const { top } = task.run.folder.repository;
   // The runner that asked for a reviewer has died, and this one has none.
   if (!review || review === "human") return ended("parked", "it has passed, and awaits a review");
-  const { item } = await heldItem(task);
+  const background = await backgroundOf(task, await heldItem(task));
   task.update({}, "in review");
   const answer = await converse(task, {
     role: "reviewer",
     who: reviewers(task.run.settings),
-    prompt: reviewBrief(item, await patchBetween(top, base!, head!)),
+    prompt: reviewBrief(background, await patchBetween(top, base!, head!)),
   });
   // Nothing that a reviewer commits may pass for the agent's work.
   if (await branchTip(top, branch) !== head) await moveBranch(top, branch, head!);

@@ -7,6 +7,7 @@ import type { TrunkMove } from "../../landing/land.ts";
 import type { ProofVerdict } from "../../plan/item/ending.ts";
 import type { Evidence } from "../../proof/evidence.ts";
 import type { Refusal } from "./refusals.ts";
+import type { ChangeSize } from "./change_size.ts";
 
 /** The stages in which a runner has something to do, in their usual order. */
 const ACTIVE_STAGES = [
@@ -100,6 +101,18 @@ export interface Job {
   /** How its checks went when they last ran. */
   checkResults?: { step: string; passed: boolean; message?: string }[];
   isApproved?: boolean;
+  approvedBy?: string;
+  /** It is a parent with no code of its own, and is finished on its parts and its checks. */
+  isOnlyParts?: boolean;
+  /** What the agent had to say at the end, in one line. */
+  summary?: string;
+  /** The commit message that it asked for, and that of the commits that it made itself. */
+  message?: string;
+  committedMessage?: string;
+  /** Of its change, when it last ended. */
+  size?: ChangeSize;
+  /** The criteria that were open when its latest attempt started, and when any of them did. */
+  unticked?: { attempt: string[]; job: string[] };
   /** A person has sent it back, and so it comes back to a person. */
   wasRejected?: boolean;
   /** It has landed on a branch for review, although its verdict is too low. */

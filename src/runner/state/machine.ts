@@ -135,7 +135,7 @@ export function mayLand(
   { evidence: { citation }, isEnough }: Outcome & { type: "proven" },
   { attempts }: Pick<Rules, "attempts">,
 ): boolean {
-  if (!citation) return !!job.isApproved;
+  if (!citation) return !!job.isApproved || !!job.isOnlyParts;
   return isEnough || (!!job.onto && hasHadItsTurn(job, citation.verdict, attempts));
 }
 
@@ -186,6 +186,8 @@ function sentBack(job: Job, setback: Setback | undefined): Job {
     reason: undefined,
     evidence: undefined,
     isApproved: undefined,
+    approvedBy: undefined,
+    isOnlyParts: undefined,
     isDoubtful: undefined,
     isExcused: undefined,
   };

@@ -10,6 +10,7 @@ import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { planPaths } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";
 import { collectPlan } from "../plan/agent_copy.ts";
+import { takeBackTicks } from "../plan/ticks.ts";
 import type { Job } from "../state/job.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 import type { Task } from "../task/task.ts";
@@ -41,7 +42,8 @@ export async function keepWork(task: Task): Promise<string | undefined> {
     const place = commit ? `commit ${commit.slice(0, 12)}` : setAside(task);
     await leaveWorktree(task, commit);
     await moveBranch(task.run.folder.repository.top, job.branch, job.head!);
-    task.update({ isDirty: false });
+    await takeBackTicks(task, "attempt");
+    task.update({ isDirty: false, summary: undefined });
     return place ? `${disorder}; its files are set aside in ${place}` : disorder;
   }
   await worktree.resetTo(commit!);
