@@ -81,7 +81,8 @@ function wordsOf({ id, title, message = "", summary = "", template }: MessageFac
   return (closesOther ? closingNothing(words) : words).trim() || usual;
 }
 
-function inertLine(text: string): string {
+/** The text on one line, worded so that neither stepwell nor a code host acts on it. */
+export function inertLine(text: string): string {
   return inert(text.replace(/\s+/g, " ")).trim();
 }
 

@@ -23,7 +23,7 @@ export function needsText(needs: readonly Need[], style: Style): string {
   const shown = needs.slice(0, SHOWN);
   const width = Math.max(...shown.map(({ kind }) => NEED_LABELS[kind].length)) + 2;
   const lines = shown.flatMap(({ kind, id, title = "", reason, command, see }) => {
-    const subject = id ? `${style.cyan(id)} ${cut(title, LENGTHS.title)} · ` : "";
+    const subject = id ? `${style.cyan(id)} ${cut(plainLine(title), LENGTHS.title)} · ` : "";
     const why = cut(plainLine(reason), kind === "question" ? LENGTHS.question : LENGTHS.reason);
     return [
       style.yellow(NEED_LABELS[kind].padEnd(width)) + subject + why,

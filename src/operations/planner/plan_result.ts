@@ -4,7 +4,7 @@ import { plural } from "../../base/words.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { plainLine } from "../needs_text.ts";
 import type { Style } from "../style.ts";
-import { usageText } from "../work/job_view.ts";
+import { usageText } from "../work/report_words.ts";
 import type { Applied } from "../writing.ts";
 import type { Suggestion } from "./suggest.ts";
 

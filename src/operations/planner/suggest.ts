@@ -5,7 +5,7 @@ import { PRIORITIES, type Priority } from "../../plan/format/vocabulary.ts";
 import { expectOf, type ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import type { CheckNamer } from "../../project/check_steps.ts";
-import { lastWordsOf } from "../../runner/agents/brief.ts";
+import { readClosingWords } from "../../runner/agents/closing_words.ts";
 import type { Consultation } from "../../runner/planner/consult.ts";
 import { type Goal, type PromptFacts, quoted } from "../../runner/planner/prompt.ts";
 import { BatchRun } from "../batch/run.ts";
@@ -57,7 +57,7 @@ export function planTaker(
     }
     if (additions.length === 0) {
       throw new StepwellError("NO_PLAN", "the agent has found nothing to plan", {
-        hint: `It says: ${plainLine(lastWordsOf(said) ?? "")}`,
+        hint: `It says: ${plainLine(readClosingWords(said).lastWords ?? "")}`,
       });
     }
     try {

@@ -1,12 +1,18 @@
+import { plural } from "../../base/words.ts";
 import { branchTip } from "../../git/branches.ts";
 import { changesBetween, patchBetween } from "../../git/commits.ts";
+import { diffStat } from "../../git/diff_stat.ts";
 import { Worktree } from "../../git/worktree.ts";
 import type { Job } from "../../runner/state/job.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { notWork } from "../../runner/worktree/keep_work.ts";
 import type { Folders } from "../../store/plan/location.ts";
+import { plainLine } from "../needs_text.ts";
 import { defineOperation } from "../operation.ts";
+import { flag } from "../params.ts";
 import { itemId } from "../plan_params.ts";
+import type { Style } from "../style.ts";
+import { gainText } from "./report_words.ts";
 
 const MAX_PATCH = 2_000_000;
 
@@ -14,7 +20,16 @@ export interface WorkDiff {
   id: string;
   /** What `work approve` can be tied to. Absent while an agent is editing, or if there is no work. */
   commit?: string;
-  files: { path: string; change: "added" | "changed" | "deleted" }[];
+  /** What the agent had to say of it. */
+  summary?: string;
+  /** `added` and `removed` count lines. */
+  files: {
+    path: string;
+    change: "added" | "changed" | "deleted";
+    added: number;
+    removed: number;
+  }[];
+  /** Empty with `stat`. */
   patch: string;
   /** Set if the patch was cut at two million characters. */
   truncated?: boolean;
@@ -22,25 +37,29 @@ export interface WorkDiff {
 
 export const operation = defineOperation({
   summary: "Show what an item's agent has changed.",
-  examples: ["stepwell work diff H2"],
+  examples: ["stepwell work diff H2", "stepwell work diff H2 --stat"],
   effect: "read",
   positionals: ["id"],
-  params: { id: itemId },
+  params: { id: itemId, stat: flag("Show only the files, their lines and the agent's summary") },
 
-  async run({ id }, context): Promise<WorkDiff> {
+  async run({ id, stat }, context): Promise<WorkDiff> {
     const folder = WorkFolder.of(context.codeRoot);
     const { top } = folder.repository;
-    const { from, to, isCommit } = await endsOf(folder.requireJob(id), folder, context);
+    const job = folder.requireJob(id);
+    const { from, to, isCommit } = await endsOf(job, folder, context);
     if (!from || !to) return { id, files: [], patch: "" };
-    const [changes, patch] = await Promise.all([
+    const [changes, stats, patch] = await Promise.all([
       changesBetween(top, from, to),
-      patchBetween(top, from, to),
+      diffStat(top, from, to),
+      stat ? "" : patchBetween(top, from, to),
     ]);
+    const lines = new Map(stats.map((file) => [file.path, file]));
     return {
       id,
       commit: isCommit ? to : undefined,
+      summary: job.summary,
       files: changes.map(({ path, before, after }) => ({
-        path,
+        ...lines.get(path)!,
         change: !before ? "added" : after ? "changed" : "deleted",
       })),
       patch: patch.slice(0, MAX_PATCH),
@@ -48,11 +67,24 @@ export const operation = defineOperation({
     };
   },
 
-  render: ({ id, patch, truncated }, style) =>
-    patch
-      ? style.diff(patch.trimEnd()) + (truncated ? "\n… the rest is left out." : "")
-      : `The agent for ${id} has changed nothing.`,
+  render(diff, style) {
+    const { id, files, patch, truncated } = diff;
+    if (files.length === 0) return `The agent for ${id} has changed nothing.`;
+    if (!patch) return statText(diff, style);
+    return style.diff(patch.trimEnd()) + (truncated ? "\n… the rest is left out." : "");
+  },
 });
+
+function statText({ files, summary }: WorkDiff, style: Style): string {
+  const total = (kind: "added" | "removed") => files.reduce((sum, file) => sum + file[kind], 0);
+  const rows = files.map((file) => [style.dim(file.change), plainLine(file.path), gainText(file)]);
+  const lines = gainText({ added: total("added"), removed: total("removed") });
+  return [
+    style.table(rows, { shrink: 1 }),
+    `${plural(files.length, "file")} ${lines}`.trim(),
+    summary && `“${plainLine(summary)}”`,
+  ].filter(Boolean).join("\n");
+}
 
 async function endsOf(
   job: Job,

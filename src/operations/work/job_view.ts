@@ -1,11 +1,11 @@
-/** A job as results and terminals show it. */
+/** A job as results show it. */
 import { nativePath } from "../../host/mod.ts";
 import type { Usage } from "../../agents/usage.ts";
 import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
+import type { ChangeSize } from "../../runner/state/change_size.ts";
 import { isActive, type Job, type Stage, type Wait, waitText } from "../../runner/state/job.ts";
 import { refusalText } from "../../runner/state/refusals.ts";
 import type { WorkFolder } from "../../runner/state/work_folder.ts";
-import type { Style } from "../style.ts";
 
 /** The work of agents on one item. */
 export interface JobView {
@@ -35,6 +35,13 @@ export interface JobView {
   onto?: string;
   /** The tests, or else the checks, that failed and then passed on the same files. */
   flaky?: string[];
+  isApproved?: boolean;
+  /** Of its change, once it has ended. */
+  size?: ChangeSize;
+  /** What its agent had to say at the end, in one line. */
+  summary?: string;
+  /** How long in all it has waited for its agent's limits and outages, and the last cause. */
+  waited?: Job["waited"];
   agent: string;
   /** Absent once it has landed, or while there is no work. */
   branch?: string;
@@ -71,6 +78,10 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     isDoubtful: job.isDoubtful,
     onto: job.onto,
     flaky: job.flaky,
+    isApproved: job.isApproved,
+    size: job.size,
+    summary: job.summary,
+    waited: job.waited,
     agent,
     branch: job.base && !hasLanded ? job.branch : undefined,
     commit: hasLanded ? job.landing?.to : job.head,
@@ -80,60 +91,4 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     seconds: Math.max(0, Math.round((end - Date.parse(startedAt)) / 1000)),
     usage,
   };
-}
-
-export function jobTable(jobs: readonly JobView[], style: Style): string {
-  const rows = jobs.map((job) => [
-    style.cyan(job.id),
-    stageText(job, style),
-    `attempt ${job.attempt}`,
-    durationText(job.seconds),
-    usageText(job.usage),
-    job.title,
-  ]);
-  const lines = style.table(rows, { shrink: 5, alignRight: [3] }).split("\n");
-  return lines.flatMap((line, index) => {
-    const { verdict, basis, reason = verdict && `${verdict}: ${basis ?? "it has no check"}` } =
-      jobs[index]!;
-    const remarks = [...new Set([reason, jobs[index]!.refused])].filter(Boolean);
-    return [line, ...remarks.map((remark) => style.dim(`  ${remark!.replace(/\s+/g, " ")}`))];
-  }).join("\n");
-}
-
-/** "3 landed, 1 blocked · 1.2M tokens, $4.10" */
-export function tallyText(jobs: readonly JobView[], usage: Usage): string {
-  const counts = new Map<string, number>();
-  for (const { stage, worktree, isOrphaned } of jobs) {
-    const isUnderWay = worktree || stage === "claim" || stage === "prepare";
-    const word = isOrphaned
-      ? "left for the next `stepwell work`"
-      : isUnderWay
-      ? "under way"
-      : stage;
-    counts.set(word, (counts.get(word) ?? 0) + 1);
-  }
-  const tally = Array.from(counts, ([word, count]) => `${count} ${word}`).join(", ");
-  return [tally, usageText(usage)].filter(Boolean).join(" · ");
-}
-
-/** Empty if the agent has named none. */
-export function usageText({ inputTokens, outputTokens, dollars }: Usage): string {
-  const tokens = inputTokens + outputTokens;
-  const [unit, size] = tokens >= 1e6 ? ["M", 1e6] : tokens >= 1e3 ? ["k", 1e3] : ["", 1];
-  return [
-    tokens > 0 && `${Number((tokens / size).toFixed(1))}${unit} tokens`,
-    dollars && `$${dollars.toFixed(dollars < 0.1 ? 3 : 2)}`,
-  ].filter(Boolean).join(", ");
-}
-
-export function durationText(seconds: number): string {
-  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
-  const parts = hours > 0 ? [`${hours}h`, `${minutes % 60}m`] : [`${minutes}m`, `${seconds % 60}s`];
-  return parts.filter((part) => parseFloat(part) > 0).join(" ") || "0s";
-}
-
-function stageText({ stage, isOrphaned, isDoubtful }: JobView, style: Style): string {
-  if (stage === "landed" && isDoubtful) return style.yellow("landed, doubtful");
-  if (isOrphaned) return style.red(`${stage} (runner died)`);
-  return (stage === "landed" ? style.green : stage === "blocked" ? style.red : style.yellow)(stage);
 }

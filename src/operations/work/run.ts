@@ -96,12 +96,24 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
   requirePrograms(options.settings, context.codeRoot);
   const { confines, requireSandbox } = await import("../../runner/settings/confinement.ts");
   if (confines(options.settings)) await requireSandbox(options.folder.repository);
-  await using runner = new Runner({ ...options, onProgress: progressTo(context) });
+  const { notify } = options.settings;
+  const notifier = notify
+    ? await (await import("./notify.ts")).Notifier.start(notify, options)
+    : undefined;
+  const showProgress = progressTo(context)!;
+  await using runner = new Runner({
+    ...options,
+    onProgress(running, event) {
+      showProgress(running, event);
+      if (event) notifier?.hear(running);
+    },
+  });
+  options.folder.recordRunEnd(undefined);
   const lacking = await runWork(runner, orders);
   // A plan that is in the middle of a merge must not cost the report.
   const reading = await readProject(context).catch(() => undefined);
   const untouched = reading && orders.ids?.filter((id) => !runner.jobs.has(id)) || [];
-  return {
+  const run: WorkRun = {
     applied: true,
     trunk: orders.trunk,
     needsYou: reading ? await needsYou(reading, context) : [],
@@ -120,6 +132,11 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
     interrupted: !!context.signal?.aborted,
     faults: runner.faults,
   };
+  await notifier?.end(run);
+  if (notifier?.failure) run.notes.push(`the notify command ${notifier.failure}`);
+  const { stoppedBecause, notes, faults } = run;
+  options.folder.recordRunEnd({ stoppedBecause, notes, faults });
+  return run;
 }
 
 async function preview(

@@ -1,7 +1,5 @@
-import type { Need } from "../../runner/attention/need.ts";
 import type { Settings } from "../../runner/settings/settings.ts";
-import type { Usage } from "../../agents/usage.ts";
-import type { JobView } from "./job_view.ts";
+import type { Report } from "./report.ts";
 
 /** An item that was asked for or is ready, and is not taken. */
 export interface PassedOver {
@@ -31,28 +29,19 @@ export interface WorkPreview {
   passedOver: PassedOver[];
 }
 
-/** What a run has done. */
-export interface WorkRun {
+/** What a run has done. Its jobs and its usage are those of this run alone. */
+export interface WorkRun extends Report {
   applied: true;
   trunk: string;
-  /** All that needs a person now, whether or not this run caused it. */
-  needsYou: Need[];
-  jobs: JobView[];
-  /** Of this run alone. */
-  usage: Usage;
   passedOver: PassedOver[];
   /** The branch that it landed on in place of the trunk. */
   onto?: string;
-  /** What a person should know of the run as a whole. */
   notes: string[];
-  /** Why it ended before it ran out of items. */
-  stoppedBecause?: string;
+  faults: string[];
   /** Set if the landed items stay in review until the trunk is pushed, as in a shared plan. */
   awaitsPush?: boolean;
   /** Whether a person ended it. */
   interrupted: boolean;
-  /** What went wrong that was no agent's failure. */
-  faults: string[];
 }
 
 export type WorkResult = WorkPreview | WorkRun;

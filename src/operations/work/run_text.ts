@@ -2,9 +2,9 @@ import { plural } from "../../base/words.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { budgetText } from "../../runner/settings/budget.ts";
 import { lineUp } from "../../runner/settings/line_up.ts";
-import { needsText } from "../needs_text.ts";
 import type { Style } from "../style.ts";
-import { durationText, jobTable, tallyText } from "./job_view.ts";
+import { reportText } from "./report_text.ts";
+import { durationText } from "./report_words.ts";
 import type { PassedOver, WorkPreview, WorkRun } from "./run_result.ts";
 
 const NOTHING_READY = "Nothing is ready. `stepwell graph` shows what waits for what.";
@@ -55,37 +55,20 @@ export function previewText(preview: WorkPreview, style: Style): string {
 }
 
 export function runText(run: WorkRun, style: Style): string {
-  const { jobs, needsYou, usage, passedOver, stoppedBecause, faults } = run;
-  const told = needsYou.filter(({ kind }) => kind !== "suggestion").map(({ id }) => id);
-  const unfinished = jobs.filter(({ id, stage, isDoubtful }) =>
-    stage === "landed" ? isDoubtful : !told.includes(id)
-  );
+  const { jobs, passedOver, stoppedBecause } = run;
   const has = (stage: string) => jobs.some((job) => job.stage === stage);
   const hints = [
     run.onto && has("landed") &&
-    `The landed items stay in review until you merge ${run.onto}. The next \`stepwell work\` then archives them.`,
+    `The landed items stay in review until you merge ${run.onto}. The next \`stepwell work\` archives them.`,
     run.awaitsPush && !run.onto &&
     "The landed items stay in review until `git push` and `stepwell team sync`. --push spares both.",
     (has("paused") || has("waiting")) && "The next `stepwell work` carries on.",
   ];
-  return (jobs.length > 0 ? "\n" : "") + paragraphs(
-    needsText(needsYou, style),
-    unfinished.length > 0 ? jobTable(unfinished, style) : "",
+  return (jobs.length > 0 ? "\n" : "") + reportText(run, style, [
     passedOverText(passedOver, style),
-    [
-      jobs.length > 0
-        ? style.bold(tallyText(jobs, usage))
-        : !stoppedBecause && passedOver.length === 0 && NOTHING_READY,
-      stoppedBecause && !faults.includes(stoppedBecause) &&
-      `The run ended because ${stoppedBecause}.`,
-      ...jobs.flatMap(({ id, flaky }) =>
-        flaky ? `${style.yellow("flaky:")} ${flaky.join(", ")} (in the run of ${id})` : []
-      ),
-      ...run.notes.map((note) => `${style.yellow("note:")} ${note}`),
-      ...faults.map((fault) => `${style.red("error:")} ${fault}`),
-      ...hints.map((hint) => hint && style.dim(hint)),
-    ].filter(Boolean).join("\n"),
-  );
+    jobs.length === 0 && !stoppedBecause && passedOver.length === 0 && NOTHING_READY,
+    ...hints.map((hint) => hint && style.dim(hint)),
+  ]);
 }
 
 function passedOverText(items: readonly PassedOver[], style: Style): string {

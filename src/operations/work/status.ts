@@ -1,40 +1,48 @@
 import { plural } from "../../base/words.ts";
 import { readProject } from "../../project/read.ts";
-import { totalUsage, type Usage } from "../../agents/usage.ts";
+import { totalUsage } from "../../agents/usage.ts";
+import { needsYou } from "../../runner/attention/needs_you.ts";
 import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
-import { jobTable, type JobView, jobView, tallyText } from "./job_view.ts";
+import { flag } from "../params.ts";
+import { jobView } from "./job_view.ts";
+import type { Report } from "./report.ts";
+import { reportMarkdown } from "./report_markdown.ts";
+import { reportText } from "./report_text.ts";
 
 const QUEUE_SHOWN = 50;
 
-export interface WorkStatus {
+/** Its jobs come oldest first, and stay until `work clean`. */
+export interface WorkStatus extends Report {
   /** The live ones. */
   runners: { pid: number; startedAt: string }[];
-  /** The oldest first. They stay until `work clean`. */
-  jobs: JobView[];
   /** The first of the ready items, the best first. */
   queue: { id: string; title: string; state: "ready" }[];
   readyCount: number;
-  usage: Usage;
+  /** The whole report, if `markdown` was asked for. */
+  markdown?: string;
 }
 
 export const operation = defineOperation({
-  summary: "Show each item's stage, attempt, age, tokens and cost, also after the run.",
-  examples: ["stepwell work status"],
+  summary: "Report what needs you, and each item's verdict, size, tests, summary and cost.",
+  examples: ["stepwell work status", "stepwell work status --markdown"],
   effect: "read",
-  params: {},
+  params: { markdown: flag("Give it for a pull request or a chat") },
 
-  async run(_, context): Promise<WorkStatus> {
+  async run({ markdown }, context): Promise<WorkStatus> {
     const folder = WorkFolder.find(context.codeRoot);
     // A job ends after its last write to the plan, so the plan must be read second.
     const stored = folder?.jobs() ?? [];
-    const { plan, readiness } = await readProject(context);
+    const reading = await readProject(context);
+    const { plan, readiness } = reading;
     const jobs = stored.map((job) =>
       jobView(withItemStatus(job, plan.items.get(job.id)), { now: context.now(), folder })
     );
     const ready = readiness.ranked().filter(({ item }) => !item.assignee);
-    return {
+    const status: WorkStatus = {
+      needsYou: await needsYou(reading, context),
+      ...folder?.runEnd(),
       runners: folder?.runners().map(({ pid, startedAt }) => ({ pid, startedAt })) ?? [],
       jobs,
       queue: ready.slice(0, QUEUE_SHOWN).map(({ item: { id, title } }) => ({
@@ -45,15 +53,16 @@ export const operation = defineOperation({
       readyCount: ready.length,
       usage: totalUsage(jobs.map(({ usage }) => usage)),
     };
+    return markdown ? { ...status, markdown: reportMarkdown(status) } : status;
   },
 
-  render({ runners, jobs, readyCount, usage }, style) {
+  render(status, style) {
+    const { runners, jobs, readyCount, markdown } = status;
+    if (markdown) return markdown;
     const pids = runners.map(({ pid }) => pid).join(", ");
     const state = runners.length > 0 ? `Running as process ${pids}` : "No runner is running";
     const footer = style.dim(`${state} · ${plural(readyCount, "item")} ready`);
-    if (jobs.length === 0) {
-      return `No agent has worked here yet. \`stepwell work\` starts one.\n${footer}`;
-    }
-    return `${jobTable(jobs, style)}\n\n${tallyText(jobs, usage)}\n${footer}`;
+    const hint = jobs.length === 0 && "No agent has worked here yet. `stepwell work` starts one.";
+    return reportText(status, style, [hint, footer]);
   },
 });

@@ -85,13 +85,15 @@ async function availableAgent(task: Task, talk: Conversation): Promise<Agent | O
 /** The job says meanwhile what it waits for. An item of another agent may take its place. */
 async function wait(task: Task, why: Omit<Wait, "until">, until: number): Promise<void> {
   const record = { ...why, until: new Date(until).toISOString() };
+  const since = Date.now();
   task.update({ wait: record }, waitText(record, new Date()));
   while (!task.signal.aborted && !task.run.haltedBy) {
     const leftMs = until - Date.now();
     if (leftMs <= 0 && (!isAsleep(task.job, 0) || task.run.hasFreePlace())) break;
     await task.pause((leftMs > 0 ? Math.min(LOOK_MS, leftMs) : LOOK_MS) / 1000);
   }
-  task.update({ wait: undefined });
+  const seconds = (task.job.waited?.seconds ?? 0) + Math.round((Date.now() - since) / 1000);
+  task.update({ wait: undefined, ...seconds > 0 && { waited: { seconds, cause: why.cause } } });
 }
 
 /** None of the agents will be back in this run. That ends it, unless a rule chose them. */

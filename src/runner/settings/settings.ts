@@ -60,6 +60,8 @@ export interface Settings {
   brief?: string;
   /** The template for the message of an item's commit. */
   message?: string;
+  /** The command that is told when something needs a person, and when the run pauses or ends. */
+  notify?: string;
   maxItems?: number;
   timeout: number;
   idleTimeout: number;
@@ -150,6 +152,7 @@ const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
   expect: z.enum(PROOF_VERDICTS),
   after: TEXT,
   brief: TEXT,
+  notify: TEXT,
   message: parsed((text) => isTemplate(text) ? text : undefined, TEMPLATE_FORMS),
   maxItems: COUNT,
   timeout: DURATION,

@@ -81,6 +81,8 @@ export interface Job {
   /** What in the main folder it is waiting for just now. */
   waitsFor?: string;
   wait?: Wait;
+  /** All its waits so far, with the cause of the last. */
+  waited?: { seconds: number; cause: string };
   /** Why it has ended as it has. */
   reason?: string;
   /** What follows `prepare`, so that work which was interrupted goes on where it was. */

@@ -31,6 +31,16 @@ export interface RedTrunk {
   at: string;
 }
 
+/** What a run had to say of itself as a whole. */
+export interface RunEnd {
+  /** Why it ended before it ran out of items. */
+  stoppedBecause?: string;
+  /** What a person should know. */
+  notes: string[];
+  /** What went wrong that was no agent's failure. */
+  faults: string[];
+}
+
 export class WorkFolder {
   readonly repository: Repository;
   readonly path: string;
@@ -86,6 +96,15 @@ export class WorkFolder {
     const path = join(this.path, "red_trunk.json");
     if (red) this.write(path, { version: 1, ...red });
     else host.remove(path);
+  }
+
+  /** Of the run that ended last, unless another has started since. */
+  runEnd(): RunEnd | undefined {
+    return readStored<{ version: 1; end?: RunEnd }>(join(this.path, "run_end.json"))?.end;
+  }
+
+  recordRunEnd(end: RunEnd | undefined): void {
+    this.write(join(this.path, "run_end.json"), { version: 1, end });
   }
 
   /** `seeds` has the backlog that an agent was given, while it may be editing it. */

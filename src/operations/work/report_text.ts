@@ -1,0 +1,66 @@
+/** The report, as a terminal shows it. A job has two lines at most, so that a night fits on a screen. */
+import { plural } from "../../base/words.ts";
+import { needsText, plainLine } from "../needs_text.ts";
+import type { Style } from "../style.ts";
+import type { JobView } from "./job_view.ts";
+import { byAttention, isSuspect, type Report } from "./report.ts";
+import {
+  costText,
+  detailsOf,
+  durationText,
+  gainText,
+  remarksOn,
+  stageWord,
+  tallyText,
+} from "./report_words.ts";
+
+/** `closing` are the caller's own last lines. */
+export function reportText(
+  report: Report,
+  style: Style,
+  closing: readonly (string | false | undefined)[],
+): string {
+  const { needsYou, jobs, usage } = report;
+  const remarks = remarksOn(report).map(({ label, text }) =>
+    `${(label === "error" ? style.red : style.yellow)(`${label}:`)} ${plainLine(text)}`
+  );
+  const end = [...remarks, jobs.length > 0 && style.bold(tallyText(jobs, usage)), ...closing];
+  return [needsText(needsYou, style), jobTable(report, style), end.filter(Boolean).join("\n")]
+    .filter(Boolean).join("\n\n");
+}
+
+function jobTable(report: Report, style: Style): string {
+  const { news, earlier } = byAttention(report.jobs);
+  if (news.length === 0) return "";
+  const rows = news.map((job) => {
+    const { id, title, verdict = "", size, attempt, seconds, usage } = job;
+    const tests = gainText(size?.tests);
+    return [
+      style.cyan(id),
+      colourOf(job, style)(stageWord(job)),
+      verdict === "proven" ? verdict : style.yellow(verdict),
+      plainLine(title),
+      gainText(size?.lines),
+      tests && (size!.tests!.removed ? style.red : String)(`tests ${tests}`),
+      attempt > 1 ? `${attempt} tries` : "",
+      style.dim(durationText(seconds)),
+      style.dim(costText(usage)),
+    ];
+  });
+  const indent = Math.max(...news.map(({ id }) => id.length)) + 2;
+  const lines = style.table(rows, { shrink: 3, alignRight: [7, 8] }).split("\n");
+  return lines.flatMap((line, index) => {
+    const { why, said } = detailsOf(news[index]!, report);
+    const details = [why && plainLine(why), said && style.dim(`“${plainLine(said)}”`)]
+      .filter(Boolean).join(" · ");
+    // A cause is read whole, while an agent's words may be cut to fit.
+    if (why) return [line, " ".repeat(indent) + details];
+    return details ? [line, style.table([[details]], { indent, shrink: 0 })] : line;
+  }).concat(earlier > 0 ? style.dim(`and ${plural(earlier, "item")} that landed earlier`) : [])
+    .join("\n");
+}
+
+function colourOf(job: JobView, style: Style): (text: string) => string {
+  if (job.isOrphaned || job.stage === "blocked") return style.red;
+  return job.stage === "landed" && !isSuspect(job) ? style.green : style.yellow;
+}
