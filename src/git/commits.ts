@@ -7,6 +7,10 @@ import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from
 /** The mode of an entry that names a commit of another repository. */
 export const SUBMODULE = "160000";
 
+const KEPT_LISTINGS = 4;
+/** By commit, with the one that was used last at the end. */
+const listings = new Map<string, readonly string[]>();
+
 /** How a path differs between two trees. A side without the file has no blob. */
 export interface PathChange {
   path: string;
@@ -126,13 +130,24 @@ export async function treeOf(cwd: string, commit: string): Promise<string> {
   return await gitOutput(cwd, "rev-parse", `${commit}^{tree}`);
 }
 
+/** `MODE TYPE ID<tab>PATH` for each file of the commit. A proof asks for the same few many times. */
+export async function entriesIn(place: GitPlace, commit: string): Promise<readonly string[]> {
+  const entries = listings.get(commit) ??
+    listedPaths(succeeded(await git(place, "ls-tree", "-rz", "--full-tree", commit)));
+  listings.delete(commit);
+  // Only an ID always names the same files.
+  if (/^[\da-f]{40,64}$/.test(commit)) listings.set(commit, entries);
+  for (const old of [...listings.keys()].slice(0, -KEPT_LISTINGS)) listings.delete(old);
+  return entries;
+}
+
 /** The commit's files from the repository's top, or only its symbolic links and submodules. */
 export async function pathsIn(
   cwd: string,
   commit: string,
   { only }: { only?: "links" } = {},
 ): Promise<string[]> {
-  const entries = listedPaths(succeeded(await git(cwd, "ls-tree", "-rz", "--full-tree", commit)));
+  const entries = await entriesIn(cwd, commit);
   return entries.filter((entry) => !only || !entry.startsWith("100"))
     .map((entry) => entry.slice(entry.indexOf("\t") + 1));
 }

@@ -1,8 +1,9 @@
 /** Lists all the files of a commit, and finds the repositories that have its submodules. */
 import { StepwellError } from "../base/error.ts";
 import { host, sha256 } from "../host/mod.ts";
+import { entriesIn } from "./commits.ts";
 import { gitFolderOf, type Repository } from "./repository.ts";
-import { complaintOf, git, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
+import { complaintOf, git, gitOutput, type GitPlace, listedPaths } from "./run.ts";
 
 const FETCH_TIMEOUT_MS = 10 * 60 * 1000;
 
@@ -35,8 +36,7 @@ export async function readWholeTree(
   const tree: WholeTree = { parts: [], entries: new Map() };
   const add = async (part: Part) => {
     tree.parts.push(part);
-    const listing = await git(inside(part.gitFolder), "ls-tree", "-rz", "--full-tree", part.commit);
-    for (const line of listedPaths(succeeded(listing))) {
+    for (const line of await entriesIn(inside(part.gitFolder), part.commit)) {
       const tab = line.indexOf("\t");
       const [entry, path] = [line.slice(0, tab), line.slice(tab + 1)];
       tree.entries.set(part.prefix + path, entry);

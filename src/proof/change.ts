@@ -90,7 +90,11 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   const tests = [...sorted.tests, ...inline.texts.map(({ path }) => path)];
   const code = sorted.code.filter((path) => !inline.onlyTests.includes(path));
   const isTest = testMatcher(project);
-  const hadTests = before.paths.some((path) => isTest(path) || path.endsWith(".rs"));
+  // Matching is slow, so in a large tree the likely paths go first.
+  const likely = before.paths.filter((path) => /test|spec/i.test(path));
+  const hadTests = [...likely, ...before.paths].some((path) =>
+    isTest(path) || path.endsWith(".rs")
+  );
   // A project's first tests come with the means to run them, and those can weaken nothing.
   const isFirstHarness = ({ isNew }: HarnessChange) => isNew && !hadTests && tests.length > 0;
   const isOnlyMode = ({ path }: HarnessChange) =>

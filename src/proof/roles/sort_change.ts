@@ -1,5 +1,7 @@
 /** Sorts the files of a change into tests, harness, documentation and code. */
-import { basename, dirname, join } from "pathe";
+// It is called for every path of a tree, and is several times as fast as pathe's.
+import { dirname } from "node:path/posix";
+import { basename, join } from "pathe";
 import { tidyPath } from "../../host/mod.ts";
 import { type Call, jsonObject, type Reach, reach } from "../../pipeline/reach/reach.ts";
 import { optionValues } from "../../pipeline/reach/shell.ts";
