@@ -52,7 +52,7 @@ const CHUNKS: Record<string, string[]> = {
   write: WRITES,
   finish: [...ENDINGS, ...within("operations/plan", "plan_phase progress_update")],
   preview: ["operations/changes", "project/plan_id"],
-  claim: CLAIMS,
+  claim: [...CLAIMS, "project/work_base"],
   report: REPORTS,
   proof: ["project/proof_gate"],
   // Apart, or a pipeline would load all of the next two for the sake of these.

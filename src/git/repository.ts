@@ -70,6 +70,14 @@ export function hasRef({ commonFolder }: Repository, ref: string): boolean {
     new TextDecoder().decode(host.readFile(packed)).includes(` ${ref}\n`);
 }
 
+/** The commit that is checked out. It gives nothing where only git can tell, as for a packed ref. */
+export function headInFiles({ top, commonFolder }: Repository): string | undefined {
+  const head = readText(join(gitFolderOf(top)!, "HEAD"))?.trim() ?? "";
+  const ref = /^ref: (refs\/heads\/.+)/.exec(head)?.[1];
+  const id = ref ? readText(join(commonFolder, ref))?.trim() : head;
+  return /^[\da-f]{40,64}$/.test(id ?? "") ? id : undefined;
+}
+
 /** What git has begun in the worktree with this git folder, and has yet to finish. */
 export function unfinishedIn(gitFolder: string): string | undefined {
   return Object.entries(UNFINISHED).find(([name]) => host.stat(join(gitFolder, name)))?.[1];

@@ -1,6 +1,6 @@
 /** The commit that the work on an item started from, against which its proof is made. */
 import { join } from "pathe";
-import { findRepository } from "../git/repository.ts";
+import { findRepository, headInFiles } from "../git/repository.ts";
 import { headCommit } from "../git/run.ts";
 import { host } from "../host/mod.ts";
 import { replaceFile } from "../host/replace_file.ts";
@@ -29,7 +29,7 @@ export async function recordStarts(
   commit?: string,
 ): Promise<void> {
   if (items.length === 0 || !findRepository(codeRoot)) return;
-  commit ??= await headCommit(codeRoot);
+  commit ??= await headOf(codeRoot);
   const last = readStored<Start & { id: string }>(pathOf(codeRoot, LAST_PROOF));
   for (const item of items) {
     // The tests of an item that is finished but not committed prove nothing about the next.
@@ -42,7 +42,7 @@ export async function recordStarts(
 }
 
 export async function recordProof(codeRoot: string, id: string, snapshot: string): Promise<void> {
-  const commit = await headCommit(codeRoot);
+  const commit = await headOf(codeRoot);
   if (commit !== snapshot) store(codeRoot, LAST_PROOF, { id, commit, snapshot });
 }
 
@@ -52,7 +52,15 @@ export async function baseOf(item: Item, folders: Folders): Promise<string | und
   if (!findRepository(codeRoot)) return undefined;
   const stored = readStored<Start>(pathOf(codeRoot, item.id));
   const start = stored?.claimed === item.value("claimed") ? stored : undefined;
+  if (start?.commit && !start.snapshot && start.commit === await headOf(codeRoot)) {
+    return start.commit;
+  }
   return await (await import("./moved_base.ts")).movedBase(start ?? {}, item.id, folders);
+}
+
+/** Starting git would make a claim take a third longer. */
+async function headOf(codeRoot: string): Promise<string | undefined> {
+  return headInFiles(findRepository(codeRoot)!) ?? await headCommit(codeRoot);
 }
 
 function store(

@@ -64,6 +64,7 @@ let model;
 for (
   const [name, history, work] of [
     ["started on the trunk", "commit x, start, commit a, write b", "a b"],
+    ["started with packed refs", "commit x, git pack-refs --all, start, commit a", "a"],
     ["started on a branch", `${NEW_BRANCH}, commit x, start, commit a`, "a"],
     ["never started, on the trunk", "commit x, write a", "a"],
     ["never started, on a branch", `${NEW_BRANCH}, commit a, ${TRUNK_GROWS}, write b`, "a b"],
