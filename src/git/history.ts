@@ -75,8 +75,8 @@ const RECORDS = ["-z", "--date=raw", "--format=%H%n%T%n%P%n%ct%n%an%n%ae%n%ad%n%
 const SEARCH_LIMITS = [1, 2, 8];
 
 /** Newest first. */
-export async function findCommits(cwd: string, query: CommitQuery): Promise<PastCommit[]> {
-  return commitsIn(await printLog(cwd, query, RECORDS));
+export async function findCommits(place: GitPlace, query: CommitQuery): Promise<PastCommit[]> {
+  return commitsIn(await printLog(place, query, RECORDS));
 }
 
 /** The commits of a range such as `a..b`, oldest first. It fails if the clone lacks either end. */

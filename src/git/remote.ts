@@ -1,7 +1,7 @@
 /** Fetching and pushing one branch, within a time limit and without asking for a password. */
 import type { RunResult } from "../host/host.ts";
 import { host } from "../host/mod.ts";
-import { git, gitLines, resolveCommit } from "./run.ts";
+import { git, gitLines, resolveCommit, resolveCommits } from "./run.ts";
 
 export interface Connection {
   /** A folder of the clone. */
@@ -27,6 +27,23 @@ export interface Push {
   runsHooks?: boolean;
 }
 
+/** The tip of a branch or of a pull request. */
+export interface Head {
+  commit: string;
+  /** The branch's name. */
+  name?: string;
+  /** The pull request's number. */
+  request?: number;
+  /** Whether the remote has just said so, as opposed to a ref of the clone. */
+  isRemote?: boolean;
+}
+
+const QUIET_FETCH = [
+  ...["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"],
+  ...["--no-prune", "--refmap="],
+];
+/** A forge keeps a pull request's last commit, even once its branch or its fork is gone. */
+const HEAD_REFS = ["refs/heads/*", "refs/pull/*/head", "refs/merge-requests/*/head"];
 const UNATTENDED = {
   GIT_TERMINAL_PROMPT: "0",
   GCM_INTERACTIVE: "never",
@@ -46,11 +63,44 @@ export async function fetchBranch(
   { branch, into, options = [] }: { branch: string; into: string; options?: string[] },
 ): Promise<{ tip: string | undefined } | RemoteFailure> {
   const result = await talk(connection, [
-    ...["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"],
-    ...["--no-prune", "--refmap=", ...options, connection.remote, `+refs/heads/${branch}:${into}`],
+    ...QUIET_FETCH,
+    ...[...options, connection.remote, `+refs/heads/${branch}:${into}`],
   ]);
   if (result.code === 0) return { tip: await resolveCommit(connection.top, into) };
   return /couldn't find remote ref/i.test(result.stderr) ? { tip: undefined } : failureOf(result);
+}
+
+/** Fetches the commits of the remote's heads that `choose` gives, and moves no ref. */
+export async function fetchHeads(
+  connection: Connection,
+  choose: (all: Head[]) => Head[],
+): Promise<Head[] | RemoteFailure> {
+  const listed = await talk(connection, ["ls-remote", connection.remote, ...HEAD_REFS]);
+  if (listed.code !== 0) return failureOf(listed);
+  const heads = choose(Array.from(
+    listed.stdout.matchAll(/^(\w+)\trefs\/(?:heads\/(.+)|[\w-]+\/(\d+)\/head)$/gm),
+    ([, commit, name, number]) => (
+      { commit: commit!, name, request: number ? Number(number) : undefined, isRemote: true }
+    ),
+  ));
+  const commits = [...new Set(heads.map(({ commit }) => commit))];
+  const known = await resolveCommits(connection.top, commits);
+  const stdin = commits.flatMap((commit, index) => known[index] ? [] : `${commit}\n`).join("");
+  if (!stdin) return heads;
+  const fetched = await talk(connection, [...QUIET_FETCH, "--stdin", connection.remote], stdin);
+  return fetched.code === 0 ? heads : failureOf(fetched);
+}
+
+/** The clone's own branches of these names, and what it has seen of them on any remote. */
+export async function knownHeads(top: string, names: readonly string[]): Promise<Head[]> {
+  const format = "--format=%(objectname) %(refname)";
+  const lines = await gitLines(top, "for-each-ref", format, "refs/heads", "refs/remotes");
+  const wanted = new Set(names);
+  return lines.flatMap((line) => {
+    const [, commit = "", name = ""] = /^(\w+) refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(line) ??
+      [];
+    return wanted.has(name) && name !== "HEAD" ? { commit, name } : [];
+  });
 }
 
 /**
@@ -84,29 +134,39 @@ export async function pushCommit(
 export async function defaultBranch(connection: Connection): Promise<string | undefined> {
   const tracking = `refs/remotes/${connection.remote}/`;
   const [known] = await gitLines(connection.top, "symbolic-ref", "--quiet", `${tracking}HEAD`);
-  if (known) return known.slice(tracking.length);
+  return known ? known.slice(tracking.length) : await presentDefaultBranch(connection);
+}
+
+/** The same as the remote says it now, which differs after a branch has been renamed. */
+export async function presentDefaultBranch(connection: Connection): Promise<string | undefined> {
   const { stdout } = await talk(connection, ["ls-remote", "--symref", connection.remote, "HEAD"]);
   return /^ref: refs\/heads\/(\S+)/.exec(stdout)?.[1];
 }
 
-/** The clone's remotes, and the one that its `stepwell.remote` setting prefers, as in a fork. */
-export async function remotesOf(top: string): Promise<{ names: string[]; preferred?: string }> {
+/** The clone's remotes with their URLs, and the one that its `stepwell.remote` setting prefers. */
+export async function remotesOf(
+  top: string,
+): Promise<{ urls: Map<string, string>; preferred?: string }> {
   const lines = await gitLines(
     top,
     "config",
     "--get-regexp",
     "^(remote\\..*\\.url|stepwell\\.remote)$",
   );
-  const all = (pattern: RegExp) => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
+  const all = (pattern: RegExp) => lines.map((line) => pattern.exec(line)).filter((one) => !!one);
   return {
-    names: [...new Set(all(/^remote\.(\S+)\.url /))],
-    preferred: all(/^stepwell\.remote (.+)/).at(-1),
+    urls: new Map(all(/^remote\.(\S+)\.url (.*)/).map(([, name, url]) => [name!, url!])),
+    preferred: all(/^stepwell\.remote (.+)/).at(-1)?.[1],
   };
 }
 
-async function talk({ top, timeoutMs, mayAsk }: Connection, args: string[]): Promise<RunResult> {
+async function talk(
+  { top, timeoutMs, mayAsk }: Connection,
+  args: string[],
+  stdin?: string,
+): Promise<RunResult> {
   // The messages are matched, so they must be English.
-  const place = { cwd: top, env: { LC_ALL: "C" } };
+  const place = { cwd: top, stdin, env: { LC_ALL: "C" } };
   const result = await git({ ...place, env: { ...place.env, ...UNATTENDED }, timeoutMs }, ...args);
   const asks = mayAsk && result.code !== 0 && NEEDS_LOGIN.test(result.stderr) &&
     host.stdinIsTerminal() && host.stderr.isTerminal();

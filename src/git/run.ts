@@ -75,6 +75,17 @@ export function resolveCommit(root: string, name: string): Promise<string | unde
   return resolveObject(root, `${name}^{commit}`);
 }
 
+/** `resolveCommit` for many names, with one git. */
+export async function resolveCommits(
+  cwd: string,
+  names: readonly string[],
+): Promise<(string | undefined)[]> {
+  if (names.length === 0) return [];
+  const stdin = names.map((name) => `${name}^{commit}\n`).join("");
+  const lines = await gitLines({ cwd, stdin }, "cat-file", "--batch-check");
+  return names.map((_, index) => /^(\w+) commit /.exec(lines[index] ?? "")?.[1]);
+}
+
 /** The commit that is checked out, if there is a repository and it has one. */
 export async function headCommit(root: string): Promise<string | undefined> {
   return (await gitAnswer(root, "rev-parse", "--verify", "--quiet", "HEAD"))?.trim();

@@ -4,7 +4,7 @@
  */
 import { sha256 } from "../host/mod.ts";
 import { type CommitQuery, printLog } from "./history.ts";
-import { git, gitLines, succeeded } from "./run.ts";
+import { git, succeeded } from "./run.ts";
 
 /** For each thing, how often it was put in, less how often it was taken out. */
 export type Change<Thing = string> = Map<Thing, number>;
@@ -16,12 +16,16 @@ export interface CommitChange<Thing = string> {
   change: Change<Thing>;
 }
 
-/** Work, described so that a clone that never had its commits can find a copy of it. */
-export interface DigestedWork {
-  /** As `digestOf` gives it. */
-  change: string;
-  /** How many commits it has. */
-  count: number;
+/** What one commit changes against another. */
+export interface Difference {
+  /**
+   * Names the changed files and lines, but not their places, which move with others' changes. Users
+   * have such digests stored, so the same change must always give the same one. None for no change.
+   */
+  digest: string | undefined;
+  paths: string[];
+  /** The versions of files that it puts in. */
+  versions: string[];
 }
 
 /** The things of which a change is made. */
@@ -32,7 +36,7 @@ const UNITS = {
   lines: { format: ["--patch", "--unified=0"], read: linesIn },
 };
 const DIFF_TREE = ["-c", "core.quotePath=true", "diff-tree", "-r", "--no-renames"];
-const PATHS_DIGITS = 4;
+const SHORT_DIGITS = 4;
 
 /** Oldest first. */
 export async function readChanges(
@@ -50,9 +54,9 @@ export async function readChanges(
 }
 
 /** What a squash of the first commit would change, then one of the first two, and so on. */
-export function* growingRuns<Thing>(
-  commits: readonly CommitChange<Thing>[],
-): Generator<{ last: CommitChange<Thing>; total: Change<Thing> }> {
+export function* growingRuns<Thing, Commit>(
+  commits: readonly (Commit & { change: Change<Thing> })[],
+): Generator<{ last: Commit; total: Change<Thing> }> {
   const total: Change<Thing> = new Map();
   for (const last of commits) {
     last.change.forEach((count, thing) => addTo(total, thing, count));
@@ -61,51 +65,38 @@ export function* growingRuns<Thing>(
 }
 
 export function addTo<Thing>(change: Change<Thing>, thing: Thing, count: number): void {
-  change.set(thing, (change.get(thing) ?? 0) + count);
+  const sum = (change.get(thing) ?? 0) + count;
+  if (sum === 0) change.delete(thing);
+  else change.set(thing, sum);
 }
 
-/** The runs of one line of commits that make this change or take it back, by where they end. */
-export async function* findCopies(
+/** One git compares them all. The commits are given by their whole IDs. */
+export async function differencesOf(
   top: string,
-  { change, count }: DigestedWork,
-  line: readonly CommitChange[],
-): AsyncGenerator<{ from: string; to: string; makesIt: boolean; revertsIt: boolean }> {
-  for (const [end, { commit: to }] of line.entries()) {
-    // A squash is one commit, and a rebase at most as many as the branch had.
-    const backwards = line.slice(Math.max(0, end + 1 - count), end + 1).reverse();
-    for (const { last: { parents: [from] }, total } of growingRuns(backwards)) {
-      if (!from || !change.startsWith(pathsDigest(newVersions(total).map(pathOf)))) continue;
-      const [made, takenBack] = await Promise.all([
-        digestOf(top, from, to),
-        digestOf(top, to, from),
-      ]);
-      // Moving lines within a file does both.
-      const [makesIt, revertsIt] = [made === change, takenBack === change];
-      if (makesIt || revertsIt) yield { from, to, makesIt, revertsIt };
-    }
-  }
+  spans: readonly { from: string; to: string }[],
+): Promise<Difference[]> {
+  if (spans.length === 0) return [];
+  const stdin = spans.map(({ from, to }) => `${to} ${from}\n`).join("");
+  const options = ["--stdin", "--always", "--raw", "--patch", "--unified=0", "--full-index"];
+  const { stdout } = succeeded(await git({ cwd: top, stdin }, ...DIFF_TREE, ...options));
+  // Each diff stands below its commit's ID.
+  return await Promise.all(`\n${stdout}`.split(/\n[\da-f]{40,}(?=\n)/).slice(1).map(differenceIn));
 }
 
-/**
- * Names the changed files and lines, but not their places, which move with others' changes. Users
- * have such digests stored, so the same change must always give the same one.
- */
-export async function digestOf(top: string, from: string, to: string): Promise<string | undefined> {
-  const options = ["--raw", "--patch", "--unified=0", "--full-index"];
-  const { stdout } = succeeded(await git(top, ...DIFF_TREE, ...options, from, to));
-  const [raw = "", ...patches] = stdout.split(/^diff --git /m);
-  const paths = newVersions(versionsIn(raw.split("\n"))).map(pathOf);
-  if (paths.length === 0) return undefined;
+async function differenceIn(diff: string): Promise<Difference> {
+  const [raw = "", ...patches] = diff.split(/^diff --git /m);
+  const versions = newVersions(versionsIn(raw.split("\n")));
+  const paths = versions.map(pathOf);
   const parts = patches.map((patch) => {
     const telling = /^Binary files /m.test(patch) ? /^index / : /^(?:[+-]|\w+ (?:file )?mode )/;
     return patch.split("\n").filter((line) => telling.test(line)).sort().join("\n");
   });
-  return pathsDigest(paths) + (await sha256(parts.join("\0"))).slice(0, 12);
+  const lines = (await sha256(parts.join("\0"))).slice(0, 12);
+  return { digest: paths.length > 0 ? pathsDigest(paths) + lines : undefined, paths, versions };
 }
 
-/** The versions of files that `to` has in place of those of `from`. */
-export async function versionsBetween(top: string, from: string, to: string): Promise<string[]> {
-  return newVersions(versionsIn(await gitLines(top, ...DIFF_TREE, from, to)));
+export function pathsIn(change: Change): string[] {
+  return newVersions(change).map(pathOf);
 }
 
 export function newVersions(change: Change): string[] {
@@ -137,11 +128,19 @@ function linesIn(diff: readonly string[]): Change {
 }
 
 /** Rules out nearly every run of commits without a diff. */
-function pathsDigest(paths: readonly string[]): string {
-  const text = paths.toSorted().join("\n");
+export function pathsDigest(paths: readonly string[]): string {
+  return shortDigest(paths.toSorted().join("\n"));
+}
+
+/** The `pathsDigest` within a difference's digest. */
+export function pathsPart(digest: string): string {
+  return digest.slice(0, SHORT_DIGITS);
+}
+
+export function shortDigest(text: string): string {
   let hash = 0;
   for (let index = 0; index < text.length; index++) {
     hash = (hash * 257 + text.charCodeAt(index)) % 65_521;
   }
-  return hash.toString(16).padStart(PATHS_DIGITS, "0");
+  return hash.toString(16).padStart(SHORT_DIGITS, "0");
 }

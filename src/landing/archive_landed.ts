@@ -12,7 +12,7 @@ import { checksOf } from "../project/checks.ts";
 import { writePlan } from "../project/write.ts";
 import { type Evidence, evidenceOnRecord } from "../proof/evidence.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import { type Arrival, arrivalSummary, baseOfArrival } from "./arrivals.ts";
+import { type Arrival, recordOf } from "./arrivals.ts";
 
 export interface Outcome {
   id: string;
@@ -23,6 +23,8 @@ export interface Outcome {
   verdict?: Verdict;
   /** Why it stays open although its code has landed. */
   reason?: string;
+  /** Set if its checks have run, and have not shown it to be done. */
+  hasFailed?: true;
 }
 
 export interface ArchiveRequest {
@@ -50,7 +52,18 @@ export async function archiveLanded(
     }
     turn = request.dryRun === false && unfinished.length < turn.length ? unfinished : [];
   }
+  const records = request.dryRun === false && caller.store.trunk;
+  for (const arrival of records ? arrivals : []) {
+    if (outcomes.get(arrival.id)?.reason) await recordArrival(arrival, caller);
+  }
   return [...outcomes.values()];
+}
+
+/** What `done` showed or waived holds only for the very code that it was given. */
+function endingAfter({ isExact }: Arrival, item: Item): Ending {
+  const recorded = readLanding(item)?.ending ?? {};
+  const { note, isApproved, forced } = recorded;
+  return isExact ? recorded : { note, isApproved, forced };
 }
 
 /** There is no outcome if someone else has archived it, or has taken it up again. */
@@ -63,11 +76,7 @@ async function archiveOne(
   const item = (await loadPlan(caller.planRoot)).items.get(id);
   if (!item) return {};
   const outcome = { id, title: item.title, commit };
-  const recorded = readLanding(item)?.ending ?? {};
-  // What `done` showed or waived holds only for the very code that it was given.
-  const ending: Ending = arrival.by === "done"
-    ? recorded
-    : { note: recorded.note, isApproved: recorded.isApproved, forced: recorded.forced };
+  const ending = endingAfter(arrival, item);
   const { note, isApproved, forced, unverified } = ending;
   const verify = request.verify && request.dryRun === false && !unverified;
   const prove = (item: Item) => evidenceOf(item, { ending, arrival, verify }, caller);
@@ -84,7 +93,7 @@ async function archiveOne(
       finishItems(revision, { ids: [id], by, note, isApproved, commit, force: !!forced });
       return {
         facts: verdictOf(revision.finish(present)),
-        summary: arrivalSummary(arrival),
+        summary: recordOf("archive", id, commit),
         outcomes: [],
       };
     });
@@ -93,11 +102,12 @@ async function archiveOne(
     if (!(error instanceof StepwellError)) throw error;
     if (error.code === "SUPERSEDED") return {};
     if (error.code !== "NOT_PROVEN" && error.code !== "NOT_FINISHED") throw error;
-    if (arrival.by === "later" && request.dryRun === false) {
-      await recordArrival(arrival, ending, caller);
-    }
     const reason = error.message.replace(`cannot finish ${id}: `, "");
-    return { outcome: { ...outcome, reason }, refusedAs: error.code };
+    const hasFailed = verify && error.code === "NOT_PROVEN";
+    return {
+      outcome: { ...outcome, reason, ...hasFailed && { hasFailed } },
+      refusedAs: error.code,
+    };
   }
 }
 
@@ -115,8 +125,7 @@ async function evidenceOf(
     });
   }
   const prover = new (await import("../proof/prover.ts")).Prover(caller.codeRoot);
-  const { commit, trunk } = arrival;
-  const base = await baseOfArrival(prover.repository.top, arrival);
+  const { base, commit, trunk } = arrival;
   const landed = await prover.proveCommit({ base, commit, steps }, controlsOf(caller));
   if (landed.citation || trunk === commit) return landed;
   // A later commit may have mended it, or added its check. That shows no more than that it passes.
@@ -141,15 +150,17 @@ function stillWaiting(revision: Revision, { id, landing }: Arrival): Item {
 }
 
 /** Records where it landed, since the branch that showed it may be deleted soon. */
-async function recordArrival(arrival: Arrival, ending: Ending, caller: Caller): Promise<void> {
-  const { id, commit, landing } = arrival;
+async function recordArrival(arrival: Arrival, caller: Caller): Promise<void> {
+  const { id, base, commit, landing } = arrival;
+  if (!landing || landing.doubt === "held") return;
   const branch = caller.store.trunk?.configuredName ?? "HEAD";
   await writePlan({ dryRun: false }, caller, (revision) => {
     const item = revision.plan.items.get(id);
-    if (item && readLanding(item)?.commit === landing!.commit) {
-      const value = writeLanding({ ...landing!, branch, commit }, ending);
+    if (item && readLanding(item)?.commit === landing.commit) {
+      const landed = { ...landing, branch, base, commit, doubt: "held" as const };
+      const value = writeLanding(landed, endingAfter(arrival, item));
       setField(revision, item, { key: "landing", value });
     }
-    return { facts: {}, summary: `${id} needs a new proof`, outcomes: [] };
+    return { facts: {}, summary: `${id} has landed, and stays open`, outcomes: [] };
   });
 }

@@ -19,8 +19,8 @@ import { ProofGate } from "../project/proof_gate.ts";
 import { writePlan, type WriteRequest } from "../project/write.ts";
 import { readSnapshot } from "../reconcile/snapshots.ts";
 import { commitMessage, type MessageFacts } from "./commit_message.ts";
-import { workOf } from "./recognise.ts";
 import type { Trunk } from "./trunk.ts";
+import { workOf } from "./work.ts";
 
 /** An item's work, with its evidence. */
 export interface Candidate extends MessageFacts {

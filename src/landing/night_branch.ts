@@ -2,14 +2,16 @@
 import { StepwellError, usageError } from "../base/error.ts";
 import { branchTip, isCheckedOut, moveBranch } from "../git/branches.ts";
 import { isAncestor } from "../git/history.ts";
+import { Line } from "../git/line.ts";
+import { knownHeads } from "../git/remote.ts";
 import { currentBranch, headCommit } from "../git/run.ts";
-import { type Landing, readLanding } from "../plan/item/landing.ts";
+import { waitingItems } from "../plan/item/landing.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { isPlainName } from "../store/sharing.ts";
+import { repositoryOf } from "../workspace/location.ts";
 import { archiveLanded, type Outcome } from "./archive_landed.ts";
-import type { Arrival } from "./arrivals.ts";
-import { findWork, isReverted, workOf } from "./recognise.ts";
+import { Search } from "./recognise.ts";
 
 /** Gives the commit that the branch is to start at. One that was merged starts afresh. */
 export async function startOfBranch(top: string, name: string, trunk: string): Promise<string> {
@@ -43,28 +45,23 @@ export async function archiveMerged(
 ): Promise<Outcome[]> {
   const { codeRoot, planRoot, store } = caller;
   if (!store.travelsWithCode) return [];
-  const waiting = [...(await loadPlan(planRoot)).items.values()].flatMap((item) => {
-    const landing = (request.ids?.includes(item.id) ?? true) && readLanding(item);
-    return landing ? { id: item.id, landing } : [];
-  });
-  if (waiting.length === 0) return [];
+  const named = waitingItems(await loadPlan(planRoot))
+    .filter(({ item }) => request.ids?.includes(item.id) ?? true);
+  if (named.length === 0) return [];
   const [trunk, branch] = await Promise.all([headCommit(codeRoot), currentBranch(codeRoot)]);
-  const arrivals: Arrival[] = [];
   // Someone who has checked the branch out to look at it has not merged it.
-  for (const { id, landing } of waiting) {
-    const isMerge = trunk && typeof branch === "string" && branch !== landing.branch;
-    const commit = isMerge && await mergeOf(codeRoot, landing, trunk);
-    if (commit) arrivals.push({ id, landing, trunk, commit, by: "done" });
-  }
+  const waiting = named.filter(({ landing }) => landing.branch !== branch);
+  if (!trunk || typeof branch !== "string" || waiting.length === 0) return [];
+  const { top } = repositoryOf(codeRoot);
+  const landings = waiting.map(({ landing }) => landing);
+  const [line, heads] = await Promise.all([
+    Line.read(top, trunk, landings.map(({ base }) => base)),
+    knownHeads(top, landings.map(({ branch }) => branch)),
+  ]);
+  const arrivals = (await new Search(line).find(landings, heads)).flatMap(({ found }, index) => {
+    const { item: { id }, landing } = waiting[index]!;
+    // The runner has checked each item on top of those before it, so their proofs hold together.
+    return found ? { ...found, isExact: true, id, landing, trunk } : [];
+  });
   return await archiveLanded(arrivals, { dryRun: request.dryRun, actor: "stepwell" }, caller);
-}
-
-/** The trunk's commit that has the work: its own, a copy, or a squash of its whole branch. */
-async function mergeOf(cwd: string, landing: Landing, trunk: string): Promise<string | undefined> {
-  const tip = await branchTip(cwd, landing.branch);
-  const isOnBranch = tip && await isAncestor(cwd, landing.commit, tip);
-  if (isOnBranch && await isReverted(cwd, landing.commit, tip)) return undefined;
-  const own = await findWork(cwd, landing, trunk);
-  const whole = !own && isOnBranch && await workOf(cwd, tip, trunk);
-  return (own ?? (whole ? await findWork(cwd, whole, trunk) : undefined))?.commit;
 }

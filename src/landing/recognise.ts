@@ -1,137 +1,350 @@
-/** Recognises a branch's work on the trunk, after a merge, a rebase or a squash. */
+/**
+ * Finds items' work on a trunk, however it was merged. It is the one way for `team sync`, `verify`,
+ * `done` and the runner. Git is asked a fixed number of times, and again only for work that it finds.
+ */
 import { treeOf } from "../git/commits.ts";
-import { commonCommit, findCommits, isAncestor } from "../git/history.ts";
+import type { PastCommit } from "../git/history.ts";
+import { Line, type Run } from "../git/line.ts";
 import { mergedTree } from "../git/merging.ts";
-import { resolveCommit } from "../git/run.ts";
+import type { Head } from "../git/remote.ts";
+import { Reverts } from "../git/reverts.ts";
+import { resolveCommits } from "../git/run.ts";
 import {
-  type CommitChange,
-  type DigestedWork,
-  digestOf,
-  findCopies,
+  type Difference,
+  differencesOf,
   growingRuns,
   newVersions,
-  readChanges,
-  versionsBetween,
+  pathsPart,
 } from "../git/squashes.ts";
-import type { Landing } from "../plan/item/landing.ts";
+import type { Doubt, Landing } from "../plan/item/landing.ts";
+import { type Branch, mergedRequests, readBranches } from "./heads.ts";
+import { Mark, markOf, writtenAt } from "./work.ts";
 
-export type Work = Omit<Landing, "branch">;
+const IDLE_SECONDS = 14 * 24 * 60 * 60;
 
+/** Where the trunk has an item's work. */
 export interface Found {
+  /** The trunk just before it. */
+  base: string;
   commit: string;
-  /** Unless more of its branch came with it. */
+  /** Whether it is the very code that the item was done with, and no more. */
   isExact: boolean;
 }
 
-/** What `commit` has that the trunk lacks, or `undefined` if that is nothing. */
-export async function workOf(
-  top: string,
-  commit: string,
-  trunk: string,
-): Promise<Work | undefined> {
-  const base = await commonCommit(top, commit, trunk);
-  if (!base || base === commit) return undefined;
-  const [commits, change] = await Promise.all([
-    findCommits(top, { revisions: [`${base}..${commit}`] }),
-    digestOf(top, base, commit),
-  ]);
-  return change ? { commit, base, count: commits.length, change } : undefined;
+/** With neither `found` nor `doubt`, the work is on its way. */
+export interface Sighting {
+  found?: Found;
+  doubt?: Doubt;
+  /** Whether the remote has it, on a branch or in a pull request. */
+  isPushed?: boolean;
 }
 
-/** The trunk's commit that brought the work, unless a revert has taken it out again. */
-export async function findWork(top: string, work: Work, trunk: string): Promise<Found | undefined> {
-  const found = await firstArrival(top, work, trunk);
-  if (!found) return undefined;
-  const later = await trunkSince(top, found.commit, trunk);
-  const isGone = await isUndone(top, work, later) || await isReverted(top, found.commit, trunk);
-  return isGone ? undefined : found;
+/** Work as it was done, or as a branch has it by now. Without `commit` the clone lacks it. */
+interface Version {
+  commit?: string;
+  base: string;
+  count: number;
+  difference: Difference;
 }
 
-/** Whether the trunk has since taken back this commit, or the merge that brought it. */
-export async function isReverted(top: string, commit: string, trunk: string): Promise<boolean> {
-  const brought = await bringer(top, commit, trunk);
-  const later = await trunkSince(top, brought.commit, trunk);
-  for (const own of later.length > 0 ? new Set([commit, brought.commit]) : []) {
-    const parent = await resolveCommit(top, `${own}^`);
-    const change = parent && await digestOf(top, parent, own);
-    if (change && await isUndone(top, { change, count: 1 }, later)) return true;
+type Carrier = Branch & Version;
+type Place = Run & { isExact: boolean };
+
+/** One item's work, and all that may be a later form of it. */
+interface Trail {
+  landing: Landing;
+  own: Version;
+  mark: Mark;
+  /** The branches that have its commit, or that commit amended or rebased. */
+  carriers: Carrier[];
+  /** The branches of its name, whatever they have. */
+  namesakes: Carrier[];
+}
+
+/** For a caller that needs no branches, and nothing else of the trunk. */
+export async function findIn(
+  { top, tip }: { top: string; tip: string },
+  landings: readonly Landing[],
+): Promise<Sighting[]> {
+  if (landings.length === 0) return [];
+  const line = await Line.read(top, tip, landings.map(({ base }) => base));
+  return await new Search(line).find(landings, []);
+}
+
+export class Search {
+  readonly line: Line;
+  readonly reverts: Reverts;
+  /** By number, where the trunk has merged a pull request. */
+  readonly requests: ReadonlyMap<number, number>;
+  readonly #byTime: Map<number, PastCommit[]>;
+  readonly #versions: Set<string>;
+  readonly #digests = new Map<string, string | undefined>();
+
+  constructor(line: Line) {
+    this.line = line;
+    this.reverts = new Reverts(line);
+    this.requests = mergedRequests(line);
+    const all = line.commits.flatMap((_, place) => line.broughtAt(place));
+    this.#byTime = Map.groupBy(all, writtenAt);
+    this.#versions = new Set(line.commits.flatMap(({ change }) => newVersions(change)));
   }
-  return false;
-}
 
-/** Whether the commits make the opposite change, and do not make the change again after that. */
-async function isUndone(
-  top: string,
-  work: DigestedWork,
-  later: readonly CommitChange[],
-): Promise<boolean> {
-  let undone = false;
-  for await (const { makesIt, revertsIt } of findCopies(top, work, later)) {
-    undone = undone ? !makesIt : revertsIt;
+  /** Gives a sighting for each landing. The line must reach back to their bases. */
+  async find(landings: readonly Landing[], heads: readonly Head[]): Promise<Sighting[]> {
+    const trails = await this.#trailsOf(landings, heads);
+    await this.#digest(
+      trails.flatMap(({ own, carriers, namesakes }) => [own, ...carriers, ...namesakes])
+        .flatMap((version) => this.#likelyCopies(version)),
+    );
+    const originals = new Set(trails.map(({ own }) => own.commit));
+    const sightings: Sighting[] = [];
+    for (const trail of trails) sightings.push(await this.#follow(trail, originals));
+    return sightings;
   }
-  return undone;
-}
 
-async function firstArrival(top: string, work: Work, trunk: string): Promise<Found | undefined> {
-  const own = await resolveCommit(top, work.commit);
-  if (own && await isAncestor(top, own, trunk)) {
-    const { commit, parents } = await bringer(top, own, trunk);
-    const isExact = commit === own || parents.includes(own) ||
-      await digestOf(top, parents[0]!, commit) === work.change;
-    return { commit, isExact };
+  async #trailsOf(landings: readonly Landing[], heads: readonly Head[]): Promise<Trail[]> {
+    const { line } = this;
+    const ids = await resolveCommits(line.top, landings.flatMap((one) => [one.commit, one.base]));
+    const known = landings.flatMap((_, index) => ids[2 * index] ?? []);
+    const all = await readBranches(line, [...heads, ...known.map((commit) => ({ commit }))]);
+    const branches = all.filter(({ name, request }) => name || request);
+    const byTip = new Map(all.map((branch) => [branch.commit, branch]));
+    const byTime = Map.groupBy(
+      branches.flatMap((branch) => branch.commits.map((commit) => ({ branch, commit }))),
+      ({ commit }) => writtenAt(commit),
+    );
+    const drafts = landings.map((landing, index) => {
+      const [commit, base = landing.base] = [ids[2 * index], ids[2 * index + 1]];
+      const commits = byTip.get(commit!)?.commits ?? [];
+      // 1.1.0 stored no mark.
+      const time = new Mark(landing.mark ?? (commits[0] && markOf(commits, []))).writtenAt;
+      const isNear = (branch: Branch) => branch.name === landing.branch;
+      const near = [...branches.filter(isNear), ...byTime.get(time)?.map((at) => at.branch) ?? []];
+      return { landing, commit, base, commits, near: [...new Set(near)] };
+    });
+    const spans = new Map(
+      drafts.flatMap(({ near, commit, base }) => [
+        ...near,
+        ...commit && ids.includes(base) ? [{ commit, base }] : [],
+      ]).map(({ base, commit }) => [base + commit, { from: base, to: commit }]),
+    );
+    const differences = await differencesOf(line.top, [...spans.values()]);
+    const bySpan = new Map([...spans.keys()].map((key, index) => [key, differences[index]!]));
+    return drafts.map(({ landing, commit, base, commits, near }) => {
+      const { paths = [], versions = [] } = bySpan.get(base + commit) ?? {};
+      const difference = { digest: landing.change, paths, versions };
+      const mark = new Mark(landing.mark ?? (commits[0] && markOf(commits, paths)));
+      const versionsNear = near.map((branch): Carrier => ({
+        ...branch,
+        count: branch.commits.length,
+        difference: bySpan.get(branch.base + branch.commit)!,
+      }));
+      return {
+        landing,
+        own: { commit, base, count: landing.count, difference },
+        mark,
+        carriers: carriersAmong(versionsNear, { landing, commit, mark, originals: known }),
+        namesakes: versionsNear.filter(({ name }) => name === landing.branch),
+      };
+    });
   }
-  const later = await trunkSince(top, work.base, trunk);
-  for await (const copy of findCopies(top, work, later)) {
-    if (!copy.makesIt) continue;
-    if (!own || !await isElsewhere(top, own, copy)) return { commit: copy.to, isExact: true };
+
+  async #follow(trail: Trail, originals: ReadonlySet<string | undefined>): Promise<Sighting> {
+    let isReverted = false;
+    for await (const place of this.#placesOf(trail, originals)) {
+      if (await this.reverts.of(place.last) !== undefined) isReverted = true;
+      else {
+        const { from, to } = this.line.endsOf(place);
+        return { found: { base: from ?? to, commit: to, isExact: place.isExact } };
+      }
+    }
+    const isPushed = trail.carriers.some(({ isRemote }) => isRemote);
+    return { doubt: isReverted ? "reverted" : await this.#doubtAbout(trail), isPushed };
   }
-  return own ? await byContent(top, { ...work, commit: own }, later) : undefined;
-}
 
-/** Whether a copy has the commit's lines in other places than a merge would put them. */
-async function isElsewhere(
-  top: string,
-  commit: string,
-  { from, to }: { from: string; to: string },
-): Promise<boolean> {
-  const merged = await mergedTree(top, from, commit);
-  return merged !== undefined && merged !== await treeOf(top, to);
-}
-
-/** Work that landed in parts, as a branch on top of another does, once every file is as it left it. */
-async function byContent(
-  top: string,
-  { base, commit }: Work,
-  later: readonly CommitChange[],
-): Promise<Found | undefined> {
-  const wanted = await versionsBetween(top, base, commit);
-  for (const { last, total } of growingRuns(wanted.length > 0 ? later : [])) {
-    if (!wanted.every((version) => total.get(version) === 1)) continue;
-    const isExact = newVersions(last.change).every((version) => wanted.includes(version));
-    return { commit: last.commit, isExact };
+  /** Every place at which the trunk has taken the work, the surest first. */
+  async *#placesOf(
+    trail: Trail,
+    originals: ReadonlySet<string | undefined>,
+  ): AsyncGenerator<Place> {
+    for await (const exact of this.#arrivalsOf(trail.own)) {
+      const wider = await this.#withLaterCommits(exact, trail);
+      if (wider && await this.reverts.of(exact.last) === undefined) yield wider;
+      yield exact;
+    }
+    for (const carrier of trail.carriers) {
+      const isSame = carrier.difference.digest === trail.landing.change;
+      for await (const place of this.#arrivalsOf(carrier)) {
+        if (await this.#hasDropped(carrier, trail)) break;
+        yield { ...place, isExact: isSame && place.isExact };
+      }
+    }
+    // Whoever still has the commit itself has not rewritten it.
+    const stands = trail.carriers.some(({ commits }) =>
+      commits.some(({ id }) => id === trail.own.commit)
+    );
+    if (!stands) yield* this.#rewritesOf(trail, originals);
   }
-  return undefined;
+
+  /** Where the trunk has one version: its commit, a copy, its files, or its pull request. */
+  async *#arrivalsOf(version: Version & Pick<Head, "request">): AsyncGenerator<Place> {
+    const { line } = this;
+    const { commit, difference: { digest, paths } } = version;
+    const merged = commit ? line.placeOf(commit) : undefined;
+    if (merged !== undefined) {
+      const { id, parents } = line.commits[merged]!;
+      const first = id === commit ? Math.min(this.#startOf(version), merged) : merged;
+      const run = { first, last: merged };
+      const isExact = [id, ...parents].includes(commit!) || await this.#digestOf(run) === digest;
+      yield { ...run, isExact };
+    }
+    for (const run of this.#likelyCopies(version)) {
+      if (await this.#digestOf(run) !== digest || await this.#isElsewhere(version, run)) continue;
+      yield { ...run, isExact: true };
+    }
+    yield* this.#byContent(version);
+    const named = this.requests.get(version.request!);
+    const run = named === undefined ? undefined : { first: named, last: named };
+    if (run && line.pathsOf(run).some((path) => paths.includes(path))) {
+      yield { ...run, isExact: false };
+    }
+  }
+
+  #likelyCopies(version: Version): Run[] {
+    const { count, difference: { digest } } = version;
+    const start = this.#startOf(version);
+    return digest
+      ? this.line.runsChanging(pathsPart(digest), count).filter(({ first }) => first >= start)
+      : [];
+  }
+
+  /** Whether a copy has the commit's lines in other places than a merge would put them. */
+  async #isElsewhere({ commit }: Version, run: Run): Promise<boolean> {
+    const { from, to } = this.line.endsOf(run);
+    const merged = commit && await mergedTree(this.line.top, from!, commit);
+    return !!merged && merged !== await treeOf(this.line.top, to);
+  }
+
+  /** Work that landed in parts, as a branch on top of another does, once every file is as it left it. */
+  *#byContent(version: Version): Generator<Place> {
+    const { versions: wanted } = version.difference;
+    if (wanted.length === 0 || !wanted.every((one) => this.#versions.has(one))) return;
+    const start = this.#startOf(version);
+    for (const { last: commit, total } of growingRuns(this.line.commits.slice(start))) {
+      if (!wanted.every((one) => total.get(one) === 1)) continue;
+      const last = this.line.placeOf(commit.id)!;
+      const isExact = newVersions(commit.change).every((one) => wanted.includes(one));
+      return yield { first: last, last, isExact };
+    }
+  }
+
+  /** A rebase or a fast-forward brings the commit as it was, and its branch's later ones with it. */
+  async #withLaterCommits(exact: Place, trail: Trail): Promise<Place | undefined> {
+    const isOnLine = this.line.commits[exact.last]!.id === trail.own.commit;
+    for (const { commit } of isOnLine ? trail.namesakes : []) {
+      const last = this.line.placeOf(commit) ?? -1;
+      if (last > exact.last) return { first: exact.first, last, isExact: false };
+    }
+    for (const branch of new Set([...trail.carriers, ...trail.namesakes])) {
+      if (branch.difference.digest === trail.landing.change) continue;
+      const isOwn = branch.name === trail.landing.branch || branch.request;
+      for await (const { first, last } of isOwn ? this.#arrivalsOf(branch) : []) {
+        if (first <= exact.last && exact.last < last) return { first, last, isExact: false };
+      }
+    }
+    return undefined;
+  }
+
+  /** Whether a later commit of the branch itself takes the work back. */
+  async #hasDropped({ commit, commits, base }: Carrier, { own }: Trail): Promise<boolean> {
+    if (commit === own.commit || !commits.some(({ id }) => id === own.commit)) return false;
+    const branch = await Line.read(this.line.top, commit, [base, own.base]);
+    const reverts = new Reverts(branch);
+    const revert = await reverts.of(branch.placeOf(own.commit!)!);
+    // A review may well ask for the last of several commits to go.
+    return revert !== undefined && (own.count === 1 || reverts.isCalledOne(revert));
+  }
+
+  /** The trunk's commits that are the item's own after an amend or a rebase. */
+  *#rewritesOf(
+    { own, mark, namesakes }: Trail,
+    originals: ReadonlySet<string | undefined>,
+  ): Generator<Place> {
+    const { line } = this;
+    const start = this.#startOf(own);
+    for (const commit of this.#byTime.get(mark.writtenAt) ?? []) {
+      const last = line.placeOf(commit.id)!;
+      const isOnLine = line.commits[last]!.id === commit.id;
+      const isBranchTip = line.commits[last]!.parents[1] === commit.id ||
+        namesakes.some((branch) => branch.commit === commit.id);
+      if (last < start || originals.has(commit.id)) continue;
+      const run = { first: isOnLine ? Math.max(start, last + 1 - own.count) : last, last };
+      if ((isBranchTip || mark.hasSubjectOf(commit)) && mark.hasFileAmong(line.pathsOf(run))) {
+        yield { ...run, isExact: false };
+      }
+    }
+  }
+
+  async #doubtAbout(trail: Trail): Promise<Doubt | undefined> {
+    const { own, carriers, namesakes } = trail;
+    const latest = this.line.commits.at(-1);
+    if (!latest || this.#startOf(own) === this.line.commits.length) return undefined;
+    if (carriers.length > 0) {
+      const movedAt = Math.max(...carriers.map(({ commits }) => commits[0]!.time));
+      return latest.time - movedAt > IDLE_SECONDS ? "idle" : undefined;
+    }
+    for (const branch of namesakes) {
+      if (branch.count === 0 || !(await this.#arrivalsOf(branch).next()).done) return "replaced";
+    }
+    return namesakes.length > 0 ? undefined : "gone";
+  }
+
+  /** The first place that can have this work. */
+  #startOf({ base }: Pick<Version, "base">): number {
+    const place = this.line.placeOf(base);
+    if (place === undefined) return 0;
+    return this.line.commits[place]!.id === base ? place + 1 : place;
+  }
+
+  async #digestOf(run: Run): Promise<string | undefined> {
+    await this.#digest([run]);
+    return this.#digests.get(keyOf(run));
+  }
+
+  async #digest(runs: readonly Run[]): Promise<void> {
+    const fresh = [...new Map(runs.map((run) => [keyOf(run), run]))]
+      .filter(([key]) => !this.#digests.has(key));
+    const spans = fresh.map(([, run]) => this.line.endsOf(run) as { from: string; to: string });
+    for (const [index, { digest }] of (await differencesOf(this.line.top, spans)).entries()) {
+      this.#digests.set(fresh[index]![0], digest);
+    }
+  }
 }
 
-/** The first commit of the trunk's own line that has this one. */
-async function bringer(
-  top: string,
-  commit: string,
-  trunk: string,
-): Promise<Pick<CommitChange, "commit" | "parents">> {
-  const revisions = [`${commit}..${trunk}`];
-  const [line, descendants] = await Promise.all([
-    findCommits(top, { revisions, only: "firstParents" }),
-    findCommits(top, { revisions, only: "descendants" }),
-  ]);
-  const ids = new Set(descendants.map(({ id }) => id));
-  const first = line.findLast(({ id }) => ids.has(id));
-  return !first || first.parents[0] === commit
-    ? { commit, parents: [] }
-    : { commit: first.id, parents: first.parents };
+function carriersAmong(
+  branches: readonly Carrier[],
+  { landing, commit, mark, originals }: {
+    landing: Landing;
+    commit: string | undefined;
+    mark: Mark;
+    /** The commits with which items were done. None of them is a rewrite of another. */
+    originals: readonly string[];
+  },
+): Carrier[] {
+  const having = branches.filter(({ commits }) => commits.some(({ id }) => id === commit));
+  const stands = having.some((branch) =>
+    branch.isRemote && (branch.name === landing.branch || branch.commit === commit)
+  );
+  const rewritten = branches.filter(({ commits, difference, name, request }) =>
+    mark.hasFileAmong(difference.paths) &&
+    commits.some((one) =>
+      writtenAt(one) === mark.writtenAt && !originals.includes(one.id) &&
+      (request || name === landing.branch)
+    )
+  );
+  return [...new Set([...having, ...stands ? [] : rewritten])];
 }
 
-/** The trunk's own line, oldest first. It is empty in a clone that lacks the base. */
-function trunkSince(top: string, base: string, trunk: string): Promise<CommitChange[]> {
-  return readChanges(top, { revisions: [`${base}..${trunk}`], only: "firstParents" }, "versions");
+function keyOf({ first, last }: Run): string {
+  return `${first}-${last}`;
 }

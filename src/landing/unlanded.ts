@@ -1,25 +1,26 @@
 /** Whether the code that an item was done with has yet to reach the remote's trunk. */
 import { StepwellError } from "../base/error.ts";
 import { isAncestor } from "../git/history.ts";
-import { findWork, workOf } from "./recognise.ts";
 import { currentBranch, resolveCommit } from "../git/run.ts";
 import { uncommitted } from "../git/working_tree.ts";
 import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
 import { type Actor, isHeldBy } from "../plan/edit/claims.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
-import { type Landing, readLanding } from "../plan/item/landing.ts";
+import { type Landing, readLanding, waitingItems } from "../plan/item/landing.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
 import type { RemoteTrunk } from "../store/plan/store.ts";
 import { CONFIG_FILE } from "../store/sharing.ts";
+import { findIn } from "./recognise.ts";
+import { workOf } from "./work.ts";
 
 const PATHS_SHOWN = 5;
 
 /** What must land first. `undefined` if the plan is not shared, or the trunk has all of this code. */
 export async function landingOf(
-  { codeRoot, store: { trunk } }: Folders,
+  { codeRoot, planRoot, store: { trunk } }: Folders,
   { offline = false }: { offline?: boolean } = {},
-): Promise<(Landing & { strays: string[] }) | undefined> {
+): Promise<(Landing & { strays: string[]; builtOn: string[] }) | undefined> {
   if (!trunk) return undefined;
   const [head, branch, changed] = await Promise.all([
     resolveCommit(codeRoot, "HEAD"),
@@ -30,8 +31,18 @@ export async function landingOf(
   const work = head ? await unlandedWork(trunk, head, { offline }) : undefined;
   // Beside commits, an untracked file is likely a stray. Without any, it is likely the work.
   if (!work && changed.length > 0) throw notCommitted(changed);
-  const strays = changed.map(({ path }) => path);
-  return work && { ...work, branch: typeof branch === "string" ? branch : "HEAD", strays };
+  if (!work) return undefined;
+  const plan = await loadPlan(planRoot, { only: [BACKLOG] });
+  const awaited = new Set([...plan.items.values()].flatMap(({ dependsOn }) => dependsOn));
+  const below = waitingItems(plan).filter(({ item }) => awaited.has(item.id) || item.parent);
+  const inHead = { top: trunk.repository.top, tip: head! };
+  const sightings = await findIn(inHead, below.map(({ landing }) => landing));
+  return {
+    ...work,
+    branch: typeof branch === "string" ? branch : "HEAD",
+    strays: changed.map(({ path }) => path),
+    builtOn: below.filter((_, index) => sightings[index]!.found).map(({ item }) => item.id),
+  };
 }
 
 /**
@@ -50,7 +61,7 @@ export async function stillAwaited(
     if (!landing || (isOwn() && landing.branch === await currentBranch(codeRoot))) continue;
     const tips = await trunk!.knownTips();
     const found = await Promise.all(
-      tips.map((tip) => findWork(trunk!.repository.top, landing, tip)),
+      tips.map((tip) => hasLanded(landing, { top: trunk!.repository.top, tip })),
     );
     if (!found.some(Boolean)) awaited.set(item.id, landing.branch);
   }
@@ -78,7 +89,13 @@ async function unlandedWork(
     );
   }
   const work = await workOf(top, head, trunk);
-  return work && await findWork(top, work, trunk) ? undefined : work;
+  // An older form of this commit on the trunk is not all of this code.
+  const asItIs = work && { ...work, branch: "HEAD", mark: "" };
+  return asItIs && await hasLanded(asItIs, { top, tip: trunk }) ? undefined : work;
+}
+
+async function hasLanded(landing: Landing, trunk: { top: string; tip: string }): Promise<boolean> {
+  return !!(await findIn(trunk, [landing]))[0]!.found;
 }
 
 /** What records work is no code. In a repository of several projects, only this one's counts. */

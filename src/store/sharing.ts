@@ -18,6 +18,8 @@ const USUAL_REF = `refs/remotes/${DEFAULT_SETTINGS.remote}/${DEFAULT_SETTINGS.br
 /** The `team` of the config file. */
 export interface TeamSettings {
   remote: string;
+  /** Where that remote leads, as in `example.com/team/project`, which tells it from a fork. */
+  address?: string;
   branch: string;
   /** The branch that code lands on. By default the remote's own default. */
   trunk?: string;
@@ -96,7 +98,9 @@ export function readConfig(path: string): { team?: Partial<TeamSettings> } {
 function readSettings(path: string): TeamSettings | undefined {
   const { team } = readConfig(path);
   if (!team) return undefined;
-  const { remote, branch, trunk, maxAgeSeconds, timeoutSeconds } = { ...DEFAULT_SETTINGS, ...team };
+  const settings = settingsIn({ ...DEFAULT_SETTINGS, ...team });
+  const { remote, address = "", branch, trunk, maxAgeSeconds, timeoutSeconds } = settings;
+  if (typeof address !== "string") throw invalid(path, "team.address must be a text");
   for (
     const [key, name] of Object.entries({ remote, branch, ...trunk !== undefined && { trunk } })
   ) {
@@ -107,7 +111,12 @@ function readSettings(path: string): TeamSettings | undefined {
       throw invalid(path, `team.${key} must be a number from 0 to 86400`);
     }
   }
-  return { remote, branch, trunk, maxAgeSeconds, timeoutSeconds };
+  return settings;
+}
+
+export function settingsIn(plan: TeamSettings): TeamSettings {
+  const { remote, address, branch, trunk, maxAgeSeconds, timeoutSeconds } = plan;
+  return { remote, address, branch, trunk, maxAgeSeconds, timeoutSeconds };
 }
 
 function invalid(path: string, reason: string): StepwellError {

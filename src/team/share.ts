@@ -24,8 +24,9 @@ import { oldEdits, withPlainLineEnds } from "../store/shared/old_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { pull } from "../store/shared/pull.ts";
 import { rememberSharing } from "../store/shared/refresh.ts";
-import { PATIENTLY, Remote, unknownRemote } from "../store/shared/remote.ts";
+import { PATIENTLY, Remote } from "../store/shared/remote.ts";
 import { stateAfterPush } from "../store/shared/state.ts";
+import { chooseRemote, unknownRemote } from "../store/shared/team_remote.ts";
 import { trunkName } from "../store/shared/trunk.ts";
 import {
   DEFAULT_SETTINGS,
@@ -53,10 +54,10 @@ export async function sharePlan(
     branch: given.branch ?? shared?.branch,
     trunk: given.trunk ?? shared?.trunk,
   });
-  const { remote, branch, trunk } = plan;
+  const { remote, address, branch, trunk } = plan;
   const planned = (files: Snapshot) => [
     ...changesBetween(files, new Map(), `move to ${branch}`),
-    configChange(codeRoot, { remote, branch, trunk }),
+    configChange(codeRoot, { remote, address, branch, trunk }),
   ];
   if (!apply) return { plan, changes: planned(filesToMove(codeRoot)), applied: false };
   // Under the tree's lock, so that no write slips in between the push and the removal.
@@ -96,9 +97,14 @@ async function planToShare(codeRoot: string, given: Partial<TeamSettings>): Prom
   }
   const plan = sharedPlanFrom(settings, repository, true);
   const server = new Remote(plan, PATIENTLY);
-  const { remote: name } = await server.connection();
+  const { name, address } = await chooseRemote(plan);
   if (given.remote && given.remote !== name) throw unknownRemote(given.remote);
-  return { ...plan, remote: name, trunk: await trunkName(plan, server) };
+  return {
+    ...plan,
+    remote: name,
+    address: plan.address ?? address,
+    trunk: await trunkName(plan, server),
+  };
 }
 
 function filesToMove(codeRoot: string): Snapshot {

@@ -3,7 +3,7 @@ import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { listCommits } from "../git/history.ts";
 import { nativePath } from "../host/mod.ts";
-import { readLanding } from "../plan/item/landing.ts";
+import { DOUBTS, waitingItems } from "../plan/item/landing.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { digestOf, isConflictFile, readCopy } from "../store/shared/files.ts";
 import { problemError } from "../store/shared/problems.ts";
@@ -26,8 +26,8 @@ export interface TeamStatus {
   unsent: string[];
   /** The edits that were set aside. `id` is the item's, or else the name of the file. */
   conflicts: { id: string; file: string }[];
-  /** The items that are done but for their code reaching the trunk. */
-  waiting: { id: string; title: string; branch: string; commit: string }[];
+  /** The items that are done but for their code reaching the trunk. `doubt` needs a person. */
+  waiting: { id: string; title: string; branch: string; commit: string; doubt?: string }[];
   /** Provisional IDs that have changed within the last day. */
   renumbered: { from: string; to: string }[];
   /** Whether this branch has edited a copy of the plan from before `team init`. */
@@ -75,11 +75,9 @@ export async function teamStatus(codeRoot: string, plan: SharedPlan): Promise<Te
     problem,
     unsent,
     conflicts,
-    waiting: [...items.values()].flatMap((item) => {
-      const landing = readLanding(item);
-      return landing
-        ? { id: item.id, title: item.title, branch: landing.branch, commit: landing.commit }
-        : [];
+    waiting: waitingItems({ items }).map(({ item: { id, title }, landing }) => {
+      const { branch, commit, doubt } = landing;
+      return { id, title, branch, commit, ...doubt && { doubt: `its code is ${DOUBTS[doubt]}` } };
     }),
     renumbered: renumbered.filter(({ at }) => Date.now() - at < DAY_MS).map(({ from, to }) => ({
       from,

@@ -9,7 +9,9 @@ import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
 import type { SharedPlan } from "../store/sharing.ts";
 import { archiveLanded, type ArchiveRequest, type Outcome } from "../landing/archive_landed.ts";
-import { findArrivals } from "../landing/arrivals.ts";
+import { readNews } from "../landing/arrivals.ts";
+import { recordDoubts, type Reopened, reopenReverted } from "../landing/setbacks.ts";
+import { loadPlan } from "../store/plan/load.ts";
 import { oldEdits, takeIn } from "../store/shared/old_copy.ts";
 import { recover, type Recovery } from "./recover.ts";
 import { conflictsOf, unsentChanges } from "./status.ts";
@@ -29,6 +31,10 @@ export interface Synced {
   archived: Outcome[];
   /** Landed, but still open. */
   held: Outcome[];
+  /** Their code was reverted. */
+  reopened: Reopened[];
+  /** What the trunk is called now, if the remote has no branch of the name in the settings. */
+  renamedTrunk?: string;
   /** The edits of this branch's old copy. `restoreFrom` is the commit that has it unedited. */
   oldEdits?: { files: string[]; taken: boolean; restoreFrom?: string };
   /** After `recover: "remote"`: the commit that keeps what this copy held. */
@@ -62,12 +68,21 @@ export async function syncPlan(
       isInStep: !problem && !copy.state.hasLeft,
     };
   });
-  const arrivals = isInStep ? await findArrivals(caller.planRoot, caller.store.trunk!) : [];
-  const outcomes = await archiveLanded(arrivals, request, caller);
+  const followed = isInStep && await followTrunk(request, caller);
+  return { ...exchanged, archived: [], held: [], reopened: [], ...followed };
+}
+
+async function followTrunk(request: SyncRequest, caller: Caller): Promise<Partial<Synced>> {
+  const remote = caller.store.trunk!;
+  const { tip, name } = await remote.fetch();
+  const news = await readNews(await loadPlan(caller.planRoot), remote, tip);
+  const outcomes = await archiveLanded(news.arrivals, request, caller);
+  if (request.dryRun === false) await recordDoubts(news, caller);
   return {
-    ...exchanged,
     archived: outcomes.filter(({ reason }) => !reason),
     held: outcomes.filter(({ reason }) => reason),
+    reopened: await reopenReverted(news, request, caller),
+    renamedTrunk: name === (remote.configuredName ?? name) ? undefined : name,
   };
 }
 

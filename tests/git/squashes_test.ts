@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { digestOf, findCopies, readChanges } from "../../src/git/squashes.ts";
+import { Line } from "../../src/git/line.ts";
+import { Reverts } from "../../src/git/reverts.ts";
+import { differencesOf, pathsPart, readChanges } from "../../src/git/squashes.ts";
 import { Project } from "../support/project.ts";
 import "./support.ts";
 
 /** What 1.1.0 stored for the work of `branched`. */
 const STORED = "95265b351b7b454e";
-const WORK = { change: STORED, count: 2 };
 const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n";
 
 /** The branch `work` has two commits, and `main` has since changed one of the same files. */
@@ -29,19 +30,27 @@ async function branched() {
   return project;
 }
 
-/** What each copy on `main` does, with the subject of its last commit. */
-async function copiesIn({ root }) {
-  const line = await readChanges(root, { revisions: ["main"], only: "firstParents" }, "versions");
-  return (await Array.fromAsync(findCopies(root, WORK, line))).map(({ to, makesIt }) =>
-    `${makesIt ? "makes" : "reverts"}: ${line.find(({ commit }) => commit === to).subject}`
-  );
+/** The subject of each copy's last commit on `main`, and that of its revert. */
+async function copiesIn(project) {
+  const line = await Line.read(project.root, await project.git("rev-parse", "main"), []);
+  const runs = line.runsChanging(pathsPart(STORED), 2);
+  const differences = await differencesOf(project.root, runs.map((run) => line.endsOf(run)));
+  const copies = runs.filter((_, index) => differences[index].digest === STORED);
+  return await Promise.all(copies.map(async ({ last }) => [
+    line.commits[last].message,
+    line.commits[await new Reverts(line).of(last)]?.message,
+  ]));
 }
 
-Deno.test("digestOf gives the digest that users have stored", async () => {
-  assert.equal(await digestOf((await branched()).root, "work~2", "work"), STORED);
+Deno.test("differencesOf gives the digest that users have stored", async () => {
+  const project = await branched();
+  const [from, to] = (await project.git("rev-parse", "work~2", "work")).split("\n");
+  const spans = [{ from, to }, { from: to, to }, { from, to }];
+  const digests = (await differencesOf(project.root, spans)).map(({ digest }) => digest);
+  assert.deepEqual(digests, [STORED, undefined, STORED]);
 });
 
-Deno.test("findCopies finds a squash and its revert, whatever git's settings for diffs", async () => {
+Deno.test("a line shows a squash and its revert, whatever git's settings for diffs", async () => {
   const project = await branched();
   const settings = { "core.quotePath": "false", "core.abbrev": "5", "diff.renames": "copies" };
   for (const setting of Object.entries(settings)) await project.git("config", ...setting);
@@ -49,15 +58,15 @@ Deno.test("findCopies finds a squash and its revert, whatever git's settings for
   await project.commit("squash");
   await project.git("revert", "--no-commit", "HEAD");
   await project.commit("take back");
-  assert.deepEqual(await copiesIn(project), ["makes: squash", "reverts: take back"]);
+  assert.deepEqual(await copiesIn(project), [["squash", "take back"]]);
 });
 
-Deno.test("findCopies finds a rebase only once all of it is there", async () => {
+Deno.test("a line shows a rebase only once all of it is there", async () => {
   const project = await branched();
   await project.git("cherry-pick", "work^");
   assert.deepEqual(await copiesIn(project), []);
   await project.git("cherry-pick", "work");
-  assert.deepEqual(await copiesIn(project), ["makes: second"]);
+  assert.deepEqual(await copiesIn(project), [["second", undefined]]);
 });
 
 Deno.test("readChanges gives nothing for a range whose start the clone lacks", async () => {

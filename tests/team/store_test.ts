@@ -62,11 +62,11 @@ teamTest(
     await assert.rejects(trunk.fetch(), { code: "REMOTE_UNREACHABLE" });
 
     first.link = "";
-    assert.equal(await trunk.fetch(), tip);
+    assert.deepEqual(await trunk.fetch(), { tip, name: "main" });
     assert.ok((await trunk.knownTips()).includes(tip));
-    assert.deepEqual(await trunk.fetchBranch("topic"), [tip]);
-    assert.deepEqual(await trunk.fetchBranch("gone"), []);
-    assert.deepEqual(await first.callsOf(() => trunk.fetchBranch("two words")), []);
+    const wanted = { branches: ["topic", "gone", "two words"], requests: [] };
+    const { heads } = await trunk.fetchHeads(wanted);
+    assert.deepEqual(heads.map(({ name, commit }) => [name, commit]), [["topic", tip]]);
     assert.deepEqual(await trunk.planSubjects("share"), ["share the plan"]);
   },
 );

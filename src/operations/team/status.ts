@@ -43,9 +43,12 @@ export const operation = defineOperation({
       ...list("Conflicts", conflicts.map(({ id, file }) => [style.cyan(id), style.path(file)])),
       ...list(
         "Waiting to land",
-        waiting.map((
-          { id, title, branch, commit },
-        ) => [style.cyan(id), title, style.dim(`${branch} at ${commit.slice(0, 7)}`)]),
+        waiting.map(({ id, title, branch, commit, doubt }) => [
+          style.cyan(id),
+          title,
+          style.dim(`${branch} at ${commit.slice(0, 7)}`),
+          ...doubt ? [style.yellow(doubt)] : [],
+        ]),
       ),
       ...list("Renumbered", renumbered.map(({ from, to }) => [`${from} is now ${to}`])),
       ...result.hasOldEdits

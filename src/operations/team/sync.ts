@@ -13,8 +13,9 @@ export type TeamSyncResult =
 
 export const operation = defineOperation({
   summary: "Send what is waiting, fetch, and archive the items whose code has landed.",
-  details: "An item has landed once the code that it was done with is on the remote's trunk, by " +
-    "merge, rebase or squash, or once a commit there says `Closes H2`. A preview fetches too.",
+  details: "An item has landed once its code is on the remote's trunk, however it was merged, " +
+    "or once a commit there says `Closes H2`. A revert reopens it. A preview fetches too. With " +
+    "--verify it exits with 1 if landed code fails its check.",
   examples: [
     "stepwell team sync --apply",
     "stepwell team sync --verify --apply",
@@ -57,8 +58,18 @@ export const operation = defineOperation({
     };
   },
 
-  awaitsApply: ({ sent, archived, held, oldEdits, recover, settled }) =>
-    sent.length + archived.length + held.length > 0 || !!(oldEdits?.taken || recover || settled),
+  awaitsApply: ({ sent, archived, held, reopened, oldEdits, recover, settled }) =>
+    [sent, archived, held, reopened].flat().length > 0 || !!(oldEdits?.taken || recover || settled),
+
+  failure({ held }) {
+    const ids = held.filter(({ hasFailed }) => hasFailed).map(({ id }) => id).join(", ");
+    if (!ids) return undefined;
+    return {
+      code: "NOT_PROVEN",
+      message: `the landed code does not show ${ids} to be done`,
+      hint: "Mend the trunk, or revert that code. The next sync runs the checks again.",
+    };
+  },
 
   render(result, style) {
     const { applied, sent, oldEdits, replaced } = result;
@@ -97,12 +108,21 @@ export const operation = defineOperation({
           style.dim(`(landed in ${commit.slice(0, 7)}; ${verdict})`)
         }`
       ),
+      ...result.reopened.map(({ id, title, commit }) =>
+        `${did("Reopened", "Reopen")} ${style.cyan(id)}: ${title} ${
+          style.dim(`(reverted in ${commit.slice(0, 7)})`)
+        }`
+      ),
     ];
     return [
       ...deeds.length > 0 ? deeds : [`${style.green("✓")} In step with the remote`],
       ...result.held.map(({ id, reason }) => note(`${id} has landed, but stays open: ${reason}.`)),
-      ...result.held.some(({ reason }) => reason!.includes("check"))
+      ...result.held.some(({ reason, hasFailed }) => !hasFailed && reason!.includes("check"))
         ? ["  `stepwell team sync --verify --apply` runs the checks."]
+        : [],
+      ...result.waiting.flatMap(({ id, doubt }) => doubt ? note(`${id} needs you: ${doubt}.`) : []),
+      ...result.renamedTrunk
+        ? [note(`The trunk is called ${result.renamedTrunk} now. Put that in team.trunk.`)]
         : [],
       ...result.renumbered.map(({ from, to }) => note(`Your provisional ${from} is now ${to}.`)),
       ...result.conflicts.map(({ id, file }) =>

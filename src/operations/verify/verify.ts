@@ -35,7 +35,13 @@ export const operation = defineOperation({
   },
 
   async run(input, context): Promise<VerifyResult> {
-    const found = await verifySince(input.since, context, controlsOf(context, input));
+    const remote = context.store.trunk;
+    const found = await verifySince(input.since, context, {
+      ...controlsOf(context, input),
+      idsArriving: remote &&
+        (async (plan, base) =>
+          (await import("../../landing/arrivals.ts")).idsArriving(plan, { remote, base })),
+    });
     const isAllowed = ({ code }: Objection) =>
       code === "STEP_CHANGED" || code === "ALTERED"
         ? !!input.allowChangedSteps

@@ -27,7 +27,10 @@ export interface FinishRequest extends Pick<Ending, "commit" | "note" | "isAppro
   /** An input's name as the caller would write it, for hints. */
   spell?(name: string): string;
   /** Code that must reach the trunk first. The items are then proven, but stay in review. */
-  landing?: Landing;
+  landing?: Landing & {
+    /** The items that wait to land, and whose code this has. They count as finished. */
+    builtOn?: readonly string[];
+  };
   /** Items that wait to land on this branch count as finished. By default it is that of `landing`. */
   stacksOn?: string;
   /** By ID, the branch with an item's code, where that has not reached the trunk. */
@@ -63,7 +66,7 @@ export function finishItems(
     revision.warnings.push(`${id} is already finished in the worktree ${there.worktree}.`);
   }
   if (!force) refuseToTakeAlong(revision, ids, request);
-  const stillOpen = openWorkOf(revision, ids, request.stacksOn ?? landing?.branch);
+  const stillOpen = openWorkOf(revision, ids, request);
   const endings = ids.map((id): Ending => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
     const [open, branch] = [stillOpen(item), request.awaited?.get(id)];
@@ -132,9 +135,9 @@ function refuseToTakeAlong(
 function openWorkOf(
   revision: Revision,
   ids: readonly string[],
-  stacksOn?: string,
+  { landing, stacksOn = landing?.branch }: Pick<FinishRequest, "landing" | "stacksOn"> = {},
 ): (item: Item) => string | undefined {
-  const finishing = new Set(ids);
+  const finishing = new Set([...ids, ...landing?.builtOn ?? []]);
   const isOpen = (id: string) => {
     const [item] = revision.items.all(id);
     return item?.open && !finishing.has(id) &&

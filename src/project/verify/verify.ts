@@ -14,7 +14,6 @@ import type { Folders } from "../../store/plan/location.ts";
 import { checksWith } from "../checks.ts";
 import { type FinishedItem, finishedItems } from "./finished_items.ts";
 import { type Objection, objectionsTo, weakening } from "./objections.ts";
-import { idsWaitingFor } from "./shared_plan.ts";
 import { type Checked, withVerdicts } from "./verdicts.ts";
 import { readVersions, type Version, type Versions } from "./versions.ts";
 
@@ -34,7 +33,10 @@ export interface Verification {
 export async function verifySince(
   ref: string,
   folders: Folders,
-  controls: Controls,
+  { idsArriving, ...controls }: Controls & {
+    /** For a shared plan: the waiting items whose work has come since the base. */
+    idsArriving?(plan: Plan, base: string): Promise<string[]>;
+  },
 ): Promise<Verification> {
   // The runner loads while git is asked.
   const [{ base, commits }] = await Promise.all([
@@ -43,8 +45,7 @@ export async function verifySince(
   ]);
   const versions = await readVersions(folders, base);
   const { head } = versions;
-  const { trunk } = folders.store;
-  const waiting = trunk && await idsWaitingFor(commits, { plan: head.plan, trunk });
+  const waiting = await idsArriving?.(head.plan, base);
   const { finished, unknown } = finishedItems(versions.base.plan, head.plan, { commits, waiting });
   const checked = finished.map((one) => ({ ...one, checks: checksWith(one.item, head.required) }));
   const steps = head.fault ? [] : [...new Set(checked.flatMap(({ checks }) => checks))];

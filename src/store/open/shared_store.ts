@@ -32,8 +32,7 @@ function remoteTrunk(plan: SharedPlan): RemoteTrunk {
     knownTips: async () => (await trunk()).knownTrunkTips(plan),
     fetch: async () => (await trunk()).fetchTrunk(plan),
     tryFetch: async () => (await trunk()).tryFetchTrunk(plan),
-    knownTipsOf: async (branch) => (await trunk()).knownBranchTips(plan, branch),
-    fetchBranch: async (branch) => (await trunk()).fetchCodeBranch(plan, branch),
+    fetchHeads: async (wanted) => (await trunk()).fetchCodeHeads(plan, wanted),
     firstCommit: async () => (await trunk()).commitWhenShared(plan),
     planSubjects: async (containing) => (await past()).planSubjects(plan, containing),
   };

@@ -3,6 +3,7 @@
  * remote. `foldersOf` chooses between the two, and no other code needs to know which it has.
  */
 import type { LogRange } from "../../git/log.ts";
+import type { Head } from "../../git/remote.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { GitCommit, GitFailure } from "../../git/run.ts";
 import type { FileChange } from "../../markdown/edit.ts";
@@ -49,18 +50,24 @@ export interface RemoteTrunk {
   readonly configuredName: string | undefined;
   /** Where the clone last saw it: by the user's own fetches, then by stepwell's. */
   knownTips(): Promise<string[]>;
-  /** Fetches its whole history and gives its tip, if the remote has one. Fails without an answer. */
-  fetch(): Promise<string | undefined>;
+  /** Fetches its whole history. It follows a rename, and fails without an answer or a trunk. */
+  fetch(): Promise<{ tip: string; name: string }>;
   /** Gives its tip if the remote answers soon. */
   tryFetch(): Promise<string | undefined>;
-  /** Where the clone last saw another branch of the code: its own, then the remote's. */
-  knownTipsOf(branch: string): Promise<string[]>;
-  /** Fetches another branch of the code. Gives its tips on the remote and here, where it exists. */
-  fetchBranch(branch: string): Promise<string[]>;
+  /**
+   * Fetches these branches and pull requests, and the latest pull requests. The clone's own
+   * branches of those names are among the heads, and are all of them unless it `isComplete`.
+   */
+  fetchHeads(wanted: WantedHeads): Promise<{ heads: Head[]; isComplete: boolean }>;
   /** The code's commit from which on items have been finished by landing, if the clone has it. */
   firstCommit(): Promise<string | undefined>;
   /** The subjects of the plan's own commits that contain this text, oldest first. */
   planSubjects(containing: string): Promise<string[]>;
+}
+
+export interface WantedHeads {
+  branches: readonly string[];
+  requests: readonly number[];
 }
 
 export interface WriteOptions extends LockOptions {

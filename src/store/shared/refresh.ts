@@ -5,7 +5,7 @@ import { resolveCommit } from "../../git/run.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
-import { cloneConfigPath, type SharedPlan } from "../sharing.ts";
+import { cloneConfigPath, settingsIn, type SharedPlan } from "../sharing.ts";
 import { BRANCH_FILE, branchFacts } from "./files.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { problemError } from "./problems.ts";
@@ -55,8 +55,7 @@ async function refreshCopy(copy: LocalCopy, { maxAgeMs, isGuess }: Need): Promis
 
 /** Tells the clone's other branches, which may have no config, whether the plan is shared. */
 export function rememberSharing(plan: SharedPlan, { isShared }: { isShared: boolean }): void {
-  const { remote, branch, trunk, maxAgeSeconds, timeoutSeconds } = plan;
-  const team = isShared ? { remote, branch, trunk, maxAgeSeconds, timeoutSeconds } : undefined;
+  const team = isShared ? settingsIn(plan) : undefined;
   const [path, text] = [cloneConfigPath(plan.repository), JSON.stringify({ team })];
   if (readText(path) === text) return;
   host.makeFolder(dirname(path));

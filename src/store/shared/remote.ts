@@ -1,11 +1,11 @@
 /** The plan's branch on the remote, as one command talks to it. */
 import { join } from "pathe";
-import { quote, StepwellError } from "../../base/error.ts";
-import { type Connection, fetchBranch, pushCommit, remotesOf } from "../../git/remote.ts";
+import { type Connection, fetchBranch, pushCommit } from "../../git/remote.ts";
 import { host } from "../../host/mod.ts";
 import type { SharedPlan } from "../sharing.ts";
 import { problemError } from "./problems.ts";
 import { refOf, type RemoteProblem } from "./state.ts";
+import { type Choice, chooseRemote, forkError } from "./team_remote.ts";
 
 /** For a remote that has answered, and for commands whose whole job is to talk to it. */
 export const PATIENTLY = { timeoutMs: 60_000, mayAsk: true };
@@ -22,7 +22,7 @@ interface FetchRequest {
 export class Remote {
   readonly #plan: SharedPlan;
   readonly #patience: Patience;
-  #name: Promise<string> | undefined;
+  #choice: Promise<Choice> | undefined;
 
   constructor(plan: SharedPlan, patience: Patience) {
     this.#plan = plan;
@@ -30,8 +30,16 @@ export class Remote {
   }
 
   async connection(): Promise<Connection> {
-    const remote = await (this.#name ??= remoteName(this.#plan));
-    return { top: this.#plan.repository.top, remote, ...this.#patience };
+    const { name } = await (this.#choice ??= chooseRemote(this.#plan));
+    return { top: this.#plan.repository.top, remote: name, ...this.#patience };
+  }
+
+  /** The same for what only the team's own repository can do. A fork's copy may only be read. */
+  async teamConnection(): Promise<Connection> {
+    const connection = await this.connection();
+    const choice = await this.#choice!;
+    if (choice.isFork) throw forkError(this.#plan, choice);
+    return connection;
   }
 
   /** Fetches the plan's branch, or another. The caller holds the lock. */
@@ -55,15 +63,9 @@ export class Remote {
     return fetched.tip;
   }
 
-  /** Fetches likewise, and gives no tip if the remote does not answer. */
-  async tryFetchTip(request: FetchRequest): Promise<string | undefined> {
-    const fetched = await this.fetch(request);
-    return "tip" in fetched ? fetched.tip : undefined;
-  }
-
   async push(commit: string, from: string | undefined): ReturnType<typeof pushCommit> {
     const { branch } = this.#plan;
-    const pushed = await pushCommit(await this.connection(), { branch, commit, from });
+    const pushed = await pushCommit(await this.teamConnection(), { branch, commit, from });
     if (pushed === "pushed" || pushed.failure === "overtaken") {
       this.#patience.timeoutMs = PATIENTLY.timeoutMs;
     } else if (pushed.failure === "silent") this.#patience.timeoutMs /= 2;
@@ -76,19 +78,4 @@ export function writableRef(plan: SharedPlan, name: string): string {
   const ref = refOf(plan, name);
   host.remove(join(plan.repository.commonFolder, `${ref}.lock`));
   return ref;
-}
-
-/** Only a remote of the clone will do: git would take any other name for a folder to push into. */
-async function remoteName({ repository, remote }: SharedPlan): Promise<string> {
-  const { names, preferred } = await remotesOf(repository.top);
-  const name = preferred ?? (names.length === 1 ? names[0]! : remote);
-  if (names.includes(name)) return name;
-  throw unknownRemote(name);
-}
-
-export function unknownRemote(name: string): StepwellError {
-  return new StepwellError("UNKNOWN_REMOTE", `this clone has no remote ${quote(name)}`, {
-    hint: `Add it with \`git remote add ${name} URL\`, or name the one that has the plan with ` +
-      "`git config stepwell.remote NAME`.",
-  });
 }

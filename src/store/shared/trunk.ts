@@ -1,13 +1,25 @@
 /** The remote's branches of the code, above all the one that it lands on. */
 import { join } from "pathe";
-import { defaultBranch } from "../../git/remote.ts";
-import { resolveCommit } from "../../git/run.ts";
+import { StepwellError } from "../../base/error.ts";
+import {
+  defaultBranch,
+  fetchHeads,
+  type Head,
+  knownHeads,
+  presentDefaultBranch,
+} from "../../git/remote.ts";
+import { resolveCommit, resolveCommits } from "../../git/run.ts";
 import { host } from "../../host/mod.ts";
-import { isPlainName, type SharedPlan } from "../sharing.ts";
+import type { RemoteTrunk, WantedHeads } from "../plan/store.ts";
+import { CONFIG_FILE, isPlainName, type SharedPlan } from "../sharing.ts";
 import { readBranchFacts } from "./files.ts";
 import { withLocalCopy } from "./local_copy.ts";
 import { PATIENTLY, Remote } from "./remote.ts";
 import { refOf } from "./state.ts";
+import { chooseRemote } from "./team_remote.ts";
+
+/** A merge need not name its pull request, so this many of the latest are always looked at. */
+const LATEST_REQUESTS = 200;
 
 export async function trunkName(
   plan: SharedPlan,
@@ -19,54 +31,71 @@ export async function trunkName(
   return name && name !== plan.branch ? name : "main";
 }
 
-export function knownTrunkTips(plan: SharedPlan): Promise<string[]> {
-  return tipsOf(plan, [
-    `refs/remotes/${plan.remote}/${plan.trunk ?? "HEAD"}`,
-    refOf(plan, "trunk"),
-  ]);
+/** What a fork's trunk has counts for nothing, so each remote has a ref of its own. */
+export async function knownTrunkTips(plan: SharedPlan): Promise<string[]> {
+  const { name, isFork } = await chooseRemote(plan).catch(() => ({ name: "", isFork: true }));
+  const refs = [`refs/remotes/${name}/${plan.trunk ?? "HEAD"}`, refOf(plan, `trunks/${name}`)];
+  const tips = isFork ? [] : await resolveCommits(plan.repository.top, refs);
+  return tips.filter((tip) => tip !== undefined);
 }
 
-export function fetchTrunk(plan: SharedPlan): Promise<string | undefined> {
+export function fetchTrunk(plan: SharedPlan): ReturnType<RemoteTrunk["fetch"]> {
   // What has landed cannot be told from a history that is cut off.
   const options = host.stat(join(plan.repository.commonFolder, "shallow")) ? ["--unshallow"] : [];
-  return withLocalCopy(
-    plan,
-    PATIENTLY,
-    async ({ remote }) =>
-      remote.fetchTip({ branch: await trunkName(plan, remote), as: "trunk", options }),
-  );
+  return withLocalCopy(plan, PATIENTLY, ({ remote }) => fetchWith(remote, plan, options));
 }
 
 export function tryFetchTrunk(plan: SharedPlan): Promise<string | undefined> {
-  return withLocalCopy(
-    plan,
-    { timeoutMs: plan.timeoutSeconds * 1000 },
-    async ({ remote }) =>
-      remote.tryFetchTip({ branch: await trunkName(plan, remote), as: "trunk" }),
-  );
+  return withLocalCopy(plan, { timeoutMs: plan.timeoutSeconds * 1000 }, async ({ remote }) => {
+    try {
+      return (await fetchWith(remote, plan)).tip;
+    } catch (error) {
+      if (error instanceof StepwellError && error.code.startsWith("REMOTE_")) return undefined;
+      throw error;
+    }
+  });
 }
 
-/** A branch's name comes from the plan's text, so only a plain one is handed to git. */
-export function knownBranchTips(plan: SharedPlan, branch: string): Promise<string[]> {
-  const places = isPlainName(branch) ? ["heads", `remotes/${plan.remote}`] : [];
-  return tipsOf(plan, places.map((place) => `refs/${place}/${branch}`));
+async function fetchWith(
+  remote: Remote,
+  plan: SharedPlan,
+  options: string[] = [],
+): ReturnType<RemoteTrunk["fetch"]> {
+  const connection = await remote.teamConnection();
+  const fetch = async (name: string | undefined) => {
+    if (!isPlainName(name) || name === plan.branch) return undefined;
+    const tip = await remote.fetchTip({ branch: name, as: `trunks/${connection.remote}`, options });
+    return tip ? { tip, name } : undefined;
+  };
+  const name = await trunkName(plan, remote);
+  const found = await fetch(name) ?? await fetch(await presentDefaultBranch(connection));
+  if (found) return found;
+  throw new StepwellError("UNKNOWN_TRUNK", `the remote has no trunk called ${name}`, {
+    hint: `Push the trunk, or correct team.trunk in ${CONFIG_FILE}.`,
+  });
 }
 
-export async function fetchCodeBranch(plan: SharedPlan, branch: string): Promise<string[]> {
-  if (!isPlainName(branch) || branch === "HEAD" || branch === await trunkName(plan)) return [];
+export async function fetchCodeHeads(
+  plan: SharedPlan,
+  wanted: WantedHeads,
+): ReturnType<RemoteTrunk["fetchHeads"]> {
+  const remote = new Remote(plan, PATIENTLY);
+  const trunk = await trunkName(plan, remote);
+  const branches = wanted.branches.filter((name) => name !== trunk);
+  const choose = (all: Head[]) => {
+    const latest = all.flatMap(({ request }) => request ?? []).sort((a, b) => b - a);
+    const keys = new Set([...branches, ...wanted.requests, ...latest.slice(0, LATEST_REQUESTS)]);
+    return all.filter(({ name, request }) => keys.has(name ?? request!));
+  };
   const [theirs, own] = await Promise.all([
-    withLocalCopy(plan, PATIENTLY, ({ remote }) => remote.tryFetchTip({ branch, as: "code" })),
-    resolveCommit(plan.repository.top, `refs/heads/${branch}`),
+    fetchHeads(await remote.connection(), choose),
+    knownHeads(plan.repository.top, branches),
   ]);
-  return [...new Set([theirs, own])].filter((tip) => tip !== undefined);
+  const isComplete = Array.isArray(theirs);
+  return { heads: [...isComplete ? theirs : [], ...own], isComplete };
 }
 
 export async function commitWhenShared(plan: SharedPlan): Promise<string | undefined> {
   const from = readBranchFacts(plan.folder)?.from;
   return from && await resolveCommit(plan.repository.top, from);
-}
-
-async function tipsOf({ repository }: SharedPlan, refs: string[]): Promise<string[]> {
-  const tips = await Promise.all(refs.map((ref) => resolveCommit(repository.top, ref)));
-  return tips.filter((tip) => tip !== undefined);
 }
