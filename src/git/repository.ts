@@ -62,12 +62,15 @@ export function sharedFolder({ commonFolder, prefix }: Repository): string {
   return join(commonFolder, "stepwell", encodeURIComponent(`/${prefix}`));
 }
 
-/** Whether the repository has this ref. It may miss one where there are very many. */
-export function hasRef({ commonFolder }: Repository, ref: string): boolean {
+/** Whether the repository has this ref. Only git can tell from a reftable, or among very many. */
+export function hasRef({ commonFolder }: Repository, ref: string): boolean | undefined {
   if (host.stat(join(commonFolder, ref))) return true;
+  if (host.stat(join(commonFolder, "reftable"))) return undefined;
   const packed = join(commonFolder, "packed-refs");
-  return (host.stat(packed)?.size ?? Infinity) <= QUICK_READ_BYTES &&
-    new TextDecoder().decode(host.readFile(packed)).includes(` ${ref}\n`);
+  const size = host.stat(packed)?.size;
+  if (size === undefined) return false;
+  if (size > QUICK_READ_BYTES) return undefined;
+  return new TextDecoder().decode(host.readFile(packed)).includes(` ${ref}\n`);
 }
 
 /** The commit that is checked out. It gives nothing where only git can tell, as for a packed ref. */

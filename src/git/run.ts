@@ -86,6 +86,27 @@ export async function resolveCommits(
   return names.map((_, index) => /^(\w+) commit /.exec(lines[index] ?? "")?.[1]);
 }
 
+/** Whether there is such a ref. Without git there is none. */
+export async function askForRef(root: string, ref: string): Promise<boolean> {
+  return !!await gitAnswer(root, "rev-parse", "--verify", "--quiet", ref);
+}
+
+/** Git answers nothing about a repository of another user, which looks like many other faults. */
+export async function refuseForeignOwner(root: string): Promise<void> {
+  const failure = foreignOwner(await git(root, "rev-parse", "--git-dir"));
+  if (!failure) return;
+  throw new StepwellError(failure.error.code, failure.error.message, {
+    hint: "In a CI container, make that the job's first step after the checkout.",
+  });
+}
+
+function foreignOwner({ stderr }: RunResult): GitFailure | undefined {
+  const command = /git config --global --add safe\.directory .*/.exec(stderr)?.[0].trim();
+  if (!command) return undefined;
+  const message = `another user owns this repository; if you trust it, run \`${command}\``;
+  return gitFailure("FOREIGN_REPOSITORY", message);
+}
+
 /** The commit that is checked out, if there is a repository and it has one. */
 export async function headCommit(root: string): Promise<string | undefined> {
   return (await gitAnswer(root, "rev-parse", "--verify", "--quiet", "HEAD"))?.trim();
@@ -125,7 +146,8 @@ export async function currentBranch(root: string): Promise<string | GitFailure> 
   if (head.code === 0) return head.stdout.trim().replace(/^refs\/heads\//, "");
   return head.code === 1
     ? gitFailure("DETACHED_HEAD", "no branch is checked out; switch to one with `git switch`")
-    : gitFailure("NOT_A_GIT_REPO", "the project is in no git repository; `git init` makes one", {
-      detail: head.stderr.trim(),
-    });
+    : foreignOwner(head) ??
+      gitFailure("NOT_A_GIT_REPO", "the project is in no git repository; `git init` makes one", {
+        detail: head.stderr.trim(),
+      });
 }

@@ -5,7 +5,7 @@ import { readText } from "../host/text_file.ts";
 import { readBlobs } from "./blobs.ts";
 import { commonCommit, findCommits } from "./history.ts";
 import { findRepository, type Repository } from "./repository.ts";
-import { git, listedPaths, resolveCommit, succeeded } from "./run.ts";
+import { git, listedPaths, refuseForeignOwner, resolveCommit, succeeded } from "./run.ts";
 
 export interface History {
   /** The merge base. */
@@ -21,7 +21,10 @@ export async function historySince(root: string, ref: string): Promise<History> 
   // A clone made for CI has the remote's branches, but none of its own.
   const tip = !ref.startsWith("-") &&
     (await resolveCommit(root, ref) ?? await resolveCommit(root, `origin/${ref}`));
-  if (!tip) throw unknownRef(ref, { isShallow: cutOff.length > 0 });
+  if (!tip) {
+    await refuseForeignOwner(root);
+    throw unknownRef(ref, { isShallow: cutOff.length > 0 });
+  }
   const [base, commits] = await Promise.all([
     commonCommit(root, tip, "HEAD"),
     findCommits(root, { revisions: ["HEAD", `^${tip}`] }),

@@ -10,6 +10,7 @@ export const NEED_LABELS: Record<NeedKind, string> = {
   parked: "Parked",
   waiting: "Waiting",
   proposed: "Proposed",
+  unlanded: "Not landed",
   blocked: "Blocked",
   suggestion: "Suggested",
 };

@@ -33,6 +33,8 @@ export interface Briefing extends Relations {
   worktree?: string;
   /** Why it was chosen, unless it was named. */
   reason?: string;
+  /** The branches to start from, since they have code that it needs and the trunk lacks. */
+  buildOn?: string[];
   /** `text` is its body, with all its fields. */
   item: { id: string; title: string; priority: Priority; state: State; text: string };
   /** The step that cites it. */
@@ -84,7 +86,7 @@ interface Extent {
 
 /** Unless it is `full`, it has a fixed size beyond the item's own text. */
 export function briefingOf(
-  { item, state, reason, step, resumed }: Claimed,
+  { item, state, reason, step, resumed, buildOn }: Claimed,
   extent: Extent,
 ): Briefing {
   const room = ROOM[extent.room];
@@ -96,6 +98,7 @@ export function briefingOf(
     resumed: !!resumed,
     worktree: resumed?.worktree,
     reason,
+    buildOn,
     item: { id, title, priority, state, text },
     step: step && {
       step: step.row.step,

@@ -6,12 +6,13 @@ import { explainError } from "../host/explain_error.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { replaceFile } from "../host/replace_file.ts";
 import { readText } from "../host/text_file.ts";
-import { BACKUP_FORMAT, backupText, belongsInBackup, extrasOf } from "../importers/backup.ts";
+import { BACKUP_FORMAT, backupText, belongsInBackup, projectExtras } from "../importers/backup.ts";
 import { localDate } from "../plan/format/dates.ts";
 import type { Plan } from "../plan/plan.ts";
 import { CSV_START, csvOf } from "../plan/query/csv.ts";
 import { readTags } from "../store/lists/tags.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import type { Folders } from "../store/plan/location.ts";
 import type { Caller } from "./caller.ts";
 import { readingOf } from "./read.ts";
 
@@ -40,7 +41,7 @@ export async function exportPlan(
   const warnings: string[] = [];
   const text = format === "csv"
     ? csvOf(await readingOf(plan, caller), readTags(planRoot))
-    : backupText(filesOf(plan, planRoot, warnings), caller.now());
+    : backupText(filesOf(plan, caller, warnings), caller.now());
   const bytes = new TextEncoder().encode(text).length;
   if (format === "json" && bytes > LIMITS.fileBytes) {
     throw new StepwellError("FILE_TOO_LARGE", "the backup would be past the limit of 64 MiB", {
@@ -76,15 +77,15 @@ function isReplaceable(path: string): boolean {
     start.startsWith(CSV_START);
 }
 
-function filesOf(plan: Plan, planRoot: string, warnings: string[]): Record<string, string> {
+function filesOf(plan: Plan, folders: Folders, warnings: string[]): Record<string, string> {
   const files = Object.fromEntries([...plan.files].map(([path, { text }]) => [path, text]));
-  for (const { path, isFile } of extrasOf(planRoot)) {
+  for (const { root, path, isFile } of projectExtras(folders)) {
     const leaveOut = (reason: string) => warnings.push(`${path} is not in the backup: ${reason}`);
     if (!isFile) leaveOut("it is no plain file");
     else if (!belongsInBackup(path)) leaveOut("not every system can restore that name");
     else {
       try {
-        files[path] = readText(join(planRoot, path)) ?? "";
+        files[path] = readText(join(root, path)) ?? "";
       } catch (error) {
         if (explainError(error).code !== "NOT_UTF8") throw error;
         leaveOut("it is not UTF-8 text");

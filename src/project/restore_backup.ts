@@ -5,7 +5,7 @@ import { jsonIn } from "../base/json.ts";
 import { host } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
 import { describeCounts, type ImportFacts } from "../importers/adding/import_facts.ts";
-import { type Backup, extrasOf, foldersOf } from "../importers/backup.ts";
+import { type Backup, foldersOf, homeOf, projectExtras } from "../importers/backup.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { PIPELINE_FILE } from "../pipeline/layout.ts";
 import { isPlanFile, TAGS_FILE, VIEWS_FILE } from "../plan/format/paths.ts";
@@ -25,32 +25,47 @@ export async function restoreBackup(
 ): Promise<Write<ImportFacts>> {
   const { planRoot } = caller;
   const facts = factsOf(files);
+  const changesIn = (home: "planRoot" | "codeRoot") => {
+    const own = Object.entries(files).filter(([path]) => homeOf(path, caller) === home);
+    return own.length > 0 ? planRestore(Object.fromEntries(own), caller[home], request) : [];
+  };
   await settle(planRoot);
+  const ofCode = changesIn("codeRoot");
   if (request.dryRun === false) {
     // Taking the lock writes to the folder, which a backup that is refused must not do.
-    planRestore(files, planRoot, request);
+    changesIn("planRoot");
     host.makeFolder(planRoot);
   }
-  return await writeFiles(request, caller, {
+  const summary = "restore a backup";
+  const write = await writeFiles(request, caller, {
     root: "planRoot",
     plan() {
-      const changes = planRestore(files, planRoot, request);
+      const changes = changesIn("planRoot");
       const outcomes = [`Restored the backup: ${describeCounts(facts.counts)}`];
-      const warnings = warningsOf(files, changes, planRoot);
-      return { changes, facts, summary: "restore a backup", outcomes, warnings };
+      const warnings = [
+        ...ofCode.map(({ path }) => `${path} is restored among the code, for you to commit`),
+        ...warningsOf(files, [...changes, ...ofCode], caller),
+      ];
+      return { changes, facts, summary, outcomes, warnings };
     },
   });
+  if (ofCode.length > 0) {
+    const plan = () => ({ changes: changesIn("codeRoot"), facts, summary, outcomes: [] });
+    await writeFiles({ dryRun: request.dryRun }, caller, { root: "codeRoot", plan });
+  }
+  return write;
 }
 
 function planRestore(
   files: Backup["files"],
-  planRoot: string,
+  root: string,
   { replace }: { replace?: boolean },
 ): FileChange[] {
   // A shard that the backup lacks would be read as part of the restored plan, so it goes.
-  const changes = [...new Set([...planPaths(planRoot), ...Object.keys(files)])].flatMap((path) => {
-    if (!isPlanFile(path)) refuseLink(planRoot, path);
-    const [before, after] = [readText(join(planRoot, path)), files[path]];
+  const present = Object.keys(files).some(isPlanFile) ? planPaths(root) : [];
+  const changes = [...new Set([...present, ...Object.keys(files)])].flatMap((path) => {
+    if (!isPlanFile(path)) refuseLink(root, path);
+    const [before, after] = [readText(join(root, path)), files[path]];
     const description = before === undefined
       ? "create"
       : after === undefined
@@ -78,9 +93,9 @@ function holdsContent({ path, before }: FileChange): boolean {
 }
 
 /** Through a link, a backup could write anywhere. */
-function refuseLink(planRoot: string, path: string): void {
+function refuseLink(root: string, path: string): void {
   const link = [...foldersOf(path), path].find((part) =>
-    host.readFolder(join(planRoot, dirname(part))).some(({ name, kind }) =>
+    host.readFolder(join(root, dirname(part))).some(({ name, kind }) =>
       kind === "link" && name.toLowerCase() === basename(part).toLowerCase()
     )
   );
@@ -107,9 +122,9 @@ function lengthOf(json = "", key: string): number {
 function warningsOf(
   files: Backup["files"],
   changes: readonly FileChange[],
-  planRoot: string,
+  caller: Caller,
 ): string[] {
-  const warnings = extrasOf(planRoot).filter(({ path }) => !Object.hasOwn(files, path))
+  const warnings = projectExtras(caller).filter(({ path }) => !Object.hasOwn(files, path))
     .map(({ path }) => `${path} is not in the backup, and stays as it is`);
   if (changes.some(({ path }) => path === PIPELINE_FILE)) {
     warnings.push(`${PIPELINE_FILE} holds commands; read it before you run the pipeline`);

@@ -1,7 +1,7 @@
 /** Refuses a run that could only fail, before it claims anything or costs anything. */
 import { PRESETS } from "../agents/clients/mod.ts";
 import { StepwellError, usageError } from "../base/error.ts";
-import { currentBranch } from "../git/run.ts";
+import { currentBranch, refuseForeignOwner } from "../git/run.ts";
 import { hasIdentity } from "../git/user.ts";
 import { startOfBranch } from "../landing/night_branch.ts";
 import { trunkOf } from "../landing/trunk.ts";
@@ -29,6 +29,7 @@ export async function preflight(
   }
   const [trunk, isKnown] = await Promise.all([currentBranch(codeRoot), hasIdentity(codeRoot)]);
   if (typeof trunk !== "string") {
+    if (trunk.error.code === "FOREIGN_REPOSITORY") await refuseForeignOwner(codeRoot);
     throw new StepwellError(trunk.error.code, trunk.error.message, {
       hint: "Work lands on the branch that is checked out when it starts.",
     });

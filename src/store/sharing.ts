@@ -1,4 +1,4 @@
-/** Whether a project's plan is shared, and where. It reads a few small files and starts no git. */
+/** Whether a project's plan is shared, and where. It reads a few small files and seldom starts git. */
 import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { findRepository, hasRef, type Repository, sharedFolder } from "../git/repository.ts";
@@ -6,6 +6,8 @@ import { host, nativePath } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
 
 export const CONFIG_FILE = ".stepwell/config.json";
+/** Marks a branch as a plan's. */
+export const BRANCH_FILE = ".stepwell/branch.json";
 export const DEFAULT_SETTINGS = {
   remote: "origin",
   branch: "stepwell/plan",
@@ -58,10 +60,13 @@ export function sharedPlanOf(codeRoot: string): SharedPlan | undefined {
  * A branch that was cut before `team init` has no config. In a clone that has never seen one, the
  * usual name among the remote's branches is the only sign.
  */
-export function likelySharedPlan(codeRoot: string): SharedPlan | undefined {
+export async function likelySharedPlan(codeRoot: string): Promise<SharedPlan | undefined> {
   const repository = host.stat(codeRoot) && findRepository(codeRoot);
-  const isLikely = repository && hasRef(repository, USUAL_REF) &&
-    !host.stat(cloneConfigPath(repository));
+  if (!repository) return undefined;
+  const inFiles = hasRef(repository, USUAL_REF);
+  if (inFiles === false || host.stat(cloneConfigPath(repository))) return undefined;
+  const isLikely = inFiles ??
+    await (await import("../git/run.ts")).askForRef(repository.top, USUAL_REF);
   return isLikely ? sharedPlanFrom(DEFAULT_SETTINGS, repository, false) : undefined;
 }
 

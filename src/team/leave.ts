@@ -2,7 +2,7 @@
 import { StepwellError } from "../base/error.ts";
 import { changesBetween } from "../markdown/edit.ts";
 import { transactHere } from "../store/journal/transaction.ts";
-import { BRANCH_FILE, branchFacts, readPlanFiles } from "../store/shared/files.ts";
+import { branchFacts, readPlanFiles } from "../store/shared/files.ts";
 import { withLocalCopy } from "../store/shared/local_copy.ts";
 import { oldEdits } from "../store/shared/old_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
@@ -10,8 +10,9 @@ import { pull } from "../store/shared/pull.ts";
 import { rememberSharing } from "../store/shared/refresh.ts";
 import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
-import type { SharedPlan } from "../store/sharing.ts";
+import { BRANCH_FILE, type SharedPlan } from "../store/sharing.ts";
 import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
+import { pointerChanges } from "./pointer.ts";
 import { conflictsOf, requireSharedPlan } from "./status.ts";
 
 export async function leavePlan(
@@ -25,6 +26,7 @@ export async function leavePlan(
     return [
       ...changesBetween(readPlanFiles(codeRoot), readPlanFiles(plan.folder), `from ${plan.branch}`),
       configChange(codeRoot, undefined),
+      ...pointerChanges(codeRoot, undefined),
     ].filter(({ before, after }) => before !== after);
   };
   if (!apply) return { plan, changes: planned(), applied: false };

@@ -10,15 +10,16 @@ import { refuseConflicts } from "../plan/edit/revision.ts";
 import { ARCHIVE_FOLDER } from "../plan/format/paths.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import { transactHere } from "../store/journal/transaction.ts";
-import { readPlan } from "../store/plan/load.ts";
+import { planWith, readPlan } from "../store/plan/load.ts";
 import {
-  BRANCH_FILE,
   type BranchFacts,
   branchFacts,
   digestOf,
   readCopy,
   readPlanFiles,
+  withChanges,
 } from "../store/shared/files.ts";
+import { boardFile } from "../store/shared/forge_view.ts";
 import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
 import { oldEdits, withPlainLineEnds } from "../store/shared/old_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
@@ -29,6 +30,7 @@ import { stateAfterPush } from "../store/shared/state.ts";
 import { chooseRemote, unknownRemote } from "../store/shared/team_remote.ts";
 import { trunkName } from "../store/shared/trunk.ts";
 import {
+  BRANCH_FILE,
   DEFAULT_SETTINGS,
   isPlainName,
   type SharedPlan,
@@ -37,6 +39,7 @@ import {
   type TeamSettings,
 } from "../store/sharing.ts";
 import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
+import { pointerChanges } from "./pointer.ts";
 
 export async function sharePlan(
   codeRoot: string,
@@ -58,6 +61,7 @@ export async function sharePlan(
   const planned = (files: Snapshot) => [
     ...changesBetween(files, new Map(), `move to ${branch}`),
     configChange(codeRoot, { remote, address, branch, trunk }),
+    ...pointerChanges(codeRoot, plan),
   ];
   if (!apply) return { plan, changes: planned(filesToMove(codeRoot)), applied: false };
   // Under the tree's lock, so that no write slips in between the push and the removal.
@@ -140,9 +144,11 @@ async function publish(codeRoot: string, files: Snapshot, copy: LocalCopy): Prom
   };
   const after = new Map([...files, [BRANCH_FILE, jsonText(facts)]]);
   const message = "share the plan";
-  const commit = tip
-    ? await copy.commitFiles(message, [before, after], tip)
-    : await copy.keepAs("head", after, message);
+  const commit = tip ? await copy.commitFiles(message, [before, after], tip) : await copy.keepAs(
+    "head",
+    withChanges(after, [boardFile(planWith(codeRoot, after))]),
+    message,
+  );
   const pushed = await copy.remote.push(commit, tip);
   if (pushed !== "pushed") {
     const kind = pushed.failure === "refused" || pushed.failure === "overtaken"

@@ -72,10 +72,12 @@ export function claimRequest(
 }
 
 export function renderBriefing(briefing: Briefing, style: Style): string {
-  const { item, worktree, reason, step, parent, siblings = [], doneNotes, omittedNotes } = briefing;
+  const { item, worktree, reason, buildOn, step, parent, siblings = [], doneNotes, omittedNotes } = briefing;
   const facts = [
     worktree && `${style.dim("Held")}  in the worktree ${style.path(worktree)}`,
     reason && `${style.dim("Why ")}  ${reason}`,
+    buildOn &&
+    `${style.dim("Base")}  build on ${buildOn.join(" and ")}, which the trunk lacks so far`,
     step && `${style.dim("Step")}  ${step.step} ${step.name}, of ${step.phase}`,
     step?.goal && `${style.dim("Goal")}  ${step.goal}`,
   ];

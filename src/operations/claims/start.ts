@@ -8,7 +8,8 @@ import {
 } from "../../project/briefing.ts";
 import { checksWith, commandsOf, requiredChecks } from "../../project/checks.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { commitFlags, offline, writeParams } from "../plan_params.ts";
+import { flag } from "../params.ts";
+import { commitFlags, offline, unlisted, writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
@@ -24,9 +25,15 @@ export const operation = defineOperation({
   examples: ["stepwell start --apply", "stepwell start H5 -y", "stepwell start --tags mail -y"],
   effect: "write",
   positionals: ["id"],
-  params: { ...claimParams, offline, ...writeParams, ...commitFlags },
+  params: {
+    ...claimParams,
+    force: unlisted(flag("Take it although what it depends on still waits to land")),
+    offline,
+    ...writeParams,
+    ...commitFlags,
+  },
 
-  async run(input, context): Promise<StartResult> {
+  async run({ force, ...input }, context): Promise<StartResult> {
     refuseBlankId(input, context);
     // A broken pipeline is for `done` to report, and may be the very thing to mend.
     const required = await requiredChecks(context.codeRoot).catch(() => []);
@@ -34,7 +41,7 @@ export const operation = defineOperation({
     const result = await runClaimWrite(input, context, ({ revision, actor, elsewhere }) => {
       const { plan } = revision;
       const request = claimRequest(input, { revision, actor });
-      const started = startItem(revision, request, elsewhere());
+      const started = startItem(revision, { ...request, force }, elsewhere());
       const briefing = briefingOf(started, { plan, room: isLean ? "tight" : "full" });
       const { id, resumed } = briefing;
       return {

@@ -54,6 +54,7 @@ const LISTS = [
   "runningPhases",
   "phases",
   "claims",
+  "toLand",
   "blocked",
   "toFinish",
   "warnings",
@@ -161,7 +162,7 @@ function renderStatus(result: StatusResult, style: Style): string {
     return first.message + (flow.length > 0 ? `\n\n${style.dim("Flow")}  ${flow.join(" · ")}` : "");
   }
 
-  const { doneQuote, nextStep, claims = [], toFinish = [], unverified } = result;
+  const { doneQuote, nextStep, claims = [], toLand = [], toFinish = [], unverified } = result;
   const bars = [
     ...result.phases.map((phase) => {
       const label = phaseLabel(phase);
@@ -182,11 +183,12 @@ function renderStatus(result: StatusResult, style: Style): string {
     lines.map((line, index) => [style.dim(index === 0 ? label : ""), line]);
   const step = ({ step, name }: { step: string; name: string }) => `${style.cyan(step)} ${name}`;
   // The remark matters more than the end of a long title, and a narrow terminal cuts from the right.
-  const itemLine = ({ id, title }: StuckItem, remark: string) =>
+  const itemLine = ({ id, title }: Pick<StuckItem, "id" | "title">, remark: string) =>
     `${style.cyan(id)} ${cut(title, TITLE_LENGTH)} ${
       style.dim(`· ${remark.replace(/\s+/g, " ")}`)
     }`;
   const claimLine = (claim: Claim) => itemLine(claim, holderText(claim, style));
+  const isToLand = new Set(toLand.map(({ id }) => id));
   const stale = claims.filter(({ stale }) => stale);
   // A new plan has one step, which `init` has ticked.
   const hasSteps = result.phases.length > 0 || doneQuote.done < doneQuote.total ||
@@ -197,7 +199,11 @@ function renderStatus(result: StatusResult, style: Style): string {
     style.table([
       ...facts("Running", result.runningSteps.map(step)),
       ...facts("Next", nextStep ? [step(nextStep)] : []),
-      ...facts("Claimed", claims.filter(({ stale }) => !stale).map(claimLine)),
+      ...facts(
+        "Claimed",
+        claims.filter(({ id, stale }) => !stale && !isToLand.has(id)).map(claimLine),
+      ),
+      ...facts("Waits to land", toLand.map((item) => itemLine(item, item.branch))),
       ...facts(
         "Stale",
         stale.length > 0 ? [...stale.map(claimLine), style.yellow(STALE_HINT)] : [],

@@ -4,6 +4,7 @@ import { localDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
+import { readLanding } from "../item/landing.ts";
 import type { Holder, Obstacle, State } from "../item/state.ts";
 import type { ItemStep } from "../progress/item_steps.ts";
 import { type ItemFilter, matcherFor } from "../query/filter.ts";
@@ -37,6 +38,8 @@ export interface ClaimRequest {
   filter?: ItemFilter;
   /** Whether an item that the actor is at work on comes before a new one. */
   resumes?: boolean;
+  /** Takes a named item although what it depends on still waits to land. */
+  force?: boolean;
 }
 
 export interface Claimed {
@@ -47,6 +50,8 @@ export interface Claimed {
   step?: ItemStep;
   /** Set if the actor held it already, so that nothing had to change. */
   resumed?: Holder;
+  /** The branches with the code that it depends on, which the trunk lacks so far. */
+  buildOn?: string[];
 }
 
 const TALLY_WORDS: Record<Obstacle["kind"], string> = {
@@ -77,8 +82,11 @@ export function claimItem(
     return { item, state, step: readiness.stepOf(item.id), resumed: holder };
   }
 
+  const below = named ? readiness.branchesBelow(named) : [];
+  if (below.length > 0 && !request.force) throw notLandedYet(named!, below, readiness);
+  const stacked = readiness.onTopOf(...below);
   const obstacleOf = (item: Item): Obstacle | undefined => {
-    const { obstacle } = readiness.stateOf(item);
+    const { obstacle } = stacked.stateOf(item);
     // Work that was begun in nobody's name is there for the asking.
     const isFree = !obstacle ||
       (named && (obstacle.kind === "started" || obstacle.kind === "delivered"));
@@ -111,7 +119,8 @@ export function claimItem(
   revision.items.requestStamp();
   revision.file(BACKLOG, `claim ${id}`);
   revision.claimedIds.push(id);
-  return { ...chosen, item, state: "doing", step: readiness.stepOf(id) };
+  const buildOn = below.length > 0 ? below : undefined;
+  return { ...chosen, item, buildOn, state: "doing", step: readiness.stepOf(id) };
 }
 
 /** Claims an item or finds the one that is held, and sets its step running. */
@@ -139,7 +148,10 @@ export function startItem(
 /** A held item comes back on every call, even one that has since been put off. */
 function warnOfDelay(revision: Revision, item: Item): void {
   const today = localDate(revision.now);
-  const awaited = item.dependsOn.filter((id) => revision.items.all(id)[0]?.open);
+  const awaited = item.dependsOn.filter((id) => {
+    const [other] = revision.items.all(id);
+    return other?.open && !readLanding(other);
+  });
   const until = item.get("defer") ?? today;
   const delay = awaited.length > 0
     ? `cannot be finished before ${awaited.slice(0, 5).join(", ")}`
@@ -190,6 +202,17 @@ function nothingReady(obstacles: readonly Obstacle[], filteredOut: number): Step
       ? "`stepwell status` lists the claims, and `stepwell graph` what waits for what."
       : "`stepwell add` adds one.",
     data: counts,
+  });
+}
+
+function notLandedYet(
+  item: Item,
+  branches: readonly string[],
+  readiness: Readiness,
+): StepwellError {
+  return new StepwellError("NOT_READY", `${item.id} ${readiness.stateOf(item).obstacle!.text}`, {
+    hint: `That code only has to land. \`stepwell start ${item.id} --force\` takes it now, to be ` +
+      `built on ${branches.join(" and ")}.`,
   });
 }
 

@@ -215,9 +215,9 @@ function titleFor(phaseName: string, request: ProgressUpdate): string {
 
 function verificationOf({ note = "", checkpoint }: ProgressUpdate): string {
   const hash = checkpoint?.trim();
-  if (hash && !/^[0-9a-f]{7,40}$/i.test(hash)) {
+  if (hash && !/^[0-9a-f]{7,64}$/i.test(hash)) {
     throw new StepwellError("INVALID_CHECKPOINT", `invalid checkpoint: ${quote(checkpoint)}`, {
-      hint: "Give a commit hash of 7 to 40 hex digits.",
+      hint: "Give a commit hash of 7 to 64 hex digits.",
     });
   }
   const words = asStepWords(oneLine("note", note));

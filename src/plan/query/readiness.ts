@@ -63,12 +63,23 @@ export class Readiness {
     this.#around = { today, dependencies, worktrees: elsewhere, stepsOf };
   }
 
-  /** The states for work on this branch, which has the code of the items that wait to land on it. */
-  onTopOf(branch: string | undefined): Readiness {
-    if (!branch) return this;
-    const items = [...this.#plan.items].filter(([, item]) => readLanding(item)?.branch !== branch);
+  /** The states for work on these branches, which have the code of the items that wait for them. */
+  onTopOf(...branches: (string | undefined)[]): Readiness {
+    const below = new Set<string | undefined>(branches.filter(Boolean));
+    if (below.size === 0) return this;
+    const items = [...this.#plan.items].filter(([, item]) => !below.has(readLanding(item)?.branch));
     const plan = { items: new Map(items), progress: this.#plan.progress };
     return new Readiness(plan, { today: this.today, elsewhere: this.#around.worktrees });
+  }
+
+  /** The branches that an item could be built on, if only their landing holds it up. */
+  branchesBelow(item: Item): string[] {
+    if (this.stateOf(item).state !== "waiting") return [];
+    const line = [item, ...this.dependencies.ancestorsOf(item.id)];
+    const landings = line.flatMap(({ id }) => this.blockersOf(id))
+      .flatMap((id) => readLanding(this.#plan.items.get(id)!) ?? []);
+    const branches = [...new Set(landings.map(({ branch }) => branch))];
+    return this.onTopOf(...branches).stateOf(item).state === "ready" ? branches : [];
   }
 
   get dependencies(): Dependencies {

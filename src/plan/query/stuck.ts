@@ -1,5 +1,6 @@
 /** The open items that will not move until someone looks at them. */
 import type { Item } from "../item/item.ts";
+import { readLanding, type Waiting } from "../item/landing.ts";
 import { openQuestion } from "../item/question.ts";
 import type { State } from "../item/state.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
@@ -20,10 +21,12 @@ export interface Stuck {
   /** Only finished steps cite these. */
   toFinish: StuckItem[];
   suggested: Item[];
+  /** These wait to land, and `team sync` has a doubt about them. */
+  unlanded: Waiting[];
 }
 
 export function stuckItems({ plan, readiness }: Reading): Stuck {
-  const stuck: Stuck = { blocked: [], toFinish: [], suggested: [] };
+  const stuck: Stuck = { blocked: [], toFinish: [], suggested: [], unlanded: [] };
   const cited = stepsOfItems(plan.progress);
   for (const item of plan.items.values()) {
     const latest = readiness.asHeld(item);
@@ -32,6 +35,8 @@ export function stuckItems({ plan, readiness }: Reading): Stuck {
     const { state, obstacle } = readiness.stateOf(item);
     if (obstacle?.kind === "delivered") stuck.toFinish.push({ id, title, state });
     if (state === "suggested" && item.status === state) stuck.suggested.push(item);
+    const landing = readLanding(item);
+    if (landing?.doubt) stuck.unlanded.push({ item, landing });
     if (state !== "blocked") continue;
     const question = openQuestion(latest);
     if (question) {

@@ -1,6 +1,7 @@
 /** Where a project stands. */
 import { sha256 } from "../../host/mod.ts";
 import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
+import { waitingItems } from "../../plan/item/landing.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
@@ -40,6 +41,8 @@ export interface ProjectStatus {
   /** The oldest first. */
   claims?: Claim[];
   blocked?: StuckItem[];
+  /** The items that are done but for their branch being merged. */
+  toLand?: { id: string; title: string; branch: string }[];
   /** The open items that only finished steps cite. */
   toFinish?: StuckItem[];
   /** How many items were finished without a passing check. */
@@ -78,6 +81,13 @@ export async function readStatus(
     nextStepScope: withScope ? scopeOf(reading, overview) : undefined,
     claims: unlessEmpty(await readClaims(reading, reader)),
     blocked: unlessEmpty(blocked),
+    toLand: unlessEmpty(
+      waitingItems(plan).map(({ item: { id, title }, landing: { branch } }) => ({
+        id,
+        title,
+        branch,
+      })),
+    ),
     toFinish: unlessEmpty(toFinish),
     unverified: unverifiedIds(plan).size || undefined,
   };

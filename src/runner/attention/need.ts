@@ -22,6 +22,7 @@ export const NEED_KINDS = [
   "parked",
   "waiting",
   "proposed",
+  "unlanded",
   "blocked",
   "suggestion",
 ] as const;

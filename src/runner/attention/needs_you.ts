@@ -4,6 +4,7 @@ import { plural } from "../../base/words.ts";
 import { findRepository, sharedFolder } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
 import type { Item } from "../../plan/item/item.ts";
+import { DOUBTS, type Waiting } from "../../plan/item/landing.ts";
 import type { Reading } from "../../plan/query/readiness.ts";
 import { type Stuck, type StuckItem, stuckItems } from "../../plan/query/stuck.ts";
 import type { Folders } from "../../store/plan/location.ts";
@@ -15,7 +16,11 @@ export async function needsYou(
   { codeRoot }: Folders,
   stuck: Stuck = stuckItems(reading),
 ): Promise<Need[]> {
-  let needs = [...stuck.blocked.map(blockNeed), ...suggestionNeeds(stuck.suggested, reading)];
+  let needs = [
+    ...stuck.blocked.map(blockNeed),
+    ...stuck.unlanded.map(landingNeed),
+    ...suggestionNeeds(stuck.suggested, reading),
+  ];
   const repository = host.stat(codeRoot) && findRepository(codeRoot);
   // Where no runner ever ran, none of its code is loaded.
   if (repository && host.stat(join(sharedFolder(repository), "work"))) {
@@ -28,6 +33,18 @@ export async function needsYou(
 function blockNeed({ id, title, reason = "no note says why", isQuestion }: StuckItem): Need {
   const command = `stepwell answer ${id} "…" -y`;
   return { kind: isQuestion ? "question" : "blocked", id, title, reason, command };
+}
+
+function landingNeed({ item: { id, title }, landing: { doubt, branch } }: Waiting): Need {
+  const need = { kind: "unlanded", id, title, otherwise: `stepwell release ${id} -y` } as const;
+  const fact = `its code is ${DOUBTS[doubt!]}`;
+  if (doubt === "held") return { ...need, reason: fact, command: "stepwell team sync --verify -y" };
+  if (doubt === "reverted") {
+    return { ...need, reason: fact, command: need.otherwise, otherwise: undefined };
+  }
+  const next = doubt === "gone" ? `push ${branch}` : `get ${branch} merged`;
+  const reason = `${fact}; ${next}, or finish it on the trunk if it is there`;
+  return { ...need, reason, command: `stepwell done ${id} --force -y` };
 }
 
 /** One for each suggestion with all its parts, and one for the new parts of an accepted item. */

@@ -5,7 +5,7 @@ import { likelySharedPlan } from "../sharing.ts";
 export function localStore(root: string): PlanStore {
   /** The team may have shared the plan since this branch was cut. */
   async function refresh({ maxAgeMs }: { maxAgeMs?: number } = {}): Promise<boolean> {
-    const plan = likelySharedPlan(root);
+    const plan = await likelySharedPlan(root);
     if (!plan) return false;
     await (await import("../shared/refresh.ts")).refresh(plan, { maxAgeMs, isGuess: true });
     return true;

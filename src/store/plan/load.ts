@@ -2,7 +2,7 @@ import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
-import { ARCHIVE_FOLDER, isShard, PLAN_FILES } from "../../plan/format/paths.ts";
+import { ARCHIVE_FOLDER, isPlanFile, isShard, PLAN_FILES } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";
 import { CODES } from "../../plan/validate/codes.ts";
 import { JOURNAL } from "../local_folder.ts";
@@ -50,6 +50,11 @@ export function rememberPlan(root: string, plan: Plan): void {
   remembered.delete(root);
   remembered.set(root, { files });
   if (remembered.size > REMEMBERED_PROJECTS) remembered.delete(remembered.keys().next().value!);
+}
+
+/** The plan with these texts. What this process has read of the same files is not read again. */
+export function planWith(root: string, texts: ReadonlyMap<string, string>): Plan {
+  return new Plan([...texts].filter(([path]) => isPlanFile(path)), remembered.get(root));
 }
 
 /** The plan's files that exist or must, relative to the root. */

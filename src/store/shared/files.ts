@@ -6,9 +6,7 @@ import type { FileChange } from "../../markdown/edit.ts";
 import { CONFLICTS_FOLDER, EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
 import { planPaths, readTexts } from "../plan/load.ts";
-
-/** Marks the branch as a plan's. */
-export const BRANCH_FILE = ".stepwell/branch.json";
+import { BRANCH_FILE } from "../sharing.ts";
 
 export interface BranchFacts {
   version: 1;
@@ -57,7 +55,10 @@ export function readBranchFacts(folder: string): BranchFacts | undefined {
   return branchFacts(readText(join(folder, BRANCH_FILE)));
 }
 
-export function withChanges(files: Snapshot, changes: readonly FileChange[]): Map<string, string> {
+export function withChanges(
+  files: Snapshot,
+  changes: readonly Pick<FileChange, "path" | "after">[],
+): Map<string, string> {
   const changed = new Map(files);
   for (const { path, after } of changes) {
     if (after === undefined) changed.delete(path);

@@ -15,9 +15,10 @@ import { historyEntries, historyPath, readRecord } from "../journal/history.ts";
 import type { RecordFacts } from "../journal/journal.ts";
 import type { LockOptions } from "../journal/lock.ts";
 import { type Commit, transactHere } from "../journal/transaction.ts";
-import { readPlan } from "../plan/load.ts";
-import type { SharedPlan } from "../sharing.ts";
-import { BRANCH_FILE, digestOf, isSharedFile, readCopy } from "./files.ts";
+import { planWith, readPlan } from "../plan/load.ts";
+import { BRANCH_FILE, type SharedPlan } from "../sharing.ts";
+import { digestOf, isSharedFile, readCopy } from "./files.ts";
+import { boardFile } from "./forge_view.ts";
 import { type Patience, Remote, writableRef } from "./remote.ts";
 import { type CopyState, type CopyVersion, readState, STATE_FILE } from "./state.ts";
 
@@ -68,12 +69,18 @@ export class LocalCopy {
     return readTree(this.top, commit, isSharedFile);
   }
 
-  /** Makes commits, by default on the head, and moves nothing. Gives the last, or else the parent. */
+  /**
+   * Makes commits that lead to `after`, by default on the head, and moves nothing. Gives the last,
+   * or else the parent.
+   */
   async makeCommits(
     commits: readonly NewCommit[],
-    parent: string = this.state.head!.commit,
+    { after, parent = this.state.head!.commit }: { after: Snapshot; parent?: string },
   ): Promise<string> {
-    return commits.length > 0 ? await this.#makeCommits(commits, { parent, name: "head" }) : parent;
+    const last = commits.at(-1);
+    if (!last) return parent;
+    const files = [...last.files, boardFile(planWith(this.plan.folder, after))];
+    return await this.#makeCommits(commits.with(-1, { ...last, files }), { parent, name: "head" });
   }
 
   /** `makeCommits` for one commit, which is left out if the files do not differ. */
@@ -83,7 +90,7 @@ export class LocalCopy {
     parent?: string,
   ): Promise<string> {
     const files = changesBetween(before, after);
-    return this.makeCommits(files.length > 0 ? [{ message, files }] : [], parent);
+    return this.makeCommits(files.length > 0 ? [{ message, files }] : [], { after, parent });
   }
 
   /** Stores files as a commit without a parent, under a ref of this name. */

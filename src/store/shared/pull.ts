@@ -5,8 +5,8 @@ import { commonCommit, isAncestor, listCommits } from "../../git/history.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
 import type { UnattendedMerge } from "../../plan/merge/unattended.ts";
-import type { SharedPlan } from "../sharing.ts";
-import { BRANCH_FILE, branchFacts, readCopy } from "./files.ts";
+import { BRANCH_FILE, type SharedPlan } from "../sharing.ts";
+import { branchFacts, readCopy } from "./files.ts";
 import type { LocalCopy } from "./local_copy.ts";
 import { writableRef } from "./remote.ts";
 import type { CopyState, RemoteProblem } from "./state.ts";
@@ -45,7 +45,7 @@ export async function rebase(
   const base = fork ? await copy.filesAt(fork) : new Map();
   const unsent = await listCommits(copy.top, head, ...fork ? [`^${fork}`] : []);
   const merge = await replay(unsent, { base, ours, theirs }, (id) => copy.filesAt(id));
-  const commit = await copy.makeCommits(merge.commits, tip);
+  const commit = await copy.makeCommits(merge.commits, { after: merge.files, parent: tip });
   await copy.moveTo(commit, [ours, merge.files], {
     base: tip,
     hasLeft,

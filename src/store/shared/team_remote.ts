@@ -1,6 +1,7 @@
 /** Which of a clone's remotes is the team's. A fork copies the plan's branch, and is not. */
 import { quote, StepwellError } from "../../base/error.ts";
 import { remotesOf } from "../../git/remote.ts";
+import { refuseForeignOwner } from "../../git/run.ts";
 import { CONFIG_FILE, type SharedPlan } from "../sharing.ts";
 
 export interface Choice {
@@ -13,6 +14,7 @@ export interface Choice {
 /** Only a remote of the clone will do: git would take any other name for a folder to push into. */
 export async function chooseRemote(plan: SharedPlan): Promise<Choice> {
   const { urls, preferred } = await remotesOf(plan.repository.top);
+  if (urls.size === 0) await refuseForeignOwner(plan.repository.top);
   const addresses = new Map(Array.from(urls, ([name, url]) => [name, addressOf(url)]));
   const names = [...addresses.keys()];
   const team = plan.address;

@@ -5,9 +5,11 @@
 import { StepwellError } from "../../base/error.ts";
 import type { FileChange } from "../../markdown/edit.ts";
 import type { RecordFacts } from "../journal/journal.ts";
+import { planWith } from "../plan/load.ts";
 import type { PlanCommit, WriteFacts, WriteOptions } from "../plan/store.ts";
 import type { SharedPlan } from "../sharing.ts";
 import { digestOf, isSharedFile, withChanges } from "./files.ts";
+import { subjectWithTitles } from "./forge_view.ts";
 import { type LocalCopy, withLocalCopy } from "./local_copy.ts";
 import { leftError, problemError } from "./problems.ts";
 import { pull } from "./pull.ts";
@@ -82,11 +84,14 @@ class SharedWrite {
     const files = await copy.commitHandEdits();
     if (toSend.some(({ path, before }) => files.get(path) !== before)) throw new Overtaken();
     const author = facts.actor ? { name: facts.actor } : undefined;
+    const after = withChanges(files, toSend);
+    const plans = [files, after].map((texts) => planWith(copy.plan.folder, texts));
+    const subject = subjectWithTitles(facts.summary, plans);
     // Two clones could otherwise make the very same commit, and both would take it for their own.
-    const message = `${facts.summary}\n\nWrite-Id: ${crypto.randomUUID()}`;
+    const message = `${subject}\n\nWrite-Id: ${crypto.randomUUID()}`;
     const [commit, digest] = await Promise.all([
-      copy.makeCommits([{ message, author, files: toSend }]),
-      digestOf(withChanges(files, toSend)),
+      copy.makeCommits([{ message, author, files: toSend }], { after }),
+      digestOf(after),
     ]);
     this.#hasAsked = true;
     const outcome = this.#offline ? undefined : await this.#sender.push(commit);

@@ -49,7 +49,8 @@ const SIGNATURES: Record<Topic, (root: string) => string> = {
     const worktrees = host.readFolder(join(folder, "worktrees")).map(({ name }) =>
       `worktrees/${name}`
     );
-    return signatureIn(folder, [".", ...worktrees].map((each) => `${each}/logs/HEAD`));
+    const logs = (each: string) => [`${each}/logs/HEAD`, `${each}/reftable/tables.list`];
+    return signatureIn(folder, [".", ...worktrees].flatMap(logs));
   },
   projects: () => signatureIn(configFolder(), ["projects.json"]),
 };
