@@ -2,6 +2,7 @@ import { join } from "pathe";
 import { Project } from "../../src/mod.ts";
 import { serveGit } from "../support/git_server.ts";
 import { type Bench, type Figure, median, ratio, type Suite } from "./harness.ts";
+import { syncOfMany } from "./team_sync.ts";
 
 const SIZE = { open: 1000, archived: 1000 };
 const ADD = ["add", "--title", "A new item", "--priority", "high", "--apply"];
@@ -40,6 +41,7 @@ export const suite: Suite = async (bench) => {
       atMost: 2,
     }),
     ratio("A fresh read", [times.sharedRead, times.read], { unit: "× unshared", atMost: 1.2 }),
+    await syncOfMany(bench),
     ...await crowds(bench, `${shared}.git`),
   ];
 };

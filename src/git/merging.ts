@@ -19,7 +19,7 @@ import {
 const USUAL_MARKER_SIZE = 7;
 
 /** A line that git's own message for a squash has, as an extended regular expression. */
-export const SQUASH_MESSAGE = "^commit [0-9a-f]{40}";
+export const SQUASH_MESSAGE = "^commit [0-9a-f]{40,64}";
 
 /** A merge in which the caller has settled some files itself. Paths start at the top. */
 export interface SettledMerge {

@@ -256,8 +256,14 @@ export class Search {
   }
 
   /** Whether a later commit of the branch itself takes the work back. */
-  async #hasDropped({ commit, commits, base }: Carrier, { own }: Trail): Promise<boolean> {
+  async #hasDropped(
+    { commit, commits, base, difference }: Carrier,
+    { own }: Trail,
+  ): Promise<boolean> {
     if (commit === own.commit || !commits.some(({ id }) => id === own.commit)) return false;
+    const mayUndo = commits.some(({ message }) => message.includes(own.commit!)) ||
+      own.difference.paths.some((path) => !difference.paths.includes(path));
+    if (!mayUndo) return false;
     const branch = await Line.read(this.line.top, commit, [base, own.base]);
     const reverts = new Reverts(branch);
     const revert = await reverts.of(branch.placeOf(own.commit!)!);
@@ -289,6 +295,7 @@ export class Search {
     const { own, carriers, namesakes } = trail;
     const latest = this.line.commits.at(-1);
     if (!latest || this.#startOf(own) === this.line.commits.length) return undefined;
+    for (const carrier of carriers) if (await this.#hasDropped(carrier, trail)) return "replaced";
     if (carriers.length > 0) {
       const movedAt = Math.max(...carriers.map(({ commits }) => commits[0]!.time));
       return latest.time - movedAt > IDLE_SECONDS ? "idle" : undefined;

@@ -3,6 +3,7 @@ import { type CommitQuery, EVERYWHERE, findCommits, type PastCommit } from "../g
 import { SQUASH_MESSAGE, squashedCommit, uncommittedMerge } from "../git/merging.ts";
 import { resolveCommit } from "../git/run.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
+import { secondSquashes } from "./second_squashes.ts";
 import { mayOverlap } from "./squashed_plan.ts";
 
 /** How many merges, how many rebases and how many cherry-picks are looked at. */
@@ -67,17 +68,19 @@ export async function stayedBehind(
   return !first || !copies.map(authorship).includes(authorship(first));
 }
 
-/** Only those that kept git's message, and whose commits this clone has. */
+/** Those that kept git's message, and any second one. The clone must have their commits. */
 async function recentSquashes(root: string, range: string[]): Promise<PastMerge[]> {
   const revisions = ["HEAD", ...range];
-  const commits = await planCommits(root, {
-    revisions,
-    only: "nonMerges",
-    message: SQUASH_MESSAGE,
-    count: RECENT,
-  });
+  const [commits, others] = await Promise.all([
+    planCommits(root, { revisions, only: "nonMerges", message: SQUASH_MESSAGE, count: RECENT }),
+    findCommits(root, { revisions: [...EVERYWHERE, "^HEAD"], count: HORIZON }),
+  ]);
   const squashed = await Promise.all(commits.map(({ message }) => squashedCommit(root, message)));
-  return commits.flatMap((commit, index) => joinOf(commit, squashed[index])).reverse();
+  const named = commits.flatMap((commit, index) => joinOf(commit, squashed[index]));
+  const unnamed = (await secondSquashes(root, { others, count: RECENT }))
+    .filter(({ commit }) => !named.some(({ result }) => result === commit.id))
+    .flatMap(({ commit, squashed }) => joinOf(commit, squashed));
+  return [...named, ...unnamed].reverse();
 }
 
 /** The original's branch may be gone, so the reflogs are searched too. */

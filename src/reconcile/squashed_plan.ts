@@ -50,7 +50,7 @@ export async function mayOverlap(
     squashesBetween(own, other).length > 0;
 }
 
-function planChanges(root: string, from: string, to: string): Promise<CommitChange[]> {
+export function planChanges(root: string, from: string, to: string): Promise<CommitChange[]> {
   const revisions = [`${from}..${to}`];
   return readChanges(root, {
     revisions,
@@ -94,7 +94,7 @@ function lastCopied(
 }
 
 /** The commit with only the lines that a squash keeps, each as its hash. */
-function essenceOf(commit: CommitChange): CommitChange<number> {
+export function essenceOf(commit: CommitChange): CommitChange<number> {
   const change: Change<number> = new Map();
   for (const [line, count] of commit.change) {
     if (!INCIDENTAL.test(line)) addTo(change, hashOf(line), count);

@@ -128,6 +128,29 @@ Deno.test("a release that a second squash left out is restored", async () => {
   assert.equal((await itemOf(project, "H1")).state, "ready");
 });
 
+Deno.test("so it is if the squashes have their own messages, and the branch is gone", async () => {
+  const more = { plan: adds("More", { priority: "low" }), code: undefined };
+  for (const [kind, call] of Object.entries(more)) {
+    const project = await forked({ onOther: doing(["claim", { id: "H1", assignee: "bob" }]) });
+    const squash = async () => {
+      await project.git("switch", "main");
+      await project.git("merge", "--squash", "other");
+      await project.commit("Bring in the other branch");
+    };
+    await squash();
+    await project.git("switch", "other");
+    if (!call) project.write("code.txt", "code\n");
+    await says("Release", ["release", { id: "H1" }], ...call ? [call] : [])(project);
+    await project.git("switch", "main");
+    assert.deepEqual(await problemsOf(project), [], kind);
+    await squash();
+    await project.git("branch", "-D", "other");
+    assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"], kind);
+    await project.apply("repair");
+    assert.equal((await itemOf(project, "H1")).state, "ready");
+  }
+});
+
 Deno.test("a branch that goes on with an ID that was renumbered is noticed", async () => {
   const project = await forked({ onMain: doing(adds("Mine")), onOther: doing(adds("Yours")) });
   await project.git("switch", "main");

@@ -36,6 +36,7 @@ teamTest("init and leave give the same bytes, and touch nothing else", async () 
   assert.deepEqual(Object.keys(first.snapshot()), [
     ".stepwell/config.json",
     ".stepwell/pipeline.yaml",
+    "BOARD.md",
     "code.txt",
     "staged.txt",
   ]);

@@ -58,10 +58,11 @@ export function teamTest(name, fn) {
 
 export class Team {
   remote = new Project();
+  cloning = [];
 
   /** A team whose plan has this many items, H1 and so on, and the clone that shared it. */
-  static async start({ items = 3, files = {}, init = {} } = {}) {
-    const { team, first } = await Team.unshared({ items, files });
+  static async start({ items = 3, files = {}, init = {}, ...kind } = {}) {
+    const { team, first } = await Team.unshared({ items, files, ...kind });
     await first.apply("team init", init);
     // Whether a read fetches must not depend on how long the test has taken so far.
     const settings = '"timeoutSeconds": 120, "maxAgeSeconds": 86400, "remote"';
@@ -71,11 +72,16 @@ export class Team {
     return { team, first };
   }
 
-  static async unshared({ items = 3, files = {} } = {}) {
+  /** `format` has options of `git init`, and `urlOf` gives the way to the remote's folder. */
+  static async unshared({ items = 3, files = {}, format = [], urlOf } = {}) {
     const team = new Team();
-    await team.remote.git("init", "--quiet", "--bare", "-b", "main");
-    const first = await team.clone();
-    await first.git("symbolic-ref", "HEAD", "refs/heads/main");
+    await team.remote.git("init", "--quiet", "--bare", "-b", "main", ...format);
+    team.url = urlOf?.(team.remote.root);
+    team.cloning = format.filter((option) => option.startsWith("--ref-format"));
+    const first = new Clone();
+    await first.git("init", "--quiet", "-b", "main", ...format);
+    await first.git("remote", "add", "origin", team.address);
+    team.#connect(first, ".git/config");
     const texts = { ...Project.fresh().snapshot(), "code.txt": "code\n", ...files };
     for (const [name, text] of Object.entries(texts)) first.write(name, text);
     for (let number = 1; number <= items; number++) {
@@ -88,7 +94,15 @@ export class Team {
 
   async clone(...options) {
     const clone = new Clone();
-    await clone.git("clone", "--quiet", ...options, this.url ?? `file://${this.remote.root}`, ".");
+    await clone.git("clone", "--quiet", ...this.cloning, ...options, this.address, ".");
+    return this.#connect(clone, options.includes("--bare") ? "config" : ".git/config");
+  }
+
+  get address() {
+    return this.url ?? `file://${this.remote.root}`;
+  }
+
+  #connect(clone, config) {
     if (this.url) return clone;
     const { wire } = clone;
     wire.write("link", "");
@@ -98,9 +112,8 @@ export class Team {
       fs.writeFileSync(wire.path(name), text, { mode: 0o755 });
     }
     const service = (name) => `${name.replace("-", "")} = ${wire.path("run")} ${name}\n`;
-    const config = clone.path(options.includes("--bare") ? "config" : ".git/config");
     fs.appendFileSync(
-      config,
+      clone.path(config),
       `[remote "origin"]\n${service("upload-pack")}${service("receive-pack")}`,
     );
     return clone;
