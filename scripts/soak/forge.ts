@@ -16,5 +16,7 @@ const urlOf = url ? (folder: string) => url + folder : undefined;
 
 for (let seed = 1; seed <= Number(seeds); seed++) {
   const format = formats[(seed - 1) % formats.length];
-  console.log(`seed ${seed}`, format, await playForge(seed, Number(count), { format, urlOf }));
+  const { fromForks, reverted } = await playForge(seed, Number(count), { format, urlOf });
+  const line = `seed ${seed} ${format}: ${fromForks} from forks, ${reverted} reverted\n`;
+  Deno.stdout.writeSync(new TextEncoder().encode(line));
 }

@@ -116,8 +116,7 @@ export class Search {
     const drafts = landings.map((landing, index) => {
       const [commit, base = landing.base] = [ids[2 * index], ids[2 * index + 1]];
       const commits = byTip.get(commit!)?.commits ?? [];
-      // 1.1.0 stored no mark.
-      const time = new Mark(landing.mark ?? (commits[0] && markOf(commits, []))).writtenAt;
+      const time = markFor(landing, { commits, paths: [] }).writtenAt;
       const isNear = (branch: Branch) => branch.name === landing.branch;
       const near = [...branches.filter(isNear), ...byTime.get(time)?.map((at) => at.branch) ?? []];
       return { landing, commit, base, commits, near: [...new Set(near)] };
@@ -133,7 +132,7 @@ export class Search {
     return drafts.map(({ landing, commit, base, commits, near }) => {
       const { paths = [], versions = [] } = bySpan.get(base + commit) ?? {};
       const difference = { digest: landing.change, paths, versions };
-      const mark = new Mark(landing.mark ?? (commits[0] && markOf(commits, paths)));
+      const mark = markFor(landing, { commits, paths });
       const versionsNear = near.map((branch): Carrier => ({
         ...branch,
         count: branch.commits.length,
@@ -273,7 +272,7 @@ export class Search {
 
   /** The trunk's commits that are the item's own after an amend or a rebase. */
   *#rewritesOf(
-    { own, mark, namesakes }: Trail,
+    { own, mark }: Trail,
     originals: ReadonlySet<string | undefined>,
   ): Generator<Place> {
     const { line } = this;
@@ -281,13 +280,9 @@ export class Search {
     for (const commit of this.#byTime.get(mark.writtenAt) ?? []) {
       const last = line.placeOf(commit.id)!;
       const isOnLine = line.commits[last]!.id === commit.id;
-      const isBranchTip = line.commits[last]!.parents[1] === commit.id ||
-        namesakes.some((branch) => branch.commit === commit.id);
       if (last < start || originals.has(commit.id)) continue;
       const run = { first: isOnLine ? Math.max(start, last + 1 - own.count) : last, last };
-      if ((isBranchTip || mark.hasSubjectOf(commit)) && mark.hasFileAmong(line.pathsOf(run))) {
-        yield { ...run, isExact: false };
-      }
+      if (mark.fits(commit, line.pathsOf(run))) yield { ...run, isExact: false };
     }
   }
 
@@ -328,6 +323,14 @@ export class Search {
   }
 }
 
+/** 1.1.0 stored no mark, but a clone that has the commits can work it out. */
+function markFor(
+  { mark, change }: Landing,
+  { commits, paths }: { commits: readonly PastCommit[]; paths: readonly string[] },
+): Mark {
+  return new Mark({ change, mark: mark ?? (commits[0] && markOf(commits, paths)) });
+}
+
 function carriersAmong(
   branches: readonly Carrier[],
   { landing, commit, mark, originals }: {
@@ -343,11 +346,8 @@ function carriersAmong(
     branch.isRemote && (branch.name === landing.branch || branch.commit === commit)
   );
   const rewritten = branches.filter(({ commits, difference, name, request }) =>
-    mark.hasFileAmong(difference.paths) &&
-    commits.some((one) =>
-      writtenAt(one) === mark.writtenAt && !originals.includes(one.id) &&
-      (request || name === landing.branch)
-    )
+    (request || name === landing.branch) &&
+    commits.some((one) => !originals.includes(one.id) && mark.fits(one, difference.paths))
   );
   return [...new Set([...having, ...stands ? [] : rewritten])];
 }

@@ -1,6 +1,6 @@
 /** Describes a branch's work so that a clone which never had its commits can tell it again. */
 import { commonCommit, findCommits, type PastCommit } from "../git/history.ts";
-import { differencesOf, shortDigest } from "../git/squashes.ts";
+import { differencesOf, pathsDigest, pathsPart, shortDigest } from "../git/squashes.ts";
 import type { Landing } from "../plan/item/landing.ts";
 
 export type Work = Omit<Landing, "branch" | "doubt">;
@@ -32,24 +32,27 @@ export function markOf(commits: readonly PastCommit[], paths: readonly string[])
   return [writtenAt(latest), subjectDigest(latest), shortDigest(paths[0] ?? "")].join("-");
 }
 
+/** Tells a work's latest commit again, after an amend or a rebase. */
 export class Mark {
   readonly writtenAt: number;
   readonly #subject: string | undefined;
   readonly #path: string | undefined;
+  readonly #paths: string;
 
-  constructor(text = "") {
-    const [seconds = "", subject, path] = text.split("-");
+  constructor({ mark = "", change }: Pick<Work, "mark" | "change">) {
+    const [seconds = "", subject, path] = mark.split("-");
     this.writtenAt = Number.parseInt(seconds);
     this.#subject = subject;
     this.#path = path;
+    this.#paths = pathsPart(change);
   }
 
-  hasSubjectOf(commit: PastCommit): boolean {
-    return subjectDigest(commit) === this.#subject;
-  }
-
-  hasFileAmong(paths: readonly string[]): boolean {
-    return paths.some((path) => shortDigest(path) === this.#path);
+  /** `paths` are what the commit changes, together with the others of its branch. */
+  fits(commit: PastCommit, paths: readonly string[]): boolean {
+    if (writtenAt(commit) !== this.writtenAt) return false;
+    return subjectDigest(commit) === this.#subject
+      ? paths.some((path) => shortDigest(path) === this.#path)
+      : commit.time > this.writtenAt && pathsDigest(paths) === this.#paths;
   }
 }
 

@@ -15,6 +15,8 @@ const REQUEST = fc.record({
 });
 /** How many pull requests are open at once. */
 const OPEN = 5;
+/** Agents commit side by side, so a date alone must not tell their work apart. */
+const SAME_SECOND = "2020-01-01T00:00:00Z";
 
 /** Each item has a line of its own in this file, far from the others'. */
 const slots = (count) =>
@@ -50,7 +52,8 @@ export class Forge {
     clone.write(`item-${number}.txt`, `item ${number}\n`);
     if (commits > 1) await clone.commit(`Begin item ${number}`);
     clone.replace("all.txt", `slot ${number};`, `slot ${number} is filled;`);
-    await clone.commit(`Do item ${number}`);
+    await clone.git("add", "--all");
+    await clone.git("commit", "--quiet", "-m", `Do item ${number}`, `--date=${SAME_SECOND}`);
     assert.equal((await clone.apply("done", { id: request.id })).state, "review");
     await this.push(request);
     return request;

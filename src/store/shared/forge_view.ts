@@ -62,7 +62,7 @@ function rowOf(item: Item): string {
 /** "start H2: Export loans". An item's title is in one of the plans, before or after the change. */
 export function subjectWithTitles(summary: string, plans: readonly Plan[]): string {
   const titles = [...new Set(summary.match(/\b[A-Z]\d+\b/g))]
-    .flatMap((id) => plans.find(({ items }) => items.has(id))?.items.get(id)!.title ?? [])
+    .flatMap((id) => plans.find(({ items }) => items.has(id))?.items.get(id)?.title ?? [])
     .filter((title) => !summary.includes(title));
   if (titles.length === 0 || titles.length > TITLES.count) return summary;
   return `${summary}: ${closingNothing(titles.map((one) => cut(one, TITLES.length)).join("; "))}`;
