@@ -20,7 +20,7 @@ export function pointerChanges(codeRoot: string, plan: SharedPlan | undefined): 
 
 function textOf({ branch, address = "" }: SharedPlan): string {
   // Other forges each have a path of their own.
-  const hasLink = /^git(?:hub|lab)\.[\w.-]*[a-z]{2}\/[\w./-]+$/.test(address);
+  const hasLink = /^(?:github|gitlab)\.[\w.-]*[a-z]{2}\/[\w./-]+$/.test(address);
   const name = hasLink ? `[\`${branch}\`](https://${address}/tree/${branch})` : `\`${branch}\``;
   return `${START}${name}, whose README shows the board as it stands.\n\n` +
     "In a clone, `stepwell board` shows it too.\n";
