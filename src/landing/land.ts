@@ -5,6 +5,7 @@
  */
 import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
+import { remoteOf } from "../git/branches.ts";
 import type { Move } from "../git/checked_out_branch.ts";
 import { commitTree, treeOf, treeWith } from "../git/commits.ts";
 import { finishItems, type FinishRequest } from "../plan/edit/finish_item.ts";
@@ -119,8 +120,17 @@ export class Lander {
     return place === "aside" || (place === "folder" && !!this.caller.store.trunk);
   }
 
+  /** A push to a fork, or to another branch, has brought the team nothing so far. */
+  async #isPushedAside(): Promise<boolean> {
+    const { place, name: branch, repository } = this.trunk;
+    const teams = this.caller.store.trunk;
+    if (place !== "remote" || !teams) return false;
+    return !await teams.isAt({ remote: await remoteOf(repository.top, branch), branch });
+  }
+
   async #archive(move: TrunkMove): Promise<void> {
-    if (this.#awaitsMerge && await this.awaitMerge(this.trunk.name, move)) return;
+    const waits = this.#awaitsMerge || await this.#isPushedAside();
+    if (waits && await this.awaitMerge(this.trunk.name, move)) return;
     if (this.trunk.place === "folder" && this.caller.store.travelsWithCode) {
       await this.#finishInWorkingPlan({}, () => new Date(move.at));
     } else await this.#finishInWorkingPlan({ commit: move.to });

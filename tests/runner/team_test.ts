@@ -91,3 +91,14 @@ test("in a shared plan too, an agent can ask and suggest, but not accept or answ
   assert.deepEqual((await other.item("H1")).notes.map(({ text }) => text), ["Which?"]);
   await own.assertTidy();
 });
+
+test("work that is pushed to a fork waits for the team's trunk", async () => {
+  const { team, shops: [shop] } = await twoShops({ H1: GOOD });
+  const fork = await team.clone("--bare");
+  await shop.project.git("remote", "add", "fork", fork.root);
+  await shop.project.git("push", "--quiet", "--set-upstream", "fork", "main");
+  assert.deepEqual(stages(await shop.work({ push: true })), { H1: "landed" });
+  assert.equal((await shop.item("H1")).state, "review");
+  await fork.git("push", "--quiet", "origin", "main");
+  assert.equal((await shop.project.apply("team sync")).archived[0].id, "H1");
+});

@@ -106,6 +106,7 @@ export class Forge {
   async merge(request, way, { keepsBranch = false } = {}) {
     const undo = await this.prepare(request, way);
     if (way === "queue") {
+      await this.merger.fetch();
       const { items } = await this.merger.call("verify", { since: "origin/main" });
       assert.deepEqual(items.map(({ id }) => id), [request.id], "the queue verifies its item");
     }

@@ -72,7 +72,8 @@ export function claimRequest(
 }
 
 export function renderBriefing(briefing: Briefing, style: Style): string {
-  const { item, worktree, reason, buildOn, step, parent, siblings = [], doneNotes, omittedNotes } = briefing;
+  const { item, worktree, reason, buildOn, step, parent, siblings = [], doneNotes, omittedNotes } =
+    briefing;
   const facts = [
     worktree && `${style.dim("Held")}  in the worktree ${style.path(worktree)}`,
     reason && `${style.dim("Why ")}  ${reason}`,

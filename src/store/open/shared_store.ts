@@ -29,6 +29,7 @@ function remoteTrunk(plan: SharedPlan): RemoteTrunk {
   return {
     repository: plan.repository,
     configuredName: plan.trunk,
+    isAt: async (place) => (await trunk()).isTrunkAt(plan, place),
     knownTips: async () => (await trunk()).knownTrunkTips(plan),
     fetch: async () => (await trunk()).fetchTrunk(plan),
     tryFetch: async () => (await trunk()).tryFetchTrunk(plan),

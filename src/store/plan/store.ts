@@ -48,6 +48,8 @@ export interface RemoteTrunk {
   readonly repository: Repository;
   /** Its name, if the project's settings give one. */
   readonly configuredName: string | undefined;
+  /** Whether this branch of this remote is it, as opposed to a fork's or any other. */
+  isAt(place: { remote: string; branch: string }): Promise<boolean>;
   /** Where the clone last saw it: by the user's own fetches, then by stepwell's. */
   knownTips(): Promise<string[]>;
   /** Fetches its whole history. It follows a rename, and fails without an answer or a trunk. */

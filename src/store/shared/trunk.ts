@@ -31,6 +31,14 @@ export async function trunkName(
   return name && name !== plan.branch ? name : "main";
 }
 
+export async function isTrunkAt(
+  plan: SharedPlan,
+  { remote, branch }: { remote: string; branch: string },
+): Promise<boolean> {
+  const { name, isFork } = await chooseRemote(plan);
+  return !isFork && name === remote && branch === await trunkName(plan);
+}
+
 /** What a fork's trunk has counts for nothing, so each remote has a ref of its own. */
 export async function knownTrunkTips(plan: SharedPlan): Promise<string[]> {
   const { name, isFork } = await chooseRemote(plan).catch(() => ({ name: "", isFork: true }));
