@@ -2,7 +2,7 @@ import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";
 
 export const operation = defineOperation({
-  summary: "Return the text, to test the connection.",
+  summary: "Return the text, as a test.",
   examples: [],
   effect: "read",
   root: "none",
