@@ -48,6 +48,14 @@ test("each way to end is in the list, and what agents add is only suggested", as
   assert.deepEqual([jobs[0].stage, accepted[0].id], ["landed", "K1"]);
 });
 
+test("a branch that --onto has filled needs a person until it is merged", async () => {
+  const shop = await Shop.with({ H1: GOOD });
+  const [{ kind, command }] = (await shop.work({ onto: "night" })).needsYou;
+  assert.deepEqual([kind, command], ["proposed", "git merge night"]);
+  await shop.project.git("merge", "night");
+  assert.deepEqual((await shop.work()).needsYou, []);
+});
+
 test("a red trunk needs a person", async () => {
   const script = 'echo $STEPWELL_ATTEMPT > "src/$STEPWELL_ITEM"';
   const shop = await Shop.with({ H1: script, H2: script }, { "src/old": "BAD\n" });

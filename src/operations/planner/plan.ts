@@ -1,3 +1,4 @@
+import { basename } from "pathe";
 import { NO_USAGE } from "../../agents/usage.ts";
 import { StepwellError, unknownItem, usageError } from "../../base/error.ts";
 import { cut } from "../../base/words.ts";
@@ -98,6 +99,9 @@ export const operation = defineOperation({
       folder,
       onProgress: progressTo(context),
     });
+    if (value.written.some((file) => file.endsWith(basename(PIPELINE_FILE)))) {
+      warnings.push(`Commit ${PIPELINE_FILE} before \`stepwell work\`, since it has a new step.`);
+    }
     return { ...value, warnings: [...value.warnings ?? [], ...warnings], usage, attempts };
   },
 

@@ -1,5 +1,5 @@
 /** What the runner's own records add to the list of what needs a person. */
-import { someOf } from "../../base/words.ts";
+import { plural, someOf } from "../../base/words.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { shellWord } from "../../process/shell_word.ts";
@@ -8,7 +8,8 @@ import { withItemStatus } from "../state/machine.ts";
 import { WorkFolder } from "../state/work_folder.ts";
 import type { Need } from "./need.ts";
 
-const RUN_AGAIN = "stepwell work -y";
+/** It only previews, since the flags of the last run are not known. */
+const RUN_AGAIN = "stepwell work";
 
 export async function withRunnerNeeds(
   needs: readonly Need[],
@@ -26,6 +27,7 @@ export async function withRunnerNeeds(
     ...await redTrunkNeed(folder),
     ...deadRunnerNeed(orphans),
     ...held.flatMap((job) => jobNeed(job, plan) ?? []),
+    ...branchNeeds(held, plan),
     ...needs.map((need) => withJob(need, jobs.get(need.id!))),
   ];
 }
@@ -44,8 +46,8 @@ function deadRunnerNeed(orphans: readonly Job[]): Need[] {
   return [{
     kind: "deadRunner",
     reason: `a runner died while it had ${someOf(orphans.map(({ id }) => id), 5)}`,
-    command: RUN_AGAIN,
-    otherwise: "stepwell work stop",
+    command: "stepwell work stop",
+    otherwise: RUN_AGAIN,
   }];
 }
 
@@ -66,6 +68,23 @@ function jobNeed({ id, stage, reason = "", waitsFor, branch }: Job, plan: Plan):
   if (stage !== "proposed") return undefined;
   const awaited = `${branch} waits to be merged`;
   return { kind: "proposed", id, title, reason: awaited, command: approve, ...review };
+}
+
+/** One for each branch on which `--onto` has landed items that are still in review. */
+function branchNeeds(jobs: readonly Job[], plan: Plan): Need[] {
+  const landed = jobs.filter(({ id, stage, onto }) =>
+    stage === "landed" && onto && plan.items.get(id)!.status === "review"
+  );
+  return [...new Set(landed.map(({ onto }) => onto!))].map((branch) => {
+    const items = plural(landed.filter(({ onto }) => onto === branch).length, "item");
+    return {
+      kind: "proposed",
+      reason:
+        `${branch} waits to be merged, with ${items}; the next \`stepwell work\` then archives them`,
+      command: `git merge ${shellWord(branch)}`,
+      see: `git log -p ..${shellWord(branch)}`,
+    };
+  });
 }
 
 /** The runner's note on a blocked item is long, and its job has the cause alone. */

@@ -8,7 +8,13 @@ import { parseArguments, splitCommand } from "../../../src/cli/arguments.ts";
 import { Project, REPOSITORY } from "../../support/project.ts";
 
 const read = (name) => fs.readFileSync(path.join(REPOSITORY, name), "utf8").replaceAll("\r", "");
-const SKILLS = ["stepwell", "stepwell-capture", "stepwell-graph", "stepwell-workspace"];
+const SKILLS = [
+  "stepwell",
+  "stepwell-capture",
+  "stepwell-graph",
+  "stepwell-plan",
+  "stepwell-workspace",
+];
 const MOVING = "docs/moving-from-roadmap-skill.md";
 const FILES = [
   ...SKILLS.map((name) => `skills/${name}/SKILL.md`),
