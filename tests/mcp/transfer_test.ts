@@ -49,6 +49,7 @@ Deno.test("prompts and figures follow the project as it changes", async () => {
   const figures = await read(`stepwell://${encodeURIComponent(project.root)}/figures`);
   assert.deepEqual(figures.items, { done: 1, total: 3, percent: 33 });
   assert.deepEqual(figures.byStatus, {
+    suggested: 0,
     todo: 2,
     doing: 0,
     review: 0,

@@ -22,7 +22,7 @@ export const edit = defineEdit({
 });
 
 export const operation = defineOperation({
-  summary: "Drop an item: it moves to the archive unticked.",
+  summary: "Drop an item: it is archived unticked.",
   details: "This also declines a suggestion, along with its suggested parts.",
   examples: ['stepwell remove L1 --note "No demand" --apply'],
   effect: "destroy",

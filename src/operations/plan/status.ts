@@ -72,7 +72,7 @@ const TITLE_LENGTH = 40;
 const STALE_HINT = "No sign of life for a day; stepwell release --stale frees them.";
 
 export const operation = defineOperation({
-  summary: "Show what needs you, steps, claims and warnings.",
+  summary: "Show what needs you, and where the plan stands.",
   details:
     "With `--detail patch` or `summary` the result keeps to a fixed size: it has no hashes " +
     "and no file list, and its lists are cut.",

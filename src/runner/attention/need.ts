@@ -1,9 +1,12 @@
+import type { State } from "../../plan/item/state.ts";
+
 /** Something that will not move until a person acts. */
 export interface Need {
   kind: NeedKind;
   /** Absent if it is about no single item. */
   id?: string;
   title?: string;
+  state?: State;
   /** Why it needs a person. Of a question, the question itself. It may be an agent's text. */
   reason: string;
   /** The command that settles it. `"…"` stands for the person's own words. */

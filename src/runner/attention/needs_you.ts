@@ -5,7 +5,7 @@ import { findRepository, sharedFolder } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { DOUBTS, type Waiting } from "../../plan/item/landing.ts";
-import type { Reading } from "../../plan/query/readiness.ts";
+import { type Reading, stateOfId } from "../../plan/query/readiness.ts";
 import { type Stuck, type StuckItem, stuckItems } from "../../plan/query/stuck.ts";
 import type { Folders } from "../../store/plan/location.ts";
 import { type Need, NEED_KINDS } from "./need.ts";
@@ -27,7 +27,8 @@ export async function needsYou(
     const { withRunnerNeeds } = await import("./runner_needs.ts");
     needs = await withRunnerNeeds(needs, { repository, plan: reading.plan });
   }
-  return needs.sort((a, b) => NEED_KINDS.indexOf(a.kind) - NEED_KINDS.indexOf(b.kind));
+  return needs.sort((a, b) => NEED_KINDS.indexOf(a.kind) - NEED_KINDS.indexOf(b.kind))
+    .map((need) => need.id ? { ...need, state: stateOfId(reading, need.id).state } : need);
 }
 
 function blockNeed({ id, title, reason = "no note says why", isQuestion }: StuckItem): Need {

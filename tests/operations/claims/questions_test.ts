@@ -22,7 +22,7 @@ Deno.test("a question blocks its item and stays text, and the answer makes it re
   assert.deepEqual(await statesOf(project), { M1: "blocked" });
   const command = 'stepwell answer M1 "…" -y';
   assert.deepEqual(await needsOf(project), [
-    { kind: "question", id: "M1", title: "Item", reason: AWKWARD, command },
+    { kind: "question", id: "M1", title: "Item", state: "blocked", reason: AWKWARD, command },
   ]);
   assert.match(
     (await project.cli("status")).stdout,

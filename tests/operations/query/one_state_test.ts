@@ -20,6 +20,7 @@ const EXPECTED = {
   H11: "doing",
   H12: "done",
   H13: "done",
+  M1: "suggested",
 };
 const ALL = Object.keys(EXPECTED);
 const IN_BACKLOG = ALL.filter((id) => !["H7", "H8", "H13"].includes(id));
@@ -39,6 +40,7 @@ async function planInEveryState() {
     {},
     {},
     { dependsOn: "H1" },
+    { id: "M1", status: "suggested" },
     { op: "claim", id: "H4", assignee: "ada" },
     { op: "archive", id: "H7" },
     { op: "remove", id: "H8" },
@@ -66,7 +68,7 @@ function assertStates(name, result, ids) {
   for (const item of items) {
     const state = EXPECTED[item.id];
     const status = ["ready", "waiting", "deferred"].includes(state) ? "todo" : state;
-    const column = state === "removed" ? "done" : status;
+    const column = { removed: "done", suggested: "todo" }[state] ?? status;
     const message = `${name}: ${item.id}`;
     assert.equal(item.state, state, message);
     for (const [key, value] of Object.entries({ status, column, ready: state === "ready" })) {
@@ -84,7 +86,7 @@ Deno.test("every result gives an item the same state, and nothing that contradic
   const project = await planInEveryState();
   const { root } = project;
   const everyState = { state: [...STATES] };
-  const stuckOrHeld = ["H4", "H6", "H9", "H10", "H11"];
+  const stuckOrHeld = ["H4", "H6", "H9", "H10", "H11", "M1"];
   const search = { query: "item", limit: 20 };
 
   for (
@@ -109,7 +111,7 @@ Deno.test("every result gives an item the same state, and nothing that contradic
 
   const { text } = await project.call("export", { format: "csv" });
   const rows = [
-    ...text.matchAll(/^"(H\d+)","An item","([a-z]+)"[^]*?,"([a-z]+)",(?:"[\d-]+")?$/gm),
+    ...text.matchAll(/^"([HM]\d+)","An item","([a-z]+)"[^]*?,"([a-z]+)",(?:"[\d-]+")?$/gm),
   ];
   assertStates("CSV", rows.map(([, id, status, state]) => ({ id, status, state })), WITH_BLOCK);
 
@@ -139,6 +141,6 @@ Deno.test("every result gives an item the same state, and nothing that contradic
   assertStates("figures", figures, ["H9"]);
   assert.deepEqual(
     figures.byStatus,
-    { todo: 3, doing: 2, review: 2, blocked: 2, done: 3, removed: 1 },
+    { todo: 3, doing: 2, review: 2, blocked: 2, suggested: 1, done: 3, removed: 1 },
   );
 });
