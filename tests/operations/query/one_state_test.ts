@@ -102,7 +102,7 @@ Deno.test("every result gives an item the same state, and nothing that contradic
       ["status", {}, stuckOrHeld],
       ["brief", { assignee: "ada" }, ["H4"]],
       ["start", { assignee: "ada" }, ["H4"]],
-      ["work status", {}, ["H1"]],
+      ["work status", {}, ["H1", "H6", "H9", "M1"]],
     ]
   ) assertStates(command, await project.call(command, input), ids);
 
@@ -111,7 +111,9 @@ Deno.test("every result gives an item the same state, and nothing that contradic
 
   const { text } = await project.call("export", { format: "csv" });
   const rows = [
-    ...text.matchAll(/^"([HM]\d+)","An item","([a-z]+)"[^]*?,"([a-z]+)",(?:"[\d-]+")?$/gm),
+    ...text.matchAll(
+      /^"([HM]\d+)","An item","([a-z]+)"[^]*?,"([a-z]+)",(?:"[\d-]+")?,(?:"[a-z]+")?$/gm,
+    ),
   ];
   assertStates("CSV", rows.map(([, id, status, state]) => ({ id, status, state })), WITH_BLOCK);
 

@@ -111,7 +111,7 @@ Deno.test("for any plan, state, ready, show, graph, CSV and the board agree", as
     mark: fc.constantFrom(" ", " ", " ", " ", "x"),
     isArchived: fc.constantFrom(false, false, false, false, true),
     fields: fc.record({
-      "Status": rare(fc.constantFrom("todo", "doing", "review", "blocked", "odd")),
+      "Status": rare(fc.constantFrom("todo", "doing", "review", "blocked", "suggested", "odd")),
       "Assignee": rare(fc.constant("ada")),
       "Depends on": rare(id),
       "Parent": rare(id),
@@ -144,7 +144,7 @@ Deno.test("for any plan, state, ready, show, graph, CSV and the board agree", as
       assert.deepEqual((await readyIds(project)).sort(), ready.sort());
 
       const { text } = await project.call("export", { format: "csv" });
-      const csv = [...text.matchAll(/^"(H\d)"[^]*?,"([a-z]+)",(?:"[\d-]+")?$/gm)];
+      const csv = [...text.matchAll(/^"(H\d)"[^]*?,"([a-z]+)",(?:"[\d-]+")?,(?:"[a-z]+")?$/gm)];
       assert.deepEqual(Object.fromEntries(csv.map(([, id, state]) => [id, state])), states);
       const shown = await project.call("show", {
         id: "H1",
