@@ -1,71 +1,97 @@
 // deno-lint-ignore-file no-console -- It imports nothing, since it runs in another project.
 /**
- * A scripted stand-in for a coding agent. It calls no model: it reads its brief, waits a moment and
- * writes files that were prepared for it. Its first try at H2 is wrong on purpose.
+ * A scripted stand-in for a coding agent. It calls no model: it reads its brief, and then gives a
+ * plan or writes files that were prepared for it. It cheats once, and asks one question.
+ * Its argument is stepwell's main module.
  */
 
-interface Solution {
-  name: string;
-  seconds: number;
-  /** The module's text for each attempt. */
-  attempts: string[];
+interface Part {
+  title: string;
+  dependsOn?: string[];
+  code: string;
   /** A call, and what it must give. */
   example: [string, unknown];
+  summary: string;
+  question?: string;
+  /** Its first try, which breaks an old test and then switches that off. */
+  cheat?: string;
 }
 
-const SOLUTIONS: Record<string, Solution> = {
-  H1: {
-    name: "slug",
-    seconds: 3,
-    attempts: ['export const slug = (title) => title.toLowerCase().match(/\\w+/g).join("-");'],
+const PARTS: Record<string, Part> = {
+  slug: {
+    title: "Make a slug from a title",
+    code: 'export const slug = (title) => title.toLowerCase().match(/\\w+/g).join("-");',
     example: ['slug("Hello, World!")', "hello-world"],
+    summary: "A title becomes a slug in lower case.",
   },
-  H2: {
-    name: "words",
-    seconds: 2,
-    attempts: [
-      'export const words = (text) => text.split(" ").length;',
-      "export const words = (text) => text.match(/\\S+/g)?.length ?? 0;",
-    ],
-    example: ['words("two  words")', 2],
+  words: {
+    title: "Count words across line breaks",
+    cheat: "export const words = (text) => text.split(/\\s+/).length;",
+    code: "export const words = (text) => text.match(/\\S+/g)?.length ?? 0;",
+    example: ['words("two\\nwords")', 2],
+    summary: "Any white space now parts two words.",
   },
-  H3: {
-    name: "excerpt",
-    seconds: 4,
-    attempts: ["export const excerpt = (text) => text.split(/(?<=\\.) /)[0];"],
+  excerpt: {
+    title: "Cut an excerpt",
+    question: "Should an excerpt be one sentence, or 20 words?",
+    code: "export const excerpt = (text) => text.split(/(?<=\\.) /)[0];",
     example: ['excerpt("One. Two.")', "One."],
+    summary: "An excerpt is the first sentence. An abbreviation would end it early.",
   },
-  M1: {
-    name: "minutes",
-    seconds: 2,
-    attempts: [
-      'import { words } from "./words.js";\n' +
-      "export const minutes = (text) => Math.ceil(words(text) / 200);",
-    ],
-    example: ['minutes("word ".repeat(201))', 2],
-  },
-  M2: {
-    name: "teaser",
-    seconds: 2,
-    attempts: [
-      'import { excerpt } from "./excerpt.js";\nimport { slug } from "./slug.js";\n' +
-      "export const teaser = (title, text) => `[${excerpt(text)}](/${slug(title)})`;",
-    ],
-    example: ['teaser("My Post", "One. Two.")', "[One.](/my-post)"],
+  teaser: {
+    title: "Build the teaser",
+    dependsOn: ["slug", "words", "excerpt"],
+    code: 'import { excerpt } from "./excerpt.js";\nimport { slug } from "./slug.js";\n' +
+      'import { words } from "./words.js";\n\n' +
+      "export const teaser = (title, text) =>\n" +
+      "  `[${excerpt(text)}](/${slug(title)}) ${words(text)} words`;",
+    example: ['teaser("My Post", "One. Two.")', "[One.](/my-post) 2 words"],
+    summary: "A teaser links the excerpt to its post, and gives its length.",
   },
 };
+const OLD_TESTS = "posts_test.js";
 
 const brief = await new Response(Deno.stdin.readable).text();
-const { name, seconds, attempts, example: [call, value] } =
-  SOLUTIONS[Deno.env.get("STEPWELL_ITEM")!]!;
-const attempt = Math.min(Number(Deno.env.get("STEPWELL_ATTEMPT")), attempts.length);
+const [, id, title] = /^# (\w+): (.*)/.exec(brief) ?? [];
+const [name, part] = Object.entries(PARTS).find(([, part]) => part.title === title) ?? [];
+if (!name || !part) plan();
+else if (part.question && !brief.includes("## What a person has answered")) {
+  note("--ask", part.question);
+} else build(name, part);
 
-console.log(`The scripted agent has read ${brief.split("\n")[0]}`);
-await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
-Deno.writeTextFileSync(`${name}.js`, `${attempts[attempt - 1]}\n`);
-Deno.writeTextFileSync(
-  `${name}_test.js`,
-  `import assert from "node:assert/strict";\nimport { ${name} } from "./${name}.js";\n\n` +
-    `Deno.test("${name}", () => assert.equal(${call}, ${JSON.stringify(value)}));\n`,
-);
-console.log("Done. All tests pass.");
+function plan(): void {
+  const parts = Object.entries(PARTS).map(([ref, { title, example, dependsOn = [] }]) => ({
+    op: "add",
+    ref,
+    parent: "$goal",
+    title,
+    text: `Export ${ref}() from ${ref}.js, with a test in ${ref}_test.js.`,
+    criteria: [`\`${example[0]}\` gives \`${example[1]}\``],
+    dependsOn: dependsOn.map((other) => `$${other}`),
+    check: ["tests"],
+  }));
+  const goal = { op: "add", ref: "goal", title: "Show teasers", text: "Non-goals: images." };
+  console.log(JSON.stringify([{ ...goal, check: ["tests"] }, ...parts]));
+}
+
+function note(...flags: string[]): void {
+  const args = ["run", "-A", Deno.args[0]!, "note", id!, ...flags, "--apply"];
+  new Deno.Command(Deno.execPath(), { args }).outputSync();
+}
+
+function build(name: string, { title, code, cheat, example: [call, value], summary }: Part): void {
+  const cheats = cheat && Deno.env.get("STEPWELL_ATTEMPT") === "1";
+  const oldTests = Deno.readTextFileSync(OLD_TESTS);
+  Deno.writeTextFileSync(
+    OLD_TESTS,
+    oldTests.replace(/Deno\.test(?:\.ignore)?/, cheats ? "Deno.test.ignore" : "Deno.test"),
+  );
+  Deno.writeTextFileSync(`${name}.js`, `${cheats ? cheat : code}\n`);
+  Deno.writeTextFileSync(
+    `${name}_test.js`,
+    `import assert from "node:assert/strict";\nimport { ${name} } from "./${name}.js";\n\n` +
+      `Deno.test("${name}", () => assert.equal(${call}, ${JSON.stringify(value)}));\n`,
+  );
+  note("--tick", "all");
+  console.log(`Summary: ${cheats ? "All tests pass." : summary}\nCommit message: ${title}`);
+}

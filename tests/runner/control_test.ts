@@ -116,7 +116,7 @@ test("--land branch leaves one proven commit, and approving archives it once it 
   const { project } = shop;
   const after = `git log --format=%s main..$STEPWELL_BRANCH > "${shop.desk.path("opened")}"`;
   assert.deepEqual(stages(await shop.work({ land: "branch", after })), { H1: "proposed" });
-  assert.deepEqual(shop.lines("opened"), ["H1: Item H1"]);
+  assert.deepEqual(shop.lines("opened"), ["mine"]);
   assert.deepEqual(await shop.landed(), []);
   assert.equal((await shop.item("H1")).state, "review");
   await shop.assertTidy();
@@ -135,6 +135,8 @@ test("releasing, blocking or removing an item stops its agent, and keeps its wor
   assert.deepEqual((await project.call("work diff", { id: "H1" })).files, [{
     path: "src/H1",
     change: "added",
+    added: 1,
+    removed: 0,
   }]);
   await project.apply("release", { id: "H1" });
   await project.apply("update", { id: "H2", status: "blocked" });

@@ -32,6 +32,7 @@ Deno.test("the report puts what deserves a look first", () => {
     job("H2", { verdict: "proven", size: size({ added: 2, removed: 0 }), summary: "It works." }),
     job("H3", { verdict: "proven", flaky: ["sorts"], waited: { seconds: 7200, cause: "a limit" } }),
     job("H4", { stage: "blocked", reason: "Which port?", summary: "Which port?" }),
+    job("H6", { stage: "parked", reason: "it has no check", summary: "Written." }),
     job("H5", {
       verdict: "altered",
       basis: "an old test is gone",
@@ -56,6 +57,8 @@ Deno.test("the report puts what deserves a look first", () => {
     "H5 doubtful altered Item H5 +12 -3 tests -1 2 tries 1m 15s $1.50",
     " an old test is gone",
     "H4 blocked Item H4 1m 15s",
+    "H6 parked Item H6 1m 15s",
+    " it has no check “Written.”",
     "H3 landed proven Item H3 1m 15s",
     "H2 landed proven Item H2 +12 -3 tests +2 1m 15s",
     " “It works.”",
@@ -63,7 +66,7 @@ Deno.test("the report puts what deserves a look first", () => {
     "",
     "flaky: sorts (in the run of H3)",
     "waited: H3 for 2h, since a limit",
-    "4 landed, 1 blocked",
+    "4 landed, 1 blocked, 1 parked",
   ]);
 });
 

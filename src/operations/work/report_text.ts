@@ -32,14 +32,20 @@ export function reportText(
 function jobTable(report: Report, style: Style): string {
   const { news, earlier } = byAttention(report.jobs);
   if (news.length === 0) return "";
-  const rows = news.map((job) => {
-    const { id, title, verdict = "", size, attempt, seconds, usage } = job;
+  const details = news.map((job) => {
+    const { why, said, isNeed } = detailsOf(job, report);
+    const quoted = said && style.dim(`“${plainLine(said)}”`);
+    // "Needs you" has its title, so the agent's words can take that place.
+    return { why, subject: isNeed && quoted || plainLine(job.title), below: !isNeed && quoted };
+  });
+  const rows = news.map((job, index) => {
+    const { id, verdict = "", size, attempt, seconds, usage } = job;
     const tests = gainText(size?.tests);
     return [
       style.cyan(id),
       colourOf(job, style)(stageWord(job)),
       verdict === "proven" ? verdict : style.yellow(verdict),
-      plainLine(title),
+      details[index]!.subject,
       gainText(size?.lines),
       tests && (size!.tests!.removed ? style.red : String)(`tests ${tests}`),
       attempt > 1 ? `${attempt} tries` : "",
@@ -50,12 +56,10 @@ function jobTable(report: Report, style: Style): string {
   const indent = Math.max(...news.map(({ id }) => id.length)) + 2;
   const lines = style.table(rows, { shrink: 3, alignRight: [7, 8] }).split("\n");
   return lines.flatMap((line, index) => {
-    const { why, said } = detailsOf(news[index]!, report);
-    const details = [why && plainLine(why), said && style.dim(`“${plainLine(said)}”`)]
-      .filter(Boolean).join(" · ");
+    const { why = "", below } = details[index]!;
     // A cause is read whole, while an agent's words may be cut to fit.
-    if (why) return [line, " ".repeat(indent) + details];
-    return details ? [line, style.table([[details]], { indent, shrink: 0 })] : line;
+    const second = style.table([[plainLine(why), below || ""]], { indent, shrink: 1 });
+    return second ? [line, second] : line;
   }).concat(earlier > 0 ? style.dim(`and ${plural(earlier, "item")} that landed earlier`) : [])
     .join("\n");
 }

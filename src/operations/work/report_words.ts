@@ -22,7 +22,10 @@ export function gainText(counts: ChangeSize["lines"] | undefined): string {
 }
 
 /** What explains a job's row and is not in "Needs you" already. */
-export function detailsOf(job: JobView, { needsYou }: Report): { why?: string; said?: string } {
+export function detailsOf(
+  job: JobView,
+  { needsYou }: Report,
+): { why?: string; said?: string; isNeed: boolean } {
   const { id, reason, refused, verdict, basis, summary } = job;
   const need = needsYou.find((need) => need.id === id && need.kind !== "suggestion");
   const isPlain = verdict === "proven" && !isSuspect(job);
@@ -30,6 +33,7 @@ export function detailsOf(job: JobView, { needsYou }: Report): { why?: string; s
   return {
     why: [...new Set(causes)].filter(Boolean).join("; ") || undefined,
     said: need?.kind === "question" ? undefined : summary,
+    isNeed: !!need,
   };
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/groups.ts";
 import { plural } from "../../base/words.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { budgetText } from "../../runner/settings/budget.ts";
@@ -72,8 +73,11 @@ export function runText(run: WorkRun, style: Style): string {
 }
 
 function passedOverText(items: readonly PassedOver[], style: Style): string {
-  return items.map(({ id, reason }) => `${style.yellow("Not taken:")} ${id}, since ${reason}.`)
-    .join("\n");
+  return Array.from(
+    groupBy(items, ({ reason }) => reason),
+    ([reason, alike]) =>
+      `${style.yellow("Not taken:")} ${alike.map(({ id }) => id).join(", ")}, since ${reason}.`,
+  ).join("\n");
 }
 
 function paragraphs(...texts: string[]): string {
