@@ -37,6 +37,19 @@ test("items are checked side by side, each in three runs, and setup runs once fo
   await shop.assertTidy();
 });
 
+test("a test that passes only through the work ahead proves nothing", async () => {
+  const shop = await shopWith({
+    H1: TESTED,
+    H2: `until git cat-file -e main:src/H1; do sleep 0.05; done
+      ${GOOD}; echo "test -e src/H1" > tests/H2.sh`,
+  });
+  const { jobs } = await shop.work({ ...PROVEN, jobs: 2, attempts: 1 });
+  assert.deepEqual(
+    jobs.map(({ id, stage, verdict }) => [id, stage, verdict].join(" ")),
+    ["H1 landed proven", "H2 parked passed"],
+  );
+});
+
 test("a low verdict goes back once, and then to a person", async () => {
   const shop = await shopWith({
     H1: GOOD,

@@ -1,6 +1,7 @@
 /** The proof of one job's work. It is made in workspaces, so nothing in the agent's folder counts. */
+import { parse } from "pathe";
 import { someOf } from "../../base/words.ts";
-import { treeOf } from "../../git/commits.ts";
+import { changesBetween, treeOf } from "../../git/commits.ts";
 import { expectOf, isBelow, type ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { checksWith } from "../../project/checks.ts";
@@ -121,7 +122,8 @@ export class JobProof implements AsyncDisposable {
     if (change) {
       const trial = this.runOn(commit);
       const place = commit === task.job.head ? "exact" : "queue";
-      const judgement = await judge(change, { trial, place }, this.#lab);
+      const mayOweToPlace = place === "queue" && await this.#testsNameOthers(commit, change);
+      const judgement = await judge(change, { trial, place, mayOweToPlace }, this.#lab);
       evidence = { ...evidenceOf(trial, change, judgement), tree, steps };
     }
     const { citation, needsNoTest } = evidence;
@@ -132,6 +134,14 @@ export class JobProof implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     this.#end.abort();
     await Promise.allSettled(this.#sideRuns.values());
+  }
+
+  /** A new test that names a file of the work ahead may pass through that work alone. */
+  async #testsNameOthers(candidate: string, { addedToTests }: Change): Promise<boolean> {
+    const { job, run } = this.task;
+    const words = new Set(addedToTests.split(/[^\w-]+/));
+    const others = await changesBetween(run.folder.repository.top, job.head!, candidate);
+    return others.some(({ path }) => words.has(parse(path).name));
   }
 
   get #lab(): Lab {
