@@ -134,6 +134,15 @@ Deno.test("only the host names Deno", () => {
   assert.deepEqual(offenders(({ folder, code }) => folder !== "host" && /\bDeno\./.test(code)), []);
 });
 
+Deno.test("outside the page, nothing is used that Node 20 lacks", () => {
+  const tooNew =
+    /\b(?:(?:Map|Object)\.groupBy|Promise\.(?:withResolvers|try)|Array\.fromAsync|RegExp\.escape|Iterator\.from)\b|(?<!\bz)\.(?:union|intersection|difference|isSubsetOf|isSupersetOf|isDisjointFrom)\(|\.(?:keys|values|entries)\(\)\s*\.(?!next)\w+\(/;
+  assert.deepEqual(
+    offenders(({ name, code }) => !name.startsWith("web/client/") && tooNew.test(code)),
+    [],
+  );
+});
+
 Deno.test("markdown and plan touch no file, process or clock", () => {
   const isImpure = ({ code, imports }) =>
     /Date\.now\(|new Date\(\)|Math\.random/.test(code) ||

@@ -2,6 +2,7 @@
  * Finds items' work on a trunk, however it was merged. It is the one way for `team sync`, `verify`,
  * `done` and the runner. Git is asked a fixed number of times, and again only for work that it finds.
  */
+import { groupBy } from "../base/groups.ts";
 import { treeOf } from "../git/commits.ts";
 import type { PastCommit } from "../git/history.ts";
 import { Line, type Run } from "../git/line.ts";
@@ -85,7 +86,7 @@ export class Search {
     this.reverts = new Reverts(line);
     this.requests = mergedRequests(line);
     const all = line.commits.flatMap((_, place) => line.broughtAt(place));
-    this.#byTime = Map.groupBy(all, writtenAt);
+    this.#byTime = groupBy(all, writtenAt);
     this.#versions = new Set(line.commits.flatMap(({ change }) => newVersions(change)));
   }
 
@@ -109,7 +110,7 @@ export class Search {
     const all = await readBranches(line, [...heads, ...known.map((commit) => ({ commit }))]);
     const branches = all.filter(({ name, request }) => name || request);
     const byTip = new Map(all.map((branch) => [branch.commit, branch]));
-    const byTime = Map.groupBy(
+    const byTime = groupBy(
       branches.flatMap((branch) => branch.commits.map((commit) => ({ branch, commit }))),
       ({ commit }) => writtenAt(commit),
     );

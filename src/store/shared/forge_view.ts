@@ -1,4 +1,5 @@
 /** What people see of a shared plan who only read the forge: a board, and commits with titles. */
+import { groupBy } from "../../base/groups.ts";
 import { cut } from "../../base/words.ts";
 import type { NewCommit } from "../../git/commits.ts";
 import { escapeInline } from "../../markdown/escape.ts";
@@ -30,7 +31,7 @@ const HEADINGS: Partial<Record<State | "landing", string>> = {
 /** The README of the plan's branch. It is in no local copy, so it never has to be merged. */
 export function boardFile(plan: Plan): NewCommit["files"][number] {
   const readiness = new Readiness(plan, { today: localDate(new Date()) });
-  const groups = Map.groupBy(
+  const groups = groupBy(
     plan.items.values(),
     (item) => readLanding(item) ? "landing" : readiness.stateOf(item).state,
   );
