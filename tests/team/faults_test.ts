@@ -21,7 +21,11 @@ teamTest("offline writes are kept, and merge later with new IDs", async () => {
   await assert.rejects(ben.apply("start"), { code: "REMOTE_UNREACHABLE" });
   await ben.apply("claim", { id: "H2", assignee: "ben", offline: true });
   const { state, unsent } = await ben.call("team status");
-  assert.deepEqual([state, unsent], ["offline", ["add H4", "add H5", "claim H2"]]);
+  assert.deepEqual([state, unsent], ["offline", [
+    "add H4: Ben's",
+    "add H5: After Ben's",
+    "claim H2: Item 2",
+  ]]);
   assert.match(
     (await ben.call("status")).teamNotices[0],
     /fetched .* ago; the remote cannot be reached/,
@@ -39,7 +43,12 @@ teamTest("offline writes are kept, and merge later with new IDs", async () => {
     "H6 Ben's",
   ]);
   assert.deepEqual((await ada.call("show", { id: "H5" })).item.dependsOn, ["H6"]);
-  assert.deepEqual((await team.subjects()).slice(1), ["add H4", "add H6", "add H5", "claim H2"]);
+  assert.deepEqual((await team.subjects()).slice(1), [
+    "add H4: Ada's",
+    "add H6: Ben's",
+    "add H5: After Ben's",
+    "claim H2: Item 2",
+  ]);
 });
 
 teamTest("a backup that is restored offline says that it is unsent", async () => {
@@ -204,7 +213,7 @@ teamTest("a hand edit that deletes a file or leaves markers is not shared", asyn
   await ada.add("Ada's");
   assert.equal((await ben.fetch()).state, "blocked");
   await assert.rejects(ben.apply("team sync"), { code: "CONFLICT_MARKER" });
-  assert.deepEqual(await team.subjects(), ["share the plan", "add H4"]);
+  assert.deepEqual(await team.subjects(), ["share the plan", "add H4: Ada's"]);
 });
 
 teamTest("a seeded history of faults loses nothing and applies nothing twice", async () => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { addressOf } from "../../src/store/shared/team_remote.ts";
 import { Project } from "../support/project.ts";
 import { Forge, playForge } from "./forge.ts";
 import { teamTest } from "./support.ts";
@@ -197,4 +198,15 @@ teamTest("a shared plan's backup has the pipeline, and nothing of its branch", a
   await other.author.apply("import", { path: backup, replace: true });
   assert.equal(other.author.read(".stepwell/pipeline.yaml"), files[".stepwell/pipeline.yaml"]);
   assert.match(await other.team.file(), /Item 3/);
+});
+
+Deno.test("an address is the same by any protocol, and holds no login", () => {
+  const urls = [
+    "https://user:secret@example.com/team/project.git",
+    "git@example.com:team/project.git",
+    "ssh://git@example.com:2222/team/project/",
+  ];
+  assert.deepEqual([...new Set(urls.map(addressOf))], ["example.com/team/project"]);
+  const folders = ["/srv/git/project.git", "file:///mnt/git/project", "C:\\git\\project.git"];
+  assert.deepEqual([...new Set(folders.map(addressOf))], ["/git/project"]);
 });

@@ -34,12 +34,17 @@ export class Remote {
     return { top: this.#plan.repository.top, remote: name, ...this.#patience };
   }
 
-  /** The same for what only the team's own repository can do. A fork's copy may only be read. */
-  async teamConnection(): Promise<Connection> {
-    const connection = await this.connection();
+  /**
+   * Fails if the remote is a fork, whose copy of the plan may only be read. A URL that leads nowhere
+   * is no fork, so it gives what keeps that one from answering.
+   */
+  async refuseFork(): Promise<RemoteProblem | undefined> {
+    await this.connection();
     const choice = await this.#choice!;
-    if (choice.isFork) throw forkError(this.#plan, choice);
-    return connection;
+    if (!choice.isFork) return undefined;
+    const fetched = await this.fetch();
+    if ("kind" in fetched) return fetched;
+    throw forkError(this.#plan, choice);
   }
 
   /** Fetches the plan's branch, or another. The caller holds the lock. */
@@ -65,7 +70,9 @@ export class Remote {
 
   async push(commit: string, from: string | undefined): ReturnType<typeof pushCommit> {
     const { branch } = this.#plan;
-    const pushed = await pushCommit(await this.teamConnection(), { branch, commit, from });
+    const problem = await this.refuseFork();
+    if (problem) return { failure: "unreachable", message: problem.message ?? "" };
+    const pushed = await pushCommit(await this.connection(), { branch, commit, from });
     if (pushed === "pushed" || pushed.failure === "overtaken") {
       this.#patience.timeoutMs = PATIENTLY.timeoutMs;
     } else if (pushed.failure === "silent") this.#patience.timeoutMs /= 2;

@@ -14,9 +14,10 @@ import type { RemoteTrunk, WantedHeads } from "../plan/store.ts";
 import { CONFIG_FILE, isPlainName, type SharedPlan } from "../sharing.ts";
 import { readBranchFacts } from "./files.ts";
 import { withLocalCopy } from "./local_copy.ts";
+import { problemError } from "./problems.ts";
 import { PATIENTLY, Remote } from "./remote.ts";
 import { refOf } from "./state.ts";
-import { chooseRemote } from "./team_remote.ts";
+import { type Choice, chooseRemote } from "./team_remote.ts";
 
 /** A merge need not name its pull request, so this many of the latest are always looked at. */
 const LATEST_REQUESTS = 200;
@@ -41,9 +42,11 @@ export async function isTrunkAt(
 
 /** What a fork's trunk has counts for nothing, so each remote has a ref of its own. */
 export async function knownTrunkTips(plan: SharedPlan): Promise<string[]> {
-  const { name, isFork } = await chooseRemote(plan).catch(() => ({ name: "", isFork: true }));
+  const { name = plan.remote, isFork } = await chooseRemote(plan).catch((): Partial<
+    Choice
+  > => ({}));
   const refs = [`refs/remotes/${name}/${plan.trunk ?? "HEAD"}`, refOf(plan, `trunks/${name}`)];
-  const tips = isFork ? [] : await resolveCommits(plan.repository.top, refs);
+  const tips = await resolveCommits(plan.repository.top, refs.slice(isFork ? 1 : 0));
   return tips.filter((tip) => tip !== undefined);
 }
 
@@ -69,7 +72,9 @@ async function fetchWith(
   plan: SharedPlan,
   options: string[] = [],
 ): ReturnType<RemoteTrunk["fetch"]> {
-  const connection = await remote.teamConnection();
+  const problem = await remote.refuseFork();
+  if (problem) throw problemError(plan, problem);
+  const connection = await remote.connection();
   const fetch = async (name: string | undefined) => {
     if (!isPlainName(name) || name === plan.branch) return undefined;
     const tip = await remote.fetchTip({ branch: name, as: `trunks/${connection.remote}`, options });
