@@ -110,7 +110,7 @@ test("a job that 1.1.0 parked can be read and approved", "shop", async (project,
 test("a job that 1.1.0 blocked goes on from its branch", "shop", async (project, stepwell) => {
   assert.match(JSON.stringify(await stepwell("work", "logs", "H11")), /attempt 1 of 1/);
   await project.apply("update", { id: "H11", status: "todo" });
-  const agent = "grep BAD src/blocked && echo mended > src/blocked";
+  const agent = "grep -q BAD src/blocked && echo mended > src/blocked";
   assertHolds(
     (await stepwell("work", "H11", "--command", agent, "--expect", "passed", "--apply")).jobs,
     [

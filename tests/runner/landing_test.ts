@@ -47,6 +47,8 @@ else ${CLI} done H1 --tick all --note "Holds come first" --apply; fi`,
   assert.deepEqual((await project.call("work diff", { id: "H2" })).files.at(-1), {
     path: "src/H2",
     change: "added",
+    added: 1,
+    removed: 0,
   });
   assert.deepEqual(await shop.branches(), []);
   await shop.assertTidy();

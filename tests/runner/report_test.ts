@@ -23,7 +23,7 @@ function job(id, facts) {
   };
 }
 
-const textOf = (report) => reportText(report, createStyle(false, () => 100), []);
+const textOf = (report) => reportText(report, createStyle(false, () => 100), { closing: [] });
 
 Deno.test("the report puts what deserves a look first", () => {
   const size = (tests) => ({ files: 2, lines: { added: 12, removed: 3 }, tests });
@@ -63,7 +63,6 @@ Deno.test("the report puts what deserves a look first", () => {
     "H2 landed proven Item H2 +12 -3 tests +2 1m 15s",
     " “It works.”",
     "and 1 item that landed earlier",
-    "",
     "flaky: sorts (in the run of H3)",
     "waited: H3 for 2h, since a limit",
     "4 landed, 1 blocked, 1 parked",

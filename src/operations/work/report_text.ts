@@ -14,19 +14,19 @@ import {
   tallyText,
 } from "./report_words.ts";
 
-/** `closing` are the caller's own last lines. */
+/** The caller may add words to the tally, and lines below it. */
 export function reportText(
   report: Report,
   style: Style,
-  closing: readonly (string | false | undefined)[],
+  { aside, closing }: { aside?: string; closing: readonly (string | false | undefined)[] },
 ): string {
   const { needsYou, jobs, usage } = report;
   const remarks = remarksOn(report).map(({ label, text }) =>
     `${(label === "error" ? style.red : style.yellow)(`${label}:`)} ${plainLine(text)}`
   );
-  const end = [...remarks, jobs.length > 0 && style.bold(tallyText(jobs, usage)), ...closing];
-  return [needsText(needsYou, style), jobTable(report, style), end.filter(Boolean).join("\n")]
-    .filter(Boolean).join("\n\n");
+  const tally = [style.bold(tallyText(jobs, usage)), aside].filter(Boolean).join(" · ");
+  const rest = [jobTable(report, style), ...remarks, tally, ...closing].filter(Boolean).join("\n");
+  return [needsText(needsYou, style), rest].filter(Boolean).join("\n\n");
 }
 
 function jobTable(report: Report, style: Style): string {

@@ -59,17 +59,16 @@ export function runText(run: WorkRun, style: Style): string {
   const { jobs, passedOver, stoppedBecause } = run;
   const has = (stage: string) => jobs.some((job) => job.stage === stage);
   const hints = [
-    run.onto && has("landed") &&
-    `The landed items stay in review until you merge ${run.onto}. The next \`stepwell work\` archives them.`,
     run.awaitsPush && !run.onto &&
     "The landed items stay in review until `git push` and `stepwell team sync`. --push spares both.",
     (has("paused") || has("waiting")) && "The next `stepwell work` carries on.",
   ];
-  return (jobs.length > 0 ? "\n" : "") + reportText(run, style, [
+  const closing = [
     passedOverText(passedOver, style),
     jobs.length === 0 && !stoppedBecause && passedOver.length === 0 && NOTHING_READY,
     ...hints.map((hint) => hint && style.dim(hint)),
-  ]);
+  ];
+  return (jobs.length > 0 ? "\n" : "") + reportText(run, style, { closing });
 }
 
 function passedOverText(items: readonly PassedOver[], style: Style): string {

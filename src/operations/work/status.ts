@@ -61,8 +61,10 @@ export const operation = defineOperation({
     if (markdown) return markdown;
     const pids = runners.map(({ pid }) => pid).join(", ");
     const state = runners.length > 0 ? `Running as process ${pids}` : "No runner is running";
-    const footer = style.dim(`${state} · ${plural(readyCount, "item")} ready`);
+    const aside = style.dim(
+      state + (readyCount > 0 ? ` · ${plural(readyCount, "item")} ready` : ""),
+    );
     const hint = jobs.length === 0 && "No agent has worked here yet. `stepwell work` starts one.";
-    return reportText(status, style, [hint, footer]);
+    return reportText(status, style, { aside, closing: [hint] });
   },
 });

@@ -20,8 +20,9 @@ export async function closeStage(task: Task): Promise<Outcome> {
   }
   await closeWorktree(task);
   const { ending, base, head } = task.job;
-  // Once the branch is gone, git may drop the commits.
-  if (base) task.update({ size: await changeSize(task.run.folder.repository.top, base, head!) });
+  // Once the branch is gone, git may drop the commits. A job must close even if it has already.
+  const { top } = task.run.folder.repository;
+  if (base) task.update({ size: await changeSize(top, base, head!).catch(() => undefined) });
   const isEmpty = head === base && (ending === "paused" || ending === "withdrawn");
   if (base && await hasOtherCommits(task)) {
     if (ending === "landed") task.update({}, `${task.job.branch} stays: it has later commits`);
