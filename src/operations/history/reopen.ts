@@ -16,9 +16,9 @@ export type ReopenResult = WriteResult<{
 
 export const operation = defineOperation({
   summary: "Bring an archived item back.",
-  details: "It leaves the archive and the Done Index, loses its Done or Removed line and any " +
-    "claim, and goes last in the section that it came from. It is todo, unless `--status` says " +
-    "doing, review or blocked.",
+  details: "It leaves the archive and the Done Index, loses its Done or Removed line, and goes " +
+    "last in the section that it came from. Its last step opens again, and with that its phase. " +
+    "It is todo and unclaimed, unless `--status` says doing, review or blocked.",
   examples: ["stepwell reopen H2 --apply", "stepwell reopen --id H2 --status doing --apply"],
   effect: "write",
   positionals: ["id"],

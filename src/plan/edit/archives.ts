@@ -13,7 +13,7 @@ import {
 import { WORDS } from "../format/vocabulary.ts";
 import { INDEX_HEADING } from "../item/backlog.ts";
 import { type IndexLine, readIndexBullet, writeIndexLine } from "../item/done_index.ts";
-import { Item } from "../item/item.ts";
+import { Item, type Unit } from "../item/item.ts";
 import { readProgress } from "../progress/progress.ts";
 import { confirmReadsBack, type FileRevision } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
@@ -65,6 +65,23 @@ export function appendBlock(
     : file.insertParagraph(end, opening.concat(texts));
   const block = lines.slice(opening.length);
   file.expect(holdsItems(file.source.path) ? Item.of(block, undefined) : { block });
+}
+
+/** Cuts one of an archive's blocks out, along with the rule that set it apart from its neighbour. */
+export function cutBlock(file: FileRevision, unit: Unit): void {
+  const { lines, source } = file;
+  const start = file.indexOf(unit.block[0]!);
+  const above = endOfText(lines, 0, start) - 1;
+  let below = start + unit.block.length;
+  while (file.isBlank(below)) below++;
+  const hasRuleAbove = lines[above]?.kind === "rule";
+  const [first] = holdsItems(source.path) ? source.backlog.items : source.progress.phases;
+  const from = endOfText(lines, 0, above);
+  const takesRule = hasRuleAbove &&
+    (lines[below]?.kind === "rule" || (unit !== first && lines[below]?.kind !== "h3"));
+  if (takesRule) file.remove(from, start + unit.block.length - from);
+  else file.cut(unit.block);
+  file.forget(unit);
 }
 
 /** Adds a line to the file's Done Index. A shard gets its index on first use. */

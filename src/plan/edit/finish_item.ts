@@ -1,7 +1,8 @@
 /** Finishes items along with their steps, and says what stands in the way and what comes free. */
-import { quote, StepwellError, usageError } from "../../base/error.ts";
+import { StepwellError, usageError } from "../../base/error.ts";
 import { cut } from "../../base/words.ts";
 import { BACKLOG } from "../format/paths.ts";
+import { refuseToTakeAlong } from "../item/broken_heading.ts";
 import type { Ending } from "../item/ending.ts";
 import type { Item } from "../item/item.ts";
 import { type Landing, readLanding, writeLanding } from "../item/landing.ts";
@@ -65,7 +66,9 @@ export function finishItems(
     if (!there || there.item) continue;
     revision.warnings.push(`${id} is already finished in the worktree ${there.worktree}.`);
   }
-  if (!force) refuseToTakeAlong(revision, ids, request);
+  for (const item of ids.flatMap((id) => revision.items.all(id))) {
+    refuseToTakeAlong(item, revision.plan.file(BACKLOG), "NOT_FINISHED");
+  }
   const stillOpen = openWorkOf(revision, ids, request);
   const endings = ids.map((id): Ending => {
     const item = editCriteria(revision, revision.items.get(id), { tick });
@@ -109,26 +112,6 @@ function awaitLanding(
   revision.file(BACKLOG, `${id} waits to land`);
   const inReview = setTracking(revision, item, { status: "review" });
   return setField(revision, inReview, { key: "landing", value });
-}
-
-/** An item whose heading is damaged is read as text of the one above, and would go with it. */
-function refuseToTakeAlong(
-  revision: Revision,
-  ids: readonly string[],
-  { spell = quoted }: FinishRequest,
-): void {
-  const { backlog, items } = revision.plan;
-  for (const { id, start, end } of ids.flatMap((id) => items.get(id) ?? [])) {
-    const stray = backlog.strays.find((line) => line.start > start && line.start < end);
-    if (!stray) continue;
-    const found = `it holds ${
-      quote(stray.written)
-    } (line ${stray.line}), which looks like another item`;
-    throw new StepwellError("NOT_FINISHED", `cannot finish ${id}: ${found}`, {
-      hint: "Write that heading as `### [ ] ID — Title — icon`. " +
-        `If the line is part of ${id}, finish it with ${spell("force")}.`,
-    });
-  }
 }
 
 /** Gives what puts an item's open criteria, dependencies and children in words, if it has any. */

@@ -12,6 +12,7 @@ import {
 } from "../format/vocabulary.ts";
 import { backlogStyle, type HouseStyle } from "../house_style.ts";
 import { sectionAt } from "../item/backlog.ts";
+import { refuseToTakeAlong, refuseToTouchOther } from "../item/broken_heading.ts";
 import { readItemHeading } from "../item/heading.ts";
 import { Item, type Section, textsOf } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
@@ -136,6 +137,7 @@ export class OpenItems {
 
   /** Cuts an item out. Unless it is `returning`, a section left empty gets its placeholder. */
   take(item: Item, { returning = false } = {}): void {
+    refuseToTakeAlong(item, this.#file.source);
     this.#file.cut(item.block);
     this.#leave(item);
     const { section } = item;
@@ -151,6 +153,7 @@ export class OpenItems {
 
   /** Makes an item read as `texts`, touching only the lines that differ. */
   rewrite(item: Item, texts: readonly string[]): Item {
+    refuseToTouchOther(item, this.#file.source, texts);
     const position = this.all(item.id).indexOf(item);
     this.#leave(item);
     return this.#enter(this.#file.rewrite(item.block, texts), item.section, position);

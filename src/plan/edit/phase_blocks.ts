@@ -3,8 +3,9 @@ import { StepwellError } from "../../base/error.ts";
 import { escapeEnd } from "../../markdown/escape.ts";
 import type { Line } from "../../markdown/lines.ts";
 import { unwrap } from "../../markdown/wrapping.ts";
+import { localDate } from "../format/dates.ts";
 import { PROGRESS, PROGRESS_ARCHIVE } from "../format/paths.ts";
-import { PHASE_LABELS, WORDS } from "../format/vocabulary.ts";
+import { either, PHASE_LABELS, WORDS } from "../format/vocabulary.ts";
 import { boldLabel, normalDash, progressStyle } from "../house_style.ts";
 import { textsOf } from "../item/item.ts";
 import {
@@ -15,7 +16,7 @@ import {
   readPhaseHeading,
 } from "../progress/phase.ts";
 import { type Progress, readProgress } from "../progress/progress.ts";
-import { appendBlock, archivePath } from "./archives.ts";
+import { appendBlock, archivePath, cutBlock } from "./archives.ts";
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
 
@@ -36,6 +37,8 @@ export interface NewPhase {
   acceptance?: string;
   steps: readonly PlanStep[];
 }
+
+const UNTIL = { en: "until", de: "bis" };
 
 /** `PROGRESS.md` as the revision has it now. */
 export function currentProgress(revision: Revision): Progress {
@@ -137,6 +140,26 @@ export function archivePhase(revision: Revision, phase: Phase, verification: str
     textsOf(phase).concat(closing),
   );
   revision.archivedPhases.push(phase);
+}
+
+/** Moves a block from an archive back among the active phases, in the order of their numbers. */
+export function restorePhase(revision: Revision, phase: Phase, archive: string): void {
+  cutBlock(revision.file(archive, `take out ${phase.name}`), phase);
+  const file = revision.file(PROGRESS, `reopen ${phase.name}`);
+  const { phases, phasesHeading } = currentProgress(revision);
+  // How it was verified stays on record, under a label that leaves room for the next time.
+  const label = new RegExp(`(?<=\\*\\*|__)${either(PHASE_LABELS.verification)}(?=[:*_])`, "i");
+  const until = `${UNTIL[revision.locale(PROGRESS)]} ${localDate(revision.now)}`;
+  const [heading, ...body] = textsOf(phase);
+  const texts = [
+    phase.completedOn ? headingLine({ ...phase, tail: "" }) : heading!,
+    ...body.map((text) => text.replace(label, `$& (${until})`)),
+  ];
+  const next = phases.find(({ number }) => Number(number) > Number(phase.number));
+  const block = next
+    ? file.insert(file.indexOf(next.block[0]!), texts.concat("")).slice(0, -1)
+    : file.insertParagraph(file.tailOf(phasesHeading!), texts);
+  enter(revision, block, {});
 }
 
 function rewrite(

@@ -1,14 +1,18 @@
 import { StepwellError, unknownItem } from "../../base/error.ts";
-import { endOfText, joinLines, type Line } from "../../markdown/lines.ts";
+import { joinLines, type Line } from "../../markdown/lines.ts";
 import { splitTableLine } from "../../markdown/table.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { DASH, type ItemStatus, WORDS } from "../format/vocabulary.ts";
+import { refuseToTakeAlong } from "../item/broken_heading.ts";
 import type { IndexEntry } from "../item/done_index.ts";
+import type { FieldKey } from "../item/field_table.ts";
 import { type Item, textsOf } from "../item/item.ts";
 import { type Located, type Plan, PlanFile } from "../plan.ts";
+import { cutBlock } from "./archives.ts";
 import { confirmReadsBack, type FileRevision } from "./file_revision.ts";
-import { setTracking } from "./item_fields.ts";
-import { keepClosingNotes, openTexts, sectionFor } from "./reopened_block.ts";
+import { setField, setTracking } from "./item_fields.ts";
+import { reopenStep } from "./reopen_step.ts";
+import { keepClosingNotes, openHeading, openTexts, sectionFor } from "./reopened_block.ts";
 import type { Revision } from "./revision.ts";
 
 export interface Reopening {
@@ -23,11 +27,46 @@ export interface Reopening {
 const ID_OR_RANGE =
   /\b([A-Z])(\d{1,9})(?:(?:\s?(?:[–—-]|\.{2,3}|…)\s?\1|\s?(?:[–—-]|\.{2,3}|…))(\d{1,9}))?\b/g;
 
-/** Moves an archived item back into `BACKLOG.md`, and takes it out of the Done Index. */
+/** Makes a finished or removed item open work again, and with it its step and its phase. */
 export function reopenItem(revision: Revision, reopening: Reopening): Item {
   const { id, status = "todo", presentTags } = reopening;
   const { plan, items } = revision;
+  const isOnlyTicked = items.all(id)[0]?.open === false && !plan.archived.has(id);
+  const wasDone = isOnlyTicked || plan.findArchived(id)?.open === false;
+  let item = isOnlyTicked ? untick(revision, items.get(id)) : bringBack(revision, id);
+  revision.file(BACKLOG, `reopen ${id}`);
+  items.requestStamp();
+
+  const tags = presentTags?.(item);
+  const wasClaimed = item.field("claimed") !== undefined;
+  item = setTracking(revision, item, {
+    status,
+    // In anyone's name, it would not be there for the next one to take.
+    assignee: wasClaimed && status === "todo" ? "" : undefined,
+    tags: tags?.join() === item.tags.join() ? undefined : tags,
+  });
+  const set = (key: FieldKey, value: string) => item = setField(revision, item, { key, value });
+  const isHeld = wasClaimed && status !== "todo";
+  if (isHeld) set("claimed", revision.now.toISOString());
+
+  const isUnderWay = status === "doing" || status === "review";
+  const step = wasDone && reopenStep(revision, { id, status: isUnderWay ? "🔄" : "⬜" });
+  // With an open step, `todo` goes without saying.
+  if (step && status === "todo") set("status", "");
+  if (step && isHeld && isUnderWay) set("startedStep", step);
+  return item;
+}
+
+function untick({ items }: Revision, item: Item): Item {
+  if (item.section) items.dropPlaceholders(item.section);
+  return items.rewrite(item, textsOf(item).with(0, openHeading(item)));
+}
+
+/** Moves an archived item back into `BACKLOG.md`, and takes it out of the Done Index. */
+function bringBack(revision: Revision, id: string): Item {
+  const { plan, items } = revision;
   const { file, value: archived } = archivedBlock(revision, id);
+  refuseToTakeAlong(archived, file);
   cutBlock(revision.file(file.path, `take out ${id}`), archived);
   const entries: IndexEntry[] = [];
   for (const { path, backlog } of [plan.file(BACKLOG), ...plan.itemArchives]) {
@@ -36,17 +75,9 @@ export function reopenItem(revision: Revision, reopening: Reopening): Item {
       entries.push(entry);
     }
   }
-  revision.file(BACKLOG, `reopen ${id}`);
-  items.requestStamp();
   const [entry] = entries;
   const opened = items.put(sectionFor(revision, archived), openTexts(archived, entry));
-  const item = keepClosingNotes(revision, opened, { archived, entry });
-  const tags = presentTags?.(item);
-  return setTracking(revision, item, {
-    status,
-    assignee: item.field("claimed") ? "" : undefined,
-    tags: tags?.join() === item.tags.join() ? undefined : tags,
-  });
+  return keepClosingNotes(revision, opened, { archived, entry });
 }
 
 function archivedBlock({ plan, items }: Revision, id: string): Located<Item> {
@@ -55,9 +86,7 @@ function archivedBlock({ plan, items }: Revision, id: string): Located<Item> {
     throw new StepwellError("NOT_ARCHIVED", `cannot reopen ${id}: it is in ${BACKLOG}`, {
       hint: plan.archived.has(id)
         ? "An archived item has that ID too; `stepwell repair` gives the open one another."
-        : open.open
-        ? `It is open already; \`stepwell show ${id}\` shows it.`
-        : "It is only ticked there: clear its checkbox.",
+        : `It is open already; \`stepwell show ${id}\` shows it.`,
     });
   }
   const [block, second] = plan.itemArchives.flatMap((file) =>
@@ -81,23 +110,6 @@ function noBlock(plan: Plan, id: string): StepwellError {
       },
     )
     : unknownItem(id, plan);
-}
-
-/** Cuts a block out of an archive, along with the rule that set it apart from its neighbour. */
-function cutBlock(file: FileRevision, item: Item): void {
-  const { lines } = file;
-  const start = file.indexOf(item.block[0]!);
-  const above = endOfText(lines, 0, start) - 1;
-  let below = start + item.block.length;
-  while (file.isBlank(below)) below++;
-  const hasRuleAbove = lines[above]?.kind === "rule";
-  const isFirst = file.source.backlog.items[0] === item;
-  const from = endOfText(lines, 0, above);
-  const takesRule = hasRuleAbove &&
-    (lines[below]?.kind === "rule" || (!isFirst && lines[below]?.kind !== "h3"));
-  if (takesRule) file.remove(from, start + item.block.length - from);
-  else file.cut(item.block);
-  file.forget(item);
 }
 
 function dropIndexEntry(file: FileRevision, entry: IndexEntry): void {

@@ -52,7 +52,7 @@ export function keepClosingNotes(
 
 /** The block without what closing it added. */
 export function openTexts(item: Item, entry: IndexEntry | undefined): string[] {
-  const { heading, fields } = item;
+  const { fields } = item;
   const notes = closingNotes(item, entry);
   const signed = fields.findLast(({ key }) => key === "finished");
   const texts = textsOf(item);
@@ -61,8 +61,13 @@ export function openTexts(item: Item, entry: IndexEntry | undefined): string[] {
     if (notes.includes(field) || isClosing) texts.splice(field.index, field.count);
   }
   while (texts.at(-1)!.trim() === "") texts.pop();
-  const titled = texts[0]!.slice(0, texts[0]!.length - heading.tail.length);
-  return texts.with(0, withMark(titled, " ") + heading.tail.replace(DONE_SUFFIX, ""));
+  return texts.with(0, openHeading(item));
+}
+
+/** Its heading without the tick, and without the date of that. */
+export function openHeading({ block, heading: { tail } }: Item): string {
+  const { text } = block[0]!;
+  return withMark(text.slice(0, text.length - tail.length), " ") + tail.replace(DONE_SUFFIX, "");
 }
 
 /**

@@ -9,7 +9,6 @@ import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
 import { fieldLine, setField, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
-import { warnOfStrays } from "./update_item.ts";
 
 export interface Retirement {
   id: string;
@@ -55,7 +54,6 @@ function retire(
   const texts = item.block.map(({ kind, text }) =>
     kind === "unclosed" ? withBackslash(text) : text
   );
-  warnOfStrays(revision, item, "goes to the archive with");
   const mark = outcome === "removed" ? " " : item.heading.mark === "X" ? "X" : "x";
   texts[0] = withMark(texts[0]!, mark);
   const closing = note ? [fieldLine(revision, item, { key: outcome, value: note })] : [];

@@ -4,7 +4,7 @@ import { BACKLOG } from "../format/paths.ts";
 import type { PriorityIcon } from "../format/vocabulary.ts";
 import { normalDash } from "../house_style.ts";
 import type { Tracking } from "../item/field_table.ts";
-import { resemblesItemHeading, writeItemHeading } from "../item/heading.ts";
+import { writeItemHeading } from "../item/heading.ts";
 import { type Item, type Section, textsOf } from "../item/item.ts";
 import { isTaken } from "../item/state.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
@@ -43,10 +43,7 @@ export function updateItem(revision: Revision, request: ItemUpdate): Item {
     if (!item.work.check) item = setTracking(revision, item, { check: before.checks });
   }
   item = appendText(revision, setTracking(revision, item, request), request.append);
-  if (request.text !== undefined) {
-    warnOfStrays(revision, before, "is replaced along with");
-    warnOfLosses(revision, { before, after: item, request });
-  }
+  if (request.text !== undefined) warnOfLosses(revision, { before, after: item, request });
   if (request.status === "todo" && isTaken(item)) {
     revision.warnings.push(
       `${item.id} is still claimed by ${item.assignee}, so it is not ready. ` +
@@ -72,16 +69,6 @@ export function appendText(revision: Revision, item: Item, text: string | undefi
     item,
     withBody(revision, texts, joins ? added : [""].concat(added)),
   );
-}
-
-/** Warns of lines in the body that look like items of their own. */
-export function warnOfStrays(revision: Revision, item: Item, fate: string): void {
-  for (const { kind, text } of item.block.slice(1)) {
-    if (kind === "hidden" || !resemblesItemHeading(text)) continue;
-    revision.warnings.push(
-      `${quote(text)} looks like an item, and ${fate} the body of ${item.id}.`,
-    );
-  }
 }
 
 function targetSection(revision: Revision, item: Item, request: ItemUpdate): Section | undefined {

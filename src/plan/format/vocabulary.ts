@@ -138,3 +138,10 @@ export function priorityWord(priority: Priority): string {
 export function priorityRank(priority: Priority): number {
   return priority === "unknown" ? PRIORITY_ICONS.length : PRIORITY_ICONS.indexOf(priority);
 }
+
+/** Whether a line has a marker such as `(accepted: DEP_UNKNOWN)` for this code. */
+export function acceptsCode(line: string, code: string): boolean {
+  return [...line.matchAll(/\(accepted:([^()]*)\)/gi)].some(([, codes]) =>
+    codes!.toUpperCase().replaceAll("\\", "").split(/[\s,]+/).includes(code)
+  );
+}

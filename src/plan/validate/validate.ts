@@ -1,7 +1,8 @@
 import { quote } from "../../base/error.ts";
 import { BACKLOG, BACKLOG_ARCHIVE, pairedIndex, PROGRESS } from "../format/paths.ts";
 import { remindersIn } from "../format/reminders.ts";
-import { either, isWellFormedId, WORDS } from "../format/vocabulary.ts";
+import { acceptsCode, either, isWellFormedId, WORDS } from "../format/vocabulary.ts";
+import { brokenHeadingIn } from "../item/broken_heading.ts";
 import { describeChain } from "../item/dependencies.ts";
 import type { IndexEntry } from "../item/done_index.ts";
 import type { Item } from "../item/item.ts";
@@ -85,10 +86,7 @@ export function findingsAbout(plan: Plan, subjects: ReadonlySet<string>): Proble
 }
 
 function isAccepted(plan: Plan, { code, file, line }: Problem): boolean {
-  const text = plan.file(file).lines[line - 1]?.text ?? "";
-  return [...text.matchAll(/\(accepted:([^()]*)\)/gi)].some(([, codes]) =>
-    codes!.toUpperCase().replaceAll("\\", "").split(/[\s,]+/).includes(code)
-  );
+  return acceptsCode(plan.file(file).lines[line - 1]?.text ?? "", code);
 }
 
 function checkItems(plan: Plan, report: Report, among = ALL): void {
@@ -222,6 +220,8 @@ function checkLinks(plan: Plan, report: Report): void {
   for (const loop of dependencies.loops()) {
     const [start] = loop;
     const cycle = dependencies.path(start!, start!, loop)!;
+    // The links below a broken heading are another item's, and that line has its own warning.
+    if (cycle.some((id) => brokenHeadingIn(plan.items.get(id)!, plan.file(BACKLOG)))) continue;
     const { id, line } = plan.items.get(cycle.at(-2)!)!;
     report("DEP_CYCLE", { path: BACKLOG, line }, id, `dependency cycle: ${describeChain(cycle)}`);
   }

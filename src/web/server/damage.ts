@@ -19,6 +19,8 @@ const HARMLESS: readonly Code[] = [
   "PRIO_MISSING",
   "STEP_NOT_STRICT",
 ];
+/** These make a file read wrongly, so other problems may only follow from them. */
+const CAUSES: readonly Code[] = ["CONFLICT_MARKER", "FENCE_UNCLOSED", "ITEM_AMBIGUOUS"];
 const MOST_LISTED = 200;
 
 export async function readDamage(projects: readonly Project[]): Promise<Damage[]> {
@@ -29,6 +31,7 @@ export async function readDamage(projects: readonly Project[]): Promise<Damage[]
       const { findings, warnings } = await validateProject(plan, folders);
       const problems = [...findings, ...warnings]
         .filter(({ code }) => !HARMLESS.includes(code))
+        .sort((a, b) => Number(CAUSES.includes(b.code)) - Number(CAUSES.includes(a.code)))
         .slice(0, MOST_LISTED)
         .map((problem) => {
           const { code, file, line, message } = problem;

@@ -171,11 +171,11 @@ shellTest("done runs a check when it is applied, once, and never in a preview", 
   );
 });
 
-Deno.test("reopen takes back the date of done, and the item is ready despite its finished step", async () => {
+Deno.test("reopen takes back the date of done, and the item is ready", async () => {
   const project = await planWith([{ criteria: ["a"] }, phase("1.1 It (H1)")]);
   await project.apply("start");
   await project.apply("done", { tick: "all" });
   await project.apply("reopen", { id: "H1" });
   const { item } = await project.call("show", { id: "H1" });
-  assert.deepEqual([item.state, item.text], ["ready", "- [x] a\n- **Status:** todo"]);
+  assert.deepEqual([item.state, item.text], ["ready", "- [x] a"]);
 });

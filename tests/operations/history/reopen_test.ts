@@ -36,7 +36,7 @@ Deno.test("reopen takes any block out, and leaves one rule between the others", 
   assert.match(project.read(ARCHIVE), /oldest first.\n\n---\n$/);
 });
 
-Deno.test("reopen drops a claim and a done stamp, and sets the status asked for", async () => {
+Deno.test("reopen drops a done stamp, sets the status asked for, and in todo drops a claim", async () => {
   const project = Project.copy();
   project.replace("BACKLOG.md", "same tool — 🔴", "$& *(done 2026-12-01)* *(urgent)*");
   project.replace("BACKLOG.md", "Assignee:** agent-1\n", "$&- **Claimed:** 2026-12-01T09:00Z\n");
@@ -44,8 +44,63 @@ Deno.test("reopen drops a claim and a done stamp, and sets the status asked for"
   await project.apply("reopen", { id: "K2", status: "review" });
   const { item } = await project.call("backlog_show", { id: "K2" });
   assert.match(item.raw, /^### \[ \] K2 — .* — 🔴 \*\(urgent\)\*\n/);
-  assert.match(item.text, /Status:\*\* review\n- \*\*Tags/);
-  assert.doesNotMatch(item.text, /Claimed|Assignee/);
+  assert.deepEqual([item.status, item.assignee], ["review", "agent-1"]);
+  assert.doesNotMatch(item.text, /2026-12-01/);
+  await project.apply("archive", { id: "K2" });
+  await project.apply("reopen", { id: "K2" });
+  const { text } = (await project.call("backlog_show", { id: "K2" })).item;
+  assert.doesNotMatch(text, /Claimed|Assignee/);
+  await assertValid(project);
+});
+
+async function withPhases() {
+  const project = Project.fresh();
+  for (const number of [1, 2]) {
+    await project.apply("add", { title: `Item ${number}`, priority: "high" });
+    const steps = [{ step: `${number}.1`, name: `Do it (H${number})` }];
+    await project.apply("plan-phase", { phase: `Phase ${number} — Work`, steps });
+  }
+  return project;
+}
+
+Deno.test("reopen is the reverse of done, for the step, the phase and the claim too", async () => {
+  const now = new Date();
+  const context = { now: () => now };
+  const project = await withPhases();
+  for (const [id, status] of [["H2", "todo"], ["H1", "todo"], ["H1", "doing"]]) {
+    if (status === "doing") await project.apply("start", { id }, context);
+    const state = async () => {
+      const { item } = await project.call("show", { id });
+      const files = ["PROGRESS.md", "docs/archive/PROGRESS_ARCHIVE.md"];
+      return [item.raw.split("\n").sort(), ...files.map((path) => project.read(path))];
+    };
+    const before = await state();
+    await project.apply("done", { id }, context);
+    assert.match(project.read("docs/archive/PROGRESS_ARCHIVE.md"), /### Phase/);
+    await project.apply("reopen", { id, status }, context);
+    assert.deepEqual(await state(), before);
+    await assertValid(project);
+  }
+});
+
+Deno.test("a reopened phase keeps how it was verified, and can be verified anew", async () => {
+  const project = await withPhases();
+  const finish = (note) => project.apply("progress-update", { step: "1.1", status: "done", note });
+  await finish("by eye");
+  await project.apply("done", { id: "H1" });
+  await project.apply("reopen", { id: "H1" });
+  await finish("by test");
+  assert.match(
+    project.read("docs/archive/PROGRESS_ARCHIVE.md"),
+    /Verification \(until [\d-]+\):\*\* by eye\n\*\*Verification:\*\* by test/,
+  );
+});
+
+Deno.test("reopen clears a tick that was made by hand", async () => {
+  const project = Project.copy();
+  project.replace("BACKLOG.md", "[ ] L2", "[x] L2");
+  await project.apply("reopen", { id: "L2" });
+  assert.equal((await project.call("show", { id: "L2" })).item.state, "ready");
   await assertValid(project);
 });
 

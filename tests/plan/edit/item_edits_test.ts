@@ -247,17 +247,11 @@ Deno.test("add: skips the IDs of items that a forgotten fence hides", () => {
   assert.ok(edit(plan, addItem, NEW).items.has("H3"));
 });
 
-Deno.test("what leaves along with a body is named in a warning", () => {
-  const plan = planOf({
-    [B]: backlog(H1, "- **Assignee:** x", "- **Tags:** a", "#### [ ] H2 — b"),
-  });
-  assert.match(
-    warningsOf(plan, removeItem, { id: "H1" }),
-    /H2 — b" looks like an item, and goes to the archive/,
-  );
+Deno.test("a field that leaves along with a body is named in a warning", () => {
+  const plan = planOf({ [B]: backlog(H1, "- **Assignee:** x", "- **Tags:** a") });
   assert.match(
     warningsOf(plan, updateItem, { id: "H1", text: "New.\n- **Due:** 2027-01-01", tags: [] }),
-    /is replaced .*drops Assignee: x\.$/,
+    /drops Assignee: x\.$/,
   );
 });
 
