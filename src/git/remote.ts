@@ -25,7 +25,19 @@ export interface Push {
   from: string | undefined;
   /** The user's hooks are for code, so a push of anything else skips them. */
   runsHooks?: boolean;
+  /** Either these and the branch all move, or none does. */
+  along?: readonly RefUpdate[];
 }
+
+export interface RefUpdate {
+  ref: string;
+  /** Without one, the ref is deleted. */
+  commit?: string;
+  /** Where it must be, or "" if it must be new. By default it is replaced wherever it is. */
+  from?: string;
+}
+
+export type PushResult = "pushed" | RemoteFailure | { failure: "overtaken"; message: string };
 
 /** The tip of a branch or of a pull request. */
 export interface Head {
@@ -70,6 +82,17 @@ export async function fetchBranch(
   return /couldn't find remote ref/i.test(result.stderr) ? { tip: undefined } : failureOf(result);
 }
 
+/** Makes refs of the clone what the remote's are. A name that ends in `*` stands for all below it. */
+export async function mirrorRefs(
+  connection: Connection,
+  intoByRef: Readonly<Record<string, string>>,
+): Promise<RemoteFailure | undefined> {
+  const refspecs = Object.entries(intoByRef).map(([ref, into]) => `+${ref}:${into}`);
+  const options = [...QUIET_FETCH, "--prune", "--no-prune-tags"];
+  const result = await talk(connection, [...options, connection.remote, ...refspecs]);
+  return result.code === 0 ? undefined : failureOf(result);
+}
+
 /** Fetches the commits of the remote's heads that `choose` gives, and moves no ref. */
 export async function fetchHeads(
   connection: Connection,
@@ -107,20 +130,30 @@ export async function knownHeads(top: string, names: readonly string[]): Promise
  * Moves the branch to `commit`, only if it is still at `from`. A plain push would also bring back a
  * branch that was deleted, or undo a reset.
  */
-export async function pushCommit(
+export function pushCommit(
   connection: Connection,
-  { branch, commit, from = "", runsHooks }: Push,
-): Promise<"pushed" | RemoteFailure | { failure: "overtaken"; message: string }> {
-  const ref = `refs/heads/${branch}`;
+  { branch, commit, from = "", runsHooks, along = [] }: Push,
+): Promise<PushResult> {
+  const updates = [{ ref: `refs/heads/${branch}`, commit, from }, ...along];
+  return pushRefs(connection, updates, { runsHooks, isAtomic: along.length > 0 });
+}
+
+export async function pushRefs(
+  connection: Connection,
+  updates: readonly RefUpdate[],
+  { runsHooks, isAtomic }: { runsHooks?: boolean; isAtomic?: boolean },
+): Promise<PushResult> {
   const result = await talk(connection, [
-    ...[
-      "push",
-      "--porcelain",
-      runsHooks ? "--verify" : "--no-verify",
-      "--no-follow-tags",
-      "--recurse-submodules=no",
-    ],
-    ...[`--force-with-lease=${ref}:${from}`, connection.remote, `${commit}:${ref}`],
+    ...["push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no"],
+    runsHooks ? "--verify" : "--no-verify",
+    ...isAtomic ? ["--atomic"] : [],
+    ...updates.flatMap(({ ref, from }) =>
+      from === undefined ? [] : `--force-with-lease=${ref}:${from}`
+    ),
+    connection.remote,
+    ...updates.map(({ ref, from, commit = "" }) =>
+      `${from === undefined ? "+" : ""}${commit}:${ref}`
+    ),
   ]);
   if (result.code === 0) return "pushed";
   const failure = failureOf(result);

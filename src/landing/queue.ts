@@ -5,6 +5,9 @@
  * checked at once, and each lands when it and those ahead have passed. One that fails is passed
  * over, and those behind are built again without it. Its failure counts only once all that it was
  * built on has landed.
+ *
+ * The work of other machines stands in the same line. It is built on here, and checked and landed
+ * there.
  */
 
 export interface Queue {
@@ -27,18 +30,23 @@ export interface Entry {
   isJudged?: boolean;
   /** How often others have moved the trunk while it was the first in line. */
   losses: number;
+  /** Set for another machine's. With `unseen`, its work is not at hand, and those behind it wait. */
+  foreign?: "seen" | "unseen";
 }
 
 export type QueueEvent =
   | { type: "joined" | "judged" | "landed" | "left" | "rejected" | "outdated"; id: string }
   | { type: "built"; id: string; on: string; commit?: string }
   | { type: "checked"; id: string; commit: string; hasPassed: boolean }
-  | { type: "moved"; trunk: string };
+  | { type: "moved"; trunk: string }
+  /** The whole line, with the entries of other machines. */
+  | { type: "ordered"; line: readonly Pick<Entry, "id" | "foreign">[] };
 
 /** What an entry is to do now. With the last three it leaves the queue. */
 export type QueueStep =
   | { type: "wait" }
-  | { type: "build"; on: string }
+  /** Its own candidate, or that of another machine's work ahead of it. */
+  | { type: "build"; id: string; on: string }
   | { type: "check" | "recheck" | "judge" | "land"; commit: string }
   | { type: "fail"; commit: string }
   | { type: "conflict" }
@@ -61,12 +69,13 @@ export function nextStep({ trunk, entries, window }: Queue, id: string): QueueSt
     if (entry.id === id) {
       if (entry.losses >= MAX_LOSSES) return { type: "starve" };
       if (ahead >= window) return WAIT;
-      if (candidate?.on !== on) return { type: "build", on };
+      if (candidate?.on !== on) return { type: "build", id, on };
       const step = stepOf(entry);
       const needsTurn = ["land", "fail", "conflict"].includes(step.type);
       return (needsTurn && ahead > 0) || (step.type === "recheck" && isAheadInDoubt) ? WAIT : step;
     }
-    if (candidate?.on !== on) return WAIT;
+    if (entry.foreign === "unseen") return WAIT;
+    if (candidate?.on !== on) return entry.foreign ? { type: "build", id: entry.id, on } : WAIT;
     if (!candidate.commit || candidate.result === "failed") continue;
     on = candidate.commit;
     ahead++;
@@ -82,6 +91,11 @@ export function afterEvent(queue: Queue, event: QueueEvent): Queue {
       at > 0 ? entry : { ...entry, losses: entry.losses + 1 }
     );
     return { ...queue, trunk: event.trunk, entries: lost };
+  }
+  if (event.type === "ordered") {
+    const known = new Map(entries.map((entry) => [entry.id, entry]));
+    const ordered = event.line.map((place) => ({ losses: 0, ...known.get(place.id), ...place }));
+    return { ...queue, entries: ordered };
   }
   const others = entries.filter(({ id }) => id !== event.id);
   const candidate = entries.find(({ id }) => id === event.id)?.candidate;

@@ -10,30 +10,35 @@ import {
   remoteOf,
 } from "../git/branches.ts";
 import { type Advance, CheckedOutBranch, type Move } from "../git/checked_out_branch.ts";
-import { type Connection, fetchBranch, pushCommit } from "../git/remote.ts";
+import { type Connection, fetchBranch, pushCommit, type RefUpdate } from "../git/remote.ts";
 import { gitFolderOf, type Repository } from "../git/repository.ts";
 import { currentBranch } from "../git/run.ts";
+import type { Line, Survey } from "./line.ts";
 
 export interface Trunk extends Pick<CheckedOutBranch, "advance" | "recover"> {
   readonly repository: Repository;
   readonly name: string;
   /** `folder`: it is checked out in the main folder. `aside`: it is local, and awaits a merge. */
   readonly place: "folder" | "remote" | "aside";
+  /** Set if runners on other machines may land on it too. */
+  readonly line?: Line;
   tip(): Promise<string>;
+  survey?(): Promise<Survey>;
   obstacle(move: Omit<Move, "to">): Promise<string | undefined>;
 }
 
 /** It allows for a hook that runs the tests before a push. */
-const REMOTE_TIMEOUT_MS = 600_000;
+export const HOOK_TIMEOUT_MS = 600_000;
 /** Two fetches of one branch at once fail on its lock. */
 const inTurn = pLimit(1);
 
 export function trunkOf(
   repository: Repository,
   { trunk, pushes, onto }: { trunk: string; pushes: boolean; onto?: string },
+  line?: Line,
 ): Trunk {
   if (onto) return new BranchAside(repository, onto);
-  return pushes ? new PushedTrunk(repository, trunk) : new LocalTrunk(repository, trunk);
+  return pushes ? new PushedTrunk(repository, trunk, line) : new LocalTrunk(repository, trunk);
 }
 
 class LocalTrunk extends CheckedOutBranch implements Trunk {
@@ -91,15 +96,20 @@ class PushedTrunk implements Trunk {
   readonly place = "remote";
   private readonly top: string;
 
-  constructor(readonly repository: Repository, readonly name: string) {
+  constructor(readonly repository: Repository, readonly name: string, readonly line?: Line) {
     this.top = repository.top;
   }
 
   async tip(): Promise<string> {
+    return (await this.survey()).tip;
+  }
+
+  async survey(): Promise<Survey> {
     const connection = await this.#connection();
     const into = `refs/remotes/${connection.remote}/${this.name}`;
-    const fetched = await inTurn(() => fetchBranch(connection, { branch: this.name, into }));
-    if ("tip" in fetched && fetched.tip) return fetched.tip;
+    const fetched = await this.line?.survey(this.name) ??
+      await inTurn(() => fetchBranch(connection, { branch: this.name, into }));
+    if ("tip" in fetched && fetched.tip) return { others: [], ...fetched, tip: fetched.tip };
     const cause = "tip" in fetched ? "it has no such branch" : fetched.message;
     throw new StepwellError(
       "NO_TRUNK",
@@ -117,7 +127,8 @@ class PushedTrunk implements Trunk {
   async advance(move: Advance): ReturnType<Trunk["advance"]> {
     const connection = await this.#connection();
     const push = { branch: this.name, commit: move.to, from: move.from, runsHooks: true };
-    const result = await inTurn(() => pushCommit(connection, push));
+    const send = (along?: readonly RefUpdate[]) => pushCommit(connection, { ...push, along });
+    const result = await (this.line?.fence(send) ?? inTurn(send));
     if (result === "pushed") return void await this.#conclude(move, move.after);
     // It may be only the reply that was lost.
     if (await this.recover(move, move.after)) return undefined;
@@ -135,7 +146,7 @@ class PushedTrunk implements Trunk {
     return {
       top: this.top,
       remote: await remoteOf(this.top, this.name),
-      timeoutMs: REMOTE_TIMEOUT_MS,
+      timeoutMs: HOOK_TIMEOUT_MS,
     };
   }
 

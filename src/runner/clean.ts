@@ -7,6 +7,7 @@ import { host } from "../host/mod.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { Workspaces } from "../workspace/workspaces.ts";
+import { WorkRefs } from "./machines/work_refs.ts";
 import { handBack } from "./plan/writes.ts";
 import { loadSettings } from "./settings/settings.ts";
 import { DECIDABLE, isActive, type Job } from "./state/job.ts";
@@ -54,6 +55,9 @@ export async function removeJob(folder: WorkFolder, { id }: Job): Promise<boolea
     await worktree.remove();
     const hasBranch = job.base && await branchTip(repository.top, job.branch);
     if (hasBranch && !await worktree.deleteBranch()) return false;
+    if (job.sharedAs && job.stage !== "landed") {
+      await new WorkRefs(folder, job.trunk).forgetJob(job);
+    }
     const log = folder.fileOf(id, "logs");
     for (const path of [...keptFolders(job), log, `${log}.1`, folder.fileOf(id, "jobs")]) {
       host.remove(path);

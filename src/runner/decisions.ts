@@ -5,10 +5,12 @@ import { addNote } from "../plan/edit/notes.ts";
 import { actorOf } from "../project/actor.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import { lookElsewhere } from "./machines/look_elsewhere.ts";
+import { bringJob } from "./new_job.ts";
 import { edit } from "./plan/writes.ts";
 import { Runner, type RunnerOptions } from "./runner.ts";
 import { requireSandbox } from "./settings/confinement.ts";
-import { DECIDABLE, type Job } from "./state/job.ts";
+import { actorUnder, DECIDABLE, type Job } from "./state/job.ts";
 import { decide, type Decision, reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 
@@ -17,7 +19,9 @@ export async function parkedJob(
   { id, commit }: { id: string; commit?: string },
   { caller, folder }: { caller: Caller; folder: WorkFolder },
 ): Promise<Job> {
-  const job = folder.requireJob(id);
+  await lookElsewhere(folder, caller);
+  const job = folder.requireJob(id, { anywhere: true });
+  if (job.pushes) await caller.store.refresh({ maxAgeMs: 0 });
   if (!DECIDABLE.includes(job.stage)) throw notParked(job);
   const item = (await loadPlan(caller.planRoot)).items.get(id);
   if (!item?.open || item.status !== "review") {
@@ -25,7 +29,8 @@ export async function parkedJob(
       hint: `Its work is kept on ${job.branch}. \`stepwell show ${id}\` shows where it stands.`,
     });
   }
-  if (commit && !(await branchTip(folder.repository.top, job.branch))?.startsWith(commit)) {
+  const tip = job.machine ? job.head : await branchTip(folder.repository.top, job.branch);
+  if (commit && !tip?.startsWith(commit)) {
     throw new StepwellError(
       "STALE_REVIEW",
       `the work on ${id} has changed since ${commit.slice(0, 7)}`,
@@ -47,6 +52,7 @@ export async function settle(
   const runsChecks = decision.type === "approved" && caller.mayRunCommands;
   if (isConfined && runsChecks) await requireSandbox(folder.repository);
   const { name: person } = await actorOf(caller);
+  await bringJob(folder, id);
   await using runner = new Runner(options);
   const job = await folder.acquire(id, (stored) => {
     if (stored?.updatedAt !== updatedAt || !DECIDABLE.includes(stored.stage)) return undefined;
@@ -54,6 +60,7 @@ export async function settle(
       ...decide(stored, decision),
       approvedBy: decision.type === "approved" ? person : undefined,
       runner: runner.id,
+      actor: actorUnder(runner.id, stored),
       updatedAt: caller.now().toISOString(),
     };
     return decided.stage === "waiting" && caller.mayRunCommands ? reopen(decided) : decided;

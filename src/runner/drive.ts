@@ -41,6 +41,10 @@ export async function drive(task: Task): Promise<void> {
     isSuspect = stage === "review";
     const next = advance(task.job, outcome, rules);
     task.update(next, eventOf(next, outcome));
+    // What other machines show of the job changes here.
+    if (
+      next.stage === "agent" || (next.stage === "close" && next.ending !== "landed" && next.base)
+    ) task.lease?.renewSoon();
   }
 }
 

@@ -1,13 +1,14 @@
 /** Gives an item its branch and the folder for its worktree. */
 import { basename, join } from "pathe";
 import { StepwellError } from "../base/error.ts";
-import { branchTip } from "../git/branches.ts";
+import { branchTip, isCheckedOut, moveBranch } from "../git/branches.ts";
+import { resolveObject } from "../git/run.ts";
 import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
 import type { Item } from "../plan/item/item.ts";
 import { NO_USAGE } from "../agents/usage.ts";
 import { confines } from "./settings/confinement.ts";
 import { lineUp } from "./settings/line_up.ts";
-import { isActive, type Job } from "./state/job.ts";
+import { actorUnder, isActive, type Job } from "./state/job.ts";
 import { reopen } from "./state/machine.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import type { Run } from "./task/task.ts";
@@ -18,6 +19,7 @@ const LAUNCHER = /^(?:(?:ba|z)?sh|env|exec|node|deno|bunx?|npx|uvx?|python\d*|ru
 /** Stores the job for an item as this run's, carrying on any work that is kept for it. */
 export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job | undefined> {
   const { folder, settings } = run;
+  if (settings.push) await bringJob(folder, item.id);
   const agent = lineUp(settings, { item })[0]?.name ?? "agent";
   const now = run.caller.now().toISOString();
   const [branch, worktrees] = await Promise.all([
@@ -52,7 +54,9 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
     if (isActive(kept)) return undefined;
     const { runner, actor, assignedTo, landsOn, onto, pushes } = fresh;
     // Proven work lands as it was meant to, whoever lands it.
-    if (kept.stage === "waiting") return { ...reopen(kept), runner };
+    if (kept.stage === "waiting") {
+      return { ...reopen(kept), runner, actor: actorUnder(runner, kept) };
+    }
     const session = kept.agent === agent ? kept.session : undefined;
     // Only the user's own word lets the code of a confined agent out.
     const isConfined = fresh.isConfined || (settings.sandbox ?? (kept.isConfined && !!kept.base));
@@ -70,6 +74,38 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
       isConfined,
     };
   });
+}
+
+/** Makes the item's job from the remote this clone's own, if that is later than the one it has. */
+export async function bringJob(folder: WorkFolder, id: string): Promise<void> {
+  const shared = folder.elsewhere().jobs.find((job) => job.id === id && job.sharedAs);
+  if (!shared) return;
+  await folder.underLock(async () => {
+    const own = folder.job(id);
+    if ((own && isActive(own)) || !folder.isSuperseded(own, shared)) return;
+    const branch = own && await isSpare(folder, own) ? own.branch : await freeBranch(folder, id);
+    if (shared.head) await moveBranch(folder.repository.top, branch, shared.head);
+    const place = join(await worktreesFolder(folder), id);
+    // Its files were set aside on this machine, and nowhere else.
+    const { setAside, keptRepositories } = own ?? {};
+    folder.save({
+      ...shared,
+      machine: undefined,
+      branch,
+      folder: place,
+      setAside,
+      keptRepositories,
+    });
+  });
+}
+
+/** Whether the job's branch has only what went to the remote, where later work has replaced it. */
+async function isSpare({ repository: { top } }: WorkFolder, job: Job): Promise<boolean> {
+  if (!job.sharedAs || await isCheckedOut(top, job.branch)) return false;
+  const [here, sent] = await Promise.all(
+    [`refs/heads/${job.branch}`, job.sharedAs].map((name) => resolveObject(top, `${name}^{tree}`)),
+  );
+  return !!here && here === sent;
 }
 
 /** Such as `claude-H2`. Runners in many clones may race for an item of a shared plan, and must differ. */

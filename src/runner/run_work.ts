@@ -1,4 +1,5 @@
 /** Keeps a runner supplied with items, until nothing is ready or a limit is reached. */
+import { clockText } from "../base/clock.ts";
 import { StepwellError } from "../base/error.ts";
 import { branchTip } from "../git/branches.ts";
 import { currentBranch } from "../git/run.ts";
@@ -7,6 +8,7 @@ import { archiveMerged, openBranch } from "../landing/night_branch.ts";
 import type { Item } from "../plan/item/item.ts";
 import { readProject } from "../project/read.ts";
 import { signatureOf } from "../store/plan/load.ts";
+import { inheritClaim, Takeover } from "./takeover.ts";
 import type { Runner } from "./runner.ts";
 import { takeJob } from "./new_job.ts";
 import { type Choice, readyItems, TrunkView } from "./queue.ts";
@@ -39,7 +41,7 @@ export async function runWork(runner: Runner, orders: Orders): Promise<Map<strin
     // A task that ends meanwhile may free an item that this round has not seen.
     const wasIdle = runner.running.length === 0;
     await dispatcher.fill();
-    const waits = orders.watch && !runner.haltedBy && !dispatcher.isFull;
+    const waits = dispatcher.staysOn && !runner.haltedBy && !dispatcher.isFull;
     if (wasIdle && runner.running.length === 0 && !waits) break;
     if (wasIdle || runner.running.length > 0) await runner.tick();
   }
@@ -84,7 +86,16 @@ class Dispatcher {
   #trouble: string | undefined;
   #lastLook = { signature: "", at: 0 };
 
-  constructor(private readonly runner: Runner, private readonly orders: Orders) {}
+  readonly #takeover: Takeover | undefined;
+
+  constructor(private readonly runner: Runner, private readonly orders: Orders) {
+    if (runner.settings.push) this.#takeover = new Takeover(runner, runner.leaseFor(orders.trunk));
+  }
+
+  /** Whether more items may come, though none is ready. */
+  get staysOn(): boolean {
+    return !!this.orders.watch || !!this.#takeover?.overdue;
+  }
 
   get isFull(): boolean {
     const { jobs, running, settings } = this.runner;
@@ -100,7 +111,7 @@ class Dispatcher {
     } ${runner.dropped.size}`;
     const isNews = signature !== this.#lastLook.signature ||
       Date.now() - this.#lastLook.at > RESCAN_MS;
-    if (!isNews && (orders.watch || runner.running.length > 0)) return;
+    if (!isNews && (this.staysOn || runner.running.length > 0)) return;
     this.#lastLook = { signature, at: Date.now() };
     try {
       // The look on which a run may end must not be an old one.
@@ -108,6 +119,7 @@ class Dispatcher {
         runner.running.length > 0 || orders.watch ? undefined : { maxAgeMs: 0 },
       );
       await this.#resumeOrphans();
+      await this.#takeOver();
       await this.#archiveMerged();
       await this.#takeItems();
       this.#trouble = undefined;
@@ -143,10 +155,20 @@ class Dispatcher {
     for (const orphan of orphans) {
       const isWanted = this.#isChosen(orphan) && this.#hasRoom();
       if (!isWanted && !orphan.landing) continue;
-      const job = await runner.folder.adopt(orphan.id, runner.id);
+      const adopted = await runner.folder.adopt(orphan.id, runner.id);
+      const job = adopted?.pushes && isWanted ? await inheritClaim(runner, adopted) : adopted;
       const isConfined = job?.isConfined || confines(runner.settings);
       if (job) runner.start({ ...job, isConfined }, { windsUp: !isWanted });
     }
+  }
+
+  async #takeOver(): Promise<void> {
+    const before = this.#takeover?.overdue;
+    await this.#takeover?.run();
+    const silent = this.#takeover?.overdue;
+    if (!silent || silent.runner === before?.runner) return;
+    const time = clockText(new Date(silent.until), this.runner.caller.now());
+    this.runner.tell(`the runner on ${silent.machine} is silent; its items are free at ${time}`);
   }
 
   /** A branch from an earlier run may have been merged since, and its items hold up others. */
@@ -197,7 +219,7 @@ class Dispatcher {
       trunk,
       pushes: settings.push,
       onto: settings.onto,
-    }).tip();
+    }, settings.push ? runner.leaseFor(trunk) : undefined).tip();
     if (this.#view?.commit !== tip) this.#view = new TrunkView(caller, tip);
     runner.health.examine(tip, plan.items.values());
     for (const item of wanted) {

@@ -6,6 +6,7 @@ import type { Confinement } from "../process/sandbox/sandbox.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { drive } from "./drive.ts";
+import { Lease } from "./machines/lease.ts";
 import { absence } from "./plan/held_item.ts";
 import { withdrawal } from "./plan/writes.ts";
 import { confinementOf } from "./settings/confinement.ts";
@@ -14,7 +15,7 @@ import { NO_USAGE, totalUsage, type Usage } from "../agents/usage.ts";
 import { LiveQueue } from "../landing/live_queue.ts";
 import type { Trunk } from "../landing/trunk.ts";
 import { Prover } from "../proof/prover.ts";
-import { isAsleep, type Job } from "./state/job.ts";
+import { isActive, isAsleep, type Job } from "./state/job.ts";
 import { Outages } from "./state/outages.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
 import { Checker } from "./task/checker.ts";
@@ -23,6 +24,7 @@ import { TrunkHealth } from "./task/trunk_health.ts";
 
 const TICK_MS = 500;
 const HEARTBEAT_MS = 2000;
+const LAPSED = "its lease has lapsed, and another machine has taken over";
 
 export interface RunnerOptions {
   caller: Caller;
@@ -61,6 +63,7 @@ export class Runner implements Run, AsyncDisposable {
   readonly #onProgress: RunnerOptions["onProgress"];
   readonly #heartbeat: ReturnType<typeof setInterval>;
   #confinement: Confinement | undefined;
+  #lease: Lease | undefined;
   #doubted = new Set<Task>();
 
   constructor({ caller, settings, folder, onProgress }: RunnerOptions) {
@@ -72,10 +75,7 @@ export class Runner implements Run, AsyncDisposable {
     const checker = this.checker = new Checker(
       new Prover(caller.codeRoot, { ...settings, confinement: () => this.#confinement }),
       settings.checkJobs,
-      (text) => {
-        this.notes.push(text);
-        this.tell(text);
-      },
+      (text) => this.#note(text),
     );
     this.health = new TrunkHealth({
       caller,
@@ -114,7 +114,9 @@ export class Runner implements Run, AsyncDisposable {
   start(job: Job, { windsUp = false } = {}): void {
     if (job.isConfined) this.confineChecks();
     const task = new Task(this, job);
-    if (windsUp || this.isInterrupted) task.stop("paused", "its runner was stopped");
+    if (windsUp || this.isInterrupted || this.#lease?.isLost) {
+      task.stop("paused", "its runner was stopped");
+    }
     const driven = drive(task).catch((error) => void (task.fault = explainError(error).message))
       .then(() => {
         this.#tasks.delete(task);
@@ -173,6 +175,22 @@ export class Runner implements Run, AsyncDisposable {
     return this.#queues.get(key)!;
   }
 
+  /** It has one lease, on the remote of the trunk that it meets first. */
+  leaseFor(trunk: string): Lease {
+    return this.#lease ??= new Lease({
+      runner: this.id,
+      folder: this.folder,
+      trunk,
+      seconds: this.settings.lease,
+      jobs: () =>
+        [...new Map([...this.jobs.values(), ...this.running].map((job) => [job.id, job])).values()]
+          .filter((job) => job.pushes && isActive(job)),
+      confinesChecks: () => !!this.#confinement,
+      note: (text) => this.#note(text),
+      onLoss: () => this.#giveWay(),
+    });
+  }
+
   hasOtherWork(): boolean {
     return this.running.some(({ waitsFor }) => !waitsFor) || (this.isWatching && !this.haltedBy);
   }
@@ -196,6 +214,7 @@ export class Runner implements Run, AsyncDisposable {
     for (const task of this.#tasks.keys()) task.stop("paused", "its runner failed");
     await Promise.all(this.#tasks.values());
     await this.health[Symbol.asyncDispose]();
+    await this.#lease?.close();
     clearInterval(this.#heartbeat);
     this.caller.signal?.removeEventListener("abort", this.#interrupt);
     this.folder.signOff(this.id);
@@ -205,6 +224,22 @@ export class Runner implements Run, AsyncDisposable {
     this.isInterrupted = true;
     this.#endAll("it was stopped", "its runner was stopped");
   };
+
+  #note(text: string): void {
+    this.notes.push(text);
+    this.tell(text);
+  }
+
+  /** An item that the other machine has not freed yet is still this runner's to give back. */
+  async #giveWay(): Promise<void> {
+    this.halt(LAPSED, "fault");
+    const { store, planRoot } = this.caller;
+    const plan = await store.refresh({ maxAgeMs: 0 }).then(() => loadPlan(planRoot))
+      .catch(() => undefined);
+    for (const task of this.#tasks.keys()) {
+      task.stop(plan && !withdrawal(task.job, plan) ? "paused" : "withdrawn", LAPSED);
+    }
+  }
 
   #endAll(reason: string, reasonOfJobs: string): void {
     this.halt(reason, "limit");

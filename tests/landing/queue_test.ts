@@ -132,7 +132,7 @@ Deno.test("the window narrows after a failure, and widens after a landing", () =
   assert.deepEqual(windows, [16, 8, 17]);
   const second = { ...after(...built, { type: "joined", id: "b" }), window: 1 };
   assert.deepEqual(nextStep(second, "b"), { type: "wait" });
-  assert.deepEqual(nextStep({ ...second, window: 2 }, "b"), { type: "build", on: "ta" });
+  assert.deepEqual(nextStep({ ...second, window: 2 }, "b"), { type: "build", id: "b", on: "ta" });
 });
 
 Deno.test("a trunk that keeps moving gets five tries", () => {

@@ -1,17 +1,6 @@
 import assert from "node:assert/strict";
-import { Team } from "../team/support.ts";
-import { CHECK, CLI, GOOD, PIPELINE, Shop, stages, test } from "./support.ts";
-
-/** Two clones of a project with a shared plan, whose agents have one desk. */
-async function twoShops(items) {
-  const files = { "check.sh": CHECK, "src/shared": "", ".stepwell/pipeline.yaml": PIPELINE };
-  const { team, first } = await Team.start({ items: 0, files });
-  const shops = [new Shop(), new Shop()];
-  shops[0].project = first;
-  for (const [id, item] of Object.entries(items)) await shops[0].add(id, item);
-  Object.assign(shops[1], { project: await team.clone(), desk: shops[0].desk });
-  return { team, shops };
-}
+import { twoShops } from "./shared_support.ts";
+import { CLI, GOOD, stages, test } from "./support.ts";
 
 test("two runners in two clones finish one backlog, and no item is worked twice", async () => {
   // Neither can finish its first item before the other has begun one.

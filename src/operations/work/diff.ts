@@ -3,6 +3,7 @@ import { branchTip } from "../../git/branches.ts";
 import { changesBetween, patchBetween } from "../../git/commits.ts";
 import { diffStat } from "../../git/diff_stat.ts";
 import { Worktree } from "../../git/worktree.ts";
+import { lookElsewhere } from "../../runner/machines/look_elsewhere.ts";
 import type { Job } from "../../runner/state/job.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { notWork } from "../../runner/worktree/keep_work.ts";
@@ -45,7 +46,8 @@ export const operation = defineOperation({
   async run({ id, stat }, context): Promise<WorkDiff> {
     const folder = WorkFolder.of(context.codeRoot);
     const { top } = folder.repository;
-    const job = folder.requireJob(id);
+    if (folder.job(id)?.pushes !== false) await lookElsewhere(folder, context);
+    const job = folder.requireJob(id, { anywhere: true });
     const { from, to, isCommit } = await endsOf(job, folder, context);
     if (!from || !to) return { id, files: [], patch: "" };
     const [changes, stats, patch] = await Promise.all([
@@ -93,6 +95,7 @@ async function endsOf(
 ): Promise<{ from?: string; to?: string; isCommit: boolean }> {
   const { repository } = folder;
   if (job.stage === "landed") return { ...job.landing, isCommit: true };
+  if (job.machine) return { from: job.base, to: job.head, isCommit: true };
   const worktree = new Worktree(repository, job.folder, job.branch);
   if (job.isDirty && worktree.gitFolder) {
     const to = await worktree.peekTree(

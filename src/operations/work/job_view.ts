@@ -43,6 +43,8 @@ export interface JobView {
   /** How long in all it has waited for its agent's limits and outages, and the last cause. */
   waited?: Job["waited"];
   agent: string;
+  /** Set if it is another machine's. */
+  machine?: string;
   /** Absent once it has landed, or while there is no work. */
   branch?: string;
   /** The tip of that branch, or the commit on the trunk. */
@@ -83,6 +85,7 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     summary: job.summary,
     waited: job.waited,
     agent,
+    machine: job.machine,
     branch: job.base && !hasLanded ? job.branch : undefined,
     commit: hasLanded ? job.landing?.to : job.head,
     worktree: isActive(job) && job.base ? nativePath(job.folder) : undefined,

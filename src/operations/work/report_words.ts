@@ -10,9 +10,10 @@ export interface Remark {
   text: string;
 }
 
-export function stageWord({ stage, isOrphaned, isDoubtful }: JobView): string {
+export function stageWord({ stage, isOrphaned, isDoubtful, machine }: JobView): string {
   if (stage === "landed" && isDoubtful) return "doubtful";
-  return isOrphaned ? `${stage} (runner died)` : stage;
+  const word = machine ? `${stage} on ${machine}` : stage;
+  return isOrphaned ? `${word} (runner died)` : word;
 }
 
 /** "+12 -3" */

@@ -2,6 +2,7 @@ import { plural } from "../../base/words.ts";
 import { readProject } from "../../project/read.ts";
 import { totalUsage } from "../../agents/usage.ts";
 import { needsYou } from "../../runner/attention/needs_you.ts";
+import { lookElsewhere } from "../../runner/machines/look_elsewhere.ts";
 import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
@@ -32,11 +33,12 @@ export const operation = defineOperation({
 
   async run({ markdown }, context): Promise<WorkStatus> {
     const folder = WorkFolder.find(context.codeRoot);
+    if (folder) await lookElsewhere(folder, context, { isGlance: true });
     // A job ends after its last write to the plan, so the plan must be read second.
-    const stored = folder?.jobs() ?? [];
+    const stored = folder?.jobsEverywhere() ?? [];
     const reading = await readProject(context);
     const { plan, readiness } = reading;
-    const jobs = stored.map((job) =>
+    const jobs = stored.filter(({ id, machine }) => !machine || plan.items.has(id)).map((job) =>
       jobView(withItemStatus(job, plan.items.get(job.id)), { now: context.now(), folder })
     );
     const ready = readiness.ranked().filter(({ item }) => !item.assignee);

@@ -17,7 +17,8 @@ export async function withRunnerNeeds(
 ): Promise<Need[]> {
   const folder = new WorkFolder(repository);
   const jobs = new Map(
-    folder.jobs().map((job) => [job.id, withItemStatus(job, plan.items.get(job.id))]),
+    folder.jobsEverywhere().filter((job) => !job.machine || !isActive(job))
+      .map((job) => [job.id, withItemStatus(job, plan.items.get(job.id))]),
   );
   const orphans = [...jobs.values()].filter((job) => isActive(job) && !folder.isDriven(job));
   const held = [...jobs.values()].filter((job) =>
@@ -91,5 +92,5 @@ function branchNeeds(jobs: readonly Job[], plan: Plan): Need[] {
 function withJob(need: Need, job: Job | undefined): Need {
   if (job?.stage !== "blocked" || need.kind === "suggestion") return need;
   const reason = need.kind === "blocked" && !job.question && job.reason || need.reason;
-  return { ...need, reason, see: `stepwell work logs ${job.id}` };
+  return { ...need, reason, see: `stepwell work ${job.machine ? "diff" : "logs"} ${job.id}` };
 }

@@ -25,7 +25,7 @@ export function withdrawal({ id, actor }: Job, plan: Plan): string | undefined {
 }
 
 export async function edit<Facts>(
-  { run, job }: { run: Pick<Run, "caller">; job: Job },
+  { run, job }: { run: Pick<Run, "caller">; job: Pick<Job, "actor"> },
   { summary, ...request }: WriteRequest & { summary: string },
   planner: (revision: Revision, siblings: Siblings) => Facts,
 ): Promise<Facts> {

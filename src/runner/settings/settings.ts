@@ -74,6 +74,8 @@ export interface Settings {
   until?: string;
   /** How long a run with nothing else to do waits for the way to the trunk to clear. */
   patience: number;
+  /** With `push`: how long after its last sign of life other machines take a runner's items over. */
+  lease: number;
 }
 
 /** It applies to an item with any of the tags and any of the priorities. An empty list fits all. */
@@ -100,6 +102,7 @@ const DEFAULTS: Settings = {
   backoff: 2,
   outageTimeout: 8 * 3600,
   patience: 10,
+  lease: 300,
 };
 
 const TEXT = filledText();
@@ -162,6 +165,7 @@ const SCHEMAS: { [Key in keyof Settings]-?: z.ZodMiniType<Settings[Key]> } = {
   outageTimeout: DURATION,
   until: parsed((word) => readEnd(word, new Date()) && word, END_FORMS),
   patience: DURATION,
+  lease: DURATION,
 };
 
 export function loadSettings(root: string, flags: Partial<Settings> = {}): Settings {

@@ -7,7 +7,9 @@ import type { Task } from "../task/task.ts";
 import { hasOtherCommits } from "../worktree/branch.ts";
 import { changeSize } from "../state/change_size.ts";
 import { keepWork } from "../worktree/keep_work.ts";
+import { shareWork } from "../worktree/share_work.ts";
 import { closeWorktree } from "../worktree/warm_folder.ts";
+import { CLAIMED_BY_OTHER } from "./claim.ts";
 
 /** Keeps the work on its branch, and gives back the worktree and the item. */
 export async function closeStage(task: Task): Promise<Outcome> {
@@ -18,6 +20,7 @@ export async function closeStage(task: Task): Promise<Outcome> {
   if (question && (planned !== "withdrawn" || task.isPlanShared)) {
     task.update({ ending: "blocked", reason: `the agent asks: ${question}` });
   }
+  await shareWork(task);
   await closeWorktree(task);
   const { ending, base, head } = task.job;
   // Once the branch is gone, git may drop the commits. A job must close even if it has already.
@@ -61,6 +64,7 @@ function noteOn(
     case "waiting":
       return `Proven, but it waits to land: ${reason}. ${where}; the next \`stepwell work\` lands it.`;
     case "withdrawn":
+      if (reason === CLAIMED_BY_OTHER) return undefined;
       return base && `The agent was stopped, since ${reason}. ${where}.`;
     default:
       if (refusals && reason === refusalText(refusals)) return `Paused, since ${reason}.`;

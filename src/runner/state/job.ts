@@ -10,7 +10,7 @@ import type { Refusal } from "./refusals.ts";
 import type { ChangeSize } from "./change_size.ts";
 
 /** The stages in which a runner has something to do, in their usual order. */
-const ACTIVE_STAGES = [
+export const ACTIVE_STAGES = [
   "claim",
   "prepare",
   "agent",
@@ -44,18 +44,21 @@ export const DECIDABLE: readonly Stage[] = ["parked", "proposed", "waiting"];
 
 export type Stage = ActiveStage | JobEnding;
 
+export const SETBACK_KINDS = [
+  "check",
+  "hook",
+  "criteria",
+  "unchanged",
+  "timeout",
+  "history",
+  "conflict",
+  "review",
+  "verdict",
+] as const;
+
 /** Why an attempt failed. */
 export interface Setback {
-  kind:
-    | "check"
-    | "hook"
-    | "criteria"
-    | "unchanged"
-    | "timeout"
-    | "history"
-    | "conflict"
-    | "review"
-    | "verdict";
+  kind: typeof SETBACK_KINDS[number];
   /** One line. */
   cause: string;
   /** For the agent, such as the end of a check's output. */
@@ -177,6 +180,14 @@ export interface Job {
   proposed?: string;
   /** The commit that is being put on the trunk, or has been. */
   landing?: TrunkMove;
+  /** The commit in which the remote has it, as this clone last sent or took it. */
+  sharedAs?: string;
+  /** What in its work must not leave this machine. */
+  secret?: string;
+  /** Set for a job that this clone knows only from the remote. */
+  machine?: string;
+  /** When the lease of that machine's runner lapses, in milliseconds since 1970. */
+  heldUntil?: number;
 
   agent: string;
   /** The agent's conversation, which a retry resumes. */
@@ -197,4 +208,9 @@ export function waitText({ cause, until }: Wait, now: Date): string {
 
 export function isActive({ stage }: Job): boolean {
   return (ACTIVE_STAGES as readonly string[]).includes(stage);
+}
+
+/** A claim belongs to the lease of the runner whose ID ends its assignee. */
+export function actorUnder(runner: string, { actor, pushes }: Job): string {
+  return pushes ? `${actor.replace(/-[\da-f]{6}$/, "")}-${runner}` : actor;
 }

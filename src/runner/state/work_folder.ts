@@ -75,8 +75,34 @@ export class WorkFolder {
     return stored && upgraded(stored);
   }
 
-  requireJob(id: string): Job {
-    const job = this.job(id);
+  /** The jobs that the remote had when it was last asked. */
+  elsewhere(): { seenAt: number; jobs: Job[] } {
+    const path = join(this.path, "elsewhere.json");
+    return readStored<{ version: 1; seenAt: number; jobs: Job[] }>(path) ?? { seenAt: 0, jobs: [] };
+  }
+
+  recordElsewhere(jobs: readonly Job[]): void {
+    this.write(join(this.path, "elsewhere.json"), { version: 1, seenAt: Date.now(), jobs });
+  }
+
+  /** Those of all machines. Another's stands in for this clone's if it is the later one. */
+  jobsEverywhere(): Job[] {
+    const own = new Map(this.jobs().map((job) => [job.id, job]));
+    const all = new Map(own);
+    for (const job of this.elsewhere().jobs) {
+      if (this.isSuperseded(own.get(job.id), job)) all.set(job.id, job);
+    }
+    return [...all.values()].sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+  }
+
+  isSuperseded(own: Job | undefined, other: Job): boolean {
+    if (!own) return true;
+    const isSame = isActive(other) ? other.runner === own.runner : other.sharedAs === own.sharedAs;
+    return !isSame && !this.isDriven(own);
+  }
+
+  requireJob(id: string, { anywhere = false } = {}): Job {
+    const job = anywhere ? this.jobsEverywhere().find((job) => job.id === id) : this.job(id);
     if (job) return job;
     throw new StepwellError("UNKNOWN_JOB", `no agent has worked on ${id} here`, {
       hint: "`stepwell work status` lists the items that agents have worked on.",
@@ -148,6 +174,7 @@ export class WorkFolder {
   }
 
   isDriven(job: Job): boolean {
+    if (job.machine) return Date.now() < (job.heldUntil ?? 0);
     return isActive(job) && this.runners().some(({ id }) => id === job.runner);
   }
 

@@ -18,6 +18,7 @@ import type { LiveQueue } from "../../landing/live_queue.ts";
 import { type Trunk, trunkOf } from "../../landing/trunk.ts";
 import { Loan } from "../../workspace/loan.ts";
 import { redirectedEnv } from "../../workspace/set_up.ts";
+import type { Lease } from "../machines/lease.ts";
 import type { Job } from "../state/job.ts";
 import { appendToLog } from "../state/job_log.ts";
 import type { Outages } from "../state/outages.ts";
@@ -45,6 +46,7 @@ export interface Run {
   /** Counts an agent's newest figures in place of its last. */
   spend(usage: Usage, insteadOf: Usage): void;
   queueOf(trunk: Trunk): LiveQueue;
+  leaseFor(trunk: string): Lease;
   /** Whether a job that gave up its place to wait for an agent can have one again. */
   hasFreePlace(): boolean;
   /** Whether it will go on anyway, so that an item may as well wait. */
@@ -58,6 +60,8 @@ export interface Run {
 
 export class Task {
   readonly trunk: Trunk;
+  /** Set if it lands on the remote. */
+  readonly lease: Lease | undefined;
   /** The folder that is lent to it as its worktree. */
   loan: Loan | undefined;
   /** Set if it ended by an error rather than by its work. */
@@ -69,7 +73,8 @@ export class Task {
     const { repository } = run.folder;
     // A runner that was killed leaves its wait behind.
     this.#job = { ...job, wait: undefined };
-    this.trunk = trunkOf(repository, job);
+    this.lease = job.pushes ? run.leaseFor(job.trunk) : undefined;
+    this.trunk = trunkOf(repository, job, this.lease);
   }
 
   get job(): Job {

@@ -1,0 +1,22 @@
+/** How a command that is no runner learns of the jobs of other machines. */
+import { currentBranch } from "../../git/run.ts";
+import type { Folders } from "../../store/plan/location.ts";
+import type { WorkFolder } from "../state/work_folder.ts";
+
+/** A mere look must not hang on a remote that is away. */
+const GLANCE = { maxAgeMs: 10_000, timeoutMs: 4000 };
+
+/** Brings `folder.elsewhere` up to date. Without an answer it stays as it was last seen. */
+export async function lookElsewhere(
+  folder: WorkFolder,
+  { store }: Folders,
+  { isGlance = false } = {},
+): Promise<void> {
+  if (!store.trunk || (isGlance && Date.now() - folder.elsewhere().seenAt < GLANCE.maxAgeMs)) {
+    return;
+  }
+  const trunk = store.trunk.configuredName ?? await currentBranch(folder.repository.top);
+  const { WorkRefs } = await import("./work_refs.ts");
+  const refs = new WorkRefs(folder, typeof trunk === "string" ? trunk : "HEAD");
+  await refs.fetch(isGlance ? GLANCE : {});
+}
