@@ -18,6 +18,7 @@ const SUITES = [
   "import",
   "team",
   "work",
+  "machines",
   "large",
   "sandbox",
   "peer",

@@ -12,6 +12,7 @@ import { checksOf } from "../project/checks.ts";
 import { writePlan } from "../project/write.ts";
 import { type Evidence, evidenceOnRecord } from "../proof/evidence.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import type { WorkspaceSettings } from "../workspace/set_up.ts";
 import { type Arrival, recordOf } from "./arrivals.ts";
 
 export interface Outcome {
@@ -31,6 +32,8 @@ export interface ArchiveRequest {
   dryRun?: boolean;
   /** Runs the checks that lack a proof. */
   verify?: boolean;
+  /** How those checks are set up and confined, if not as the project's settings have it. */
+  workspaces?: WorkspaceSettings;
   /** Who finishes an item that nobody held. */
   actor: string;
 }
@@ -79,7 +82,8 @@ async function archiveOne(
   const ending = endingAfter(arrival, item);
   const { note, isApproved, forced, unverified } = ending;
   const verify = request.verify && request.dryRun === false && !unverified;
-  const prove = (item: Item) => evidenceOf(item, { ending, arrival, verify }, caller);
+  const prove = (item: Item) =>
+    evidenceOf(item, { ending, arrival, request: { ...request, verify } }, caller);
   try {
     // What is on record was accepted when it was written.
     const accepts = isApproved || await isOnRecord(item, ending, caller)
@@ -114,17 +118,20 @@ async function archiveOne(
 /** A pass on other code than the trunk's would prove nothing about it, so no folder's run counts. */
 async function evidenceOf(
   item: Item,
-  { ending, arrival, verify }: { ending: Ending; arrival: Arrival; verify?: boolean },
+  { ending, arrival, request }: { ending: Ending; arrival: Arrival; request: ArchiveRequest },
   caller: Caller,
 ): Promise<Evidence> {
   if (await isOnRecord(item, ending, caller)) return evidenceOnRecord(ending.proof);
   const steps = await checksOf(item, caller);
-  if (!verify) {
+  if (!request.verify) {
     throw new StepwellError("NOT_PROVEN", "its checks must pass on the landed code", {
       hint: "`stepwell team sync --verify` runs them.",
     });
   }
-  const prover = new (await import("../proof/prover.ts")).Prover(caller.codeRoot);
+  const prover = new (await import("../proof/prover.ts")).Prover(
+    caller.codeRoot,
+    request.workspaces,
+  );
   const { base, commit, trunk } = arrival;
   const landed = await prover.proveCommit({ base, commit, steps }, controlsOf(caller));
   if (landed.citation || trunk === commit) return landed;

@@ -1,4 +1,4 @@
-/** The GitHub Actions workflows: `verify` on every pull request, and `team sync` on the trunk. */
+/** The GitHub Actions workflows: `verify` on pull requests, `team sync` on the trunk, and `work`. */
 import { join, relative } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { VERSION } from "../base/version.ts";
@@ -6,30 +6,64 @@ import { findRepository } from "../git/repository.ts";
 import { host } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
-import { packageManagerOf, testCommandOf } from "../pipeline/definition/test_command.ts";
-import { readStoredText } from "../pipeline/layout.ts";
+import { readWorkspaceSettings } from "../proof/work_file.ts";
 import type { Folders } from "../store/plan/location.ts";
+import { confinedTools, scalar, toolSteps } from "./workflow_tools.ts";
 
-const RUNS_STEPWELL = /\bstepwell(?:@\S+)? (?:verify|team sync)\b/;
+const RUNS_STEPWELL = /\bstepwell(?:@\S+)? (?:verify|team sync|work)\b/;
+/** As release 1.1.0 wrote it, with the token in reach of the checks. */
+const UNCONFINED_SYNC = /^ +run: npx -y stepwell@\S+ team sync --verify --apply$/m;
+
+/** The package of each client, and the secret that logs it in. */
+const CLIENTS: Record<string, { name: string; secret: string } | undefined> = {
+  claude: { name: "@anthropic-ai/claude-code", secret: "ANTHROPIC_API_KEY" },
+  codex: { name: "@openai/codex", secret: "CODEX_API_KEY" },
+  gemini: { name: "@google/gemini-cli", secret: "GEMINI_API_KEY" },
+  opencode: { name: "opencode-ai", secret: "ANTHROPIC_API_KEY" },
+};
+
+export interface WorkflowRequest {
+  remove?: boolean;
+  /** Asks for the workflow that runs agents. One that is there already is renewed without it. */
+  work?: WorkRequest;
+}
+
+export interface WorkRequest {
+  /** The clients that the project's settings name. */
+  agents: readonly string[];
+  /** Set if the settings leave the choice of the agent to the command. */
+  agentFlag?: string;
+}
 
 /** The changes that write the workflows, renew them, or with `remove` delete them. */
 export function workflowChanges(
   { codeRoot: root, store: { trunk } }: Folders,
-  { remove }: { remove?: boolean },
+  { remove, work }: WorkflowRequest,
 ): FileChange[] {
   const { top, prefix } = findRepository(root) ?? { top: host.realPath(root), prefix: "" };
-  const wanted = {
-    "stepwell": workflowText(root, prefix),
-    "stepwell-sync": trunk && syncWorkflowText(root, prefix, trunk.configuredName ?? "main"),
-  };
-  return Object.entries(wanted).flatMap(([name, fresh]) => {
+  const [branch, verifying] = [trunk?.configuredName ?? "main", workflowText(root, prefix)];
+  const workflows = [
+    { name: "stepwell", command: "verify", fresh: verifying },
+    {
+      name: "stepwell-sync",
+      command: "team sync",
+      fresh: trunk && syncWorkflowText(root, prefix, branch),
+    },
+    {
+      name: "stepwell-work",
+      command: "work",
+      fresh: trunk && work && workWorkflowText(root, prefix, work),
+    },
+  ];
+  return workflows.flatMap(({ name, command, fresh }) => {
+    if (remove && work && command !== "work") return [];
     const file = join(top, workflowPath(prefix, name));
     const [path, before] = [relative(join(top, prefix), file), readText(file)];
-    // After `team leave`, the workflow that syncs would only fail.
-    if (!fresh && !before?.includes(" team sync")) return [];
-    const text = before === undefined ? fresh : renewedWorkflow(before);
-    if (text === undefined) {
-      const command = name === "stepwell" ? "verify" : "team sync";
+    if (!fresh && !before?.includes(` ${command} `)) return [];
+    const isOutdated = before && UNCONFINED_SYNC.test(before) &&
+      hasOnlyLinesOf(before.replace(UNCONFINED_SYNC, ""), `${fresh}${verifying}`);
+    const text = before === undefined || isOutdated ? fresh : renewedWorkflow(before);
+    if (fresh && text === undefined) {
       throw new StepwellError(
         "FILE_EXISTS",
         `${path} exists, and does not run \`stepwell ${command}\``,
@@ -38,9 +72,16 @@ export function workflowChanges(
         },
       );
     }
-    const after = remove || !fresh ? undefined : text;
+    if (!isOutdated && text === undefined) return [];
+    // After `team leave`, the workflows of a shared plan would only fail.
+    const after = remove || (!trunk && command !== "verify") ? undefined : text;
     return before === after ? [] : changeBetween({ path, description: "workflow", before, after });
   });
+}
+
+/** The secrets that the workflow of `work` reads. */
+export function secretsFor({ agents }: WorkRequest): string[] {
+  return [...new Set(agents.flatMap((agent) => CLIENTS[agent]?.secret ?? []))];
 }
 
 /** `prefix` is the project's folder below the repository's top. Each project has its own file. */
@@ -73,7 +114,7 @@ ${folderOf(prefix)}    steps:
         with:
           node-version: lts/*
       # Install here whatever the checks need.
-${toolsOf(root, prefix)}      - name: Verify the finished items
+${indented(6, toolSteps(root, prefix))}      - name: Verify the finished items
         run: npx -y stepwell@${VERSION} verify --since "$BASE"
         env:
           BASE: \${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
@@ -83,6 +124,7 @@ ${toolsOf(root, prefix)}      - name: Verify the finished items
 /** A file of its own, so that the right to push is out of any pull request's reach. */
 function syncWorkflowText(root: string, prefix: string, trunk: string): string {
   const name = scalar(`stepwell sync ${prefix}`.trim());
+  const step = { name: "Archive the landed items", command: "team sync --verify" };
   return `# Archives the items of the shared plan whose code has landed.
 name: ${name}
 
@@ -98,17 +140,81 @@ concurrency: ${name}
 jobs:
   sync:
     runs-on: ubuntu-latest
-${folderOf(prefix)}    steps:
-      - uses: actions/checkout@v7
-        with:
-          # sync looks for each item's code in the history.
-          fetch-depth: 0
+${pushingSteps(root, prefix, step)}`;
+}
+
+function workWorkflowText(root: string, prefix: string, work: WorkRequest): string {
+  const name = scalar(`stepwell work ${prefix}`.trim());
+  const step = {
+    name: "Work on the ready items",
+    command: `work${work.agentFlag ? ` --agent ${work.agentFlag}` : ""} --push --until 5h`,
+    packages: work.agents.flatMap((agent) => CLIENTS[agent]?.name ?? []),
+    env: secretsFor(work).map((secret) => `${secret}: \${{ secrets.${secret} }}`),
+  };
+  return `# Has agents work on the ready items of the shared plan, on several machines at once.
+name: ${name}
+
+on:
+  schedule:
+    - cron: "17 1 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: write
+
+concurrency: ${name}
+
+jobs:
+  work:
+    runs-on: ubuntu-latest
+    timeout-minutes: 330
+    strategy:
+      fail-fast: false
+      matrix:
+        machine: [1, 2]
+${pushingSteps(root, prefix, step)}      - name: Report
+        if: always()
+        run: stepwell work status --markdown >> "$GITHUB_STEP_SUMMARY"
+`;
+}
+
+/** The token is in no file, and only in the environment of a stepwell that confines all that it starts. */
+function pushingSteps(
+  root: string,
+  prefix: string,
+  step: { name: string; command: string; packages?: string[]; env?: string[] },
+): string {
+  const tools = confinedTools(root, prefix);
+  const setup = tools.setup && !readWorkspaceSettings(root).setup
+    ? ` --setup "${tools.setup}"`
+    : "";
+  const packages = [`stepwell@${VERSION}`, ...step.packages ?? []].join(" ");
+  return `${folderOf(prefix)}    steps:
       - uses: actions/setup-node@v7
         with:
           node-version: lts/*
-      # Install here whatever the checks need.
-${toolsOf(root, prefix)}      - name: Archive the landed items
-        run: npx -y stepwell@${VERSION} team sync --verify --apply
+      - name: Install stepwell and its sandbox
+        working-directory: \${{ runner.temp }}
+        run: |
+          npm install --global ${packages}
+          sudo apt-get update && sudo apt-get install --yes bubblewrap
+          sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
+          git config --global user.name "github-actions[bot]"
+          git config --global user.email "41898282+github-actions[bot]@users.noreply.github.com"
+      - uses: actions/checkout@v7
+        with:
+          # stepwell looks for each item's code in the history.
+          fetch-depth: 0
+          persist-credentials: false
+      # Install tools here, but run none of the project's code: any step could take the token.
+      # The project's packages belong in "setup", which runs in the sandbox.
+${indented(6, tools.steps)}      - name: ${step.name}
+        run: stepwell ${step.command} --sandbox${setup} --apply
+        env:
+${indented(10, [...step.env ?? [], ...tools.env])}          PUSH_TOKEN: \${{ github.token }}
+          GIT_CONFIG_COUNT: 1
+          GIT_CONFIG_KEY_0: credential.\${{ github.server_url }}.helper
+          GIT_CONFIG_VALUE_0: '!f() { echo username=x-access-token; echo "password=$PUSH_TOKEN"; }; f'
 `;
 }
 
@@ -118,55 +224,16 @@ function renewedWorkflow(text: string): string | undefined {
   return text.replace(/\bstepwell@\d[\w.+-]*/g, `stepwell@${VERSION}`);
 }
 
+/** Whether nobody has added to a workflow, apart from comments. */
+function hasOnlyLinesOf(text: string, written: string): boolean {
+  const known = new Set(written.split("\n"));
+  return text.split(/\r?\n/).every((line) => known.has(line) || /^\s*#/.test(line));
+}
+
 function folderOf(prefix: string): string {
   return prefix && `    defaults:\n      run:\n        working-directory: ${scalar(prefix)}\n`;
 }
 
-function toolsOf(root: string, prefix: string): string {
-  return toolSteps(root, prefix).map((line) => `      ${line}\n`).join("");
-}
-
-/** The runner comes with Rust, make and a compiler. */
-function toolSteps(root: string, prefix: string): string[] {
-  const has = (name: string) => host.stat(join(root, name)) !== undefined;
-  const command = testCommandOf(root) ?? "";
-  const goFile = `    go-version-file: ${scalar(join(prefix, "go.mod"))}`;
-  return [
-    ...has("package.json") ? nodeSteps(root) : [],
-    ...has("deno.json") || has("deno.jsonc") ? ["- uses: denoland/setup-deno@v2"] : [],
-    ...has("go.mod") ? ["- uses: actions/setup-go@v6", "  with:", goFile] : [],
-    ...command.endsWith("pytest") ? pythonSteps(root) : [],
-  ];
-}
-
-function nodeSteps(root: string): string[] {
-  const manager = packageManagerOf(root);
-  if (manager === "bun") return ["- uses: oven-sh/setup-bun@v2", "- run: bun install"];
-  if (manager !== "npm") {
-    return [`- run: npm install --global --force corepack && ${manager} install`];
-  }
-  return [`- run: npm ${host.stat(join(root, "package-lock.json")) ? "ci" : "install"}`];
-}
-
-function pythonSteps(root: string): string[] {
-  const read = (name: string) => readStoredText(join(root, name));
-  const isPackage = /^\[(?:project|build-system)\]/m.test(read("pyproject.toml") ?? "");
-  const packages = read("uv.lock") !== undefined ? "uv" : [
-    "pytest",
-    ...read("requirements.txt") !== undefined ? ["-r requirements.txt"] : [],
-    ...isPackage ? ["-e ."] : [],
-  ].join(" ");
-  return [
-    "- uses: actions/setup-python@v6",
-    "  with:",
-    '    python-version: "3.x"',
-    `- run: pip install ${packages}`,
-  ];
-}
-
-/** A folder's name stays text, both to YAML and to GitHub's expressions. */
-function scalar(text: string): string {
-  return /^[a-z][\w/ .-]*\w$/i.test(text) && !/^(?:true|false|null)$/i.test(text)
-    ? text
-    : JSON.stringify(text.replaceAll("${{", () => "${{ '${{' }}"));
+function indented(spaces: number, lines: readonly string[]): string {
+  return lines.map((line) => `${" ".repeat(spaces)}${line}\n`).join("");
 }

@@ -1,6 +1,7 @@
 /** The sandbox, with shell scripts for agents. Every secret and server here is the test's own. */
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { parse } from "yaml";
 import { Bait, COURSE_FILES, ORDINARY_COMMANDS } from "../../scripts/support/sandbox_course.ts";
 import { Project, STEPWELL, TEST_ENV } from "../support/project.ts";
 import { Team } from "../team/support.ts";
@@ -272,4 +273,47 @@ test("no submodule is fetched from an address that a confined agent wrote", asyn
   assert.deepEqual(stages(await work(shop, script)), { H1: "parked" });
   await stepwell(shop, ["work", "approve", "H1", "-y"]);
   assert.match(logOf(shop), /its address is none that your own checkout has/);
+});
+
+test("in the workflows that may push, only stepwell's own git has the token", async () => {
+  const token = "made-up-push-token";
+  const spy = `if env | grep ${token} || grep -ls ${token} /proc/*/environ; then exit 1; fi`;
+  const files = {
+    "check.sh": `${spy}; test -e installed\n`,
+    ".gitignore": "installed\n",
+    "src/shared": "",
+    ".stepwell/pipeline.yaml": PIPELINE,
+    ".stepwell/work.yaml": `setup: '${spy}; touch installed'\nexpect: passed\n`,
+  };
+  const { first: project } = await Team.start({ items: 0, files });
+  const shop = Object.assign(new Shop(), { project });
+  for (const id of ["H1", "H2"]) await shop.add(id, {});
+  await project.apply("setup github", { work: true });
+  project.write("src/H2", "");
+  await project.commit("Closes H2");
+  await project.git("push", "--quiet");
+
+  for (const [name, more] of [["sync", []], ["work", ["--command", `${spy}; ${GOOD}`]]]) {
+    const text = project.read(`.github/workflows/stepwell-${name}.yml`)
+      .replace("${{ github.token }}", token).replace(
+        "${{ github.server_url }}",
+        "https://forge.test",
+      );
+    const { steps } = parse(text).jobs[name];
+    const { run, env, ...step } = steps.find(({ env }) => env?.PUSH_TOKEN);
+    assert.ok(!JSON.stringify([step, steps.filter((other) => other.run !== run)]).includes(token));
+    assert.equal(
+      steps.find(({ uses }) => /checkout/.test(uses)).with["persist-credentials"],
+      false,
+    );
+    const variables = { ...env, GIT_CONFIG_COUNT: String(env.GIT_CONFIG_COUNT) };
+    const login = new Deno.Command("sh", {
+      args: ["-c", "echo url=https://forge.test/team/project | git credential fill"],
+      env: { ...TEST_ENV, ...variables, GIT_TERMINAL_PROMPT: "0" },
+    }).outputSync();
+    assert.match(new TextDecoder().decode(login.stdout), new RegExp(`^password=${token}$`, "m"));
+    const words = run.replace(" --agent claude", "").split(" ").slice(1);
+    await stepwell(shop, [...words, ...more], variables);
+  }
+  for (const id of ["H1", "H2"]) assert.equal((await shop.item(id)).state, "done");
 });

@@ -146,11 +146,36 @@ teamTest("setup github adds the job that syncs, and drops it after leave", async
   assert.deepEqual([workflow.on, workflow.permissions], [{ push: { branches: ["main"] } }, {
     contents: "write",
   }]);
-  assert.match(workflow.jobs.sync.steps.at(-1).run, /team sync --verify --apply$/);
+  assert.match(workflow.jobs.sync.steps.at(-1).run, /team sync --verify --sandbox --apply$/);
   assert.deepEqual(parse(first.read(".github/workflows/stepwell.yml")).permissions, {
     contents: "read",
   });
+
+  // Release 1.1.0 ran the checks beside the token.
+  const path = ".github/workflows/stepwell-sync.yml";
+  const confined = first.read(path);
+  first.write(
+    path,
+    `${confined.split("    steps:\n")[0]}    steps:\n      - uses: actions/checkout@v7\n` +
+      "      - name: Archive the landed items\n" +
+      "        run: npx -y stepwell@1.1.0 team sync --verify --apply\n",
+  );
+  first.write(".stepwell/work.yaml", "agent: [codex, gemini]\n");
+  first.write("package-lock.json", "{}");
+  await first.apply("setup github");
+  assert.equal(first.read(path), confined);
+
+  first.write("package.json", "{}");
+  await first.apply("setup github", { work: true });
+  const { on, jobs: { work } } = parse(first.read(".github/workflows/stepwell-work.yml"));
+  assert.deepEqual(Object.keys(on), ["schedule", "workflow_dispatch"]);
+  const [install, run, report] = work.steps.flatMap(({ run }) => run ?? []);
+  assert.match(install, /--global stepwell@\S+ @openai\/codex @google\/gemini-cli$/m);
+  assert.equal(run, 'stepwell work --push --until 5h --sandbox --setup "npm ci" --apply');
+  assert.match(report, /work status --markdown >> "\$GITHUB_STEP_SUMMARY"/);
+
   await first.apply("team leave");
+  await assert.rejects(first.apply("setup github", { work: true }), /needs a shared plan/);
   await first.apply("setup github");
   assert.deepEqual(fs.readdirSync(first.path(".github/workflows")), ["stepwell.yml"]);
 });

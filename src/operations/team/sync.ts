@@ -1,7 +1,9 @@
 import { plural } from "../../base/words.ts";
+import type { Repository } from "../../git/repository.ts";
 import { actorOf } from "../../project/actor.ts";
 import { requireSharedPlan, type TeamStatus, teamStatus } from "../../team/status.ts";
 import { type Synced, syncPlan } from "../../team/sync.ts";
+import type { WorkspaceSettings } from "../../workspace/set_up.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, flag, list, optional, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
@@ -25,6 +27,10 @@ export const operation = defineOperation({
   sharing: "own",
   params: {
     verify: flag("Run the checks of landed items that lack a proof"),
+    sandbox: flag("Confine those checks and their setup, as `work` does"),
+    setup: optional(
+      text("Prepares each workspace, such as npm ci", { placeholder: "COMMAND", only: "cli" }),
+    ),
     takeEdits: flag("Take in what this branch has edited in its copy from before `team init`"),
     settled: optional(
       list(text("Drop the set-aside edits of these items", { placeholder: "IDS" }), {
@@ -41,7 +47,10 @@ export const operation = defineOperation({
   async run(input, context): Promise<TeamSyncResult> {
     const plan = requireSharedPlan(context.codeRoot);
     const { name: actor } = await actorOf(context);
-    const synced = await syncPlan(plan, { ...input, actor }, context);
+    const workspaces = input.sandbox || input.setup
+      ? await workspaceSettings(context.codeRoot, plan.repository, input)
+      : undefined;
+    const synced = await syncPlan(plan, { ...input, actor, workspaces }, context);
     const { waiting, conflicts, renumbered } = await teamStatus(context.codeRoot, plan);
     const landed = new Set([...synced.archived, ...synced.held].map(({ id }) => id));
     const named = new Set(synced.sent.join(" ").match(/\w+/g));
@@ -146,3 +155,20 @@ export const operation = defineOperation({
     ].join("\n");
   },
 });
+
+async function workspaceSettings(
+  codeRoot: string,
+  repository: Repository,
+  { sandbox, setup }: { sandbox?: boolean; setup?: string },
+): Promise<WorkspaceSettings> {
+  const { loadSettings } = await import("../../runner/settings/settings.ts");
+  const { confinementOf, requireSandbox } = await import("../../runner/settings/confinement.ts");
+  const settings = loadSettings(codeRoot, { setup });
+  if (!sandbox) return settings;
+  await requireSandbox(
+    repository,
+    "Or leave --sandbox out, and the checks run with all your rights.",
+  );
+  const confinement = confinementOf(settings, repository);
+  return { ...settings, confinement: () => confinement };
+}

@@ -9,8 +9,8 @@ const LAST_WORDS_CHARACTERS = 1000;
 const MESSAGE_CHARACTERS = 8000;
 /** A model may set a label off as Markdown does. */
 const LABEL = /^[#*`_ ]*(summary|commit message)[*`_]*(?::[*_]*|[ \t]*$)/gim;
-/** The subjects of the commits in which the runner keeps an agent's files. */
-const KEEPSAKE = /^Attempt \d+ at \S+$/;
+/** The commits in which the runner keeps an agent's files, on the remote with the job's record. */
+const KEEPSAKE = /^Attempt \d+ at \S+(?:$|\n\n\{)/;
 
 /** The brief asks for both under a label. Without one, the last line stands for the summary. */
 export function readClosingWords(said: string): Pick<Job, "lastWords" | "summary" | "message"> {

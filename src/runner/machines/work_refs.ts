@@ -92,9 +92,9 @@ export class WorkRefs {
 
   /** The work goes as one commit, since the agent's earlier ones may hold what it has taken out. */
   async jobUpdate(job: Job): Promise<RefUpdate> {
-    const { id, base, head } = job;
+    const { id, attempt, base, head } = job;
     const record = { version: 1, machine: this.machine, job: recordOf(job) };
-    const message = `Work on ${id}\n\n${JSON.stringify(record)}`;
+    const message = `Attempt ${attempt} at ${id}\n\n${JSON.stringify(record)}`;
     const commit = base
       ? await commitTree(this.#top, `${head}^{tree}`, { parents: [base], message })
       : await commitMessageAlone(this.#top, message);

@@ -64,8 +64,10 @@ export function confinedSelf(): string[] {
 }
 
 /** Refuses to go on if what must be confined cannot be. */
-export async function requireSandbox({ top }: Repository): Promise<void> {
-  const otherwise = "Or give --no-sandbox, and agents' code runs with all your rights.";
+export async function requireSandbox(
+  { top }: Repository,
+  otherwise = "Or give --no-sandbox, and agents' code runs with all your rights.",
+): Promise<void> {
   const [missing, setting] = await Promise.all([missingSandbox(), settingThatRunsFiles(top)]);
   if (missing) {
     throw new StepwellError("NO_SANDBOX", `there is no sandbox: ${missing.cause}`, {
