@@ -80,6 +80,19 @@ test("a machine that dies between its push and the archiving loses nothing", asy
   await other.assertTidy();
 });
 
+test("after a kill, the same clone carries on at once, under a lease of its own", async () => {
+  const { team, shops: [shop] } = await twoShops({ H1: GATED });
+  const runner = shop.spawn("--push", "--expect", "passed");
+  await until(() => shop.has("first"));
+  const { assignee } = await shop.item("H1");
+  runner.kill("SIGKILL");
+  await runner.output();
+  assert.deepEqual(stages(await shop.work(PUSH)), { H1: "landed" });
+  assert.deepEqual([await landedOn(team), await refsOf(team)], [["H1"], ""]);
+  assert.ok(!(await team.remote.git("log", "-1", "--format=%B", "main")).includes(assignee));
+  await shop.assertTidy();
+});
+
 test("a machine builds on another's candidate, so neither checks its work twice", async () => {
   const { team, shops } = await twoShops({
     H1: GOOD,

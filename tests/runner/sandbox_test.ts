@@ -277,7 +277,8 @@ test("no submodule is fetched from an address that a confined agent wrote", asyn
 
 test("in the workflows that may push, only stepwell's own git has the token", async () => {
   const token = "made-up-push-token";
-  const spy = `if env | grep ${token} || grep -ls ${token} /proc/*/environ; then exit 1; fi`;
+  // The pattern must not find the command that holds it.
+  const spy = 'if grep -ls "made-up-push-toke[n]" /proc/*/environ; then exit 1; fi';
   const files = {
     "check.sh": `${spy}; test -e installed\n`,
     ".gitignore": "installed\n",
@@ -289,6 +290,7 @@ test("in the workflows that may push, only stepwell's own git has the token", as
   const shop = Object.assign(new Shop(), { project });
   for (const id of ["H1", "H2"]) await shop.add(id, {});
   await project.apply("setup github", { work: true });
+  await project.commit();
   project.write("src/H2", "");
   await project.commit("Closes H2");
   await project.git("push", "--quiet");
@@ -313,7 +315,8 @@ test("in the workflows that may push, only stepwell's own git has the token", as
     }).outputSync();
     assert.match(new TextDecoder().decode(login.stdout), new RegExp(`^password=${token}$`, "m"));
     const words = run.replace(" --agent claude", "").split(" ").slice(1);
-    await stepwell(shop, [...words, ...more], variables);
+    const result = await stepwell(shop, [...words, ...more], variables);
+    assert.equal((result.archived ?? result.jobs)?.length, 1, JSON.stringify(result));
   }
   for (const id of ["H1", "H2"]) assert.equal((await shop.item(id)).state, "done");
 });
