@@ -48,8 +48,10 @@ export class Reverts {
     const { id, parents: [parent], change } = line.commits[place]!;
     const named = line.broughtAt(place).flatMap(({ message }) => [...message.matchAll(NAMES_IT)])
       .flatMap(([, start]) => line.placeStartingWith(start!) ?? []);
+    // A longer run may make the same change, if other commits in it cancel out.
     const runs = line.runsChanging(pathsDigest(pathsIn(change)))
-      .filter(({ last }) => last < place).sort((a, b) => b.last - a.last).slice(0, RUNS_COMPARED);
+      .filter(({ last }) => last < place).sort((a, b) => b.first - a.first || a.last - b.last)
+      .slice(0, RUNS_COMPARED);
     if (runs.length === 0) return new Set(named);
     const [opposite, ...made] = await differencesOf(line.top, [
       { from: id, to: parent! },

@@ -69,6 +69,21 @@ Deno.test("a line shows a rebase only once all of it is there", async () => {
   assert.deepEqual(await copiesIn(project), [["second", undefined]]);
 });
 
+Deno.test("a revert takes back none of the later commits that cancel out", async () => {
+  const project = await Project.of({ "both.txt": LINES }).commit("start");
+  for (const line of ["1", "8"]) {
+    project.replace("both.txt", line, `changed ${line}`);
+    await project.commit(`change ${line}`);
+  }
+  for (const commit of ["HEAD~1", "HEAD", "HEAD~2"]) {
+    await project.git("revert", "--no-edit", commit);
+  }
+  const reverts = new Reverts(
+    await Line.read(project.root, await project.git("rev-parse", "HEAD"), []),
+  );
+  assert.deepEqual([await reverts.of(1), await reverts.of(2)], [undefined, 5]);
+});
+
 Deno.test("readChanges gives nothing for a range whose start the clone lacks", async () => {
   const { root } = await branched();
   for (const missing of ["a".repeat(12), "a".repeat(40)]) {
