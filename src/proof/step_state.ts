@@ -16,6 +16,8 @@ export interface StepProof {
   dirty?: boolean;
   /** The state as the end of a sentence about the step. */
   reason: string;
+  /** Set if it failed on other files than the present ones. */
+  isOutdated?: true;
   /** The first of the files that have made it stale. */
   changedFiles?: string[];
 }
@@ -76,7 +78,15 @@ export function judge(step: string, history: RunHistory): StepProof {
 
   const last = pass ?? outcomes[0];
   if (!last) return { step, state: "never-run", reason: "has never run" };
-  if (last.hasFailed) return from(last, "failing", `failed in its last run, ${last.run.id}`);
+  if (last.hasFailed) {
+    const failed = from(last, "failing", `failed in its last run, ${last.run.id}`);
+    if (last.run.tree === tree) return failed;
+    return {
+      ...failed,
+      reason: `${failed.reason}, but files have changed since`,
+      isOutdated: true,
+    };
+  }
   const stale = (why: string) => from(last, "stale", `passed in run ${last.run.id}, but ${why}`);
   if (setback) return stale(setback);
   if (pass) return stale(`not yet for the case ${inShort(missing)}`);

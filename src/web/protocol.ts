@@ -76,7 +76,11 @@ export interface Card {
 export interface Board {
   /** Open items in file order, then finished ones, the latest first. */
   cards: Card[];
+  /** The items that were dropped, which no column shows. */
+  removed: Pick<Card, "project" | "id" | "title">[];
   tags: Tag[];
+  /** By project, the names of its pipeline's steps. */
+  steps: Record<string, string[]>;
   /** The projects that could not be read, when all were asked for. */
   problems: string[];
 }

@@ -6,6 +6,7 @@ import "./browser/friction.ts";
 import "./browser/graph.ts";
 import "./browser/live.ts";
 import "./browser/lost_work.ts";
+import "./browser/misleading.ts";
 import "./browser/pages.ts";
 import "./browser/panel.ts";
 import "./browser/progress.ts";

@@ -72,6 +72,11 @@ export function fieldKeyOf(line: string): FieldKey | undefined {
   return label === undefined ? undefined : keyOf(label);
 }
 
+/** A line without the bullet and the label of the field that it opens. */
+export function withoutLabel(line: string): string {
+  return line.replace(OPENING, "");
+}
+
 /** A line without its indent, its bullet or number, and its checkbox. */
 export function entryText(line: string): string {
   return line.trim().replace(/^(?:[-*+]|\d{1,9}[.)])(?:[ \t]+(?:\[.\] )?|$)/, "");

@@ -19,7 +19,6 @@ const SOURCES = [
   "../base",
   "../markdown",
   "../plan",
-  "../host/path.ts",
   "../pipeline/definition/graph.ts",
   "../../deno.lock",
 ];

@@ -6,6 +6,7 @@ import { type Item, tickedOf } from "../../plan/item/item.ts";
 import { finishedItems } from "../../plan/query/board.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
+import { stepNames } from "../../project/check_steps.ts";
 import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { readProject } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
@@ -50,7 +51,16 @@ export async function readBoard(owner: Project): Promise<Board> {
       tags: presentTags(item),
       waitsFor: [],
     }));
-  return { cards: open.concat(done), tags: tagsOf(plan, definitions), problems: [] };
+  const removed = Array.from(plan.archived.values(), ({ value }) => value)
+    .filter(({ id, open }) => open && !plan.items.has(id))
+    .map(({ id, title }) => ({ project, id, title }));
+  return {
+    cards: open.concat(done),
+    removed,
+    tags: tagsOf(plan, definitions),
+    steps: { [project]: await stepNames(folders.codeRoot) ?? [] },
+    problems: [],
+  };
 }
 
 /** Several projects on one board, the most urgent first. One that is broken is only named. */
@@ -58,7 +68,13 @@ export async function readBoards(projects: readonly Project[]): Promise<Board> {
   const boards = await Promise.all(
     projects.map((project) =>
       readBoard(project).catch((error): Board => (
-        { cards: [], tags: [], problems: [`${project.name}: ${explainError(error).message}`] }
+        {
+          cards: [],
+          removed: [],
+          tags: [],
+          steps: {},
+          problems: [`${project.name}: ${explainError(error).message}`],
+        }
       ))
     ),
   );
@@ -70,7 +86,9 @@ export async function readBoards(projects: readonly Project[]): Promise<Board> {
   }
   return {
     cards: boards.flatMap(({ cards }) => cards).sort((a, b) => rank(a) - rank(b)),
+    removed: boards.flatMap(({ removed }) => removed),
     tags: [...tags.values()],
+    steps: Object.assign({}, ...boards.map(({ steps }) => steps)),
     problems: boards.flatMap(({ problems }) => problems),
   };
 }

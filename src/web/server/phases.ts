@@ -48,7 +48,8 @@ export async function readPhases({ root }: Project): Promise<PlannedPhase[]> {
       done,
       total,
       steps: rows.map((row) => stepOf(row)),
-      hasNoBlock: true,
+      // The row with which a new plan starts needs none.
+      hasNoBlock: number !== "0" || done < total || undefined,
     };
   }));
 }

@@ -98,6 +98,8 @@ pageTest("a card's badge follows its proof", { prepare: withPipeline }, async (t
   await t.see("Stale", t.card("H3"));
   await t.project.call("pipeline run");
   await t.see("Failing", t.card("H3"));
+  t.project.write("score.txt", "3");
+  await t.see("Changed since it failed", t.card("H3"));
 });
 
 pageTest(

@@ -162,3 +162,79 @@ pageTest("an item that is archived under one's fingers keeps the text, and can b
     await eventually(async () => assert.equal(await t.page.getByRole("alert").count(), 0));
   }
 });
+
+pageTest("a broken heading leads the banner, and outlasts edits of the item above", {
+  path: "/board?item=M5",
+}, async (t) => {
+  t.project.replace("BACKLOG.md", "### [ ] M6", "### M6");
+  const before = t.project.snapshot();
+  const notice = t.column("Problems in the plan");
+  await t.see(/### M6.*is not read as an item/, notice.locator("p").first());
+  assert.doesNotMatch(await notice.textContent(), /cycle/);
+  for (const label of ["Remove tag ui", "Remove parent M5"]) {
+    await t.button(label).click();
+    const refusal = t.page.locator(".toast", { hasText: /it holds "### M6/ });
+    await refusal.getByRole("button").click();
+    await refusal.waitFor({ state: "hidden" });
+  }
+  assert.deepEqual(t.project.snapshot(), before);
+});
+
+pageTest("typing outlasts a new title, a reload, a cancelled dialog and an archiving", {
+  async prepare() {
+    const project = Project.copy();
+    await project.apply("add", { title: "Bare", priority: "medium" });
+    return project;
+  },
+  path: "/board?item=M8",
+  viewport: { width: 1440, height: 640 },
+}, async (t) => {
+  const { keyboard } = t.page;
+  const retitle = async (title, more) => {
+    await t.project.apply("update", { id: "M8", title, ...more });
+    await eventually(async () => assert.equal(await t.field("Title").inputValue(), title));
+  };
+  const notes = async () =>
+    (await t.project.call("show", { id: "M8" })).item?.notes.map(({ text }) => text);
+
+  await t.button("Edit").click();
+  await keyboard.type("ad");
+  await keyboard.press("ArrowLeft");
+  await retitle("Second");
+  await keyboard.type("b");
+  assert.equal(await t.field("Description").inputValue(), "abd");
+  await retitle("Third", { text: "All new" });
+  await t.field("Unsaved description").and(t.page.locator(":focus")).waitFor();
+  await keyboard.type("c");
+  assert.equal(await t.field("Unsaved description").inputValue(), "abcd");
+  await t.button("Discard").click();
+
+  await t.field("New note").fill("First half, ");
+  await retitle("Fourth", { text: "Newer still" });
+  await keyboard.type("second half");
+  await t.button("Add note").click();
+  await eventually(async () => assert.deepEqual(await notes(), ["First half, second half"]));
+
+  await t.field("Add a criterion").fill("Half a crit");
+  await t.page.reload();
+  await t.field("Add a criterion").press("End");
+  await keyboard.type("erion\n");
+  await t.holds("M8", { ticked: "0/1" });
+  await t.button("Todo", t.page.getByRole("complementary")).click();
+  await t.choose("Done");
+  await t.page.getByRole("dialog").getByLabel("Half a criterion").check();
+  await t.button("Cancel").click();
+  await t.holds("M8", { ticked: "1/1", archived: false });
+
+  for (const label of ["Reopen and add note", "Reopen and save"]) {
+    await t.field("New note").fill(label);
+    await t.project.apply("done", { id: "M8" });
+    const warning = t.page.getByRole("alert").filter({ hasText: "was finished and archived" });
+    assert.ok((await warning.boundingBox()).y > 0);
+    await keyboard.type("!");
+    await t.button(label).click();
+    await eventually(async () => assert.equal((await notes())?.at(-1), `${label}!`));
+    await warning.waitFor({ state: "hidden" });
+    await eventually(async () => assert.equal(await t.field("New note").inputValue(), ""));
+  }
+});

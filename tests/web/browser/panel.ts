@@ -71,29 +71,16 @@ pageTest("the panel says why a check fails, leads to its run, and keeps it in th
 });
 
 pageTest("every warning of a change shows, and outlasts the next change", {
-  prepare() {
-    const project = Project.copy();
-    project.replace(
-      "BACKLOG.md",
-      "### [ ] L3",
-      "#### [ ] L8 — One\n\n#### [ ] L9 — Two\n\n### [ ] L3",
-    );
-    return project;
-  },
   path: "/board?item=L2",
 }, async (t) => {
-  await t.button("Edit").click();
-  await t.field("Description").fill("Shorter");
-  await t.button("Save").click();
-  await t.see("Saved the description");
+  await t.field("Add check").fill("one, two");
+  await t.page.keyboard.press("Enter");
+  await t.see("Updated L2");
   await t.field("Title").fill("Export");
   await t.field("Title").press("Enter");
   await t.see("Saved the title");
   const warnings = await t.page.locator(".toast .muted").allTextContents();
-  assert.deepEqual(warnings.map((text) => /(L\d).*looks like an item/.exec(text)?.[1]), [
-    "L8",
-    "L9",
-  ]);
+  assert.deepEqual(warnings.map((text) => /no step "(\w+)"/.exec(text)?.[1]), ["one", "two"]);
 });
 
 pageTest("the keys for redo undo nothing", { path: "/board?item=L2" }, async (t) => {

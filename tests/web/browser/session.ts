@@ -20,6 +20,7 @@ export function pageTest(name, options, body = options) {
     await using server = await start(project);
     await using context = await browser.newContext({
       viewport: viewport ?? { width: 1440, height: 900 },
+      timezoneId: options.timezoneId,
       reducedMotion: "reduce",
     });
     context.setDefaultTimeout(TIME_OUT_MS);

@@ -1,7 +1,7 @@
-import { History, User } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { CircleCheck, History, User } from "lucide-preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ItemEvent } from "../../../plan/activity/timeline.ts";
-import { localMinute } from "../../../plan/format/dates.ts";
+import { localMinute, readGivenDate } from "../../../plan/format/dates.ts";
 import { EventRow } from "../item/events.tsx";
 import { useQuery } from "../state/query.ts";
 import { go, route } from "../state/route.ts";
@@ -21,10 +21,21 @@ const SPANS = [
 const BATCH = 200;
 
 export function ActivityPage() {
-  const { since = "yesterday", by } = route.value;
-  const { data, error } = useQuery("log", { since }, { topic: ["plan", "commits"] });
+  const { since = "yesterday", by, show } = route.value;
+  const { data, error } = useQuery("log", { since: startOf(since) }, {
+    topic: ["plan", "commits"],
+  });
   const actors = [...new Set(data?.events.map(({ actor }) => actor))].sort();
-  const events = data?.events.filter(({ actor }) => actor === (by ?? actor));
+  const isFinishedOnly = show === "finished";
+  const events = data?.events.filter(({ actor, kind }) =>
+    actor === (by ?? actor) && (!isFinishedOnly || kind === "finished")
+  );
+  const dayField = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    const day = /^\d{4}-/.test(since) ? since : "";
+    // Setting it anew would take the caret out of a date that is being typed.
+    if (dayField.current!.value !== day) dayField.current!.value = day;
+  }, [since]);
   const actorEntries = () =>
     [undefined, ...actors].map((name) => ({
       label: name ?? "Everyone",
@@ -42,11 +53,11 @@ export function ActivityPage() {
           onChange={(since) => go({ since }, { replace: true })}
         />
         <input
+          ref={dayField}
           type="date"
           class="quiet"
           aria-label="Since this day"
           max={today()}
-          defaultValue={/^\d{4}-/.test(since) ? since : ""}
           // While a year is being typed, it is 0002 or 0020.
           onChange={({ currentTarget: { value } }) =>
             value > "1970" && go({ since: value }, { replace: true })}
@@ -58,16 +69,29 @@ export function ActivityPage() {
           <User />
           <span class="clip">{by ?? "Everyone"}</span>
         </MenuButton>
+        <Button
+          look={isFinishedOnly ? "" : "ghost"}
+          aria-pressed={isFinishedOnly}
+          onClick={() => go({ show: isFinishedOnly ? undefined : "finished" }, { replace: true })}
+        >
+          <CircleCheck />Only finished
+        </Button>
       </div>
       <div class="scroll">
         <div class="sheet">
           <Problem error={error} />
           <Stuck />
-          {events && <Days key={`${since} ${by}`} events={events} />}
+          {events && <Days key={`${since} ${by} ${show}`} events={events} />}
         </div>
       </div>
     </>
   );
+}
+
+/** A day starts at the browser's midnight, as in the list. The server may be in another zone. */
+function startOf(since: string): string {
+  const { date } = readGivenDate(since, new Date(), { looksBack: true });
+  return date ? new Date(`${date}T00:00`).toISOString() : since;
 }
 
 function tallyOf(events: readonly ItemEvent[]): string {

@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import { fold } from "../../../plan/format/vocabulary.ts";
+import { withoutLabel } from "../../../plan/item/fields.ts";
 import { type Card, type Column, COLUMNS } from "../../protocol.ts";
 import { cards } from "../state/data.ts";
 import { go, route } from "../state/route.ts";
@@ -52,6 +53,9 @@ export function toggleTag(name: string): void {
 const searchTexts = new WeakMap<Card, string>();
 
 function searchText(card: Card): string {
-  if (!searchTexts.has(card)) searchTexts.set(card, fold(`${card.id} ${card.title} ${card.text}`));
+  if (!searchTexts.has(card)) {
+    const said = [card.id, card.title, ...card.text.split("\n").map(withoutLabel)];
+    searchTexts.set(card, fold(said.join(" ")));
+  }
   return searchTexts.get(card)!;
 }

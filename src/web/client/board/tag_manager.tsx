@@ -1,9 +1,10 @@
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { findNamed } from "../../../plan/lists/names.ts";
 import { type Tag, TAG_COLORS } from "../../../plan/lists/tags.ts";
 import { LineInput } from "../item/inputs.tsx";
 import { tags } from "../state/data.ts";
-import { attempt } from "../state/notices.ts";
+import { attempt, notify } from "../state/notices.ts";
 import { firstNameOf, followTag } from "../state/tag_filter.ts";
 import { write } from "../state/writes.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
@@ -17,7 +18,10 @@ export function manageTags(): void {
 
 function TagManager() {
   const add = async (form: HTMLFormElement) => {
-    await write("tag add", { name: String(new FormData(form).get("name")) });
+    const name = String(new FormData(form).get("name"));
+    const known = findNamed(tags.value, name);
+    if (known) notify({ message: `The tag ${known.name} already exists` });
+    else await write("tag add", { name });
     form.reset();
   };
   return (

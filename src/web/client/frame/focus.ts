@@ -25,7 +25,9 @@ export function keepFocus(): void {
     const wasRemoved = records.some(({ removedNodes }) =>
       [...removedNodes].some((node) => node.contains(lost))
     );
-    if (wasRemoved) restore();
+    if (!wasRemoved) return;
+    restore();
+    keepCaret(lost, document.activeElement);
   }).observe(document.body, { childList: true, subtree: true });
 }
 
@@ -36,6 +38,12 @@ function restore(): void {
     find()?.focus();
     if (document.activeElement !== document.body) return;
   }
+}
+
+/** A text that has moved to another box goes on at the same letter. */
+function keepCaret(from: Element, to: Element | null): void {
+  if (!(from instanceof HTMLTextAreaElement && to instanceof HTMLTextAreaElement)) return;
+  if (from.value === to.value) to.setSelectionRange(from.selectionStart, from.selectionEnd);
 }
 
 function placeOf(element: HTMLElement): FocusPlace {

@@ -1,7 +1,8 @@
-import type { LucideIcon } from "lucide-preact";
+import { type LucideIcon, Trash2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { fold } from "../../../plan/format/vocabulary.ts";
-import { cards, openItem } from "../state/data.ts";
+import type { Board, Card } from "../../protocol.ts";
+import { board, cards, openItem } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { hasWordsOf } from "../ui/format.ts";
@@ -26,9 +27,11 @@ export function Palette({ commands }: { commands: readonly Command[] }) {
 
   const matches = hasWordsOf(query);
   const isNamed = ({ id }: { id: string }) => Number(fold(id) === fold(query));
-  const items = query.trim() === ""
-    ? []
-    : cards.value.filter(({ id, title }) => matches(`${id} ${title}`));
+  const all: (Card | Board["removed"][number])[] = [
+    ...cards.value,
+    ...board.value.data?.removed ?? [],
+  ];
+  const items = query.trim() === "" ? [] : all.filter(({ id, title }) => matches(`${id} ${title}`));
   const choices = [
     ...commands.filter(({ label }) => matches(label)).map(({ icon: Icon, label, keys, run }) => (
       {
@@ -40,9 +43,9 @@ export function Palette({ commands }: { commands: readonly Command[] }) {
     )),
     ...items.sort((a, b) => isNamed(b) - isNamed(a)).slice(0, SHOWN_ITEMS).map((card) => (
       {
-        icon: <StatusIcon status={card.column} />,
+        icon: "column" in card ? <StatusIcon status={card.column} /> : <Trash2 />,
         label: card.title,
-        note: card.id,
+        note: "column" in card ? card.id : `${card.id}, removed`,
         run: () => openItem(card),
       }
     )),

@@ -11,12 +11,14 @@ import { Edge, LinkBar } from "./edge.tsx";
 import { followPointer } from "./gesture.ts";
 import { link, named } from "./links.ts";
 import { GraphNodeBox } from "./node.tsx";
-import { curveThrough, type Point } from "./paths.ts";
+import { curveThrough, type Layout, type Point } from "./paths.ts";
 import type { Scene } from "./scene.ts";
 import { Viewport } from "./viewport.ts";
 
 interface CanvasProps {
   scene: Scene;
+  /** The automatic layout, which is new when a node or a link has come or gone. */
+  shape: Layout | undefined;
   view: string | undefined;
   showsPath: boolean;
   /** What the search finds, while there is one. */
@@ -37,7 +39,7 @@ const NUDGES: Record<string, Point> = {
 /** Nudges that follow each other faster are one write, and one Undo. */
 const KEY_PAUSE_MS = 400;
 
-export function GraphCanvas({ scene, view, showsPath, found, arranger }: CanvasProps) {
+export function GraphCanvas({ scene, shape, view, showsPath, found, arranger }: CanvasProps) {
   const { layout, nodes, edges } = scene;
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
@@ -58,13 +60,17 @@ export function GraphCanvas({ scene, view, showsPath, found, arranger }: CanvasP
     document.addEventListener("fullscreenchange", refit);
     return () => document.removeEventListener("fullscreenchange", refit);
   }, []);
-  useLayoutEffect(() => {
+  const open = () => {
     const path = nodes.filter(({ isCritical }) => isCritical);
     const [first] = (path.length > 0 ? path : nodes).map(({ corner }) => corner).sort((a, b) =>
       a.x - b.x
     );
     viewport.current!.open(layout, first!);
-  }, [layout.node.height]);
+  };
+  useLayoutEffect(open, [layout.node.height]);
+  useLayoutEffect(() => {
+    if (!viewport.current!.isMoved && !isLocked) open();
+  }, [shape]);
   useEffect(() => {
     if (limit < count) setLimit(limit + BATCH);
   }, [limit, count]);

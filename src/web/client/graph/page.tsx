@@ -140,6 +140,7 @@ function GraphOf({ view }: { view: string | undefined }) {
         ? (
           <GraphCanvas
             scene={scene}
+            shape={automatic}
             view={view}
             showsPath={showsPath}
             found={found}

@@ -8,6 +8,8 @@ const SCALES = { least: 0.02, most: 2, mostToFit: 1.1, legible: 0.55 };
 
 export class Viewport {
   isLocked = false;
+  /** Whether someone has panned or zoomed since it was last fitted. */
+  isMoved = false;
   readonly #frame: HTMLElement;
   readonly #zoom = zoom<HTMLElement, unknown>().scaleExtent([SCALES.least, SCALES.most])
     .clickDistance(4);
@@ -20,6 +22,7 @@ export class Viewport {
         (event.type === "wheel" || !event.target.closest(".handle, .arrangeable .node"))
       )
       .on("zoom", ({ transform: { x, y, k } }) => {
+        this.isMoved = true;
         content.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
         frame.style.backgroundPosition = `${x}px ${y}px`;
       });
@@ -38,6 +41,7 @@ export class Viewport {
       this.#zoom.transform,
       zoomIdentity.translate(x, y).scale(scale).translate(-origin.x, -origin.y),
     );
+    this.isMoved = false;
   }
 
   /** Like `fit`, but a graph that would be too small to read starts at one of its points. */
@@ -52,6 +56,7 @@ export class Viewport {
       SCALES.legible,
     ).translate(-x, -y);
     select(this.#frame).call(this.#zoom.transform, start);
+    this.isMoved = false;
   }
 
   scaleBy(factor: number): void {

@@ -1,4 +1,5 @@
 import { ChevronDown, Pencil, Plus, Trash2, Waypoints } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { View } from "../../../plan/lists/views.ts";
 import { useQuery } from "../state/query.ts";
 import { go, route } from "../state/route.ts";
@@ -6,9 +7,22 @@ import { write, writeTogether } from "../state/writes.ts";
 import { FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
 import { MenuButton } from "../ui/menu.tsx";
 
+/** For each view that this tab has named, its name before that; none for one that it has made. */
+const formerNames = new Map<string, string | undefined>();
+
 export function ViewSwitch() {
-  const { views = [] } = useQuery("view list", {}).data ?? {};
+  const { data } = useQuery("view list", {});
+  const views = data?.views ?? [];
   const current = views.find(({ name }) => name === route.value.view);
+  // After an Undo, the address names a view that is gone.
+  useLayoutEffect(() => {
+    if (!data || current) return;
+    // The walk visits what it adds, and a name that comes round again ends it.
+    const names = new Set([route.peek().view]);
+    for (const name of names) if (name && formerNames.has(name)) names.add(formerNames.get(name));
+    const left = [...names].filter((name) => !name || views.some((view) => view.name === name));
+    if (left.length > 0) go({ view: left[0] }, { replace: true });
+  }, [data]);
   const entries = () => [
     { label: "Whole plan", isChosen: !route.value.view, run: () => go({ view: undefined }) },
     ...views.map((view) => ({
@@ -46,6 +60,7 @@ function ViewForm({ view }: { view?: View }) {
       if (view && name !== view.name) await apply("view rename", { name: view.name, to: name });
       return apply(view ? "view update" : "view add", { name, description });
     }, { message: `Saved the view ${name}` });
+    if (name.trim() !== view?.name) formerNames.set(name.trim(), view?.name);
     go({ view: name.trim() });
   };
   return (

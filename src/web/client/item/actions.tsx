@@ -29,9 +29,9 @@ export async function moveItem(
   if (to === "done") return await finishItem(item);
   const { item: before } = await showItem(item);
   // A claim keeps an item in Doing, whatever its status.
-  const isReleased = to === "todo" && from !== to && before?.claimed !== undefined;
+  const isReleased = to === "todo" && from !== to && before?.open && before.claimed !== undefined;
   await writeTogether(async (apply) => {
-    if (!before) await apply("reopen", { id, status: to });
+    if (!before?.open) await apply("reopen", { id, status: to });
     if (isReleased) await apply("release", { id });
     return await apply("update", { id, status: from === to ? undefined : to, ...place });
   }, options);

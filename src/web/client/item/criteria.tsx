@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { CriterionView, ItemView } from "../../../plan/query/item_view.ts";
+import type { ItemName } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
 import { editItem, write } from "../state/writes.ts";
 import { Sentence } from "../ui/controls.tsx";
@@ -16,11 +17,7 @@ export function Criteria({ name, item, isEditable }: EditorProps) {
   const toggle = async (criterion: CriterionView, done: boolean) => {
     setClicked({ item, done: new Map(hoped).set(criterion.number, done) });
     try {
-      await editItem(
-        name,
-        (now) => ({ [done ? "tick" : "untick"]: numberIn(now, criterion) }),
-        `${done ? "Ticked" : "Unticked"} criterion ${criterion.number} of ${id}`,
-      );
+      await setCriterion(name, criterion, done);
     } catch (error) {
       setClicked({ item, done: new Map() });
       throw error;
@@ -51,6 +48,18 @@ export function Criteria({ name, item, isEditable }: EditorProps) {
         />
       )}
     </section>
+  );
+}
+
+export function setCriterion(
+  name: ItemName,
+  criterion: CriterionView,
+  done: boolean,
+): Promise<unknown> {
+  return editItem(
+    name,
+    (now) => ({ [done ? "tick" : "untick"]: numberIn(now, criterion) }),
+    `${done ? "Ticked" : "Unticked"} criterion ${criterion.number} of ${name.id}`,
   );
 }
 

@@ -83,10 +83,24 @@ export function excerptOf(body: string): string {
     ? /^[-*+] \*\*(?!Problem)[^*]+:\*\*|^#+ Imported details/
     : /^[-*+] \*\*(?:Location|Ort)\b/;
   const told = lines.filter((line) => !isAside.test(line));
-  return told.join("\n").slice(0, EXCERPT_CHARACTERS * 2)
-    .replace(/^\s*(?:[-*+>]|#+)\s+(?:\[[ x]\]\s+|\*\*Problem:\*\*)?/gm, "")
-    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/\*\*|`/g, "")
-    .trim().slice(0, EXCERPT_CHARACTERS);
+  const start = told.join("\n").replace(/<!--[^]*?-->/g, "").slice(0, EXCERPT_CHARACTERS * 4)
+    .replace(/^[ \t]*(?:[-*_=|:][ \t]*){3,}$/gm, "")
+    .replace(/^\s*(?:(?:[-*+>]|#+|\d+[.)])\s+)+(?:\[[ x]\]\s+|\*\*Problem:\*\*)?/gm, "")
+    .replace(/^\|(.*)\|$/gm, (_, cells) => cells.replaceAll(" | ", ", "))
+    .replace(/!?\[([^\]]*)\]\([^)]*\)|<(https?:[^\s>]+)>/g, "$1$2");
+  return withoutInlineMarks(start).trim().slice(0, EXCERPT_CHARACTERS);
+}
+
+/** An escaped sign, a span of code, or emphasis. `snake_case` and `2 * 3` are none of them. */
+const INLINE_MARK =
+  /\\([!-/:-@[-`{-~])|(`+)(.+?)\2|(\*{1,3}|~~)(?=[^\s*])([^]*?[^\s\\])\4|(?<!\w)(_{1,3})(?=\S)([^]*?\S)\6(?!\w)/g;
+
+function withoutInlineMarks(text: string): string {
+  return text.replace(
+    INLINE_MARK,
+    (_, sign, _ticks, code, _stars, starred, _lines, underlined) =>
+      sign ?? code ?? withoutInlineMarks(starred ?? underlined),
+  );
 }
 
 /** Whether its control says all that the line does. "Status: waiting for the vendor" says more. */

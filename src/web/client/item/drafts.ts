@@ -1,15 +1,15 @@
 /** A title, a description or a note that is being typed, beside agents who may edit it too. */
 import { type Signal, signal } from "@preact/signals";
-import { useLayoutEffect } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { ItemView } from "../../../plan/query/item_view.ts";
 import { hasCode } from "../state/api.ts";
 import { type ItemName, showItem } from "../state/data.ts";
 import { keepText, keptText } from "../state/kept.ts";
-import { showFailure } from "../state/notices.ts";
+import { attempt, showFailure } from "../state/notices.ts";
 import { editItem, write } from "../state/writes.ts";
 import { descriptionOf, mergedText, withDescription } from "./description.ts";
-import { useSuspension } from "./editors.ts";
+import { PanelEditors, useSuspension } from "./editors.ts";
 
 export interface Draft {
   part: keyof typeof PARTS;
@@ -27,7 +27,9 @@ export interface DraftEditor {
   /** What the item says now. */
   current: string;
   type(text: string): void;
-  /** Given a `base`, it saves over that text. */
+  /** Set while the item is archived. */
+  isSuspended: boolean;
+  /** Given a `base`, it saves over that text. An archived item is reopened first. */
   save(base?: string): unknown;
   discard(): void;
 }
@@ -74,12 +76,25 @@ export function aboutOf({ title, text }: ItemView): Draft["about"] {
 }
 
 /** From now on, the drafts for the item with the one title are also for that with the other. */
-export function followTitle(name: ItemName, from: string, to: string): void {
+function followTitle(name: ItemName, from: string, to: string): void {
   const list = draftsOf(name);
   list.value = list.peek().map((draft) => {
     const { titles, body } = draft.about;
     return titles.includes(from) ? { ...draft, about: { titles: [...titles, to], body } } : draft;
   });
+}
+
+/** An item that gets another title before one's eyes is still the one that the drafts are for. */
+export function useRetitling(name: ItemName, item: ItemView | undefined): void {
+  const shown = useRef(item);
+  const before = shown.current;
+  shown.current = item;
+  if (!before || !item || before.title === item.title) return;
+  // A title or a note in mid-sentence goes on. A description has lost the text that it changes.
+  const isTyping = document.activeElement?.matches(".panel [data-follows]");
+  if (isTyping || descriptionOf(before.text) === descriptionOf(item.text)) {
+    followTitle(name, before.title, item.title);
+  }
 }
 
 export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): DraftEditor {
@@ -123,12 +138,14 @@ export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): D
     isDirty: draft !== undefined && isChanged(draft),
     save: saveNow,
   });
+  const { reopenAndSave } = useContext(PanelEditors);
   const current = read(item);
   return {
     draft,
     current,
     type: (text) => set({ part, about: aboutOf(item), base: current, ...latest(), text }),
-    save: (base) => isSuspended || saveNow(base),
+    isSuspended,
+    save: (base) => isSuspended ? attempt(reopenAndSave) : saveNow(base),
     discard: () => set(),
   };
 }

@@ -8,7 +8,10 @@ export interface Editor {
 }
 
 export const PanelEditors = createContext({
+  /** Names the item, for what is kept across a reload. */
+  key: "",
   isSuspended: false,
+  reopenAndSave: (): unknown => undefined,
   editors: new Set<{ current: Editor }>(),
 });
 

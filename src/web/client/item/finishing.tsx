@@ -1,16 +1,16 @@
 /** Calling work done, by the rules of `stepwell done`. The page runs no check itself. */
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { CriterionView, ItemView } from "../../../plan/query/item_view.ts";
 import type { Damage } from "../../protocol.ts";
 import { call, hasCode, request } from "../state/api.ts";
 import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
-import { notifyOfChange } from "../state/notices.ts";
+import { attempt, notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Link, Problem } from "../ui/controls.tsx";
 import { closeDialog, FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
-import { CriterionBox, numberIn } from "./criteria.tsx";
+import { CriterionBox, numberIn, setCriterion } from "./criteria.tsx";
 import { otherItem } from "./drafts.ts";
 
 /** The reason to finish without a passing check. */
@@ -90,16 +90,20 @@ function Unfinished(
     .flatMap((id) => cardsByKey.value.get(keyOf({ id, project })) ?? [])
     .filter(({ column }) => column !== "done");
   const force = met.length < unmet.length || awaited.length > 0;
-  const toggle = (criterion: CriterionView) =>
-    setMet(
-      met.includes(criterion) ? met.filter((other) => other !== criterion) : [...met, criterion],
-    );
+  // A tick is written at once, so that it outlasts this dialog and the next.
+  const ticking = useRef(Promise.resolve());
+  const toggle = (criterion: CriterionView) => {
+    const isMet = !met.includes(criterion);
+    setMet(isMet ? [...met, criterion] : met.filter((other) => other !== criterion));
+    const tick = () => setCriterion({ id: item.id, project }, criterion, isMet);
+    ticking.current = ticking.current.then(() => attempt(tick));
+  };
   return (
     <FormDialog
       title={`${item.id} is not finished yet`}
       action={force ? "Finish anyway" : "Finish"}
       isDestructive={force}
-      onSubmit={() => save({ met, force })}
+      onSubmit={() => ticking.current.then(() => save({ met, force }))}
     >
       {unmet.length > 0 && (
         <div class="stack tight criteria">

@@ -1,11 +1,14 @@
 /** Controls for an item's fields. A change from outside never replaces what is being typed. */
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useId, useRef, useState } from "preact/hooks";
+import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { fold } from "../../../plan/format/vocabulary.ts";
 import { splitList } from "../../../plan/item/fields.ts";
-import { showFailure } from "../state/notices.ts";
+import { distinct } from "../../../plan/lists/tags.ts";
+import { keepText, keptText } from "../state/kept.ts";
+import { notify, showFailure } from "../state/notices.ts";
 import { TagChip } from "../ui/marks.tsx";
-import { useSuspension } from "./editors.ts";
+import { PanelEditors, useSuspension } from "./editors.ts";
 
 export type Option = readonly [value: string, label?: string];
 
@@ -40,7 +43,13 @@ interface LineInputProps {
 /** Saves on Enter, on leaving it, and on picking a suggestion or a day. */
 export function LineInput(props: LineInputProps) {
   const { label, value, placeholder, isDate, adds, options, onSave } = props;
-  const [typed, setTyped] = useState<string>();
+  const item = useContext(PanelEditors).key;
+  // In a field that shows a value, text that came back would pass for saved.
+  const kept = adds && item ? `${item}/${label}` : undefined;
+  const [typed, setTyped] = useState(() => kept && keptText<string>(kept));
+  useLayoutEffect(() => {
+    if (kept) keepText(kept, typed || undefined);
+  }, [typed]);
   const [saving, setSaving] = useState<string>();
   const list = useId();
   const usesKeys = useRef(false);
@@ -105,13 +114,24 @@ interface ChipListProps {
   noun: string;
   values: readonly string[];
   options?: readonly Option[];
+  /** Puts an entry as it is stored. */
+  spell?(typed: string): string;
   /** Default: as a tag. */
   chip?(value: string, remover: ComponentChildren): ComponentChildren;
   /** Gets the change rather than the list, so that it can be made to the list as it is by then. */
   onChange(change: (values: readonly string[]) => string[]): unknown;
 }
 
-export function ChipList({ noun, values, options = [], chip, onChange }: ChipListProps) {
+export function ChipList(
+  { noun, values, options = [], spell = String, chip, onChange }: ChipListProps,
+) {
+  const add = (text: string) => {
+    const entries = splitList(text).map(spell);
+    const present = values.filter((value) => entries.some((entry) => fold(entry) === fold(value)));
+    return present.length > 0 && present.length === distinct(entries).length
+      ? notify({ message: `It already has the ${noun} ${present.join(", ")}` })
+      : onChange((now) => distinct([...now, ...entries]));
+  };
   const remover = (value: string) => (
     <button
       type="button"
@@ -137,7 +157,7 @@ export function ChipList({ noun, values, options = [], chip, onChange }: ChipLis
         adds
         value=""
         options={options.filter(([value]) => !values.includes(value))}
-        onSave={(text) => onChange((now) => [...new Set([...now, ...splitList(text)])])}
+        onSave={add}
       />
     </div>
   );

@@ -6,13 +6,15 @@ import { fieldRow, type TrackingKey } from "../../../plan/item/field_table.ts";
 import { readValue, splitList } from "../../../plan/item/fields.ts";
 import type { Column } from "../../protocol.ts";
 import { assignees, isAllProjects, keyOf, projects, tags } from "../state/data.ts";
+import { attempt } from "../state/notices.ts";
 import { projectId, route } from "../state/route.ts";
 import { focusItem } from "../state/spotlight.ts";
 import { chosenTags as filterTags } from "../state/tag_filter.ts";
 import { type ItemChange, writeTogether } from "../state/writes.ts";
 import { Field, FormDialog, InputField, keepField, keptFields, showDialog } from "../ui/dialog.tsx";
-import { priorityName } from "../ui/format.ts";
+import { priorityName, spelledId } from "../ui/format.ts";
 import { typedFields } from "./description.ts";
+import { finishItem } from "./finishing.tsx";
 import { ChipList, Suggestions } from "./inputs.tsx";
 
 /** Set in this tab while the dialog is open, so that a reload opens it again. */
@@ -52,12 +54,21 @@ function NewItem({ column, owner }: { column: Column; owner: string }) {
       due: values.due,
       tags: chosenTags.join(),
     });
+    let isRefused = false;
     const added = await writeTogether(async (apply) => {
-      const added = await apply("add", { ...fields, title, priority, id, text: text || undefined });
-      if (isDone) await apply("done", { id: added.id });
+      const added = await apply("add", {
+        ...fields,
+        title,
+        priority,
+        id: id && spelledId(id),
+        text: text || undefined,
+      });
+      if (isDone) isRefused = await apply("done", { id: added.id }).then(() => false, () => true);
       return added;
     }, { project });
     focusItem(keyOf({ id: added.id, project }), { isNew: true });
+    // What stands in the way is asked about, as for a card that is dropped on Done.
+    if (isRefused) await attempt(() => finishItem({ id: added.id, project }));
   };
   return (
     <FormDialog draft={draft} title="New item" action="Create" kind="wide" onSubmit={save}>

@@ -5,7 +5,7 @@ import { useDraft } from "./drafts.ts";
 import type { EditorProps } from "./text_editors.tsx";
 
 export function Notes({ name, item, isEditable }: EditorProps) {
-  const { draft, type, save } = useDraft(name, item, "note");
+  const { draft, type, save, isSuspended } = useDraft(name, item, "note");
   if (!isEditable && item.notes.length === 0) return null;
   const hasText = Boolean(draft?.text.trim());
   return (
@@ -27,6 +27,7 @@ export function Notes({ name, item, isEditable }: EditorProps) {
           class="growing"
           aria-label="New note"
           data-focus="note"
+          data-follows
           placeholder="Leave a note for whoever works on it next"
           rows={2}
           value={draft?.text ?? ""}
@@ -37,7 +38,7 @@ export function Notes({ name, item, isEditable }: EditorProps) {
       {isEditable && hasText && (
         <div class="row end">
           <Button look="primary" data-focus="note" onClick={() => save()}>
-            Add note
+            {isSuspended ? "Reopen and add note" : "Add note"}
           </Button>
         </div>
       )}

@@ -9,7 +9,7 @@ import { write } from "../state/writes.ts";
 import { Button, IconButton, Problem } from "../ui/controls.tsx";
 import { showItemMenu } from "./actions.tsx";
 import { Criteria } from "./criteria.tsx";
-import { draftsOf, isAbout, isChanged } from "./drafts.ts";
+import { draftsOf, isAbout, isChanged, useRetitling } from "./drafts.ts";
 import { type Editor, PanelEditors } from "./editors.ts";
 import { ItemHistory } from "./events.tsx";
 import { Notes } from "./notes.tsx";
@@ -35,6 +35,7 @@ export function ItemPanel({ id, project }: ItemName) {
   const data = error?.code === "UNKNOWN_ITEM" ? undefined : last;
   const item = data?.item ?? data?.archive;
   const name = { id, project, column: columnOf(item?.state ?? "done") };
+  useRetitling(name, item);
   const editors = useMemo(() => new Set<{ current: Editor }>(), []);
   const [discards, setDiscards] = useState(0);
   const isOpen = data?.item !== undefined;
@@ -77,7 +78,7 @@ export function ItemPanel({ id, project }: ItemName) {
         )}
         <IconButton icon={X} label="Close item" onClick={() => go({ item: undefined })} />
       </div>
-      <div class="panel-body">
+      <div class="panel-alerts stack">
         <Problem error={error} />
         {isSuspended && (
           <div class="conflict stack" role="alert">
@@ -95,8 +96,10 @@ export function ItemPanel({ id, project }: ItemName) {
           </div>
         )}
         {(data || error) && <StrayDrafts name={name} item={item} />}
+      </div>
+      <div class="panel-body">
         {editing && (
-          <PanelEditors.Provider value={{ isSuspended, editors }}>
+          <PanelEditors.Provider value={{ key: keyOf(name), isSuspended, reopenAndSave, editors }}>
             <TitleEditor {...editing} />
             <Properties {...editing} />
             <DescriptionEditor {...editing} />

@@ -9,6 +9,7 @@ import { ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../../../plan/item
 import type { Column } from "../../protocol.ts";
 import {
   assignees,
+  board,
   cards,
   cardsByKey,
   type ItemName,
@@ -20,7 +21,7 @@ import {
 import { hrefOf } from "../state/route.ts";
 import { editItem, type ItemChange, write } from "../state/writes.ts";
 import { Link, Sentence } from "../ui/controls.tsx";
-import { formatDay, formatMoment, priorityName } from "../ui/format.ts";
+import { formatDay, formatMoment, priorityName, spelledId } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, StatusIcon, TagChip } from "../ui/marks.tsx";
 import { MenuButton } from "../ui/menu.tsx";
 import { statusEntries } from "./actions.tsx";
@@ -153,6 +154,7 @@ function FieldControl({ field, name, item }: PropertiesProps & { field: Controll
       noun={noun}
       values={valuesOf(item, field)}
       options={options}
+      spell={type === "id" ? spelledId : undefined}
       chip={field === "tags"
         ? undefined
         : (value, remover) => chipOf(field, value, project, remover)}
@@ -172,6 +174,7 @@ function valuesOf(item: ItemView, field: ControlledKey): string[] {
 function suggestionsFor(field: ControlledKey, { id, project }: ItemName): Option[] | undefined {
   if (field === "assignee") return assignees.value.map((assignee) => [assignee]);
   if (field === "expect") return PROOF_VERDICTS.map((verdict) => [verdict]);
+  if (field === "check") return board.value.data?.steps[project]?.map((step) => [step]);
   if (field === "tags") return tags.value.map((tag) => [tag.name]);
   if (ITEM_FIELDS[field].type !== "id") return undefined;
   return cards.value

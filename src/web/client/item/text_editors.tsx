@@ -11,7 +11,6 @@ import {
   type Draft,
   type DraftEditor,
   draftsOf,
-  followTitle,
   isAbout,
   isChanged,
   useDraft,
@@ -26,31 +25,24 @@ export interface EditorProps {
 const Markdown = lazy(async () => (await import("./markdown.tsx")).Markdown);
 
 export function TitleEditor(props: EditorProps) {
-  const field = useRef<HTMLTextAreaElement>(null);
-  const shown = useRef(props.item.title);
-  // Renamed under one's fingers, it is still the item that one is typing in.
-  if (shown.current !== props.item.title && field.current === document.activeElement) {
-    followTitle(props.name, shown.current, props.item.title);
-  }
-  shown.current = props.item.title;
   const editor = useDraft(props.name, props.item, "title");
   const { draft, current, type, save, discard } = editor;
   return (
     <>
       <textarea
-        ref={field}
         class="title-input"
+        data-follows
         aria-label="Title"
         rows={1}
         readOnly={!props.isEditable}
         value={draft?.text ?? current}
         onInput={(event) => type(event.currentTarget.value.replace(/[\r\n]+/g, " "))}
-        onBlur={() => draft?.theirs === undefined && save()}
+        onBlur={() => draft?.theirs === undefined && !editor.isSuspended && save()}
         onKeyDown={(event) => {
           if (event.key === "Escape") discard();
           if (event.key !== "Enter") return;
           event.preventDefault();
-          save();
+          if (!editor.isSuspended) save();
         }}
       />
       <Conflict {...editor} />
@@ -100,7 +92,9 @@ export function DescriptionEditor(props: EditorProps) {
             {outlookOf(draft, current)}
           </span>
           <Button onClick={discard}>Cancel</Button>
-          <Button look="primary" onClick={() => save()}>Save</Button>
+          <Button look="primary" onClick={() => save()}>
+            {editor.isSuspended ? "Reopen to save" : "Save"}
+          </Button>
         </div>
       )}
       <Conflict {...editor} />

@@ -25,7 +25,7 @@ type OwnProof = Result<"pipeline proofs">["items"][number];
 
 /** How an item's checks stand: on an agent's `branch` if its work is there, else on the files here. */
 interface Proof {
-  state: OwnProof["state"];
+  state: OwnProof["state"] | "failed-earlier";
   checks: Pick<OwnProof["checks"][number], "step" | "reason" | "run">[];
   branch?: string;
 }
@@ -150,8 +150,13 @@ async function proofsOf(project: string): Promise<[string, Proof][]> {
   );
   return items.map((proof) => {
     const job = held.find(({ id }) => id === proof.id);
-    return [keyOf({ id: proof.id, project }), job ? proofOnBranch(proof, job) : proof];
+    return [keyOf({ id: proof.id, project }), job ? proofOnBranch(proof, job) : proofHere(proof)];
   });
+}
+
+function proofHere({ state, checks }: OwnProof): Proof {
+  const failsNow = checks.some(({ state, isOutdated }) => state === "failing" && !isOutdated);
+  return { state: state === "failing" && !failsNow ? "failed-earlier" : state, checks };
 }
 
 function proofOnBranch({ checks }: OwnProof, job: JobView): Proof {

@@ -68,7 +68,9 @@ export async function writeTogether<T extends Applied>(
 }
 
 function warningsOf({ warnings = [], worktreeWarnings = [], verification }: Applied): string[] {
-  return [...verification.ok ? [] : verification.messages, ...warnings, ...worktreeWarnings];
+  // A finding's code is for programs.
+  const findings = verification.messages.map((message) => message.replace(/^[A-Z_]+: /, ""));
+  return [...verification.ok ? [] : findings, ...warnings, ...worktreeWarnings];
 }
 
 /** The input of an `update` that is worked out from the item as it is now, and holds only for that. */

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { CircleAlert, type LucideIcon } from "lucide-preact";
 import type { AriaAttributes, ComponentChildren, ComponentType } from "preact";
+import { useRef } from "preact/hooks";
 import { capitalized } from "../../../base/words.ts";
 import { asFailure } from "../state/api.ts";
 import { attempt } from "../state/notices.ts";
@@ -17,11 +18,20 @@ interface ButtonProps extends AriaAttributes {
 }
 
 export function Button({ look = "", onClick, ...rest }: ButtonProps) {
+  const request = useRef<"none" | "pending" | "answered">("none");
+  // What asks the server does so once for a double click, however fast the answer comes.
+  const act = async ({ detail: clicks }: MouseEvent) => {
+    if (request.current === "pending" || (request.current === "answered" && clicks > 1)) return;
+    const outcome = onClick();
+    if (!(outcome instanceof Promise)) return;
+    request.current = "pending";
+    await outcome.finally(() => request.current = "answered");
+  };
   return (
     <button
       type="button"
       class={`button ${look}`}
-      onClick={() => attempt(onClick)}
+      onClick={(event) => attempt(() => act(event))}
       {...rest}
     />
   );

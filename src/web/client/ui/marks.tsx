@@ -96,6 +96,7 @@ const PROOF_LOOKS = {
   "proven": { Icon: ShieldCheck, label: "Passing", tone: "good" },
   "stale": { Icon: ShieldAlert, label: "Stale", tone: "warn" },
   "failing": { Icon: ShieldX, label: "Failing", tone: "bad" },
+  "failed-earlier": { Icon: ShieldAlert, label: "Changed since it failed", tone: "warn" },
   "never-run": { Icon: ShieldEllipsis, label: "Not run", tone: "" },
   "unknown": { Icon: ShieldQuestion, label: "Unknown check", tone: "bad" },
 };
