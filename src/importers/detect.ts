@@ -2,7 +2,7 @@
 import { StepwellError } from "../base/error.ts";
 import { jsonIn } from "../base/json.ts";
 import { type Backup, isBackup, readBackup } from "./backup.ts";
-import { readTaskList } from "./lists/task_list.ts";
+import { planCommand, readTaskList } from "./lists/task_list.ts";
 import type { Note } from "./model/notes.ts";
 import {
   brokenSource,
@@ -98,19 +98,19 @@ function mayBeList({ text, path = "" }: SourceFile): boolean {
 export function refuseEmptyList(source: Source, name: string): Source {
   const [list] = source.kind !== "stepwell" && isListTool(source.kind) ? source.projects : [];
   if (!list || list.items.length > 0 || list.inPlace) return source;
-  const unread = list.notes.find(({ kind }) => kind === "unread")?.message;
-  throw new StepwellError("UNKNOWN_SOURCE", `cannot import ${name}: it holds no tasks`, {
-    hint: unread ? `A task is a line such as \`- [ ] Buy clay\`. See ${unread}.` : WHAT_TO_NAME,
+  throw new StepwellError("UNKNOWN_SOURCE", `cannot import ${name}: ${list.emptyBecause}`, {
+    hint: `Have an agent read it, with ${planCommand(list.name ?? "-")}. Or write each task as ` +
+      "`- [ ] Buy clay`. With --from checklist, a file without checkboxes gives a task for each bullet.",
   });
 }
 
-function unknownSource({ name, text }: SourceFile): StepwellError {
+function unknownSource({ name, text, shown = "-" }: SourceFile): StepwellError {
   const problem = text.trim() === ""
     ? "it is empty"
     : /\.csv$/i.test(name)
     ? "CSV cannot be imported"
     : "it is in no format that stepwell reads";
   return new StepwellError("UNKNOWN_SOURCE", `cannot import ${name}: ${problem}`, {
-    hint: WHAT_TO_NAME,
+    hint: `${WHAT_TO_NAME} An agent can read any other text, with ${planCommand(shown)}.`,
   });
 }

@@ -15,7 +15,19 @@ export interface Found {
 const TASK_MASTER_FILES = [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json"];
 const BEADS_FILES = [".beads/issues.jsonl", ".beads/beads.jsonl", "issues.jsonl", "beads.jsonl"];
 const RALPH_FOLDERS = [".", "scripts/ralph", "ralph", ".ralph"];
-const CHECKLIST = /^(?:(?:to-?dos?|roadmap|tasks|backlog|@?fix_plan)\.(?:md|markdown)|todo)$/i;
+const CHECKLIST =
+  /^(?:(?:to-?dos?|roadmap|tasks|backlog|@?fix_plan|(?:implementation[-_])?plan)\.(?:md|markdown)|todo)$/i;
+const CHECKLIST_FOLDERS = [".", "docs", ".ralph", "tasks"];
+/** Where agents and editors keep one file for each plan. */
+const PLAN_FOLDERS = [
+  "plans",
+  "docs/plans",
+  "docs/superpowers/plans",
+  "docs/exec-plans/active",
+  "thoughts/shared/plans",
+  ".claude/plans",
+  ".cursor/plans",
+];
 
 /** A folder is imported from the first of these groups that it has anything of. */
 const FINDERS: Partial<Record<Tool, (folder: string) => string[]>>[] = [
@@ -39,10 +51,14 @@ const FINDERS: Partial<Record<Tool, (folder: string) => string[]>>[] = [
   },
   {
     "checklist": (folder) =>
-      [folder, join(folder, "docs"), join(folder, ".ralph")].flatMap((place) =>
-        pathsIn(place, CHECKLIST)
-      )
-        .filter((path) => host.stat(path)?.kind === "file" && mayHoldTasks(path)),
+      CHECKLIST_FOLDERS.flatMap((place) => pathsIn(join(folder, place), CHECKLIST))
+        .filter(mayHoldTasks),
+  },
+  {
+    "checklist": (folder) =>
+      [...PLAN_FOLDERS.map((place) => join(folder, place)), folder].filter(isPlanFolder)
+        .flatMap((place) => pathsIn(place, /^(?!readme\.|.*template)[^.].*\.md$/i))
+        .filter(mayHoldTasks),
   },
 ];
 
@@ -57,6 +73,10 @@ export function findSources(folder: string, only?: string): Found[][] {
   ).filter((group) => group.length > 0);
 }
 
+export function isPlanFolder(path: string): boolean {
+  return PLAN_FOLDERS.some((place) => path.endsWith(`/${place}`));
+}
+
 /** The `tasks.md` of each feature in `home`. `folder` is the repository, or any on the way down. */
 function listsBelow(folder: string, home: string): string[] {
   const names = home.split("/");
@@ -69,6 +89,7 @@ function listsBelow(folder: string, home: string): string[] {
 
 /** A `BACKLOG.md` can be stepwell's, and a roadmap can be all prose. */
 function mayHoldTasks(path: string): boolean {
+  if (host.stat(path)?.kind !== "file") return false;
   let text;
   try {
     text = readText(path) ?? "";
@@ -77,7 +98,7 @@ function mayHoldTasks(path: string): boolean {
     return true;
   }
   if (!path.endsWith(`/${BACKLOG}`)) {
-    return /^[ \t]*(?:[-*+•]\s|\d+[.)]\s|.{0,8}\[.?\]\s)/m.test(text);
+    return /^[ \t]*(?:[-*+•]\s|\d+[.)]\s|.{0,8}\[.?\]\s|\||#+ .*\d)/m.test(text);
   }
   return new Plan([[BACKLOG, text]]).backlog.looseTasks.length > 0;
 }

@@ -7,8 +7,9 @@ import { BACKLOG } from "../plan/format/paths.ts";
 import type { Locale } from "../plan/format/vocabulary.ts";
 import type { Folders } from "../store/plan/location.ts";
 import { readAny, refuseEmptyList, type Source, type SourceKind, WHAT_TO_NAME } from "./detect.ts";
-import { findSources, type Found } from "./find.ts";
+import { findSources, type Found, isPlanFolder } from "./find.ts";
 import { readOwnBacklog } from "./lists/own_backlog.ts";
+import { planCommand } from "./lists/task_list.ts";
 import type { Note } from "./model/notes.ts";
 import { isListTool, type SourceProject } from "./model/source.ts";
 import { withSpecLinks } from "./spec_links.ts";
@@ -37,12 +38,30 @@ export function readSourceAt(path: string, reading: Reading): Source {
     const source = readFile(found, { ...reading, from });
     return source.kind === "stepwell" ? [] : source.projects;
   });
-  const notes = others.map(({ tool, paths }): Note => ({
-    kind: "leftOut",
-    message: `there is also ${relative(path, paths[0]!)}, which --from ${tool} imports`,
-  }));
+  const notes = others.map((other) => alsoFound(other, path));
+  if (tool === "checklist") return withoutEmptyLists(projects, notes);
   const chosen = tool === "ralph" ? withoutStaleRuns(projects, paths) : projects;
   return { kind: tool, projects: chosen, notes };
+}
+
+function alsoFound({ tool, paths: [first] }: Found, folder: string): Note {
+  const message = isPlanFolder(dirname(first!))
+    ? `there are also plans in ${relative(folder, dirname(first!))}; name that folder or a file`
+    : `there is also ${relative(folder, first!)}, which --from ${tool} imports`;
+  return { kind: "leftOut", message };
+}
+
+/** A file that gave no task is named with its cause, and refused if no other gave one. */
+function withoutEmptyLists(lists: SourceProject[], notes: Note[]): Source {
+  const projects = lists.filter(({ emptyBecause }) => !emptyBecause);
+  if (projects.length === 0) {
+    refuseEmptyList({ kind: "checklist", projects: lists }, lists[0]?.name ?? "");
+  }
+  const empty = lists.filter(({ emptyBecause }) => emptyBecause).map((list): Note => ({
+    kind: "leftOut",
+    message: `${list.name}: ${list.emptyBecause}; try ${planCommand(list.name!)}`,
+  }));
+  return { kind: "checklist", projects, notes: [...empty, ...notes] };
 }
 
 function readFile(path: string, { from, codeRoot, planRoot, locale }: Reading): Source {

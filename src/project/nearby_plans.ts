@@ -1,8 +1,9 @@
 /** What `init` finds near a new plan: other plans to import, and one in a folder above. */
 import { dirname, join, relative } from "pathe";
 import { StepwellError } from "../base/error.ts";
+import { groupBy } from "../base/groups.ts";
 import { nativePath } from "../host/mod.ts";
-import { findSources, type Found } from "../importers/find.ts";
+import { findSources, type Found, isPlanFolder } from "../importers/find.ts";
 import type { Tool } from "../importers/model/source.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import { shellWord } from "../process/shell_word.ts";
@@ -50,9 +51,12 @@ export async function findNearbyPlans(
     if (tool !== "checklist") {
       return earlier.length > 0 ? [] : entryOf(tool, paths, `--from ${tool}`);
     }
-    return paths.filter((path) => path !== own)
-      .filter((path) => !earlier.some((origin) => origin.endsWith(`(${relative(codeRoot, path)})`)))
-      .map((path) => entryOf(tool, [path], typed(path)));
+    const fresh = paths.filter((path) => path !== own)
+      .filter((path) =>
+        !earlier.some((origin) => origin.endsWith(`(${relative(codeRoot, path)})`))
+      );
+    const places = groupBy(fresh, (path) => isPlanFolder(dirname(path)) ? dirname(path) : path);
+    return [...places].map(([place, files]) => entryOf(tool, files, typed(place)));
   };
   const found = (await unlessBroken(() => findSources(codeRoot)))?.flat().flatMap(entriesOf) ?? [];
   const count = plan?.backlog.looseTasks.length ?? 0;

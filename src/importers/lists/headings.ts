@@ -1,8 +1,9 @@
 /** What a heading says of the tasks below it: a state, a priority or a topic. */
 import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
-import type { ItemState } from "../model/source.ts";
+import type { Fact, ItemState } from "../model/source.ts";
 import { lettersOf, usualPriority, usualState } from "../model/words.ts";
 import type { ListLine } from "./list_lines.ts";
+import { stateIn, valueOf } from "./task_fields.ts";
 
 /** Each value holds for all below it, unless a heading further down says otherwise. */
 export interface Heading {
@@ -17,10 +18,38 @@ export interface Heading {
   seemsDone: boolean;
   /** Set under `Notes`, which holds no tasks. */
   isNotes: boolean;
+  /** Set under `Background`, where only a checkbox makes a task. */
+  explains?: boolean;
+  /** Set under `Success criteria`. */
+  listsCriteria?: boolean;
+  /** Set directly under `Tasks` or `Steps`, and the second only under `Steps`. */
+  listsWork?: boolean;
+  listsSteps?: boolean;
+  /** Its own lines such as `Depends on: Phase 1`. */
+  fields: Fact[];
 }
 
 const LONGEST_TAG = 40;
-const NOTES = /^(?:notes?|notizen|references|links|\w*legend|see ?also|contents|tableofcontents)$/;
+const NOTES = anyOf(
+  "notes?|notizen|references|links|\\w*legend|seealso|contents|tableofcontents|(?:status)?key",
+  "howto(?:use|read|update|maintain)(?:this\\w*)?|(?:task|entry|item)(?:format|template)",
+);
+const EXPLAINS = anyOf(
+  "background|context|overview|summary|about\\w*|purpose|motivation|problem|introduction|nongoals",
+  "howto\\w+|howthis\\w+|\\w*(?:conventions|guidelines|principles|decisions|assumptions|notes)",
+  "rules|instructions|contributing|resources|risks\\w*|constraints|currentstate|techstack|glossary",
+);
+const STEPS = anyOf(
+  "(?:implementation|execution|detailed)?steps|implementationorder|stepbystep\\w*",
+);
+const WORK = anyOf(
+  "(?:implementation|remaining|open)?(?:tasks|todos?|work)|tasks?(?:list|breakdown)|nextsteps",
+  "actionitems|workitems|(?:implementation|action)plan|implementation|(?:proposed)?changes",
+);
+const CRITERIA = anyOf(
+  "acceptance|(?:acceptance|success|exit|completion|done)criteria|ac|definitionofdone|donewhen",
+  "akzeptanzkriterien|验收标准",
+);
 const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
 /** Parts such as those of `Priority 1 (CRITICAL): Login`. */
 const SEPARATOR = /[()（）[\]]|[:：](?<!priority:)|\s[-–—/|]\s/i;
@@ -32,14 +61,14 @@ const STAGE = /^(?:phase|stage|step|milestone|sprint)\s*(?:\d[\w.]*|[A-Z]\b)/i;
 
 export function headingOf(
   line: ListLine,
-  { parent, isTitle }: { parent?: Heading; isTitle: boolean },
+  { parent, isTitle, fields }: { parent?: Heading; isTitle: boolean; fields: Fact[] },
 ): Heading {
   const inherited = { path: [], tags: [], seemsDone: false, isNotes: false, ...parent };
   const text = plainText(line.content);
   const parts = text.split(SEPARATOR).filter((part) => lettersOf(part ?? "") !== "");
   const state = stateOf(parts[0] ?? "");
   // A title names the file, and "Notes" or "Shipped" may be the name of the project.
-  if (isTitle) return { ...inherited, line, parent };
+  if (isTitle) return { ...inherited, line, parent, fields: [] };
 
   const priorities = parts.filter((part) => priorityOf(part));
   const named = priorities.find((part) => !/\d/.test(part)) ?? priorities[0];
@@ -50,15 +79,26 @@ export function headingOf(
   const leading = /^\W*(critical|urgent|(?:high|medium|low)[ -]priority)\b/i.exec(text)?.[1];
   const icon = state ? undefined : /^[🔴🟠🟡🟢]/u.exec(text)?.[0] as PriorityIcon | undefined;
   const remarked = parts.slice(1).map(stateOf).find(Boolean);
+  const status = valueOf(fields, "state");
+  const stated = status ? stateIn(status) : undefined;
+  const name = lettersOf((parts[0] ?? "").replace(/^\P{L}+/u, ""));
   return {
     line,
     parent,
+    fields,
     path: [...inherited.path, line.content],
     tags: tag ? [...inherited.tags, tag] : inherited.tags,
-    state: state ?? (remarked === "done" ? undefined : remarked) ?? parent?.state,
-    priority: priorityOf(named ?? leading ?? "") ?? icon ?? parent?.priority,
-    seemsDone: inherited.seemsDone || remarked === "done" || /[✅✓✔]/u.test(text),
+    state: state ?? (remarked === "done" ? undefined : remarked) ??
+      (stated === "blocked" || stated === "dropped" ? stated : parent?.state),
+    priority: priorityOf(named ?? leading ?? "") ?? icon ??
+      usualPriority(valueOf(fields, "priority") ?? "") ?? parent?.priority,
+    seemsDone: inherited.seemsDone || remarked === "done" || stated === "done" ||
+      /[✅✓✔]/u.test(text),
     isNotes: NOTES.test(lettersOf(text)) || (inherited.isNotes && !state),
+    explains: EXPLAINS.test(name) || (parent?.explains && !state && !WORK.test(name)),
+    listsCriteria: CRITERIA.test(name) || parent?.listsCriteria,
+    listsWork: WORK.test(name) || STEPS.test(name),
+    listsSteps: STEPS.test(name),
   };
 }
 
@@ -68,13 +108,17 @@ export function isLabel(content: string): boolean {
 }
 
 export function namesCriteria(content: string): boolean {
-  return /^(?:acceptance(?:criteria)?|ac|definitionofdone|donewhen|akzeptanzkriterien)$/
-    .test(lettersOf(content.slice(0, 100)));
+  return CRITERIA.test(lettersOf(content.slice(0, 100)));
 }
 
 /** Whether it or a heading above it is such as `Phase 2`. */
 export function isInStage(heading: Heading | undefined): boolean {
   return heading?.path.some((text) => STAGE.test(text.replace(/^\P{L}+/u, ""))) ?? false;
+}
+
+/** Matches the letters of a whole heading. */
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(`^(?:${patterns.join("|")})$`);
 }
 
 function stateOf(part: string): ItemState | undefined {

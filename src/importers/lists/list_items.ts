@@ -1,11 +1,14 @@
 /** Makes an item of each task of a list. */
 import { quote } from "../../base/error.ts";
+import { groupBy } from "../../base/groups.ts";
 import { type Note, type Warn, warnAbout } from "../model/notes.ts";
-import type { Fact, ItemState, ListTool } from "../model/source.ts";
+import { type Fact, isClosed, type ItemState, type ListTool } from "../model/source.ts";
 import { madeUpId } from "../model/title_print.ts";
 import { lettersOf, usualPriority, usualState } from "../model/words.ts";
+import { type Label, labelOf } from "./labels.ts";
 import type { ReadTask } from "./list_order.ts";
-import { bodyOf, type ListTask } from "./outline.ts";
+import { bodyOf, type ListTask, type Outline } from "./outline.ts";
+import { fieldsIn, idCell, meaningOf, stateIn, titleCell, valueOf } from "./task_fields.ts";
 import { namedDependencies, readTaskLine } from "./task_line.ts";
 
 /** A reason may follow. Other words are a new wording, as in `~~Buy~~ Dig clay`. */
@@ -14,18 +17,28 @@ const FINISH_DAY =
   /\((?:(?:done|completed|finished|fixed|shipped):? (?:on )?)?(\d{4}-\d\d-\d\d)\)\W*$/i;
 /** How a list without checkboxes says that something is done. */
 const TICKED =
-  /^(?:[✅✓✔☑]|~~.+~~|\W{0,3}DONE\b)|(?:[✅✓✔☑]\uFE0F?|[([](?:done|DONE)[)\]]|\WDONE)$/u;
+  /^(?:[✅✓✔☑]|~~.+~~|\W{0,3}DONE\b|\[[xX]\])|(?:[✅✓✔☑]\uFE0F?(?: ?\(.*\))?|[([✅] ?(?:[Dd]one|DONE|[Cc]ompleted?|COMPLETED?)\b[^()]*[)\]]?|\W(?:DONE|COMPLETED?))\**$/u;
 
 export function readTasks(
-  tasks: readonly ListTask[],
+  { tasks, rest }: Outline,
   { tool, notes }: { tool: ListTool; notes: Note[] },
 ): ReadTask[] {
   const read = new Map<ListTask, ReadTask>();
   const uses = new Map<string, number>();
   const byNumber = new Map<string, string>();
+  const overview = new Map(
+    rest.flatMap(({ cells }) => cells ? [[labelOfRow(cells)?.number, cells]] : []),
+  );
   for (const task of tasks) {
+    const { cells } = task.line;
+    const label = cells ? labelOfRow(cells) : labelOf(task.title);
+    const summed = task.line.kind === "heading" && label && overview.get(label.number) || [];
+    const fields = cells ?? task.body.flatMap(fieldsIn).concat(summed);
     const line = readTaskLine(task.title, tool);
-    const { number, title, assignees: [assignee, ...others] } = line;
+    const { title, assignees: [assignee = valueOf(fields, "assignee") || undefined, ...others] } =
+      line;
+    // A row's mere number changes with its place, so only an ID with letters is one.
+    const number = line.number ?? /^\p{L}\S*$/u.exec(cells && valueOf(cells, "id") || "")?.[0];
     const outer = task.parent && read.get(task.parent);
     const place = [...task.heading?.tags ?? [], outer?.item.id].join("\n");
     const wanted = number ?? madeUpId(title, place);
@@ -33,32 +46,45 @@ export function readTasks(
     const id = count > 1 ? `${wanted}~${count}` : wanted;
     const name = number ? id : quote(title);
     const warn = warnAbout(notes, { id, name });
-    const marked = stateOf(task, { tool, outer, warn });
+    const status = task.line.mark ? undefined : statedState(fields, { task, warn });
+    const marked = status ?? stateOf(task, { tool, outer, warn });
     const state = marked === "todo" ? line.remarked ?? marked : marked;
     if (state !== marked) warn("converted", `counts as ${state}, going by the remark in its title`);
+    const ownNumber = line.number ?? (label?.word === "" ? label.number : undefined);
     const item = {
       id,
       name,
       title,
       state,
-      priority: line.priority ?? (line.isOptional ? "🟢" : outer?.item.priority) ??
+      priority: line.priority ?? usualPriority(valueOf(fields, "priority") ?? "") ??
+        (line.isOptional ? "🟢" : outer?.item.priority) ??
         task.heading?.priority,
       assignee,
-      due: line.due,
+      due: line.due ?? (valueOf(fields, "due") || undefined),
       defer: line.defer,
       created: line.created,
       finished: line.finished ?? (state === "done" ? FINISH_DAY.exec(title)?.[1] : undefined),
-      tags: [...tagsOf(task, tool), ...line.tags, ...line.isOptional ? ["optional"] : []],
+      tags: [
+        ...tagsOf(task, tool),
+        ...line.tags,
+        ...valueOf(cells ?? [], "tags")?.match(/[^,\s][^,]*/g) ?? [],
+        ...line.isOptional ? ["optional"] : [],
+      ],
       dependsOn: [],
-      parent: outer?.item.id ?? byNumber.get(number?.replace(/\.?[^.]*$/, "") ?? ""),
+      parent: outer?.item.id ?? byNumber.get(ownNumber?.replace(/\.?[^.]*$/, "") ?? ""),
       text: bodyOf(task, { isDone: state === "done" }),
-      facts: [...sectionFact(task, tool), ["Also assigned", others.join(", ")] as const]
+      facts: [
+        ...otherCells(cells ?? []),
+        ...sectionFact(task, tool),
+        ["Also assigned", others.join(", ")] as const,
+      ]
         .filter(([, value]) => value !== ""),
     };
-    if (number) byNumber.set(number, id);
-    read.set(task, { task, line, item });
+    if (ownNumber) byNumber.set(ownNumber, id);
+    read.set(task, { task, line, label, fields, item });
   }
   const all = [...read.values()];
+  closeFinishedHeadings(all);
   if (tool === "checklist") return all;
   const numbers = [...byNumber.keys()];
   for (const { item } of all) {
@@ -66,6 +92,46 @@ export function readTasks(
       .filter((other) => other !== item.id && other !== item.parent);
   }
   return all;
+}
+
+function labelOfRow(cells: readonly Fact[]): Label | undefined {
+  const id = idCell(cells)?.[1];
+  return id ? labelOf(id) : labelOf(titleCell(cells)?.[1] ?? "");
+}
+
+/** The cells that the item's own fields do not hold in full. */
+function otherCells(cells: readonly Fact[]): Fact[] {
+  const title = titleCell(cells);
+  return cells.filter((cell) => cell !== title).flatMap(([label, value]): Fact[] => {
+    const meaning = meaningOf(label);
+    if (!meaning) return [[label.replaceAll("*", "") || "Cell", value]];
+    const isHeld = ["assignee", "due", "tags"].includes(meaning) || lettersOf(value) === "" ||
+      usualState(value) || usualPriority(value) || (meaning === "id" && /^\p{L}\S*$/u.test(value));
+    return isHeld ? [] : [[`Original ${label.replaceAll("*", "")}`, value]];
+  });
+}
+
+/** What a `Status` says. An open checkbox outweighs a "done" beside it. */
+function statedState(
+  fields: readonly Fact[],
+  { task, warn }: { task: ListTask; warn: Warn },
+): ItemState | undefined {
+  const status = valueOf(fields, "state");
+  if (!status) return undefined;
+  const state = stateIn(status);
+  if (!state) warn("guessed", `has the unknown status ${quote(status)}`);
+  return state === "done" && task.line.mark === "" ? undefined : state;
+}
+
+/** A heading has no box to tick, so it is done when all its steps are. */
+function closeFinishedHeadings(tasks: readonly ReadTask[]): void {
+  const families = groupBy(tasks, ({ item }) => item.parent);
+  for (const { task: { line }, item } of tasks.toReversed()) {
+    const isOver = families.get(item.id)?.every((part) => isClosed(part.item.state));
+    if (line.kind === "heading" && line.mark === undefined && item.state === "todo" && isOver) {
+      item.state = "done";
+    }
+  }
 }
 
 function stateOf(

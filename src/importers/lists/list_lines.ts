@@ -1,5 +1,8 @@
 /** Tells what each line of someone's Markdown list is. */
 import MarkdownIt from "markdown-it";
+import type { Fact } from "../model/source.ts";
+import { readFrontTasks } from "./front_matter.ts";
+import { titleCell } from "./task_fields.ts";
 
 export interface ListLine {
   /** Its place in the file, from 0. */
@@ -17,6 +20,12 @@ export interface ListLine {
   level: number;
   /** What stands in its checkbox, if it has one. Empty for an open box. */
   mark?: string;
+  /** The labelled values of a record: a table's row, or a task in the front matter. */
+  cells?: Fact[];
+  /** For a row, the index of its table's first line. */
+  table?: number;
+  /** Set on a task in the front matter. */
+  isFront?: boolean;
 }
 
 const BULLET = /^(?:[-*+•]|\d{1,9}\\?[.)])/;
@@ -24,7 +33,7 @@ const BULLET = /^(?:[-*+•]|\d{1,9}\\?[.)])/;
 const BOX = /^(?:\\?\[\s{0,3}([xX✓✔✅☑~/>?!*-]?)\uFE0F?\s{0,3}\\?\](?![(:])|([☐☑☒])\uFE0F?)/u;
 /** A byte-order mark, and the colours of text that was copied from a terminal. */
 const UNSEEN = /^\uFEFF|\p{Cc}(?<![\t\r\n])\[[\d;]*m/gu;
-const FRONT_MATTER = /^---[ \t]*\n[\w-]+:.*\n(?:[\w \t].*\n|\n)*?---[ \t]*(?=\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n[\w-]+:.*\n(?:(?:[\w \t]|- \w+:).*\n|\n)*?---[ \t]*(?=\n|$)/;
 
 const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "reference"]);
 
@@ -33,6 +42,10 @@ export function readListLines(text: string): ListLine[] {
   const lines = whole.split("\n").map(plainLine);
   const head = FRONT_MATTER.exec(whole)?.[0] ?? "";
   if (head) hide(lines.slice(0, head.split("\n").length));
+  for (const { start, end, cells } of readFrontTasks(head) ?? []) {
+    for (let index = start; index < end; index++) lines[index] = plainLine("", index);
+    Object.assign(lines[start]!, recordOf(cells), { isFront: true });
+  }
 
   const tokens = parser.parse(head.replace(/.+/g, "") + whole.slice(head.length), {});
   let quotes = 0;
@@ -53,8 +66,37 @@ export function readListLines(text: string): ListLine[] {
       first.content = tokens[position + 1]!.content.replace(/\s*\n\s*/g, " ");
     }
   });
+  readTables(tokens, lines);
   lines.forEach(readOpening);
   return lines;
+}
+
+function readTables(tokens: ReturnType<typeof parser.parse>, lines: readonly ListLine[]): void {
+  let [table, row] = [0, 0];
+  let labels: string[] = [];
+  let values: string[] = [];
+  for (const { type, map, content } of tokens) {
+    if (type === "table_open") table = map![0];
+    else if (type === "tr_open") [row, values] = [map![0], []];
+    else if (type === "inline") values.push(content);
+    else if (type === "tr_close" && row === table) labels = values;
+    else if (type === "tr_close" && lines[row]!.content.includes("|")) {
+      const cells = values.map((
+        value,
+        column,
+      ): Fact => [labelOfColumn(labels[column]!, value), value]);
+      Object.assign(lines[row]!, recordOf(cells), { table });
+    }
+  }
+}
+
+/** A column of checkboxes often has no name. */
+function labelOfColumn(label: string, value: string): string {
+  return !/[\p{L}#]/u.test(label) && /^(?:\[.?\]|[✅⬜☐☑])/u.test(value) ? "Status" : label;
+}
+
+function recordOf(cells: Fact[]): Partial<ListLine> {
+  return { kind: "text", cells, content: titleCell(cells)?.[1] ?? cells[0]?.[1] ?? "" };
 }
 
 function plainLine(text: string, index: number): ListLine {
@@ -74,7 +116,7 @@ function hide(lines: readonly ListLine[]): void {
 
 /** People also mean a task by `-[ ] a`, by `[ ] a`, and by one indented too far, as with headings. */
 function readOpening(line: ListLine): void {
-  if (line.kind === "hidden" || line.kind === "rule") return;
+  if (line.kind === "hidden" || line.kind === "rule" || line.cells) return;
   const [, signs, heading] = /^(#{2,6}) +(.*)/.exec(line.kind === "text" ? line.content : "") ?? [];
   if (signs) {
     Object.assign(line, {

@@ -1,7 +1,8 @@
 /** The order that a spec's task list means, by its sequence or by Kiro's waves. */
 import { isObject } from "../../base/json.ts";
 import { putInOrder, type Turn } from "../model/order.ts";
-import type { SourceItem } from "../model/source.ts";
+import type { Fact, SourceItem } from "../model/source.ts";
+import type { Label } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 import type { ListTask } from "./outline.ts";
 import type { TaskLine } from "./task_line.ts";
@@ -9,6 +10,8 @@ import type { TaskLine } from "./task_line.ts";
 export interface ReadTask {
   task: ListTask;
   line: TaskLine;
+  label?: Label;
+  fields: Fact[];
   item: SourceItem;
 }
 

@@ -1,17 +1,36 @@
 /** Accounts for the text of a list that is no task. */
 import { quote } from "../../base/error.ts";
 import type { Warn } from "../model/notes.ts";
+import { usualPriority, usualState } from "../model/words.ts";
 import type { Heading } from "./headings.ts";
 import type { ListLine } from "./list_lines.ts";
 import type { Outline } from "./outline.ts";
+import { isField, namesWork, valueOf } from "./task_fields.ts";
 
 const CHECKBOX = /(?<![\w\]])\[[ xX]\](?![(:])/;
 const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tb[ad]|empty|keine)?\W*$/i;
 
 /** `- [ ] None` keeps a section from being empty. */
-export function isPlaceholder({ content }: ListLine): boolean {
+export function isPlaceholder({ content }: Pick<ListLine, "content">): boolean {
   return content.length < 30 && PLACEHOLDER.test(content.replaceAll("_", "")) &&
     !/[^\0-~—–…]/.test(content);
+}
+
+/** Neighbours such as `[x] Done` and `[ ] = not started` explain the list's signs. */
+export function isLegend(line: ListLine, lines: readonly ListLine[]): boolean {
+  const own = signExplainedBy(line);
+  return own !== undefined && [lines[line.index - 1], lines[line.index + 1]]
+    .some((other) => (other && signExplainedBy(other) || own) !== own);
+}
+
+function signExplainedBy({ kind, mark, content }: ListLine): string | undefined {
+  if (kind !== "bullet" || content.length > 80) return undefined;
+  const [, sign = "", rest = ""] = /^(`[^`]*`|\W*P\d\b|[^\p{L}\d]*)(.*)/u.exec(content)!;
+  // "Blocked: fire the kiln" is a task, so only a sign in code or before `=` may have more words.
+  const isDefined = sign.startsWith("`") || /^\W*=/.test(content);
+  const words = rest.replace(/^\P{L}+/u, "").split(isDefined ? /[(:/,]|\s[-–—]\s/ : "/")[0]!;
+  const isSigned = mark !== undefined || /[^\s*_]/.test(sign);
+  return isSigned && (usualState(words) || usualPriority(words)) ? `[${mark}]${sign}` : undefined;
 }
 
 /** The lines outside the tasks, but for the headings that only tasks stood under. */
@@ -41,20 +60,32 @@ export function otherLines({ rest, headings, tasks }: Outline): ListLine[] {
 /** Notes the lines that someone could take for tasks. */
 export function warnOfUnread(
   { rest, headings, tasks }: Outline,
-  { name, notesBullets, warn }: { name: string; notesBullets: boolean; warn: Warn },
+  { name, lines, notesBullets, warn }: {
+    name: string;
+    lines: readonly ListLine[];
+    notesBullets: boolean;
+    warn: Warn;
+  },
 ): void {
   const used = new Set(tasks.flatMap(({ heading }) => chainOf(heading)));
   const reasonFor = (line: ListLine) => {
     const heading = headings.get(line);
     if (heading && isPlaceholder(line)) return undefined;
+    if (isLegend(line, lines)) return undefined;
     if (line.mark !== undefined) {
+      if (tasks[0]?.line.isFront) return "the tasks are those in the front matter";
+      if (heading?.listsCriteria) return "it is a criterion of no one task";
       return heading?.isNotes ? "it stands among notes" : "it has no ID and is in no phase";
+    }
+    if (line.cells && (line.cells.some(namesWork) || valueOf(line.cells, "state") !== undefined)) {
+      return "its table is taken for an overview, or has no title here";
     }
     if (CHECKBOX.test(line.text.replace(/`[^`]*`/g, ""))) {
       return line.kind === "hidden" ? "it is in code or a comment" : "its checkbox starts no line";
     }
-    const isBare = line.kind === "bullet" && !heading?.isNotes && !used.has(line);
-    return notesBullets && isBare ? "it has no checkbox, unlike the tasks" : undefined;
+    const isBare = line.kind === "bullet" && !heading?.isNotes && !heading?.explains &&
+      !heading?.listsCriteria && !used.has(line) && !isField(line);
+    return notesBullets && isBare ? "it is not marked as a task, as the others are" : undefined;
   };
   for (const line of rest) {
     const reason = reasonFor(line);

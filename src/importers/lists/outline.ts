@@ -1,6 +1,8 @@
 /** Finds the tasks of a list, what each stands under, and which lines are its text. */
 import { type Heading, headingOf, isLabel, namesCriteria } from "./headings.ts";
+import { isStep } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
+import { fieldsBelow } from "./task_fields.ts";
 
 export interface ListTask {
   line: ListLine;
@@ -31,9 +33,11 @@ interface Branch {
   heading?: Heading;
   /** Whether the bullets directly below it are criteria. */
   listsCriteria?: boolean;
+  /** Set in a section of criteria, whatever text stands between them. */
+  isCriteria?: boolean;
 }
 
-type IsTask = (line: ListLine, place: Pick<ListTask, "parent" | "heading">) => boolean;
+export type IsTask = (line: ListLine, place: Pick<ListTask, "parent" | "heading">) => boolean;
 
 /** Lower than any real heading: a line such as `**Backend**`, and a bullet with tasks below it. */
 const LABEL_LEVEL = 7;
@@ -58,6 +62,8 @@ class OutlineReader {
   /** Each open heading, with the task that it is or lies in. */
   #sections: (Branch & { level: number })[] = [];
   #owner: ListTask | undefined;
+  /** A step owns what follows it at the margin, up to the next task, heading or rule. */
+  #step: ListTask | undefined;
 
   constructor(lines: readonly ListLine[], isTask: IsTask) {
     this.#lines = lines;
@@ -85,13 +91,14 @@ class OutlineReader {
 
   #readHeading(line: ListLine, level: number): void {
     this.#closeSections(level);
-    const { task: parent, heading: above } = this.#branches[0]!;
+    this.#step = undefined;
+    const { task: parent, heading: above, isCriteria } = this.#branches[0]!;
     const section: Branch = { indent: -2, task: parent, heading: above };
-    if (line.mark !== undefined && this.#isTask(line, { parent, heading: above })) {
+    if (line !== this.#title && this.#isTask(line, { parent, heading: above })) {
       section.task = this.#start(line, { parent, heading: above });
     } else {
       this.#give(line, parent);
-      if (parent) section.listsCriteria = namesCriteria(line.content);
+      if (parent) section.isCriteria = isCriteria || namesCriteria(line.content);
       else section.heading = this.#open(line, above);
     }
     this.#sections.push({ ...section, level });
@@ -103,7 +110,7 @@ class OutlineReader {
     const { task: parent, heading } = above;
     const branch: Branch = { indent: line.indent, task: parent, heading };
     this.#branches.push(branch);
-    const isCriterion = above.listsCriteria || ONE_CRITERION.test(line.content);
+    const isCriterion = above.listsCriteria || above.isCriteria || ONE_CRITERION.test(line.content);
     if (parent && isCriterion) {
       parent.criteria.add(line);
       this.#give(line, parent);
@@ -112,6 +119,10 @@ class OutlineReader {
       this.#give(line, parent);
     } else if (this.#isTask(line, { parent, heading })) {
       branch.task = this.#start(line, { parent, heading });
+      if (line.indent === 0) this.#step = isStep(line.content) ? branch.task : undefined;
+    } else if (this.#step && line.indent === 0) {
+      branch.task = this.#step;
+      this.#give(line, this.#step);
     } else {
       this.#give(line, parent);
       if (!parent) branch.heading = this.#open(line, heading);
@@ -120,12 +131,19 @@ class OutlineReader {
 
   #readText(line: ListLine): void {
     const above = this.#closeBranches(line.indent - 1);
+    const place = { parent: above.task, heading: above.heading };
+    if (line.cells && !this.#step && this.#isTask(line, place)) {
+      return void this.#start(line, place);
+    }
+    if (line.kind === "rule") this.#step = undefined;
+    if (this.#step && this.#branches.length === 1) return this.#give(line, this.#step);
     if (above.task && line.kind !== "rule") {
       above.listsCriteria = namesCriteria(line.content);
       return this.#give(line, above.task);
     }
     if (this.#branches.length === 1) {
-      const isWhole = line.kind === "text" && !this.#lines[line.index + 1]?.continues;
+      const isWhole = line.kind === "text" && !line.cells &&
+        !this.#lines[line.index + 1]?.continues;
       if (isWhole && isLabel(line.content)) return this.#readHeading(line, LABEL_LEVEL);
       this.#closeSections(LABEL_LEVEL);
     }
@@ -143,7 +161,8 @@ class OutlineReader {
   }
 
   #open(line: ListLine, parent: Heading | undefined): Heading {
-    const heading = headingOf(line, { parent, isTitle: line === this.#title });
+    const fields = line.kind === "heading" ? fieldsBelow(line, this.#lines) : [];
+    const heading = headingOf(line, { parent, isTitle: line === this.#title, fields });
     this.outline.headings.set(line, heading);
     return heading;
   }

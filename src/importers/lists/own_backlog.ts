@@ -5,11 +5,12 @@ import { type Locale, PRIORITY_ICONS, WORDS } from "../../plan/format/vocabulary
 import { Plan } from "../../plan/plan.ts";
 import { type Note, warnInto } from "../model/notes.ts";
 import type { SourceProject } from "../model/source.ts";
+import { bulletTasks, hasBoxes } from "./find_tasks.ts";
 import { readTasks } from "./list_items.ts";
 import { type ListLine, readListLines } from "./list_lines.ts";
+import { linkTasks } from "./list_links.ts";
 import { chainOf, isPlaceholder, otherLines, warnOfUnread } from "./other_text.ts";
 import type { Outline } from "./outline.ts";
-import { findTasks } from "./task_list.ts";
 
 export function readOwnBacklog(text: string, locale: Locale = "en"): SourceProject {
   const { backlog } = new Plan([[BACKLOG, text]]);
@@ -22,11 +23,15 @@ export function readOwnBacklog(text: string, locale: Locale = "en"): SourceProje
     done = end;
   }
   const lines = readListLines(loose);
-  const hasBoxes = !isForeign || lines.some(({ mark }) => mark !== undefined);
-  const outline = findTasks(lines, { tool: "checklist", hasBoxes });
+  const outline = bulletTasks(lines, {
+    tool: "checklist",
+    hasBoxes: !isForeign || hasBoxes(lines),
+  });
   const notes: Note[] = [];
-  const items = readTasks(outline.tasks, { tool: "checklist", notes }).map(({ item }) => item);
-  warnOfUnread(outline, { name: BACKLOG, notesBullets: isForeign, warn: warnInto(notes) });
+  const tasks = readTasks(outline, { tool: "checklist", notes });
+  linkTasks(tasks, { inStages: false, notes });
+  const items = tasks.map(({ item }) => item);
+  warnOfUnread(outline, { name: BACKLOG, lines, notesBullets: isForeign, warn: warnInto(notes) });
 
   const sections = backlog.items.flatMap(({ section }) => section ? section.line - 1 : []);
   const cut = linesToCut(lines, outline);

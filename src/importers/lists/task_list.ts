@@ -1,12 +1,13 @@
 /** Reads a Markdown checklist, or the task list of spec-kit, Kiro or OpenSpec. */
+import { shellWord } from "../../process/shell_word.ts";
 import { type Note, warnInto } from "../model/notes.ts";
 import { isClosed, type ListTool, type SourceFile, type SourceProject } from "../model/source.ts";
-import { isInStage } from "./headings.ts";
+import { findSpecTasks, findTasks } from "./find_tasks.ts";
 import { readTasks } from "./list_items.ts";
 import { type ListLine, readListLines } from "./list_lines.ts";
+import { linkTasks } from "./list_links.ts";
 import { orderTasks, readWaves } from "./list_order.ts";
 import { isPlaceholder, lineRanges, otherLines, warnOfUnread } from "./other_text.ts";
-import { type Outline, readOutline } from "./outline.ts";
 import { readTaskLine } from "./task_line.ts";
 
 const SPEC_FOLDERS: [ListTool, RegExp][] = [
@@ -14,6 +15,8 @@ const SPEC_FOLDERS: [ListTool, RegExp][] = [
   ["openspec", /\/openspec\/changes\/(?:archive\/(?:\d{4}-\d\d-\d\d-)?)?([^/]+)\/tasks\.md$/i],
   ["spec-kit", /\/specs\/([^/]+)\/tasks\.md$/i],
 ];
+/** The names of files that hold nothing but work. */
+const OWN_LIST = /(?:to-?do|roadmap|backlog|tasks|fix_plan|wishlist)[^/]*$/i;
 const ARCHIVED_CHANGE = /\/changes\/archive\/(\d{4}-\d\d-\d\d)?[^/]*\/tasks\.md$/i;
 
 /** Without `from`, the file's place and then its tasks tell the format. */
@@ -21,13 +24,18 @@ export function readTaskList(file: SourceFile, from?: ListTool): SourceProject {
   const { path = "", shown = file.name } = file;
   const lines = readListLines(file.text);
   const tool = from ?? toolOf(path, lines);
-  const hasBoxes = lines.some(({ mark }) => mark !== undefined);
-  const outline = findTasks(lines, { tool, hasBoxes });
+  const genre = path === "" || OWN_LIST.test(path) ? "list" : "document";
+  const outline = tool === "checklist"
+    ? findTasks(lines, { genre, isVouchedFor: from !== undefined })
+    : findSpecTasks(lines, tool);
   const notes: Note[] = [];
   const warn = warnInto(notes);
-  const tasks = readTasks(outline.tasks, { tool, notes });
+  const tasks = readTasks(outline, { tool, notes });
   const items = tasks.map(({ item }) => item);
-  warnOfUnread(outline, { name: shown, notesBullets: tool === "checklist", warn });
+  warnOfUnread(outline, { name: shown, lines, notesBullets: tool === "checklist", warn });
+  if (notes.some(({ kind }) => kind === "unread") && tool === "checklist" && path !== "") {
+    warn("source", `if tasks are missing, an agent can read it: ${planCommand(shown)}`);
+  }
 
   const archived = tool === "openspec" ? ARCHIVED_CHANGE.exec(path) : null;
   if (archived) {
@@ -38,7 +46,9 @@ export function readTaskList(file: SourceFile, from?: ListTool): SourceProject {
       item.finished = archived[1];
     }
   }
-  if (tool !== "checklist") {
+  if (tool === "checklist") {
+    linkTasks(tasks, { inStages: genre === "document" || path === "", notes });
+  } else {
     const waves = readWaves(lines);
     if (!waves) warn("guessed", `${shown} has waves that cannot be read; its order counts instead`);
     orderTasks(tasks, waves ?? []);
@@ -54,43 +64,53 @@ export function readTaskList(file: SourceFile, from?: ListTool): SourceProject {
   const feature = SPEC_FOLDERS.map(([, folder]) => folder.exec(path)?.[1]).find(Boolean);
   if (feature) { for (const { tags } of items) tags.unshift(feature); }
   const about = isKept ? other.map(({ text }) => text).join("\n").trimEnd() : undefined;
-  return { tool, name: feature ?? file.shown, about, items, tags: [], views: [], notes };
+  const emptyBecause = items.length === 0 ? causeOfNone(lines, path) : undefined;
+  return {
+    tool,
+    name: feature ?? file.shown,
+    about,
+    items,
+    tags: [],
+    views: [],
+    notes,
+    emptyBecause,
+  };
 }
 
-/** In a list without any checkbox, every bullet is a task. */
-export function findTasks(
-  lines: readonly ListLine[],
-  { tool, hasBoxes }: { tool: ListTool; hasBoxes: boolean },
-): Outline {
-  const outline = readOutline(lines, (line, { heading }) => {
-    const isEmpty = isPlaceholder(line) && !lines[line.index + 1]?.continues;
-    const isNote = heading?.isNotes && !readTaskLine(line.content, tool).number;
-    return (line.mark !== undefined || !hasBoxes) && !isEmpty && !isNote;
-  });
-  if (tool !== "spec-kit") return outline;
-
-  // Its template ends in checklists about the list itself, which have no IDs.
-  const numbered = outline.tasks.filter(({ title }) => readTaskLine(title, tool).number);
-  const sections = new Set(numbered.map(({ heading }) => heading?.line));
-  const tasks = new Set(
-    outline.tasks.filter(({ heading }) => sections.has(heading?.line) || isInStage(heading))
-      .map(({ line }) => line),
-  );
-  return numbered.length === 0 ? outline : readOutline(lines, (line) => tasks.has(line));
+/** The command that has an agent make items of any text. */
+export function planCommand(path: string): string {
+  return `\`stepwell plan --file ${shellWord(path)}\``;
 }
 
+/** Numbers alone say nothing of a list's tool. */
 function toolOf(path: string, lines: readonly ListLine[]): ListTool {
   const [byFolder] = SPEC_FOLDERS.find(([, folder]) => folder.test(path)) ?? [];
   if (byFolder && byFolder !== "spec-kit") return byFolder;
   const boxes = lines.filter(({ mark }) => mark !== undefined);
-  const numbers = (tool: ListTool) =>
-    boxes.flatMap(({ content }) => readTaskLine(content, tool).number ?? []);
-  if (numbers("spec-kit").length > boxes.length / 3) return "spec-kit";
-  const dotted = numbers("kiro");
-  const isOwnList = /\/(?:todo|roadmap|backlog)[^/]*$/i.test(path);
-  if (isOwnList || dotted.length <= boxes.length / 2) return byFolder ?? "checklist";
-  if (lines.some(({ content }) => /^[_*]Requirements:/.test(content))) return "kiro";
-  // A list that opens with "2.0 release" names versions.
-  if (!/^[01](?:\.[01])?$/.test(dotted[0]!)) return byFolder ?? "checklist";
-  return dotted.some((number) => !number.includes(".")) ? "kiro" : "openspec";
+  const shareOf = (tool: ListTool) =>
+    boxes.filter(({ content }) => readTaskLine(content, tool).number).length / boxes.length;
+  if (shareOf("spec-kit") > 1 / 3) return "spec-kit";
+  if (OWN_LIST.test(path) && !/\/tasks\.md$/i.test(path) || boxes.length === 0) return "checklist";
+  if (shareOf("kiro") <= 1 / 2) return byFolder ?? "checklist";
+  const citesRequirements = lines.some(({ content }) => /^[_*]Requirements:/.test(content));
+  return citesRequirements || byFolder ? "kiro" : "checklist";
+}
+
+/** Why a file gave no task. */
+function causeOfNone(lines: readonly ListLine[], path: string): string {
+  const has = (test: (line: ListLine) => unknown) => lines.some(test);
+  if (has(({ kind, text }) => kind === "hidden" && /^(?:todos|tasks):\s*$/.test(text))) {
+    return "its tasks are YAML that is broken, or stands outside the front matter";
+  }
+  if (
+    has(({ kind }) => kind === "bullet") &&
+    !lines.filter(({ kind }) => kind === "bullet").every(isPlaceholder)
+  ) {
+    return "nothing tells its tasks from its other text";
+  }
+  if (has(({ cells }) => cells)) return "no table in it has a column that is known to name tasks";
+  if (/\.txt$|\/[^./]+$/i.test(path)) {
+    return "it is plain text without bullets, such as the todo.txt format, which stepwell does not read";
+  }
+  return "it holds no tasks in the form of a list, a table or numbered headings";
 }

@@ -85,6 +85,8 @@ export interface SourceProject {
   views: SourceView[];
   /** What could not be carried over as it was. */
   notes: Note[];
+  /** Why a list gave no task. */
+  emptyBecause?: string;
   /** Set if the source is the plan's own `BACKLOG.md`: its text, and that text without the tasks. */
   inPlace?: { before: string; after: string };
 }

@@ -3,12 +3,13 @@ import { fold, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { ItemState } from "./source.ts";
 
 const STATES = meanings<ItemState>({
-  todo: "todo, to dos, open, pending, new, backlog, planned, ready, not started, offen",
-  doing: "doing, in progress, work in progress, wip, started, ongoing, in arbeit",
+  todo: "todo, to dos, open, pending, new, backlog, planned, ready, not started, not done, " +
+    "proposed, offen, 待办, 未开始",
+  doing: "doing, in progress, work in progress, wip, started, ongoing, partial, in arbeit, 进行中",
   review: "review, in review, under review, needs review, code review, in prüfung",
   blocked: "blocked, on hold, waiting, paused, deferred, postponed, parked, icebox, blockiert",
   done: "done, complete, completed, finished, closed, resolved, fixed, shipped, released, " +
-    "delivered, implemented, merged, erledigt, fertig, abgeschlossen",
+    "delivered, implemented, merged, erledigt, fertig, abgeschlossen, 完成, 已完成",
   dropped: "cancelled, canceled, won't do, won't fix, will not do, will not fix, not doing, " +
     "not planned, dropped, rejected, declined, abandoned, discarded, obsolete, superseded, " +
     "duplicate, invalid, skipped, out of scope, verworfen",
@@ -39,7 +40,8 @@ export function lettersOf(text: string): string {
   return fold(text).replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-function meanings<T extends string>(lists: Partial<Record<T, string>>): Map<string, T> {
+/** Turns lists of words into a table of what each means, by its letters. */
+export function meanings<T extends string>(lists: Partial<Record<T, string>>): Map<string, T> {
   return new Map(
     Object.entries(lists).flatMap(([meaning, list]) =>
       (list as string).split(",").map((word) => [lettersOf(word), meaning as T])

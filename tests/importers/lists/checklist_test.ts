@@ -118,6 +118,7 @@ Deno.test("what looks like a task but is none is reported by its line", async ()
   assert.deepEqual(noteGroups.map(({ kind, count }) => [kind, count]), [
     ["unread", 4],
     ["guessed", 2],
+    ["source", 1],
     ["keptAsText", 1],
   ]);
   assert.deepEqual(

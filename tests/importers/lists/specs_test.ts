@@ -147,7 +147,10 @@ Deno.test("a tool's data goes before a checklist beside it, which is named", asy
 Deno.test("a version is taken neither for a task's number nor for a dependency", async () => {
   const versions = await moveIn(Project.fresh(), "- [ ] 2.0 release\n- [ ] 3.1 support\n");
   assert.deepEqual(versions.byTitle, { "2.0 release": "todo", "3.1 support": "todo" });
-  const { states } = await moveIn(Project.fresh(), "- [ ] 1. Upgrade (requires 3.11)\n");
+  const { states } = await moveIn(Project.fresh(), {
+    content: "- [ ] 1. Upgrade (requires 3.11)\n",
+    from: "kiro",
+  });
   assert.deepEqual(states, { 1: "todo" });
 });
 

@@ -1,0 +1,176 @@
+/** Decides which lines of a list are its tasks: checkboxes, records, headings or bare bullets. */
+import { groupBy } from "../../base/groups.ts";
+import type { ListTool } from "../model/source.ts";
+import { type Heading, isInStage } from "./headings.ts";
+import { isStageLabel, isWorkLabel, labelOf } from "./labels.ts";
+import type { ListLine } from "./list_lines.ts";
+import { isLegend, isPlaceholder } from "./other_text.ts";
+import { type IsTask, type ListTask, type Outline, readOutline } from "./outline.ts";
+import {
+  fieldsBelow,
+  idCell,
+  isField,
+  namesWork,
+  stateIn,
+  titleCell,
+  valueOf,
+} from "./task_fields.ts";
+import { readTaskLine } from "./task_line.ts";
+
+/** `list` is a file that is known to list work, as `TODO.md` does. A `document` may be any text. */
+export type Genre = "list" | "document";
+
+/** What a file marks as tasks, or else its bullets. There are none if they could be anything. */
+export function findTasks(
+  lines: readonly ListLine[],
+  { genre, isVouchedFor }: { genre: Genre; isVouchedFor: boolean },
+): Outline {
+  if (lines.some(({ isFront }) => isFront)) return readOutline(lines, (line) => !!line.isFront);
+  const marked = markedTasks(lines, genre);
+  if (marked.tasks.length > 0) return marked;
+  if (isVouchedFor) return bulletTasks(lines, { tool: "checklist", hasBoxes: hasBoxes(lines) });
+  const isBullet = bulletTest(lines, { tool: "checklist", hasBoxes: false });
+  const all = readOutline(lines, isBullet);
+  if (!hasBoxes(lines) && isPlainList(all, genre)) return all;
+  // Below "Steps", the bullets within a step describe it.
+  return readOutline(
+    lines,
+    (line, place) => isBullet(line, place) && !place.parent && !!place.heading?.listsWork,
+  );
+}
+
+/** The tasks of a spec. In a list without any checkbox, every bullet is one. */
+export function findSpecTasks(lines: readonly ListLine[], tool: ListTool): Outline {
+  const outline = bulletTasks(lines, { tool, hasBoxes: hasBoxes(lines) });
+  if (tool !== "spec-kit") return outline;
+
+  // Its template ends in checklists about the list itself, which have no IDs.
+  const numbered = outline.tasks.filter(({ title }) => readTaskLine(title, tool).number);
+  const sections = new Set(numbered.map(({ heading }) => heading?.line));
+  const tasks = new Set(
+    outline.tasks.filter(({ heading }) => sections.has(heading?.line) || isInStage(heading))
+      .map(({ line }) => line),
+  );
+  return numbered.length === 0 ? outline : readOutline(lines, (line) => tasks.has(line));
+}
+
+interface BulletRule {
+  tool: ListTool;
+  /** Whether a task needs a checkbox. */
+  hasBoxes: boolean;
+}
+
+export function bulletTasks(lines: readonly ListLine[], rule: BulletRule): Outline {
+  return readOutline(lines, bulletTest(lines, rule));
+}
+
+export function hasBoxes(lines: readonly ListLine[]): boolean {
+  return lines.some((line) => line.mark !== undefined && !isLegend(line, lines));
+}
+
+function bulletTest(lines: readonly ListLine[], { tool, hasBoxes }: BulletRule): IsTask {
+  return (line, { heading }) => {
+    const isBare = line.kind === "bullet" && !hasBoxes && !heading?.explains && !isField(line);
+    if (line.mark === undefined && !isBare) return false;
+    const isEmpty = isPlaceholder(line) && !lines[line.index + 1]?.continues;
+    const isNote = heading?.isNotes && !readTaskLine(line.content, tool).number;
+    return !isEmpty && !isNote && !isLegend(line, lines);
+  };
+}
+
+/** Checkboxes, the rows of task tables, and the headings that stand for a piece of work. */
+function markedTasks(lines: readonly ListLine[], genre: Genre): Outline {
+  const isBox = bulletTest(lines, { tool: "checklist", hasBoxes: true });
+  const rows = taskRows(lines);
+  const passedOver = new Set<ListLine>();
+  const isTask: IsTask = (line, place) => {
+    const { parent, heading } = place;
+    if (passedOver.has(line)) return false;
+    if (line.mark !== undefined) return !heading?.listsCriteria && isBox(line, place);
+    if (heading?.isNotes || heading?.listsCriteria) return false;
+    if (line.cells) return rows.has(line) && parent?.line.kind !== "bullet";
+    return line.kind === "heading" && mayBeTask(line, { lines, genre, parent, heading });
+  };
+
+  // Only a first reading shows which headings are groups, and which rows repeat other tasks.
+  const { tasks } = readOutline(lines, isTask);
+  const parents = new Set(tasks.map(({ parent }) => parent));
+  const spelledOut = tasks.filter(({ line }) => !line.cells);
+  const numbers = new Set(spelledOut.map(({ title }) => labelOf(title)?.number));
+  const groups = new Set(spelledOut.filter((task) => parents.has(task)).map(keyOf));
+  for (const task of tasks) {
+    const { line } = task;
+    const label = labelOf(task.title);
+    const isPassedOver = line.cells
+      ? spelledOut.length > 0 && isOverview(line, numbers)
+      : line.mark === undefined && !(label && isWorkLabel(label)) &&
+        (parents.has(task) || (label && isStageLabel(label) && groups.has(keyOf(task))));
+    if (isPassedOver) passedOver.add(line);
+  }
+  return readOutline(lines, isTask);
+}
+
+function keyOf({ title }: ListTask): string {
+  return JSON.stringify(labelOf(title));
+}
+
+function mayBeTask(
+  line: ListLine,
+  { lines, genre, parent, heading }: {
+    lines: readonly ListLine[];
+    genre: Genre;
+    parent?: ListTask;
+    heading?: Heading;
+  },
+): boolean {
+  const label = labelOf(line.content);
+  if (label && isWorkLabel(label)) return true;
+  const above = parent && labelOf(parent.title);
+  if (above && isWorkLabel(above)) return false;
+  const status = valueOf(fieldsBelow(line, lines), "state");
+  if (status && line.level > 1 && (label || stateIn(status))) return true;
+  if (!label || genre === "list") return false;
+  if (isStageLabel(label)) return true;
+  return parent
+    ? label.number.includes(".") && !!above
+    : !!heading?.listsWork || isInStage(heading);
+}
+
+/** The rows of each table that has a column of tasks, or titles and a status or a priority. */
+function taskRows(lines: readonly ListLine[]): Set<ListLine> {
+  const tables = groupBy(lines.filter(({ cells }) => cells), ({ table }) => table);
+  return new Set([...tables.values()].flatMap((rows) => {
+    const titled = rows.filter(({ cells }) => titleCell(cells!));
+    const tracked = titled.filter(({ cells = [] }) =>
+      namesWork(titleCell(cells)!) || valueOf(cells, "priority") ||
+      stateIn(valueOf(cells, "state") ?? "?")
+    );
+    return tracked.length > rows.length / 2 ? titled.filter((row) => !isTotal(row)) : [];
+  }));
+}
+
+function isTotal({ content }: ListLine): boolean {
+  return isPlaceholder({ content }) || /^\W*totals?\W*$/i.test(content);
+}
+
+/** Beside tasks that are written out, a row is one only if it says so and is not among them. */
+function isOverview({ cells = [], content }: ListLine, numbers: ReadonlySet<unknown>): boolean {
+  const label = labelOf(idCell(cells)?.[1] ?? content);
+  return label && numbers.has(label.number) ? true : !namesWork(titleCell(cells)!);
+}
+
+/** Whether the bullets are what the file is about, rather than details within its prose. */
+function isPlainList({ tasks, rest, headings }: Outline, genre: Genre): boolean {
+  const sections = [...headings.values()].filter(({ line }) => line.kind === "heading");
+  const second = sections[1]?.line.index ?? Infinity;
+  const prose = rest.filter(({ kind, index }) =>
+    (kind === "text" || kind === "hidden") && (genre === "document" || index > second)
+  );
+  const share = sizeOf(prose) / sizeOf(tasks.flatMap(({ lines }) => lines));
+  if (genre === "list") return share < 1 || prose.length < 10;
+  return (share < 0.25 || prose.length < 2) && !sections.some(({ explains }) => explains);
+}
+
+function sizeOf(lines: readonly ListLine[]): number {
+  return lines.reduce((sum, { content }) => sum + content.length, 0);
+}
