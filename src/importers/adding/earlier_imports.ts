@@ -34,7 +34,7 @@ export interface Recognition {
  */
 export function recognise(plan: Plan, project: SourceProject, name?: string): Recognition {
   // What is converted in place leaves the file, so all that the file still has is new.
-  const earlier = project.inPlace ? new Map<string, Imported>() : importsFrom(plan, project.tool);
+  const earlier = project.inPlace ? new Map<string, Imported>() : importsFrom(plan, project);
   const certain = name ?? project.id;
   const own = singleLine(certain ?? project.name ?? "");
   const label = certain === undefined ? labelByTitles(project, earlier, own) : own;
@@ -84,12 +84,15 @@ function changesSince(
   return notes;
 }
 
-function importsFrom(plan: Plan, tool: string): Map<string, Imported> {
+function importsFrom(plan: Plan, { tool, name }: SourceProject): Map<string, Imported> {
   const projects = new Map<string, Imported>();
   for (const { backlog } of [{ backlog: plan.backlog }, ...plan.itemArchives]) {
     for (const item of backlog.items) {
       const [, from, id = "", label = ""] = ORIGIN.exec(item.value("source") ?? "") ?? [];
-      if (from !== tool) continue;
+      // One file may have been read as a spec before.
+      const isSameFile = isListTool(from) && isListTool(tool) && label === name &&
+        /\.\w+$/.test(label);
+      if (from !== tool && !isSameFile) continue;
       const imported: Imported = projects.get(label) ?? new Map();
       projects.set(label, imported.set(id, [...imported.get(id) ?? [], item]));
     }

@@ -18,6 +18,11 @@ function withoutRemark(title: string): string {
   return title.replace(/\s[(\[][^()[\]]*[)\]]\W*$|\s(?:[-–—]\s|[✅✓✔])(?!.*\s[-–—]\s).*$/u, "");
 }
 
+/** Read as a spec, a list's titles lost their numbers. */
+function withoutNumber(source: SourceItem): string {
+  return titleOf(source).replace(/^(\**)\d+\.[\d.]*\s+/, "$1");
+}
+
 /**
  * Equal IDs with equal titles pair first, and equal IDs alone last. In between, a list's tasks
  * pair by title: they move to other headings, and get other numbers when one is put in.
@@ -32,10 +37,14 @@ export function pair({ tool, items }: SourceProject, imported: Imported): Map<So
   const ticked = (source: SourceItem) =>
     isClosed(source.state) ? withoutRemark(source.title) : titleOf(source);
   const rounds: [Key, (source: SourceItem) => string][] = isListTool(tool)
-    ? [[both, titleOf], [byTitle, titleOf], [byTitle, ticked], [byId, titleOf], [
-      byOldTitle,
-      titleOf,
-    ]]
+    ? [
+      [both, titleOf],
+      [byTitle, titleOf],
+      [byTitle, ticked],
+      [byTitle, withoutNumber],
+      [byId, titleOf],
+      [byOldTitle, titleOf],
+    ]
     : [[both, titleOf], [byId, titleOf]];
 
   const pairs = new Map<SourceItem, Item>();

@@ -1,15 +1,16 @@
 /** Decides which lines of a list are its tasks: checkboxes, records, headings or bare bullets. */
 import { groupBy } from "../../base/groups.ts";
 import type { ListTool } from "../model/source.ts";
+import { lettersOf } from "../model/words.ts";
 import { type Heading, isInStage } from "./headings.ts";
-import { isStageLabel, isWorkLabel, labelOf } from "./labels.ts";
+import { isStageLabel, isWorkLabel, type Label, labelOf } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 import { isLegend, isPlaceholder } from "./other_text.ts";
 import { type IsTask, type ListTask, type Outline, readOutline } from "./outline.ts";
 import {
   fieldsBelow,
-  idCell,
   isField,
+  labelOfRow,
   namesWork,
   stateIn,
   titleCell,
@@ -19,6 +20,9 @@ import { readTaskLine } from "./task_line.ts";
 
 /** `list` is a file that is known to list work, as `TODO.md` does. A `document` may be any text. */
 export type Genre = "list" | "document";
+
+/** A line of a manual, as in "`make lint` - checks the style". */
+const DEFINITION = /^`[^`]+` [-–—=] /;
 
 /** What a file marks as tasks, or else its bullets. There are none if they could be anything. */
 export function findTasks(
@@ -32,10 +36,13 @@ export function findTasks(
   const isBullet = bulletTest(lines, { tool: "checklist", hasBoxes: false });
   const all = readOutline(lines, isBullet);
   if (!hasBoxes(lines) && isPlainList(all, genre)) return all;
+  if (genre === "list") return findTasks(lines, { genre: "document", isVouchedFor });
   // Below "Steps", the bullets within a step describe it.
   return readOutline(
     lines,
-    (line, place) => isBullet(line, place) && !place.parent && !!place.heading?.listsWork,
+    (line, place) =>
+      isBullet(line, place) && !place.parent && !!place.heading?.listsWork &&
+      place.heading.line.kind === "heading",
   );
 }
 
@@ -89,29 +96,57 @@ function markedTasks(lines: readonly ListLine[], genre: Genre): Outline {
     if (line.mark !== undefined) return !heading?.listsCriteria && isBox(line, place);
     if (heading?.isNotes || heading?.listsCriteria) return false;
     if (line.cells) return rows.has(line) && parent?.line.kind !== "bullet";
+    if (line.kind === "bullet") return !parent && isSignedWork(line.content);
     return line.kind === "heading" && mayBeTask(line, { lines, genre, parent, heading });
   };
 
-  // Only a first reading shows which headings are groups, and which rows repeat other tasks.
+  // Only a first reading shows which headings are groups, and what merely repeats other tasks.
   const { tasks } = readOutline(lines, isTask);
-  const parents = new Set(tasks.map(({ parent }) => parent));
-  const spelledOut = tasks.filter(({ line }) => !line.cells);
-  const numbers = new Set(spelledOut.map(({ title }) => labelOf(title)?.number));
-  const groups = new Set(spelledOut.filter((task) => parents.has(task)).map(keyOf));
-  for (const task of tasks) {
-    const { line } = task;
-    const label = labelOf(task.title);
-    const isPassedOver = line.cells
-      ? spelledOut.length > 0 && isOverview(line, numbers)
-      : line.mark === undefined && !(label && isWorkLabel(label)) &&
-        (parents.has(task) || (label && isStageLabel(label) && groups.has(keyOf(task))));
-    if (isPassedOver) passedOver.add(line);
-  }
+  for (const line of [...groupHeadings(tasks), ...overviewRows(tasks)]) passedOver.add(line);
   return readOutline(lines, isTask);
 }
 
-function keyOf({ title }: ListTask): string {
-  return JSON.stringify(labelOf(title));
+/** The headings with tasks below them, and stages that only sum up or schedule the others. */
+function groupHeadings(tasks: readonly ListTask[]): ListLine[] {
+  const parents = new Set(tasks.map(({ parent }) => parent));
+  const headings = tasks.filter(({ line }) => line.kind === "heading" && line.mark === undefined)
+    .map((task) => ({ line: task.line, label: labelOf(task.title), isGroup: parents.has(task) }))
+    .filter(({ label }) => !label || !isWorkLabel(label));
+  const stages = headings.flatMap(({ label, isGroup }) =>
+    isGroup && label && isStageLabel(label) ? label : []
+  );
+  const isNewStage = ({ word, number }: Label) => {
+    const alike = stages.filter((stage) => stage.word === word);
+    return stages.length === 0 ||
+      alike.length > 0 && alike.every((stage) => stage.number !== number);
+  };
+  return headings
+    .filter(({ label, isGroup }) => isGroup || (label && isStageLabel(label) && !isNewStage(label)))
+    .map(({ line }) => line);
+}
+
+/** Beside tasks that are written out, a row needs a number of its own or the column "Task". */
+function overviewRows(tasks: readonly ListTask[]): ListLine[] {
+  const spelledOut = tasks.filter(({ line }) => !line.cells);
+  const taken = new Set(spelledOut.flatMap(({ title }) => {
+    const label = labelOf(title);
+    return label
+      ? [label.number, label.word.charAt(0).toUpperCase() + label.number]
+      : lettersOf(title);
+  }));
+  return tasks.map(({ line }) => line).filter(({ cells, content }) => {
+    if (!cells || spelledOut.length === 0) return false;
+    const number = labelOfRow(cells)?.number ?? "";
+    if (taken.has(number || lettersOf(content))) return true;
+    return !namesWork(titleCell(cells)!) && !(/^\p{L}/u.test(number) && valueOf(cells, "state"));
+  });
+}
+
+/** `✅ Step 2: Fire` is as good as a checkbox. */
+function isSignedWork(content: string): boolean {
+  const [sign] = /^\p{Extended_Pictographic}/u.exec(content) ?? [];
+  const label = labelOf(content);
+  return !!sign && !!stateIn(sign) && !!label && isWorkLabel(label);
 }
 
 function mayBeTask(
@@ -129,11 +164,11 @@ function mayBeTask(
   if (above && isWorkLabel(above)) return false;
   const status = valueOf(fieldsBelow(line, lines), "state");
   if (status && line.level > 1 && (label || stateIn(status))) return true;
-  if (!label || genre === "list") return false;
+  if (!label || genre === "list" || heading?.explains) return false;
   if (isStageLabel(label)) return true;
-  return parent
-    ? label.number.includes(".") && !!above
-    : !!heading?.listsWork || isInStage(heading);
+  if (!parent) return !!heading?.listsWork || isInStage(heading);
+  return !!above && isStageLabel(above) &&
+    (label.number.includes(".") || line.level === parent.line.level + 1);
 }
 
 /** The rows of each table that has a column of tasks, or titles and a status or a priority. */
@@ -153,12 +188,6 @@ function isTotal({ content }: ListLine): boolean {
   return isPlaceholder({ content }) || /^\W*totals?\W*$/i.test(content);
 }
 
-/** Beside tasks that are written out, a row is one only if it says so and is not among them. */
-function isOverview({ cells = [], content }: ListLine, numbers: ReadonlySet<unknown>): boolean {
-  const label = labelOf(idCell(cells)?.[1] ?? content);
-  return label && numbers.has(label.number) ? true : !namesWork(titleCell(cells)!);
-}
-
 /** Whether the bullets are what the file is about, rather than details within its prose. */
 function isPlainList({ tasks, rest, headings }: Outline, genre: Genre): boolean {
   const sections = [...headings.values()].filter(({ line }) => line.kind === "heading");
@@ -167,6 +196,9 @@ function isPlainList({ tasks, rest, headings }: Outline, genre: Genre): boolean 
     (kind === "text" || kind === "hidden") && (genre === "document" || index > second)
   );
   const share = sizeOf(prose) / sizeOf(tasks.flatMap(({ lines }) => lines));
+  if (tasks.filter(({ title }) => DEFINITION.test(title)).length > tasks.length * 2 / 3) {
+    return false;
+  }
   if (genre === "list") return share < 1 || prose.length < 10;
   return (share < 0.25 || prose.length < 2) && !sections.some(({ explains }) => explains);
 }

@@ -25,6 +25,8 @@ export interface Heading {
   /** Set directly under `Tasks` or `Steps`, and the second only under `Steps`. */
   listsWork?: boolean;
   listsSteps?: boolean;
+  /** Set anywhere under `Tasks`, `Future work` or a state. */
+  promisesWork?: boolean;
   /** Its own lines such as `Depends on: Phase 1`. */
   fields: Fact[];
 }
@@ -47,7 +49,7 @@ const WORK = anyOf(
   "actionitems|workitems|(?:implementation|action)plan|implementation|(?:proposed)?changes",
 );
 const CRITERIA = anyOf(
-  "acceptance|(?:acceptance|success|exit|completion|done)criteria|ac|definitionofdone|donewhen",
+  "acceptance|(?:acceptance|success|exit|completion|done)criteria(?:(?:by|for|per)\\w+)?|ac|definitionofdone|donewhen",
   "akzeptanzkriterien|验收标准",
 );
 const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
@@ -78,7 +80,8 @@ export function headingOf(
   const tag = tagOf(topic[0] ?? "");
   const leading = /^\W*(critical|urgent|(?:high|medium|low)[ -]priority)\b/i.exec(text)?.[1];
   const icon = state ? undefined : /^[🔴🟠🟡🟢]/u.exec(text)?.[0] as PriorityIcon | undefined;
-  const remarked = parts.slice(1).map(stateOf).find(Boolean);
+  // That a phase is in progress says nothing of any one of its tasks.
+  const remarked = parts.slice(1).map(stateOf).find((state) => state && state !== "doing");
   const status = valueOf(fields, "state");
   const stated = status ? stateIn(status) : undefined;
   const name = lettersOf((parts[0] ?? "").replace(/^\P{L}+/u, ""));
@@ -99,6 +102,8 @@ export function headingOf(
     listsCriteria: CRITERIA.test(name) || parent?.listsCriteria,
     listsWork: WORK.test(name) || STEPS.test(name),
     listsSteps: STEPS.test(name),
+    promisesWork: parent?.promisesWork || !!state || WORK.test(name) || STEPS.test(name) ||
+      (line.kind !== "bullet" && /future|later|followup|remaining|todo|^next/.test(name)),
   };
 }
 

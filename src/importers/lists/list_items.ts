@@ -5,10 +5,10 @@ import { type Note, type Warn, warnAbout } from "../model/notes.ts";
 import { type Fact, isClosed, type ItemState, type ListTool } from "../model/source.ts";
 import { madeUpId } from "../model/title_print.ts";
 import { lettersOf, usualPriority, usualState } from "../model/words.ts";
-import { type Label, labelOf } from "./labels.ts";
+import { labelOf } from "./labels.ts";
 import type { ReadTask } from "./list_order.ts";
 import { bodyOf, type ListTask, type Outline } from "./outline.ts";
-import { fieldsIn, idCell, meaningOf, stateIn, titleCell, valueOf } from "./task_fields.ts";
+import { fieldsIn, labelOfRow, meaningOf, stateIn, titleCell, valueOf } from "./task_fields.ts";
 import { namedDependencies, readTaskLine } from "./task_line.ts";
 
 /** A reason may follow. Other words are a new wording, as in `~~Buy~~ Dig clay`. */
@@ -94,11 +94,6 @@ export function readTasks(
   return all;
 }
 
-function labelOfRow(cells: readonly Fact[]): Label | undefined {
-  const id = idCell(cells)?.[1];
-  return id ? labelOf(id) : labelOf(titleCell(cells)?.[1] ?? "");
-}
-
 /** The cells that the item's own fields do not hold in full. */
 function otherCells(cells: readonly Fact[]): Fact[] {
   const title = titleCell(cells);
@@ -142,7 +137,8 @@ function stateOf(
   const given = tool === "checklist" ? heading?.state : undefined;
   if (mark === undefined) {
     const isDone = TICKED.test(title) || heading?.seemsDone || outer?.item.state === "done";
-    return isDone && given !== "dropped" ? "done" : given ?? "todo";
+    const signed = /^[🚧🔄]|[([]in progress[)\]]\W*$/iu.test(title) ? "doing" : undefined;
+    return isDone && given !== "dropped" ? "done" : signed ?? given ?? "todo";
   }
   if (/[x✓✔✅☑]/iu.test(mark)) return given === "dropped" ? given : "done";
   if (given === "dropped") return given;

@@ -33,7 +33,7 @@ const BULLET = /^(?:[-*+•]|\d{1,9}\\?[.)])/;
 const BOX = /^(?:\\?\[\s{0,3}([xX✓✔✅☑~/>?!*-]?)\uFE0F?\s{0,3}\\?\](?![(:])|([☐☑☒])\uFE0F?)/u;
 /** A byte-order mark, and the colours of text that was copied from a terminal. */
 const UNSEEN = /^\uFEFF|\p{Cc}(?<![\t\r\n])\[[\d;]*m/gu;
-const FRONT_MATTER = /^---[ \t]*\n[\w-]+:.*\n(?:(?:[\w \t]|- \w+:).*\n|\n)*?---[ \t]*(?=\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n[\w-]+:.*\n(?:(?:[\w \t]|- (?!\[)).*\n|\n)*?---[ \t]*(?=\n|$)/;
 
 const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "reference"]);
 

@@ -46,13 +46,22 @@ export function linkTasks(
     const { line, heading, parent } = first!.task;
     if (isStep(title)) return true;
     if (linked.length > 0) return false;
-    if (isTask && !parent && /^\d/.test(line.text) && heading?.listsSteps) return true;
+    if (isTask && !parent && heading?.listsSteps && (label || /^\d/.test(line.text))) return true;
     if (!inStages || !label) return false;
-    return /^(?:phase|stage|wave|chunk)$/.test(label.word) || (isTask && line.kind === "heading");
+    return /^(?:phase|stage|wave|chunk)$/.test(label.word) ||
+      (isTask && line.kind === "heading" && label.word !== "");
   };
   const chains = groupBy(parts.filter(isInTurn), ({ place }) => place);
   const ordered = [...chains.values()].filter((chain) => chain.length > 1);
   ordered.forEach(chainUp);
+  const isNumbered = ({ label, needs }: Part) =>
+    label?.word === "" && label.number.includes(".") && !needs;
+  if (
+    ordered.length + linked.length === 0 && parts.some((part) => part.isTask && isNumbered(part))
+  ) {
+    const message = "numbers alone make no task wait; --from openspec puts the checkboxes in order";
+    warnInto(notes)("source", message);
+  }
   if (ordered.length > 0) {
     const [first, second] = ordered[0]!.map(({ title }) => quote(title));
     const message = `numbered steps and phases wait for each other, as ${second} does for ${first}`;
@@ -157,5 +166,8 @@ function chainUp(chain: readonly Part[]): void {
   );
   const earlier = turns.map(({ item }) => item.after ?? []);
   putInOrder(turns);
-  turns.forEach(({ item }, index) => item.after = earlier[index]!.concat(item.after!));
+  const open = new Set(turns.flatMap(({ item }) => isClosed(item.state) ? [] : item.id));
+  turns.forEach(({ item }, index) => {
+    item.after = earlier[index]!.concat(item.after!.filter((id) => open.has(id)));
+  });
 }

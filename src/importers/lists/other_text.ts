@@ -33,6 +33,10 @@ function signExplainedBy({ kind, mark, content }: ListLine): string | undefined 
   return isSigned && (usualState(words) || usualPriority(words)) ? `[${mark}]${sign}` : undefined;
 }
 
+export function opensUnreadYaml({ kind, text }: ListLine): boolean {
+  return kind === "hidden" && /^(?:todos|tasks):\s*$/.test(text);
+}
+
 /** The lines outside the tasks, but for the headings that only tasks stood under. */
 export function otherLines({ rest, headings, tasks }: Outline): ListLine[] {
   const used = new Set(tasks.flatMap(({ heading }) => chainOf(heading)));
@@ -60,10 +64,11 @@ export function otherLines({ rest, headings, tasks }: Outline): ListLine[] {
 /** Notes the lines that someone could take for tasks. */
 export function warnOfUnread(
   { rest, headings, tasks }: Outline,
-  { name, lines, notesBullets, warn }: {
+  { name, lines, suspects, warn }: {
     name: string;
     lines: readonly ListLine[];
-    notesBullets: boolean;
+    /** Whether a bare bullet under such a heading may be work. */
+    suspects(heading: Heading | undefined): boolean;
     warn: Warn;
   },
 ): void {
@@ -72,6 +77,9 @@ export function warnOfUnread(
     const heading = headings.get(line);
     if (heading && isPlaceholder(line)) return undefined;
     if (isLegend(line, lines)) return undefined;
+    if (opensUnreadYaml(line) && !tasks[0]?.line.isFront) {
+      return "its YAML is broken, or is in code";
+    }
     if (line.mark !== undefined) {
       if (tasks[0]?.line.isFront) return "the tasks are those in the front matter";
       if (heading?.listsCriteria) return "it is a criterion of no one task";
@@ -85,7 +93,9 @@ export function warnOfUnread(
     }
     const isBare = line.kind === "bullet" && !heading?.isNotes && !heading?.explains &&
       !heading?.listsCriteria && !used.has(line) && !isField(line);
-    return notesBullets && isBare ? "it is not marked as a task, as the others are" : undefined;
+    return isBare && suspects(heading)
+      ? "it is not marked as a task, as the others are"
+      : undefined;
   };
   for (const line of rest) {
     const reason = reasonFor(line);

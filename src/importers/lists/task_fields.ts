@@ -1,6 +1,7 @@
 /** What the labelled values of a task mean, be they a table's cells, YAML or lines below it. */
 import type { Fact, ItemState } from "../model/source.ts";
 import { lettersOf, meanings, usualPriority, usualState } from "../model/words.ts";
+import { type Label, labelOf } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 
 export type Meaning = "id" | "state" | "priority" | "assignee" | "due" | "tags" | "dependsOn";
@@ -47,9 +48,10 @@ export function titleCell(cells: readonly Fact[]): Fact | undefined {
     .at(0);
 }
 
-export function idCell(cells: readonly Fact[]): Fact | undefined {
-  return cells.find(([label]) => meaningOf(label) === "id") ??
+export function labelOfRow(cells: readonly Fact[]): Label | undefined {
+  const id = cells.find(([label]) => meaningOf(label) === "id") ??
     cells.slice(0, 1).find(([, value]) => value !== "" && isBareId(value));
+  return labelOf(id?.[1] || (titleCell(cells)?.[1] ?? ""));
 }
 
 export function namesWork([label]: Fact): boolean {

@@ -3,11 +3,18 @@ import { shellWord } from "../../process/shell_word.ts";
 import { type Note, warnInto } from "../model/notes.ts";
 import { isClosed, type ListTool, type SourceFile, type SourceProject } from "../model/source.ts";
 import { findSpecTasks, findTasks } from "./find_tasks.ts";
+import type { Heading } from "./headings.ts";
 import { readTasks } from "./list_items.ts";
 import { type ListLine, readListLines } from "./list_lines.ts";
 import { linkTasks } from "./list_links.ts";
 import { orderTasks, readWaves } from "./list_order.ts";
-import { isPlaceholder, lineRanges, otherLines, warnOfUnread } from "./other_text.ts";
+import {
+  isPlaceholder,
+  lineRanges,
+  opensUnreadYaml,
+  otherLines,
+  warnOfUnread,
+} from "./other_text.ts";
 import { readTaskLine } from "./task_line.ts";
 
 const SPEC_FOLDERS: [ListTool, RegExp][] = [
@@ -32,7 +39,10 @@ export function readTaskList(file: SourceFile, from?: ListTool): SourceProject {
   const warn = warnInto(notes);
   const tasks = readTasks(outline, { tool, notes });
   const items = tasks.map(({ item }) => item);
-  warnOfUnread(outline, { name: shown, lines, notesBullets: tool === "checklist", warn });
+  // Most bullets of a document describe things, and a note on each would bury those that matter.
+  const suspects = (heading?: Heading) =>
+    tool === "checklist" && (genre === "list" || !!heading?.promisesWork);
+  warnOfUnread(outline, { name: shown, lines, suspects, warn });
   if (notes.some(({ kind }) => kind === "unread") && tool === "checklist" && path !== "") {
     warn("source", `if tasks are missing, an agent can read it: ${planCommand(shown)}`);
   }
@@ -99,7 +109,7 @@ function toolOf(path: string, lines: readonly ListLine[]): ListTool {
 /** Why a file gave no task. */
 function causeOfNone(lines: readonly ListLine[], path: string): string {
   const has = (test: (line: ListLine) => unknown) => lines.some(test);
-  if (has(({ kind, text }) => kind === "hidden" && /^(?:todos|tasks):\s*$/.test(text))) {
+  if (has(opensUnreadYaml)) {
     return "its tasks are YAML that is broken, or stands outside the front matter";
   }
   if (

@@ -47,7 +47,8 @@ interface Task extends SourceItem {
 }
 
 export function isBacklogTask(text: string): boolean {
-  return /^\s*---\s*$/m.test(text.slice(0, 20)) && /^id\s*:/m.test(text);
+  return /^\s*---\s*$/m.test(text.slice(0, 20)) && /^id\s*:/m.test(text) &&
+    !/^(?:todos|tasks|steps):\s*\n\s*- /m.test(text);
 }
 
 export function readBacklogTask(file: SourceFile): SourceProject {

@@ -1,0 +1,262 @@
+/** Plans whose tasks are no plain checkboxes: tables, front matter, headings and steps. */
+import assert from "node:assert/strict";
+import { readSource } from "../../../src/importers/detect.ts";
+import { Project } from "../../support/project.ts";
+import { moveIn, readyTitles, refuses, rounds } from "../sources.ts";
+
+/** Reads a text without importing it. `shape` has each task's state and the titles it waits for. */
+function read(text, name = "PLAN.md", from = undefined) {
+  const [{ items, notes, tool }] =
+    readSource({ name, text, path: `/${name}`, shown: name }, from).projects;
+  const titleOf = (id) => items.find((item) => item.id === id)?.title ?? `no ${id}`;
+  const shape = items.map(({ title, state, dependsOn, after = [] }) =>
+    [`${state} ${title}`, ...[...dependsOn, ...after].map(titleOf)].join(" < ")
+  );
+  return { tool, items, shape, report: notes.map(({ message }) => message).join("\n") };
+}
+
+Deno.test("a table's rows become items, and the bullets that explain the file do not", async () => {
+  const project = Project.of({
+    "TODO.md": `# TODO
+
+| ID | Task | Owner | Priority | Status | Depends on | Size |
+|----|------|-------|----------|--------|------------|------|
+| T-1 | Repair the door | mara | P1 | 🚧 | - | small |
+| T-2 | Fire | - | P2 | | T-1, T-3 | |
+| T-3 | Order \\| mix glaze | | | ✅ Done (in May) | | |
+| T-4 | Sell | | | asked Jo | T-9 | |
+
+| Glaze | Colour |
+|-------|--------|
+| Ash | grey |
+
+## How to use this file
+- Delete a row once it is finished
+`,
+  });
+  const { states, item, dependenciesOf, report } = await moveIn(project, {});
+  assert.deepEqual(states, { "T-1": "doing", "T-2": "todo", "T-3": "done", "T-4": "blocked" });
+  const { title, assignee, priority, text } = item("T-1");
+  assert.deepEqual([title, assignee, priority], ["Repair the door", "mara", "🟠"]);
+  assert.match(text, /Size:\*\* small/);
+  assert.equal(item("T-3").title, "Order | mix glaze");
+  assert.deepEqual(dependenciesOf("T-2"), ["T-1", "T-3"]);
+  assert.match(report, /T-4 has the unknown status "asked Jo"/);
+  assert.match(project.read("PROGRESS.md"), /Ash \| grey[^]*Delete a row/);
+});
+
+Deno.test("a table that sums up other tasks gives their status, and no second item", () => {
+  const { shape } = read(`| Phase | Name | Status |
+|---|---|---|
+| 1 | Dig | done |
+| 2 | Fire | pending |
+
+## Phase 1: Dig
+By the river.
+## Phase 2: Fire
+Slowly.
+## Earlier
+| Milestone | Status | Deliverable |
+|---|---|---|
+| M7 | ✅ | A shed |
+`);
+  assert.deepEqual(shape, ["done Phase 1: Dig", "todo Phase 2: Fire", "done A shed"]);
+  const logged = "| Phase | Status |\n|-|-|\n| 1. Dig | done |\n| 2. Fire | not started |\n\n" +
+    "## Phase notes\n### Phase 1: Dig\n- It rained.\n";
+  assert.deepEqual(read(logged).shape, ["done 1. Dig", "todo 2. Fire"]);
+});
+
+Deno.test("the tasks in the front matter are the plan's only tasks", () => {
+  const plan = `---
+name: Shop: the page
+todos:
+  - id: layout
+    content: Build: the layout
+    status: completed
+  - id: prices
+    content: >-
+      Show the
+      prices
+    status: in_progress
+    dependencies:
+      - layout
+  - id: gild
+    content: Gild it
+    status: cancelled
+isProject: false
+---
+## Step 1: Layout
+- The site is static.
+- [ ] Build the layout
+`;
+  const { shape, report } = read(plan);
+  assert.deepEqual(shape, [
+    "done Build: the layout",
+    "doing Show the prices < Build: the layout",
+    "dropped Gild it",
+  ]);
+  assert.match(report, /PLAN\.md:21 "Build the layout": the tasks are those in the front matter/);
+  assert.deepEqual(read("---\nid: shop\ntasks:\n- Dig\n- Fire\n---\n").shape, [
+    "todo Dig",
+    "todo Fire",
+  ]);
+  assert.throws(() => read(plan.replace("Gild it", '"Gild it')), /YAML that is broken/);
+});
+
+Deno.test("steps keep the text below them, and run in turn", async () => {
+  const project = Project.of({
+    "docs/plans/prices.md": `# Prices
+
+### Task 1: Round
+
+**Files:**
+- Create: \`round.js\`
+
+- [ ] **Step 1: Write**
+
+Round half up:
+
+\`\`\`js
+round(1.5);
+\`\`\`
+
+- to whole cents
+
+- [ ] **Step 2: Commit**
+
+---
+
+### Task 2: Show
+
+**Step 1: Print them**
+
+### Task 3: Count
+
+- [x] **Step 1: Add up**
+`,
+  });
+  const { titled, byTitle } = await moveIn(project, {});
+  assert.match(titled("**Step 1: Write**").text, /half up:\n\n```js\nround.*\n```\n\n- to whole/);
+  assert.match(titled("Task 1: Round").text, /round\.js/);
+  assert.match(titled("Task 2: Show").text, /Print them/);
+  assert.equal(byTitle["Task 3: Count"], "done");
+  assert.deepEqual(await rounds(project), [
+    "**Step 1: Write**",
+    "**Step 2: Commit**",
+    "Task 1: Round",
+    "Task 2: Show",
+  ]);
+});
+
+Deno.test("what a heading depends on holds back its tasks, in place of the order", () => {
+  const { shape, report } = read(`## Phase 1: Dig
+- [ ] a
+## Phase 2: Mix
+**Depends on:** none
+- [ ] b
+## Phase 3: Fire
+**Depends on:** Phases 1 and 2 (all of them), a dry day
+- [ ] c
+## Sell (depends on Phase 3)
+- [ ] d
+`);
+  assert.deepEqual(shape, ["todo a", "todo b", "todo c < a < b", "todo d < c"]);
+  assert.match(report, /"Phase 3: Fire" depends on "a dry day", which is no task here/);
+  const tasks = "## Task 1\n## Task 2\n## Task 3\n## Task 4\n- Dependencies: Tasks 1-3\n";
+  assert.equal(read(tasks).shape.at(-1), "todo Task 4 < Task 1 < Task 2 < Task 3");
+});
+
+Deno.test("a plan's phases follow one another, but those of a roadmap do not", () => {
+  const phases = "## Phase 1\n- [ ] a\n- [ ] b\n## Phase 2 (in progress)\n- [ ] c\n";
+  assert.deepEqual(read(phases).shape, ["todo a", "todo b", "todo c < a < b"]);
+  assert.deepEqual(read(phases, "ROADMAP.md").shape, ["todo a", "todo b", "todo c"]);
+});
+
+Deno.test("a stage without tasks is one itself, with its status and its criteria", () => {
+  const { shape, items, report } = read(`## Stage 1: Dig
+**Status**: Complete
+## Stage 2: Fire
+- Stack the wood
+### Success criteria
+#### By hand
+- [ ] Nothing cracks
+## Stage 3: Sell
+### 3.1 Price ✅
+### 3.2 Pack
+- [ ] Wrap
+## Schedule
+### Week 1
+- Dig and fire
+## Success criteria by stage
+- [ ] All is sold
+`);
+  assert.deepEqual(shape, [
+    "done Stage 1: Dig",
+    "todo Stage 2: Fire",
+    "done 3.1 Price ✅ < Stage 2: Fire",
+    "todo Wrap < Stage 2: Fire",
+  ]);
+  assert.match(items[1].text, /Stack the wood[^]*- \[ \] Nothing cracks/);
+  assert.match(report, /"All is sold": it is a criterion of no one task/);
+});
+
+Deno.test("a list whose tasks are headings with details gives those headings", () => {
+  const details = "It is drawn on the wall of the shed.\n\n**Steps**:\n1. Measure\n\n".repeat(6);
+  const text = `# Tasks\n## Phase 1\n### 1. Shelf\n${details}### 2. Bench\n${details}`;
+  assert.deepEqual(read(text, "TASKS.md").shape, ["todo 1. Shelf", "todo 2. Bench"]);
+});
+
+Deno.test("legends and background are no tasks", () => {
+  const legend = "- [ ] = not started\n- [x] Done\n\n## Work\n- [ ] Review\n- [x] Done: the roof\n";
+  assert.deepEqual(read(legend).shape, ["todo Review", "done Done: the roof"]);
+  const bare = "- ✅ Done\n- 🚧 In progress\n\n## Background\n- Clay shrinks\n## Yard\n" +
+    "- 🚧 Sweep\n  - Owner: mara\n";
+  assert.deepEqual(read(bare, "TODO.md").shape, ["doing 🚧 Sweep"]);
+  const prose = "## Context\n- Clay shrinks\n## Steps\n1. Dig\n   - deep\n2. Fire\n";
+  assert.deepEqual(read(prose).shape, ["todo Dig", "todo Fire < Dig"]);
+});
+
+Deno.test("numbers alone give parents, but neither a tool nor an order", () => {
+  const text = "- [ ] 1. Shop\n- [ ] 1.1 Order\n- [ ] 1.2 Paint\n- [ ] 2.1 Repair\n";
+  const { tool, shape, items, report } = read(text, "fix_plan.md");
+  assert.equal(tool, "checklist");
+  assert.deepEqual(shape, ["todo 1. Shop", "todo 1.1 Order", "todo 1.2 Paint", "todo 2.1 Repair"]);
+  assert.equal(items[2].parent, items[0].id);
+  assert.match(report, /--from openspec/);
+});
+
+Deno.test("a text whose tasks cannot be told is refused with its cause", async () => {
+  const design = "# Shop\n## Background\n- It is small.\n## Look\nAll is blue.\n- Round corners\n";
+  const project = Project.of({
+    "PLAN.md": design,
+    "a/TASKS.md": "- `make lint` - checks the style\n- `make test` - runs the tests\n",
+    "todo.txt": "(A) Order glaze +shop\nx Paint the sign\n",
+    "glazes.md": "| Glaze | Colour |\n|-|-|\n| Ash | grey |\n",
+  });
+  const untold = /nothing tells its tasks from its other text/;
+  await refuses(project, {}, { message: untold, hint: /stepwell plan --file PLAN\.md/ });
+  await refuses(project, { path: "a/TASKS.md" }, { message: untold });
+  await refuses(project, { path: "todo.txt" }, { message: /plain text without bullets/ });
+  await refuses(project, { path: "glazes.md" }, { message: /no table in it has a column/ });
+  assert.deepEqual(read(design, "PLAN.md", "checklist").shape, ["todo Round corners"]);
+});
+
+Deno.test("a bare import finds the usual plans, and names those that it leaves", async () => {
+  const project = Project.of({
+    "IMPLEMENTATION_PLAN.md": "- [ ] a\n",
+    "docs/PLAN.md": "## Goal\nPots.\nMany.\n- Blue ones\n",
+    ".cursor/plans/b.plan.md": "- [ ] b\n",
+    ".cursor/plans/README.md": "- Plans go here\n",
+  });
+  const { report } = await moveIn(project, {});
+  assert.match(report, /docs\/PLAN\.md: nothing tells[^]*also plans in \.cursor\/plans/);
+  await moveIn(project, { path: ".cursor/plans" });
+  assert.deepEqual(await readyTitles(project), ["a", "b"]);
+});
+
+Deno.test("a list that was once imported as a spec is known again", async () => {
+  const project = Project.of({ "fix_plan.md": "- [ ] 1.1 Order\n- [ ] 1.2 Paint\n" });
+  await moveIn(project, { path: "fix_plan.md", from: "openspec" });
+  const { counts } = await moveIn(project, {});
+  assert.deepEqual([counts.open, counts.skipped], [0, 2]);
+});
