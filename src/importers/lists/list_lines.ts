@@ -24,7 +24,7 @@ export interface ListLine {
   cells?: Fact[];
   /** For a row, the index of its table's first line. */
   table?: number;
-  /** Set on a task in the front matter. */
+  /** Set on a task in the front matter, or on its first line if its tasks are broken. */
   isFront?: boolean;
 }
 
@@ -42,7 +42,9 @@ export function readListLines(text: string): ListLine[] {
   const lines = whole.split("\n").map(plainLine);
   const head = FRONT_MATTER.exec(whole)?.[0] ?? "";
   if (head) hide(lines.slice(0, head.split("\n").length));
-  for (const { start, end, cells } of readFrontTasks(head) ?? []) {
+  const frontTasks = readFrontTasks(head);
+  if (!frontTasks) lines[0]!.isFront = true;
+  for (const { start, end, cells } of frontTasks ?? []) {
     for (let index = start; index < end; index++) lines[index] = plainLine("", index);
     Object.assign(lines[start]!, recordOf(cells), { isFront: true });
   }

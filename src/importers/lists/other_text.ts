@@ -78,7 +78,7 @@ export function warnOfUnread(
     if (heading && isPlaceholder(line)) return undefined;
     if (isLegend(line, lines)) return undefined;
     if (opensUnreadYaml(line) && !tasks[0]?.line.isFront) {
-      return "its YAML is broken, or is in code";
+      return "its tasks are in code";
     }
     if (line.mark !== undefined) {
       if (tasks[0]?.line.isFront) return "the tasks are those in the front matter";

@@ -15,7 +15,7 @@ export type { ImportResult };
 export const operation = defineOperation({
   summary: "Import a TODO.md, a spec's tasks, GitHub issues or a tracker, or restore a backup.",
   details:
-    "It reads Markdown checklists, spec-kit, Kiro, OpenSpec, Ralph, the JSON of `gh issue list`, " +
+    "It reads Markdown plans, spec-kit, Kiro, OpenSpec, Ralph, the JSON of `gh issue list`, " +
     "Backlog.md, Task Master, beads and roadmap-skill. " +
     "It finds out the source by itself, and starts a plan if the folder has none. Finished " +
     "tasks go to the archive, what has no field here is kept as text, and a second run adds only " +
