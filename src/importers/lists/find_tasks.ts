@@ -2,20 +2,13 @@
 import { groupBy } from "../../base/groups.ts";
 import type { ListTool } from "../model/source.ts";
 import { lettersOf } from "../model/words.ts";
+import { fieldsBelow, isField } from "./field_lines.ts";
 import { type Heading, isInStage } from "./headings.ts";
 import { isStageLabel, isWorkLabel, type Label, labelOf } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 import { isLegend, isPlaceholder } from "./other_text.ts";
 import { type IsTask, type ListTask, type Outline, readOutline } from "./outline.ts";
-import {
-  fieldsBelow,
-  isField,
-  labelOfRow,
-  namesWork,
-  stateIn,
-  titleCell,
-  valueOf,
-} from "./task_fields.ts";
+import { labelOfRow, namesWork, stateIn, titleCell, valueOf } from "./task_fields.ts";
 import { readTaskLine } from "./task_line.ts";
 
 /** `list` is a file that is known to list work, as `TODO.md` does. A `document` may be any text. */

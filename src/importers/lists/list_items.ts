@@ -5,10 +5,11 @@ import { type Note, type Warn, warnAbout } from "../model/notes.ts";
 import { type Fact, isClosed, type ItemState, type ListTool } from "../model/source.ts";
 import { madeUpId } from "../model/title_print.ts";
 import { lettersOf, usualPriority, usualState } from "../model/words.ts";
+import { fieldsIn } from "./field_lines.ts";
 import { labelOf } from "./labels.ts";
 import type { ReadTask } from "./list_order.ts";
 import { bodyOf, type ListTask, type Outline } from "./outline.ts";
-import { fieldsIn, labelOfRow, meaningOf, stateIn, titleCell, valueOf } from "./task_fields.ts";
+import { labelOfRow, meaningOf, stateIn, titleCell, valueOf } from "./task_fields.ts";
 import { namedDependencies, readTaskLine } from "./task_line.ts";
 
 /** A reason may follow. Other words are a new wording, as in `~~Buy~~ Dig clay`. */

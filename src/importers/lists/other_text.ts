@@ -2,10 +2,11 @@
 import { quote } from "../../base/error.ts";
 import type { Warn } from "../model/notes.ts";
 import { usualPriority, usualState } from "../model/words.ts";
+import { isField } from "./field_lines.ts";
 import type { Heading } from "./headings.ts";
 import type { ListLine } from "./list_lines.ts";
 import type { Outline } from "./outline.ts";
-import { isField, namesWork, valueOf } from "./task_fields.ts";
+import { namesWork, valueOf } from "./task_fields.ts";
 
 const CHECKBOX = /(?<![\w\]])\[[ xX]\](?![(:])/;
 const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tb[ad]|empty|keine)?\W*$/i;

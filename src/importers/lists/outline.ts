@@ -1,8 +1,8 @@
 /** Finds the tasks of a list, what each stands under, and which lines are its text. */
+import { fieldsBelow } from "./field_lines.ts";
 import { type Heading, headingOf, isLabel, namesCriteria } from "./headings.ts";
 import { isStep } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
-import { fieldsBelow } from "./task_fields.ts";
 
 export interface ListTask {
   line: ListLine;

@@ -1,8 +1,7 @@
 /** What the labelled values of a task mean, be they a table's cells, YAML or lines below it. */
 import type { Fact, ItemState } from "../model/source.ts";
-import { lettersOf, meanings, usualPriority, usualState } from "../model/words.ts";
+import { lettersOf, meanings, usualState } from "../model/words.ts";
 import { type Label, labelOf } from "./labels.ts";
-import type { ListLine } from "./list_lines.ts";
 
 export type Meaning = "id" | "state" | "priority" | "assignee" | "due" | "tags" | "dependsOn";
 
@@ -29,7 +28,6 @@ const SIGNS: [ItemState, RegExp][] = [
   ["blocked", /^[⏸⛔]/u],
   ["todo", /^(?:\[ ?\]|[⬜☐🔲📋⏳❌]|(?:no|false|0 ?%|[-–—]|)$)/iu],
 ];
-const LABELLED = /^[>\s]*([\p{L} _-]{2,20})[:：]\s*(.*)/u;
 
 export function meaningOf(label: string): Meaning | undefined {
   return label.trim() === "#" ? "id" : MEANINGS.get(lettersOf(label));
@@ -62,32 +60,6 @@ export function namesWork([label]: Fact): boolean {
 export function stateIn(value: string): ItemState | undefined {
   const words = value.replace(/^\[.?\]/, "").split(/[(,.;:]|\s[-–—]\s|\d/)[0]!;
   return usualState(words) ?? SIGNS.find(([, sign]) => sign.test(value))?.[0];
-}
-
-/** The labelled values of a line such as `**Status:** done | **Owner:** mara`. */
-export function fieldsIn({ kind, mark, content }: ListLine): Fact[] {
-  if ((kind !== "text" && kind !== "bullet") || mark !== undefined) return [];
-  return content.slice(0, 1000).replace(/\*|\b_+|_+\b/g, "").split(/\s[|·]\s/).flatMap((part) => {
-    const [, label, value = ""] = LABELLED.exec(part) ?? [];
-    return label && value && meaningOf(label) ? [[label, value.trim()] as const] : [];
-  });
-}
-
-/** `- Status: done` describes something, while `- Status: show it in the bar` is work. */
-export function isField(line: ListLine): boolean {
-  return fieldsIn(line).some(([label, value]) =>
-    meaningOf(label) === "dependsOn" || stateIn(value) || usualPriority(value) || !/\s/.test(value)
-  );
-}
-
-/** The fields between a heading and its first task or the next heading. */
-export function fieldsBelow(heading: ListLine, lines: readonly ListLine[]): Fact[] {
-  const fields: Fact[] = [];
-  for (let index = heading.index + 1, line; (line = lines[index]); index++) {
-    if (line.kind === "heading" || line.mark !== undefined) break;
-    if (line.indent < 2) fields.push(...fieldsIn(line));
-  }
-  return fields;
 }
 
 function isBareId(value: string): boolean {
