@@ -1,17 +1,19 @@
 /** A branch that a run lands on in place of the trunk, for a person to review and merge. */
 import { StepwellError, usageError } from "../base/error.ts";
 import { branchTip, isCheckedOut, moveBranch } from "../git/branches.ts";
+import { treeOf } from "../git/commits.ts";
 import { isAncestor } from "../git/history.ts";
-import { Line } from "../git/line.ts";
-import { knownHeads } from "../git/remote.ts";
-import { currentBranch, headCommit } from "../git/run.ts";
+import { mergedTree } from "../git/merging.ts";
 import { waitingItems } from "../plan/item/landing.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { isPlainName } from "../store/sharing.ts";
 import { repositoryOf } from "../workspace/location.ts";
 import { archiveLanded, type Outcome } from "./archive_landed.ts";
-import { Search } from "./recognise.ts";
+import type { Arrival } from "./arrivals.ts";
+import { sightingsInHead } from "./branch_fates.ts";
+import { findIn } from "./recognise.ts";
+import { workOf } from "./work.ts";
 
 /** Gives the commit that the branch is to start at. One that was merged starts afresh. */
 export async function startOfBranch(top: string, name: string, trunk: string): Promise<string> {
@@ -27,8 +29,19 @@ export async function startOfBranch(top: string, name: string, trunk: string): P
     });
   }
   const tip = await branchTip(top, name);
-  if (!tip || await isAncestor(top, tip, trunk)) return trunk;
-  return tip;
+  return !tip || await isMerged(top, { branch: name, tip, trunk }) ? trunk : tip;
+}
+
+/** A squash or a rebase counts too, if it has left nothing of the branch behind. */
+async function isMerged(
+  top: string,
+  { branch, tip, trunk }: Record<"branch" | "tip" | "trunk", string>,
+): Promise<boolean> {
+  if (await isAncestor(top, tip, trunk)) return true;
+  const work = await workOf(top, tip, trunk);
+  const [sighting] = await findIn({ top, tip: trunk }, work ? [{ ...work, branch }] : []);
+  const commit = sighting?.found?.commit;
+  return !!commit && await mergedTree(top, commit, tip) === await treeOf(top, commit);
 }
 
 export async function openBranch(top: string, name: string, start: string): Promise<void> {
@@ -45,23 +58,18 @@ export async function archiveMerged(
 ): Promise<Outcome[]> {
   const { codeRoot, planRoot, store } = caller;
   if (!store.travelsWithCode) return [];
-  const named = waitingItems(await loadPlan(planRoot))
+  const waiting = waitingItems(await loadPlan(planRoot))
     .filter(({ item }) => request.ids?.includes(item.id) ?? true);
-  if (named.length === 0) return [];
-  const [trunk, branch] = await Promise.all([headCommit(codeRoot), currentBranch(codeRoot)]);
-  // Someone who has checked the branch out to look at it has not merged it.
-  const waiting = named.filter(({ landing }) => landing.branch !== branch);
-  if (!trunk || typeof branch !== "string" || waiting.length === 0) return [];
+  if (waiting.length === 0) return [];
   const { top } = repositoryOf(codeRoot);
-  const landings = waiting.map(({ landing }) => landing);
-  const [line, heads] = await Promise.all([
-    Line.read(top, trunk, landings.map(({ base }) => base)),
-    knownHeads(top, landings.map(({ branch }) => branch)),
-  ]);
-  const arrivals = (await new Search(line).find(landings, heads)).flatMap(({ found }, index) => {
-    const { item: { id }, landing } = waiting[index]!;
+  const arrivals: Arrival[] = [];
+  for (const [at, { found, trunk }] of (await sightingsInHead(top, waiting)).entries()) {
+    if (!found || !trunk) continue;
+    const { item: { id }, landing } = waiting[at]!;
+    // A merge keeps the item's own commit, which says more than that of the whole branch.
+    const commit = await isAncestor(top, landing.commit, trunk) ? landing.commit : found.commit;
     // The runner has checked each item on top of those before it, so their proofs hold together.
-    return found ? { ...found, isExact: true, id, landing, trunk } : [];
-  });
+    arrivals.push({ ...found, commit, isExact: true, id, landing, trunk });
+  }
   return await archiveLanded(arrivals, { dryRun: request.dryRun, actor: "stepwell" }, caller);
 }

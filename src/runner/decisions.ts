@@ -79,10 +79,14 @@ export async function settle(
   return { job: runner.jobs.get(id) ?? job, faults: runner.faults };
 }
 
-function notParked({ id, stage }: Job): StepwellError {
+function notParked({ id, stage, onto, landing }: Job): StepwellError {
   return new StepwellError("NOT_PARKED", `${id} is not parked: its stage is ${stage}`, {
     hint: stage === "blocked"
       ? `\`stepwell answer ${id} "…" --apply\` lets an agent carry on with it.`
+      : stage === "landed" && onto && landing
+      ? `Merging ${onto} accepts it. To refuse it, also run \`git revert ${
+        landing.to.slice(0, 7)
+      }\` and \`stepwell release ${id} -y\` right after the merge.`
       : "`stepwell work status` shows what awaits a decision.",
   });
 }

@@ -2,11 +2,13 @@
 import { StepwellError } from "../base/error.ts";
 import { isAncestor } from "../git/history.ts";
 import { findRepository } from "../git/repository.ts";
+import { findIn } from "../landing/recognise.ts";
 import { readSnapshot } from "../reconcile/snapshots.ts";
 import { localDate } from "../plan/format/dates.ts";
 import { fold } from "../plan/format/vocabulary.ts";
 import { endingOf } from "../plan/item/ending.ts";
 import type { Item } from "../plan/item/item.ts";
+import { waitingItems } from "../plan/item/landing.ts";
 import { planOf } from "../plan/merge/plan_merge.ts";
 import { dependenciesOf, type Plan } from "../plan/plan.ts";
 import { type ItemFilter, matcherFor } from "../plan/query/filter.ts";
@@ -63,7 +65,12 @@ export class TrunkView {
   #pipeline: Promise<CheckDefinitions> | undefined;
   #plan: Promise<Plan> | undefined;
 
-  constructor(private readonly caller: Caller, readonly commit: string) {}
+  /** `onto` is the branch that has the commit, if that is not the trunk. */
+  constructor(
+    private readonly caller: Caller,
+    readonly commit: string,
+    private readonly onto?: string,
+  ) {}
 
   async checksOf(item: Item, plan: Plan): Promise<string[]> {
     const checks = inheritedChecks(item, dependenciesOf(plan)) ?? item.checks;
@@ -72,6 +79,25 @@ export class TrunkView {
 
   /** Why an agent's work on the item would be in vain, if it would. */
   async lack(item: Item, working: Plan): Promise<string | undefined> {
+    const { caller: { codeRoot }, commit, onto } = this;
+    const lack = await this.#uncommitted(item, working);
+    if (!onto) return lack;
+    if (!lack) return await this.#lostFrom(onto, item, working);
+    return await isAncestor(codeRoot, "HEAD", commit)
+      ? lack
+      : `${lack} on ${onto}, which lacks your latest commits; merge ${onto} first`;
+  }
+
+  /** A person may have deleted the branch, or taken an item's commit off it. */
+  async #lostFrom(onto: string, { dependsOn }: Item, working: Plan): Promise<string | undefined> {
+    const waiting = waitingItems(working).filter(({ item }) => dependsOn.includes(item.id));
+    const place = { top: findRepository(this.caller.codeRoot)!.top, tip: this.commit };
+    const sightings = await findIn(place, waiting.map(({ landing }) => landing));
+    const lost = waiting.find((_, at) => !sightings[at]!.found);
+    return lost && `it builds on ${lost.item.id}, whose work is no longer on ${onto}`;
+  }
+
+  async #uncommitted(item: Item, working: Plan): Promise<string | undefined> {
     const steps = (await this.pipeline()).steps.map(({ name }) => name);
     const unknown = (await this.checksOf(item, working)).find((name) => !steps.includes(name));
     if (unknown) return `its check "${unknown}" is no step of the committed pipeline`;
@@ -82,17 +108,22 @@ export class TrunkView {
       await (this.#plan ??= readSnapshot(codeRoot, this.commit).then((files) =>
         planOf(files, working)
       ));
-    const early = item.dependsOn.find((id) =>
-      isDone(working, id) && (committed.items.get(id)?.open ?? !committed.knows(id))
-    );
-    return early && `it builds on ${early}, which is finished but not committed`;
+    for (const id of item.dependsOn) {
+      if (!isDone(working, id) || !(committed.items.get(id)?.open ?? !committed.knows(id))) {
+        continue;
+      }
+      // The code of a merged branch is there before its items' archiving is committed.
+      const commit = landedIn(working, id);
+      if (commit && await isAncestor(codeRoot, commit, this.commit)) continue;
+      return `it builds on ${id}, which is finished but not committed`;
+    }
+    return undefined;
   }
 
   /** A shared plan names the commit in which an item landed, and this clone may lack it. */
   async #unpulled({ dependsOn }: Item, working: Plan): Promise<string | undefined> {
     for (const id of dependsOn) {
-      const done = working.archived.get(id)?.value;
-      const commit = done && endingOf(done).commit;
+      const commit = landedIn(working, id);
       if (!commit || await isAncestor(this.caller.codeRoot, commit, this.commit)) continue;
       return `it builds on ${id}, whose commit ${commit} is not pulled yet`;
     }
@@ -107,6 +138,11 @@ export class TrunkView {
       hint: "Mend it, and commit that.",
     });
   }
+}
+
+function landedIn(plan: Plan, id: string): string | undefined {
+  const done = plan.archived.get(id)?.value;
+  return done && endingOf(done).commit;
 }
 
 function isDone(plan: Plan, id: string): boolean {

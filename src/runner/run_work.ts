@@ -220,7 +220,7 @@ class Dispatcher {
       pushes: settings.push,
       onto: settings.onto,
     }, settings.push ? runner.leaseFor(trunk) : undefined).tip();
-    if (this.#view?.commit !== tip) this.#view = new TrunkView(caller, tip);
+    if (this.#view?.commit !== tip) this.#view = new TrunkView(caller, tip, settings.onto);
     runner.health.examine(tip, plan.items.values());
     for (const item of wanted) {
       if (!this.#hasRoom()) return;

@@ -56,6 +56,32 @@ test("a branch that --onto has filled needs a person until it is merged", async 
   assert.deepEqual((await shop.work()).needsYou, []);
 });
 
+test("the list follows a branch of --onto that is merged, reverted or deleted", async () => {
+  const shop = await Shop.with({ H1: GOOD, H2: GOOD, H3: { dependsOn: ["H1"] } });
+  const { project } = shop;
+  const commands = async () => (await project.call("status")).needsYou.map((need) => need.command);
+  const run = await shop.work({ ids: ["H1", "H2"], onto: "night", expect: "proven", attempts: 1 });
+  assert.match(run.needsYou[0].reason, /read the doubtful H1.*H2 first/);
+  const own = await project.git("rev-parse", "--short=7", "night~");
+
+  await project.git("branch", "-m", "night", "kept");
+  assert.deepEqual(await commands(), ["stepwell release H1 -y", "stepwell release H2 -y"]);
+  const { passedOver } = await shop.work({ onto: "night" });
+  assert.match(passedOver[0].reason, /H1, whose work is no longer on night/);
+  assert.deepEqual(await commands(), ["stepwell release H1 -y", "stepwell release H2 -y"]);
+
+  await project.git("branch", "-M", "kept", "night");
+  await project.git("merge", "night");
+  await project.git("revert", "--no-edit", "HEAD");
+  assert.deepEqual(await commands(), ["stepwell work approve H1 -y", "stepwell release H2 -y"]);
+  await project.apply("work approve", { id: "H1" });
+  assert.match(project.read("docs/archive/BACKLOG_ARCHIVE.md"), RegExp(`landed in ${own}`));
+  await project.apply("release", { id: "H2" });
+  // The archiving of H1 is not committed, but its code is.
+  assert.deepEqual(stages(await shop.work()), { H2: "landed", H3: "landed" });
+  await shop.assertTidy();
+});
+
 test("a red trunk needs a person", async () => {
   const script = 'echo $STEPWELL_ATTEMPT > "src/$STEPWELL_ITEM"';
   const shop = await Shop.with({ H1: script, H2: script }, { "src/old": "BAD\n" });

@@ -186,8 +186,9 @@ for (const merge of [["merge", "--no-ff", "-m", "Merge"], ["merge", "--squash"]]
     Deno.removeSync(project.path("src/H1"));
     await project.git(...merge, "night");
     await project.commit();
-    await shop.work();
+    await shop.work({ onto: "night" });
     assert.deepEqual(await states(), ["done", "done"]);
+    assert.equal(await project.git("rev-parse", "night"), await project.git("rev-parse", "main"));
     assert.deepEqual([(await shop.item("H1")).verdict, (await shop.item("H2")).verdict], [
       "proven",
       "passed",

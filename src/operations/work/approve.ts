@@ -1,6 +1,8 @@
 import { usageError } from "../../base/error.ts";
 import { acceptSuggestion, suggestionsWith } from "../../plan/edit/suggestions.ts";
+import { waitingItems } from "../../plan/item/landing.ts";
 import type { Plan } from "../../plan/plan.ts";
+import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { moreIds } from "../plan_params.ts";
@@ -16,6 +18,8 @@ export interface ApprovalResult extends Omit<DecisionResult, "job"> {
   jobs: JobView[];
   /** The suggestions, with their parts. */
   accepted: { id: string; title: string }[];
+  /** The items of a merged branch of `--onto`. */
+  archived: { id: string; title: string }[];
   warnings?: string[];
 }
 
@@ -37,7 +41,9 @@ export const operation = defineOperation({
       throw usageError("--commit goes with one ID", "Approve each item with its own commit.");
     }
     const plan = await loadPlan(context.planRoot);
-    const parked = ids.filter((id) => !namesSuggestions(plan, id));
+    const suggested = ids.filter((id) => namesSuggestions(plan, id));
+    const merged = await mergedAmong(ids, plan, context);
+    const parked = ids.filter((id) => !suggested.includes(id) && !merged.includes(id));
     const decide = async (dryRun?: boolean) => {
       const results: DecisionResult[] = [];
       for (const id of parked) {
@@ -48,21 +54,26 @@ export const operation = defineOperation({
     };
     // One ID that cannot be approved stops them all, before anything is written.
     const previews = await decide(true);
-    const acceptance = await accept(ids.filter((id) => !parked.includes(id)), dryRun, context);
+    const acceptance = await accept(suggested, dryRun, context);
+    const { archived, refusals } = await archive(merged, dryRun, context);
     const applied = dryRun === false;
     const results = applied ? await decide(false) : previews;
     const jobs = results.map(({ job }) => job);
-    const faults = results.flatMap(({ faults }) => faults);
-    return { applied, dryRun: !applied || undefined, job: jobs[0], jobs, ...acceptance, faults };
+    const faults = [...refusals, ...results.flatMap(({ faults }) => faults)];
+    const outcome = { job: jobs[0], jobs, ...acceptance, archived, faults };
+    return { applied, dryRun: !applied || undefined, ...outcome };
   },
 
-  render({ applied, jobs, accepted, warnings = [] }, style) {
+  render({ applied, jobs, accepted, archived, warnings = [] }, style) {
     const rows = accepted.map(({ id, title }) => [style.cyan(id), title]);
     const heading = applied
       ? `${style.green("✓")} Accepted, for \`stepwell work\` to take:`
       : "Approving accepts these suggestions:";
     return [
       ...rows.length > 0 ? [heading, style.table(rows, { indent: 2, shrink: 1 })] : [],
+      ...archived.map(({ id, title }) =>
+        `${applied ? `${style.green("✓")} Archived` : "Approving archives"} ${id}: ${title}`
+      ),
       ...jobs.map((job) => applied ? outcomeText(job, style) : previewText(job, style)),
       ...warnings.map((warning) => `${style.yellow("note:")} ${warning}`),
     ].join("\n");
@@ -79,6 +90,32 @@ export const operation = defineOperation({
 /** Approving parked work says nothing of the parts that its agent has suggested. */
 function namesSuggestions(plan: Plan, id: string): boolean {
   return plan.items.get(id)?.status !== "review" && suggestionsWith(plan, id).length > 0;
+}
+
+/** Those that a run has landed on a branch which is merged by now. */
+async function mergedAmong(ids: string[], plan: Plan, context: Context): Promise<string[]> {
+  const waiting = waitingItems(plan).filter(({ item }) => ids.includes(item.id));
+  if (waiting.length === 0 || !context.store.travelsWithCode) return [];
+  const { sightingsInHead } = await import("../../landing/branch_fates.ts");
+  const sightings = await sightingsInHead(WorkFolder.of(context.codeRoot).repository.top, waiting);
+  return waiting.filter((_, at) => sightings[at]!.found).map(({ item }) => item.id);
+}
+
+async function archive(
+  ids: readonly string[],
+  dryRun: boolean | undefined,
+  context: Context,
+): Promise<Pick<ApprovalResult, "archived"> & { refusals: string[] }> {
+  if (ids.length === 0) return { archived: [], refusals: [] };
+  const { archiveMerged } = await import("../../landing/night_branch.ts");
+  const outcomes = await archiveMerged(context, { ids, dryRun });
+  // In a preview each seems to wait for the others.
+  const refused = outcomes.filter(({ reason }) => reason && dryRun === false);
+  return {
+    archived: outcomes.filter((one) => !refused.includes(one))
+      .map(({ id, title }) => ({ id, title })),
+    refusals: refused.map(({ id, reason }) => `${id} is merged, but stays open: ${reason}`),
+  };
 }
 
 async function accept(

@@ -149,7 +149,7 @@ async function preview(
   const { allowedCommands } = await import("../../runner/agents/brief.ts");
   const { confines, sandboxSummary } = await import("../../runner/settings/confinement.ts");
   const { plan } = reading;
-  const view = new TrunkView(caller, orders.tip);
+  const view = new TrunkView(caller, orders.tip, settings.onto);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
   const begun = jobs.filter((job) =>
     withItemStatus(job, plan.items.get(job.id)).stage === "waiting" ||

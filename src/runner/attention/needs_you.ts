@@ -13,7 +13,7 @@ import { type Need, NEED_KINDS } from "./need.ts";
 /** `stuck` is for a caller that has it already. */
 export async function needsYou(
   reading: Reading,
-  { codeRoot }: Folders,
+  { codeRoot, store }: Folders,
   stuck: Stuck = stuckItems(reading),
 ): Promise<Need[]> {
   let needs = [
@@ -25,7 +25,8 @@ export async function needsYou(
   // Where no runner ever ran, none of its code is loaded.
   if (repository && host.stat(join(sharedFolder(repository), "work"))) {
     const { withRunnerNeeds } = await import("./runner_needs.ts");
-    needs = await withRunnerNeeds(needs, { repository, plan: reading.plan });
+    const isShared = !store.travelsWithCode;
+    needs = await withRunnerNeeds(needs, { repository, plan: reading.plan, isShared });
   }
   return needs.sort((a, b) => NEED_KINDS.indexOf(a.kind) - NEED_KINDS.indexOf(b.kind))
     .map((need) => need.id ? { ...need, state: stateOfId(reading, need.id).state } : need);

@@ -1,11 +1,11 @@
 /** What the runner's own records add to the list of what needs a person. */
-import { plural, someOf } from "../../base/words.ts";
-import type { Repository } from "../../git/repository.ts";
+import { someOf } from "../../base/words.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { isActive, type Job } from "../state/job.ts";
 import { withItemStatus } from "../state/machine.ts";
 import { WorkFolder } from "../state/work_folder.ts";
+import type { Place } from "./branch_needs.ts";
 import type { Need } from "./need.ts";
 
 /** It only previews, since the flags of the last run are not known. */
@@ -13,8 +13,9 @@ const RUN_AGAIN = "stepwell work";
 
 export async function withRunnerNeeds(
   needs: readonly Need[],
-  { repository, plan }: { repository: Repository; plan: Plan },
+  place: Place,
 ): Promise<Need[]> {
+  const { repository, plan } = place;
   const folder = new WorkFolder(repository);
   const jobs = new Map(
     folder.jobsEverywhere().filter((job) => !job.machine || !isActive(job))
@@ -28,7 +29,7 @@ export async function withRunnerNeeds(
     ...await redTrunkNeed(folder),
     ...deadRunnerNeed(orphans),
     ...held.flatMap((job) => jobNeed(job, plan) ?? []),
-    ...branchNeeds(held, plan),
+    ...await nightNeeds(held, place),
     ...needs.map((need) => withJob(need, jobs.get(need.id!))),
   ];
 }
@@ -71,21 +72,12 @@ function jobNeed({ id, stage, reason = "", waitsFor, branch }: Job, plan: Plan):
   return { kind: "proposed", id, title, reason: awaited, command: approve, ...review };
 }
 
-/** One for each branch on which `--onto` has landed items that are still in review. */
-function branchNeeds(jobs: readonly Job[], plan: Plan): Need[] {
+async function nightNeeds(jobs: readonly Job[], place: Place): Promise<Need[]> {
   const landed = jobs.filter(({ id, stage, onto }) =>
-    stage === "landed" && onto && plan.items.get(id)!.status === "review"
+    stage === "landed" && onto && place.plan.items.get(id)!.status === "review"
   );
-  return [...new Set(landed.map(({ onto }) => onto!))].map((branch) => {
-    const items = plural(landed.filter(({ onto }) => onto === branch).length, "item");
-    return {
-      kind: "proposed",
-      reason:
-        `${branch} waits to be merged, with ${items}; the next \`stepwell work\` then archives them`,
-      command: `git merge ${shellWord(branch)}`,
-      see: `git log -p ..${shellWord(branch)}`,
-    };
-  });
+  if (landed.length === 0) return [];
+  return await (await import("./branch_needs.ts")).branchNeeds(landed, place);
 }
 
 /** The runner's note on a blocked item is long, and its job has the cause alone. */
