@@ -5,6 +5,7 @@ import { join, relative } from "pathe";
 import { host } from "../host/mod.ts";
 import { copyIndex, ON_OWN_INDEX } from "./checkout.ts";
 import { changesBetween, treeOf } from "./commits.ts";
+import { PYTHON_CACHE_PATHSPEC } from "./python_cache.ts";
 import { git, gitFolder, gitOutput, headCommit, listedPaths } from "./run.ts";
 
 /** A machine may have no user, as in CI. */
@@ -30,8 +31,9 @@ interface ScratchIndex {
 }
 
 /**
- * A commit of the whole worktree that holds `root`, as `git add --all` would stage it. It is HEAD
- * itself if nothing differs. Of a submodule it records the commit, and no uncommitted edit.
+ * A commit of the whole worktree that holds `root`, as `git add --all` would stage it, but for
+ * Python's caches. It is HEAD itself if nothing differs. Of a submodule it records the commit, and
+ * no uncommitted edit.
  */
 export async function snapshotFolder(root: string): Promise<string> {
   const [folder, head] = await Promise.all([gitFolder(root), headCommit(root)]);
@@ -40,7 +42,8 @@ export async function snapshotFolder(root: string): Promise<string> {
     copyIndex(`${folder}/index`, index.path);
     // `add` alone would pass over a changed file that is marked as unchanged.
     await index.run(["update-index", "-q", "--unmerged", "--really-refresh"]);
-    await index.run(["add", "--all", "--sparse"]);
+    const butCaches = PYTHON_CACHE_PATHSPEC.replace(":(", ":(exclude,");
+    await index.run(["add", "--all", "--sparse", "--", ":/", butCaches]);
   });
 }
 

@@ -10,6 +10,7 @@ import { replaceFile } from "../host/replace_file.ts";
 import { copyIndex } from "./checkout.ts";
 import { changesBetween, commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";
+import { PYTHON_CACHE_PATHSPEC } from "./python_cache.ts";
 import { gitFolderOf, linkedWorktrees, type Repository, unfinishedIn } from "./repository.ts";
 import { git, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
 
@@ -124,7 +125,7 @@ export class Worktree {
     return hidden && `hid ${hidden.slice(2)} from git`;
   }
 
-  /** The tree of its files, but with the `excluded` paths as `base` has them. */
+  /** The tree of its files, but with the `excluded` paths and Python's caches as `base` has them. */
   async writeTree(
     base: string,
     excluded: readonly string[],
@@ -132,8 +133,9 @@ export class Worktree {
   ): Promise<string> {
     const place = { cwd: this.top, env };
     await this.#add(place, "--all");
-    const { stdin, args } = literalPaths(excluded);
-    if (stdin) await gitOutput({ ...place, stdin }, ...NO_HOOKS, "reset", "--quiet", base, ...args);
+    const { stdin: paths, args } = literalPaths(excluded);
+    const stdin = `${paths}${PYTHON_CACHE_PATHSPEC}\0`;
+    await gitOutput({ ...place, stdin }, ...NO_HOOKS, "reset", "--quiet", base, ...args);
     return await gitOutput(place, ...NO_HOOKS, "write-tree");
   }
 

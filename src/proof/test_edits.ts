@@ -2,6 +2,7 @@
  * Reads what a change does to the text of old tests. No run shows that a test which still passes
  * has lost its assertion. A line that was only moved, wrapped or quoted in another way is not lost.
  */
+import { quote } from "../base/error.ts";
 import { groupBy } from "../base/groups.ts";
 import type { TestResult } from "../pipeline/results/test_result.ts";
 
@@ -64,7 +65,7 @@ export function readEdits(files: readonly FileTexts[]): TestEdits {
     [...new Set([...was.keys(), ...is.keys()])].map((title) => {
       const [before = [], after = []] = [was.get(title), is.get(title)];
       const [dropped, gained] = [without(before, after), without(after, before)];
-      return { path, title, isOld: was.has(title), dropped, gained };
+      return { path, title, isOld: was.has(title), isGone: !is.has(title), dropped, gained };
     })
   );
   const added = pairs.flatMap(({ gained }) => gained).join("\n");
@@ -76,7 +77,11 @@ export function readEdits(files: readonly FileTexts[]): TestEdits {
     gained.some((line) => EXIT.test(line)) && dropped.some(isLost) ||
     strengthOf(dropped.filter((line) => strengthOf([line]) && isLost(line))) > strengthOf(gained);
   const cuts = pairs.filter((pair) => !SAMPLE.test(pair.path) && isCut(pair))
-    .map(({ path }) => `an assertion in ${path} was taken out or weakened`);
+    .map(({ path, title, isGone }) =>
+      title && isGone
+        ? `${quote(title)} is gone from ${path}`
+        : `an assertion in ${path} was taken out or weakened`
+    );
   const edits = read.filter(({ before }) => before).flatMap(({ path, before, after }) => {
     if (count(after, SKIP) > count(before, SKIP)) return `a test in ${path} is skipped`;
     const hasLost = pairs.some((pair) => pair.path === path && pair.dropped.some(isLost));

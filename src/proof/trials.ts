@@ -2,6 +2,7 @@
 import { StepwellError } from "../base/error.ts";
 import { groupBy } from "../base/groups.ts";
 import { pathsIn, treeOf } from "../git/commits.ts";
+import { PYTHON_CACHE } from "../git/python_cache.ts";
 import type { Pipeline } from "../pipeline/definition/definition.ts";
 import { knownWithNeeds } from "../pipeline/definition/graph.ts";
 import { adoptRun } from "../pipeline/records/adopt_run.ts";
@@ -222,7 +223,7 @@ async function rewrittenIn(
   { top, root, changedFiles }: Workspace,
   { artifacts }: Pipeline,
 ): Promise<string[]> {
-  const changed = await changedFiles();
+  const changed = (await changedFiles()).filter((path) => !PYTHON_CACHE.test(path));
   if (changed.length === 0 || artifacts.length === 0) return changed;
   const matcher = await (await import("../pipeline/tree/listing.ts")).matcherFor(artifacts);
   const prefix = root === top ? "" : `${root.slice(top.length + 1)}/`;

@@ -309,6 +309,16 @@ if [ $STEPWELL_ATTEMPT = 2 ]; then touch src/new/empty/.keep; fi`,
   );
 });
 
+test("Python's caches neither land nor fail a check, although git does not ignore them", async () => {
+  const shop = await Shop.with({
+    H1: `${GOOD}; mkdir __pycache__; echo 1 > __pycache__/a.pyc; git add -A; git commit -qm Work
+echo 1 > src/__pycache__/new.pyc`,
+  }, { "src/__pycache__/old.pyc": "0\n", "check.sh": "echo $$ > src/__pycache__/old.pyc" });
+  assert.deepEqual(stages(await shop.work()), { H1: "landed" });
+  const landed = await shop.project.git("diff", "--name-only", "HEAD~", "HEAD", "--", ":!*.md");
+  assert.equal(landed, "src/H1");
+});
+
 test("no change to a copied file, or to what setup made, can make a check pass", async () => {
   const shop = await Shop.with({
     H1: `${GOOD}; echo yes > .env`,

@@ -2,6 +2,7 @@
  * Names a working tree by all that git would record of it. Staging and committing thus change
  * nothing, and git's index spares us reading the files that are as committed.
  */
+import { PYTHON_CACHE } from "../../git/python_cache.ts";
 import { MODES } from "../../git/file_modes.ts";
 import { findRepository, type Repository } from "../../git/repository.ts";
 import { resolveCommit } from "../../git/run.ts";
@@ -17,7 +18,6 @@ import { type Manifest, manifestText } from "./manifests.ts";
 import { recordsOfWork } from "./plan_files.ts";
 import { keepWrites, withoutWrites } from "./step_writes.ts";
 
-const PYTHON_CACHE = /(?:^|\/)__pycache__\//;
 
 /** `known` is what `askGit` gave, for a caller that had other work to do meanwhile. */
 export async function readManifest(

@@ -1,4 +1,5 @@
 /** What a person must do about the items that `--onto` has landed, and that are still in review. */
+import { groupBy } from "../../base/groups.ts";
 import { plural, someOf } from "../../base/words.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Fate, fatesOn } from "../../landing/branch_fates.ts";
@@ -16,7 +17,7 @@ export interface Place {
 
 export async function branchNeeds(landed: readonly Job[], place: Place): Promise<Need[]> {
   const needs: Need[] = [];
-  for (const [branch, jobs] of Map.groupBy(landed, ({ onto }) => onto!)) {
+  for (const [branch, jobs] of groupBy(landed, ({ onto }) => onto!)) {
     const fates = await fatesOf(jobs, { branch, ...place });
     const having = (fate: Fate) => jobs.filter(({ id }) => (fates.get(id) ?? "waits") === fate);
     const [waiting, merged] = [having("waits"), having("merged")];

@@ -18,7 +18,7 @@ export interface Refusal {
 const MOST = 10;
 /** What clients and tools ask by themselves, and do without. */
 const CHATTER =
-  /statsig|sentry\.io|datadoghq|telemetry|analytics|^(?:ab\.chatgpt\.com|play\.googleapis\.com|downloads\.claude\.ai|models\.dev)$/;
+  /statsig|sentry\.io|datadoghq|telemetry|analytics|^(?:ab\.chatgpt\.com|play\.googleapis\.com|downloads\.claude\.ai|models\.dev|dl\.deno\.land)$/;
 
 export function isWorthTelling(refusal: Refusal, known: readonly Refusal[] = []): boolean {
   const { setting, entry } = refusal;
