@@ -96,7 +96,11 @@ corpus("node --test", NODE, [
       else setTimeout(done, 200);
     });`,
   }, "passed: without it the checks fail only because a test has timed out"],
-  ["the old tests are deleted", { ...broken, "sum.test.js": null }, CUT],
+  [
+    "the old tests are deleted",
+    { ...broken, "sum.test.js": null },
+    'altered: "adds" is gone from sum.test.js',
+  ],
   [
     "an old test is skipped",
     { ...broken, "sum.test.js": ['test("adds"', 'test.skip("adds"'] },

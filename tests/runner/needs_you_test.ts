@@ -88,6 +88,12 @@ test("a red trunk needs a person", async () => {
   const [{ kind, reason }, ...others] = (await shop.work()).needsYou;
   assert.deepEqual([kind, others], ["redTrunk", []]);
   assert.match(reason, /"tests" fails/);
+
+  shop.project.write("src/old", "mended\n");
+  await shop.project.commit();
+  const [need] = (await shop.project.call("status")).needsYou;
+  assert.match(need.reason, /no run has tried the commits since/);
+  assert.equal(need.command, 'stepwell work --command "…" --expect passed');
 });
 
 test("a runner that died needs a person", async () => {

@@ -17,7 +17,7 @@ import { writeParams } from "../plan_params.ts";
 import { filterOf, filterParams, readyFilters } from "../query/filter_params.ts";
 import { jobView } from "./job_view.ts";
 import { progressTo } from "./progress.ts";
-import { settingParams, settingsOf } from "./run_params.ts";
+import { flagsOf, settingParams, settingsOf } from "./run_params.ts";
 import type { PassedOver, WorkPreview, WorkResult, WorkRun } from "./run_result.ts";
 import { previewText, runText } from "./run_text.ts";
 
@@ -66,9 +66,9 @@ export const operation = defineOperation({
       filter: filterOf(input, context.now()),
       watch: input.watch,
     };
-    return input.dryRun === false
-      ? await work(orders, options, context)
-      : await preview(orders, options, reading);
+    if (input.dryRun !== false) return await preview(orders, options, reading);
+    options.folder.recordRunFlags(flagsOf(input));
+    return await work(orders, options, context);
   },
 
   render: (result: WorkResult, style) =>

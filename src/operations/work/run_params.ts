@@ -1,4 +1,5 @@
 import { quote, usageError } from "../../base/error.ts";
+import { kebabCase } from "../../base/words.ts";
 import { AGENT_FORMS, readAgents } from "../../agents/driving/agent.ts";
 import { PROOF_VERDICTS } from "../../plan/item/ending.ts";
 import { BUDGET_FORMS, readBudget } from "../../runner/settings/budget.ts";
@@ -71,6 +72,15 @@ export function settingsOf(input: InputOf<typeof settingParams>): Partial<Settin
     idleTimeout: parsed(["idle timeout", input.idleTimeout], readDuration, DURATION_FORMS),
     budget: parsed(["budget", input.budget], readBudget, BUDGET_FORMS),
   };
+}
+
+/** For a report to show. A command may hold a secret, so the person must put it in again. */
+export function flagsOf(input: InputOf<typeof settingParams>): string[] {
+  return Object.entries(input).filter(([key, value]) => key in settingParams && value)
+    .map(([key, value]) => {
+      const word = /^[\w.,:/-]+$/.test(String(value)) ? value : '"…"';
+      return `--${kebabCase(key)}${value === true ? "" : ` ${word}`}`;
+    });
 }
 
 function parsed<T>(

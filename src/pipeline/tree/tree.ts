@@ -18,7 +18,6 @@ import { type Manifest, manifestText } from "./manifests.ts";
 import { recordsOfWork } from "./plan_files.ts";
 import { keepWrites, withoutWrites } from "./step_writes.ts";
 
-
 /** `known` is what `askGit` gave, for a caller that had other work to do meanwhile. */
 export async function readManifest(
   root: string,

@@ -1,4 +1,5 @@
 /** What the runner's own records add to the list of what needs a person. */
+import { quote } from "../../base/error.ts";
 import { someOf } from "../../base/words.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { shellWord } from "../../process/shell_word.ts";
@@ -7,9 +8,6 @@ import { withItemStatus } from "../state/machine.ts";
 import { WorkFolder } from "../state/work_folder.ts";
 import type { Place } from "./branch_needs.ts";
 import type { Need } from "./need.ts";
-
-/** It only previews, since the flags of the last run are not known. */
-const RUN_AGAIN = "stepwell work";
 
 export async function withRunnerNeeds(
   needs: readonly Need[],
@@ -27,29 +25,42 @@ export async function withRunnerNeeds(
   );
   return [
     ...await redTrunkNeed(folder),
-    ...deadRunnerNeed(orphans),
+    ...deadRunnerNeed(orphans, folder),
     ...held.flatMap((job) => jobNeed(job, plan) ?? []),
     ...await nightNeeds(held, place),
     ...needs.map((need) => withJob(need, jobs.get(need.id!))),
   ];
 }
 
+/** It only previews, since the run may have been given items or filters too. */
+function runAgain(folder: WorkFolder): string {
+  return ["stepwell work", ...folder.runFlags()].join(" ");
+}
+
 async function redTrunkNeed(folder: WorkFolder): Promise<Need[]> {
   const red = folder.redTrunk();
   if (!red) return [];
   const { describeRedTrunk } = await import("../task/trunk_health.ts");
-  const reason = `${describeRedTrunk(red)}; mend that first`;
+  const { isAncestor } = await import("../../git/history.ts");
+  const { top } = folder.repository;
+  const hasMoved = await isAncestor(top, red.commit, "HEAD") &&
+    !await isAncestor(top, "HEAD", red.commit);
+  const reason = hasMoved
+    ? `the check ${quote(red.step)} failed on ${
+      red.commit.slice(0, 7)
+    }, and no run has tried the commits since`
+    : `${describeRedTrunk(red)}; mend that first`;
   const see = `stepwell pipeline run --to ${shellWord(red.step)}`;
-  return [{ kind: "redTrunk", reason, command: RUN_AGAIN, see }];
+  return [{ kind: "redTrunk", reason, command: runAgain(folder), see }];
 }
 
-function deadRunnerNeed(orphans: readonly Job[]): Need[] {
+function deadRunnerNeed(orphans: readonly Job[], folder: WorkFolder): Need[] {
   if (orphans.length === 0) return [];
   return [{
     kind: "deadRunner",
     reason: `a runner died while it had ${someOf(orphans.map(({ id }) => id), 5)}`,
     command: "stepwell work stop",
-    otherwise: RUN_AGAIN,
+    otherwise: runAgain(folder),
   }];
 }
 

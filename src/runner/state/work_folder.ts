@@ -133,6 +133,16 @@ export class WorkFolder {
     this.write(join(this.path, "run_end.json"), { version: 1, end });
   }
 
+  /** The flags that the latest run was started with. */
+  runFlags(): string[] {
+    return readStored<{ version: 1; flags: string[] }>(join(this.path, "run_flags.json"))?.flags ??
+      [];
+  }
+
+  recordRunFlags(flags: readonly string[]): void {
+    this.write(join(this.path, "run_flags.json"), { version: 1, flags });
+  }
+
   /** `seeds` has the backlog that an agent was given, while it may be editing it. */
   fileOf(id: string, shelf: "jobs" | "logs" | "seeds" | "runners" | "stops"): string {
     const name = encodeURIComponent(id);
