@@ -5,7 +5,7 @@ import { addNote } from "../plan/edit/notes.ts";
 import { actorOf } from "../project/actor.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import { lookElsewhere } from "./machines/look_elsewhere.ts";
+import { findJob } from "./machines/look_elsewhere.ts";
 import { bringJob } from "./new_job.ts";
 import { edit } from "./plan/writes.ts";
 import { Runner, type RunnerOptions } from "./runner.ts";
@@ -19,8 +19,7 @@ export async function parkedJob(
   { id, commit }: { id: string; commit?: string },
   { caller, folder }: { caller: Caller; folder: WorkFolder },
 ): Promise<Job> {
-  await lookElsewhere(folder, caller);
-  const job = folder.requireJob(id, { anywhere: true });
+  const job = await findJob(folder, caller, id);
   if (job.pushes) await caller.store.refresh({ maxAgeMs: 0 });
   if (!DECIDABLE.includes(job.stage)) throw notParked(job);
   const item = (await loadPlan(caller.planRoot)).items.get(id);
@@ -44,7 +43,7 @@ export async function parkedJob(
 
 /** A caller that may not run the checks only records an approval, and the next run lands it. */
 export async function settle(
-  { id, updatedAt, isConfined }: Job,
+  { id, updatedAt, isConfined, machine }: Job,
   decision: Decision,
   options: RunnerOptions,
 ): Promise<{ job: Job; faults: string[] }> {
@@ -52,7 +51,7 @@ export async function settle(
   const runsChecks = decision.type === "approved" && caller.mayRunCommands;
   if (isConfined && runsChecks) await requireSandbox(folder.repository);
   const { name: person } = await actorOf(caller);
-  await bringJob(folder, id);
+  if (machine) await bringJob(folder, id);
   await using runner = new Runner(options);
   const job = await folder.acquire(id, (stored) => {
     if (stored?.updatedAt !== updatedAt || !DECIDABLE.includes(stored.stage)) return undefined;

@@ -6,7 +6,7 @@ import { addNote } from "../plan/edit/notes.ts";
 import type { Item } from "../plan/item/item.ts";
 import { readLanding } from "../plan/item/landing.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import type { Lease } from "./machines/lease.ts";
+import { isOverdue, type Lease } from "./machines/lease.ts";
 import { jobOf } from "./machines/records.ts";
 import type { SeenLease } from "./machines/work_refs.ts";
 import { edit } from "./plan/writes.ts";
@@ -30,8 +30,7 @@ export class Takeover {
       until <= Date.now() || this.#dead.has(runner)
     );
     this.overdue = others.find((other) =>
-      !lapsed.includes(other) && other.jobs.length > 0 &&
-      other.until - Date.now() < other.seconds * 1000 / 3
+      !lapsed.includes(other) && other.jobs.length > 0 && isOverdue(other)
     );
     for (const other of lapsed) await this.#clearUp(other);
     if (lapsed.length > 0) await this.lease.others({ isFresh: true });

@@ -93,6 +93,20 @@ test("after a kill, the same clone carries on at once, under a lease of its own"
   await shop.assertTidy();
 });
 
+test("clearing up after a kill leaves alone what another machine has parked since", async () => {
+  const { team, shops: [killed, other] } = await twoShops({ H1: `touch src/begun; ${GATED}` });
+  const runner = killed.spawn("--push");
+  await until(() => killed.has("first"));
+  runner.kill("SIGKILL");
+  await runner.output();
+  await lapse(team);
+  assert.deepEqual(stages(await other.work({ ...PUSH, review: "human" })), { H1: "parked" });
+  const parked = await team.remote.git("rev-parse", `${REFS}/jobs/H1`);
+  await killed.project.apply("work clean");
+  assert.equal(await team.remote.git("rev-parse", `${REFS}/jobs/H1`), parked);
+  assert.deepEqual([(await killed.item("H1")).state, await killed.branches()], ["review", ["H1"]]);
+});
+
 test("a machine builds on another's candidate, so neither checks its work twice", async () => {
   const { team, shops } = await twoShops({
     H1: GOOD,

@@ -3,7 +3,7 @@ import { branchTip } from "../../git/branches.ts";
 import { changesBetween, patchBetween } from "../../git/commits.ts";
 import { diffStat } from "../../git/diff_stat.ts";
 import { Worktree } from "../../git/worktree.ts";
-import { lookElsewhere } from "../../runner/machines/look_elsewhere.ts";
+import { findJob } from "../../runner/machines/look_elsewhere.ts";
 import type { Job } from "../../runner/state/job.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { notWork } from "../../runner/worktree/keep_work.ts";
@@ -46,8 +46,7 @@ export const operation = defineOperation({
   async run({ id, stat }, context): Promise<WorkDiff> {
     const folder = WorkFolder.of(context.codeRoot);
     const { top } = folder.repository;
-    if (folder.job(id)?.pushes !== false) await lookElsewhere(folder, context);
-    const job = folder.requireJob(id, { anywhere: true });
+    const job = await findJob(folder, context, id);
     const { from, to, isCommit } = await endsOf(job, folder, context);
     if (!from || !to) return { id, files: [], patch: "" };
     const [changes, stats, patch] = await Promise.all([

@@ -29,6 +29,11 @@ export interface Holder {
   onLoss(): Promise<void>;
 }
 
+/** Whether it has missed two renewals. Nobody then waits behind it in the queue. */
+export function isOverdue({ until, seconds }: LeaseRecord): boolean {
+  return until - Date.now() < seconds * 1000 / 2;
+}
+
 export class Lease implements Line {
   readonly refs: WorkRefs;
   isLost = false;
@@ -73,7 +78,7 @@ export class Lease implements Line {
     const snapshot = await this.#fetch(trunk);
     if ("failure" in snapshot) return snapshot;
     const live = snapshot.leases.filter((other) =>
-      other.runner !== this.holder.runner && other.trunk === trunk && other.until > Date.now()
+      other.runner !== this.holder.runner && other.trunk === trunk && !isOverdue(other)
     );
     const others = live.flatMap(({ runner, places }) =>
       places.map(({ id, ticket, work, isConfined }) => ({

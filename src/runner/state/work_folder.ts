@@ -97,12 +97,14 @@ export class WorkFolder {
 
   isSuperseded(own: Job | undefined, other: Job): boolean {
     if (!own) return true;
+    // A run without `push` has taken no notice of the remote.
+    if (!own.pushes && own.updatedAt > other.updatedAt) return false;
     const isSame = isActive(other) ? other.runner === own.runner : other.sharedAs === own.sharedAs;
     return !isSame && !this.isDriven(own);
   }
 
-  requireJob(id: string, { anywhere = false } = {}): Job {
-    const job = anywhere ? this.jobsEverywhere().find((job) => job.id === id) : this.job(id);
+  requireJob(id: string): Job {
+    const job = this.job(id);
     if (job) return job;
     throw new StepwellError("UNKNOWN_JOB", `no agent has worked on ${id} here`, {
       hint: "`stepwell work status` lists the items that agents have worked on.",

@@ -1,5 +1,6 @@
 /** With `push`, work that ends without landing goes to the remote, for any clone to take up. */
 import { changesBetween } from "../../git/commits.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { copiedContentIn } from "./copied_content.ts";
 
@@ -8,6 +9,9 @@ export async function shareWork(task: Task): Promise<void> {
   const { lease, job: { ending, base, head, sharedAs } } = task;
   if (!lease || ending === "withdrawn") return;
   if (ending === "landed") return void (sharedAs && await lease.refs.forgetJob(task.job));
+  if (await isTakenOver(task)) {
+    return task.update({ ending: "withdrawn", reason: "another machine has taken it over" });
+  }
   if (ending === "paused" && head === base && !sharedAs) return;
   if (base && task.worktree.gitFolder) {
     const changes = await changesBetween(task.worktree.top, base, head!);
@@ -19,6 +23,18 @@ export async function shareWork(task: Task): Promise<void> {
   if (lease.isLost && task.signal.aborted) {
     task.update({ ending: task.signal.reason.ending, reason: task.signal.reason.reason });
   }
+}
+
+/** A runner that was killed may be cleared up long after its lease has lapsed. */
+async function isTakenOver({ run: { caller, folder }, lease, job }: Task): Promise<boolean> {
+  await caller.store.refresh({ maxAgeMs: 0 });
+  const item = (await loadPlan(caller.planRoot)).items.get(job.id);
+  if (item?.assignee === job.actor) return false;
+  if (!item?.open || item.status === "doing") return true;
+  await lease!.refs.fetch();
+  return folder.elsewhere().jobs.some(({ id, sharedAs }) =>
+    id === job.id && sharedAs && sharedAs !== job.sharedAs
+  );
 }
 
 async function push(task: Task): Promise<string | undefined> {
