@@ -221,7 +221,7 @@ sampleTest("table-first", "one update adds a row and finishes the phase", async 
   assert.doesNotMatch(project.read(P), /### Phase 2|\*\*2\.3|\n\n\n/);
   assert.match(
     project.read(PA),
-    /### Phase 2 — UI-Polish[^]*\*\*2\.3 .*\n\*\*Verifikation:\*\* Suite grün\n$/,
+    /### Phase 2 — UI-Polish[^]*\*\*2\.3 .*\n\n\*\*Verifikation:\*\* Suite grün\n$/,
   );
 });
 

@@ -20,3 +20,17 @@ export function parseJson(text: string, refuse: (cause: string) => Error): unkno
     throw refuse((error as Error).message.replace(/\s+/g, " "));
   }
 }
+
+/** Where Prettier and `deno fmt` break a line, unless they are told otherwise. */
+export const FORMATTER_WIDTH = 80;
+
+/** The text of a JSON file as formatters leave it: a list stays on one line if it fits there. */
+export function jsonText(value: object): string {
+  // No string holds a line break, so this finds just the lists without a list or object in them.
+  const flatList = /^(.*\[)\n((?:.*[^[{\n]\n){1,40}?) *(\],?)$/gm;
+  const text = JSON.stringify(value, undefined, 2).replace(flatList, (list, open, body, close) => {
+    const line = open + body.trim().replace(/\n */g, " ") + close;
+    return line.length <= FORMATTER_WIDTH ? line : list;
+  });
+  return `${text}\n`;
+}

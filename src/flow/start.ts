@@ -1,4 +1,5 @@
 /** Starts a flow: writes its state file. */
+import { FORMATTER_HINTS } from "../plan/format/templates.ts";
 import { basename, dirname, join } from "pathe";
 import { host, nativePath } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
@@ -79,7 +80,7 @@ function firstText({ iteration, agents, now }: StartRequest, plan?: JoinedPhase)
     seq: 0,
   };
   const lines = Object.entries(fields).map(([key, value]) => `${key}: ${value}`);
-  return ["---", ...lines, "---", "", "# Turn-log", "", ""].join("\n");
+  return ["---", ...lines, "---", "", ...FORMATTER_HINTS, "", "# Turn-log", ""].join("\n");
 }
 
 /** Copies a state file that is about to be replaced to `history/` beside it, under a free name. */

@@ -82,7 +82,8 @@ export function withTransition(file: StateFile, values: Fields, entry: Required<
   const added = Array.from(pending, ([key, value]) => `${key}: ${value}${lineEnd}`);
   const text = [lines.slice(0, open + 1), front, added, lines.slice(close)].flat().join("");
   const { at, seq, role, action } = entry;
-  return `${text}${/[\r\n]/.test(text.at(-1)!) ? "" : lineEnd}` +
+  const gap = lines.at(-1)!.startsWith("# ") ? lineEnd : "";
+  return `${text}${/[\r\n]/.test(text.at(-1)!) ? "" : lineEnd}${gap}` +
     `- ${at} · #${seq} · ${role} · ${action} · flow-state.md${lineEnd}`;
 }
 

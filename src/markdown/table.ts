@@ -60,6 +60,28 @@ export function newTableLine(
   return (model.lead + cells.join("|") + model.trail).trimEnd();
 }
 
+/** The lines of a table as Prettier and `deno fmt` pad them. The second is its delimiter row. */
+export function paddedTable(texts: readonly string[]): string[] {
+  const rows = texts.map((text) => splitTableLine(text)?.cells.map((cell) => cell.trim()) ?? []);
+  const marks = rows[1] ?? [];
+  const widths = marks.map((_, column) =>
+    rows.reduce(
+      (most, row) => row === marks ? most : Math.max(most, displayWidth(row[column] ?? "")),
+      3,
+    )
+  );
+  return rows.map((row) => {
+    const cells = row.map((cell, column) => {
+      const [mark = "", width = 0] = [marks[column], widths[column]];
+      if (row === marks) return mark[0] + "-".repeat(width - 2) + mark.at(-1);
+      const spare = Math.max(0, width - displayWidth(cell));
+      const before = !mark.endsWith(":") ? 0 : mark.startsWith(":") ? Math.floor(spare / 2) : spare;
+      return pad(" ".repeat(before) + cell, width);
+    });
+    return `| ${cells.join(" | ")} |`;
+  });
+}
+
 function escapeCell(value: string): string {
   return escapeInline(value, /\\(?=\|)/g).replaceAll("|", "\\|");
 }

@@ -17,7 +17,7 @@ export interface HouseStyle {
   bullet: string;
   /** Whether a field is written `**Label**:` rather than `**Label:**`. */
   colonOutside: boolean;
-  /** Whether a blank line follows an item's heading. */
+  /** Whether a blank line follows an item's heading, and parts its prose from its fields. */
   spaced: boolean;
 }
 
@@ -34,13 +34,14 @@ export function backlogStyle(plan: Plan): HouseStyle {
     ? open
     : open.concat(plan.itemArchives.at(-1)!.backlog.items);
   const withFields = items.find((item) => item.fields.length > 0);
+  const withText = withFields ?? items.find((item) => item.block.length > 1);
   const opening = withFields?.fields[0]?.opening;
   return {
     dash: normalDash(items.find((item) => item.heading.dash)?.heading.dash) ??
       titleDash(plan.file(BACKLOG)),
     bullet: (opening ?? plan.backlog.entries[0]?.written)?.match(/^[-*+]/)?.[0] ?? "-",
     colonOutside: opening?.trimEnd().endsWith(":") ?? false,
-    spaced: withFields !== undefined && withFields.bodyStart > 1,
+    spaced: withText === undefined || withText.bodyStart > 1,
   };
 }
 

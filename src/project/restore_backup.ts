@@ -83,11 +83,14 @@ function planRestore(
   });
 }
 
-/** A file as `init` left it holds nothing to lose. Its first line has the name or the time. */
+/** A file as `init` left it holds nothing to lose. Its title has the name or the time. */
 function holdsContent({ path, before }: FileChange): boolean {
-  const rest = (text: string | undefined) => text?.replaceAll("\r", "").replace(/^.*/, "");
+  const rest = (text: string | undefined) =>
+    text?.replaceAll("\r", "").replace(/^# .*/m, "").replace(/^\|[-| ]+$/m, "");
   const starters = LOCALES.flatMap((locale) =>
-    [true, false].map((adopted) => rest(starterFiles({ locale, adopted })[path]))
+    [{}, { adopted: true }, { adopted: true, hasHints: true }].map((form) =>
+      rest(starterFiles({ locale, ...form })[path])
+    )
   );
   return before !== undefined && !starters.includes(rest(before));
 }

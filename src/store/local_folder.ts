@@ -10,14 +10,17 @@ export const LENT_PLAN = `${LOCAL_FOLDER}/lent-plan`;
 /** Exists only while a write is being put in place. */
 export const JOURNAL = `${LOCAL_FOLDER}/journal.json`;
 
+/** Prettier reads only the ignore files at the top, but takes its settings from the nearest folder. */
+const IGNORE_FILES = { ".gitignore": "*\n", ".prettierrc": '{ "rangeEnd": 0 }\n' };
+
 /** Creates the local folder if need be, and gives its path. */
 export function ensureLocalFolder(root: string): string {
   const folder = join(root, LOCAL_FOLDER);
-  const ignoreFile = join(folder, ".gitignore");
-  // An empty one is what a kill between creating and writing leaves.
-  if (!host.stat(ignoreFile)?.size) {
+  for (const [name, text] of Object.entries(IGNORE_FILES)) {
+    // An empty one is what a kill between creating and writing leaves.
+    if (host.stat(join(folder, name))?.size) continue;
     host.makeFolder(folder);
-    host.writeFile(ignoreFile, "*\n");
+    host.writeFile(join(folder, name), text);
   }
   return folder;
 }

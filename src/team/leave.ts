@@ -1,5 +1,6 @@
 /** Moves a shared plan back into the code's tree. */
 import { StepwellError } from "../base/error.ts";
+import { jsonText } from "../base/json.ts";
 import { changesBetween } from "../markdown/edit.ts";
 import { transactHere } from "../store/journal/transaction.ts";
 import { branchFacts, readPlanFiles } from "../store/shared/files.ts";
@@ -11,7 +12,7 @@ import { rememberSharing } from "../store/shared/refresh.ts";
 import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
 import { BRANCH_FILE, type SharedPlan } from "../store/sharing.ts";
-import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
+import { configChange, editedOldCopy, type Move } from "./move.ts";
 import { pointerChanges } from "./pointer.ts";
 import { conflictsOf, requireSharedPlan } from "./status.ts";
 

@@ -1,6 +1,7 @@
 /** What sharing a plan and leaving have in common. */
 import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
+import { jsonText } from "../base/json.ts";
 import { readText } from "../host/text_file.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { CONFIG_FILE, readConfig, type SharedPlan, type TeamSettings } from "../store/sharing.ts";
@@ -22,10 +23,6 @@ export function configChange(
   const description = team ? "name the plan's branch" : "forget the plan's branch";
   const after = text === "{}\n" ? undefined : text;
   return changeBetween({ path: CONFIG_FILE, description, before: readText(path), after });
-}
-
-export function jsonText(value: object): string {
-  return `${JSON.stringify(value, undefined, 2)}\n`;
 }
 
 export function editedOldCopy(): StepwellError {

@@ -1,6 +1,7 @@
 /** Moves a plan from the code's tree to a branch of its own. */
 import { dirname, join } from "pathe";
 import { quote, StepwellError, usageError } from "../base/error.ts";
+import { jsonText } from "../base/json.ts";
 import { findRepository } from "../git/repository.ts";
 import { resolveCommit } from "../git/run.ts";
 import { isLink } from "../host/links.ts";
@@ -38,7 +39,7 @@ import {
   sharedPlanOf,
   type TeamSettings,
 } from "../store/sharing.ts";
-import { configChange, editedOldCopy, jsonText, type Move } from "./move.ts";
+import { configChange, editedOldCopy, type Move } from "./move.ts";
 import { pointerChanges } from "./pointer.ts";
 
 export async function sharePlan(

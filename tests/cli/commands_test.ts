@@ -52,7 +52,7 @@ Deno.test("a newcomer goes from an empty folder to an archived first phase", asy
     const { code, stderr } = await project.cli(...args);
     assert.deepEqual([code, stderr], [0, ""], args.join(" "));
   }
-  assert.match(project.read(BA), /### \[x\] H1 — Water the beans — 🟠\n- \*\*Fix:\*\* A hose\./);
+  assert.match(project.read(BA), /### \[x\] H1 — Water the beans — 🟠\n\n- \*\*Fix:\*\* A hose\./);
   assert.match(project.read(PA), /### Phase 1 — Garden/);
   assert.match(
     (await project.cli("show", "Phase 1")).stdout,

@@ -33,7 +33,7 @@ const ORDINARY_PAIRS = {
   },
   "adding at one priority": {
     calls: [adds("Mine"), adds("Yours")],
-    gives: /^(?=[^]*H3 — Mine)[^]*H4 — Yours — 🟠\n- \*\*Formerly:\*\* H3/,
+    gives: /^(?=[^]*H3 — Mine)[^]*H4 — Yours — 🟠\n\n- \*\*Formerly:\*\* H3/,
   },
   "starting neighbouring steps": {
     calls: [starts("1.1"), starts("1.2")],

@@ -234,7 +234,7 @@ Deno.test("resources", async () => {
     [
       phase("Phase 1 — A/B", "1.1 Seal (H1/1)", "1.2 X7 (X9/2)"),
       "**Progress:**",
-      "| # | Step | Status |\n|---|------|--------|\n| 1.1 | Seal | 🔄 |",
+      "| # | Step | Status |\n| --- | --- | --- |\n| 1.1 | Seal | 🔄 |",
       "### H1 — Leak — 🟠\n\n- **Fix:** Seal.",
       "> unresolved refs: X9/2",
     ].join("\n\n"),

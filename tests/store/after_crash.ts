@@ -47,7 +47,11 @@ export async function assertRecovers(project, states, label) {
   await project.apply("undo");
   assert.deepEqual(project.snapshot(), seen, label);
   const list = (folder) => fs.readdirSync(project.path(`.stepwell/local/${folder}`)).sort();
-  assert.deepEqual([list(""), list("lock")], [[".gitignore", "history", "lock"], []], label);
+  assert.deepEqual(
+    [list(""), list("lock")],
+    [[".gitignore", ".prettierrc", "history", "lock"], []],
+    label,
+  );
   return index;
 }
 

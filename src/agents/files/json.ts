@@ -10,6 +10,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { FORMATTER_WIDTH } from "../../base/json.ts";
 import { withList } from "./list.ts";
 import {
   type Addition,
@@ -71,7 +72,7 @@ export function withValue(file: TextFile, path: JsonPath, value: Value): string 
   if (path.length === 0) {
     const end = lineEndOf(text);
     const gap = /^\s*$|[\r\n]$/.test(text) ? "" : end;
-    return text + gap + valueLines(value, "  ").join(end) + end;
+    return text + gap + valueLines(value, "  ").flatMap(withinWidth("  ")).join(end) + end;
   }
   if (old?.type === "array" && isWords(value)) {
     const elements = old.children!
@@ -150,7 +151,10 @@ function append(text: string, object: Node, value: Value, key?: string): string 
     const end = lineEndOf(text);
     const outer = indentAt(text, object.offset);
     const indent = last ? indentAt(text, last.offset) : outer + step;
-    added = lines.map((line) => end + indent + line).join("") + (isOneLine ? end + outer : "");
+    added = lines.map((line) =>
+      indent + line
+    ).flatMap(withinWidth(step)).map((line) => end + line).join("") +
+      (isOneLine ? end + outer : "");
   }
   text = splice(text, [tail, tail], added);
   return last && !hasComma ? splice(text, [endOf(last), endOf(last)], ",") : text;
@@ -165,6 +169,16 @@ function valueLines(value: Value, step: string, key?: string): string[] {
   for (const lines of members.slice(0, -1)) lines.push(`${lines.pop()},`);
   const [open, close] = isList ? "[]" : "{}";
   return [label + open, ...members.flat().map((line) => step + line), close!];
+}
+
+/** Breaks a list of words that is too long for its line, as a formatter would. */
+function withinWidth(step: string): (line: string) => string[] {
+  return (line) => {
+    const [, indent, label, list, comma] = /^(\s*)("\w+": )(\[.+\])(,?)$/.exec(line) ?? [];
+    if (!list || line.length <= FORMATTER_WIDTH) return [line];
+    return `${label}${JSON.stringify(JSON.parse(list), undefined, step)}${comma}`.split("\n")
+      .map((part) => indent + part);
+  };
 }
 
 function isWords(value: Value): value is string[] {

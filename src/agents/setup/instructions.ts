@@ -5,18 +5,29 @@ import { appendParagraph, editLines, refusal, type TextFile } from "../files/set
 const BEGIN = "<!-- stepwell:begin -->";
 const END = "<!-- stepwell:end -->";
 
+/** It may open a file, and is no title for what the user adds there. */
 const SECTION = `${BEGIN}
+<!-- markdownlint-disable-file MD041 -->
 
 ## The plan
 
-stepwell keeps this project's plan. Use its MCP tools, or else the \`stepwell\` command, rather than reading or editing \`BACKLOG.md\` and \`PROGRESS.md\` by hand.
+stepwell keeps this project's plan. Use its MCP tools, or else the \`stepwell\`
+command, rather than reading or editing \`BACKLOG.md\` and \`PROGRESS.md\` by hand.
 
-- Begin with \`backlog_start\` (\`stepwell start\`). It gives you the item that you hold, or else the next ready one. Call it again whenever you have lost your context.
-- Leave a \`backlog_note\` when you find something out, and record new work with \`backlog_add\`.
-- Write a test that fails before your change. Never weaken, skip or delete a test to get a pass. If the item cannot be done as written, note why and set its status to blocked.
-- Finish with \`backlog_done\` (\`stepwell done\`). It runs the item's checks, and a preview with \`verify\` only gives the verdict.
-- A server that lacks these tools has \`backlog_claim\` and \`archive_item\` instead.
-- A write only previews until you pass \`dryRun: false\` (\`--apply\` on the command line).
+- Begin with \`backlog_start\` (\`stepwell start\`). It gives you the item that you
+  hold, or else the next ready one. Call it again whenever you have lost your
+  context.
+- Leave a \`backlog_note\` when you find something out, and record new work with
+  \`backlog_add\`.
+- Write a test that fails before your change. Never weaken, skip or delete a
+  test to get a pass. If the item cannot be done as written, note why and set
+  its status to blocked.
+- Finish with \`backlog_done\` (\`stepwell done\`). It runs the item's checks, and a
+  preview with \`verify\` only gives the verdict.
+- A server that lacks these tools has \`backlog_claim\` and \`archive_item\`
+  instead.
+- A write only previews until you pass \`dryRun: false\` (\`--apply\` on the command
+  line).
 
 ${END}`.split("\n");
 

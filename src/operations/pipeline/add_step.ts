@@ -6,7 +6,7 @@ import { choice, decimal, flag, list, optional, record, text } from "../params.t
 export const operation = defineOperation({
   summary: "Add a step at the end of the pipeline, keeping the file's comments and layout.",
   examples: [
-    'stepwell pipeline add-step tests --run "npm test" --needs "" --output text',
+    'stepwell pipeline add-step tests --run "npm test" --needs ""',
     'stepwell pipeline add-step rank --run "python3 rank.py" --each documents --inputs rank.py',
   ],
   effect: "write",
@@ -25,7 +25,9 @@ export const operation = defineOperation({
     each: optional(
       text("JSONata that gives a list: one unit per element.", { placeholder: "EXPR" }),
     ),
-    output: optional(choice("What it prints. Default: json.", { values: ["json", "text"] })),
+    output: optional(
+      choice("What it prints. Default: json, but text for tests.", { values: ["json", "text"] }),
+    ),
     report: optional(text("A JUnit file that it writes.", { placeholder: "FILE" })),
     inputs: optional(
       list(text("Files it reads. Only with these is it cached.", { placeholder: "GLOB" })),

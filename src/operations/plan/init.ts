@@ -49,6 +49,7 @@ export const operation = defineOperation({
         input.name || basename(planRoot).replace(/\s/g, " ") || "project",
       ),
       adopted: true,
+      hasHints: true,
     });
     const { findNearbyPlans } = await import("../../project/nearby_plans.ts");
     const nearby = await findNearbyPlans(context);

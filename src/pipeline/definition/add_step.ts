@@ -5,6 +5,7 @@ import { isName, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
 import { parsePipeline, STEP_KEYS } from "./definition.ts";
 import { stepNamed } from "./graph.ts";
 import { wantsStrict } from "./strict.ts";
+import { runsTests } from "./test_command.ts";
 
 export interface NewStep {
   name: string;
@@ -36,7 +37,11 @@ export function withStep(text: string, step: NewStep): string {
   }
   for (const need of step.needs ?? []) stepNamed(steps, need);
 
-  const given = { ...step, strict: step.strict ?? (wantsStrict(step.run) || undefined) };
+  const given = {
+    ...step,
+    strict: step.strict ?? (wantsStrict(step.run) || undefined),
+    output: step.output ?? (step.report || runsTests(step.run) ? "text" : undefined),
+  };
   // An operation's input has more than the step in it.
   const result = inserted(text, Object.fromEntries(STEP_KEYS.map((key) => [key, given[key]])));
   const added = parsePipeline(result).steps;

@@ -2,7 +2,7 @@
 import { join } from "pathe";
 import * as z from "zod/mini";
 import { quote, StepwellError } from "../../base/error.ts";
-import { parseJson } from "../../base/json.ts";
+import { jsonText, parseJson } from "../../base/json.ts";
 import { anyKeys, checked, mapping, rule } from "../../base/schema.ts";
 import { host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
@@ -68,7 +68,7 @@ export function parseCase(name: string, text: string): Case {
 
 export function formatCase(input: unknown, snapshot: ReadonlyMap<string, unknown>): string {
   const expected = snapshot.size > 0 ? Object.fromEntries(snapshot) : undefined;
-  return `${JSON.stringify({ version: 1, input, snapshot: expected }, null, 2)}\n`;
+  return jsonText({ version: 1, input, snapshot: expected });
 }
 
 /** The JSON in a file that a user names as a run's input. */

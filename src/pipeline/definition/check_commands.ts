@@ -3,14 +3,11 @@ import { isName } from "../layout.ts";
 import { EMPTY_PIPELINE, withStep } from "./add_step.ts";
 import { parsePipeline, type PipelineStep } from "./definition.ts";
 import { wantsStrict } from "./strict.ts";
+import { runsTests, subjectOf } from "./test_command.ts";
 
 /** One word is taken for a step's name, also that of a step to come, unless it is one of these. */
 const PROGRAMS =
   /^(?:pytest|tox|nox|mypy|make|just|rake|rspec|phpunit|jest|vitest|mocha|tsc|ctest|true|false)$/;
-const TESTS = /\b(?:tests?|pytest|unittest|nextest|tox|rspec|phpunit|jest|vitest|mocha|ctest)\b/;
-/** Words that start a command, and say nothing of what it checks. */
-const RUNNERS =
-  /^(?:npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|uvx?|poetry|python\d?|make|just|(?:ba)?sh|run|task|exec)$/;
 
 export interface NamedChecks {
   names: string[];
@@ -54,11 +51,9 @@ export function nameChecks(text: string | undefined, entries: readonly string[])
 
 /** `tests` for `npm test`, `lint` for `npm run lint`, `smoke` for `./scripts/smoke.sh`. */
 function freeName(command: string, steps: readonly PipelineStep[]): string {
-  const words = command.split(/\s+/).filter((word) => !/^-|=/.test(word) && !RUNNERS.test(word));
-  const word = (words[0] ?? "").replace(/^.*[\\/]|\.\w+$/g, "").replaceAll(":", "-");
-  // `test -f FILE` is the shell's own, and tests nothing.
-  const runsTests = TESTS.test(word) && !word.includes("-") && !command.startsWith("test ");
-  const stem = runsTests ? "tests" : /^\p{L}[\p{L}\p{N}_.-]{0,39}$/u.test(word) ? word : "check";
+  const word = subjectOf(command).replace(/\.\w+$/, "").replaceAll(":", "-");
+  const isSuite = runsTests(command) && !word.includes("-");
+  const stem = isSuite ? "tests" : /^\p{L}[\p{L}\p{N}_.-]{0,39}$/u.test(word) ? word : "check";
   for (let count = 1;; count++) {
     const name = count === 1 ? stem : `${stem}-${count}`;
     if (!steps.some((step) => step.name === name)) return name;

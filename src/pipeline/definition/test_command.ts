@@ -11,6 +11,23 @@ const LOCK_FILES = {
   "bun.lockb": "bun",
 } as const;
 const PYTEST_SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt"];
+const TESTS =
+  /^(?:tests?|pytest|unittest|nextest|tox|rspec|phpunit|jest|vitest|mocha|ctest)(?:[:-].*|\.sh)?$/;
+/** Words that start a command, and say nothing of what it checks. */
+const RUNNERS =
+  /^(?:npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|uvx?|poetry|python\d?|make|just|(?:ba)?sh|run|task|exec|bundle|dotnet|mix|swift|mvnw?|gradlew?)$/;
+
+/** The word that says what a command does: `lint` in `npm run lint`. */
+export function subjectOf(command: string): string {
+  return command.replace(/(?<=\bnode .*)--test\b/, "test").split(/\s+/)
+    .filter((word) => !/^-|=/.test(word)).map((word) => word.replace(/^.*[\\/]/, ""))
+    .find((word) => !RUNNERS.test(word)) ?? "";
+}
+
+export function runsTests(command: string): boolean {
+  // `test -f FILE` is the shell's own, and tests nothing.
+  return TESTS.test(subjectOf(command)) && !command.startsWith("test ");
+}
 
 /** The command that runs the project's tests, if its files tell. */
 export function testCommandOf(root: string): string | undefined {

@@ -10,6 +10,7 @@ import {
   PROGRESS,
   shardPath,
 } from "../format/paths.ts";
+import { FORMATTER_HINTS } from "../format/templates.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import { INDEX_HEADING } from "../item/backlog.ts";
 import { type IndexLine, readIndexBullet, writeIndexLine } from "../item/done_index.ts";
@@ -133,7 +134,9 @@ function startShard(revision: Revision, file: FileRevision): void {
   const phase = /\.p(\d+)\.md$/.exec(path)?.[1];
   if (phase === undefined) return;
   const prose = PROSE[revision.locale(holdsItems(path) ? BACKLOG : PROGRESS)];
+  const hasHints = revision.plan.file(BACKLOG).text.includes(FORMATTER_HINTS[0]);
   file.insert(0, [
+    ...hasHints ? [...FORMATTER_HINTS, ""] : [],
     `# ${path.slice(path.lastIndexOf("/") + 1)} — Shard (Phase ${phase}, append-only)`,
     "",
     `> Created ${localMinute(revision.now)} — ${prose.created}`,

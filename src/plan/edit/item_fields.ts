@@ -1,4 +1,5 @@
 import { quote, StepwellError } from "../../base/error.ts";
+import { BULLET } from "../../markdown/wrapping.ts";
 import { checkedDate } from "../format/dates.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { readItemStatus } from "../format/vocabulary.ts";
@@ -118,8 +119,22 @@ export function withBullets(
   texts: string[],
   bullets: readonly string[],
 ): string[] {
-  const joins = texts.length === 1 || /^[-*+ ]/.test(texts.at(-1)!);
+  const joins = texts.length === 1 || bullets.length === 0 || endsInTightBullet(texts);
   return withBody(revision, texts, joins ? bullets : ["", ...bullets]);
+}
+
+/** The same for fields, which a file without blank lines puts right below its prose. */
+export function withFields(
+  revision: Revision,
+  texts: string[],
+  fields: readonly string[],
+): string[] {
+  return (revision.items.style.spaced ? withBullets : withBody)(revision, texts, fields);
+}
+
+/** Prettier sets a blank line after a bullet that has one within. */
+function endsInTightBullet(texts: readonly string[]): boolean {
+  return BULLET.test(texts.findLast((text) => !/^\s+\S/.test(text))!);
 }
 
 /** A new field goes below the last one and all that hangs from it, but above the notes. */
@@ -127,7 +142,7 @@ function withNewField(revision: Revision, item: Item, line: string): string[] {
   const last = item.fields.findLast(({ key }) => !isNoteKey(key));
   const index = last ? endOfBullet(item.block, last.index) : item.fields[0]?.index;
   return index === undefined
-    ? withBody(revision, textsOf(item), [line])
+    ? withFields(revision, textsOf(item), [line])
     : textsOf(item).toSpliced(index, 0, line);
 }
 
@@ -137,7 +152,11 @@ function withoutLines(revision: Revision, item: Item, places: readonly Place[]):
   const gone = new Set(
     places.flatMap(({ index, count }) => Array.from({ length: count }, (_, line) => index + line)),
   );
-  const texts = textsOf(item).filter((_, index) => !gone.has(index));
+  const texts: string[] = [];
+  for (const [index, text] of textsOf(item).entries()) {
+    const doublesGap = text === "" && gone.has(index - 1) && texts.at(-1) === "";
+    if (!gone.has(index) && !doublesGap) texts.push(text);
+  }
   while (texts.at(-1)!.trim() === "") texts.pop();
   return revision.items.rewrite(item, texts);
 }

@@ -132,8 +132,8 @@ export function archivePhase(revision: Revision, phase: Phase, verification: str
   file.forget(phase);
   const path = archivePath(revision, PROGRESS_ARCHIVE, phase.number);
   const closing = verification ? [fieldLine(revision, "verification", verification)] : [];
-  // Right below a table or a quote, it would be shown as part of that.
-  if (verification && /^\s*[|>]/.test(phase.block.at(-1)!.text)) closing.unshift("");
+  // Right below a list, a table or a quote, it would be shown as part of that.
+  if (verification) closing.unshift("");
   appendBlock(
     revision,
     revision.file(path, `append ${phase.name}`),

@@ -7,7 +7,7 @@ import type { Item } from "../item/item.ts";
 import { type GivenSignature, writeSignature } from "../item/signature.ts";
 import { addIndexLine, appendBlock, itemArchivePath } from "./archives.ts";
 import { oneLine, withoutPrefix } from "./caller_text.ts";
-import { fieldLine, setField, withBody } from "./item_fields.ts";
+import { fieldLine, setField, withFields } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 
 export interface Retirement {
@@ -79,7 +79,7 @@ function retire(
   revision.items.take(item);
   revision.retiredIds.add(id);
   const path = itemArchivePath(revision);
-  appendBlock(revision, revision.file(path, `append ${id}`), withBody(revision, texts, closing));
+  appendBlock(revision, revision.file(path, `append ${id}`), withFields(revision, texts, closing));
   addIndexLine(revision, revision.file(pairedIndex(path)), {
     id,
     title: withoutPrefix(item.title, id),

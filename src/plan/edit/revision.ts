@@ -13,6 +13,7 @@ import { FileRevision } from "./file_revision.ts";
 import { highestOf, IdPool } from "./id_pool.ts";
 import { checkNewLinks } from "./links.ts";
 import { OpenItems } from "./open_items.ts";
+import { keepTablePadded } from "./table_padding.ts";
 
 export interface RevisionOptions {
   now: Date;
@@ -156,6 +157,7 @@ export class Revision {
   conclude<T>(value: T): Revised<T> {
     for (const [review, items] of this.#reviews) review(this, items);
     this.#items?.renewStamp();
+    if (this.#files.get(PROGRESS)?.isChanged) keepTablePadded(this.file(PROGRESS));
     const rank = ({ path }: FileChange) => path === BACKLOG ? 0 : path === PROGRESS ? 1 : 2;
     const changes = [...this.#files.values()].flatMap((file) => this.#changeOf(file) ?? [])
       .sort((a, b) => rank(a) - rank(b));

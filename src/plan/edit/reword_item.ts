@@ -7,7 +7,7 @@ import { fieldRow, isTrackingKey, isWorkKey, type Tracking } from "../item/field
 import { endOfBullet } from "../item/fields.ts";
 import { Item, textsOf } from "../item/item.ts";
 import { bodyLines } from "./caller_text.ts";
-import { withBody } from "./item_fields.ts";
+import { withBody, withFields } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 
 export interface Rewording {
@@ -30,12 +30,12 @@ export function rewordItem(revision: Revision, item: Item, { text, isWholeBody }
     : withBody(revision, [old[0]!], body);
   const given = Item.of(scanFragment(texts, "\n"), item.section);
   const isWhole = isWholeBody || given.fields.some(({ key }) => key && isTrackingKey(key));
-  const kept = isWhole
-    ? []
-    : keptPlaces(item, given).flatMap(({ index, count }) =>
-      outdented(old.slice(index, index + count))
-    );
-  return revision.items.rewrite(item, withBody(revision, texts, kept));
+  const whole = (isWhole ? [] : keptPlaces(item, given)).reduce(
+    (above, { index, count }) =>
+      withFields(revision, above, outdented(old.slice(index, index + count))),
+    texts,
+  );
+  return revision.items.rewrite(item, whole);
 }
 
 /** Says what went with the old text. `request` has the fields that the caller set or cleared. */

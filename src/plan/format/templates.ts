@@ -31,7 +31,18 @@ const PROSE = {
   },
 } as const;
 
-export const TABLE_HEADER = ["| # | Step | Status |", "|---|------|--------|"] as const;
+export const TABLE_HEADER = ["| # | Step | Status |", "| --- | --- | --- |"] as const;
+
+/**
+ * The comments at the top of a new file. A title, a field and a note each keep to their line, so
+ * they are not to be wrapped (MD013), and an archive has no sections above its blocks (MD001).
+ */
+export const FORMATTER_HINTS = [
+  "<!-- deno-fmt-ignore-file -->",
+  "<!-- markdownlint-disable MD001 MD013 -->",
+] as const;
+/** In a padded table one longer name changes every row, and so conflicts with any other branch. */
+const PADDING_HINT = "<!-- prettier-ignore -->";
 
 export interface TemplateOptions {
   locale?: Locale;
@@ -41,14 +52,17 @@ export interface TemplateOptions {
   stamp?: string;
   /** Whether the table starts with the row that records the adoption. */
   adopted?: boolean;
+  /** Whether the files have the comments that formatters heed. */
+  hasHints?: boolean;
 }
 
 /** The four files of a new plan, by path. */
 export function starterFiles(
-  { locale = "en", name = "<project name>", stamp, adopted }: TemplateOptions = {},
+  { locale = "en", name = "<project name>", stamp, adopted, hasHints }: TemplateOptions = {},
 ): Record<string, string> {
   const prose = PROSE[locale];
-  const file = (...paragraphs: string[]) => `${paragraphs.join("\n\n")}\n`;
+  const file = (...paragraphs: string[]) =>
+    `${[...hasHints ? [FORMATTER_HINTS.join("\n")] : [], ...paragraphs].join("\n\n")}\n`;
   const sections = PRIORITY_ICONS.flatMap((icon) => [
     `## ${icon} ${PRIORITIES[icon].section[locale]}`,
     WORDS.placeholder[locale],
@@ -68,7 +82,11 @@ export function starterFiles(
       `## ${WORDS.phases[locale]}`,
       "---",
       `## ${WORDS.table[locale]}`,
-      [...TABLE_HEADER, ...adopted ? [`| 0.1 | ${prose.adoption} | ✅ |`] : []].join("\n"),
+      [
+        ...hasHints ? [PADDING_HINT] : [],
+        ...TABLE_HEADER,
+        ...adopted ? [`| 0.1 | ${prose.adoption} | ✅ |`] : [],
+      ].join("\n"),
     ),
     [BACKLOG_ARCHIVE]: file(`# ${prose.itemArchive}`, `> ${prose.itemArchiveNote}`, "---"),
     [PROGRESS_ARCHIVE]: file(`# ${prose.phaseArchive}`, `> ${prose.phaseArchiveNote}`, "---"),

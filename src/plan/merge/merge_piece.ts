@@ -1,6 +1,6 @@
 /** Merges one item, phase, row, index line or paragraph that both sides changed. */
 import { joinLines, type Line } from "../../markdown/lines.ts";
-import { splitTableLine } from "../../markdown/table.ts";
+import { isDelimiterRow, splitTableLine } from "../../markdown/table.ts";
 import { isStampedTitle, STAMP, withoutStamp } from "../format/stamp.ts";
 import { either, WORDS } from "../format/vocabulary.ts";
 import { readItemHeading, withMark } from "../item/heading.ts";
@@ -123,6 +123,7 @@ export function mergeRow(blocks: Changed): Chunk[] {
     if (other.status === "⬜" || other.status === one.status) return [...ours];
     return one.status === "⬜" ? [...theirs] : conflict(blocks);
   }
+  if (isDelimiterRow(ours[0]!.text)) return [...ours];
   const rows = mapThree({ base, ours, theirs }, ([line]) => splitTableLine(line!.text)!);
   // By content, since a formatter pads every row anew when one grows.
   const values = mapThree(rows, ({ cells }) => cells.map((cell) => cell.trim()));

@@ -1,7 +1,7 @@
 import { join } from "pathe";
 import * as z from "zod/mini";
 import { StepwellError } from "../../base/error.ts";
-import { parseJson } from "../../base/json.ts";
+import { jsonText, parseJson } from "../../base/json.ts";
 import { checked } from "../../base/schema.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
@@ -31,10 +31,10 @@ export class ListFile<T> {
   /** The change that gives the file these entries, for a transaction. */
   change(folder: string, entries: readonly T[]): FileChange {
     const { text: before, content, entries: old } = this.#load(folder);
-    const json = JSON.stringify({ version: VERSION, ...content, [this.#key]: entries }, null, 2);
+    const json = jsonText({ version: VERSION, ...content, [this.#key]: entries });
     const after = JSON.stringify(old) === JSON.stringify(entries)
       ? before
-      : `${json}\n`.replaceAll("\n", before?.includes("\r\n") ? "\r\n" : "\n");
+      : json.replaceAll("\n", before?.includes("\r\n") ? "\r\n" : "\n");
     return changeBetween({ path: this.#name, description: `update ${this.#key}`, before, after });
   }
 

@@ -29,7 +29,7 @@ Deno.test("start claims the best item and runs its step; asked again, it gives t
     title: "An item",
     priority: "🟠",
     state: "doing",
-    text: "Why.\n- **Tags:** api",
+    text: "Why.\n\n- **Tags:** api",
     criteria: [{ number: 1, text: "One", done: true }, { number: 2, text: "Two", done: false }],
     notes: [{ at: "2027-01-20T12:34Z", author: "ada", text: "Half way" }],
     check: [],
@@ -100,6 +100,7 @@ Deno.test("done archives with date and actor, finishes steps, and names what bec
   assert.ok(
     project.read(ARCHIVE).endsWith([
       "### [x] H1 — An item — 🟠",
+      "",
       "- [x] One",
       "- **Assignee:** ada",
       "- **Claimed:** 2027-01-20T12:34:56.000Z",

@@ -43,7 +43,7 @@ Deno.test("add: goes to the end of its section, with its body and fields", () =>
       due: "2.3.2027",
     },
     backlog(
-      ...[H1, "", "### [ ] H2 — New — 🟠", "- **Fix:** a", "  b"],
+      ...[H1, "", "### [ ] H2 — New — 🟠", "", "- **Fix:** a", "  b"],
       ...["- **Due:** 2027-03-02", "- **Tags:** x, y", "- **Depends on:** H1"],
     ),
   );

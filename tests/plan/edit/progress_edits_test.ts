@@ -38,6 +38,7 @@ Deno.test("progress update: the last step moves the block, with its verification
       "---",
       "",
       LOANS.replace("Loans", "Lending"),
+      "",
       "**Verification:** green (checkpoint: abcdef1)",
     ),
   );
@@ -118,7 +119,7 @@ Deno.test("plan phase: starts the table if there is only its heading", () => {
   const plan = edit(before, planPhase, { phase: "Phase 1", steps: steps("1.1 a") });
   assert.match(
     textOf(plan, P),
-    /## Progress\n\n\| # \| Step \| Status \|\n\|[-|]+\n\| 1\.1 \| a \| ⬜ \|\n$/,
+    /## Progress\n\n\| # \| Step \| Status \|\n\|( --- \|){3}\n\| 1\.1 \| a \| ⬜ \|\n$/,
   );
 });
 

@@ -181,7 +181,7 @@ Deno.test("a criterion that is given with its box gets no second one", async () 
 Deno.test("a criterion outlives the line that it hung from", async () => {
   const project = await planWith([{ text: "- Goals\n    - [ ] One\n      - [x] Two" }]);
   const { warnings } = await project.apply("update", { id: "H1", text: "New." });
-  assert.equal((await shown(project)).text, "New.\n- [ ] One\n  - [x] Two");
+  assert.equal((await shown(project)).text, "New.\n\n- [ ] One\n  - [x] Two");
   assert.deepEqual(warnings, ['The new text of H1 replaces "- Goals"; undo brings that back.']);
 });
 

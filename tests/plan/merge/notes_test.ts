@@ -135,7 +135,7 @@ for (const join of ["merge", "rebase", "cherry-pick"]) {
       await project.git("switch", here);
       assert.equal((await tryGit(project, join, there)).code, 0);
       assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
-      assert.equal(project.read("BACKLOG.md").match(/-->/g).length, 1);
+      assert.equal(project.read("BACKLOG.md").split("# BACKLOG.md")[1].match(/-->/g).length, 1);
       await project.apply("repair");
       assert.equal(project.read(ARCHIVE).split(note).length, 2);
       assert.doesNotMatch(project.read("BACKLOG.md"), /gap|\[ \] H1/);
