@@ -1,7 +1,7 @@
 /** The tool set for everyday work. It borrows some tools of `plan`, and advertises less of each. */
 import type { CatalogEntry, ToolSet } from "../operations/operation.ts";
 
-/** By tool, the parameters that its schema shows. It takes its other ones all the same. */
+/** By tool, the parameters that its schema shows. It refuses its other ones. */
 const LOOP_PARAMS: Record<string, readonly string[]> = {
   backlog_start: ["id", "assignee", "tags", "parent", "dryRun"],
   backlog_note: ["id", "text", "ask", "tick", "assignee", "dryRun"],
@@ -21,6 +21,7 @@ const LOOP_PARAMS: Record<string, readonly string[]> = {
     "id",
     "title",
     "text",
+    "append",
     "status",
     "criteria",
     "tick",
@@ -42,9 +43,10 @@ export const LOOP_INSTRUCTIONS = [
   "backlog_start gives you the item that you hold, or the best ready one, with its criteria and notes: call it first, and again if you lose your context.",
   "Leave a backlog_note when you learn something that the next agent needs.",
   "Write a test that fails before your change, and never weaken, skip or delete a test to get a pass.",
-  "backlog_done proves the item and finishes it; a preview with verify: true only gives the verdict.",
+  "backlog_done proves the item and finishes it; with verify: true it only gives the verdict.",
+  "backlog_list also names the checks that an item can have.",
   "If the item cannot be done as written, ask a person: backlog_note with ask.",
-  "A write only previews until you pass dryRun: false. Do not edit the plan's files by hand.",
+  "Start, note and done write at once; other writes only preview until you pass dryRun: false. Do not edit the plan's files by hand.",
 ].join(" ");
 
 export function isOffered({ tool }: CatalogEntry, sets: readonly ToolSet[]): boolean {

@@ -86,10 +86,11 @@ function createServer({ sets }: ServerOptions): Server {
 async function contextFor(
   connection: Connection,
   request: ServerContext,
-  { operation, root, report }: {
+  { operation, root, report, hasOnlyLoopTools }: {
     operation: Pick<Operation, "root">;
     root?: string;
     report?: Context["report"];
+    hasOnlyLoopTools?: boolean;
   },
 ): Promise<Context> {
   const { client, catalog, detail, ending } = connection;
@@ -105,7 +106,7 @@ async function contextFor(
     detail,
     mayRunCommands: mayRunCommands(connection),
     mayRunChecks: true,
-    hasOnlyLoopTools: connection.sets.join() === "loop",
+    hasOnlyLoopTools,
     mayFillPlaceholders: true,
     clientName: client.name(request) || "agent",
     replyLimit: REPLY_LIMIT,
@@ -128,10 +129,10 @@ function serveTools(connection: Connection): void {
 
   server.setRequestHandler("tools/list", async () => ({
     tools: await Promise.all(
-      offered.map(async ({ tool, load }) =>
-        describeTool(tool!.name, (await load()).operation, {
+      offered.map(async (entry) =>
+        describeTool(entry, (await entry.load()).operation, {
           mayRunCommands: mayRunCommands(connection),
-          shown: loopParamsOf(tool!.name, sets),
+          shown: loopParamsOf(entry.tool!.name, sets),
         })
       ),
     ),
@@ -144,13 +145,14 @@ function serveTools(connection: Connection): void {
     const question = !knowsRoot && client.rootsQuestion(request);
     if (question) return question;
     const { report, end } = startProgress(request);
+    const shown = loopParamsOf(name, sets);
     const call = callTool(
       entry,
       args,
       {
         contextFor: (operation, root) =>
-          contextFor(connection, request, { operation, root, report }),
-        isCompact: !!loopParamsOf(name, sets),
+          contextFor(connection, request, { operation, root, report, hasOnlyLoopTools: !!shown }),
+        shown,
       },
     );
     running.add(call);

@@ -1,4 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
+import { usageError } from "../base/error.ts";
 import { explainError } from "../host/explain_error.ts";
 import {
   type CatalogEntry,
@@ -8,27 +9,36 @@ import {
   type Operation,
   parseInput,
 } from "../operations/operation.ts";
-import { objectSchema, optional, type Params, text } from "../operations/params.ts";
+import {
+  flag,
+  objectSchema,
+  optional,
+  type Params,
+  text,
+  withDefault,
+} from "../operations/params.ts";
 import { fitReply } from "./reply_size.ts";
 
 /** The server's instructions explain it once, rather than every tool. */
 const ROOT = optional(text(""));
 /** Taken by every tool, whether or not its schema names them. */
 const COMMON_ARGUMENTS = ["root", "projectDir", "structured"];
+/** The `dryRun` of start, note and done. An agent takes their reply for what has happened. */
+const PREVIEW_ON_REQUEST = withDefault(flag("true only previews"), false);
 
 /** What `tools/list` says of an operation. `shown` narrows the parameters that it names. */
 export function describeTool(
-  name: string,
+  entry: CatalogEntry,
   operation: Operation,
   { mayRunCommands, shown }: { mayRunCommands: boolean; shown?: readonly string[] },
 ): Tool {
   const { effect, summary, params } = operation;
   const runsCommands = effect === "run" || (mayRunCommands && "verify" in params);
-  const advertised = Object.entries(toolParams(operation)).filter(([key]) =>
+  const advertised = Object.entries(toolParams(entry, operation)).filter(([key]) =>
     shown?.includes(key) ?? true
   );
   return {
-    name,
+    name: entry.tool!.name,
     description: summary,
     inputSchema: objectSchema(Object.fromEntries(advertised)) as Tool["inputSchema"],
     annotations: {
@@ -44,18 +54,22 @@ export function describeTool(
 export async function callTool(
   entry: CatalogEntry,
   args: Record<string, unknown>,
-  { contextFor, isCompact }: {
+  { contextFor, shown }: {
     contextFor(operation: Operation, root: string | undefined): Promise<Context>;
-    isCompact: boolean;
+    /** Set where the schema names only these parameters. The reply is then compact too. */
+    shown?: readonly string[];
   },
 ): Promise<CallToolResult> {
   const { operation } = await entry.load();
   try {
     const { root } = parseInput({ root: ROOT }, { root: args.root ?? args.projectDir });
-    const params = toolParams(operation);
+    const params = toolParams(entry, operation);
+    if (shown) refuseUnshown(args, { params, shown });
     const input = parseInput(params, args);
+    // Whoever asks for the verdict does not yet mean to finish.
+    if (params.dryRun === PREVIEW_ON_REQUEST) input.dryRun ??= !!input.verify;
     const whole = await operation.run(input, await contextFor(operation, root));
-    const result = (isCompact && operation.compact?.(whole, input)) || whole;
+    const result = shown ? compacted(operation.compact?.(whole, input) || whole) : whole;
     if (typeof result === "string") return { content: [{ type: "text", text: result }] };
     if (operation.envelope) {
       return enveloped(entry, { data: result, failure: operation.failure?.(result) });
@@ -79,9 +93,25 @@ export async function callTool(
   }
 }
 
-function toolParams(operation: Operation): Params {
-  const own = Object.entries(operation.params).filter(([, { only }]) => only !== "cli");
+function toolParams({ tool }: CatalogEntry, operation: Operation): Params {
+  const params = { ...operation.params, ...tool!.set === "loop" && { dryRun: PREVIEW_ON_REQUEST } };
+  const own = Object.entries(params).filter(([, { only }]) => only !== "cli");
   return Object.fromEntries(operation.root === "none" ? own : [["root", ROOT], ...own]);
+}
+
+function refuseUnshown(
+  args: Record<string, unknown>,
+  { params, shown }: { params: Params; shown: readonly string[] },
+): void {
+  const taken = [...shown, ...COMMON_ARGUMENTS];
+  const name = Object.keys(args).find((key) => Object.hasOwn(params, key) && !taken.includes(key));
+  if (name === undefined) return;
+  throw usageError(`in the loop set, this tool takes no ${name}`, `It takes ${shown.join(", ")}.`);
+}
+
+/** No tool of the loop set takes the `planId` of a preview. */
+function compacted(result: unknown): unknown {
+  return typeof result === "object" ? { ...result, planId: undefined } : result;
 }
 
 function enveloped(

@@ -9,7 +9,7 @@ export interface Caller extends Folders {
   mayRunCommands: boolean;
   /** Whether `done` may run the checks that the pipeline declares, even if nothing else may run. */
   mayRunChecks?: boolean;
-  /** Set for an agent that has only the tools of the `loop` set. */
+  /** Set when an agent calls a tool of the `loop` set, and lacks the `plan` set. */
   hasOnlyLoopTools?: boolean;
   /** The name that `STEPWELL_ACTOR` gives the caller. */
   actorName?: string;

@@ -80,10 +80,7 @@ export class ProofGate {
   /** Finds the item's grounds, or refuses it. Checks may run, so call it while no lock is held. */
   async pass(item: Item, plan: Plan): Promise<Grounds> {
     const unverified = oneLine("reason", this.request.unverified ?? "") || undefined;
-    if (unverified && !this.#mayWaive(item)) {
-      const message = `only a person may finish ${item.id} without the verdict that it expects`;
-      throw new StepwellError("EXPECT_LOWERED", message, { hint: WAY_OUT });
-    }
+    if (unverified && !this.#mayWaive(item)) throw needsPerson(item, "the verdict that it expects");
     const grounds = await this.#groundsFor(item, plan, unverified).catch((error): Grounds => {
       if (!(error instanceof StepwellError)) throw error;
       // That may be a broken pipeline, which is just what one may need to go past.
@@ -110,12 +107,14 @@ export class ProofGate {
 
   /** A waiver on record was given by someone else. */
   #mayWaive(item: Item): boolean {
-    return !expectOf(item) || !isHeldToExpect(this.caller) || !!this.request.prove;
+    if (this.request.prove) return true;
+    return !this.caller.hasOnlyLoopTools && !(expectOf(item) && isHeldToExpect(this.caller));
   }
 
   async #groundsFor(item: Item, plan: Plan, unverified: string | undefined): Promise<Grounds> {
     const { caller, request: { prove, verify, accepts } } = this;
-    const advice = this.#mayWaive(item) ? this.request.advice : WAY_OUT;
+    const pointer = verify || !caller.hasOnlyLoopTools ? "" : "backlog_done runs the checks. ";
+    const advice = this.#mayWaive(item) ? this.request.advice : pointer + WAY_OUT;
     const refusal = `cannot finish ${item.id}`;
     const [unread] = unreadChecks(item, plan.backlog);
     if (unread) {
@@ -125,6 +124,7 @@ export class ProofGate {
     }
     const evidence = await (prove?.(item) ?? this.#evidenceOf(item));
     const dropped = await lostChecksOf(item, evidence.steps, caller);
+    if (dropped[0] && caller.hasOnlyLoopTools) throw needsPerson(item, `its check ${dropped[0]}`);
     const expect = accepts ?? expectOf(item) ?? "passed";
     const weight = weigh(evidence, { checks: item.checks, dropped, expect, unverified });
     if ("failures" in weight) {
@@ -187,6 +187,11 @@ export async function guardRestored(before: Plan, after: Plan, caller: Caller): 
     if (evidence.failures.length === 0) continue;
     throw notProven(evidence, { refusal: `the undo would finish ${item.id}` });
   }
+}
+
+function needsPerson({ id }: Item, waived: string): StepwellError {
+  const message = `only a person may finish ${id} without ${waived}`;
+  return new StepwellError("EXPECT_LOWERED", message, { hint: WAY_OUT });
 }
 
 /** Differs once the item asks for anything else. It is empty if the item asks for nothing. */

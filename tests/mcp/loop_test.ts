@@ -55,9 +55,38 @@ shellTest(
     const verify = { operations: [{ op: "archive", id: "H42" }], verify: true, ...WRITE };
     await project.apply("update", { id: "H42", check: "tests" });
     project.write("changed.txt", "");
-    assert.match(await mcp.error("docs_batch", verify), /may not run/);
+    assert.match(await mcp.error("docs_batch", verify), /takes no verify/);
+    const unproven = await mcp.error("docs_batch", { ...verify, verify: undefined });
+    assert.match(unproven, /cannot finish H42.*backlog_done runs the checks/s);
   },
 );
+
+shellTest("start, note and done write unless asked to preview, and waive no check", async () => {
+  const planned = await planWith([{ check: "tests" }]);
+  const steps = [{ name: "tests", run: "test -f fixed", output: "text" }];
+  const project = new PipelineProject(steps, planned.snapshot());
+  await using mcp = await agentIn(project);
+  assert.deepEqual((await mcp.call("backlog_list")).checks, ["tests"]);
+  const before = project.snapshot();
+  await mcp.call("backlog_start", { dryRun: true });
+  await mcp.call("backlog_add", { title: "Only previewed" });
+  assert.deepEqual(project.snapshot(), before);
+  await mcp.call("backlog_start");
+  await mcp.call("backlog_note", { text: "Seen" });
+  assert.match(project.read("BACKLOG.md"), /Status:\*\* doing[^]*agent — Seen/);
+
+  const failed = await mcp.error("backlog_done");
+  assert.match(failed, /cannot finish H1/);
+  assert.doesNotMatch(failed, /unverified/);
+  assert.match(await mcp.error("backlog_done", { unverified: "no time" }), /takes no unverified/);
+  await mcp.call("backlog_update", { id: "H1", clear: ["check"], ...WRITE });
+  assert.match(await mcp.error("backlog_done"), /only a person .* without its check tests/);
+
+  await project.apply("update", { id: "H1", check: "tests" });
+  project.write("fixed", "");
+  assert.equal((await mcp.call("backlog_done", { verify: true })).applied, false);
+  assert.equal((await mcp.call("backlog_done")).applied, true);
+});
 
 Deno.test("two live agents of one client get two items, and a cold one gets its own back", async () => {
   const project = await planWith([{}, {}, {}]);

@@ -170,22 +170,27 @@ shellTest("an agent that works alone cannot lower or waive what an item expects"
   const before = project.snapshot();
   await using mcp = await connect({ args: ["mcp", "--tools", "loop"], cwd: project.root });
   for (
-    const [tool, input] of [
-      ["backlog_done", { expect: "passed" }],
-      ["backlog_done", { quick: true }],
-      ["backlog_done", { unverified: "no time" }],
-      ["backlog_update", { expect: "altered" }],
+    const [tool, input, unshown] of [
+      ["backlog_done", { expect: "passed" }, "expect"],
+      ["backlog_done", { quick: true }, "quick"],
+      ["backlog_done", { unverified: "no time" }, "unverified"],
+      ["backlog_update", { expect: "altered" }, "expect"],
       ["backlog_update", { clear: ["expect"] }],
       ["backlog_update", { text: "- **Expect:** passed" }],
       ["backlog_update", { text: "- **Status:** doing" }],
-      ["backlog_add", { id: "H2", title: "Copy", expect: "altered" }],
+      ["backlog_add", { id: undefined, title: "Copy", expect: "altered" }, "expect"],
+      ["docs_batch", { operations: [{ op: "add", title: "Copy", expect: "altered" }] }],
       ["docs_batch", { operations: [{ op: "update", id: "H1", expect: "passed" }] }],
-      ["docs_batch", { operations: [{ op: "archive", id: "H1" }], unverified: "no time" }],
+      [
+        "docs_batch",
+        { operations: [{ op: "archive", id: "H1" }], unverified: "no time" },
+        "unverified",
+      ],
     ]
   ) {
     assert.match(
       await mcp.error(tool, { id: "H1", ...input, dryRun: false }),
-      /^only a person may/,
+      unshown ? new RegExp(`takes no ${unshown}`) : /^only a person may/,
     );
   }
   const args = [...STEPWELL, "update", "H1", "--expect", "passed", "--apply"];

@@ -22,12 +22,12 @@ command, rather than reading or editing \`BACKLOG.md\` and \`PROGRESS.md\` by ha
 - Write a test that fails before your change. Never weaken, skip or delete a
   test to get a pass. If the item cannot be done as written, note why and set
   its status to blocked.
-- Finish with \`backlog_done\` (\`stepwell done\`). It runs the item's checks, and a
-  preview with \`verify\` only gives the verdict.
+- Finish with \`backlog_done\` (\`stepwell done\`). It runs the item's checks, and
+  with \`verify\` it only gives the verdict.
 - A server that lacks these tools has \`backlog_claim\` and \`archive_item\`
   instead.
-- A write only previews until you pass \`dryRun: false\` (\`--apply\` on the command
-  line).
+- The tools to start, note and finish write at once. Any other only previews
+  until you pass \`dryRun: false\`, and so does a command without \`--apply\`.
 
 ${END}`.split("\n");
 

@@ -15,6 +15,8 @@ export interface BacklogResult extends Page, Damaged {
   items: ListedItem[];
   /** About how `BACKLOG.md` is written. */
   warnings: Warning[];
+  /** The pipeline's steps, for an agent that has no other tool to list them. */
+  checks?: string[];
 }
 
 export const operation = defineOperation({
@@ -39,6 +41,7 @@ export const operation = defineOperation({
       items: listedItems(page, input.fields, context),
       warnings: warningsOf(backlogWarnings(plan.file(BACKLOG)), context),
       damage: damageOf(plan),
+      checks: context.hasOnlyLoopTools ? await checkNames(context.codeRoot) : undefined,
     };
   },
 
@@ -58,3 +61,8 @@ export const operation = defineOperation({
     return pageText(rows, { count, total, shrink: fields ? -1 : 2 }, style);
   },
 });
+
+async function checkNames(codeRoot: string): Promise<string[] | undefined> {
+  const names = await (await import("../../project/check_steps.ts")).stepNames(codeRoot);
+  return names?.length ? names : undefined;
+}
