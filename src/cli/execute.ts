@@ -9,6 +9,7 @@ import {
   SCHEMA_VERSION,
 } from "../operations/operation.ts";
 import type { Damaged } from "../plan/validate/damage.ts";
+import { callingAgent } from "../process/calling_agent.ts";
 import { type Flag, flagsOf, previews } from "./arguments.ts";
 import { honourNohup, onInterrupt } from "./interrupts.ts";
 import type { Terminal } from "./terminal.ts";
@@ -104,6 +105,7 @@ function contextOf(
     catalog,
     givenRoot: values.root as string | undefined ?? host.env("STEPWELL_ROOT"),
     mayRunCommands: true,
+    agent: callingAgent(),
     detail: rendersText ? "patch" : "diff",
     rendersText,
     signal,

@@ -7,6 +7,7 @@ import { VERSION } from "../base/version.ts";
 import { absolutePath, host } from "../host/mod.ts";
 import { createContext } from "../operations/context.ts";
 import type { CatalogEntry, Context, Detail, Operation, ToolSet } from "../operations/operation.ts";
+import { writeAsServer } from "../store/journal/writer.ts";
 import { ClientView } from "./client.ts";
 import { isOffered, LOOP_INSTRUCTIONS, loopParamsOf } from "./loop_set.ts";
 import { startProgress } from "./progress.ts";
@@ -48,6 +49,7 @@ const INSTRUCTIONS = [
 
 /** Serves until stdin closes or stdout breaks. */
 export async function serve(options: ServerOptions): Promise<void> {
+  writeAsServer();
   const transport = new StdioTransport();
   const running = new Set<Promise<unknown>>();
   // The client's first message decides which revision of the protocol the SDK speaks.

@@ -20,8 +20,6 @@ export interface Capabilities {
   commitsDespiteFindings: boolean;
   /** Whether it is known to be a person, and no agent. */
   isPerson: boolean;
-  /** Whether the process serves one agent, so that once it has written, `undo` means its own writes. */
-  undoesOwnWrites: boolean;
 }
 
 const PROGRAM: Capabilities = {
@@ -35,7 +33,6 @@ const PROGRAM: Capabilities = {
   servesInForeground: false,
   commitsDespiteFindings: false,
   isPerson: false,
-  undoesOwnWrites: false,
 };
 
 export const SURFACES = {
@@ -48,7 +45,7 @@ export const SURFACES = {
     servesInForeground: true,
     commitsDespiteFindings: true,
   },
-  mcp: { ...PROGRAM, wantsLeanReplies: true, undoesOwnWrites: true },
+  mcp: { ...PROGRAM, wantsLeanReplies: true },
   web: {
     ...PROGRAM,
     namesInputsAs: "controls",

@@ -22,6 +22,12 @@ export function ownIdentity(): ProcessIdentity {
   };
 }
 
+/** Gives nothing for a process that cannot be seen from here, as from within a sandbox. */
+export function identityOf(pid: number): ProcessIdentity | undefined {
+  const identity = { ...ownIdentity(), pid, started: linuxProcess(pid)?.started ?? "0" };
+  return isRunning(identity) ? identity : undefined;
+}
+
 /** Whether the process runs, or `undefined` if it is elsewhere and so cannot be asked. */
 export function isRunning(identity: ProcessIdentity): boolean | undefined {
   if (identity.place !== ownIdentity().place) return undefined;

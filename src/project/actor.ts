@@ -16,7 +16,7 @@ export interface ActorRequest {
 }
 
 /**
- * A name that was given, or set in `STEPWELL_ACTOR`, counts as it is. Otherwise it is the MCP
+ * A name that was given, or set in `STEPWELL_ACTOR`, counts as it is. Otherwise it is the agent's
  * client's or the git user's, and items are held together with the worktree: "Ada (shed-3f2a)".
  */
 export async function actorOf(caller: Caller, request: ActorRequest = {}): Promise<Actor> {
@@ -26,7 +26,8 @@ export async function actorOf(caller: Caller, request: ActorRequest = {}): Promi
   }
   const given = request.assignee?.trim() || caller.actorName;
   if (given) return { name: given, assignee: given };
-  const { clientName, codeRoot } = caller;
+  const { agent, codeRoot } = caller;
+  const clientName = caller.clientName || agent?.client;
   const own = clientName || await userName(codeRoot);
   const place = placeName(codeRoot);
   const actorNamed = (name: string) => ({ name, assignee: `${name} (${place})` });
@@ -38,8 +39,8 @@ export async function actorOf(caller: Caller, request: ActorRequest = {}): Promi
 }
 
 /** The name for the journal. Without one it means git's user, whom a write does not wait to ask for. */
-export function knownActorName({ actorName, clientName }: Caller): string | undefined {
-  return actorName || clientName || host.env("GIT_AUTHOR_NAME")?.trim() ||
+export function knownActorName({ actorName, clientName, agent }: Caller): string | undefined {
+  return actorName || clientName || agent?.client || host.env("GIT_AUTHOR_NAME")?.trim() ||
     undefined;
 }
 

@@ -1,6 +1,7 @@
 import { StepwellError } from "../base/error.ts";
 import { host } from "../host/mod.ts";
 import type { Controls } from "../pipeline/run/execute.ts";
+import type { CallingAgent } from "../process/calling_agent.ts";
 import type { Folders } from "../store/plan/location.ts";
 
 /** Whoever asks something of a project: where it is, and what they allow. */
@@ -15,6 +16,8 @@ export interface Caller extends Folders {
   actorName?: string;
   /** What the MCP client calls itself. */
   clientName?: string;
+  /** The coding agent that runs this command, if one does. */
+  agent?: CallingAgent;
   now(): Date;
   /** Aborts on cancellation; on Ctrl-C too, if the operation is `interruptible`. */
   signal?: AbortSignal;

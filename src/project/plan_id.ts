@@ -2,17 +2,19 @@
 import { StepwellError } from "../base/error.ts";
 import { sha256 } from "../host/mod.ts";
 import type { FileChange } from "../markdown/edit.ts";
-import { STAMP } from "../plan/format/stamp.ts";
+import { withoutStamp } from "../plan/format/stamp.ts";
 import { withoutCitations } from "../plan/item/ending.ts";
 
-const CLOCK_READINGS = new RegExp(`(?:${STAMP.source})(?::\\d\\d(?:\\.\\d+)?Z?)?`, "g");
+/** The time that opens a field's value, or a shard's head. A day alone is what a caller gave. */
+const CLOCK_READINGS = /(?<=:\*\* |\*\*: |^> Created )\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[\d.]+Z?)?/gm;
 
 /** Names a set of changes. The time they are stamped with plays no part, nor which run proves them. */
 export async function planIdOf(changes: readonly FileChange[]): Promise<string> {
   const parts = changes.flatMap(({ path, before, after }) => [
     path,
     before,
-    after && withoutCitations(after.replace(CLOCK_READINGS, "@")),
+    after &&
+    withoutCitations(after.replace(CLOCK_READINGS, "@").replace(/^\uFEFF?#\s.*/gm, withoutStamp)),
   ]);
   return (await sha256(parts.join("\0"))).slice(0, 12);
 }

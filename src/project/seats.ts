@@ -1,12 +1,12 @@
 /**
- * Tells apart the agents of one MCP client in one folder. Each live server has a numbered seat, and
- * a new one takes over a seat whose server has ended, along with the item that it holds.
+ * Tells apart the agents of one client in one folder. Each has a numbered seat, through its MCP
+ * server or its session. A new one takes over a seat whose agent has ended, along with its item.
  */
 import * as z from "zod/mini";
 import { host } from "../host/mod.ts";
 import type { Actor } from "../plan/edit/claims.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
-import { isRunning, ownIdentity, type ProcessIdentity } from "../process/identity.ts";
+import { identityOf, isRunning, ownIdentity, type ProcessIdentity } from "../process/identity.ts";
 import { ListFile } from "../store/lists/list_file.ts";
 import { ensureLocalFolder, LOCAL_FOLDER } from "../store/local_folder.ts";
 import { loadPlan } from "../store/plan/load.ts";
@@ -14,7 +14,9 @@ import type { Caller } from "./caller.ts";
 
 interface Seat extends ProcessIdentity {
   assignee: string;
-  /** When its server last wrote, in milliseconds. */
+  /** Set for an agent on the command line, whose process is then its client's. */
+  session?: string;
+  /** When its agent last wrote, in milliseconds. */
   at: number;
 }
 
@@ -24,8 +26,9 @@ export interface SeatRequest {
   records: boolean;
 }
 
-/** A server in another container cannot be asked, and counts as alive for this long. */
+/** An agent whose process cannot be asked counts as alive for this long. */
 const SILENCE_MS = 60 * 60 * 1000;
+const UNKNOWN_PROCESS: ProcessIdentity = { pid: 0, started: "0", place: "" };
 
 const file = new ListFile<Seat>("seats.json", {
   key: "seats",
@@ -33,13 +36,20 @@ const file = new ListFile<Seat>("seats.json", {
 });
 
 export async function takeSeat(
-  { codeRoot, planRoot }: Caller,
+  { codeRoot, planRoot, agent }: Caller,
   { seatNumbered, records }: SeatRequest,
 ): Promise<Actor> {
   const { items } = await loadPlan(planRoot, { only: [BACKLOG] });
   const holders = new Set(
     Array.from(items.values(), (item) => item.status === "doing" && item.assignee),
   );
+  const self = agent
+    ? { ...(agent.pid && identityOf(agent.pid)) || UNKNOWN_PROCESS, session: agent.session }
+    : ownIdentity();
+  const isOwn = ({ pid, started, place, session }: Seat) =>
+    agent
+      ? session === agent.session
+      : pid === self.pid && started === self.started && place === self.place;
   const choose = (seats: readonly Seat[]): Actor => {
     const others = new Set(seats.filter(isAlive).map(({ assignee }) => assignee));
     const own = seats.filter(isOwn).map(({ assignee }) => assignee);
@@ -55,15 +65,10 @@ export async function takeSeat(
   let actor!: Actor;
   await file.update(ensureLocalFolder(codeRoot), (seats) => {
     const { assignee } = actor = choose(seats);
-    const seat = { assignee, ...ownIdentity(), at: Date.now() };
+    const seat = { assignee, ...self, at: Date.now() };
     return [...seats.filter((other) => other.assignee !== assignee), seat];
   });
   return actor;
-}
-
-function isOwn({ pid, started, place }: Seat): boolean {
-  const own = ownIdentity();
-  return pid === own.pid && started === own.started && place === own.place;
 }
 
 function isAlive(seat: Seat): boolean {

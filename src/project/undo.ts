@@ -16,7 +16,8 @@ import {
   pastChanges,
   recordedChange,
 } from "../store/journal/history.ts";
-import { entriesWrittenHere, settle } from "../store/journal/transaction.ts";
+import { settle } from "../store/journal/transaction.ts";
+import { ownWriter } from "../store/journal/writer.ts";
 import { readPlan } from "../store/plan/load.ts";
 import type { Caller } from "./caller.ts";
 import { guardRestored } from "./proof_gate.ts";
@@ -27,8 +28,6 @@ export interface UndoRequest {
   steps?: number;
   /** The one entry to take back instead. */
   entry?: number;
-  /** Takes back only this process's own changes, if it has made any. */
-  prefersOwn: boolean;
   dryRun?: boolean;
 }
 
@@ -110,27 +109,23 @@ function changesUndoing(
   return combined(changes);
 }
 
-/** The newest changes that stand and are no undos themselves. */
-function lastRecords(
-  planRoot: string,
-  { steps: count = 1, prefersOwn }: UndoRequest,
-): JournalRecord[] {
-  const own = entriesWrittenHere(planRoot);
-  const onlyOwn = prefersOwn && own.size > 0;
-  const isOwn = ({ entry, record }: PastChange) =>
-    own.has(entry) && (!record || own.get(entry) === record.summary);
+/** The caller's newest changes that stand and are no undos themselves. */
+function lastRecords(planRoot: string, { steps: count = 1 }: UndoRequest): JournalRecord[] {
+  const writer = ownWriter();
   const records: JournalRecord[] = [];
+  let others: JournalRecord | undefined;
   for (const past of pastChanges(planRoot)) {
     if (past.undoneBy !== undefined || past.record?.undoes) continue;
-    if (onlyOwn && !isOwn(past)) continue;
-    if (records.push(intact(past)) === count) return records;
+    const record = intact(past);
+    if (record.writer !== writer) others ??= record;
+    else if (records.push(record) === count) return records;
   }
-  if (onlyOwn) {
-    const message = `cannot undo ${
-      plural(count, "change")
-    }: this server has ${records.length} left`;
+  if (others) {
+    const message = `cannot undo ${plural(count, "change")}: you have ${records.length} left`;
     throw new StepwellError("NOTHING_TO_UNDO", message, {
-      hint: "To take back someone else's change, give its `entry`; `stepwell history` lists them.",
+      hint: `To take back someone else's change, give its \`entry\`. The last is ${
+        entryName(others)
+      }.`,
     });
   }
   if (records.length === 0) throw nothingToUndo("every change in the history is undone");

@@ -149,3 +149,12 @@ Deno.test("reading creates nothing", async () => {
   assert.equal((await refusal(project.pipeline("list-steps"))).code, "UNKNOWN_RUN");
   assert.ok(!project.has(".stepwell/local"));
 });
+
+shellTest("for a server, the paths of an input and a report start at the root", async () => {
+  const project = new PipelineProject([{ name: "a", run: "cat" }], { "in.json": "42" });
+  const server = { surface: "mcp", cwd: project.path("elsewhere") };
+  await project.call("pipeline run", { input: "in.json" }, server);
+  assert.equal(await project.output("a"), 42);
+  await project.call("pipeline check", { junit: "report.xml" }, server);
+  assert.match(project.read("report.xml"), /<testsuites/);
+});

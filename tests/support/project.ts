@@ -6,6 +6,7 @@ import { CATALOG } from "../../src/catalog/mod.ts";
 import { createContext } from "../../src/operations/context.ts";
 import { parseInput } from "../../src/operations/operation.ts";
 import { starterFiles } from "../../src/plan/format/templates.ts";
+import { AGENT_VARIABLES } from "../../src/process/calling_agent.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const DEMO = path.join(REPOSITORY, "fixtures", "demo");
@@ -36,6 +37,8 @@ export const TEST_ENV = {
 };
 
 Deno.env.set("STEPWELL_WORKSPACES", TEST_ENV.STEPWELL_WORKSPACES);
+// A coding agent may be running the tests.
+for (const name of Object.values(AGENT_VARIABLES).flat()) Deno.env.delete(name);
 // `setup` also reads the coding agents' settings in the home folder.
 for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"]) {
   Deno.env.set(name, path.join(scratch, "home"));

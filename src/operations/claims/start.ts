@@ -21,7 +21,7 @@ export type StartResult = WriteResult<Started>;
 export const operation = defineOperation({
   summary: "Get the item that you hold, or else claim the best ready one, with all that you need.",
   details: "It also sets the item's step running. You are --assignee, or else STEPWELL_ACTOR, or " +
-    "else git's user or the MCP client, in this worktree. The filters narrow the choice of a new item.",
+    "else your agent's client or git's user, in this worktree. The filters narrow the choice of a new item.",
   examples: ["stepwell start --apply", "stepwell start H5 -y", "stepwell start --tags mail -y"],
   effect: "write",
   positionals: ["id"],

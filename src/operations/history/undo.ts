@@ -15,8 +15,8 @@ export const operation = defineOperation({
   details:
     "Later edits stay, and repeating it goes further back. It refuses, with the reason, where a later edit " +
     "overlaps the change or builds on it. `stepwell history` lists the entries; to redo, give " +
-    "the entry of the undo. An MCP server that has written takes back only its own changes; " +
-    "otherwise it is the last change in this folder, whoever made it.",
+    "the entry of the undo. Only `--entry` takes back a change of someone else: another agent, " +
+    "MCP server or STEPWELL_ACTOR.",
   examples: [
     "stepwell undo",
     "stepwell undo --steps 3 --apply",
@@ -33,8 +33,7 @@ export const operation = defineOperation({
     if (input.steps !== undefined && input.entry !== undefined) {
       throw usageError("steps and entry exclude each other", "Give one of the two.");
     }
-    const request = { ...input, prefersOwn: context.undoesOwnWrites };
-    return await runFilesWrite(input, context, await undoPlanner(request, context));
+    return await runFilesWrite(input, context, await undoPlanner(input, context));
   },
 
   failure: writeFailure,

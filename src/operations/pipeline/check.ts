@@ -1,11 +1,11 @@
 import { plural } from "../../base/words.ts";
-import { absolutePath } from "../../host/mod.ts";
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import { suiteOf, writeJunit } from "../../pipeline/report/junit.ts";
 import { runReport } from "../../pipeline/report/summaries.ts";
 import { checkPipeline } from "../../pipeline/run/check.ts";
 import { watchTree } from "../../pipeline/tree/tree.ts";
 import { controlsOf } from "../../project/caller.ts";
+import { givenPath } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { list, optional, text } from "../params.ts";
 import { renderRun } from "./rendering.ts";
@@ -44,7 +44,7 @@ export const operation = defineOperation({
       to: input.to?.length ? input.to : undefined,
       noCache: input.noCache,
     });
-    const junit = input.junit && absolutePath(input.junit, context.cwd);
+    const junit = input.junit && givenPath(input.junit, context);
     if (junit) {
       // Under `artifacts`, the report counts as one of the run's own writes.
       const watch = await watchTree(context.codeRoot, pipeline.artifacts);

@@ -1,10 +1,20 @@
 /** The parameters that several of the pipeline's operations take. */
+import { namedInput } from "../../pipeline/run/run.ts";
+import { givenPath } from "../context.ts";
+import type { Context } from "../operation.ts";
 import { flag, integer, list, optional, text } from "../params.ts";
 
 export const sourceParams = {
   case: optional(text("Take the input of this case.", { placeholder: "NAME" })),
   input: optional(text("Take the input from this JSON file.", { placeholder: "FILE" })),
 };
+
+export function sourceOf(
+  { case: name, input }: { case?: string; input?: string },
+  context: Context,
+): ReturnType<typeof namedInput> {
+  return namedInput({ case: name, input: input && givenPath(input, context) }, context.codeRoot);
+}
 
 export const jobs = optional(
   integer("Units at once. Default: one per processor.", { minimum: 1, short: "j" }),

@@ -1,11 +1,11 @@
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import { lastOutput } from "../../pipeline/report/excerpts.ts";
 import { runReport } from "../../pipeline/report/summaries.ts";
-import { namedInput, runPipeline } from "../../pipeline/run/run.ts";
+import { runPipeline } from "../../pipeline/run/run.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, text } from "../params.ts";
-import { jobs, noCache, sourceParams, to } from "./parameters.ts";
+import { jobs, noCache, sourceOf, sourceParams, to } from "./parameters.ts";
 import { renderRun } from "./rendering.ts";
 import { runFailure } from "./replies.ts";
 
@@ -38,7 +38,7 @@ export const operation = defineOperation({
     const controls = controlsOf(context, input);
     const run = await runPipeline(context.codeRoot, loadPipeline(context.codeRoot), {
       ...controls,
-      source: namedInput(input, context),
+      source: sourceOf(input, context),
       from: input.from,
       to: input.to?.length ? input.to : undefined,
       cache: input.noCache ? "off" : "on",

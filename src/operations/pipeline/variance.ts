@@ -1,13 +1,12 @@
 import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import type { VarianceReport } from "../../pipeline/records/variance_reports.ts";
-import { namedInput } from "../../pipeline/run/run.ts";
 import { measureVariance } from "../../pipeline/run/variance.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { defineOperation, type Failure } from "../operation.ts";
 import { integer, optional, text } from "../params.ts";
 import { renderVerdict } from "./rendering.ts";
 import { fitting, INTERRUPTED_EXIT_CODE } from "./replies.ts";
-import { jobs, sourceParams } from "./parameters.ts";
+import { jobs, sourceOf, sourceParams } from "./parameters.ts";
 import { renderVariance } from "./show_variance.ts";
 
 const DEFAULT_RUNS = 5;
@@ -35,7 +34,7 @@ export const operation = defineOperation({
       ...controlsOf(context, input),
       unit,
       runs,
-      source: namedInput(input, context),
+      source: sourceOf(input, context),
     };
     const report = await measureVariance(context.codeRoot, loadPipeline(context.codeRoot), options);
     const units = fitting(report.units, context);

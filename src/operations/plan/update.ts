@@ -1,3 +1,4 @@
+import { stopStep } from "../../plan/edit/release_item.ts";
 import { updateItem } from "../../plan/edit/update_item.ts";
 import {
   itemUpdate,
@@ -52,7 +53,13 @@ export const edit = defineEdit({
   make(input, { revision, mayFillPlaceholders, isWholeBody }: Needs) {
     const item = revision.items.get(input.id);
     if (mayFillPlaceholders) refusePlaceholders(input, item);
-    return updateItem(revision, { ...itemUpdate(input, item), isWholeBody });
+    const update = itemUpdate(input, item);
+    if (update.assignee === "" && item.value("claimed")) {
+      // That gives the item back, unless the caller says what it is to be instead.
+      if (item.status === "doing") update.status ??= "todo";
+      if (update.status !== "doing") stopStep(revision, item);
+    }
+    return updateItem(revision, { ...update, isWholeBody });
   },
   factsOf: ({ id }) => ({ id }),
 });
@@ -61,7 +68,7 @@ export const operation = defineOperation({
   summary: "Change an open item's title, body, criteria or fields.",
   details: "Whatever is not named stays byte for byte. `--text` replaces the description; if it " +
     "names a tracking field it is the whole body, and only the Check stays. `--clear due` removes a field, and so " +
-    'does an empty value, as in `--due ""`.',
+    'does an empty value, as in `--due ""`. Clearing the assignee of a claimed item releases it.',
   examples: [
     "stepwell update H2 --status doing --assignee agent-1 --apply",
     "stepwell update H2 --tick 1,2 --add-tag mail --defer friday -y",

@@ -1,7 +1,6 @@
 /** One recorded run: what it may reuse, the tree that it ran on, and what it proves. */
 import { StepwellError, usageError } from "../../base/error.ts";
 import { gitState } from "../../git/working_tree.ts";
-import { absolutePath } from "../../host/mod.ts";
 import { caseNames, DEFAULT_CASE, loadCase, readInputFile } from "../definition/cases.ts";
 import type { Pipeline, PipelineStep } from "../definition/definition.ts";
 import { parseUnitName, stepNamed, type UnitName, withNeeds } from "../definition/graph.ts";
@@ -117,16 +116,16 @@ export async function runPipeline(
   });
 }
 
-/** The input of the case or the file that a caller has named, if any. */
+/** The input of the case or the file that a caller has named, if any. The path is absolute. */
 export function namedInput(
   { case: name, input: file }: { case?: string; input?: string },
-  { codeRoot, cwd }: { codeRoot: string; cwd: string },
+  codeRoot: string,
 ): RunInput | undefined {
   if (name !== undefined && file !== undefined) {
     throw usageError("both a case and an input file were given", "Give one of them.");
   }
   if (name !== undefined) return { input: loadCase(codeRoot, name).input, case: name };
-  return file === undefined ? undefined : { input: readInputFile(absolutePath(file, cwd)) };
+  return file === undefined ? undefined : { input: readInputFile(file) };
 }
 
 export function defaultInput(root: string): RunInput {

@@ -16,6 +16,8 @@ export interface JournalRecord {
   summary: string;
   /** Who made it. Absent for the user whom git's settings name. */
   actor?: string;
+  /** Whose plain `undo` takes it back. Absent for the person at this folder. */
+  writer?: string;
   /** The entries that this one takes back. */
   undoes?: number[];
   /** Set on a record that takes back an interrupted one, and so stays out of the history. */

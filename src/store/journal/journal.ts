@@ -21,12 +21,16 @@ import {
   type JournalRecord,
   trimHistory,
 } from "./history.ts";
+import { ownWriter } from "./writer.ts";
 
 export const STAGED_SUFFIX = ".stepwell-tmp";
 const DRAFT_PREFIX = "draft-";
 const OWNER_MAY_WRITE = 0o200;
 
-export type RecordFacts = Pick<JournalRecord, "summary" | "actor" | "undoes" | "transient">;
+export type RecordFacts = Pick<
+  JournalRecord,
+  "summary" | "actor" | "writer" | "undoes" | "transient"
+>;
 
 export interface CommitOptions extends RecordFacts, Pick<JournalRecord, "leftovers"> {
   /** The files that an interrupted run of the same change has already put in place. */
@@ -53,6 +57,7 @@ export function commitChanges(
     version: 1,
     entry: (historyEntries(root).at(-1) ?? 0) + 1,
     at: new Date().toISOString(),
+    writer: ownWriter(),
     ...facts,
     files: [...placed, ...files],
   };

@@ -36,9 +36,9 @@ export function recover(root: string, confirmLock: () => void): void {
   }
 
   // A file was edited by hand since. Work around that edit: forward if possible, else back.
-  const { summary, actor, undoes, transient } = record;
+  const { summary, actor, writer, undoes, transient } = record;
   const leftovers = [...record.leftovers ?? [], ...pending.map(({ staged }) => staged)];
-  const facts = { summary, actor, undoes, transient, leftovers, confirmLock };
+  const facts = { summary, actor, writer, undoes, transient, leftovers, confirmLock };
   const forward = isWhole && carriedOver(root, pending.map(recordedChange));
   if (forward) return void commitChanges(root, forward, { ...facts, placed });
   const back = !transient && carriedOver(root, placed.map(recordedChange).map(reversed));

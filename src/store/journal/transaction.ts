@@ -11,9 +11,6 @@ import { type LockOptions, withLock } from "./lock.ts";
 /** Writes all of `changes` or none, and gives their entry in the history, if anything changed. */
 export type Commit = (changes: readonly FileChange[], facts: RecordFacts) => number | undefined;
 
-/** By real folder: the entries that this process has written, other than undos. */
-const ownEntries = new Map<string, Map<number, string>>();
-
 /**
  * The one way to change a project. `action` runs under the lock, after whatever a killed writer
  * left has been settled; it reads, decides, and calls `commit`.
@@ -53,7 +50,6 @@ export function transactHere<T>(
           if (effective.length === 0 && !facts.undoes) return undefined;
           const entry = commitChanges(root, effective, { ...facts, confirmLock });
           written = facts.summary;
-          if (!facts.undoes && !facts.transient) entriesWrittenHere(root).set(entry, facts.summary);
           return entry;
         });
       } catch (error) {
@@ -66,16 +62,6 @@ export function transactHere<T>(
   // IDs and claims depend on the other worktrees, so their writers take turns too.
   const common = worktreesFolder(root);
   return common ? withLock(join(common, "lock"), underOwnLock, options) : underOwnLock();
-}
-
-/**
- * The entries of the folder's history that this process has written, other than undos. Each has its
- * summary, since the numbers start again if the history is deleted.
- */
-export function entriesWrittenHere(root: string): Map<number, string> {
-  const folder = host.realPath(root);
-  if (!ownEntries.has(folder)) ownEntries.set(folder, new Map());
-  return ownEntries.get(folder)!;
 }
 
 /** Waits for a write in progress, or settles an interrupted one. Otherwise it creates nothing. */

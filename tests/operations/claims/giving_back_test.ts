@@ -118,3 +118,14 @@ Deno.test("an unset variable for the ID starts and notes nothing", async () => {
   await project.apply("start");
   await assertRefused(project, "note", { id: "", text: "Seen" }, /the ID is blank/);
 });
+
+Deno.test("clearing the assignee gives back the item and its step", async () => {
+  const phase = { op: "plan-phase", phase: "Phase 1", steps: ["1.1 Sow (H1)"] };
+  const project = await planWith([{}, phase]);
+  const before = project.read("PROGRESS.md");
+  await project.apply("start", { assignee: "ada" });
+  assert.notEqual(project.read("PROGRESS.md"), before);
+  await project.apply("update", { id: "H1", clear: "assignee" });
+  assert.equal(project.read("PROGRESS.md"), before);
+  assert.deepEqual(await readyIds(project), ["H1"]);
+});

@@ -287,19 +287,16 @@ Deno.test("history is bounded in entries and in bytes", async () => {
   assert.equal((await project.call("history")).count, 3);
 });
 
-Deno.test("an MCP server that has written takes back its own writes, and no others", async () => {
+Deno.test("an MCP server takes back its own writes, and no others", async () => {
   const project = Project.copy();
   await using server = await connect({ cwd: project.root });
   const undo = { dryRun: false };
   await add(project, "Before");
-  await add(project, "From an earlier run");
-  for (const summary of ["add H8", "add H7"]) {
-    assert.equal((await server.call("docs_undo", undo)).undone[0].summary, summary);
-  }
+  assert.match(await server.error("docs_undo", undo), /you have 0 left.*entry 1 \(add H7\)/);
   await server.call("backlog_add", { title: "Mine", priority: "low", dryRun: false });
   const { entry } = await add(project, "Theirs");
   await server.call("docs_undo", undo);
-  assert.match(await server.error("docs_undo", undo), /this server has 0 left.*`entry`/);
+  assert.match(await server.error("docs_undo", undo), /you have 0 left.*`entry`/);
   assert.deepEqual(project.read("BACKLOG.md").match(/Mine|Theirs/g), ["Theirs"]);
   assert.equal((await server.call("docs_undo", { ...undo, entry })).applied, true);
 });
