@@ -112,8 +112,9 @@ async function commandSection({ command, load }: CatalogEntry): Promise<string> 
   ].filter(Boolean).join("\n\n");
 }
 
-async function toolRow({ tool, load }: CatalogEntry): Promise<string[]> {
-  const { description = "", inputSchema } = describeTool(tool!.name, (await load()).operation, {
+async function toolRow(entry: CatalogEntry): Promise<string[]> {
+  const { tool, load } = entry;
+  const { description = "", inputSchema } = describeTool(entry, (await load()).operation, {
     mayRunCommands: false,
   });
   const names = Object.keys(inputSchema.properties ?? {}).filter((name) => name !== "root")

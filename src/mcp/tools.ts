@@ -9,14 +9,7 @@ import {
   type Operation,
   parseInput,
 } from "../operations/operation.ts";
-import {
-  flag,
-  objectSchema,
-  optional,
-  type Params,
-  text,
-  withDefault,
-} from "../operations/params.ts";
+import { flag, objectSchema, optional, type Params, text } from "../operations/params.ts";
 import { fitReply } from "./reply_size.ts";
 
 /** The server's instructions explain it once, rather than every tool. */
@@ -24,7 +17,7 @@ const ROOT = optional(text(""));
 /** Taken by every tool, whether or not its schema names them. */
 const COMMON_ARGUMENTS = ["root", "projectDir", "structured"];
 /** The `dryRun` of start, note and done. An agent takes their reply for what has happened. */
-const PREVIEW_ON_REQUEST = withDefault(flag("true only previews"), false);
+const PREVIEW_ON_REQUEST = flag("Preview");
 
 /** What `tools/list` says of an operation. `shown` narrows the parameters that it names. */
 export function describeTool(

@@ -66,7 +66,7 @@ export const operation = defineOperation({
     note: optional(text("One line: what later work should know")),
     force: flag("Finish despite what is open; it is recorded"),
     expect,
-    verify: flag("Preview it with its verdict"),
+    verify: flag("Preview its verdict"),
     quick: flag("Run only the checks; at most `passed`"),
     unverified: proofParams.unverified,
     assignee: you,
