@@ -12,7 +12,7 @@ fail() {
 }
 
 target() {
-  other="Install it with npm instead: npm install --global stepwell"
+  other="Install it with npm instead, as the README says."
   case $(uname -s) in
     Linux) system=linux ;;
     Darwin) system=macos ;;
@@ -59,7 +59,7 @@ main() {
   tar -xzf "$scratch/$archive" -C "$scratch" stepwell
   version=$("$scratch/stepwell" --version </dev/null) ||
     fail "the binary does not start on this system; on Linux it needs glibc" \
-      "Nothing was installed. Use npm instead: npm install --global stepwell"
+      "Nothing was installed. Use npm instead, as the README says."
   mv -f "$scratch/stepwell" "$folder/stepwell"
   echo "Installed stepwell $version as $folder/stepwell"
   case :$PATH: in

@@ -21,7 +21,8 @@ const description =
 
 /** Each file's content by its path. The plugin and the extension share `skills/` and `hooks/`. */
 export function listings(repository?: string): Record<string, object> {
-  const launcher = ["npx", "-y", `${name}@${version}`];
+  // The installed copy: the package of this name on npm may be someone else's.
+  const launcher = [name];
   const words = serverWords(undefined, { launcher });
   const server = { command: words[0], args: words.slice(1) };
   return {

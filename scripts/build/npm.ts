@@ -1,6 +1,7 @@
 /** Builds `dist/`, the npm package's code. npm runs this as `prepare`. */
-import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "pathe";
+import { ORIGIN_FILE, pinnedAddress } from "../../src/host/origin.ts";
 import { run, scratchFolder } from "../support/programs.ts";
 import { bundleForNode, REPOSITORY } from "./bundle.ts";
 import { writeNotices } from "./notices.ts";
@@ -22,7 +23,22 @@ async function writeTypes(folder: string): Promise<void> {
   }
 }
 
+/** A build outside a clone, or in one without a remote, has no origin. */
+async function writeOrigin(): Promise<void> {
+  const git = (...args: string[]) =>
+    run(["git", "--git-dir", join(REPOSITORY, ".git"), ...args]).then(
+      ({ stdout }) => stdout.trim(),
+      () => "",
+    );
+  const url = (await git("remote", "get-url", "origin")).replace(
+    /^([\w.-]+@[\w.-]+):/,
+    "ssh://$1/",
+  );
+  const origin = pinnedAddress(`git+${url}#${await git("rev-parse", "HEAD")}`);
+  if (origin) writeFileSync(join(DIST, ORIGIN_FILE), `${origin}\n`);
+}
+
 rmSync(DIST, { recursive: true, force: true });
 await bundleForNode(DIST);
 await buildWeb(DIST);
-await Promise.all([writeNotices(DIST), writeTypes(join(DIST, "types"))]);
+await Promise.all([writeNotices(DIST), writeOrigin(), writeTypes(join(DIST, "types"))]);

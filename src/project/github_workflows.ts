@@ -1,9 +1,9 @@
 /** The GitHub Actions workflows: `verify` on pull requests, `team sync` on the trunk, and `work`. */
 import { join, relative } from "pathe";
 import { StepwellError } from "../base/error.ts";
-import { VERSION } from "../base/version.ts";
 import { findRepository } from "../git/repository.ts";
 import { host } from "../host/mod.ts";
+import { fetchedFrom } from "../host/origin.ts";
 import { readText } from "../host/text_file.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { readWorkspaceSettings } from "../proof/work_file.ts";
@@ -11,6 +11,13 @@ import type { Folders } from "../store/plan/location.ts";
 import { confinedTools, scalar, toolSteps } from "./workflow_tools.ts";
 
 const RUNS_STEPWELL = /\bstepwell(?:@\S+)? (?:verify|team sync|work)\b/;
+/** How a workflow runs stepwell: by its name, as release 1.1.0 wrote it, or from an address. */
+const FETCHES_STEPWELL =
+  /\bnpx (?:-y |--yes )?(?:--package ("[^"\n]*"|\S+) )?stepwell(?:@\S+)?(?= )/g;
+const INSTALLS_STEPWELL =
+  /(?<=npm install --global --install-links )(?:"\$\{\{ vars\.STEPWELL_PACKAGE .*?"|\S+)(?=.* # stepwell\b)/g;
+/** For a copy of unknown origin. Without the variable, the job fails on a path that says why. */
+const GIVEN_PACKAGE = `"\${{ vars.STEPWELL_PACKAGE || './set-the-variable-STEPWELL_PACKAGE' }}"`;
 /** As release 1.1.0 wrote it, with the token in reach of the checks. */
 const UNCONFINED_SYNC = /^ +run: npx -y stepwell@\S+ team sync --verify --apply$/m;
 
@@ -23,6 +30,8 @@ const CLIENTS: Record<string, { name: string; secret: string } | undefined> = {
 };
 
 export interface WorkflowRequest {
+  /** Where npm can fetch the stepwell that is running, if that is known. */
+  origin?: string;
   remove?: boolean;
   /** Asks for the workflow that runs agents. One that is there already is renewed without it. */
   work?: WorkRequest;
@@ -35,24 +44,31 @@ export interface WorkRequest {
   agentFlag?: string;
 }
 
+interface Job {
+  prefix: string;
+  /** Where npm fetches stepwell. */
+  address: string;
+}
+
 /** The changes that write the workflows, renew them, or with `remove` delete them. */
 export function workflowChanges(
   { codeRoot: root, store: { trunk } }: Folders,
-  { remove, work }: WorkflowRequest,
+  { origin, remove, work }: WorkflowRequest,
 ): FileChange[] {
   const { top, prefix } = findRepository(root) ?? { top: host.realPath(root), prefix: "" };
-  const [branch, verifying] = [trunk?.configuredName ?? "main", workflowText(root, prefix)];
+  const job = { prefix, address: origin ?? GIVEN_PACKAGE };
+  const [branch, verifying] = [trunk?.configuredName ?? "main", workflowText(root, job)];
   const workflows = [
     { name: "stepwell", command: "verify", fresh: verifying },
     {
       name: "stepwell-sync",
       command: "team sync",
-      fresh: trunk && syncWorkflowText(root, prefix, branch),
+      fresh: trunk && syncWorkflowText(root, job, branch),
     },
     {
       name: "stepwell-work",
       command: "work",
-      fresh: trunk && work && workWorkflowText(root, prefix, work),
+      fresh: trunk && work && workWorkflowText(root, job, work),
     },
   ];
   return workflows.flatMap(({ name, command, fresh }) => {
@@ -62,7 +78,7 @@ export function workflowChanges(
     if (!fresh && !before?.includes(` ${command} `)) return [];
     const isOutdated = before && UNCONFINED_SYNC.test(before) &&
       hasOnlyLinesOf(before.replace(UNCONFINED_SYNC, ""), `${fresh}${verifying}`);
-    const text = before === undefined || isOutdated ? fresh : renewedWorkflow(before);
+    const text = before === undefined || isOutdated ? fresh : renewedWorkflow(before, origin);
     if (fresh && text === undefined) {
       throw new StepwellError(
         "FILE_EXISTS",
@@ -90,7 +106,7 @@ function workflowPath(prefix: string, name: string): string {
   return `.github/workflows/${name}${suffix}.yml`;
 }
 
-function workflowText(root: string, prefix: string): string {
+function workflowText(root: string, { prefix, address }: Job): string {
   return `# Runs the checks of every item that a pull request finishes.
 name: ${prefix ? scalar(`stepwell ${prefix}`) : "stepwell"}
 
@@ -115,15 +131,15 @@ ${folderOf(prefix)}    steps:
           node-version: lts/*
       # Install here whatever the checks need.
 ${indented(6, toolSteps(root, prefix))}      - name: Verify the finished items
-        run: npx -y stepwell@${VERSION} verify --since "$BASE"
+        run: ${fetchedFrom(address).join(" ")} verify --since "$BASE"
         env:
           BASE: \${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
 `;
 }
 
 /** A file of its own, so that the right to push is out of any pull request's reach. */
-function syncWorkflowText(root: string, prefix: string, trunk: string): string {
-  const name = scalar(`stepwell sync ${prefix}`.trim());
+function syncWorkflowText(root: string, job: Job, trunk: string): string {
+  const name = scalar(`stepwell sync ${job.prefix}`.trim());
   const step = { name: "Archive the landed items", command: "team sync --verify" };
   return `# Archives the items of the shared plan whose code has landed.
 name: ${name}
@@ -140,11 +156,11 @@ concurrency: ${name}
 jobs:
   sync:
     runs-on: ubuntu-latest
-${pushingSteps(root, prefix, step)}`;
+${pushingSteps(root, job, step)}`;
 }
 
-function workWorkflowText(root: string, prefix: string, work: WorkRequest): string {
-  const name = scalar(`stepwell work ${prefix}`.trim());
+function workWorkflowText(root: string, job: Job, work: WorkRequest): string {
+  const name = scalar(`stepwell work ${job.prefix}`.trim());
   const step = {
     name: "Work on the ready items",
     command: `work${work.agentFlag ? ` --agent ${work.agentFlag}` : ""} --push --until 5h`,
@@ -172,7 +188,7 @@ jobs:
       fail-fast: false
       matrix:
         machine: [1, 2]
-${pushingSteps(root, prefix, step)}      - name: Report
+${pushingSteps(root, job, step)}      - name: Report
         if: always()
         run: stepwell work status --markdown >> "$GITHUB_STEP_SUMMARY"
 `;
@@ -181,14 +197,14 @@ ${pushingSteps(root, prefix, step)}      - name: Report
 /** The token is in no file, and only in the environment of a stepwell that confines all that it starts. */
 function pushingSteps(
   root: string,
-  prefix: string,
+  { prefix, address }: Job,
   step: { name: string; command: string; packages?: string[]; env?: string[] },
 ): string {
   const tools = confinedTools(root, prefix);
   const setup = tools.setup && !readWorkspaceSettings(root).setup
     ? ` --setup "${tools.setup}"`
     : "";
-  const packages = [`stepwell@${VERSION}`, ...step.packages ?? []].join(" ");
+  const packages = [address, ...step.packages ?? []].join(" ");
   return `${folderOf(prefix)}    steps:
       - uses: actions/setup-node@v7
         with:
@@ -196,7 +212,7 @@ function pushingSteps(
       - name: Install stepwell and its sandbox
         working-directory: \${{ runner.temp }}
         run: |
-          npm install --global ${packages}
+          npm install --global --install-links ${packages} # stepwell comes first
           sudo apt-get update && sudo apt-get install --yes bubblewrap
           sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
           git config --global user.name "github-actions[bot]"
@@ -218,10 +234,13 @@ ${indented(10, [...step.env ?? [], ...tools.env])}          PUSH_TOKEN: \${{ git
 `;
 }
 
-/** A workflow is its owner's to edit, so only the version is renewed. Gives nothing for another's. */
-function renewedWorkflow(text: string): string | undefined {
+/** A workflow is its owner's to edit, so only the address is renewed. Gives nothing for another's. */
+function renewedWorkflow(text: string, origin: string | undefined): string | undefined {
   if (!RUNS_STEPWELL.test(text)) return undefined;
-  return text.replace(/\bstepwell@\d[\w.+-]*/g, `stepwell@${VERSION}`);
+  return text.replace(
+    FETCHES_STEPWELL,
+    (_, present) => fetchedFrom(origin ?? present ?? GIVEN_PACKAGE).join(" "),
+  ).replace(INSTALLS_STEPWELL, (present) => origin ?? present);
 }
 
 /** Whether nobody has added to a workflow, apart from comments. */

@@ -5,7 +5,7 @@ import { readConfig } from "../git/config.ts";
 import { gitHealth } from "../git/health.ts";
 import { findRepository } from "../git/repository.ts";
 import { explainError } from "../host/explain_error.ts";
-import { selfCommand } from "../host/self.ts";
+import { lastingCommand } from "../host/self.ts";
 import { readText } from "../host/text_file.ts";
 import { caseNames, loadCase } from "../pipeline/definition/cases.ts";
 import { findPipeline } from "../pipeline/definition/definition.ts";
@@ -90,7 +90,7 @@ export async function driverFindings({ codeRoot, mayRunCommands }: Caller): Prom
   }
   // Another installation of stepwell may have written the line, and serves as well if it starts.
   const withoutStart = (value = "") => value.split(DRIVER_COMMAND).at(-1);
-  for (const [key, wanted] of Object.entries(driverConfig(selfCommand()))) {
+  for (const [key, wanted] of Object.entries(driverConfig(lastingCommand()))) {
     if (withoutStart(await readConfig(codeRoot, key)) === withoutStart(wanted)) continue;
     return [warning("the merge driver is set up as an earlier stepwell did it", SET_UP_GIT)];
   }

@@ -3,7 +3,7 @@ import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { isAttributeUsedElsewhere, readConfig, writeConfig } from "../git/config.ts";
 import { currentBranch } from "../git/run.ts";
-import { selfCommand } from "../host/self.ts";
+import { lastingCommand } from "../host/self.ts";
 import { readText } from "../host/text_file.ts";
 import { changeBetween, type FileChange, splitKeepingEnds } from "../markdown/edit.ts";
 import { scanLines } from "../markdown/lines.ts";
@@ -40,7 +40,7 @@ export async function configChanges(codeRoot: string, removes = false): Promise<
   // The config is the whole repository's, which may hold several plans.
   if (removes && await isAttributeUsedElsewhere(codeRoot, ATTRIBUTE)) return [];
   const changes: ConfigChange[] = [];
-  for (const [key, value] of Object.entries(driverConfig(selfCommand()))) {
+  for (const [key, value] of Object.entries(driverConfig(lastingCommand()))) {
     const before = await readConfig(codeRoot, key);
     const after = removes ? undefined : value;
     if (before !== after) changes.push({ key, before, after });

@@ -80,7 +80,7 @@ for (const squashed of ["other", "main"]) {
     assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
     await project.apply("repair");
     assert.deepEqual([citations(project), await problemsOf(project)], [["H4", "H3"], []]);
-    assert.match(project.read("BACKLOG.md"), /^# .*\n\n> Open work/);
+    assert.match(project.read("BACKLOG.md"), /MD013 -->\n\n# .*\n\n> Open work/);
   });
 }
 
@@ -306,7 +306,7 @@ Deno.test("nor does an edit land on another item if it comes from a fetch or a p
   await project.apply("setup git");
   await project.git("fetch", origin.root, "other");
   assert.equal((await tryGit(project, "cherry-pick", "FETCH_HEAD")).code, 1);
-  assert.match(conflictsIn(project.read("BACKLOG.md"))[0][1], /Fix the typo.*\n.*bob/);
+  assert.match(conflictsIn(project.read("BACKLOG.md"))[0][1], /Fix the typo.*\n\n.*bob/);
 
   const files = Project.of({
     base: "### [ ] H1 — Fix typo — 🟠\n",

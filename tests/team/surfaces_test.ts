@@ -170,7 +170,10 @@ teamTest("setup github adds the job that syncs, and drops it after leave", async
   const { on, jobs: { work } } = parse(first.read(".github/workflows/stepwell-work.yml"));
   assert.deepEqual(Object.keys(on), ["schedule", "workflow_dispatch"]);
   const [install, run, report] = work.steps.flatMap(({ run }) => run ?? []);
-  assert.match(install, /--global stepwell@\S+ @openai\/codex @google\/gemini-cli$/m);
+  assert.match(
+    install,
+    /--install-links "[^"]*vars\.STEPWELL_PACKAGE[^"]*" @openai\/codex @google\/gemini-cli #/,
+  );
   assert.equal(run, 'stepwell work --push --until 5h --sandbox --setup "npm ci" --apply');
   assert.match(report, /work status --markdown >> "\$GITHUB_STEP_SUMMARY"/);
 

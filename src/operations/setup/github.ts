@@ -1,4 +1,5 @@
 import { usageError } from "../../base/error.ts";
+import { ownOrigin } from "../../host/self.ts";
 import { secretsFor, workflowChanges, type WorkRequest } from "../../project/github_workflows.ts";
 import { reviewers, workers } from "../../runner/settings/line_up.ts";
 import { loadSettings } from "../../runner/settings/settings.ts";
@@ -11,13 +12,16 @@ import type { WriteResult } from "../writing.ts";
 import { runFilesWrite } from "../write_files.ts";
 
 const NEXT = 'Commit it, and make "verify" a required status check in the repository\'s settings.';
+const UNKNOWN_ORIGIN =
+  "This copy does not know where it came from, so set the repository's variable " +
+  "STEPWELL_PACKAGE to stepwell's address, as in git+https://HOST/stepwell.git#COMMIT.";
 const SYNCS = "A second one archives the items that have landed on the trunk.";
 const USUAL_AGENT = "claude";
 
 export const operation = defineOperation({
   summary: "Write the GitHub Actions workflow that runs `stepwell verify` on pull requests.",
   details: "The workflow may only read the repository. It is yours to edit: running this again " +
-    "renews the version of stepwell in it, and nothing else. A shared plan gets a second one, " +
+    "renews the address of stepwell in it, and nothing else. A shared plan gets a second one, " +
     "which may push, and runs `stepwell team sync` after each push to the trunk.",
   examples: [
     "stepwell setup github --apply",
@@ -38,16 +42,18 @@ export const operation = defineOperation({
     }
     const work = input.work ? workRequest(context.codeRoot) : undefined;
     const removed = work ? "No workflow runs agents" : "No workflow of stepwell's is left";
+    const origin = ownOrigin();
     return await runFilesWrite(input, context, {
       root: "codeRoot",
       plan: () => ({
-        changes: workflowChanges(context, { remove: input.remove, work }),
+        changes: workflowChanges(context, { origin, remove: input.remove, work }),
         facts: {},
         summary: `setup github${work ? " --work" : ""}${input.remove ? " --remove" : ""}`,
         outcomes: input.remove ? [removed] : [
           "The workflow verifies each pull request",
           ...context.store.trunk ? [SYNCS] : [],
           ...work ? [worksText(work)] : [],
+          ...origin ? [] : [UNKNOWN_ORIGIN],
           NEXT,
         ],
       }),

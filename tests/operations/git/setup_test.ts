@@ -81,8 +81,11 @@ Deno.test("commandFor knows each way of installing stepwell", () => {
   const command = (runtime, entry) => commandFor({ runtime, execPath: runtime, entry }).join(" ");
   assert.equal(command("binary", "/tmp/deno-compile/main.js"), "binary");
   assert.equal(command("node", "/lib/stepwell/main.js"), "node /lib/stepwell/main.js");
-  assert.equal(command("node", "/.npm/_npx/1/main.js"), `npx --yes stepwell@${VERSION}`);
-  assert.equal(command("deno", "npm:stepwell"), "deno run -A --quiet --no-config npm:stepwell");
+  assert.equal(command("node", "/.npm/_npx/1/main.js"), "node /.npm/_npx/1/main.js");
+  assert.equal(
+    command("deno", "npm:stepwell"),
+    `deno run -A --quiet --no-config npm:stepwell@${VERSION}`,
+  );
   assert.equal(
     command("deno", "https://registry.example/@stepwell/cli/1.2.3/src/main.ts"),
     "deno run -A --quiet --no-config jsr:@stepwell/cli@1.2.3",
