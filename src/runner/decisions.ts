@@ -2,6 +2,7 @@
 import { StepwellError } from "../base/error.ts";
 import { branchTip } from "../git/branches.ts";
 import { addNote } from "../plan/edit/notes.ts";
+import type { Item } from "../plan/item/item.ts";
 import { actorOf } from "../project/actor.ts";
 import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
@@ -21,8 +22,8 @@ export async function parkedJob(
 ): Promise<Job> {
   const job = await findJob(folder, caller, id);
   if (job.pushes) await caller.store.refresh({ maxAgeMs: 0 });
-  if (!DECIDABLE.includes(job.stage)) throw notParked(job);
   const item = (await loadPlan(caller.planRoot)).items.get(id);
+  if (!DECIDABLE.includes(job.stage)) throw notParked(job, item);
   if (!item?.open || item.status !== "review") {
     throw new StepwellError("NOT_PARKED", `${id} is no longer in review`, {
       hint: `Its work is kept on ${job.branch}. \`stepwell show ${id}\` shows where it stands.`,
@@ -78,11 +79,11 @@ export async function settle(
   return { job: runner.jobs.get(id) ?? job, faults: runner.faults };
 }
 
-function notParked({ id, stage, onto, landing }: Job): StepwellError {
+function notParked({ id, stage, onto, landing }: Job, item?: Item): StepwellError {
   return new StepwellError("NOT_PARKED", `${id} is not parked: its stage is ${stage}`, {
     hint: stage === "blocked"
       ? `\`stepwell answer ${id} "…" --apply\` lets an agent carry on with it.`
-      : stage === "landed" && onto && landing
+      : stage === "landed" && onto && landing && item?.status === "review"
       ? `Merging ${onto} accepts it. To refuse it, also run \`git revert ${
         landing.to.slice(0, 7)
       }\` and \`stepwell release ${id} -y\` right after the merge.`

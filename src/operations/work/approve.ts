@@ -28,7 +28,8 @@ const ON_ITS_WAY = ["landed", "proposed", "waiting"];
 export const operation = defineOperation({
   summary: "Accept suggested items, or land parked ones once their checks pass on the trunk.",
   details: "A parent is accepted with its parts. It needs no runner. If parked work conflicts or " +
-    "fails a check, the item is ready again, and the next agent is told why.",
+    "fails a check, the item is ready again, and the next agent is told why. " +
+    "An item whose branch of --onto is merged is archived.",
   examples: ["stepwell work approve H2 --apply", "stepwell work approve M4 M7 L1 --apply"],
   effect: "write",
   interruptible: true,
