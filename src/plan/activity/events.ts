@@ -1,7 +1,8 @@
 /** Tells what happened to items by comparing two versions of the files that hold them. */
+import { scanFragment } from "../../markdown/lines.ts";
 import { BACKLOG } from "../format/paths.ts";
 import type { Note } from "../item/body_parts.ts";
-import type { Item } from "../item/item.ts";
+import { Item } from "../item/item.ts";
 import {
   hasEnded,
   isTaken,
@@ -56,7 +57,7 @@ export function happeningsBetween(
     const was = old.get(id) ?? formerSelf(now, old, current);
     if (was) old.delete(was.item.id);
     if (was?.isArchived === now.isArchived && was.item.written === now.item.written) continue;
-    report(now, changesOf(was, now));
+    report(now, changesOf(was, was ? now : apart(now)));
   }
   // What left no block behind was taken out by hand, perhaps for a line in the index.
   for (const [id, was] of old) {
@@ -67,6 +68,11 @@ export function happeningsBetween(
     report(was, [{ kind: isDone ? "finished" : "removed" }]);
   }
   return happenings;
+}
+
+/** A copy that is soon freed. One change can add 50,000 items, and their file would keep each line. */
+function apart({ item, isArchived }: Placed): Placed {
+  return { item: Item.of(scanFragment(item.raw.split("\n"), "\n"), item.section), isArchived };
 }
 
 /** The first item with each ID, an open one before an archived one. */
