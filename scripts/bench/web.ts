@@ -93,7 +93,7 @@ function markFirstCards(): void {
 }
 
 async function loadTime(page: Page, url: string): Promise<number> {
-  await page.goto(url);
+  await page.goto(url.replace("/?", "/board?"));
   const time = await page.waitForFunction(() =>
     performance.getEntriesByName("cards painted")[0]?.startTime
   );
@@ -170,7 +170,7 @@ async function reviewFreeze(page: Page, url: string): Promise<Figure> {
   const value = await page.evaluate(async () => {
     document.querySelector<HTMLElement>("a[href^='/work']")!.click();
     const isComplete = () =>
-      document.querySelectorAll(".patch div").length > 5000 &&
+      document.querySelectorAll(".line").length >= 5000 &&
       document.querySelector("figcaption .button");
     let longest = 0;
     while (!isComplete()) {

@@ -1,5 +1,6 @@
 /** The licences of the libraries whose code a build holds. */
 import { join, resolve } from "pathe";
+import { ENTRIES } from "../../src/web/server/assets.ts";
 import { run, scratchFolder } from "../support/programs.ts";
 import { REPOSITORY } from "./bundle.ts";
 
@@ -7,7 +8,7 @@ export const NOTICES = "THIRD_PARTY_NOTICES.txt";
 
 const BUILDS = [
   ["src/main.ts", "src/mod.ts"],
-  ["--platform=browser", "src/web/client/main.tsx", "src/web/client/layout_worker.ts"],
+  ["--platform=browser", ...ENTRIES.map((name) => `src/web/client/${name}`)],
 ];
 /** Deno keeps a package in npm/HOST/NAME/VERSION. */
 const PACKAGE = /(?<=^\/\/ ).*\/npm\/.*?\/\d+\.\d+\.\d+[^/\n]*(?=\/)/gm;

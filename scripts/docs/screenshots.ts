@@ -8,7 +8,8 @@ const REPOSITORY = join(import.meta.dirname!, "../..");
 const PICTURES = [
   { name: "board", sign: ".card .chip", colorScheme: "light" },
   { name: "graph", sign: ".node .chip", colorScheme: "dark" },
-  { name: "work", sign: ".patch", colorScheme: "light" },
+  { name: "work", sign: ".line .hljs-keyword", colorScheme: "light" },
+  { name: "needs", sign: ".need", colorScheme: "light" },
 ] as const;
 
 const scratch = Deno.makeTempDirSync({ prefix: "stepwell-screenshots-" });

@@ -8,6 +8,8 @@ export interface Capabilities {
   mayReadInputFiles: boolean;
   /** Whether a command that it gives as an item's check becomes a step of the pipeline. */
   mayDefineSteps: boolean;
+  /** Whether a backup that it restores may change the pipeline and the runner's settings. */
+  mayRestoreCommands: boolean;
   /** Whether it must keep to the project's folder, and neither name nor look for files above it. */
   isConfined: boolean;
   /** Whether it pays for each character of a reply, as a model does. */
@@ -27,6 +29,7 @@ const PROGRAM: Capabilities = {
   sharesWorkingFolder: false,
   mayReadInputFiles: false,
   mayDefineSteps: false,
+  mayRestoreCommands: true,
   isConfined: false,
   wantsLeanReplies: false,
   showsEveryDiff: false,
@@ -50,6 +53,7 @@ export const SURFACES = {
     ...PROGRAM,
     namesInputsAs: "controls",
     isConfined: true,
+    mayRestoreCommands: false,
     showsEveryDiff: true,
     isPerson: true,
   },

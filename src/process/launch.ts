@@ -1,4 +1,4 @@
-/** Starts an agent that outlives this process. */
+/** Starts a program that outlives this process. */
 import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -21,13 +21,15 @@ export interface LaunchOptions {
   /** Added to the environment of this process. */
   env?: Record<string, string>;
   stdin?: string;
+  /** An open file that gets its stderr. */
+  stderr?: number;
 }
 
 /** Gives the process ID. */
 export async function launch(
   program: string,
   args: string[],
-  { cwd, env, stdin }: LaunchOptions,
+  { cwd, env, stdin, stderr }: LaunchOptions,
 ): Promise<number> {
   // A pipe would close when this process ends.
   const input = stdin === undefined
@@ -38,7 +40,7 @@ export async function launch(
       cwd,
       env: env && { ...process.env, ...env },
       detached: true,
-      stdio: [input ?? "ignore", "ignore", "ignore"],
+      stdio: [input ?? "ignore", "ignore", stderr ?? "ignore"],
       windowsHide: true,
     });
     await once(child, "spawn");

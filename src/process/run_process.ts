@@ -23,6 +23,8 @@ export interface ProcessRequest extends OwnVariables {
   onStop?(): void;
   /** Gets the output as it comes. The result then has no `stdout`, and there is no limit to it. */
   onOutput?(chunk: Uint8Array, stream: "stdout" | "stderr"): void;
+  /** Reads along on both streams, and takes nothing from the result. */
+  onPrint?(chunk: Uint8Array): void;
 }
 
 export interface ProcessResult {
@@ -114,6 +116,9 @@ export function runProcess(trees: ProcessTrees, request: ProcessRequest): Promis
       stop("overflow");
       child.stdout?.destroy();
     });
+    if (request.onPrint) {
+      for (const stream of [child.stdout, child.stderr]) stream?.on("data", request.onPrint);
+    }
     child.on("error", (error) => {
       outcome.startError = error.message;
       finish();

@@ -23,6 +23,8 @@ export interface Caller extends Folders {
   signal?: AbortSignal;
   /** Tells how a long operation goes. */
   report?(progress: Progress): void;
+  /** Hears what the pipeline's commands print. */
+  onPrint?(chunk: Uint8Array): void;
 }
 
 export interface Progress {
@@ -37,7 +39,7 @@ export interface Progress {
   view?: object;
 }
 
-export function requireCommands(caller: Caller): void {
+export function requireCommands(caller: Pick<Caller, "mayRunCommands">): void {
   if (caller.mayRunCommands) return;
   throw new StepwellError(
     "COMMANDS_DISABLED",
@@ -51,7 +53,8 @@ export function requireCommands(caller: Caller): void {
 /** Refuses a caller that may not have commands run. */
 export function controlsOf(caller: Caller, input: { jobs?: number } = {}): Controls {
   requireCommands(caller);
-  return { jobs: input.jobs, signal: caller.signal, report: caller.report?.bind(caller) };
+  const { signal, onPrint } = caller;
+  return { jobs: input.jobs, signal, onPrint, report: caller.report?.bind(caller) };
 }
 
 /** An agent that works alone may not lower what an item must show. */

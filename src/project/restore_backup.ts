@@ -8,7 +8,7 @@ import { describeCounts, type ImportFacts } from "../importers/adding/import_fac
 import { type Backup, foldersOf, homeOf, projectExtras } from "../importers/backup.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { PIPELINE_FILE } from "../pipeline/layout.ts";
-import { isPlanFile, TAGS_FILE, VIEWS_FILE } from "../plan/format/paths.ts";
+import { EXTRA_FILES, isPlanFile, TAGS_FILE, VIEWS_FILE } from "../plan/format/paths.ts";
 import { starterFiles } from "../plan/format/templates.ts";
 import { LOCALES } from "../plan/format/vocabulary.ts";
 import { Plan } from "../plan/plan.ts";
@@ -54,6 +54,19 @@ export async function restoreBackup(
     await writeFiles({ dryRun: request.dryRun }, caller, { root: "codeRoot", plan });
   }
   return write;
+}
+
+/** Refuses a backup that would change more than the plan, since any other file may hold a command. */
+export function refuseCommandsIn({ files }: Backup, caller: Caller): void {
+  const changed = Object.keys(files).find((path) => {
+    const home = !isPlanFile(path) && !EXTRA_FILES.includes(path) && homeOf(path, caller);
+    return home && readText(join(caller[home], path)) !== files[path];
+  });
+  if (!changed) return;
+  const message = `the backup would change ${changed}, which may hold commands`;
+  throw new StepwellError("COMMANDS_DISABLED", message, {
+    hint: "Nothing was written. Restore it in a terminal, with `stepwell import`.",
+  });
 }
 
 function planRestore(

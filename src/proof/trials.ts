@@ -102,12 +102,12 @@ export class Trials {
   }
 
   async #runIn(workspace: Workspace, request: TrialRequest): Promise<Map<string, StepTrial>> {
-    const { commit, pipeline, steps, signal, jobs, report } = request;
+    const { commit, pipeline, steps, signal, jobs, report, onPrint } = request;
     const { root, env, sandbox, notes } = workspace;
     const { checkPipeline } = await import("../pipeline/run/check.ts");
     const to = steps.filter((name) => pipeline.steps.some((step) => step.name === name));
     const options = { to, signal, jobs, report, env, sandbox, noCache: true, isWatched: false };
-    const runs = to.length > 0 ? await checkPipeline(root, pipeline, options) : [];
+    const runs = to.length > 0 ? await checkPipeline(root, pipeline, { ...options, onPrint }) : [];
     signal?.throwIfAborted();
     for (const { record } of runs) await adoptRun(record.id, { from: root, to: this.codeRoot });
     const rewritten = await rewrittenIn(workspace, pipeline);

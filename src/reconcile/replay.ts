@@ -61,6 +61,14 @@ export async function replay(
   return { ...whole, commits };
 }
 
+/** The two versions in a file that `conflictText` wrote. One is empty if its lines are gone. */
+export function readConflict(text: string): Pick<Clash, "kept" | "setAside"> {
+  const [, kept = "", setAside = ""] = text.split(/^## .*/m).map((part) =>
+    Array.from(part.matchAll(/^ {4}(.*)/gm), ([, line]) => line).join("\n")
+  );
+  return { kept, setAside };
+}
+
 function conflictText({ subject, path, kept, setAside }: Clash): string {
   const quoted = (text: string) =>
     text.trim() === "" ? "Nothing: the lines are gone." : text.trimEnd().replace(/^/gm, "    ");

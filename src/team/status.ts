@@ -4,6 +4,7 @@ import { StepwellError } from "../base/error.ts";
 import { listCommits } from "../git/history.ts";
 import { nativePath } from "../host/mod.ts";
 import { DOUBTS, waitingItems } from "../plan/item/landing.ts";
+import { readConflict } from "../reconcile/replay.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { digestOf, isConflictFile, readCopy } from "../store/shared/files.ts";
 import { problemError } from "../store/shared/problems.ts";
@@ -25,7 +26,7 @@ export interface TeamStatus {
   /** The subjects of the changes that only this clone has, oldest first. */
   unsent: string[];
   /** The edits that were set aside. `id` is the item's, or else the name of the file. */
-  conflicts: { id: string; file: string }[];
+  conflicts: { id: string; file: string; kept: string; setAside: string }[];
   /** The items that are done but for their code reaching the trunk. `doubt` needs a person. */
   waiting: { id: string; title: string; branch: string; commit: string; doubt?: string }[];
   /** Provisional IDs that have changed within the last day. */
@@ -110,5 +111,6 @@ export function conflictsOf({ folder }: SharedPlan): TeamStatus["conflicts"] {
   return [...readCopy(folder)].filter(([path]) => isConflictFile(path)).map(([path, text]) => ({
     id: /^# (.+)/.exec(text)?.[1] ?? path,
     file: nativePath(join(folder, path)),
+    ...readConflict(text),
   }));
 }

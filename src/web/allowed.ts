@@ -1,4 +1,5 @@
 /** The operations that the page may call. The server enforces this, and the page's types follow it. */
+import type { AgentName } from "../agents/clients/mod.ts";
 import type { Command, CommandInput } from "../operations/catalog/entries.ts";
 import { TRACKING_KEYS } from "../plan/item/field_table.ts";
 
@@ -32,7 +33,7 @@ export const ALLOWED = {
   "note": ["id", "text", ...WRITE],
   "answer": ["id", "text", ...WRITE],
   "release": ["id", "assignee", "stale", ...WRITE],
-  "remove": ["id", "note", ...WRITE],
+  "remove": ["id", "ids", "note", ...WRITE],
   "plan-phase": ["phase", "steps", "goal", "acceptance", ...WRITE],
   "progress-update": ["phase", "step", "status", "note", "unverified", ...WRITE],
   "reopen": ["id", "status", ...WRITE],
@@ -66,10 +67,11 @@ export const ALLOWED = {
   "import": ["content", "project", "replace", ...WRITE],
   "export": ["format"],
   "team status": [],
+  "team sync": ["settled", "dryRun"],
   "work status": [],
   "work logs": ["id", "tail"],
   "work diff": ["id"],
-  "work approve": ["id", "commit", "dryRun"],
+  "work approve": ["id", "ids", "commit", "dryRun"],
   "work reject": ["id", "reason", "commit", "dryRun"],
   "work stop": [],
   "flow status": [],
@@ -77,7 +79,7 @@ export const ALLOWED = {
   "flow approve-plan": ["total", "expectSeq"],
   "flow block": ["message", "expectSeq"],
   "flow unblock": ["message", "resetRounds", "expectSeq"],
-  "pipeline list": ["limit", "offset"],
+  "pipeline list": ["limit", "offset", "all"],
   "pipeline list-steps": ["run"],
   "pipeline show": ["unit", "run", "full"],
   "pipeline diff": ["runA", "runB", "all"],
@@ -86,6 +88,27 @@ export const ALLOWED = {
   "pipeline show-variance": ["report"],
   "pipeline proofs": [],
 } as const satisfies { [C in Command]?: readonly (keyof CommandInput<C>)[] };
+
+/** The commands that run checks or agents. Those come from the project's files alone. */
+export const RUNNABLE = {
+  "done": ALLOWED.done,
+  "plan": ["goal", "agent", "budget", "dryRun"],
+  "work": ["ids", "agent", "review", "onto", "jobs", "budget", "until", "dryRun"],
+  "work approve": ["id", "commit", "dryRun"],
+} as const satisfies { [C in Command]?: readonly (keyof CommandInput<C>)[] };
+
+/** On the command line these parameters also take a command, so here they take only these names. */
+export const CHOICES = {
+  agent: ["claude", "codex", "gemini", "opencode"] satisfies AgentName[],
+  review: ["human"],
+};
+
+export type RunCommand = keyof typeof RUNNABLE;
+
+export type RunInput<C extends RunCommand> = Pick<
+  CommandInput<C>,
+  Extract<keyof CommandInput<C>, typeof RUNNABLE[C][number]>
+>;
 
 export type WebCommand = keyof typeof ALLOWED;
 

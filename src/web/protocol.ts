@@ -1,13 +1,29 @@
 /** What the server and the page agree on. Both import it, so it imports only types and pure code. */
+import { capitalized } from "../base/words.ts";
+import type { WorkPreview } from "../operations/work/run_result.ts";
 import { type State, statusFor } from "../plan/item/state.ts";
 import type { RowView } from "../plan/query/item_view.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
 import type { Tag } from "../plan/lists/tags.ts";
 import type { PhaseProgress } from "../plan/query/overview.ts";
+import type { Need } from "../runner/attention/need.ts";
 import type { ListedProject } from "../store/lists/projects.ts";
 
-export const PAGES = ["board", "graph", "plan", "activity", "work", "flow", "runs"] as const;
+export const PAGES = [
+  "needs",
+  "board",
+  "graph",
+  "plan",
+  "activity",
+  "work",
+  "flow",
+  "runs",
+] as const;
 export type Page = typeof PAGES[number];
+
+export function pageName(page: Page): string {
+  return page === "needs" ? "Needs you" : capitalized(page);
+}
 
 export const COLUMNS = ["todo", "doing", "review", "blocked", "done"] as const;
 export type Column = typeof COLUMNS[number];
@@ -40,7 +56,9 @@ export interface Project extends ListedProject {
 export interface Workspace {
   version: string;
   /** The first is the one that the server was started in. `open` is absent if it has no plan. */
-  projects: (Project & { open?: number })[];
+  projects: (Project & { open?: number; hasJobs?: true })[];
+  /** Whether the server may run checks and agents. One that an MCP client has opened may not. */
+  mayRunCommands: boolean;
   /** Why the list of projects cannot be read. */
   problem?: string;
 }
@@ -96,6 +114,27 @@ export interface PlannedPhase extends PhaseProgress {
   missingSteps?: { step: string; name: string }[];
   /** Set for rows of the table that no phase's block describes. */
   hasNoBlock?: true;
+}
+
+/** One element of the reply of `/api/needs`. */
+export interface ShownNeed extends Need {
+  /** The commit that an approval of its work is tied to. */
+  commit?: string;
+  /** What accepting it takes in. */
+  suggested?: { id: string; title: string; criteria: string[]; expect?: string }[];
+}
+
+/** One line of the reply of `/api/run/COMMAND`. The last has the `result`, or an `error`. */
+export interface RunEvent extends Partial<ErrorReply> {
+  /** Takes the place of the one before. */
+  status?: string;
+  output?: string;
+  result?: unknown;
+}
+
+/** What `/api/run/work` gives: what a run would take, or has been started on. */
+export interface RunOutline extends Pick<WorkPreview, "items" | "passedOver"> {
+  facts: [label: string, words: string][];
 }
 
 /** The body of every reply that is not 200. */

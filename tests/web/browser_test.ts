@@ -4,6 +4,7 @@ import "./browser/activity.ts";
 import "./browser/board.ts";
 import "./browser/friction.ts";
 import "./browser/graph.ts";
+import "./browser/journey.ts";
 import "./browser/live.ts";
 import "./browser/lost_work.ts";
 import "./browser/misleading.ts";

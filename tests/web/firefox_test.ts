@@ -18,7 +18,7 @@ Deno.test("the main paths work in Firefox", options, async (t) => {
   const faults = [];
   page.on("pageerror", (error) => faults.push(String(error)));
   await page.setViewport({ width: 1440, height: 900 });
-  await page.goto(server.url);
+  await page.goto(server.url.replace("/?", "/board?"));
 
   const see = (text) =>
     page.waitForFunction((text) => document.body.innerText.includes(text), {}, text);

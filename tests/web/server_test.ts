@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { LIMITS } from "../../src/base/limits.ts";
 import { CATALOG } from "../../src/catalog/mod.ts";
 import { TRACKING_KEYS } from "../../src/plan/item/field_table.ts";
-import { ALLOWED } from "../../src/web/allowed.ts";
+import { ALLOWED, RUNNABLE } from "../../src/web/allowed.ts";
 import { startServer } from "../../src/web/server/server.ts";
 import { connect } from "../support/mcp.ts";
 import { isWindows, Project } from "../support/project.ts";
@@ -74,10 +74,11 @@ Deno.test("every route needs this start's token", async () => {
   assert.notEqual(other.token, server.token);
   for (const authorization of ["", "Bearer ", `Bearer ${other.token}`]) {
     const headers = { authorization };
-    for (const route of ["board", "workspace", "phases", "events"]) {
+    for (const route of ["board", "workspace", "phases", "needs", "events"]) {
       await assertRefused(401, `/api/${route}?token=${server.token}`, { headers });
     }
     await assertRefused(401, "/api/operations/add", { headers, body: ADD });
+    await assertRefused(401, "/api/run/work", { headers, body: { dryRun: false } });
   }
 });
 
@@ -88,6 +89,7 @@ Deno.test("another Host or Origin is refused, even with the token", async () => 
   }
   for (const origin of ["http://example.invalid", "null", "http://127.0.0.1:1"]) {
     await assertRefused(403, "/api/operations/add", { headers: { origin }, body: ADD });
+    await assertRefused(403, "/api/run/work", { headers: { origin }, body: { dryRun: false } });
   }
   assert.equal((await send("/api/board", { headers: { origin: server.origin } })).status, 200);
 });
@@ -153,8 +155,44 @@ Deno.test("no route takes a path or runs a command", async () => {
   }
 });
 
+Deno.test("what is run comes from the project's files alone", async () => {
+  const bodies = [
+    { command: "true" },
+    { agent: "acp:true" },
+    { agent: ["claude"] },
+    {
+      review: "true",
+    },
+    { setup: "true" },
+    { noSandbox: true },
+    { check: ["npm test"] },
+  ];
+  for (const body of bodies) {
+    for (const command of ["work", "plan"]) {
+      await assertRefused(403, `/api/run/${command}`, { body });
+    }
+  }
+  await assertRefused(404, "/api/run/pipeline/run", { body: {} });
+  await assertRefused(404, "/api/operations/work", { body: {} });
+
+  const backup = JSON.parse((await project.call("export", { format: "json" })).text);
+  backup.files[".stepwell/work.yaml"] = "command: echo\n";
+  const body = { content: JSON.stringify(backup), replace: true, dryRun: false };
+  await assertRefused(409, "/api/operations/import", { body });
+});
+
+Deno.test("a server runs nothing for an opener who may not", async () => {
+  const own = await startServer({ root: project.root, catalog: CATALOG, port: 0 });
+  const { origin, searchParams } = new URL(await own.addressOf(project.root));
+  const headers = { authorization: `Bearer ${searchParams.get("token")}` };
+  const reply = await fetch(`${origin}/api/run/work`, { method: "POST", headers });
+  const { error } = await reply.json();
+  await own.close();
+  assert.equal(error.code, "COMMANDS_DISABLED");
+});
+
 Deno.test("the allow-list names only operations and parameters that exist", async () => {
-  for (const [command, names] of Object.entries(ALLOWED)) {
+  for (const [command, names] of [ALLOWED, RUNNABLE].flatMap(Object.entries)) {
     const { operation } = await CATALOG.find((entry) => entry.command === command).load();
     const unknown = names.filter((name) => !(name in operation.params));
     assert.deepEqual(unknown, [], command);

@@ -3,7 +3,7 @@ import { runFolders } from "../../pipeline/records/run_folders.ts";
 import { readRun } from "../../pipeline/records/runs.ts";
 import { runSummary } from "../../pipeline/report/summaries.ts";
 import { defineOperation } from "../operation.ts";
-import { integer, optional } from "../params.ts";
+import { flag, integer, optional } from "../params.ts";
 import { formatCommit, formatCounts, formatTime, renderStatus } from "./rendering.ts";
 import { fitting, nextOffset } from "./replies.ts";
 
@@ -18,10 +18,13 @@ export const operation = defineOperation({
   params: {
     limit: optional(integer(`At most this many. Default: ${DEFAULT_LIMIT}.`, { minimum: 1 })),
     offset: optional(integer("Skip this many.")),
+    all: flag("Also those that `work` and `done` made outside your folder.", { only: "cli" }),
   },
 
-  run({ limit = DEFAULT_LIMIT, offset = 0 }, context) {
-    const entries = runFolders(context.codeRoot, "runs");
+  run({ limit = DEFAULT_LIMIT, offset = 0, all }, context) {
+    const entries = runFolders(context.codeRoot, "runs")
+      .concat(all ? runFolders(context.codeRoot, "adopted") : [])
+      .sort((a, b) => b.timeMs - a.timeMs);
     const page = entries.slice(offset, offset + limit).map((entry) =>
       readRun(context.codeRoot, entry)
     );

@@ -58,7 +58,8 @@ export const operation = defineOperation({
           "Leave them out.",
         );
       }
-      const { restoreBackup } = await import("../../project/restore_backup.ts");
+      const { refuseCommandsIn, restoreBackup } = await import("../../project/restore_backup.ts");
+      if (!context.mayRestoreCommands) refuseCommandsIn(source.backup, context);
       const write = await restoreBackup(source.backup, input, context);
       return await resultOfWrite(write, input, context);
     }

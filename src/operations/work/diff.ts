@@ -3,6 +3,9 @@ import { branchTip } from "../../git/branches.ts";
 import { changesBetween, patchBetween } from "../../git/commits.ts";
 import { diffStat } from "../../git/diff_stat.ts";
 import { Worktree } from "../../git/worktree.ts";
+import { findPipeline } from "../../pipeline/definition/definition.ts";
+import { testMatcher } from "../../proof/roles/sort_change.ts";
+import { isUsualTest, type Matcher } from "../../proof/roles/usual_names.ts";
 import { findJob } from "../../runner/machines/look_elsewhere.ts";
 import type { Job } from "../../runner/state/job.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
@@ -29,6 +32,7 @@ export interface WorkDiff {
     change: "added" | "changed" | "deleted";
     added: number;
     removed: number;
+    isTest?: true;
   }[];
   /** Empty with `stat`. */
   patch: string;
@@ -55,6 +59,7 @@ export const operation = defineOperation({
       stat ? "" : patchBetween(top, from, to),
     ]);
     const lines = new Map(stats.map((file) => [file.path, file]));
+    const isTest = testsOf(folder, context);
     return {
       id,
       commit: isCommit ? to : undefined,
@@ -62,6 +67,7 @@ export const operation = defineOperation({
       files: changes.map(({ path, before, after }) => ({
         ...lines.get(path)!,
         change: !before ? "added" : after ? "changed" : "deleted",
+        isTest: isTest(path) || undefined,
       })),
       patch: patch.slice(0, MAX_PATCH),
       truncated: patch.length > MAX_PATCH || undefined,
@@ -75,6 +81,15 @@ export const operation = defineOperation({
     return style.diff(patch.trimEnd()) + (truncated ? "\n… the rest is left out." : "");
   },
 });
+
+/** A broken pipeline must not keep anyone from the diff. */
+function testsOf({ repository: { prefix } }: WorkFolder, { codeRoot }: Folders): Matcher {
+  try {
+    return testMatcher({ prefix, commands: [], moreTests: findPipeline(codeRoot)?.tests });
+  } catch {
+    return isUsualTest;
+  }
+}
 
 function statText({ files, summary }: WorkDiff, style: Style): string {
   const total = (kind: "added" | "removed") => files.reduce((sum, file) => sum + file[kind], 0);

@@ -1,4 +1,5 @@
 /** A job as results show it. */
+import { branchTip } from "../../git/branches.ts";
 import { nativePath } from "../../host/mod.ts";
 import type { Usage } from "../../agents/usage.ts";
 import { type Verdict, verdictOf } from "../../plan/item/ending.ts";
@@ -15,6 +16,10 @@ export interface JobView {
   /** Set if its runner died in this stage. The next `work` carries on. */
   isOrphaned?: boolean;
   attempt: number;
+  /** Those that it had before it was sent back or answered. */
+  earlierAttempts?: number;
+  /** Set if its branch has moved since its checks ran. It then has no verdict and no checks. */
+  isChanged?: boolean;
   /** Why it has ended as it has, or what it waits for. */
   reason?: string;
   /** Set while its agent has a limit or an outage. */
@@ -70,6 +75,7 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     stage,
     isOrphaned: isOrphaned || undefined,
     attempt,
+    earlierAttempts: job.earlierAttempts,
     reason: wait ? waitText(wait, now) : job.waitsFor ?? reason,
     wait,
     lastFailure: hasLanded ? undefined : job.setback?.cause,
@@ -94,4 +100,14 @@ export function jobView(job: Job, { now, folder }: { now: Date; folder?: WorkFol
     seconds: Math.max(0, Math.round((end - Date.parse(startedAt)) / 1000)),
     usage,
   };
+}
+
+/** Anyone may commit to a branch that awaits a review, and its evidence is of the commit before. */
+export async function withBranchTip(view: JobView, folder: WorkFolder): Promise<JobView> {
+  if (view.stage !== "parked" || !view.branch || view.machine) return view;
+  const commit = await branchTip(folder.repository.top, view.branch) ?? view.commit;
+  if (commit === view.commit) return view;
+  const reason = "its branch has changed since its checks ran";
+  const unknown = { checks: [], verdict: undefined, basis: undefined, size: undefined };
+  return { ...view, ...unknown, commit, reason, isChanged: true };
 }

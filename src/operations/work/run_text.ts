@@ -10,8 +10,9 @@ import type { PassedOver, WorkPreview, WorkRun } from "./run_result.ts";
 
 const NOTHING_READY = "Nothing is ready. `stepwell graph` shows what waits for what.";
 
-export function previewText(preview: WorkPreview, style: Style): string {
-  const { items, settings, trunk, command, passedOver } = preview;
+/** How the run is set up, as labels with their words. */
+export function previewFacts(preview: WorkPreview): [label: string, words: string][] {
+  const { settings, trunk, command } = preview;
   const { jobs, attempts, timeout, idleTimeout, budget, maxItems, land, push, onto } = settings;
   const limits = [
     plural(jobs, "job"),
@@ -38,6 +39,11 @@ export function previewText(preview: WorkPreview, style: Style): string {
     After: (land === "branch" || onto) && settings.after,
     Limits: limits.filter(Boolean).join(", "),
   };
+  return Object.entries(facts).flatMap(([label, words]) => words ? [[label, words]] : []);
+}
+
+export function previewText(preview: WorkPreview, style: Style): string {
+  const { items, settings, passedOver } = preview;
   const rows = items.map(({ id, title, checks, resumes, agent, model }, index) => [
     style.dim(`${index + 1}.`),
     style.cyan(id),
@@ -49,9 +55,9 @@ export function previewText(preview: WorkPreview, style: Style): string {
   return paragraphs(
     rows.length > 0 ? style.table(rows, { shrink: 2, alignRight: [0] }) : NOTHING_READY,
     passedOverText(passedOver, style),
-    Object.entries(facts).flatMap(([label, value]) =>
-      value ? `${style.dim(label.padEnd(7))}  ${value}` : []
-    ).join("\n"),
+    previewFacts(preview).map(([label, words]) => `${style.dim(label.padEnd(7))}  ${words}`).join(
+      "\n",
+    ),
   );
 }
 

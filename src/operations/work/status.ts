@@ -7,7 +7,7 @@ import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
-import { jobView } from "./job_view.ts";
+import { jobView, withBranchTip } from "./job_view.ts";
 import type { Report } from "./report.ts";
 import { reportMarkdown } from "./report_markdown.ts";
 import { reportText } from "./report_text.ts";
@@ -38,9 +38,10 @@ export const operation = defineOperation({
     const stored = folder?.jobsEverywhere() ?? [];
     const reading = await readProject(context);
     const { plan, readiness } = reading;
-    const jobs = stored.filter(({ id, machine }) => !machine || plan.items.has(id)).map((job) =>
+    const views = stored.filter(({ id, machine }) => !machine || plan.items.has(id)).map((job) =>
       jobView(withItemStatus(job, plan.items.get(job.id)), { now: context.now(), folder })
     );
+    const jobs = await Promise.all(views.map((view) => withBranchTip(view, folder!)));
     const ready = readiness.ranked().filter(({ item }) => !item.assignee);
     const status: WorkStatus = {
       needsYou: await needsYou(reading, context),

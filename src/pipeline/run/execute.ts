@@ -29,6 +29,8 @@ export interface Controls {
   jobs?: number;
   signal?: AbortSignal;
   report?: ProgressListener;
+  /** Hears what the commands print, as they do. */
+  onPrint?(chunk: Uint8Array): void;
   /** Added to the environment of each command. */
   env?: Record<string, string>;
   sandbox?: Sandbox;
@@ -89,10 +91,10 @@ class Executor {
 
   constructor(private readonly root: string, private readonly execution: Execution) {
     const { signal } = this.stopper;
-    const { env, sandbox } = execution;
+    const { env, sandbox, onPrint } = execution;
     setMaxListeners(0, signal);
     const trees = new ProcessTrees({ cwd: root, scratch: storePath(root, "leases"), env, sandbox });
-    this.tools = { root, env, blobs: new Blobs(root), trees, signal };
+    this.tools = { root, env, blobs: new Blobs(root), trees, signal, onPrint };
     this.limit = pLimit(execution.jobs ?? availableParallelism());
     this.progress = new ProgressTracker(execution.steps.length, execution.report);
   }

@@ -28,6 +28,7 @@ export interface UnitTools {
   blobs: Blobs;
   trees: ProcessTrees;
   signal: AbortSignal;
+  onPrint?(chunk: Uint8Array): void;
 }
 
 /** Runs the command and stores what it printed. */
@@ -51,6 +52,7 @@ export async function runUnit(
     stdin,
     timeoutMs,
     signal,
+    onPrint: tools.onPrint,
   });
   const tests = await counter?.tally(result, blobs);
   const { stdout, log } = result;

@@ -53,6 +53,7 @@ function mergeNeed(branch: string, jobs: readonly Job[], { isShared }: Place): N
     : `${archiver} then archives them`;
   return {
     kind: "proposed",
+    branch,
     reason: `${branch} waits to be merged, with ${plural(jobs.length, "item")}; ${advice}`,
     command: `git merge ${shellWord(branch)}`,
     see: doubtful[0] ? `stepwell work diff ${doubtful[0]}` : `git log -p ..${shellWord(branch)}`,
@@ -62,6 +63,7 @@ function mergeNeed(branch: string, jobs: readonly Job[], { isShared }: Place): N
 function archiveNeed(branch: string, jobs: readonly Job[]): Need {
   return {
     kind: "proposed",
+    ids: jobs.map(({ id }) => id),
     reason: `${plural(jobs.length, "item")} of ${branch} can be archived, since the code is merged`,
     command: `stepwell work approve ${jobs.map(({ id }) => id).join(" ")} -y`,
   };

@@ -7,6 +7,10 @@ export interface Need {
   id?: string;
   title?: string;
   state?: State;
+  /** The items of a merged branch, which can be archived together. */
+  ids?: string[];
+  /** The branch of `--onto` that waits to be merged. */
+  branch?: string;
   /** Why it needs a person. Of a question, the question itself. It may be an agent's text. */
   reason: string;
   /** The command that settles it. `"…"` stands for the person's own words. */

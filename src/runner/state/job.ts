@@ -92,6 +92,8 @@ export interface Job {
   resumeAt: "agent" | "check" | "land";
   /** Counts from 1. */
   attempt: number;
+  /** Those that it had before it was given fresh ones. */
+  earlierAttempts?: number;
   setback?: Setback;
   /** Why a person must look, whatever the checks say. */
   concern?: string;

@@ -26,7 +26,6 @@ export interface Rules {
   review?: "human" | "agent";
 }
 
-const NEW_ROUND = { attempt: 1, concern: undefined, returnedFor: undefined };
 export const DONE: Outcome = { type: "done" };
 
 /** The status with which each ending gives an open item back. */
@@ -71,7 +70,12 @@ export function decide(job: Job, decision: Decision): Job {
   }
   const setback: Setback = { kind: "review", cause: `a person rejected it: ${decision.reason}` };
   return closing(
-    { ...sentBack(job, setback), ...NEW_ROUND, wasRejected: true, refusedTree: job.evidence?.tree },
+    {
+      ...sentBack(job, setback),
+      ...newRound(job),
+      wasRejected: true,
+      refusedTree: job.evidence?.tree,
+    },
     "paused",
     setback.cause,
   );
@@ -89,7 +93,7 @@ export function reopen(job: Job): Job {
   } as const;
   if (job.stage === "waiting") return { ...job, ...start, resumeAt: "land" };
   if (job.stage === "paused") return { ...job, ...start };
-  return { ...sentBack(job, job.setback), ...start, ...NEW_ROUND, refusedTree: undefined };
+  return { ...sentBack(job, job.setback), ...start, ...newRound(job), refusedTree: undefined };
 }
 
 /** The job as it counts now. People finish, block and free items without a runner hearing of it. */
@@ -164,7 +168,7 @@ function afterProof(job: Job, outcome: Outcome & { type: "proven" }, rules: Rule
 function afterSetback(job: Job, setback: Setback, { attempts }: Rules): Job {
   const next = sentBack(job, setback);
   // An approval starts a new round, so what goes wrong after it blocks nothing.
-  if (job.isApproved) return closing({ ...next, attempt: 1 }, "paused", setback.cause);
+  if (job.isApproved) return closing({ ...next, ...freshAttempts(job) }, "paused", setback.cause);
   if (job.refusals && setback.kind === "unchanged") {
     return closing({ ...next, refusedTree: undefined }, "paused", refusalText(job.refusals));
   }
@@ -176,6 +180,14 @@ function afterSetback(job: Job, setback: Setback, { attempts }: Rules): Job {
   if (question) return closing({ ...next, question }, "blocked", setback.cause);
   if (job.attempt >= attempts) return closing(next, "blocked", setback.cause);
   return { ...next, stage: "agent", attempt: job.attempt + 1 };
+}
+
+function freshAttempts({ attempt, earlierAttempts = 0 }: Job): Partial<Job> {
+  return { attempt: 1, earlierAttempts: earlierAttempts + attempt };
+}
+
+function newRound(job: Job): Partial<Job> {
+  return { ...freshAttempts(job), concern: undefined, returnedFor: undefined };
 }
 
 function sentBack(job: Job, setback: Setback | undefined): Job {

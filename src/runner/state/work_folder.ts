@@ -70,6 +70,10 @@ export class WorkFolder {
     );
   }
 
+  hasJobs(): boolean {
+    return host.readFolder(join(this.path, "jobs")).length > 0 || this.elsewhere().jobs.length > 0;
+  }
+
   job(id: string): Job | undefined {
     const stored = readStored<Job>(this.fileOf(id, "jobs"));
     return stored && upgraded(stored);
@@ -175,14 +179,16 @@ export class WorkFolder {
     return withLock(join(this.path, "lock"), action);
   }
 
-  /** Differs once a job, a log or the set of runners has changed. */
+  /** Differs once a job, a log, a run's end or the set of runners has changed. */
   signature(): string {
     const files = ["jobs", "logs"].flatMap((shelf) =>
       host.readFolder(join(this.path, shelf)).map(({ name }) =>
         host.stat(join(this.path, shelf, name))?.signature
       )
     );
-    return [...files, ...this.runners().map(({ id }) => id)].join();
+    const records = ["red_trunk.json", "run_end.json", "elsewhere.json"]
+      .map((name) => host.stat(join(this.path, name))?.signature);
+    return [...files, ...records, ...this.runners().map(({ id }) => id)].join();
   }
 
   isDriven(job: Job): boolean {

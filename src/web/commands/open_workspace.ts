@@ -24,11 +24,11 @@ let running: Promise<WebServer> | undefined;
 /** On the command line this serves until Ctrl-C; elsewhere it returns at once. */
 export async function openWorkspace(
   { port, noOpen, page }: InputOf<typeof serverParams> & { page?: Page },
-  { codeRoot, catalog, servesInForeground, signal, report }: Context,
+  { codeRoot, catalog, mayRunCommands, servesInForeground, signal, report }: Context,
 ): Promise<WebResult | undefined> {
   requireFolder(codeRoot);
   running ??= import("../server/server.ts")
-    .then(({ startServer }) => startServer({ root: codeRoot, catalog, port }))
+    .then(({ startServer }) => startServer({ root: codeRoot, catalog, mayRunCommands, port }))
     .catch((error) => {
       running = undefined;
       throw error;

@@ -9,17 +9,20 @@ import { readText } from "../../host/text_file.ts";
 /** Each file's text, by its name. */
 export type Assets = Record<string, string>;
 
-const ENTRIES = ["main.tsx", "layout_worker.ts"];
+export const ENTRIES = ["main.tsx", "layout_worker.ts", "paint_worker.ts"];
 const STYLE_SHEET = "styles/main.css";
 const COPIED = ["index.html", "icon.svg"];
 /** What the page is built from, relative to `src/web`. It shares the pure layers' code. */
 const SOURCES = [
   "client",
+  "allowed.ts",
   "protocol.ts",
   "../base",
   "../markdown",
   "../plan",
   "../pipeline/definition/graph.ts",
+  "../operations/needs_text.ts",
+  "../operations/work",
   "../../deno.lock",
 ];
 

@@ -9,6 +9,7 @@ import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
 import { stepNames } from "../../project/check_steps.ts";
 import { checksWith, requiredChecks } from "../../project/checks.ts";
 import { readProject } from "../../project/read.ts";
+import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { readTags } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { openFolders } from "../../store/open/folders.ts";
@@ -93,12 +94,15 @@ export async function readBoards(projects: readonly Project[]): Promise<Board> {
   };
 }
 
-export async function readWorkspace(projects: readonly Project[]): Promise<Workspace> {
+export async function readWorkspace(
+  projects: readonly Project[],
+): Promise<Omit<Workspace, "mayRunCommands">> {
   const withCount = async (project: Project) => {
     // The board of that project tells what is wrong with it.
     const plan = await openFolders(project.root)
       .then(({ planRoot }) => loadPlan(planRoot, { only: [BACKLOG] })).catch(() => undefined);
-    return { ...project, open: plan?.items.size };
+    const hasJobs = WorkFolder.find(project.root)?.hasJobs() || undefined;
+    return { ...project, open: plan?.items.size, hasJobs };
   };
   return {
     version: VERSION,

@@ -4,7 +4,7 @@ import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
 import { isLeased } from "../../pipeline/records/leases.ts";
-import { runFolders } from "../../pipeline/records/run_folders.ts";
+import { runFolders, type ShelfName } from "../../pipeline/records/run_folders.ts";
 import { localDate } from "../../plan/format/dates.ts";
 import { ARCHIVE_FOLDER, BACKLOG, TAGS_FILE, VIEWS_FILE } from "../../plan/format/paths.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
@@ -18,6 +18,7 @@ const SETTLE_MS = 8;
 /** Catches what no watcher reports: network drives, and folders that come and go. */
 const POLL_MS = 1000;
 const FLOW_FOLDER = ".stateful-spec";
+const JOB_BRANCHES = "refs/heads/stepwell/work";
 const WATCHED = [".", ARCHIVE_FOLDER, ".stepwell", FLOW_FOLDER];
 
 const SIGNATURES: Record<Topic, (root: string) => string> = {
@@ -37,7 +38,7 @@ const SIGNATURES: Record<Topic, (root: string) => string> = {
   flow: (root) => signatureIn(root, [`${FLOW_FOLDER}/flow-state.md`]),
   runs: (root) => {
     const live = liveLeases(root);
-    const shelves = (["runs", "variance"] as const).map((shelf) =>
+    const shelves = (["runs", "adopted", "variance"] as const).map((shelf) =>
       shelfSignature(root, shelf, live)
     );
     return [signatureIn(root, [PIPELINE_FILE]), live, shelves].join();
@@ -50,7 +51,10 @@ const SIGNATURES: Record<Topic, (root: string) => string> = {
       `worktrees/${name}`
     );
     const logs = (each: string) => [`${each}/logs/HEAD`, `${each}/reftable/tables.list`];
-    return signatureIn(folder, [".", ...worktrees].flatMap(logs));
+    // A job's branch can move although nobody has it checked out.
+    const branches = host.readFolder(join(folder, JOB_BRANCHES))
+      .map(({ name }) => `${JOB_BRANCHES}/${name}`);
+    return signatureIn(folder, [...[".", ...worktrees].flatMap(logs), ...branches]);
   },
   projects: () => signatureIn(configFolder(), ["projects.json"]),
 };
@@ -104,7 +108,7 @@ function liveLeases(root: string): string[] {
 }
 
 /** An entry's files grow while it runs. */
-function shelfSignature(root: string, shelf: "runs" | "variance", live: string[]): string {
+function shelfSignature(root: string, shelf: ShelfName, live: string[]): string {
   const growing = runFolders(root, shelf).filter(({ id }, at) => at === 0 || live.includes(id));
   return signatureIn(storePath(root, shelf), ["."]) +
     growing.map(({ folder }) =>

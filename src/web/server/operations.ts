@@ -5,7 +5,7 @@ import { host } from "../../host/mod.ts";
 import { createContext } from "../../operations/context.ts";
 import { type CatalogEntry, type Context, parseInput } from "../../operations/operation.ts";
 import { historyPath } from "../../store/journal/history.ts";
-import { ALLOWED } from "../allowed.ts";
+import { ALLOWED, CHOICES, RUNNABLE } from "../allowed.ts";
 
 export interface Call {
   command: string;
@@ -14,12 +14,15 @@ export interface Call {
   catalog: readonly CatalogEntry[];
   /** For `undo`: the receipt of the write that is meant. */
   receipt?: string;
+  /** Present if it may be one of those that run the project's commands. */
+  controls?: Pick<Context, "signal" | "report" | "onPrint">;
 }
 
 export async function callOperation(
-  { command, given, root, catalog, receipt }: Call,
+  { command, given, root, catalog, receipt, controls }: Call,
 ): Promise<unknown> {
-  const allowed = new Map<string, readonly string[]>(Object.entries(ALLOWED)).get(command);
+  const commands = Object.entries(controls ? RUNNABLE : ALLOWED);
+  const allowed = new Map<string, readonly string[]>(commands).get(command);
   const entry = catalog.find((entry) => entry.command === command);
   if (!allowed || !entry) {
     throw new StepwellError("NOT_FOUND", `the workspace has no operation ${quote(command)}`, {
@@ -32,6 +35,7 @@ export async function callOperation(
       hint: `Leave it out, or run \`stepwell ${command}\` on the command line.`,
     });
   }
+  refuseCommands(given);
   const { operation } = await entry.load();
   const context = createContext(operation, {
     surface: "web",
@@ -39,7 +43,8 @@ export async function callOperation(
     givenRoot: root,
     cwd: root,
     detail: "patch",
-    mayRunCommands: false,
+    mayRunCommands: !!controls,
+    ...controls,
   });
   if (receipt && receipt !== receiptOf(context, Number(given.entry))) {
     throw new StepwellError("UNKNOWN_ENTRY", "the history no longer holds that change", {
@@ -49,6 +54,15 @@ export async function callOperation(
   const result = await operation.run(parseInput(operation.params, given), context);
   if (!isObject(result) || typeof result.entry !== "number") return result;
   return { ...result, receipt: receiptOf(context, result.entry) };
+}
+
+function refuseCommands(given: Call["given"]): void {
+  for (const [name, choices] of Object.entries<readonly unknown[]>(CHOICES)) {
+    if (given[name] === undefined || choices.includes(given[name])) continue;
+    throw new StepwellError("FORBIDDEN", `the workspace takes no command as ${quote(name)}`, {
+      hint: `Choose ${choices.join(", ")}, or put the command into .stepwell/work.yaml.`,
+    });
+  }
 }
 
 /** Entries count from 1 again once the history is deleted, as `git clean -x` does. */

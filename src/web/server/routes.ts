@@ -3,15 +3,18 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { quote, StepwellError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import type { CatalogEntry } from "../../operations/operation.ts";
+import { requireCommands } from "../../project/caller.ts";
 import { ALL_PROJECTS, type ChangeEvent, type ErrorReply, PAGES, type Topic } from "../protocol.ts";
 import type { Assets } from "./assets.ts";
 import { readBoard, readBoards, readWorkspace } from "./board.ts";
 import { watchProjects } from "./changes.ts";
 import { readDamage } from "./damage.ts";
 import { readInput, requireOwnOrigin, requireToken, SECURITY_HEADERS } from "./guards.ts";
-import { callOperation } from "./operations.ts";
+import { readNeeds } from "./needs.ts";
+import { type Call, callOperation } from "./operations.ts";
 import { readPhases } from "./phases.ts";
 import { type Projects, requireFolder } from "./projects.ts";
+import { streamRun } from "./runs.ts";
 
 /** What one server serves. */
 export interface Site {
@@ -19,9 +22,11 @@ export interface Site {
   assets: Assets;
   projects: Projects;
   catalog: readonly CatalogEntry[];
+  mayRunCommands: boolean;
 }
 
 const OPERATIONS = "POST /api/operations/";
+const RUNS = "POST /api/run/";
 const HEARTBEAT_MS = 20_000;
 
 const MEDIA_TYPES: Record<string, string> = {
@@ -60,6 +65,10 @@ export async function respond(
     }
     requireToken(request, site.token);
     if (url.pathname === "/api/events") return await streamChanges(response, site);
+    if (`${request.method} ${url.pathname}`.startsWith(RUNS)) {
+      const begin = () => response.writeHead(200, headersFor("application/x-ndjson"));
+      return await streamRun(await runOf(request, url, site), { response, begin });
+    }
     send(200, "application/json", JSON.stringify(await answer(request, url, site) ?? {}));
   } catch (error) {
     const { code, message, hint, data } = explainError(error);
@@ -75,13 +84,16 @@ async function answer(request: IncomingMessage, url: URL, site: Site): Promise<u
   const { projects, catalog } = site;
   const route = `${request.method} ${url.pathname}`;
   const id = url.searchParams.get("project") ?? undefined;
-  if (route === "GET /api/workspace") return await readWorkspace(await projects.all());
+  if (route === "GET /api/workspace") {
+    return { ...await readWorkspace(await projects.all()), mayRunCommands: site.mayRunCommands };
+  }
   if (route === "GET /api/board") {
     return id === ALL_PROJECTS
       ? await readBoards(await projects.some(id))
       : await readBoard(await projects.one(id));
   }
   if (route === "GET /api/phases") return await readPhases(requireFolder(await projects.one(id)));
+  if (route === "GET /api/needs") return await readNeeds(requireFolder(await projects.one(id)));
   if (route === "GET /api/damage") return await readDamage(await projects.some(id));
   if (!route.startsWith(OPERATIONS)) notFound(route);
   const command = route.slice(OPERATIONS.length).replace("/", " ");
@@ -89,6 +101,15 @@ async function answer(request: IncomingMessage, url: URL, site: Site): Promise<u
   const { root } = command.startsWith("projects ") ? project : requireFolder(project);
   const receipt = url.searchParams.get("receipt") ?? undefined;
   return await callOperation({ command, given: await readInput(request), root, catalog, receipt });
+}
+
+async function runOf(request: IncomingMessage, url: URL, site: Site): Promise<Call> {
+  requireCommands(site);
+  const command = `POST ${url.pathname}`.slice(RUNS.length).replace("/", " ");
+  const { root } = requireFolder(
+    await site.projects.one(url.searchParams.get("project") ?? undefined),
+  );
+  return { command, given: await readInput(request), root, catalog: site.catalog };
 }
 
 /** One line of JSON for each change, and one at the start: from then on none is missed. */

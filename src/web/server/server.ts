@@ -19,6 +19,8 @@ const HIGHEST_PORT = 65_535;
 export interface ServerOptions {
   root: string;
   catalog: readonly CatalogEntry[];
+  /** Whether the page may run checks and agents. It gets no more rights than whoever opens it. */
+  mayRunCommands?: boolean;
   /** This port and no other; 0 is any free one. */
   port?: number;
   /** Without `port`: where the search for a free one starts. */
@@ -40,6 +42,7 @@ export async function startServer(options: ServerOptions): Promise<WebServer> {
     assets: await loadAssets(),
     projects: new Projects(),
     catalog: options.catalog,
+    mayRunCommands: !!options.mayRunCommands,
   };
   const first = await site.projects.serve(options.root);
   const server = await listen(site, options);

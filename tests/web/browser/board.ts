@@ -43,15 +43,16 @@ pageTest("the keyboard carries a card into Done and out again", async (t) => {
 });
 
 pageTest(
-  "an unproven card is finished only with a reason",
+  "a card whose check fails is finished only with a reason",
   { prepare: withPipeline },
   async (t) => {
     await t.see("Not run", t.card("H3"));
-    const before = t.project.snapshot();
+    t.project.write("score.txt", "9");
+    const before = t.project.read("BACKLOG.md");
     await t.drag(t.card("H3"), t.column("Done"));
-    await t.see(/Cannot finish H3.*rate/s, t.page.getByRole("dialog"));
+    await t.see(/Cannot finish H3.*rate.*at most five stars/s, t.page.getByRole("dialog"));
     await t.card("H3", t.column("Review")).waitFor();
-    assert.deepEqual(t.project.snapshot(), before);
+    assert.equal(t.project.read("BACKLOG.md"), before);
     await t.page.getByLabel("Reason").fill("checked at the desk");
     await t.button("Finish unverified").click();
     await eventually(() =>

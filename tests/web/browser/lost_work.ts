@@ -12,7 +12,7 @@ async function restart(t, project) {
   const server = await start(project, { args: ["web", "--port", t.server.port] });
   const tab = await t.page.context().newPage();
   await tab.goto(server.url);
-  await tab.locator(".card").first().waitFor();
+  await tab.waitForURL(/[?&]project=/);
   await tab.close();
   return server;
 }

@@ -37,7 +37,14 @@ pageTest("a shared plan follows its remote, and says when it is offline or has u
   assert.deepEqual(await audit(t.page), []);
   await t.page.keyboard.press("Escape");
 
+  await teammate.apply("update", { id: "H2", title: "From afar" });
+  await t.project.apply("update", { id: "H2", title: "From here" });
   t.project.link = "";
-  await t.project.apply("team sync");
+  await t.button("Send now").click();
+  await t.button("Compare").click();
+  for (const title of ["From afar", "From here"]) await t.see(title, t.column("Conflict in H2"));
+  await t.button("Keep what the plan has").click();
+  await t.column("Conflict in H2").waitFor({ state: "detached" });
+  await t.page.keyboard.press("Escape");
   await t.button("In step").waitFor();
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { WorkFolder } from "../../../src/runner/state/work_folder.ts";
-import { GOOD, Shop, stages } from "../../runner/support.ts";
+import { GOOD, isAlive, Shop, stages } from "../../runner/support.ts";
 import { isWindows } from "../../support/project.ts";
 import { eventually } from "../support.ts";
 import { audit } from "./audit.ts";
@@ -22,7 +22,7 @@ const LOUD =
   `echo '<img src=x> said the agent'; seq 5000 | sed 's/^/<i>line /' > src/long; ${GOOD}`;
 
 pageTest(
-  "parked work shows its diff and checks, and a decision is only recorded",
+  "parked work shows its diff and checks, and is approved or sent back",
   options({ H1: LOUD, H2: GOOD }, { parks: true }),
   async (t) => {
     const visit = (id) => t.page.getByRole("link", { name: `Item ${id}` }).press("Enter");
@@ -34,9 +34,9 @@ pageTest(
     await t.page.getByRole("link", { name: "Activity" }).click();
     await t.button("Review H1").press("Enter");
     await t.see("tests passed", t.column("Checks"));
-    await t.see("+<i>line 1", t.column("Changes"));
+    await t.see("<i>line 1", t.column("Changes"));
     await t.see("<img src=x> said the agent", t.column("Log"));
-    assert.ok(await t.page.locator(".patch div").count() < 1000);
+    assert.ok(await t.page.locator(".line").count() < 1000);
     assert.deepEqual(await audit(t.page), []);
     fs.appendFileSync(
       WorkFolder.of(t.project.root).fileOf("H1", "logs"),
@@ -53,8 +53,10 @@ pageTest(
     await t.page.keyboard.press("ControlOrMeta+Enter");
     await t.see("Sent H2 back");
     assert.equal(await t.page.locator(".toast .bad").count(), 0);
-    assert.deepEqual(await shop.landed(), []);
-    assert.deepEqual(stages(await t.project.call("work status")), { H1: "waiting", H2: "paused" });
+    await t.see("Paused · attempt 2");
+    await eventually(async () =>
+      assert.deepEqual(stages(await t.project.call("work status")), { H1: "landed", H2: "paused" })
+    );
 
     shop.script("H2", "echo mailer > src/H2");
     await shop.work();
@@ -98,3 +100,75 @@ pageTest(
     await t.see("Withdrawn", t.page.getByRole("link", { name: "Item H1" }).first());
   },
 );
+
+pageTest(
+  "a parked job shows no evidence of an earlier commit",
+  options({ H1: GOOD }, { parks: true }),
+  async (t) => {
+    await t.see("tests passed", t.column("Checks"));
+    const branch = "stepwell/work/H1";
+    const late = await t.project.git("commit-tree", "main^{tree}", "-p", branch, "-m", "Undo it");
+    await t.project.git("branch", "--force", branch, late);
+    await t.see("Its branch has changed since its checks ran");
+    await t.see("None has run on this work", t.column("Checks"));
+    await t.see("None yet", t.column("Changes"));
+  },
+);
+
+pageTest(
+  "a branch is reviewed commit by commit, the doubtful one first",
+  {
+    ...options({}, { parks: false }),
+    path: "/",
+    async prepare() {
+      shop = await Shop.with({ H1: GOOD, H2: { expect: "proven" }, H3: GOOD });
+      await shop.work({ onto: "night", attempts: 1 });
+      return shop.project;
+    },
+  },
+  async (t) => {
+    await t.column("Proposed night").getByRole("link", { name: "Review" }).press("Enter");
+    await t.see("Its verdict is too low for the trunk", t.column("Checks"));
+    await t.see("src/H2", t.column("Changes"));
+    for (const id of ["H1", "H3"]) {
+      await t.page.keyboard.press("j");
+      await t.see(`src/${id}`, t.column("Changes"));
+    }
+    await t.page.keyboard.press("s");
+    await t.page.getByRole("dialog").getByRole("textbox").fill("- [ ] Name it well");
+    await t.button("Add item").click();
+    await t.holds("H4", { title: "Follow up on H3: Item H3", criteria: [] });
+    await t.page.getByRole("link", { name: "Report" }).click();
+    await t.see("Doubtful", t.column("Report"));
+    assert.deepEqual(await audit(t.page), []);
+
+    await t.project.git("merge", "night");
+    await t.page.getByRole("link", { name: "Needs you" }).click();
+    await t.button("Archive").click();
+    await t.holds("H3", { archived: true });
+  },
+);
+
+pageTest("a drop on Done runs the checks in sight, and can be cancelled", {
+  ignore: isWindows,
+  async prepare() {
+    const check = 'echo $$ > .git/pid; echo "<b>testing</b>"; [ -e .git/quick ] || sleep 600';
+    shop = await Shop.with({ H1: GOOD }, { "check.sh": check });
+    return shop.project;
+  },
+}, async (t) => {
+  const asked = [];
+  t.page.on("request", (request) => asked.push(request.url()));
+  await t.drag(t.card("H1"), t.column("Done"));
+  await t.see("<b>testing</b>", t.page.getByRole("dialog", { name: "Checking H1" }));
+  assert.deepEqual(await audit(t.page), []);
+  await t.button("Cancel").click();
+  await eventually(() => assert.ok(!isAlive(t.project.read(".git/pid").trim())));
+  await t.card("H1", t.column("Todo")).waitFor();
+
+  t.project.write(".git/quick", "");
+  await t.drag(t.card("H1"), t.column("Done"));
+  await t.see("Moved H1 to Done");
+  assert.match(t.project.read("docs/archive/BACKLOG_ARCHIVE.md"), /passed: .*tests in run/);
+  assert.deepEqual(asked.filter((url) => url.includes("work/status")), []);
+});

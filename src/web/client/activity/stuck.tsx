@@ -1,6 +1,8 @@
 /** The items that will not move until a person looks at them. */
 import { Ban, CircleCheck, Clock, Eye, type LucideIcon } from "lucide-preact";
+import { NEED_LABELS } from "../../../operations/needs_text.ts";
 import { finishItem } from "../item/finishing.tsx";
+import { needs } from "../state/needs.ts";
 import { useQuery } from "../state/query.ts";
 import { hrefOf, projectId, visit } from "../state/route.ts";
 import { write } from "../state/writes.ts";
@@ -16,9 +18,11 @@ interface Row {
   action?: { label: string; run(): unknown };
 }
 
+const OF_THE_PLAN = ["question", "blocked", "suggestion"];
+
 export function Stuck() {
   const { data, error } = useQuery("status", {}, { topic: ["plan", "commits"] });
-  const jobs = useQuery("work status", {}, { topic: "work" }).data?.jobs ?? [];
+  const ofRunner = needs.value.data?.filter(({ kind }) => !OF_THE_PLAN.includes(kind)) ?? [];
   if (!data) return <Problem error={error} />;
   const project = projectId.value!;
   const { blocked = [], claims = [], toFinish = [] } = data;
@@ -39,13 +43,15 @@ export function Stuck() {
       why: `${assignee} holds it, and has shown no sign of life for over a day.`,
       action: { label: "Release", run: () => write("release", { id, stale: true }) },
     })),
-    ...jobs.filter(({ stage }) => stage === "parked").map(({ id, title }) => ({
+    ...ofRunner.map(({ kind, id = "", title = "", reason }) => ({
       id,
       title,
       icon: Eye,
       tone: "warn",
-      why: "An agent’s work is parked until a person has looked at it.",
-      action: { label: "Review", run: () => visit(hrefOf({ page: "work", project, job: id })) },
+      why: `${NEED_LABELS[kind]}: ${reason}`,
+      action: kind === "parked"
+        ? { label: "Review", run: () => visit(hrefOf({ page: "work", project, job: id })) }
+        : { label: "Settle", run: () => visit(hrefOf({ page: "needs", project })) },
     })),
     ...toFinish.map((item) => ({
       ...item,
@@ -72,7 +78,7 @@ export function Stuck() {
           <li key={id + why} class="event">
             <Icon class={tone} />
             <div class="grow">
-              <ItemLink id={id} title={title} />
+              {id && <ItemLink id={id} title={title} />}
               <Paragraph class="muted as-typed said" text={why} />
             </div>
             {action && (

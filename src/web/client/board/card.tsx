@@ -72,7 +72,6 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
             </span>
           )}
           {(worktree ?? clone) && <WorktreeChip path={(worktree ?? clone)!} />}
-          {state === "suggested" && <span class="chip">Suggested</span>}
           {state === "deferred" && card.defer && (
             <span class="chip" title="Deferred">
               <AlarmClock />Until {formatDay(card.defer)}

@@ -3,13 +3,14 @@ import { FilePlus2, FolderX, KeyRound, WifiOff } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { StepwellError } from "../../../base/error.ts";
 import { capitalized } from "../../../base/words.ts";
-import type { Page } from "../../protocol.ts";
+import { type Page, pageName } from "../../protocol.ts";
 import { BoardPage } from "../board/page.tsx";
 import { ItemPanel } from "../item/panel.tsx";
 import { call } from "../state/api.ts";
 import { board, damage, keyOf, projectName, shownItem, workspace } from "../state/data.ts";
 import { connection, refresh } from "../state/live.ts";
-import { page, projectId, route } from "../state/route.ts";
+import { needCount } from "../state/needs.ts";
+import { isArriving, page, projectId, route } from "../state/route.ts";
 import { isDrawerOpen, sidebar } from "../state/settings.ts";
 import { fileDropHandlers } from "../transfer/dialogs.tsx";
 import { Button, Empty, lazy, Problem } from "../ui/controls.tsx";
@@ -22,6 +23,7 @@ import { SharingNotice } from "./sharing.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
 const VIEWS: Record<Page, ComponentType> = {
+  needs: lazy(async () => (await import("../needs/page.tsx")).NeedsPage),
   board: BoardPage,
   graph: lazy(async () => (await import("../graph/page.tsx")).GraphPage),
   plan: lazy(async () => (await import("../plan/page.tsx")).PlanPage),
@@ -32,9 +34,8 @@ const VIEWS: Record<Page, ComponentType> = {
 };
 
 effect(() => {
-  document.title = [projectName.value, capitalized(page.value), "stepwell"].filter(Boolean).join(
-    " · ",
-  );
+  const place = [projectName.value, pageName(page.value), "stepwell"].filter(Boolean).join(" · ");
+  document.title = needCount.value > 0 ? `(${needCount.value}) ${place}` : place;
 });
 route.subscribe(() => isDrawerOpen.value = false);
 // The browser's Back button must not turn an open dialog toward another project, so leaving one
@@ -68,7 +69,7 @@ export function App() {
           <ConnectionNotice />
           <SharingNotice />
           <DamageNotice />
-          {projectId.value && <CurrentPage />}
+          {projectId.value && !isArriving.value && <CurrentPage />}
         </div>
         {item && <ItemPanel key={keyOf(item)} {...item} />}
       </main>

@@ -5,6 +5,7 @@ import {
   Download,
   Folder,
   History,
+  Inbox,
   Keyboard,
   Layers,
   ListChecks,
@@ -23,22 +24,24 @@ import {
   Waypoints,
 } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
-import { ALL_PROJECTS, type Page, PAGES } from "../../protocol.ts";
+import { ALL_PROJECTS, type Page, pageName, PAGES } from "../../protocol.ts";
 import { manageTags } from "../board/tag_manager.tsx";
 import { createItem } from "../item/new_item.tsx";
 import { isAllProjects, projects } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
+import { type Command, pageCommands } from "../state/page_commands.ts";
 import { go, page, placeOf, projectId, route, visit } from "../state/route.ts";
 import { theme, toggleDensity, toggleSidebar } from "../state/settings.ts";
 import { undoLast } from "../state/undo.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
 import { Dialog, dialog, showDialog } from "../ui/dialog.tsx";
-import { type Command, Palette } from "./palette.tsx";
+import { Palette } from "./palette.tsx";
 
 export const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 const SEQUENCE_MS = 1500;
 
 export const PAGE_ICONS: Record<Page, LucideIcon> = {
+  needs: Inbox,
   board: SquareKanban,
   graph: Waypoints,
   plan: ListChecks,
@@ -123,11 +126,12 @@ function commands(): Command[] {
     { label: "Download a spreadsheet", icon: Download, run: () => exportPlan("csv") },
   ];
   return [
+    ...pageCommands(),
     { label: "New item", icon: Plus, keys: "C", run: () => createItem() },
     { label: "Search", icon: Search, keys: "/", run: focusSearch },
     { label: "Undo", icon: Undo2, keys: `${MODIFIER} Z`, run: undoLast },
     ...PAGES.map((name) => ({
-      label: `Go to ${capitalized(name)}`,
+      label: `Go to ${pageName(name)}`,
       icon: PAGE_ICONS[name],
       keys: `G ${capitalized(name)[0]}`,
       run: () => visit(hrefOfPage(name)),

@@ -1,20 +1,13 @@
-import { type LucideIcon, Trash2 } from "lucide-preact";
+import { Trash2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { fold } from "../../../plan/format/vocabulary.ts";
 import type { Board, Card } from "../../protocol.ts";
 import { board, cards, openItem } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
+import type { Command } from "../state/page_commands.ts";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { hasWordsOf } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
-
-export interface Command {
-  label: string;
-  icon: LucideIcon;
-  /** As shown: keys to press one after the other, or the modifier and a key. */
-  keys?: string;
-  run(): unknown;
-}
 
 const SHOWN_ITEMS = 30;
 

@@ -3,14 +3,16 @@ import { computed, effect, signal } from "@preact/signals";
 import { CloudAlert, CloudCheck, CloudOff, CloudUpload, type LucideIcon } from "lucide-preact";
 import type { TeamStatus } from "../../../team/status.ts";
 import { call, type Result } from "../state/api.ts";
-import { project } from "../state/data.ts";
-import { revisions } from "../state/live.ts";
+import { cardsByKey, keyOf, openItem, project } from "../state/data.ts";
+import { refresh, revisions } from "../state/live.ts";
+import { notify } from "../state/notices.ts";
 import { keepPolled, type Loaded } from "../state/query.ts";
-import { Paragraph, Sentence } from "../ui/controls.tsx";
-import { Dialog, showDialog } from "../ui/dialog.tsx";
+import { Button, Paragraph, Sentence } from "../ui/controls.tsx";
+import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { counted, formatMoment } from "../ui/format.ts";
+import { LongText } from "../ui/long_text.tsx";
 
-const SEND = "The next change, or `stepwell team sync`, sends";
+const SEND = "The next change, or “Send now”, sends";
 
 const LOOKS: Record<
   TeamStatus["state"],
@@ -33,7 +35,7 @@ const LOOKS: Record<
     CloudAlert,
     "warn",
     "Conflicts",
-    "Edits from here clashed with others’. `stepwell team status` names the files that keep them.",
+    "Two edits of the same lines have clashed, and one was set aside.",
   ],
   "blocked": [CloudAlert, "bad", "Cannot sync", "`stepwell team status` says how to recover."],
   "left": [
@@ -85,11 +87,49 @@ export function SharingNotice() {
   return (
     <div class={`notice ${tone}`} role="status">
       <Icon />
-      <p>
+      <p class="grow">
         <strong>Shared plan: {labelOf(status.value).toLowerCase()}.</strong>{" "}
         <Sentence text={advice} />
       </p>
+      {status.value.conflicts.length > 0 && (
+        <Button onClick={() => showDialog(<SharingDetails />)}>Compare</Button>
+      )}
+      <SendNow />
     </div>
+  );
+}
+
+function SendNow() {
+  if (!status.value?.unsent.length) return null;
+  const send = async () => {
+    const { sent } = await sync();
+    notify({ message: `Sent ${counted(sent.length, "change")}` });
+  };
+  return <Button onClick={send}>Send now</Button>;
+}
+
+function sync(settled?: string[]): Promise<Result<"team sync">> {
+  return call("team sync", { settled, dryRun: false }).finally(() => refresh(["plan"]));
+}
+
+function Conflict({ id, kept, setAside }: TeamStatus["conflicts"][number]) {
+  const name = { id, project: shownId.value! };
+  const edit = () => {
+    closeDialog();
+    openItem(name);
+  };
+  return (
+    <section class="stack tight" aria-label={`Conflict in ${id}`}>
+      <h3>Conflict in {id}</h3>
+      <div class="pair">
+        <LongText label="In the plan" text={kept || "Nothing: the lines are gone."} />
+        <LongText label="Set aside" text={setAside || "Nothing: the lines are gone."} />
+      </div>
+      <div class="row end">
+        {cardsByKey.value.has(keyOf(name)) && <Button onClick={edit}>Edit {id}</Button>}
+        <Button onClick={() => sync([id])}>Keep what the plan has</Button>
+      </div>
+    </section>
   );
 }
 
@@ -99,12 +139,14 @@ function SharingDetails() {
     status.value;
   const lists = {
     "Not sent": unsent,
-    "Conflicts": conflicts.map(({ id, file }) => `${id}: ${file}`),
     "Waiting to land": waiting.map(({ id, title, branch }) => `${id} ${title}, on ${branch}`),
     "Renumbered": renumbered.map(({ from, to }) => `${from} is now ${to}`),
   };
   return (
-    <Dialog title={`Shared plan: ${labelOf(status.value).toLowerCase()}`}>
+    <Dialog
+      title={`Shared plan: ${labelOf(status.value).toLowerCase()}`}
+      kind={conflicts.length > 0 ? "wide" : undefined}
+    >
       <div class="dialog-body">
         <Paragraph text={LOOKS[state][3]} />
         <p class="muted">
@@ -112,12 +154,16 @@ function SharingDetails() {
           {fetchedAt && `Last fetched: ${formatMoment(fetchedAt)}.`}
         </p>
         {problem?.message && <pre>{problem.message}</pre>}
+        {conflicts.map((conflict) => <Conflict key={conflict.file} {...conflict} />)}
         {Object.entries(lists).filter(([, lines]) => lines.length > 0).map(([heading, lines]) => (
           <section key={heading}>
             <h3>{heading}</h3>
             {lines.map((line, at) => <p key={at}>{line}</p>)}
           </section>
         ))}
+        <div class="row end">
+          <SendNow />
+        </div>
       </div>
     </Dialog>
   );

@@ -15,9 +15,10 @@ import {
   Upload,
 } from "lucide-preact";
 import { capitalized } from "../../../base/words.ts";
-import { ALL_PROJECTS, PAGES } from "../../protocol.ts";
+import { ALL_PROJECTS, pageName, PAGES } from "../../protocol.ts";
 import { isAllProjects, project, projects, workspace } from "../state/data.ts";
 import { connection } from "../state/live.ts";
+import { needCount } from "../state/needs.ts";
 import { page, placeOf } from "../state/route.ts";
 import { theme } from "../state/settings.ts";
 import { exportPlan, importFile } from "../transfer/dialogs.tsx";
@@ -65,7 +66,10 @@ export function Sidebar() {
         return (
           <Link key={name} class="nav-row" href={hrefOfPage(name)} isCurrent={name === page.value}>
             <Icon />
-            {capitalized(name)}
+            <span class="grow">{pageName(name)}</span>
+            {name === "needs" && needCount.value > 0 && (
+              <span class="badge">{formatCount(needCount.value)}</span>
+            )}
           </Link>
         );
       })}

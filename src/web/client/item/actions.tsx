@@ -1,9 +1,10 @@
 /** What can be done to an item, from any page. */
-import { Link2, Trash2, Waypoints } from "lucide-preact";
-import { capitalized } from "../../../base/words.ts";
+import { Check, Link2, Trash2, Waypoints } from "lucide-preact";
+import { capitalized, someOf } from "../../../base/words.ts";
 import { type Column, columnOf, COLUMNS } from "../../protocol.ts";
 import { call } from "../state/api.ts";
-import { type ItemName, showItem } from "../state/data.ts";
+import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
+import { refresh } from "../state/live.ts";
 import { notify, notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
 import { type ItemPosition, write, writeTogether } from "../state/writes.ts";
@@ -61,13 +62,29 @@ export function confirmRemoval({ id, project }: ItemName): void {
   );
 }
 
+/** A parent is accepted with its parts. */
+export async function acceptSuggestions(project: string, [id, ...ids]: string[]): Promise<void> {
+  const { accepted, warnings } = await call("work approve", { id: id!, ids, dryRun: false }, {
+    project,
+  });
+  refresh(["plan"]);
+  notifyOfChange({ message: `Accepted ${someOf(accepted.map(({ id }) => id), 5)}`, warnings });
+}
+
 export function statusEntries(item: PlacedItem): MenuEntry[] {
-  return COLUMNS.map((column) => ({
+  const accept = {
+    label: "Accept",
+    icon: <Check />,
+    run: () => acceptSuggestions(item.project, [item.id]),
+  };
+  const columns = COLUMNS.map((column) => ({
     label: capitalized(column),
     icon: <StatusIcon status={column} />,
     isChosen: column === item.column,
     run: () => moveItem(item, column),
   }));
+  const isSuggested = cardsByKey.peek().get(keyOf(item))?.state === "suggested";
+  return isSuggested ? [accept, "", ...columns] : columns;
 }
 
 export async function showItemMenu(anchor: HTMLElement, item: PlacedItem): Promise<void> {

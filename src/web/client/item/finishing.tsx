@@ -1,15 +1,23 @@
-/** Calling work done, by the rules of `stepwell done`. The page runs no check itself. */
+/** Calling work done, by the rules of `stepwell done`. */
 import { useRef, useState } from "preact/hooks";
 import { StepwellError } from "../../../base/error.ts";
 import type { CriterionView, ItemView } from "../../../plan/query/item_view.ts";
 import type { Damage } from "../../protocol.ts";
-import { call, hasCode, request } from "../state/api.ts";
-import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
+import { hasCode, request, type Watcher } from "../state/api.ts";
+import {
+  cardsByKey,
+  type ItemName,
+  jobsOf,
+  keyOf,
+  mayRunCommands,
+  showItem,
+} from "../state/data.ts";
 import { attempt, notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Link, Problem } from "../ui/controls.tsx";
 import { closeDialog, FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
+import { withLiveOutput } from "../ui/live_run.tsx";
 import { CriterionBox, numberIn, setCriterion } from "./criteria.tsx";
 import { otherItem } from "./drafts.ts";
 
@@ -27,8 +35,7 @@ interface Verdict {
 export async function finishItem(name: ItemName): Promise<void> {
   const { id, project } = name;
   const lastLook = retirementCheck(name);
-  const { jobs } = await call("work status", {}, { project });
-  const job = jobs.find((job) => job.id === id);
+  const job = (await jobsOf(project)).find((job) => job.id === id);
   if (job?.stage !== "parked" && job?.stage !== "waiting") {
     return await finishByRules(name, lastLook);
   }
@@ -58,10 +65,15 @@ async function finishByRules(name: ItemName, lastLook: LastLook): Promise<void> 
     finish(async (waiver) => {
       const item = await lastLook();
       const tick = item && met.map((criterion) => numberIn(item, criterion));
-      const { landing } = await write("done", { id, tick, force, ...waiver }, {
-        project,
-        message: `Moved ${id} to Done`,
-      });
+      const done = (watcher?: Watcher) =>
+        write("done", { id, tick, force, ...waiver }, {
+          project,
+          message: `Moved ${id} to Done`,
+          watcher,
+        });
+      const runsChecks = mayRunCommands.peek() && !waiver.unverified &&
+        cardsByKey.peek().get(keyOf(name))?.hasCheck;
+      const { landing } = await (runsChecks ? withLiveOutput(`Checking ${id}`, done) : done());
       if (!landing) return;
       notifyOfChange({
         message: `${id} is in Review until its code has landed`,

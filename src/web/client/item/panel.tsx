@@ -7,7 +7,7 @@ import { go } from "../state/route.ts";
 import { focusItem } from "../state/spotlight.ts";
 import { write } from "../state/writes.ts";
 import { Button, IconButton, Problem } from "../ui/controls.tsx";
-import { showItemMenu } from "./actions.tsx";
+import { acceptSuggestions, showItemMenu } from "./actions.tsx";
 import { Criteria } from "./criteria.tsx";
 import { draftsOf, isAbout, isChanged, useRetitling } from "./drafts.ts";
 import { type Editor, PanelEditors } from "./editors.ts";
@@ -69,6 +69,14 @@ export function ItemPanel({ id, project }: ItemName) {
         <span class="grow muted clip">
           {data && (data.item ? `BACKLOG.md, line ${data.item.span.start}` : "Archived")}
         </span>
+        {item?.state === "suggested" && (
+          <Button
+            look="primary"
+            onClick={() => acceptSuggestions(project, [id])}
+          >
+            Accept
+          </Button>
+        )}
         {item && (
           <IconButton
             icon={Ellipsis}

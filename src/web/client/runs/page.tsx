@@ -13,7 +13,7 @@ const PAGE = 100;
 
 export function RunsPage() {
   const [offset, setOffset] = useState(0);
-  const { data, error } = usePipeline("pipeline list", { limit: PAGE, offset });
+  const { data, error } = usePipeline("pipeline list", { limit: PAGE, offset, all: true });
   const reports = usePipeline("pipeline list-variance", {}).data?.reports ?? [];
   const { page, project } = route.value;
   const runs = data?.runs ?? [];

@@ -39,6 +39,7 @@ const proofList = signal<Loaded<[string, Proof][]>>({});
 export const projects = computed(() => workspace.value.data?.projects ?? []);
 export const isAllProjects = computed(() => projectId.value === ALL_PROJECTS);
 export const project = computed(() => projects.value.find(({ id }) => id === projectId.value));
+export const mayRunCommands = computed(() => !!workspace.value.data?.mayRunCommands);
 export const projectName = computed(() =>
   isAllProjects.value ? "All Projects" : project.value?.name ?? ""
 );
@@ -140,10 +141,16 @@ export function colorOfTag(name: string): string | undefined {
   return tagColors.value.get(fold(name));
 }
 
+/** Where no runner ever ran, nothing is asked. */
+export async function jobsOf(project: string): Promise<JobView[]> {
+  const isUnused = projects.peek().some(({ id, hasJobs }) => id === project && !hasJobs);
+  return isUnused ? [] : (await call("work status", {}, { project })).jobs;
+}
+
 async function proofsOf(project: string): Promise<[string, Proof][]> {
-  const [{ items }, { jobs }] = await Promise.all([
+  const [{ items }, jobs] = await Promise.all([
     call("pipeline proofs", {}, { project }),
-    call("work status", {}, { project }),
+    jobsOf(project),
   ]);
   const held = jobs.filter(({ branch, stage }) =>
     branch && stage !== "paused" && stage !== "withdrawn"

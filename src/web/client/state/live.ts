@@ -1,7 +1,7 @@
 /** Keeps the page in step with the files. */
 import { batch, type Signal, signal } from "@preact/signals";
 import type { ChangeEvent, Topic } from "../../protocol.ts";
-import { authorizedFetch } from "./api.ts";
+import { authorizedFetch, linesOf } from "./api.ts";
 
 const RETRY_MS = 1000;
 /** Two missed heartbeats: what a sleeping laptop or a dropped tunnel leaves. */
@@ -44,21 +44,18 @@ export async function followChanges(): Promise<never> {
 async function listen(leave: AbortController): Promise<"lost" | "unauthorized"> {
   const response = await authorizedFetch("events", { signal: leave.signal });
   if (!response.ok) return response.status === 401 ? "unauthorized" : "lost";
-  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
   connection.value = "live";
   refresh();
-  for (let rest = "";;) {
+  const events = linesOf<ChangeEvent>(response);
+  while (true) {
     const silence = setTimeout(() => {
       connection.value = "lost";
       leave.abort();
     }, SILENCE_MS);
-    const { done, value } = await reader.read().finally(() => clearTimeout(silence));
+    const { done, value } = await events.next().finally(() => clearTimeout(silence));
     if (done) return "lost";
-    const lines = (rest + value).split("\n");
-    rest = lines.pop()!;
-    const topics = lines.flatMap((line) => (JSON.parse(line) as ChangeEvent).topics);
-    refresh(topics);
+    refresh(value.topics);
     // The server watches the projects that it knew when the connection was made.
-    if (topics.includes("projects")) leave.abort();
+    if (value.topics.includes("projects")) leave.abort();
   }
 }

@@ -22,10 +22,14 @@ export interface Route {
   by?: string;
   /** The ID of the item whose job the Work page shows. */
   job?: string;
+  /** Without `job`: the branch of `--onto` whose first commit it shows. */
+  branch?: string;
 }
 
 export const TOKEN_KEY = "stepwell.token";
 
+/** Whether the address named no page, so that what needs a person may be shown first. */
+export const isArriving = signal(location.pathname === "/");
 export const route = signal<Route>(enter());
 export const page = computed(() => route.value.page);
 export const projectId = computed(() => route.value.project);
@@ -42,6 +46,7 @@ export function go(change: Partial<Route>, { replace = false } = {}): void {
 }
 
 export function visit(href: string, { replace = false } = {}): void {
+  if (!replace) isArriving.value = false;
   if (href !== hrefOf(route.value)) history[replace ? "replaceState" : "pushState"](null, "", href);
   route.value = parse(href);
 }

@@ -4,7 +4,15 @@ import type { Applied } from "../../../operations/writing.ts";
 import type { PriorityIcon } from "../../../plan/format/vocabulary.ts";
 import type { ItemView } from "../../../plan/query/item_view.ts";
 import type { Receipt } from "../../protocol.ts";
-import { call, type Command, hasCode, type Result, type WebInput } from "./api.ts";
+import {
+  call,
+  type Command,
+  hasCode,
+  type Result,
+  run,
+  type Watcher,
+  type WebInput,
+} from "./api.ts";
 import { type ItemName, showItem } from "./data.ts";
 import { refresh } from "./live.ts";
 import { showFailure } from "./notices.ts";
@@ -15,6 +23,8 @@ export interface WriteOptions {
   project?: string;
   /** Default: what the operation says of itself. */
   message?: string;
+  /** With one, `done` runs the item's checks. */
+  watcher?: Watcher;
 }
 
 /** What an `update` changes about an item. */
@@ -41,15 +51,20 @@ export function write<C extends Command>(
 /** Several writes with one Undo. If one is refused, those before it are taken back. */
 export async function writeTogether<T extends Applied>(
   writes: (apply: Apply) => Promise<T>,
-  { project = projectId.peek()!, message }: WriteOptions = {},
+  { project = projectId.peek()!, message, watcher }: WriteOptions = {},
 ): Promise<T> {
   const made: Partial<Receipt>[] = [];
   const warnings: string[] = [];
   const takeBack = () => undoWrites(made, project);
   try {
     const result = await writes(async <C extends Command>(command: C, input: WebInput<C>) => {
-      const applied = await call(command, { ...input, dryRun: false }, { project }) as Written<C>;
-      if (applied.entry !== undefined) made.push(applied);
+      const given = { ...input, dryRun: false };
+      const applied = await (watcher && command === "done"
+        ? run("done", given, { project, watcher })
+        : call(command, given, { project })) as Written<C>;
+      if (applied.entry !== undefined) {
+        made.push(applied);
+      }
       warnings.push(...warningsOf(applied));
       return applied;
     });

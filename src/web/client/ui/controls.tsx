@@ -12,6 +12,7 @@ import { codeSpans } from "./format.ts";
 interface ButtonProps extends AriaAttributes {
   /** Further classes, such as `primary` or `ghost`. */
   look?: string;
+  disabled?: boolean;
   /** Its failure shows as a notice. */
   onClick(): unknown;
   children: ComponentChildren;
@@ -121,7 +122,7 @@ export function Paragraph({ text, ...rest }: { text: string; class?: string }) {
 export function Remark({ text, tone = "warn" }: { text: string; tone?: string }) {
   return (
     <div class={`notice ${tone}`}>
-      <Paragraph text={capitalized(text)} />
+      <Paragraph class="as-typed" text={capitalized(text)} />
     </div>
   );
 }
@@ -149,7 +150,7 @@ export function Problem({ error }: { error: { message: string; hint: string } | 
   return (
     <div class="notice bad" role="alert">
       <CircleAlert />
-      <Paragraph text={`${capitalized(error.message)}. ${error.hint}`} />
+      <Paragraph class="as-typed" text={`${capitalized(error.message)}. ${error.hint}`} />
     </div>
   );
 }

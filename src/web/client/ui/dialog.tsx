@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StepwellError } from "../../../base/error.ts";
 import { asFailure } from "../state/api.ts";
 import { keepText, keptText } from "../state/kept.ts";
+import { showFailure } from "../state/notices.ts";
 import { Button, IconButton, Problem } from "./controls.tsx";
 import { Toasts } from "./toasts.tsx";
 
@@ -86,7 +87,9 @@ export function FormDialog(
       if (draft) keepText(draft);
       if (dialog.peek() === shown) closeDialog();
     } catch (error) {
-      setState({ error: asFailure(error) });
+      // Another dialog may have taken its place meanwhile.
+      if (dialog.peek() === shown) setState({ error: asFailure(error) });
+      else showFailure(error);
     }
   };
   return (

@@ -1,6 +1,6 @@
 import { ChevronRight, PanelLeft, Plus, Rows2, Rows3 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { capitalized } from "../../../base/words.ts";
+import { pageName } from "../../protocol.ts";
 import { projectName } from "../state/data.ts";
 import { page } from "../state/route.ts";
 import { density, toggleDensity, toggleSidebar } from "../state/settings.ts";
@@ -13,7 +13,7 @@ export function PageBar({ note, children }: { note?: string; children?: Componen
       <IconButton icon={PanelLeft} label="Toggle the sidebar" onClick={toggleSidebar} />
       <span class="muted clip wide-only">{projectName}</span>
       {projectName.value && <ChevronRight class="muted wide-only" />}
-      <h1>{capitalized(page.value)}</h1>
+      <h1>{pageName(page.value)}</h1>
       <span class="grow muted clip">{note}</span>
       {children}
     </div>

@@ -1,102 +1,72 @@
-/** A patch of any size, file by file. */
-import { useMemo, useState } from "preact/hooks";
+/** A patch of any size, file by file, with the tests apart. */
+import type { Signal } from "@preact/signals";
+import { ArrowDown, ArrowUp } from "lucide-preact";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { WorkDiff } from "../../../operations/work/diff.ts";
+import { useCommands } from "../state/page_commands.ts";
 import { Button, Remark } from "../ui/controls.tsx";
-import { counted, formatCount } from "../ui/format.ts";
-import { Patch } from "../ui/patch.tsx";
+import { counted } from "../ui/format.ts";
+import type { Comment } from "./comments.ts";
+import { BATCH_LINES, Counts, FileDiff, stepThroughLines } from "./file_diff.tsx";
+import { type FileChange, readPatch } from "./patches.ts";
 
-interface FilePatch {
-  name: string;
-  lines: string[];
-  added: number;
-  removed: number;
+const BATCH_FILES = 100;
+
+export function Diff({ diff, comments }: { diff: WorkDiff; comments?: Signal<Comment[]> }) {
+  const files = useMemo(() => readPatch(diff.patch), [diff.patch]);
+  const testPaths = new Set(diff.files.filter(({ isTest }) => isTest).map(({ path }) => path));
+  // A test that is moved away from the tests is as good as deleted.
+  const { tests, code } = Object.groupBy(
+    files,
+    ({ path, formerPath = path }) =>
+      testPaths.has(path) || testPaths.has(formerPath) ? "tests" : "code",
+  );
+  const element = useRef<HTMLDivElement>(null);
+  const toFile = (step: number) => {
+    const heads = [...element.current!.querySelectorAll("summary")];
+    const at = heads.findIndex((head) => head.parentElement!.contains(document.activeElement));
+    const head = heads[at < 0 ? 0 : at + step];
+    head?.parentElement?.scrollIntoView();
+    head?.focus();
+  };
+  useCommands([
+    { label: "Next file", icon: ArrowDown, keys: "N", run: () => toFile(1) },
+    { label: "Previous file", icon: ArrowUp, keys: "P", run: () => toFile(-1) },
+  ]);
+  return (
+    <div ref={element} class="stack" onKeyDown={stepThroughLines}>
+      {diff.truncated && (
+        <Remark text="The diff is too long to show whole. Look at its branch before you decide." />
+      )}
+      {tests && <Files title="Tests" files={tests} comments={comments} />}
+      {(code || !tests) && <Files title="Changes" files={code ?? []} comments={comments} />}
+    </div>
+  );
 }
 
-/** So many lines are drawn at first, and with each request for more. */
-const BATCH_LINES = 600;
-const BATCH_FILES = 100;
-const LINE_CHARACTERS = 2000;
-
-export function Diff({ files, patch, truncated }: WorkDiff) {
-  const patches = useMemo(() => filePatches(patch), [patch]);
+function Files(
+  { title, files, comments }: { title: string; files: FileChange[]; comments?: Signal<Comment[]> },
+) {
   const [limit, setLimit] = useState(BATCH_FILES);
-  const sum = (key: "added" | "removed") => patches.reduce((total, file) => total + file[key], 0);
+  const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
   let room = BATCH_LINES;
   return (
-    <section class="box diff" aria-label="Changes">
+    <section class="box diff" aria-label={title}>
       <div class="box-head row">
-        <h3 class="grow">Changes</h3>
+        <h3 class="grow">{title}</h3>
         <span class="muted">{files.length > 0 ? counted(files.length, "file") : "None yet"}</span>
         {files.length > 0 && <Counts added={sum("added")} removed={sum("removed")} />}
       </div>
-      {patches.slice(0, limit).map((file) => {
+      {files.slice(0, limit).map((file) => {
         const startsOpen = room > 0;
-        room -= file.lines.length;
-        return <FileDiff key={file.name} file={file} startsOpen={startsOpen} />;
+        room -= file.rows.length;
+        return <FileDiff key={file.path} {...{ file, comments, startsOpen }} />;
       })}
-      {patches.length > limit && (
+      {files.length > limit && (
         <Button look="ghost" onClick={() => setLimit(limit + BATCH_FILES)}>
           Show more files
         </Button>
       )}
-      {truncated && (
-        <Remark text="The diff is too long to show whole. Look at its branch before you decide." />
-      )}
     </section>
   );
-}
-
-function FileDiff({ file, startsOpen }: { file: FilePatch; startsOpen: boolean }) {
-  const [isOpen, setOpen] = useState(startsOpen);
-  const [limit, setLimit] = useState(BATCH_LINES);
-  const rest = file.lines.length - limit;
-  return (
-    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary class="row">
-        <span class="grow clip mono">{file.name}</span>
-        <Counts {...file} />
-      </summary>
-      {isOpen && <Patch diff={file.lines.slice(0, limit).map(shortened).join("\n")} />}
-      {isOpen && rest > 0 && (
-        <Button look="ghost" onClick={() => setLimit(limit + BATCH_LINES * 2)}>
-          Show more of the other {counted(rest, "line")}
-        </Button>
-      )}
-    </details>
-  );
-}
-
-/** A minified file is one line of any length. */
-function shortened(line: string): string {
-  const rest = line.length - LINE_CHARACTERS;
-  return rest > 0
-    ? `${line.slice(0, LINE_CHARACTERS)} … and ${counted(rest, "more character")}`
-    : line;
-}
-
-function Counts({ added, removed }: Pick<FilePatch, "added" | "removed">) {
-  return (
-    <span class="mono">
-      <span class="good">+{formatCount(added)}</span>{" "}
-      <span class="bad">−{formatCount(removed)}</span>
-    </span>
-  );
-}
-
-/** A file's own text cannot pass for a header, since each of its lines starts with a sign. */
-function filePatches(patch: string): FilePatch[] {
-  return `\n${patch}`.split("\ndiff --git ").slice(1).map((text) => {
-    const [header = "", ...all] = text.replace(/\n$/, "").split("\n");
-    const firstHunk = all.findIndex((line) => line.startsWith("@@"));
-    const [about, hunks] = firstHunk < 0
-      ? [all, []]
-      : [all.slice(0, firstHunk), all.slice(firstHunk)];
-    const count = (sign: string) => hunks.filter((line) => line.startsWith(sign)).length;
-    return {
-      name: /^a\/(.*) b\/\1$/.exec(header)?.[1] ?? header,
-      lines: [...about.filter((line) => !/^(?:index|---|\+\+\+) /.test(line)), ...hunks],
-      added: count("+"),
-      removed: count("-"),
-    };
-  });
 }

@@ -1,18 +1,20 @@
-/** One item's job: where it stands, its checks, its changes and its log. */
-import { CircleCheck, CircleX } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+/** One item's job: its verdict with the evidence, its agent's summary, its changes and its log. */
+import { Check, CircleCheck, CircleX, Hourglass, Undo2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { capitalized } from "../../../base/words.ts";
 import type { JobView } from "../../../operations/work/job_view.ts";
+import type { Verdict } from "../../../plan/item/ending.ts";
 import { call } from "../state/api.ts";
-import { refresh } from "../state/live.ts";
-import { notify } from "../state/notices.ts";
+import { useCommands } from "../state/page_commands.ts";
 import { useLive, useQuery } from "../state/query.ts";
-import { Box, Button, Problem, Remark } from "../ui/controls.tsx";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
-import { formatCount, formatMoment, plainText } from "../ui/format.ts";
+import { Box, Button, Paragraph, Problem, Remark } from "../ui/controls.tsx";
+import { counted, formatCount, formatMoment, plainText } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
 import { ItemLink } from "../ui/marks.tsx";
+import { commentsOn } from "./comments.ts";
+import { askForFollowUp, askToSendBack, Decisions, type Work } from "./decisions.tsx";
 import { Diff } from "./diff.tsx";
-import { costOf, lookOf, StageIcon } from "./stage.tsx";
+import { attemptOf, costOf, lookOf, StageIcon } from "./stage.tsx";
 
 interface JobProps {
   job: JobView;
@@ -21,9 +23,17 @@ interface JobProps {
 
 /** The runner keeps less than `most` of all but the shortest lines. */
 const TAIL_LINES = { first: 500, most: 50_000 };
+const DECIDABLE = ["parked", "proposed", "waiting"];
+const VERDICT_TONES: Record<Verdict, string> = {
+  proven: "good",
+  passed: "warn",
+  unchecked: "warn",
+  altered: "bad",
+  unverified: "bad",
+};
 
 export function JobDetail({ job, project }: JobProps) {
-  const { id, title, stage, reason, lastFailure, checks } = job;
+  const { id, title, stage, reason, lastFailure, summary, wait, refused } = job;
   const diff = useLive(
     `${id} ${stage} ${job.attempt} ${job.commit}`,
     "commits",
@@ -31,15 +41,20 @@ export function JobDetail({ job, project }: JobProps) {
   );
   const facts = [
     lookOf(job).name,
-    `attempt ${job.attempt}`,
+    attemptOf(job),
     job.agent !== "agent" && job.agent,
+    job.machine && `on ${job.machine}`,
     costOf(job.usage),
     `started ${formatMoment(job.startedAt).replace("Today", "today")}`,
     job.branch ?? job.commit?.slice(0, 7),
   ];
-  const log = <Log id={id} />;
+  // A log stays on the machine that wrote it.
+  const log = !job.machine && <Log id={id} />;
   const tone = stage === "blocked" ? "bad" : "warn";
-  const isReviewed = stage === "parked";
+  const isReviewed = DECIDABLE.includes(stage) || stage === "landed";
+  // The two are asked for apart, and a commit may fall between them.
+  const isInStep = stage !== "parked" || !diff.data || diff.data.commit === job.commit;
+  const work = { id, project, commit: diff.data?.commit };
   return (
     <div class="sheet">
       <div class="row wrap">
@@ -50,72 +65,71 @@ export function JobDetail({ job, project }: JobProps) {
           </h2>
           <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
         </div>
-        {isReviewed && diff.data && (
-          <Decisions id={id} project={project} commit={diff.data.commit} />
-        )}
+        {isReviewed && diff.data && <ReviewButtons job={job} work={work} />}
       </div>
-      {reason && <Remark text={plainText(reason)} tone={tone} />}
-
+      {wait && (
+        <div class="notice warn">
+          <Hourglass />
+          <Paragraph
+            text={`It waits until ${
+              formatMoment(wait.until).replace("Today, ", "")
+            }, since ${wait.cause}`}
+          />
+        </div>
+      )}
+      {reason && !wait && <Remark text={plainText(reason)} tone={tone} />}
+      {refused && refused !== reason && <Remark text={refused} />}
+      {(job.checks.length > 0 || isReviewed) && isInStep && <Evidence {...job} />}
+      {summary && (
+        <Box title="The agent’s summary" label="Summary">
+          <Paragraph class="box-body as-typed" text={plainText(summary)} />
+        </Box>
+      )}
       {lastFailure && lastFailure !== reason && (
         <Remark text={`Last setback: ${plainText(lastFailure)}`} tone={tone} />
       )}
-      {(checks.length > 0 || isReviewed) && <Checks checks={checks} />}
       {!isReviewed && log}
       <Problem error={diff.error} />
-      {diff.data && <Diff {...diff.data} />}
+      {diff.data && <Diff diff={diff.data} comments={isReviewed ? commentsOn(work) : undefined} />}
       {isReviewed && log}
     </div>
   );
 }
 
-/** Each is tied to the commit whose diff is shown, so that nobody decides on work they have not seen. */
-function Decisions(work: { id: string; project: string; commit: string | undefined }) {
-  const { id, project, commit } = work;
-  const isBusy = useRef(false);
-  const tell = ({ faults }: { faults: string[] }, message: string) => {
-    refresh();
-    notify({ message, warnings: faults });
-  };
-  const approve = async () => {
-    if (isBusy.current) return;
-    isBusy.current = true;
-    try {
-      const result = await call("work approve", { id, commit, dryRun: false }, { project });
-      tell(result, `Approved ${id}. The runner checks it once more and lands it`);
-    } catch (error) {
-      isBusy.current = false;
-      throw error;
-    }
-  };
-  const sendBack = async ({ reason = "" }: Record<string, string>) =>
-    tell(
-      await call("work reject", { id, reason, commit, dryRun: false }, { project }),
-      `Sent ${id} back`,
-    );
-  const askForReason = () =>
-    showDialog(
-      <FormDialog
-        title={`Send ${id} back`}
-        action="Send back"
-        draft={`${project}/send-back/${id}/${commit}`}
-        onSubmit={sendBack}
-      >
-        <Field label="What should the agent do differently?">
-          <textarea name="reason" rows={5} required />
-        </Field>
-      </FormDialog>,
-    );
-  return (
-    <>
-      <Button onClick={askForReason}>Send back…</Button>
-      <Button look="primary" onClick={approve}>Approve</Button>
-    </>
+function ReviewButtons({ job, work }: { job: JobView; work: Work }) {
+  const hasLanded = job.stage === "landed";
+  const followUp = () => askForFollowUp(work, job);
+  // One stray key must not land anything.
+  const toApprove = () => document.querySelector<HTMLElement>(".approve")?.focus();
+  useCommands(
+    hasLanded ? [{ label: "Follow up", icon: Undo2, keys: "S", run: followUp }] : [
+      { label: "Go to Approve", icon: Check, keys: "A", run: toApprove },
+      { label: "Send back", icon: Undo2, keys: "S", run: () => askToSendBack(work) },
+    ],
   );
+  return hasLanded
+    ? <Button onClick={followUp}>Follow up…</Button>
+    : <Decisions work={work} look="primary" />;
 }
 
-function Checks({ checks }: Pick<JobView, "checks">) {
+function Evidence({ verdict, basis, checks, size, flaky, isDoubtful }: JobView) {
+  const { added = 0, removed = 0 } = size?.tests ?? {};
+  const doubts = [
+    isDoubtful && "Its verdict is too low for the trunk.",
+    removed > 0 && `It removes or skips ${counted(removed, "test")}.`,
+    flaky && `Failed, and then passed on the same files: ${flaky.join(", ")}`,
+  ];
   return (
-    <Box title="Checks" label="Checks" note={checks.length === 0 && "None has run on this work"}>
+    <section class="box" aria-label="Checks">
+      <div class="box-head row">
+        <h3 class={verdict && `chip verdict ${VERDICT_TONES[verdict]}`}>
+          {capitalized(verdict ?? "checks")}
+        </h3>
+        <p class="grow">
+          {capitalized(basis ?? (checks.length === 0 ? "none has run on this work" : ""))}
+        </p>
+        {added > 0 && <span class="muted wide-only">{counted(added, "new test")}</span>}
+      </div>
       <ul class="rows">
         {checks.map(({ step, passed, message }) => (
           <li key={step} class="event">
@@ -125,8 +139,9 @@ function Checks({ checks }: Pick<JobView, "checks">) {
             </p>
           </li>
         ))}
+        {doubts.map((text, at) => text && <li key={at} class="warn">{text}</li>)}
       </ul>
-    </Box>
+    </section>
   );
 }
 

@@ -11,6 +11,7 @@ import {
   TriangleAlert,
 } from "lucide-preact";
 import type { JobView } from "../../../operations/work/job_view.ts";
+import { isSuspect } from "../../../operations/work/report.ts";
 import type { Usage } from "../../../agents/usage.ts";
 import type { Stage } from "../../../runner/state/job.ts";
 
@@ -37,7 +38,7 @@ const LOOKS: Record<Stage, Look> = {
   waiting: { name: "Waits to land", icon: Hourglass, tone: "warn", group: "Under way" },
   paused: { name: "Paused", icon: CirclePause, tone: "muted", group: "Under way" },
   landed: { name: "Landed", icon: CircleCheck, tone: "good", group: "Ended" },
-  proposed: { name: "Proposed", icon: GitPullRequest, tone: "good", group: "Ended" },
+  proposed: { name: "Proposed", icon: GitPullRequest, tone: "warn", group: "Needs you" },
   withdrawn: { name: "Withdrawn", icon: CircleDashed, tone: "muted", group: "Ended" },
 };
 const ORPHANED: Look = {
@@ -47,8 +48,22 @@ const ORPHANED: Look = {
   group: "Needs you",
 };
 
-export function lookOf({ stage, isOrphaned }: JobView): Look {
-  return isOrphaned ? ORPHANED : LOOKS[stage];
+const DOUBTFUL: Look = { name: "Doubtful", icon: TriangleAlert, tone: "warn", group: "Ended" };
+const ASLEEP: Look = {
+  name: "Waits for its agent",
+  icon: Hourglass,
+  tone: "warn",
+  group: "Under way",
+};
+
+export function lookOf(job: JobView): Look {
+  if (job.isOrphaned) return ORPHANED;
+  return job.wait ? ASLEEP : isSuspect(job) ? DOUBTFUL : LOOKS[job.stage];
+}
+
+/** It counts on after the work was sent back. */
+export function attemptOf({ attempt, earlierAttempts = 0 }: JobView): string {
+  return `attempt ${earlierAttempts + attempt}`;
 }
 
 export function StageIcon({ job }: { job: JobView }) {
