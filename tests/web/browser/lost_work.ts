@@ -238,3 +238,17 @@ pageTest("typing outlasts a new title, a reload, a cancelled dialog and an archi
     await eventually(async () => assert.equal(await t.field("New note").inputValue(), ""));
   }
 });
+
+pageTest("Reopen and save saves all that was typed", { path: "/board?item=H5" }, async (t) => {
+  await t.field("New note").fill("My note");
+  await t.field("Add a criterion").fill("My criterion");
+  await t.project.apply("done", { id: "H5", note: "Shipped" });
+  await t.button("Reopen and save").waitFor();
+  await t.button("Edit").click();
+  await t.field("Description").fill("My words");
+  await t.button("Reopen and save").click();
+  await eventually(async () => {
+    const { item } = await t.project.call("show", { id: "H5" });
+    for (const text of [/My words/, /My note/, /My criterion/]) assert.match(item.text, text);
+  });
+});

@@ -24,7 +24,7 @@ export interface Draft {
 
 export interface DraftEditor {
   draft: Draft | undefined;
-  /** What the item says now. */
+  /** What the item says now, or said before it was archived. */
   current: string;
   type(text: string): void;
   /** Set while the item is archived. */
@@ -139,7 +139,10 @@ export function useDraft(name: ItemName, item: ItemView, part: Draft["part"]): D
     save: saveNow,
   });
   const { reopenAndSave } = useContext(PanelEditors);
-  const current = read(item);
+  // Archiving adds lines that reopening takes out again. An edit of those would clash with that.
+  const whileOpen = useRef(draft?.base ?? read(item));
+  if (!isSuspended) whileOpen.current = read(item);
+  const current = whileOpen.current;
   return {
     draft,
     current,
