@@ -71,7 +71,8 @@ export const quickCapture = definePrompt({
       "and its append parameter. Otherwise call `backlog_add` with dryRun: false, and give it a " +
       "short title that names the outcome, the idea's own words as text, and tags from those in " +
       "use. The priority is medium unless the idea says otherwise. Set due or dependsOn only if " +
-      "the idea names them. Reply with the item's ID and title.",
+      "the idea names them, through `docs_batch` if `backlog_add` lacks one. Reply with the " +
+      "item's ID and title.",
       quoted("The idea", idea),
       await similarItems(idea, situation),
       listed(
