@@ -64,7 +64,10 @@ Deno.test("a newcomer goes from an empty folder to an archived first phase", asy
 Deno.test("--json has the schema first, and a write says whether it was applied", async () => {
   const project = Project.copy();
   const { stdout } = await project.cli("--json", "--root", project.root, "status");
-  assert.match(stdout, /^\{\n {2}"schema": 2,\n {2}"openByPriority": [^]*\}\n$/);
+  assert.match(
+    stdout,
+    /^\{\n {2}"schema": 2,\n {2}"needsYou": [^]*\n {2}"openByPriority": [^]*\}\n$/,
+  );
   const before = project.read(B);
   const { changes, planId, ...plan } = await project.json("archive", "--id", "L2", "--note", "ok");
   assert.deepEqual(plan, {

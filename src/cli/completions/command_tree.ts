@@ -69,7 +69,8 @@ function optionOf(flag: Flag): Option {
 
 function valueOf({ choices, placeholder = "" }: Flag): Value {
   // Where icons have words as aliases, the words are what people type.
-  if (choices) return choices.filter((choice) => /^[\w.-]+$/.test(choice));
+  const words = choices ?? (placeholder.includes("|") ? placeholder.split("|") : undefined);
+  if (words) return words.filter((choice) => /^[\w.-]+$/.test(choice));
   if (/^(?:DIR|FOLDER)$/.test(placeholder)) return "folder";
   return /^(?:FILE|PATH)S?$/.test(placeholder) ? "file" : "text";
 }

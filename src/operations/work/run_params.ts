@@ -1,5 +1,6 @@
 import { quote, usageError } from "../../base/error.ts";
 import { kebabCase } from "../../base/words.ts";
+import { AGENT_NAMES } from "../../agents/clients/mod.ts";
 import { AGENT_FORMS, readAgents } from "../../agents/driving/agent.ts";
 import { PROOF_VERDICTS } from "../../plan/item/ending.ts";
 import { BUDGET_FORMS, readBudget } from "../../runner/settings/budget.ts";
@@ -18,7 +19,11 @@ const TIME = { placeholder: "TIME" };
 
 /** Each of these can also stand in `.stepwell/work.yaml`. */
 export const settingParams = {
-  agent: optional(text(`The coding agent: ${AGENT_FORMS}`, { placeholder: "NAME" })),
+  agent: optional(
+    text("The coding agent, or several with commas", {
+      placeholder: [...AGENT_NAMES, "acp:COMMAND"].join("|"),
+    }),
+  ),
   command: optional(text("Any other agent; it gets the brief on stdin", COMMAND)),
   model: optional(text("The agent's model", { placeholder: "NAME" })),
   lastModel: optional(text("Its model for an item's last attempt", { placeholder: "NAME" })),
