@@ -95,7 +95,7 @@ export interface Board {
   /** Open items in file order, then finished ones, the latest first. */
   cards: Card[];
   /** The items that were dropped, which no column shows. */
-  removed: Pick<Card, "project" | "id" | "title">[];
+  removed: Pick<Card, "project" | "id" | "title" | "state">[];
   tags: Tag[];
   /** By project, the names of its pipeline's steps. */
   steps: Record<string, string[]>;

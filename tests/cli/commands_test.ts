@@ -75,6 +75,7 @@ Deno.test("--json has the schema first, and a write says whether it was applied"
     root: project.root,
     id: "L2",
     note: "ok",
+    verdict: "unchecked",
     dryRun: true,
     applied: false,
   });

@@ -48,8 +48,8 @@ teamTest("init and leave give the same bytes, and touch nothing else", async () 
   assert.deepEqual(await gitStateOf(first), state);
   assert.deepEqual(await team.subjects(), [
     "share the plan",
-    "add H4",
-    "undo add H4",
+    "add H4: For a moment",
+    "undo add H4: For a moment",
     "move the plan back to the code",
   ]);
   assert.equal((await first.call("team status")).shared, false);

@@ -54,7 +54,7 @@ export async function readBoard(owner: Project): Promise<Board> {
     }));
   const removed = Array.from(plan.archived.values(), ({ value }) => value)
     .filter(({ id, open }) => open && !plan.items.has(id))
-    .map(({ id, title }) => ({ project, id, title }));
+    .map(({ id, title }) => ({ project, id, title, state: "removed" as const }));
   return {
     cards: open.concat(done),
     removed,

@@ -123,7 +123,7 @@ Deno.test("every result gives an item the same state, and nothing that contradic
   await using web = await start(project);
   const headers = { Authorization: `Bearer ${web.token}` };
   const board = await (await fetch(`${web.origin}/api/board`, { headers })).json();
-  assertStates("HTTP", board, [...IN_BACKLOG, "H7"]);
+  assertStates("HTTP", board, WITH_BLOCK);
 
   await using mcp = await connect({
     args: ["mcp", "--tools", "plan,roadmap"],
