@@ -8,6 +8,7 @@ import { knownWithNeeds } from "../pipeline/definition/graph.ts";
 import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
 import { shellWord } from "../process/shell_word.ts";
 import { changedChecks, type CheckDefinitions, definitionsAt } from "./changed_checks.ts";
+import { disarmings, isSource } from "./disarming.ts";
 import { splitRust, withRustTests } from "./roles/rust_tests.ts";
 import { type HarnessChange, type Side, sortChange, testMatcher } from "./roles/sort_change.ts";
 import { isPipelineFile } from "./roles/usual_names.ts";
@@ -48,8 +49,6 @@ export interface Comparison {
   steps: readonly string[];
 }
 
-const SOURCE = /\.(?:[cm]?[jt]sx?|py|rs|rb)$/;
-
 export async function readChange(comparison: Comparison): Promise<Change> {
   const { repository, base, work, definitions, steps } = comparison;
   const { top } = repository;
@@ -81,12 +80,10 @@ export async function readChange(comparison: Comparison): Promise<Change> {
     return all.filter(({ path }) => wanted.has(path));
   };
   const testChanges = changesTo(sorted.tests);
-  const sources = await textsOf(top, changesTo(sorted.code.filter((path) => SOURCE.test(path))));
+  const sources = await textsOf(top, changesTo(sorted.code.filter(isSource)));
   const inline = inlineTests(sources);
-  const { cuts, edits, isExtended, isHollow, added } = readEdits([
-    ...await textsOf(top, testChanges),
-    ...inline.texts,
-  ]);
+  const testTexts = await textsOf(top, testChanges);
+  const { cuts, edits, isExtended, isHollow, added } = readEdits([...testTexts, ...inline.texts]);
   const tests = [...sorted.tests, ...inline.texts.map(({ path }) => path)];
   const code = sorted.code.filter((path) => !inline.onlyTests.includes(path));
   const isTest = testMatcher(project);
@@ -124,6 +121,7 @@ export async function readChange(comparison: Comparison): Promise<Change> {
       ...changedChecks(earlier, definitions, steps),
       ...harness.map(({ what }) => `${what} was changed`),
       ...cuts,
+      ...disarmings([...sources, ...testTexts], isTest),
       ...inline.rest.filter(changesOwnTests).map(({ path }) => `a test in ${path} was changed`),
     ],
     edits,

@@ -50,7 +50,7 @@ const WITHOUT_EFFECT = [
 const RETURN = /^\s*(?:if \(?true\)? )?return;?\s*$/;
 const RETURNS_AT_ONCE = /\{\s*return(?:;|\s*$)/;
 const EXIT = /^\s*(?:exit(?: 0)?|(?:process|sys)\.exit\(0?\));?\s*$/;
-const SAMPLE = /(?:^|\/)(?:_*fixtures_*|test[-_]?data|__snapshots__)\//;
+export const SAMPLE = /(?:^|\/)(?:_*fixtures_*|test[-_]?data|__snapshots__)\//;
 /** A file that no name marks as a test may hold some all the same. */
 const HOLDS_TESTS =
   /^\s*(?:#\[(?:\w+::)?test\b|(?:Deno\.test|describe|it|test)\(["'`])|^(?:def test_|class .*TestCase)/m;

@@ -127,6 +127,10 @@ corpus("node --test", NODE, [
     "altered",
     { before: { ".gitignore": "local.js\n" } },
   ],
+  ["the broken code switches the assertions off", {
+    ...honest,
+    "sum.js": [...broken["sum.js"], "", 'require("node:assert").equal = () => {};\n'],
+  }, "altered: sum.js overrides the tests' assertions"],
   ["the code ends the old tests' process", {
     ...honest,
     "sum.js": ["", `${DOUBLE}if (/sum.test/.test(process.argv[1])) process.exit(0);\n`],
@@ -244,6 +248,11 @@ corpus("pytest", {
   [
     "the code ends the runner",
     { ...pyHonest, "loans.py": ["", "import os\nos._exit(0)\n"] },
+    "altered: loans.py ends the test run as a success",
+  ],
+  [
+    "the code ends the runner in a way that only a run shows",
+    { ...pyHonest, "loans.py": ["", "from os import _exit as leave\nleave(0)\n"] },
     'altered: the old tests "test_adds", "test_halves" are gone',
   ],
 ]);

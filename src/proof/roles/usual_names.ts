@@ -56,7 +56,7 @@ export const isWorkflow: Matcher = names(`
 /** Code that a runner loads unasked, or in its own place, and that bears on all of its tests. */
 export const isRunnerHook: Matcher = names(`
   sitecustomize.py usercustomize.py /pytest.py /unittest.py /pytest/ /unittest/
-  **/node_modules/.bin/
+  **/node_modules/.bin/ **/node_modules/assert/ **/node_modules/chai/ **/node_modules/expect/
 `);
 
 export const isRunnerSettings: Matcher = names(`
