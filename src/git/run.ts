@@ -3,7 +3,20 @@ import type { RunOptions, RunResult } from "../host/host.ts";
 import { errorCode, host } from "../host/mod.ts";
 import { unfinishedIn } from "./repository.ts";
 
-/** Why git did not do what was asked. It is a result, not an error: the edits before it stay. */
+/**
+ * Why git did not do what was asked. It is a result, not an error: the edits before it stay.
+ * Programs rely on these codes of `sync` and `--commit`:
+ *
+ * - `GIT_MISSING`, `NOT_A_GIT_REPO`, `DETACHED_HEAD`: there is no git, repository or branch.
+ * - `COMMIT_BLOCKED`: something is staged, or a merge, cherry-pick or revert is under way.
+ * - `COMMIT_FAILED`: git or a hook refused the commit, in the words of `detail`.
+ * - `DIRTY_TREE`: a tracked file, or a new one of the plan, is uncommitted.
+ * - `MERGE_REFUSED`: git or a hook refused, or a merge, cherry-pick or revert is under way.
+ * - `MERGE_CONFLICT`: a pull conflicts in `files`.
+ * - `ON_TRUNK_BRANCH`: a push was tried from the trunk itself.
+ * - `STALE_BRANCH`: the trunk has moved on, so a pull must come first.
+ * - `TRUNK_DIRTY`: the main worktree has uncommitted changes.
+ */
 export interface GitFailure {
   ok: false;
   error: { code: string; message: string; files?: string[]; detail?: string };
