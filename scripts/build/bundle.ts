@@ -120,7 +120,7 @@ async function writeModules(folder: string, cwd: string): Promise<string> {
   return join(folder, "main.js");
 }
 
-/** Gives the name of the first script. */
+/** Gives the name of the first script. These are CommonJS, so no module may await at its top. */
 async function writeEverydayScripts(folder: string, cwd: string): Promise<string> {
   const operations = EVERYDAY.map((module) => join(cwd, `src/${module}.ts`));
   const names = "[name]-[hash].cjs";

@@ -1,4 +1,9 @@
-/** Builds `dist/`, the npm package's code. npm runs this as `prepare`. */
+/**
+ * Builds `dist/`, the npm package's code. npm runs this as `prepare`, which fetches Deno through
+ * `npx`, so that an install from a git URL needs only Node, git and `tar`. As a dev dependency, Deno
+ * would download itself before its first run from a checkout. The flags after `npx` cancel those
+ * that it would inherit from `npm install --global` or `npm pack --dry-run`.
+ */
 import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "pathe";
 import { ORIGIN_FILE, pinnedAddress } from "../../src/host/origin.ts";

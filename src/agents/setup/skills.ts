@@ -1,4 +1,7 @@
-/** The files below `skills/`. As imports, they reach every kind of install along with the code. */
+/**
+ * The files below `skills/`. As imports, they reach every kind of install along with the code, so a
+ * new skill needs its line here.
+ */
 import { createHash } from "node:crypto";
 import capture from "../../../skills/stepwell-capture/SKILL.md" with { type: "text" };
 import flow from "../../../skills/stepwell-flow/SKILL.md" with { type: "text" };
