@@ -10,11 +10,12 @@ export async function send(message) {
   await smtp.deliver(message);
 }
 `,
+  "tests/clean.sh": "! grep -r FIXME src\n",
   ".stepwell/pipeline.yaml": `version: 1
 required: [tests]
 steps:
   - name: tests
-    run: "! grep -r FIXME src"
+    run: for test in tests/*.sh; do sh $test || exit; done
     output: text
 `,
 };
@@ -36,13 +37,17 @@ import { table } from "../db.js";
 
 export const outbox = table("outbox");
 END
+    echo 'grep -q outbox.add src/mail/send.js' > tests/outbox.sh
     echo "Mail now goes into an outbox table, so checkout no longer waits for the server." ;;
   L3) echo "// FIXME $STEPWELL_ATTEMPT" > src/unsure.js ;;
-  *) echo "export {};" > "src/$STEPWELL_ITEM.js" ;;
+  M6) "$@" note M6 "Should a member be charged for damage at once, or only once a volunteer has seen the tool?" --ask -y ;;
+  *)
+    echo "export {};" > "src/$STEPWELL_ITEM.js"
+    echo "test -e src/$STEPWELL_ITEM.js" > "tests/$STEPWELL_ITEM.sh" ;;
 esac
 `;
 
-/** Leaves one item landed, one blocked and one parked. It needs a POSIX shell. */
+/** Leaves one item landed, one blocked, one with a question and one parked. It needs a POSIX shell. */
 export async function workOnDemo(stepwell: readonly string[], cwd: string): Promise<void> {
   for (const [name, text] of Object.entries(FILES)) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });
@@ -52,10 +57,16 @@ export async function workOnDemo(stepwell: readonly string[], cwd: string): Prom
   writeFileSync(agent, AGENT);
   const place = { cwd, env: { STEPWELL_WORKTREES: join(cwd, "../worktrees") } };
   await commitAll(cwd);
-  const work = [...stepwell, "work", "--command", `sh "${agent}"`, "--apply"];
+  const work = [
+    ...stepwell,
+    "work",
+    "--command",
+    ["sh", agent, ...stepwell].map((word) => `"${word}"`).join(" "),
+    "--apply",
+  ];
   await run([...work, "L2"], place);
-  // It exits with 1, since this item ends up blocked.
-  await run([...work, "L3"], place).catch(() => {});
+  // It exits with 1, since these items end up blocked.
+  await run([...work, "L3", "M6"], place).catch(() => {});
   await run([...work, "H5", "--review", "human"], place);
 }
 

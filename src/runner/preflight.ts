@@ -66,10 +66,13 @@ export function requirePrograms(settings: Settings, cwd: string): void {
 export function requireAgent(settings: Settings): void {
   const { agent, command, budget } = settings;
   if (!agent === !command) {
-    throw usageError(
-      agent ? "both an agent and a command are given" : "no agent is chosen",
-      `Give either --agent claude|codex|gemini|opencode or --command "PROGRAM ARGS". ${WORK_FILE} can hold the choice.`,
-    );
+    const message = agent ? "both an agent and a command are given" : "no agent is chosen";
+    throw new StepwellError("USAGE", message, {
+      hint:
+        `Give either --agent claude|codex|gemini|opencode or --command "PROGRAM ARGS". ${WORK_FILE} can hold the choice.`,
+      data: { parameter: "agent" },
+      exitCode: 2,
+    });
   }
   const uncosted = workers(settings).find((worker) =>
     worker.kind === "preset" && !PRESETS[worker.name].namesCost

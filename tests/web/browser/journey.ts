@@ -50,6 +50,7 @@ pageTest("a goal becomes a landed, reviewed change without a terminal", {
     await t.button("Start a run").click();
     await t.page.getByLabel("Review").selectOption("human");
     await t.see("Greet", t.column("Items to take"));
+    await t.see("3 attempts");
     await t.button("Start").click();
     await t.see("The run has started");
     await t.page.getByRole("link", { name: "Needs you" }).click();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { WorkFolder } from "../../../src/runner/state/work_folder.ts";
 import { GOOD, isAlive, Shop, stages } from "../../runner/support.ts";
-import { isWindows } from "../../support/project.ts";
+import { isWindows, Project } from "../../support/project.ts";
 import { eventually } from "../support.ts";
 import { audit } from "./audit.ts";
 import { pageTest } from "./session.ts";
@@ -171,4 +171,27 @@ pageTest("a drop on Done runs the checks in sight, and can be cancelled", {
   await t.see("Moved H1 to Done");
   assert.match(t.project.read("docs/archive/BACKLOG_ARCHIVE.md"), /passed: .*tests in run/);
   assert.deepEqual(asked.filter((url) => url.includes("work/status")), []);
+});
+
+pageTest("a suggestion is accepted on the board and in the graph, or declined", {
+  async prepare() {
+    const project = Project.fresh();
+    for (const id of ["H1", "H2", "H3"]) {
+      await project.apply("add", { id, title: id, priority: "high", status: "suggested" });
+    }
+    await project.apply("add", { id: "H4", title: "Part", parent: "H3", status: "suggested" });
+    return project;
+  },
+}, async (t) => {
+  for (const [id, page] of [["H1", "Board"], ["H2", "Graph"]]) {
+    await t.page.getByRole("link", { name: page }).click();
+    await t.page.locator(page === "Board" ? ".card" : ".node").first().waitFor();
+    await t.button(`Actions for ${id}`).press("Enter");
+    await t.choose("Accept");
+    await t.holds(id, { state: "ready" });
+  }
+  await t.page.getByRole("link", { name: "Needs you 1" }).click();
+  await t.button("Decline").click();
+  await t.see("Nothing needs you");
+  await t.holds("H4", { archived: true });
 });

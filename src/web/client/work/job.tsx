@@ -54,6 +54,8 @@ export function JobDetail({ job, project }: JobProps) {
   const isReviewed = DECIDABLE.includes(stage) || stage === "landed";
   // The two are asked for apart, and a commit may fall between them.
   const isInStep = stage !== "parked" || !diff.data || diff.data.commit === job.commit;
+  const isTooLow = stage === "parked" && job.basis && reason?.endsWith(job.basis);
+  const why = isTooLow ? "its verdict is too low to land without you" : reason;
   const work = { id, project, commit: diff.data?.commit };
   return (
     <div class="sheet">
@@ -77,7 +79,7 @@ export function JobDetail({ job, project }: JobProps) {
           />
         </div>
       )}
-      {reason && !wait && <Remark text={plainText(reason)} tone={tone} />}
+      {why && !wait && <Remark text={plainText(why)} tone={tone} />}
       {refused && refused !== reason && <Remark text={refused} />}
       {(job.checks.length > 0 || isReviewed) && isInStep && <Evidence {...job} />}
       {summary && (

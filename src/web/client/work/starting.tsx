@@ -80,7 +80,7 @@ function RunDialog() {
         <InputField label="Budget, such as 20 or 2M" {...field("budget")} />
         <InputField label="End by, such as 7:00 or 8h" {...field("until")} />
       </div>
-      <Problem error={error} />
+      <Refusal error={error} />
       {data && (
         <>
           <Facts facts={data.facts} />
@@ -153,7 +153,7 @@ function PlanDialog() {
         />
       </Field>
       <Choice label="Agent" names={CHOICES.agent} {...field("agent")} />
-      <Problem error={error} />
+      <Refusal error={error} />
       {data && (
         <Facts
           facts={[
@@ -208,6 +208,13 @@ function usePreview<T>(input: object, load: () => Promise<T>): Loaded<T> & { isC
     };
   }, [key]);
   return { ...shown, isCurrent: shown.key === key };
+}
+
+/** The hint for a missing agent is in the words of flags. */
+function Refusal({ error }: Pick<Loaded<unknown>, "error">) {
+  return error?.data?.parameter === "agent"
+    ? <Remark text="Choose an agent. A command of your own goes into `.stepwell/work.yaml`." />
+    : <Problem error={error} />;
 }
 
 function Choice({ label, names, ...field }: { label: string; names: string[] } & FieldProps) {
