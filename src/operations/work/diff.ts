@@ -67,7 +67,7 @@ export const operation = defineOperation({
       files: changes.map(({ path, before, after }) => ({
         ...lines.get(path)!,
         change: !before ? "added" : after ? "changed" : "deleted",
-        isTest: isTest(path) || undefined,
+        ...isTest(path) && { isTest: true as const },
       })),
       patch: patch.slice(0, MAX_PATCH),
       truncated: patch.length > MAX_PATCH || undefined,

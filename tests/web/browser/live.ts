@@ -64,7 +64,7 @@ pageTest(
     await t.see("The server was started again");
     const tab = await t.page.context().newPage();
     await tab.goto(again.url);
-    await tab.locator(".card").first().waitFor();
+    await tab.waitForURL(/[?&]project=/);
     await tab.close();
     await t.see("Changed in the dark");
     await eventually(async () => assert.equal(await t.page.getByRole("alert").count(), 0));

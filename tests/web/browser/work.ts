@@ -195,3 +195,40 @@ pageTest("a suggestion is accepted on the board and in the graph, or declined", 
   await t.see("Nothing needs you");
   await t.holds("H4", { archived: true });
 });
+
+pageTest(
+  "a wait, another machine's job and a dead runner show, and the browser tells of a need",
+  options({ H1: GOOD, H2: GOOD }, { parks: true }),
+  async (t) => {
+    const folder = WorkFolder.of(t.project.root);
+    const [own, other] = ["H1", "H2"].map((id) => folder.job(id));
+    await t.page.getByRole("link", { name: "Needs you 2" }).waitFor();
+    await t.page.evaluate(() => {
+      document.hasFocus = () => false;
+      globalThis.Notification = class {
+        static permission = "granted";
+        constructor(_, { body }) {
+          globalThis.told = body;
+        }
+      };
+    });
+    folder.recordElsewhere([{ ...other, stage: "agent", runner: "far", machine: "shed-pc" }]);
+    await t.see("Agent at work · attempt 1 · shed-pc");
+
+    const until = new Date(Date.now() + 3_600_000).toISOString();
+    const wait = { kind: "limit", cause: "its limit is reached", until };
+    folder.heartbeat({ id: own.runner, startedAt: own.startedAt });
+    folder.save({ ...own, stage: "agent", wait });
+    await t.page.getByRole("link", { name: "Item H1" }).click();
+    await t.see(/It waits until .*\d\d:\d\d, since its limit is reached/);
+
+    folder.signOff(own.runner);
+    await eventually(async () =>
+      assert.match(await t.page.evaluate(() => globalThis.told), /a runner died while it had H1/)
+    );
+    await t.page.getByRole("link", { name: "Activity" }).click();
+    await t.button("Settle", t.column("Stuck")).click();
+    await t.button("Clear up").click();
+    await t.column("Runner").waitFor({ state: "detached" });
+  },
+);

@@ -228,10 +228,15 @@ function Choice({ label, names, ...field }: { label: string; names: string[] } &
   );
 }
 
+/** The agent's command comes last, since it can fill a small screen. */
 function Facts({ facts }: { facts: [label: string, words: string][] }) {
+  const { agent = [], others = [] } = Object.groupBy(
+    facts,
+    ([label]) => label === "Agent" ? "agent" : "others",
+  );
   return (
     <dl class="run-facts">
-      {facts.map(([label, words]) => (
+      {[...others, ...agent].map(([label, words]) => (
         <div key={label}>
           <dt class="muted">{label}</dt>
           <dd class={label === "Agent" ? "mono" : undefined}>{words}</dd>
