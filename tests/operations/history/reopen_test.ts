@@ -92,7 +92,7 @@ Deno.test("a reopened phase keeps how it was verified, and can be verified anew"
   await finish("by test");
   assert.match(
     project.read("docs/archive/PROGRESS_ARCHIVE.md"),
-    /Verification \(until [\d-]+\):\*\* by eye\n\*\*Verification:\*\* by test/,
+    /Verification \(until [\d-]+\):\*\* by eye\n\n\*\*Verification:\*\* by test/,
   );
 });
 
