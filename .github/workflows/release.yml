@@ -32,6 +32,8 @@ jobs:
           version=$(jq -r .version deno.json)
           test "$(jq -r .version package.json)" = "$version"
           test "$GITHUB_REF_TYPE" != tag || test "$GITHUB_REF_NAME" = "v$version"
+      # Ubuntu would keep bubblewrap from making its namespaces.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: deno task test
       - run: deno run -A scripts/build/check_packages.ts
       - run: deno run -A scripts/clients/check_server_json.ts

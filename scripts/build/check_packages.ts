@@ -1,6 +1,6 @@
 /**
  * Builds each kind of package, installs it outside the checkout, and tries it. It publishes
- * nothing. It needs Linux or macOS, git and npm.
+ * nothing. It needs git and npm, and macOS or Linux with bubblewrap.
  *
  *     deno run -A scripts/build/check_packages.ts [tarball] [git] [jsr] [binary]
  */
@@ -19,7 +19,10 @@ import { NOTICES } from "./notices.ts";
 import { smoke, tryMcp } from "./smoke.ts";
 
 /** All that the PATH has while an npm package is installed and run. git needs the last three. */
-const TOOLS = "node npm npx git sh tar gzip ps basename sed uname".split(" ");
+const TOOLS = [
+  ...Deno.build.os === "linux" ? ["bwrap"] : [],
+  ..."node npm npx git sh tar gzip ps basename sed uname".split(" "),
+];
 const LIBRARY_USER = `import * as stepwell from "stepwell";
 const error: stepwell.StepwellError = new stepwell.StepwellError("CODE", "why", { hint: "next" });
 // @ts-expect-error: a code is text, unless the types have decayed to any

@@ -1,15 +1,19 @@
 /** The part of the smoke test that needs a git repository and its remote. */
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "pathe";
+import { missingSandbox } from "../../src/process/sandbox_support.ts";
 import type { Checks } from "../ci/checks.ts";
 import { run, scratchFolder } from "../support/programs.ts";
 
 const PATIENCE_MS = 180_000;
 const GIT_USER = { name: "smoke", email: "smoke@example.invalid" };
 /** git is the one program that every system here has, so it plays the check and the agent. */
-const PIPELINE = ["labels", "jars"]
+const PIPELINE = ["labels", "jars", "lids"]
   .map((name) => `  - name: ${name}\n    run: [git, hash-object, ${name}.txt]\n    output: text\n`);
 const AGENT = "git --version > jars.txt";
+const GOAL = [{ ref: "goal", title: "Close the jars" }, { parent: "$goal", title: "Find lids" }]
+  .map((item) => ({ ...item, op: "add", check: ["lids"] }));
 
 export async function smokeInGit(
   checks: Checks,
@@ -28,7 +32,15 @@ export async function smokeInGit(
 
   const start = async (...words: string[]) => {
     const signal = AbortSignal.timeout(PATIENCE_MS);
-    return (await run(words, { cwd, env: { ...env, GIT_CONFIG_GLOBAL: gitConfig }, signal }))
+    return (await run(words, {
+      cwd,
+      env: {
+        ...env,
+        GIT_CONFIG_GLOBAL: gitConfig,
+        STEPWELL_SANDBOXES: join(scratch.path, "sandboxes"),
+      },
+      signal,
+    }))
       .stdout;
   };
   const stepwell = (...args: string[]) => start(...command, ...args);
@@ -44,6 +56,7 @@ export async function smokeInGit(
       Deno.writeTextFileSync(join(cwd, ".stepwell/pipeline.yaml"), `steps:\n${PIPELINE.join("")}`);
       await stepwell("add", "Print labels", "--criterion", "Legible", "--check", "labels", "-y");
       await stepwell("add", "Wash jars", "--check", "jars", "-y");
+      Deno.writeTextFileSync(join(cwd, "goal.json"), JSON.stringify(GOAL));
       await commit("Plan");
       assert.equal(JSON.parse(await stepwell("start", "-y", "--json")).id, "M1");
     },
@@ -63,6 +76,25 @@ export async function smokeInGit(
     async work() {
       await stepwell("work", "--command", AGENT, "-y");
       assert.match(await start("git", "show", "--name-only"), /M2: Wash jars[^]*jars\.txt/);
+    },
+    async plan() {
+      await stepwell("plan", "Close the jars", "--command", "git show HEAD:goal.json", "-y");
+      assert.match(await stepwell("work", "approve", "M3", "-y"), /M4 +Find lids/);
+    },
+    async answer() {
+      await stepwell("note", "M4", "--ask", "Tin or glass?", "-y");
+      assert.match(await stepwell("status"), /Needs you[^]*Tin or glass\?/);
+      await stepwell("answer", "M4", "Tin", "-y");
+      assert.match(await stepwell("ready"), /M4/);
+    },
+    ...!await missingSandbox() && {
+      async "work in the sandbox"() {
+        const outside = join(scratch.path, "outside.txt");
+        const agent = `git --version > "${outside}"; git --version > lids.txt`;
+        await stepwell("work", "M4", "--command", agent, "--sandbox", "-y");
+        assert.match(await start("git", "show", "--name-only"), /Find lids[^]*lids\.txt/);
+        assert.ok(!existsSync(outside));
+      },
     },
     async "team init"() {
       await start("git", "clone", "--bare", ".", remote);

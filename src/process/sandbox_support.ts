@@ -27,7 +27,10 @@ export async function missingSandbox(): Promise<MissingSandbox | undefined> {
     return { cause: "bubblewrap is not installed", remedy };
   }
   const top = host.realPath(mkdtempSync(`${tmpdir()}/stepwell-probe-`));
-  const { failure } = await tryCommand(["true"], { cwd: top, sandbox: bareSandbox(top, top) })
+  const { failure } = await tryCommand(["sh", "-c", ":"], {
+    cwd: top,
+    sandbox: bareSandbox(top, top),
+  })
     .finally(() => host.remove(top));
   if (!failure) return undefined;
   return {
