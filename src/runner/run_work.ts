@@ -11,6 +11,7 @@ import { signatureOf } from "../store/plan/load.ts";
 import { inheritClaim, Takeover } from "./takeover.ts";
 import type { Runner } from "./runner.ts";
 import { takeJob } from "./new_job.ts";
+import { restoreLandings } from "./plan/lost_landings.ts";
 import { type Choice, readyItems, TrunkView } from "./queue.ts";
 import { confines } from "./settings/confinement.ts";
 import { lineUp } from "./settings/line_up.ts";
@@ -177,6 +178,7 @@ class Dispatcher {
     const head = await branchTip(runner.caller.codeRoot, trunk);
     if (head === this.#settledAt || await currentBranch(runner.caller.codeRoot) !== trunk) return;
     this.#settledAt = head;
+    await restoreLandings(runner);
     for (const { id, reason } of await archiveMerged(runner.caller, { dryRun: false })) {
       runner.tell(
         reason ? `${id} is merged, but stays open: ${reason}` : `archived ${id}, which is merged`,

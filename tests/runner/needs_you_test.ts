@@ -77,9 +77,26 @@ test("the list follows a branch of --onto that is merged, reverted or deleted", 
   await project.apply("work approve", { id: "H1" });
   assert.match(project.read("docs/archive/BACKLOG_ARCHIVE.md"), RegExp(`landed in ${own}`));
   await project.apply("release", { id: "H2" });
+  assert.deepEqual(stages(await project.call("work status")), { H1: "landed", H2: "withdrawn" });
   // The archiving of H1 is not committed, but its code is.
   assert.deepEqual(stages(await shop.work()), { H2: "landed", H3: "landed" });
   await shop.assertTidy();
+});
+
+test("work of --onto is not done again once git has discarded its record", async () => {
+  const shop = await Shop.with({ H1: GOOD, H2: GOOD });
+  const { project } = shop;
+  await shop.work({ onto: "night" });
+  await project.apply("release", { id: "H2" });
+  await project.git("checkout", "BACKLOG.md");
+  await project.git("merge", "night");
+  shop.script("H2", "echo more >> src/H2");
+  const { items } = await project.call("work", { command: "true" });
+  assert.deepEqual(items.map(({ id }) => id), ["H2"]);
+  assert.deepEqual(stages(await shop.work()), { H2: "landed" });
+  assert.deepEqual(shop.lines("runs").sort(), ["H1", "H2", "H2"]);
+  const { state, verdict } = await shop.item("H1");
+  assert.deepEqual([state, verdict], ["done", "passed"]);
 });
 
 test("a red trunk needs a person", async () => {

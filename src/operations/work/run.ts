@@ -148,6 +148,7 @@ async function preview(
   const { commandOf } = await import("../../runner/agents/turn.ts");
   const { allowedCommands } = await import("../../runner/agents/brief.ts");
   const { confines, sandboxSummary } = await import("../../runner/settings/confinement.ts");
+  const { lostLandings } = await import("../../runner/plan/lost_landings.ts");
   const { plan } = reading;
   const view = new TrunkView(caller, orders.tip, settings.onto);
   const jobs = folder.jobs().filter(({ id }) => !orders.ids?.length || orders.ids.includes(id));
@@ -158,6 +159,7 @@ async function preview(
   const resumed = begun.flatMap(({ id }) => plan.items.get(id) ?? []);
   const items: WorkPreview["items"] = [];
   const lacking = new Map<string, string>();
+  const landed = new Set((await lostLandings({ caller, folder })).map(({ item }) => item.id));
   for (
     const item of new Set([
       ...resumed,
@@ -165,7 +167,7 @@ async function preview(
     ])
   ) {
     const { id, title } = item;
-    const lack = await view.lack(item, plan);
+    const lack = landed.has(id) ? "its work has landed already" : await view.lack(item, plan);
     const resumes = jobs.some((job) => job.id === id && job.base && job.stage !== "landed") ||
       undefined;
     const { name: agent, model } = lineUp(settings, { item })[0]!;

@@ -99,7 +99,13 @@ export function reopen(job: Job): Job {
 /** The job as it counts now. People finish, block and free items without a runner hearing of it. */
 export function withItemStatus(job: Job, item: Item | undefined): Job {
   const { stage } = job;
-  if (!STATUSES[stage] || stage === "landed" || stage === "proposed") return job;
+  if (stage === "landed") {
+    const isTakenBack = job.onto && item?.open && item.status !== "review";
+    // Its own branch went when it landed.
+    const withdrawn = { stage: "withdrawn", base: undefined, isDoubtful: undefined } as const;
+    return isTakenBack ? { ...job, ...withdrawn, reason: `it was set to ${item.status}` } : job;
+  }
+  if (!STATUSES[stage] || (stage === "proposed" && !item?.open)) return job;
   if (!item?.open) {
     return { ...job, stage: "withdrawn", reason: "someone else has finished or removed it" };
   }
