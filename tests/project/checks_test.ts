@@ -71,6 +71,21 @@ shellTest("a check that is dropped leaves a trace, and the item is unverified", 
   }
 });
 
+shellTest("done names a way back from a check that was a mistake, and it works", async () => {
+  const project = await new PipelineProject().commit();
+  await project.call("init");
+  await project.apply("add", { title: "Work", check: "cat --typo", commit: true }, CLI);
+  await project.apply("start", { id: "M1" });
+  project.write("made", "");
+  await project.apply("update", { id: "M1", check: "ls made" }, CLI);
+  const { verdict, warnings } = await project.apply("done", { id: "M1" });
+  assert.equal(verdict, "unverified");
+  assert.match(warnings.join(), /`stepwell reopen M1 -y`, delete the item's line of dropped/);
+  await project.apply("reopen", { id: "M1" });
+  project.replace("BACKLOG.md", /.*Dropped check.*\n/, "");
+  assert.equal((await project.apply("done", { id: "M1" })).verdict, "proven");
+});
+
 shellTest("one batch cannot clear a check and finish the item without a trace", async () => {
   const project = await withItem("tests");
   const operations = [{ op: "update", id: "M1", check: [] }, { op: "archive", id: "M1" }];

@@ -25,7 +25,13 @@ export function archiveItem(
   const item = setField(revision, revision.items.get(id), { key: "landing", value: "" });
   const ending = conclude(revision, item, facts);
   const waiver = item.work.droppedCheck && waiverOf(ending);
-  if (waiver) revision.warnings.push(`${id} is recorded as unverified: ${waiver}.`);
+  if (waiver) {
+    const wayBack = ending.dropped?.length
+      ? ` If that check was a mistake, run \`stepwell reopen ${id} -y\`, delete the item's ` +
+        `line of dropped checks in ${BACKLOG}, and finish it again.`
+      : "";
+    revision.warnings.push(`${id} is recorded as unverified: ${waiver}.${wayBack}`);
+  }
   return retire(revision, item, { outcome: "done", note: writeEnding(ending), finished });
 }
 
