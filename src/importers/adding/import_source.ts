@@ -3,12 +3,13 @@ import { basename } from "pathe";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { IdPool } from "../../plan/edit/id_pool.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
-import { BACKLOG } from "../../plan/format/paths.ts";
+import { BACKLOG, PROGRESS } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { fold, type Locale, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { readTags, tagsChange } from "../../store/lists/tags.ts";
 import { readViews, viewsChange } from "../../store/lists/views.ts";
+import { readPlan } from "../../store/plan/load.ts";
 import type { Siblings } from "../../store/plan/siblings.ts";
 import type { Source } from "../detect.ts";
 import { groupNotes, type Note, NOTE_KINDS, warnInto } from "../model/notes.ts";
@@ -63,7 +64,11 @@ export function importSource(
   });
   const offered = source.projects.map(({ id, name }) => ({ id, name }));
   const inPlace = projects.find((project) => project.inPlace)?.inPlace;
-  const prepare = inPlace && ((plan: Plan) => convertedFiles(plan, inPlace, startWith));
+  const prepare = inPlace
+    ? (plan: Plan) => convertedFiles(plan, inPlace, startWith)
+    : hasOnlyForeignFiles(planRoot, projects)
+    ? (plan: Plan) => lackingIn(plan, startWith)
+    : undefined;
   const planner = (revision: Revision, siblings: Siblings) => {
     const ids = new IdPool({
       used: () => new Set([...revision.plan.usedIds(), ...siblings.reservedIds()]),
@@ -184,8 +189,20 @@ function convertedFiles(
       hint: "Nothing was written. Run the import again.",
     });
   }
-  const missing = Object.entries(starter).filter(([path]) => !plan.files.has(path));
-  return { ...Object.fromEntries(missing), [BACKLOG]: after };
+  return { ...lackingIn(plan, starter), [BACKLOG]: after };
+}
+
+function lackingIn(plan: Plan, starter: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(starter).filter(([path]) => !plan.files.has(path)));
+}
+
+/** Files that only have the names of a plan's are no sign of a plan that has lost the others. */
+function hasOnlyForeignFiles(planRoot: string, projects: readonly SourceProject[]): boolean {
+  const plan = readPlan(planRoot, { lenient: true });
+  const isForeign = (path: string) =>
+    path === BACKLOG ? plan.backlog.isForeign : path === PROGRESS &&
+      (projects.some(({ name }) => name === path) || plan.file(path).progress.phases.length === 0);
+  return plan.files.size > 0 && [...plan.files.keys()].every(isForeign);
 }
 
 /** Finished tasks need the Done Index, which such a file gets when it is converted. */
