@@ -67,7 +67,8 @@ sampleTest("clean-de", "items, index and archive", async (project) => {
     "b2c3d4e",
     "c3d4e5f",
   ]);
-  await assert.rejects(show("h1"), /unknown item id: h1/);
+  assert.deepEqual(await show("h1"), await show("H1"));
+  await assert.rejects(show("H999"), /unknown item id: H999/);
 });
 
 sampleTest("clean-de", "rows and phases", async (project) => {

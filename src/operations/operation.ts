@@ -4,6 +4,7 @@ import type { Caller } from "../project/caller.ts";
 import { foldersOf } from "../store/open/folders.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { InputOf, Params } from "./params.ts";
+import { idSpeller } from "./spelled_ids.ts";
 import type { Style } from "./style.ts";
 
 /** The version of the JSON that commands print. */
@@ -100,8 +101,14 @@ export interface CatalogEntry {
 export function defineOperation<S extends Params, Result>(
   operation: Operation<S, Result>,
 ): Operation<S, Result> {
-  if (operation.root === "none" || operation.sharing === "none") return operation;
-  return { ...operation, run: (input, context) => runOnFreshPlan(operation, input, context) };
+  if (operation.root === "none") return operation;
+  const spelled: Operation<S, Result> = {
+    ...operation,
+    run: async (input, context) =>
+      await operation.run(await idSpeller(context.planRoot)(operation.params, input), context),
+  };
+  if (operation.sharing === "none") return spelled;
+  return { ...operation, run: (input, context) => runOnFreshPlan(spelled, input, context) };
 }
 
 async function runOnFreshPlan<S extends Params, Result>(

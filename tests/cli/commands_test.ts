@@ -161,7 +161,12 @@ Deno.test("bad input exits with 1, and names the cause and the next step", async
   fs.rmSync(halved.path(PA));
   const add = ["add", "x", "--priority", "low", "--apply", "--json"];
   await Promise.all([
-    fails(demo, ["archive", "k2", "--apply"], 1, /unknown open item id: k2\n.*did you mean K2/),
+    fails(
+      demo,
+      ["archive", "k99", "--apply"],
+      1,
+      /unknown open item id: K99\n.*lists the open items/,
+    ),
     fails(demo, ["show", "H99"], 1, /unknown item id: H99\n.*stepwell backlog/),
     fails(
       demo,

@@ -41,7 +41,7 @@ Deno.test("prompts and figures follow the project as it changes", async () => {
     "open-web-ui": /`open_web_interface` and port: 4000[^]*2 todo/,
   };
   for (const name in PROMPTS) assert.match(await promptText(server, name), expected[name]);
-  await assert.rejects(promptText(server, "add-task-details", { id: "m1" }), /did you mean M1/);
+  await assert.rejects(promptText(server, "add-task-details", { id: "m99" }), /item id: M99/);
   await assert.rejects(promptText(server, "quick-capture", {}), /missing idea/);
   await assert.rejects(promptText(server, "other", {}), /unknown prompt/);
 

@@ -238,7 +238,7 @@ test("a run that could only fail is refused before it claims anything", async ()
     [{ command: undefined, agent: "codex", budget: "5" }, /codex does not say what it costs/],
     [{ budget: "lots" }, /invalid budget "lots"/],
     [{ timeout: "0" }, /invalid timeout "0"/],
-    [{ ids: ["h1"] }, /unknown open item id: h1/],
+    [{ ids: ["h99"] }, /unknown open item id: H99/],
     [{ push: true }, /needs a shared plan/],
   ];
   for (const [input, message] of refusals) await assert.rejects(shop.work(input), message);

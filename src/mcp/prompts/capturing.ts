@@ -1,6 +1,7 @@
 /** The prompts that write an item down, or flesh one out. */
 import { StepwellError, unknownIdHint } from "../../base/error.ts";
 import { tagsOf } from "../../plan/lists/tags.ts";
+import { spelledId } from "../../plan/format/vocabulary.ts";
 import { Search } from "../../plan/query/search.ts";
 import { termsOf } from "../../plan/query/search_terms.ts";
 import { readingOf } from "../../project/read.ts";
@@ -18,8 +19,9 @@ export const addTaskDetails = definePrompt({
   description: "Give an item its background, acceptance checklist and technical notes.",
   params: { id: itemId },
 
-  async write({ id }, situation) {
+  async write({ id: typed }, situation) {
     const { plan } = situation;
+    const id = plan.knows(typed) ? typed : spelledId(typed);
     const item = plan.items.get(id);
     if (!item) {
       throw new StepwellError("UNKNOWN_ITEM", `unknown open item id: ${id}`, {

@@ -7,7 +7,8 @@ import { anyObject, list, optional, text } from "../params.ts";
 import { commitFlags, locale, offline, proofParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { checkOperations, readOperations } from "./input.ts";
+import { idSpeller } from "../spelled_ids.ts";
+import { BATCH_STEPS, checkOperations, readOperations } from "./input.ts";
 import { type BatchOutcome, BatchRun } from "./run.ts";
 
 /** Many operations as one write. */
@@ -55,7 +56,12 @@ export const operation = defineOperation({
         ? usageError("missing --file", "Give a file of operations, or - for stdin.")
         : usageError("missing operations", "Give a list of objects, each with an op.");
     }
-    const requests = checkOperations(operations);
+    const spell = idSpeller(context.planRoot);
+    const requests = await Promise.all(
+      checkOperations(operations).map(async (request) => (
+        { ...request, input: await spell(BATCH_STEPS[request.op]!.params, request.input) }
+      )),
+    );
     const isAnonymous = !requests.some(({ op }) => ["claim", "release", "note"].includes(op));
     // A file may come from anywhere, so no command in it becomes a step.
     const checks = requests.flatMap(({ input }) => input.check as string[] | undefined ?? []);

@@ -118,6 +118,11 @@ export function isPlaceholder(text: string): boolean {
 export const DASH = /\s(?:[—–]|--?)(?:\s|$)/;
 export const EM_DASH = " — ";
 
+/** `H1` for `h1`. */
+export function spelledId(typed: string): string {
+  return isWellFormedId(typed.toUpperCase()) ? typed.toUpperCase() : typed;
+}
+
 /** One capital and digits. */
 export function isWellFormedId(id: string): boolean {
   return /^[A-Z]\d+$/.test(id);

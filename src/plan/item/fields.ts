@@ -29,6 +29,7 @@ export type WorkValues = Partial<Record<WorkKey, string[]>>;
 const opening = (label: string) => `[-*+][ \\t]+(\\*\\*|__)(${label})(?::\\1|\\1 ?:)[ \\t]*`;
 const ANY_LABEL = "[^*\\r\\n]{1,120}?";
 const OPENING = new RegExp(`^${opening(ANY_LABEL)}`);
+const OPENINGS = new RegExp(OPENING, "gm");
 const FIELD_BULLET = new RegExp(`[\\r\\n]${opening(ANY_LABEL)}`);
 
 /** Loosely, so as to allow for every spelling of an accent or a space; `keyOf` decides. */
@@ -72,9 +73,9 @@ export function fieldKeyOf(line: string): FieldKey | undefined {
   return label === undefined ? undefined : keyOf(label);
 }
 
-/** A line without the bullet and the label of the field that it opens. */
-export function withoutLabel(line: string): string {
-  return line.replace(OPENING, "");
+/** What a search looks in: the text without the bullets and labels of its fields. */
+export function withoutLabels(text: string): string {
+  return text.replace(OPENINGS, "");
 }
 
 /** A line without its indent, its bullet or number, and its checkbox. */

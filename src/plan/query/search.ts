@@ -5,6 +5,7 @@
 import { quote, usageError } from "../../base/error.ts";
 import { BACKLOG, PROGRESS } from "../format/paths.ts";
 import { type Verdict, verdictOfItem } from "../item/ending.ts";
+import { withoutLabels } from "../item/fields.ts";
 import type { State } from "../item/state.ts";
 import { phaseText } from "../progress/phase.ts";
 import type { Reading } from "./readiness.ts";
@@ -105,7 +106,8 @@ export class Search {
   #match<T>(entry: Entry, source: T): Match<T> | undefined {
     const headLength = headOf(entry.text).length;
     let match: Match<T> | undefined;
-    this.#candidates(entry.text, (word, index) => {
+    const text = entry.kind === "item" ? withoutLabels(entry.text) : entry.text;
+    this.#candidates(text, (word, index) => {
       const fits = this.#fitsOf(word);
       if (!fits) return;
       match ??= { entry, source, counts: fits.map(() => 0), bestFits: fits.map(() => 0) };

@@ -90,7 +90,7 @@ Deno.test("log: filters by item, time and actor, and lists the commits that name
     await project.git("rev-parse", "HEAD"),
     true,
   ]);
-  await assert.rejects(project.call("log", { id: "h1" }), { hint: /did you mean H1/ });
+  await assert.rejects(project.call("log", { id: "h99" }), /unknown item id: H99/);
   await assert.rejects(project.call("log", { since: "soon" }), { code: "USAGE" });
 });
 

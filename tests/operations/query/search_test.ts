@@ -36,6 +36,12 @@ Deno.test("search forgives case, accents, typos and missing spaces", async () =>
   await assert.rejects(found(project, " ?! "), /nothing to search for/);
 });
 
+Deno.test("search looks in the values of fields, and not in their labels", async () => {
+  const project = await planWith([{ title: "Pay", due: "2031-05-01" }, { title: "Rent is due" }]);
+  assert.deepEqual(idsOf(await found(project, "due")), ["H2"]);
+  assert.deepEqual(idsOf(await found(project, "2031")), ["H1"]);
+});
+
 Deno.test("search ranks by words matched, title, and exactness", async () => {
   const project = await planWith([
     { title: "Other", text: "The mail queue stalls." },

@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
 import { fold } from "../../../plan/format/vocabulary.ts";
-import { withoutLabel } from "../../../plan/item/fields.ts";
+import { withoutLabels } from "../../../plan/item/fields.ts";
 import { type Card, type Column, COLUMNS } from "../../protocol.ts";
 import { cards } from "../state/data.ts";
 import { go, route } from "../state/route.ts";
@@ -54,7 +54,7 @@ const searchTexts = new WeakMap<Card, string>();
 
 function searchText(card: Card): string {
   if (!searchTexts.has(card)) {
-    const said = [card.id, card.title, ...card.text.split("\n").map(withoutLabel)];
+    const said = [card.id, card.title, withoutLabels(card.text)];
     searchTexts.set(card, fold(said.join(" ")));
   }
   return searchTexts.get(card)!;

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { quote, usageError } from "../../../base/error.ts";
 import { capitalized } from "../../../base/words.ts";
-import { ITEM_STATUSES, PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
+import { ITEM_STATUSES, PRIORITY_ICONS, spelledId } from "../../../plan/format/vocabulary.ts";
 import { fieldRow, type TrackingKey } from "../../../plan/item/field_table.ts";
 import { readValue, splitList } from "../../../plan/item/fields.ts";
 import type { Column } from "../../protocol.ts";
@@ -12,7 +12,7 @@ import { focusItem } from "../state/spotlight.ts";
 import { chosenTags as filterTags } from "../state/tag_filter.ts";
 import { type ItemChange, writeTogether } from "../state/writes.ts";
 import { Field, FormDialog, InputField, keepField, keptFields, showDialog } from "../ui/dialog.tsx";
-import { priorityName, spelledId } from "../ui/format.ts";
+import { priorityName } from "../ui/format.ts";
 import { typedFields } from "./description.ts";
 import { finishItem } from "./finishing.tsx";
 import { ChipList, Suggestions } from "./inputs.tsx";

@@ -4,7 +4,7 @@ import { PROOF_VERDICTS } from "../../../plan/item/ending.ts";
 import { readValue } from "../../../plan/item/fields.ts";
 import { hasEnded } from "../../../plan/item/state.ts";
 import type { ItemView } from "../../../plan/query/item_view.ts";
-import { PRIORITY_ICONS } from "../../../plan/format/vocabulary.ts";
+import { PRIORITY_ICONS, spelledId } from "../../../plan/format/vocabulary.ts";
 import { ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../../../plan/item/field_table.ts";
 import type { Column } from "../../protocol.ts";
 import {
@@ -21,7 +21,7 @@ import {
 import { hrefOf } from "../state/route.ts";
 import { editItem, type ItemChange, write } from "../state/writes.ts";
 import { Link, Sentence } from "../ui/controls.tsx";
-import { formatDay, formatMoment, priorityName, spelledId } from "../ui/format.ts";
+import { formatDay, formatMoment, priorityName } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, StatusIcon, TagChip } from "../ui/marks.tsx";
 import { MenuButton } from "../ui/menu.tsx";
 import { statusEntries } from "./actions.tsx";

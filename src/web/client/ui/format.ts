@@ -1,12 +1,7 @@
 /** Numbers, dates and a program's output as the page words them. */
 import { capitalized } from "../../../base/words.ts";
 import { localDate, localMinute } from "../../../plan/format/dates.ts";
-import {
-  fold,
-  isWellFormedId,
-  type Priority,
-  priorityWord,
-} from "../../../plan/format/vocabulary.ts";
+import { fold, type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
 
 export function formatCount(count: number): string {
   return count.toLocaleString("en");
@@ -19,11 +14,6 @@ export function counted(count: number, noun: string): string {
 export function priorityName(priority: Priority): string {
   const names: Record<string, string> = { test: "Test gap", unknown: "No priority" };
   return names[priorityWord(priority)] ?? capitalized(priorityWord(priority));
-}
-
-/** `H1` for `h1`. */
-export function spelledId(typed: string): string {
-  return isWellFormedId(typed.toUpperCase()) ? typed.toUpperCase() : typed;
 }
 
 export function today(): string {
