@@ -62,4 +62,5 @@ function lastWaiting(root: string, id: string): Waiting | undefined {
     const waiting = waitingIn(after);
     if (waiting || waitingIn(before)) return waiting;
   }
+  return undefined;
 }
