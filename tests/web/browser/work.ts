@@ -212,7 +212,8 @@ pageTest(
         }
       };
     });
-    folder.recordElsewhere([{ ...other, stage: "agent", runner: "far", machine: "shed-pc" }]);
+    const lease = { machine: "shed-pc", runner: "far", heldUntil: Date.now() + 3_600_000 };
+    folder.recordElsewhere([{ ...other, ...lease, stage: "agent" }]);
     await t.see("Agent at work · attempt 1 · shed-pc");
 
     const until = new Date(Date.now() + 3_600_000).toISOString();

@@ -16,7 +16,7 @@ interface FileProps {
 }
 
 /** So many lines are drawn at first, and with each request for more. */
-export const BATCH_LINES = 400;
+export const BATCH_LINES = 300;
 /** The browser lays out only the stretches that are in sight. */
 const STRETCH_LINES = 50;
 const ROW_CLASSES: Record<string, string> = { "+": "added", "-": "removed", " ": "" };
