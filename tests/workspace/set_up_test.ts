@@ -161,7 +161,12 @@ test("packages of other manifests are installed by the lock file, or else copied
   });
   await change(project, "package-lock.json", "1");
   project.write("package-lock.json", "2");
-  const tools = Project.of({ npm: "#!/bin/sh\nmkdir node_modules; echo $1 > node_modules/from" });
+  // Other test files may call npm meanwhile.
+  const tools = Project.of({
+    npm: `#!/bin/sh
+      test -d example || PATH='${process.env.PATH}' exec npm "$@"
+      mkdir node_modules; echo $1 > node_modules/from`,
+  });
   fs.chmodSync(tools.path("npm"), 0o755);
   await withEnv({ PATH: `${tools.root}:${process.env.PATH}` }, async () => {
     assert.equal(await sh(project, "cat node_modules/from; ls example"), "ci\npackage-lock.json");

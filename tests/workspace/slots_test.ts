@@ -5,13 +5,14 @@ import path from "node:path";
 import { Loan } from "../../src/workspace/loan.ts";
 import { Workspaces } from "../../src/workspace/workspaces.ts";
 import { isWindows, Project, run } from "../support/project.ts";
-import { inWorkspace, newLog, sh, withEnv } from "./support.ts";
+import { inWorkspace, newLog, sh, withOwnEnv } from "./support.ts";
 
 const test = (name, fn) => Deno.test({ name, fn, ignore: isWindows });
 const MODULE = new URL("../../src/workspace/workspaces.ts", import.meta.url).href;
 
 test("uses at the same time get folders, slots and ports of their own", async () => {
   const project = await Project.of({ a: "a" }).commit();
+  using slot = await Loan.take(project.root, { holder: "H1", parent: new Project().root });
   const held = [];
   const { promise, resolve } = Promise.withResolvers();
   await Promise.all([1, 2, 3].map(() =>
@@ -20,7 +21,6 @@ test("uses at the same time get folders, slots and ports of their own", async ()
       return promise;
     })
   ));
-  using slot = await Loan.take(project.root, { holder: "H1", parent: new Project().root });
   assert.equal(new Set([...held.flat(), slot.env.STEPWELL_SLOT, slot.env.PORT]).size, 11);
 });
 
@@ -68,7 +68,7 @@ test("a free workspace whose set-up fits is preferred, and removeIdle spares one
 test("workspaces lie in a private folder of the cache, and go after their repository", async () => {
   const cache = new Project().root;
   const [gone, project] = [await Project.of().commit(), await Project.of().commit()];
-  await withEnv({ STEPWELL_WORKSPACES: "", XDG_CACHE_HOME: cache }, async () => {
+  await withOwnEnv({ STEPWELL_WORKSPACES: "", XDG_CACHE_HOME: cache }, async () => {
     const folder = path.join(await sh(gone, "pwd"), "../..");
     assert.equal(path.dirname(folder), `${cache}/stepwell/workspaces`);
     assert.equal(fs.statSync(folder).mode & 0o777, 0o700);
@@ -76,7 +76,7 @@ test("workspaces lie in a private folder of the cache, and go after their reposi
     await sh(project, "true");
     assert.equal(fs.existsSync(folder), false);
   });
-  await withEnv(
+  await withOwnEnv(
     { STEPWELL_WORKSPACES: project.path("in") },
     () => assert.rejects(sh(project, "true"), { code: "NESTED_WORKTREE" }),
   );

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import process from "node:process";
+import { host } from "../../src/host/mod.ts";
 import { Workspaces } from "../../src/workspace/workspaces.ts";
 import { Project, run, TEST_ENV } from "../support/project.ts";
 
-export const CACHE = new Project().root;
-Object.assign(process.env, TEST_ENV, { STEPWELL_WORKSPACES: CACHE });
+Object.assign(process.env, TEST_ENV);
 
 /** Calls `action` with a workspace that holds the project's HEAD. */
 export function inWorkspace(project, settings, action) {
@@ -30,6 +30,17 @@ export async function shIn(cwd, script, env = {}) {
 export function newLog() {
   const path = Project.of({ log: "" }).path("log");
   return { path, lines: () => fs.readFileSync(path, "utf8").split("\n").filter(Boolean) };
+}
+
+/** Only stepwell's code in this file sees them, since parallel test files share the real ones. */
+export async function withOwnEnv(variables, action) {
+  const { env } = host;
+  host.env = (name) => variables[name] ?? env(name);
+  try {
+    return await action();
+  } finally {
+    host.env = env;
+  }
 }
 
 export async function withEnv(env, action) {
