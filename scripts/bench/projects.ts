@@ -16,7 +16,7 @@ export interface ProjectSize {
   links?: number;
 }
 
-export interface GeneratedItem {
+interface GeneratedItem {
   id: string;
   title: string;
   priority: typeof PRIORITY_ICONS[number];

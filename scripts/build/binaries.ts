@@ -21,7 +21,7 @@ export const TARGETS: Record<string, string> = {
   "windows-x64": "x86_64-pc-windows-msvc",
 };
 
-export interface ReleaseOptions {
+interface ReleaseOptions {
   targets?: readonly string[];
   /** The repository's releases page, from which the install scripts download. */
   releases?: string;

@@ -14,7 +14,7 @@ import { connect } from "../support/mcp_client.ts";
 import { run, scratchFolder } from "../support/programs.ts";
 import { smokeInGit } from "./smoke_in_git.ts";
 
-export interface Installed {
+interface Installed {
   /** Starts the name of each check. */
   label: string;
   command: readonly string[];

@@ -5,7 +5,7 @@ import { resolve } from "pathe";
 import { run } from "../../tests/support/project.ts";
 
 /** For each command, tool or list, the words that say what it offers. */
-export type Surface = Record<string, string[]>;
+type Surface = Record<string, string[]>;
 
 /** Marks what a caller must give. Such a word may go, but none may be added. */
 const REQUIRED = "required:";

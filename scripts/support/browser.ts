@@ -25,7 +25,7 @@ export async function launchBrowser(): Promise<Browser> {
   return await chromium.launch({ executablePath, args: OFFLINE_FLAGS });
 }
 
-export interface Served extends AsyncDisposable {
+interface Served extends AsyncDisposable {
   url: string;
   /** Stops it as Ctrl-C would, and gives its exit code. */
   stop(): Promise<number>;

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as pause } from "node:timers/promises";
 
-export interface GitServer extends AsyncDisposable {
+interface GitServer extends AsyncDisposable {
   urlOf(folder: string): string;
   /** How many fetches and pushes it has been asked for. */
   readonly connections: number;

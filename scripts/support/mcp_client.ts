@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
-export interface SessionOptions {
+interface SessionOptions {
   cwd?: string;
   env?: Record<string, string>;
   /** What the client calls itself. */

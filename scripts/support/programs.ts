@@ -1,7 +1,7 @@
 /** Runs other programs for the packaging scripts. */
 import { REPOSITORY } from "../build/bundle.ts";
 
-export type RunOptions = Pick<Deno.CommandOptions, "cwd" | "env" | "clearEnv" | "signal">;
+type RunOptions = Pick<Deno.CommandOptions, "cwd" | "env" | "clearEnv" | "signal">;
 
 /** Runs a command, which must succeed, in the repository unless told otherwise. */
 export async function run(

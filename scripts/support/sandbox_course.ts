@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "pathe";
 
-export const SECRET = { file: "planted-in-a-file", variable: "planted-in-a-variable" };
+const SECRET = { file: "planted-in-a-file", variable: "planted-in-a-variable" };
 
 /** The project that the commands need. */
 export const COURSE_FILES = {

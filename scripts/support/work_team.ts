@@ -4,7 +4,7 @@ import { Project } from "../../src/mod.ts";
 import { run } from "./programs.ts";
 import { createWorkProject, type WorkProject } from "./work_project.ts";
 
-export interface Machine {
+interface Machine {
   /** Holds all that the machine has. */
   folder: string;
   clone: string;

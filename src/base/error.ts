@@ -1,7 +1,7 @@
 import { cut } from "./words.ts";
 
 /** Extra facts that an error can carry. */
-export interface ErrorDetails {
+interface ErrorDetails {
   /** What to do next. */
   hint: string;
   /** The CLI's exit code: 1 unless given, 2 for a mistake in the call itself. */

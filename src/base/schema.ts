@@ -9,7 +9,7 @@ import { isObject } from "./json.ts";
 /** The keys and indexes that lead to a value. */
 export type Place = readonly PropertyKey[];
 
-export interface Mistake {
+interface Mistake {
   place: Place;
   problem: string;
   hint?: string;

@@ -15,7 +15,7 @@ import { honourNohup, onInterrupt } from "./interrupts.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** One command as it was typed, and where its output goes. */
-export interface Invocation {
+interface Invocation {
   command: string;
   operation: Operation;
   /** From `parseArguments`. */

@@ -13,7 +13,7 @@ import { asFileError, type Flow, flowFrom, type FlowPlace } from "./load.ts";
 import type { JoinedPhase } from "./state.ts";
 import { timestamp } from "./state_file.ts";
 
-export interface StartRequest {
+interface StartRequest {
   agents: 2 | 3;
   iteration?: string;
   /** The phase of the plan whose steps are the milestones. */

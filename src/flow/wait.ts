@@ -8,14 +8,14 @@ import type { FlowState } from "./state.ts";
 /** Why a wait ended. `waiting` is what a single look finds when it is another's turn. */
 export type WaitOutcome = "turn" | "done" | "blocked" | "waiting" | "timeout" | "cancelled";
 
-export interface Expectation {
+interface Expectation {
   role: string;
   /** Until `seq` differs from this, only the end of the flow counts. */
   afterSeq?: number;
 }
 
 /** Times are in seconds, and 0 means never. */
-export interface WaitOptions extends Expectation {
+interface WaitOptions extends Expectation {
   interval: number;
   timeout: number;
   stallAfter: number;

@@ -4,9 +4,9 @@
  *
  * Like git, it holds `index.lock` meanwhile, so that no commit can catch half of the change.
  */
-import { copyFileSync, utimesSync } from "node:fs";
 import { join } from "pathe";
 import { host } from "../host/mod.ts";
+import { copyIndex } from "./checkout.ts";
 import { changesBetween, stageTexts } from "./commits.ts";
 import { isAncestor } from "./history.ts";
 import { holdsLock, outwaitLocks, takeLock } from "./index_lock.ts";
@@ -60,7 +60,7 @@ export class CheckedOutBranch {
     const { from, to, codeTree } = advance;
     if (!await this.#lock(advance)) return { obstacle: "another git command holds index.lock" };
     try {
-      copyWithTimes(this.#index, this.#draft.env.GIT_INDEX_FILE);
+      copyIndex(this.#index, this.#draft.env.GIT_INDEX_FILE);
       this.#replaced.keep(await changesBetween(this.top, from, codeTree));
       // `status` also refreshes the draft, without which `read-tree` takes touched files for edited.
       const draft = { ...this.#draft, env: { ...this.#draft.env, GIT_OPTIONAL_LOCKS: "1" } };
@@ -70,7 +70,7 @@ export class CheckedOutBranch {
       const texts = await advance.indexTexts(await gitOutput(this.#draft, "write-tree"));
 
       // Half a backup must not pass for a whole one.
-      copyWithTimes(this.#index, `${this.#index}.stepwell-copy`);
+      copyIndex(this.#index, `${this.#index}.stepwell-copy`);
       host.rename(`${this.#index}.stepwell-copy`, `${this.#index}.stepwell-old`);
       let result = await git(this.#draft, "read-tree", "-m", "-u", from, codeTree);
       if (result.code === 0) {
@@ -191,11 +191,4 @@ export class CheckedOutBranch {
 
 function lockText({ to }: Move): string {
   return `stepwell is landing ${to}. If it was killed, \`stepwell work stop\` clears up.\n`;
-}
-
-/** git tells by the index's own time which entries it must not trust. */
-function copyWithTimes(from: string, to: string): void {
-  copyFileSync(from, to);
-  const time = new Date(Math.floor(host.stat(from)!.modifiedMs));
-  utimesSync(to, time, time);
 }

@@ -110,15 +110,19 @@ export async function lendRepository(checkout: Checkout): Promise<void> {
   borrowed.forEach((name, at) =>
     unlessMissing(() => copyFileSync(sources[at]!, `${own}/${name}`), undefined)
   );
-  copyIndex(index, `${own}/index`);
+  copyIndexIfAny(index, `${own}/index`);
 }
 
 /** The copy keeps its time, by which git tells which files it must read to see a change. */
 export function copyIndex(from: string, to: string): void {
   const info = host.stat(from);
-  if (!info) return;
   copyFileSync(from, to);
-  utimesSync(to, new Date(info.modifiedMs), new Date(info.modifiedMs));
+  if (info) utimesSync(to, new Date(info.modifiedMs), new Date(info.modifiedMs));
+}
+
+/** A repository in which nothing was ever staged has no index. */
+export function copyIndexIfAny(from: string, to: string): void {
+  if (host.stat(from)) copyIndex(from, to);
 }
 
 function overriding(...settings: string[]): string[] {

@@ -18,12 +18,12 @@ export interface PathChange {
   after?: Entry;
 }
 
-export interface Entry {
+interface Entry {
   mode: string;
   blob: string;
 }
 
-export interface CommitFacts {
+interface CommitFacts {
   parents: readonly string[];
   message: string;
   /** Signs it if the user's commits are signed. */

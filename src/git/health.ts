@@ -2,7 +2,7 @@
 import { gitAnswer } from "./run.ts";
 import { hasIdentity } from "./user.ts";
 
-export interface GitHealth {
+interface GitHealth {
   /** Absent if git is not installed. */
   version?: string;
   /** It refuses, for one, a repository that belongs to another user. */

@@ -9,7 +9,7 @@ export interface Run {
   last: number;
 }
 
-export interface LineCommit extends PastCommit {
+interface LineCommit extends PastCommit {
   /** The versions of files that it puts in and takes out, against its first parent. */
   change: Change;
 }

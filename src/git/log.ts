@@ -5,7 +5,7 @@ import type { GitPlace } from "./run.ts";
 
 export type LogRange = Pick<CommitQuery, "revisions" | "since" | "count">;
 
-export interface Commit {
+interface Commit {
   sha: string;
   /** When it was written, in ISO 8601. */
   at: string;
@@ -20,7 +20,7 @@ export interface PatchCommit extends Commit {
   files: FilePatch[];
 }
 
-export interface FilePatch {
+interface FilePatch {
   path: string;
   /** The IDs of its blobs. The file did not exist where one is absent. */
   before?: string;
@@ -28,7 +28,7 @@ export interface FilePatch {
   hunks: Hunk[];
 }
 
-export interface MessageCommit extends Commit {
+interface MessageCommit extends Commit {
   message: string;
   /** From the top of the worktree. */
   paths: string[];

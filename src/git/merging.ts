@@ -22,7 +22,7 @@ const USUAL_MARKER_SIZE = 7;
 export const SQUASH_MESSAGE = "^commit [0-9a-f]{40,64}";
 
 /** A merge in which the caller has settled some files itself. Paths start at the top. */
-export interface SettledMerge {
+interface SettledMerge {
   commit: string;
   message: string;
   /** They replace what git makes of these files. */

@@ -14,7 +14,7 @@ export interface Rebase {
   onto: string;
 }
 
-export interface PastRebase extends Rebase {
+interface PastRebase extends Rebase {
   /** The commit that it gave. */
   result: string;
   time: number;

@@ -8,7 +8,7 @@ import { gitOutput } from "./run.ts";
 /** Git holds the lock of a ref only for a moment. */
 const STALE_LOCK_MS = 10_000;
 
-export interface RefCommit {
+interface RefCommit {
   /** The rest of the ref's name. */
   name: string;
   commit: string;

@@ -19,7 +19,7 @@ export interface RemoteFailure {
   message: string;
 }
 
-export interface Push {
+interface Push {
   branch: string;
   commit: string;
   from: string | undefined;

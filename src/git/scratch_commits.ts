@@ -3,7 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "pathe";
 import { host } from "../host/mod.ts";
-import { copyIndex, ON_OWN_INDEX } from "./checkout.ts";
+import { copyIndexIfAny, ON_OWN_INDEX } from "./checkout.ts";
 import { changesBetween, treeOf } from "./commits.ts";
 import { PYTHON_CACHE_PATHSPEC } from "./python_cache.ts";
 import { git, gitFolder, gitOutput, headCommit, listedPaths } from "./run.ts";
@@ -16,7 +16,7 @@ const IDENTITY = {
   GIT_COMMITTER_EMAIL: "",
 };
 
-export interface Mix {
+interface Mix {
   /** The commit whose files it has, but for those below. */
   base: string;
   /** These files or folders are as the commit `from` has them, or are gone if it lacks them. */
@@ -39,7 +39,7 @@ export async function snapshotFolder(root: string): Promise<string> {
   const [folder, head] = await Promise.all([gitFolder(root), headCommit(root)]);
   return await commitIndex(root, head, async (index) => {
     // The user's index knows which files need no reading, and which are left out on purpose.
-    copyIndex(`${folder}/index`, index.path);
+    copyIndexIfAny(`${folder}/index`, index.path);
     // `add` alone would pass over a changed file that is marked as unchanged.
     await index.run(["update-index", "-q", "--unmerged", "--really-refresh"]);
     const butCaches = PYTHON_CACHE_PATHSPEC.replace(":(", ":(exclude,");

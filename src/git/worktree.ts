@@ -7,7 +7,7 @@ import type { RunOptions, RunResult } from "../host/host.ts";
 import { isLink } from "../host/links.ts";
 import { delay, host, nativePath } from "../host/mod.ts";
 import { replaceFile } from "../host/replace_file.ts";
-import { copyIndex } from "./checkout.ts";
+import { copyIndexIfAny } from "./checkout.ts";
 import { changesBetween, commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";
 import { PYTHON_CACHE_PATHSPEC } from "./python_cache.ts";
@@ -49,7 +49,7 @@ export class Worktree {
     // git-crypt looks for its keys in the worktree's own git folder.
     const keys = join(this.repository.commonFolder, "git-crypt");
     if (host.stat(keys)) symlinkSync(nativePath(keys), join(gitFolder, "git-crypt"), "junction");
-    copyIndex(join(link, "index"), join(gitFolder, "index"));
+    copyIndexIfAny(join(link, "index"), join(gitFolder, "index"));
     host.remove(link);
     await inTurn(() => replaceFile(join(gitFolder, "gitdir"), `${link}\n`));
     host.rename(join(this.#nearby, ".git"), link);
@@ -167,18 +167,7 @@ export class Worktree {
   /** The files that git does not track, and the folders that it ignores as a whole. */
   async untracked(): Promise<string[]> {
     const list = async (...more: string[]) =>
-      listedPaths(
-        await git(
-          this.top,
-          ...NO_HOOKS,
-          "ls-files",
-          "-z",
-          "--others",
-          "--exclude-standard",
-          ...more,
-        ),
-      )
-        .map((path) => path.replace(/\/$/, ""));
+      (await this.#others(...more)).map((path) => path.replace(/\/$/, ""));
     const [files, ignored] = await Promise.all([list(), list("--ignored", "--directory")]);
     // Git also calls a folder ignored if all in it happens to be, and then lists that as well.
     const parents = new Set(ignored.map((path) => dirname(path)));
@@ -190,18 +179,15 @@ export class Worktree {
 
   /** Removes the files that `git add --all` would newly take, apart from these. */
   async removeUntracked(kept: readonly string[]): Promise<void> {
-    const others = await git(
-      this.top,
-      ...NO_HOOKS,
-      "ls-files",
-      "-z",
-      "--others",
-      "--exclude-standard",
-    );
     const isKept = (path: string) => kept.some((other) => `${path}/`.startsWith(`${other}/`));
-    for (const path of listedPaths(others)) {
+    for (const path of await this.#others()) {
       if (!path.endsWith("/") && !isKept(path)) host.remove(join(this.top, path));
     }
+  }
+
+  async #others(...more: string[]): Promise<string[]> {
+    const args = ["ls-files", "-z", "--others", "--exclude-standard", ...more];
+    return listedPaths(await git(this.top, ...NO_HOOKS, ...args));
   }
 
   /**

@@ -20,7 +20,7 @@ export interface LinkInfo extends Pick<FileInfo, "kind" | "size" | "modifiedMs">
 
 export type EntryKind = "file" | "folder" | "link" | "other";
 
-export interface FolderEntry {
+interface FolderEntry {
   name: string;
   kind: EntryKind;
 }

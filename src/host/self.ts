@@ -8,7 +8,7 @@ import { host } from "./mod.ts";
 import { fetchedFrom, originOf } from "./origin.ts";
 
 /** How this process was started. */
-export interface Launch {
+interface Launch {
   runtime: "binary" | "deno" | "node";
   execPath: string;
   /** Where stepwell's entry is: a path, a URL or a package specifier. */

@@ -66,7 +66,7 @@ export async function readNews(plan: Plan, remote: RemoteTrunk, trunk: string): 
 }
 
 /** Looks for the items' work, also in the form that their branches and pull requests have by now. */
-export async function sightingsOf(
+async function sightingsOf(
   waiting: readonly Waiting[],
   { search, remote }: { search: Search; remote: RemoteTrunk },
 ): Promise<Sighting[]> {

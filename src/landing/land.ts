@@ -24,7 +24,7 @@ import type { Trunk } from "./trunk.ts";
 import { workOf } from "./work.ts";
 
 /** An item's work, with its evidence. */
-export interface Candidate extends MessageFacts {
+interface Candidate extends MessageFacts {
   /** The items that were found along the way, which are committed with it. */
   addedItems: readonly string[];
   isApproved?: boolean;
@@ -37,7 +37,7 @@ export interface TrunkMove extends Move {
   at: string;
 }
 
-export interface PlannedLanding {
+interface PlannedLanding {
   move: TrunkMove;
   /** The plan's files that archiving changes in this tree, by their paths from the top. */
   planTexts(tree: string): Promise<ReadonlyMap<string, string>>;

@@ -25,7 +25,7 @@ const POLL = { shortestMs: 200, longestMs: 10_000, shareOfQuiet: 0.2 };
 const JOINING_MS = 2000;
 const LOOKS_BEFORE_GIVING_UP = 5;
 
-export interface QueuedWork extends Changes {
+interface QueuedWork extends Changes {
   id: string;
 }
 

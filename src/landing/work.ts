@@ -3,7 +3,7 @@ import { commonCommit, findCommits, type PastCommit } from "../git/history.ts";
 import { differencesOf, pathsDigest, pathsPart, shortDigest } from "../git/squashes.ts";
 import type { Landing } from "../plan/item/landing.ts";
 
-export type Work = Omit<Landing, "branch" | "doubt">;
+type Work = Omit<Landing, "branch" | "doubt">;
 
 /** What `commit` has that the trunk lacks, or `undefined` if that is nothing. */
 export async function workOf(

@@ -1,7 +1,7 @@
 import { BYTE_ORDER_MARK, type Mark, type MarkKind, readOutline } from "./outline.ts";
 
 /** What a line is to the structure of a document. */
-export type LineKind = MarkKind | "blank" | "text";
+type LineKind = MarkKind | "blank" | "text";
 
 export interface Line {
   readonly text: string;

@@ -8,7 +8,7 @@ const LARGEST_DIFF_LINES = 3000;
 /** How many lines an edit is moved, at most, to get it out of another's way. */
 const LONGEST_SLIDE = 12;
 
-export interface RebasedEdits {
+interface RebasedEdits {
   /** The edits that still apply, with offsets into the newer text. */
   edits: Edit[];
   /** The edits whose lines the newer text has changed, as they were given. */

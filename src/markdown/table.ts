@@ -2,7 +2,7 @@ import { escapeInline, unescapeInline } from "./escape.ts";
 import { displayWidth } from "./width.ts";
 
 /** A table line cut at its pipes. `lead + cells.join("|") + trail` is the line. */
-export interface TableLine {
+interface TableLine {
   /** Up to and including the opening pipe, if there is one. */
   lead: string;
   /** With their padding and escapes. */

@@ -4,7 +4,7 @@ import type { Caller, Progress } from "../project/caller.ts";
 
 const REMINDER_MS = 10_000;
 
-export interface CallProgress {
+interface CallProgress {
   report: Caller["report"];
   end(): void;
 }

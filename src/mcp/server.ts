@@ -17,7 +17,7 @@ import { startFolder } from "./start_folder.ts";
 import { callTool, describeTool } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
-export interface ServerOptions {
+interface ServerOptions {
   catalog: readonly CatalogEntry[];
   sets: readonly ToolSet[];
   detail: Detail;

@@ -16,7 +16,7 @@ export interface StoredList<T extends Named> {
 }
 
 /** A write to a tag or a view. */
-export type ListResult = WriteResult<{
+type ListResult = WriteResult<{
   name: string;
   /** For a tag, the open items that it changes. */
   ids?: string[];

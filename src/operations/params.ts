@@ -114,7 +114,7 @@ export function decimal(description: string, options?: ParamOptions): Param<numb
   };
 }
 
-export interface ChoiceOptions<T> extends ParamOptions {
+interface ChoiceOptions<T> extends ParamOptions {
   values: readonly T[];
   /** Reads other spellings of a value. */
   read?(word: string): T | undefined;

@@ -95,7 +95,7 @@ export async function resultOfWrite<Facts extends object>(
   };
 }
 
-export function unsentWarning(provisional: readonly string[] = []): string {
+function unsentWarning(provisional: readonly string[] = []): string {
   const ids = provisional.length > 1
     ? `${provisional.slice(0, 5).join(", ")}${
       provisional.length > 5 ? " and the other new IDs" : ""

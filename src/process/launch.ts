@@ -16,7 +16,7 @@ export function findProgram(name: string, cwd: string): string | undefined {
     .find((path) => isProgram(path, { mustBeExecutable: !isPath && !host.isWindows }));
 }
 
-export interface LaunchOptions {
+interface LaunchOptions {
   cwd: string;
   /** Added to the environment of this process. */
   env?: Record<string, string>;

@@ -7,7 +7,7 @@ import { findBubblewrap } from "./sandbox/bubblewrap.ts";
 import { bareSandbox } from "./sandbox/sandbox.ts";
 import { tryCommand } from "./try_command.ts";
 
-export interface MissingSandbox {
+interface MissingSandbox {
   cause: string;
   /** A whole sentence. */
   remedy: string;

@@ -3,7 +3,7 @@ import { ProcessTrees } from "./process_trees.ts";
 import { runProcess } from "./run_process.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
 
-export interface Trial {
+interface Trial {
   stdout: string;
   exitCode?: number;
   /** Why it did not end well, in one line. */

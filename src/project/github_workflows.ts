@@ -29,7 +29,7 @@ const CLIENTS: Record<string, { name: string; secret: string } | undefined> = {
   opencode: { name: "opencode-ai", secret: "ANTHROPIC_API_KEY" },
 };
 
-export interface WorkflowRequest {
+interface WorkflowRequest {
   /** Where npm can fetch the stepwell that is running, if that is known. */
   origin?: string;
   remove?: boolean;

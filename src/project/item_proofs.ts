@@ -7,7 +7,7 @@ import { readProofs } from "../proof/stored_runs.ts";
 import type { Caller } from "./caller.ts";
 import { checksWith, requiredChecks } from "./checks.ts";
 
-export interface ItemProof {
+interface ItemProof {
   id: string;
   title: string;
   /** That of its worst check. */

@@ -40,7 +40,7 @@ export interface ProjectSummary extends ListedProject {
 }
 
 /** Counts of items, and the phases with a running step. */
-export interface ProjectFigures {
+interface ProjectFigures {
   open: number;
   ready: number;
   claimed: number;

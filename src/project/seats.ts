@@ -20,7 +20,7 @@ interface Seat extends ProcessIdentity {
   at: number;
 }
 
-export interface SeatRequest {
+interface SeatRequest {
   seatNumbered(number: number): Actor;
   /** A preview only looks which seat it would get. */
   records: boolean;

@@ -23,7 +23,7 @@ import type { Caller } from "./caller.ts";
 import { guardRestored } from "./proof_gate.ts";
 import type { FilesPlanner, PlannedFiles } from "./write_files.ts";
 
-export interface UndoRequest {
+interface UndoRequest {
   /** How many of the latest changes to take back. */
   steps?: number;
   /** The one entry to take back instead. */
@@ -31,7 +31,7 @@ export interface UndoRequest {
   dryRun?: boolean;
 }
 
-export type UndoneChange = Pick<JournalRecord, "entry" | "at" | "summary">;
+type UndoneChange = Pick<JournalRecord, "entry" | "at" | "summary">;
 
 export interface UndoFacts {
   /** The changes that it takes back, newest first. */

@@ -9,7 +9,7 @@ const COREPACK = "npm install --global --force corepack";
 const PYTHON_PACKAGES = ".python-packages";
 
 /** What a job that may push installs, with nothing of the project's run outside the sandbox. */
-export interface ConfinedTools {
+interface ConfinedTools {
   steps: string[];
   /** Installs the project's packages within the sandbox. */
   setup?: string;

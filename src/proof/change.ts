@@ -40,7 +40,7 @@ export interface Change extends Pick<TestEdits, "isExtended" | "isHollow"> {
   commitOf(variant: Variant): Promise<string>;
 }
 
-export interface Comparison {
+interface Comparison {
   repository: Repository;
   base: string;
   work: string;

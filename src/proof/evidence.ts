@@ -57,7 +57,7 @@ export interface Trial {
 export const ONLY_CHECKED = "only the checks were run";
 
 /** What an item asks for, and what its finisher offers in place of that. */
-export interface Demand {
+interface Demand {
   checks: readonly string[];
   /** The checks that were taken from it. */
   dropped: readonly string[];
@@ -100,7 +100,7 @@ export function describeFailures(failures: readonly StepFailure[]): string {
   return failures.map(({ step, message }) => `the check ${quote(step)} ${message}`).join("; ");
 }
 
-export interface Refusal {
+interface Refusal {
   /** Starts the message, such as "cannot finish H2". */
   refusal: string;
   /** Ends the hint. */

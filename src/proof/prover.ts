@@ -18,14 +18,14 @@ import { trialOf, type TrialRequest, Trials } from "./trials.ts";
 import { type FirstRun, judge, type Judgement, judgeUnseen, type Lab } from "./verdict.ts";
 import { readWorkspaceSettings } from "./work_file.ts";
 
-export interface Work {
+interface Work {
   /** The commit that it started from. */
   base: string;
   commit: string;
   steps: readonly string[];
 }
 
-export interface ProofOptions extends Omit<TrialRequest, "commit" | "pipeline" | "steps"> {
+interface ProofOptions extends Omit<TrialRequest, "commit" | "pipeline" | "steps"> {
   /** Makes no run but the first. */
   isQuick?: boolean;
 }

@@ -22,7 +22,7 @@ export interface StepProof {
   changedFiles?: string[];
 }
 
-export interface RunHistory {
+interface RunHistory {
   /** Newest first. */
   runs: readonly RunRecord[];
   cases: readonly string[];

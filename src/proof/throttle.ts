@@ -1,7 +1,7 @@
 /** Decides how many runs of the checks are under way at once. */
 import { availableParallelism, cpus, freemem, totalmem } from "node:os";
 
-export interface Admission {
+interface Admission {
   /** It waits for all others to end, and none starts beside it. */
   isAlone?: boolean;
   signal?: AbortSignal;

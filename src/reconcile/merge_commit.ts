@@ -8,7 +8,7 @@ import { MergeFinisher } from "../plan/merge/finish_merge.ts";
 import type { PlanMerge, Snapshot } from "../plan/merge/plan_merge.ts";
 import { prepareMerge } from "./prepare_merge.ts";
 
-export interface MergeRequest {
+interface MergeRequest {
   repository: Repository;
   commit: string;
   message: string;
@@ -17,7 +17,7 @@ export interface MergeRequest {
   reservedIds: string[];
 }
 
-export interface MergeMade {
+interface MergeMade {
   ok: true;
   /** The branch's items that had to give way to the commit's. */
   renumbered: { from: string; to: string }[];

@@ -17,7 +17,7 @@ import { type PastMerge, type RiskyJoins, stayedBehind } from "./recent_merges.t
 import { readIfThere, readSnapshot, workingSnapshot } from "./snapshots.ts";
 
 /** A merge or a cherry-pick, read. */
-export interface Join extends PastMerge {
+interface Join extends PastMerge {
   merge: PlanMerge;
   /** In a cherry-pick, the plan before the original. */
   pickedFrom?: Snapshot;

@@ -6,7 +6,7 @@ import { PLAN_PLACES } from "../plan/format/paths.ts";
 import { essenceOf, likelySquashes, planChanges } from "./squashed_plan.ts";
 
 /** A commit of the checked-out branch, and the commit of another that it has squashed. */
-export interface SecondSquash {
+interface SecondSquash {
   commit: PastCommit;
   squashed: string;
 }

@@ -19,7 +19,7 @@ const INCIDENTAL = new RegExp(`^\uFEFF?(?:[#>] |<!--|[-*+] [*_]{2}(?:${FORMERLY}
 const ID_IN_HEADING = /^###[^A-Z]*(?:X\\?\]\W*)?([A-Z]\d+)/;
 
 /** A commit of one side, and the commit of the other that seems to have brought all up to it. */
-export interface Squash {
+interface Squash {
   original: string;
   copy: string;
 }

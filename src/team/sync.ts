@@ -16,7 +16,7 @@ import { oldEdits, takeIn } from "../store/shared/old_copy.ts";
 import { recover, type Recovery } from "./recover.ts";
 import { conflictsOf, unsentChanges } from "./status.ts";
 
-export interface SyncRequest extends ArchiveRequest {
+interface SyncRequest extends ArchiveRequest {
   /** Merges in what this branch has changed in its copy from before `team init`. */
   takeEdits?: boolean;
   /** The items whose conflicts are settled. */

@@ -16,7 +16,7 @@ const MAX_SCRIPT_BYTES = 1024 * 1024;
 const CACHE = /(?:^|\/)(?:node_modules\/\.(?:cache|tmp|vite[^/]*)|__pycache__)$/;
 
 /** The tops of the user's worktree and of the other folder. */
-export interface Tops {
+interface Tops {
   from: string;
   to: string;
 }

@@ -60,7 +60,7 @@ export function signatureOf(info: LinkInfo | undefined): string {
 }
 
 /** What may stay in a workspace. */
-export interface Contents {
+interface Contents {
   layout: Layout;
   kept: Inventory;
   /** When the last checkout ended. */

@@ -12,7 +12,7 @@ import type { SetUpOptions } from "./set_up.ts";
 import { type Slot, takeSlotOf } from "./slots.ts";
 import { Workspaces } from "./workspaces.ts";
 
-export interface LoanRequest {
+interface LoanRequest {
   holder: string;
   /** The folder in which its files are to lie. */
   parent: string;

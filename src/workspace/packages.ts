@@ -59,7 +59,7 @@ export const IN_PACKAGES =
 /** Where Yarn and pnpm note the origin of each package. */
 const ORIGIN_FILES = [".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"];
 
-export interface Installation {
+interface Installation {
   /** Folders of the user's to copy, from the top. */
   copies: string[];
   commands: { command: string; folder: string }[];

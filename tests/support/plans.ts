@@ -8,7 +8,7 @@ export const B = "BACKLOG.md";
 export const P = "PROGRESS.md";
 export const BA = "docs/archive/BACKLOG_ARCHIVE.md";
 export const PA = "docs/archive/PROGRESS_ARCHIVE.md";
-export const NOW = new Date(2027, 2, 14, 9, 30);
+const NOW = new Date(2027, 2, 14, 9, 30);
 
 export const lines = (...texts) => `${texts.join("\n")}\n`;
 

@@ -13,7 +13,7 @@ import {
 import { SERVER_NAME } from "../files/settings.ts";
 import type { Usage } from "../usage.ts";
 
-export interface AcpRequest extends PresetRequest {
+interface AcpRequest extends PresetRequest {
   cwd: string;
   prompt: string;
   /** For stepwell's server, since an agent need not pass its own variables on. */

@@ -29,7 +29,7 @@ import {
 type Value = Setting | Value[] | { [key: string]: Value };
 
 /** The way to a value: keys of objects, and places in lists. */
-export type JsonPath = readonly (string | number)[];
+type JsonPath = readonly (string | number)[];
 
 /** Settings whose top-level key `section` holds the servers by name. */
 export function jsonSettings(section: string): SettingsFormat {

@@ -12,7 +12,7 @@ export interface Attachment {
   path: string;
 }
 
-export interface AgentRequest {
+interface AgentRequest {
   state: FlowState;
   attachment?: Attachment;
   profile?: string;

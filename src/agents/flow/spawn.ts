@@ -27,7 +27,7 @@ import {
   attachmentFor,
 } from "./agent_command.ts";
 
-export interface SpawnRequest {
+interface SpawnRequest {
   configFile: string;
   /** What a relative path starts from. */
   cwd: string;

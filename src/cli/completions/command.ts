@@ -6,7 +6,7 @@ import { fishScript } from "./fish.ts";
 import { zshScript } from "./zsh.ts";
 
 /** What `completions` prints. */
-export interface CompletionsResult {
+interface CompletionsResult {
   /** The script for the shell to load. */
   script: string;
 }

@@ -5,7 +5,7 @@ import type { NoteGroup } from "../model/notes.ts";
 import type { ImportedItem } from "./import_project.ts";
 
 /** What an import adds, or what a restored backup holds. */
-export interface ImportCounts {
+interface ImportCounts {
   open: number;
   done: number;
   dropped: number;

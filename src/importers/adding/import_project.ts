@@ -31,7 +31,7 @@ export interface ProjectImport {
   links: Link[];
 }
 
-export interface Importing extends Recognition {
+interface Importing extends Recognition {
   /** Gives each item its ID before any is added, so that links can name all of them. */
   nextId(priority: PriorityIcon): string;
   notes: Note[];

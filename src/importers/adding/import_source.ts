@@ -25,7 +25,7 @@ import { keepAbout, withTags, withViews } from "./import_extras.ts";
 import { describeCounts, type ImportFacts } from "./import_facts.ts";
 import { type ImportedItem, importProject } from "./import_project.ts";
 
-export interface ImportOptions {
+interface ImportOptions {
   planRoot: string;
   /** Takes only this one of the source's projects. */
   project?: string;
@@ -35,7 +35,7 @@ export interface ImportOptions {
 }
 
 /** A planner, and the files that it needs in a folder which has no plan yet. */
-export interface PlannedImport {
+interface PlannedImport {
   startWith: Record<string, string>;
   prepare?(plan: Plan): Record<string, string>;
   planner(

@@ -22,7 +22,7 @@ const SHORTENED_TITLE = 120;
 const LONGEST_NOTE = 200;
 const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::[\d.]+)? ?(Z|[+-]\d\d:?\d\d)?)?$/;
 
-export interface Fitted {
+interface Fitted {
   title: string;
   tracking: Tracking;
   /** For the Done Index. */

@@ -15,7 +15,7 @@ export interface ItemLinks {
   heldBecause?: string;
 }
 
-export interface Linking {
+interface Linking {
   plan: Plan;
   /** Each new item's ID. */
   added: ReadonlyMap<SourceItem, string>;

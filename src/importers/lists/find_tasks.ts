@@ -12,7 +12,7 @@ import { labelOfRow, namesWork, stateIn, titleCell, valueOf } from "./task_field
 import { readTaskLine } from "./task_line.ts";
 
 /** `list` is a file that is known to list work, as `TODO.md` does. A `document` may be any text. */
-export type Genre = "list" | "document";
+type Genre = "list" | "document";
 
 /** A line of a manual, as in "`make lint` - checks the style". */
 const DEFINITION = /^`[^`]+` [-–—=] /;

@@ -3,7 +3,7 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml
 import type { Fact } from "../model/source.ts";
 
 /** One entry of the list. Its lines count from 0, and `end` is the first after it. */
-export interface FrontTask {
+interface FrontTask {
   start: number;
   end: number;
   cells: Fact[];

@@ -3,7 +3,7 @@ import type { Fact, ItemState } from "../model/source.ts";
 import { lettersOf, meanings, usualState } from "../model/words.ts";
 import { type Label, labelOf } from "./labels.ts";
 
-export type Meaning = "id" | "state" | "priority" | "assignee" | "due" | "tags" | "dependsOn";
+type Meaning = "id" | "state" | "priority" | "assignee" | "due" | "tags" | "dependsOn";
 
 const MEANINGS = meanings<Meaning>({
   id: "id, no, nr, num, key, ref, task id, task no, ticket id, 编号",

@@ -14,7 +14,7 @@ export const NOTE_KINDS = {
   converted: { isLoss: false, heading: "Carried over in another form" },
   keptAsText: { isLoss: false, heading: "Kept as text" },
 } as const;
-export type NoteKind = keyof typeof NOTE_KINDS;
+type NoteKind = keyof typeof NOTE_KINDS;
 
 export interface Note {
   kind: NoteKind;

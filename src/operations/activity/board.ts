@@ -14,7 +14,7 @@ import { flag, integer, optional } from "../params.ts";
 import type { Style } from "../style.ts";
 
 /** The plan's items by state. */
-export interface BoardResult extends Damaged {
+interface BoardResult extends Damaged {
   columns: Column[];
 }
 

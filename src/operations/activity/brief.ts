@@ -13,7 +13,7 @@ import { flag, optional, text } from "../params.ts";
 import { BRIEF_LENGTH, briefText } from "./brief_text.ts";
 
 /** What an agent that starts cold needs to know. */
-export interface BriefResult {
+interface BriefResult {
   /** The brief itself. */
   text: string;
   /** What the caller holds, then what others hold in this worktree; the first few of them. */

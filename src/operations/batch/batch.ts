@@ -12,7 +12,7 @@ import { BATCH_STEPS, checkOperations, readOperations } from "./input.ts";
 import { type BatchOutcome, BatchRun } from "./run.ts";
 
 /** Many operations as one write. */
-export type BatchResult = WriteResult<{
+type BatchResult = WriteResult<{
   /** One for each operation, in order. */
   results: BatchOutcome[];
   /** The ID that each `ref` stands for. */

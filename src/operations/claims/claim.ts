@@ -11,7 +11,7 @@ import type { WriteResult } from "../writing.ts";
 import { runClaimWrite } from "./claim_write.ts";
 
 /** The claim, and what is needed to start. */
-export type ClaimResult = WriteResult<Briefing>;
+type ClaimResult = WriteResult<Briefing>;
 
 export const claimParams = {
   assignee: you,

@@ -26,7 +26,7 @@ import { renderWrite, writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 import { refuseBlankId } from "./claim_write.ts";
 
-export interface DoneFacts {
+interface DoneFacts {
   /** The first of `ids`. */
   id: string;
   ids: string[];

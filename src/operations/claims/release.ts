@@ -12,7 +12,7 @@ import { runClaimWrite } from "./claim_write.ts";
 /** The item that was given back; with `stale`, all of them. */
 type Released = { id?: string; ids?: string[] };
 
-export type ReleaseResult = WriteResult<Released>;
+type ReleaseResult = WriteResult<Released>;
 
 export const edit = defineEdit({
   params: {

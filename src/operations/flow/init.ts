@@ -7,7 +7,7 @@ import { errorLineOf, flowFile, intendedPlace } from "./flow_command.ts";
 import { type FlowView, flowView } from "./view.ts";
 
 /** A flow that was just created. */
-export interface FlowInitResult extends FlowView, Started {
+interface FlowInitResult extends FlowView, Started {
   applied: true;
 }
 

@@ -19,7 +19,7 @@ const STAMP_OFFER = `The stamp in the title of ${BACKLOG} makes any two branches
   "there is no driver, as on a forge. `stepwell setup git --drop-stamp --apply` takes it out.";
 
 /** What `setup git` would change, or has changed. */
-export type SetupGitResult = (Preview | { applied: true; written: string[] }) & {
+type SetupGitResult = (Preview | { applied: true; written: string[] }) & {
   config: ConfigChange[];
   /** Set if the backlog's title has a stamp, which `dropStamp` would take out. */
   hasStamp?: true;

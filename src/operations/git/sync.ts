@@ -14,7 +14,7 @@ import { structured, writeParams } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 
 /** What `sync` found or did. */
-export type SyncResult = SyncOutcome | { direction?: undefined } & (SyncStatus | GitFailure);
+type SyncResult = SyncOutcome | { direction?: undefined } & (SyncStatus | GitFailure);
 
 const LONGEST_LIST = 20;
 

@@ -5,7 +5,7 @@ import { defineOperation } from "../operation.ts";
 import { integer, optional, withDefault } from "../params.ts";
 
 /** One write that stepwell made in this working folder. */
-export interface HistoryEntry {
+interface HistoryEntry {
   /** Its number, for `undo`. */
   entry: number;
   /** When it was made, in ISO 8601. */
@@ -20,7 +20,7 @@ export interface HistoryEntry {
 }
 
 /** The latest writes. */
-export interface HistoryResult {
+interface HistoryResult {
   /** How many are kept. */
   count: number;
   /** Newest first. */

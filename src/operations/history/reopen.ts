@@ -8,7 +8,7 @@ import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
 /** The preview or the outcome of reopening an item. */
-export type ReopenResult = WriteResult<{
+type ReopenResult = WriteResult<{
   id: string;
   /** The title of the section that takes it. */
   section: string;

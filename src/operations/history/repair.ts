@@ -11,7 +11,7 @@ import { renderWrite, writeFailure } from "../write_view.ts";
 import { runWrite, waysPastProof, type WriteResult } from "../writing.ts";
 
 /** One thing that repair mends, or leaves alone. */
-export interface RepairAction {
+interface RepairAction {
   /** The code that validation reports for it, or one that starts with `MERGE_`. */
   code: string;
   file: string;
@@ -24,7 +24,7 @@ export interface RepairAction {
 }
 
 /** The preview or the outcome of a repair. */
-export type RepairResult = WriteResult<{
+type RepairResult = WriteResult<{
   root: string;
   dryRun: boolean;
   /** A preview fills `planned`, an apply `applied`. */

@@ -8,7 +8,7 @@ import { renderWrite, writeFailure } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 
 /** The preview or the outcome of an undo. */
-export type UndoResult = WriteResult<UndoFacts>;
+type UndoResult = WriteResult<UndoFacts>;
 
 export const operation = defineOperation({
   summary: "Take back your last change.",

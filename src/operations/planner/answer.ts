@@ -5,7 +5,7 @@ import { fieldKeyOf } from "../../plan/item/fields.ts";
 import { checkOperationAt, parseOperations, type Request } from "../batch/input.ts";
 
 /** What the checks below read of an `add`. */
-export interface NewPart extends Record<string, unknown> {
+interface NewPart extends Record<string, unknown> {
   title: string;
   ref?: string;
   parent?: string;
@@ -19,7 +19,7 @@ export interface Addition extends Request {
   input: NewPart;
 }
 
-export interface Answer {
+interface Answer {
   /** Empty, with no errors, if the agent has found nothing to plan. */
   additions: Addition[];
   /** Each of these keeps it from being added. */

@@ -9,7 +9,7 @@ import type { Applied } from "../writing.ts";
 import type { Suggestion } from "./suggest.ts";
 
 /** What would be started. */
-export interface PlanPreview {
+interface PlanPreview {
   dryRun: true;
   applied: false;
   /** The agent's command line. */

@@ -16,7 +16,7 @@ import type { Applied, WriteResult } from "../writing.ts";
 import { type Addition, errorLine, readAnswer } from "./answer.ts";
 
 /** An item of the plan, with what a person should see before accepting it. */
-export interface SuggestedItem {
+interface SuggestedItem {
   id: string;
   title: string;
   priority: Priority;

@@ -9,7 +9,7 @@ import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
 import { skippedLines } from "./project_params.ts";
 
 /** The matching items of the user's projects, one project after another. */
-export interface ProjectBacklogResult extends Page {
+interface ProjectBacklogResult extends Page {
   items: (ListedItem & { project: string })[];
   skipped: Skipped[];
 }

@@ -3,7 +3,7 @@ import { defineOperation } from "../operation.ts";
 import { skippedLines } from "./project_params.ts";
 
 /** The user's projects, and where each stands. */
-export interface ProjectListResult {
+interface ProjectListResult {
   projects: ProjectSummary[];
 }
 

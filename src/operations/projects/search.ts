@@ -6,7 +6,7 @@ import { type Found, pageOfHits, renderHits, searchFor, searchParams } from "../
 import { skippedLines } from "./project_params.ts";
 
 /** The items and phases of the user's projects that match, the best first. */
-export interface ProjectSearchResult extends Page {
+interface ProjectSearchResult extends Page {
   results: (Found & { project: string })[];
   skipped: Skipped[];
 }

@@ -11,12 +11,12 @@ import { choice, optional, text } from "../params.ts";
 import { stateText, type Style } from "../style.ts";
 
 /** The items, their links, and what follows from them. */
-export interface GraphResult extends Graph, Damaged {
+interface GraphResult extends Graph, Damaged {
   view?: { name: string; description?: string; dimension?: string };
 }
 
 /** A graph as source text for a drawing tool. */
-export interface DiagramResult extends Damaged {
+interface DiagramResult extends Damaged {
   format: "mermaid" | "dot";
   diagram: string;
 }

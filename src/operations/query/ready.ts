@@ -7,7 +7,7 @@ import { filterOf, filterParams, readyFilters } from "./filter_params.ts";
 import { fieldsParam, itemRow, listedItems } from "./item_list.ts";
 
 /** The items that can be started now, the best first, each with its `reason`. */
-export interface ReadyResult extends Page, Damaged {
+interface ReadyResult extends Page, Damaged {
   items: ListedItem[];
 }
 

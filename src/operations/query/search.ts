@@ -10,7 +10,7 @@ import { pageParams } from "../plan_params.ts";
 import { stateText, type Style } from "../style.ts";
 
 /** The items and phases that match, the best first. */
-export interface SearchResult extends Page, Damaged {
+interface SearchResult extends Page, Damaged {
   results: Found[];
 }
 

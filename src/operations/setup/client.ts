@@ -13,7 +13,7 @@ import type { WriteResult } from "../writing.ts";
 import { runFilesWrite } from "../write_files.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
-export type SetupResult = WriteResult<
+type SetupResult = WriteResult<
   {
     /** The agent, as the command names it. */
     client: ClientName;

@@ -5,7 +5,7 @@ import type { Diagnosis } from "../../project/health.ts";
 import type { Style } from "../style.ts";
 
 /** What `doctor` found. */
-export interface DoctorResult {
+interface DoctorResult {
   root: string;
   /** Whether nothing has the status `problem`. */
   ok: boolean;

@@ -4,7 +4,7 @@ import { loadPlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 
 /** The defined tags, then the others that open items carry. */
-export interface TagListResult {
+interface TagListResult {
   tags: Tag[];
 }
 

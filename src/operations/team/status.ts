@@ -7,7 +7,7 @@ import { flag } from "../params.ts";
 import { ageText } from "../notices.ts";
 import type { Style } from "../style.ts";
 
-export type TeamStatusResult = { shared: false; folder: string } | ({ shared: true } & TeamStatus);
+type TeamStatusResult = { shared: false; folder: string } | ({ shared: true } & TeamStatus);
 
 export const operation = defineOperation({
   summary: "Show where the shared plan is, how fresh it is, what is unsent and what waits to land.",

@@ -8,7 +8,7 @@ import { defineOperation } from "../operation.ts";
 import { choice, flag, list, optional, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 
-export type TeamSyncResult =
+type TeamSyncResult =
   & { applied: boolean; dryRun: boolean; recover?: string; settled?: readonly string[] }
   & Synced
   & Pick<TeamStatus, "waiting" | "conflicts" | "renumbered">;

@@ -7,7 +7,7 @@ import { type Context, defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
 
 /** What `export` made. */
-export interface ExportResult extends Omit<PlanExport, "text"> {
+interface ExportResult extends Omit<PlanExport, "text"> {
   /** The whole export, unless it went to a file. */
   text?: string;
   /** The file that it went to. */

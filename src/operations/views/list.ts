@@ -5,7 +5,7 @@ import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 
 /** The views as they are stored. */
-export interface ViewListResult {
+interface ViewListResult {
   views: View[];
 }
 

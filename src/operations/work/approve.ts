@@ -11,7 +11,7 @@ import { runWrite } from "../writing.ts";
 import { decisionParams, type DecisionResult, faultOf, runDecision } from "./decision.ts";
 import type { JobView } from "./job_view.ts";
 
-export interface ApprovalResult extends Omit<DecisionResult, "job"> {
+interface ApprovalResult extends Omit<DecisionResult, "job"> {
   /** The first of `jobs`. */
   job?: JobView;
   /** The parked work, as it stands afterwards. */

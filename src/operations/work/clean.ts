@@ -13,7 +13,7 @@ import { flag, list, optional, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { windUpOrphans } from "./wind_up.ts";
 
-export interface CleanResult {
+interface CleanResult {
   applied: boolean;
   dryRun?: true;
   removed: { id: string; losesWork: boolean }[];

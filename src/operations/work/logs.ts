@@ -9,7 +9,7 @@ const FOLLOW_MS = 250;
 // deno-lint-ignore no-control-regex
 const ESCAPES = /\x1b\[[\d;?]*[A-Za-z]/g;
 
-export interface WorkLog {
+interface WorkLog {
   id: string;
   /** At most about 2.5 MB. With `follow`, what was not yet printed. */
   text: string;

@@ -13,7 +13,7 @@ import { asMarkdown, needMarkdown, reportMarkdown } from "./report_markdown.ts";
 import { tallyText } from "./report_words.ts";
 
 /** `text` is one plain line, and `markdown` is fit for a chat. */
-export type Notice =
+type Notice =
   & { text: string; markdown: string }
   & (
     | { event: "needsYou"; need: Need }

@@ -5,7 +5,7 @@ import type { ChangeSize } from "../../runner/state/change_size.ts";
 import type { JobView } from "./job_view.ts";
 import { isSuspect, type Report } from "./report.ts";
 
-export interface Remark {
+interface Remark {
   label: "flaky" | "waited" | "ended" | "note" | "error";
   text: string;
 }

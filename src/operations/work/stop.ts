@@ -7,7 +7,7 @@ import { windUpOrphans } from "./wind_up.ts";
 const PATIENCE_MS = 60_000;
 const POLL_MS = 100;
 
-export interface StopResult {
+interface StopResult {
   /** The process IDs of the runners that have stopped. */
   stopped: number[];
   /** Those that were asked to, and still run. */

@@ -9,7 +9,7 @@ import { runsTests, subjectOf } from "./test_command.ts";
 const PROGRAMS =
   /^(?:pytest|tox|nox|mypy|make|just|rake|rspec|phpunit|jest|vitest|mocha|tsc|ctest|true|false)$/;
 
-export interface NamedChecks {
+interface NamedChecks {
   names: string[];
   /** The pipeline's new text. It is the old one if no step was added. */
   text: string | undefined;

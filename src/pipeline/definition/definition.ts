@@ -53,7 +53,7 @@ export interface PipelineStep {
 }
 
 /** JSONata, and where it stands. */
-export interface Expression {
+interface Expression {
   expr: string;
   line: number;
 }

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { StepwellError } from "../../base/error.ts";
 import { checked, lookUp, type Place, rule, unlessBlank } from "../../base/schema.ts";
 
-export interface YamlFile<T> {
+interface YamlFile<T> {
   content: T;
   lineOf(...place: Place): number;
 }

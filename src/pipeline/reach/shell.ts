@@ -1,6 +1,6 @@
 /** Enough of the shell's grammar to see which programs a command line starts. */
 
-export interface SimpleCommand {
+interface SimpleCommand {
   /** Unquoted, and without redirections. A subshell's `(` or `)` is a command of its own. */
   words: string[];
   /** The offset behind the last word. */

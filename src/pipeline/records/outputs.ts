@@ -5,7 +5,7 @@ import type { UnitRecord } from "./records.ts";
 import type { Run } from "./runs.ts";
 
 /** A unit, or all units of a step with `each`. */
-export interface Selection {
+interface Selection {
   units: UnitRecord[];
   /** The output is the list of the units' outputs. */
   isList: boolean;

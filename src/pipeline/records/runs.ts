@@ -11,7 +11,7 @@ export const UNITS_FILE = "units.jsonl";
 /** Names each unit whose command has started, one to a line. It may be missing. */
 export const STARTS_FILE = "starts.txt";
 
-export interface StoredRun {
+interface StoredRun {
   record: RunRecord;
   folder: string;
 }

@@ -56,7 +56,7 @@ export function loadReport(root: string, name = "latest"): VarianceReport {
   return findOnShelf(root, { shelf: "variance", name, read: readReport });
 }
 
-export interface ReportSummary extends Omit<VarianceReport, "version" | "units"> {
+interface ReportSummary extends Omit<VarianceReport, "version" | "units"> {
   unitCount: number;
   varyingUnits: number;
 }

@@ -4,7 +4,7 @@ import type { UnitRecord } from "../records/records.ts";
 import type { Run } from "../records/runs.ts";
 import { describeFailure } from "./failure_text.ts";
 
-export interface TestSuite {
+interface TestSuite {
   name: string;
   startedAt?: string;
   durationMs?: number;

@@ -19,7 +19,7 @@ export interface Reporting {
   read(output: Output): Promise<TestResult[] | undefined>;
 }
 
-export interface Place {
+interface Place {
   cwd: string;
   /** Added to the environment of this process. */
   env: Record<string, string>;

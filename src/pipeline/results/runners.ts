@@ -7,7 +7,7 @@ import { optionValues } from "../reach/shell.ts";
 import { ADDED_OPTIONS, HAS_REPORTER, PRELOAD, REPORTER } from "./node_hooks.ts";
 
 /** The run that is being prepared. */
-export interface Setup extends Reach {
+interface Setup extends Reach {
   /** Where reports go. Those that end in `.xml`, `.json` and `.jsonl` are read. */
   folder: string;
   /** The variables to set. */

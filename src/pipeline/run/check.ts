@@ -5,7 +5,7 @@ import type { Run } from "../records/runs.ts";
 import type { Controls } from "./execute.ts";
 import { runPipeline } from "./run.ts";
 
-export interface CheckOptions extends Controls {
+interface CheckOptions extends Controls {
   /** Default: every case. */
   cases?: readonly string[];
   /** Checks only these steps and what they need. */

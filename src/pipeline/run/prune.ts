@@ -11,7 +11,7 @@ import type { CacheEntry } from "./cache.ts";
 
 const DAY_MS = 86_400_000;
 
-export interface PruneOptions {
+interface PruneOptions {
   /** The newest runs that stay in any case. */
   keep: number;
   /** Only runs older than this go. */
@@ -20,7 +20,7 @@ export interface PruneOptions {
   apply: boolean;
 }
 
-export interface Pruning {
+interface Pruning {
   /** The ids of the runs that go. */
   runs: string[];
   reports: string[];

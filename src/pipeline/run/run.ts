@@ -25,7 +25,7 @@ export interface RunInput {
   case?: string;
 }
 
-export interface RunOptions extends Controls {
+interface RunOptions extends Controls {
   /** Default: that of the resumed run, the case named `default`, or `{}`. */
   source?: RunInput;
   /** Expected outputs by unit. */

@@ -28,7 +28,7 @@ import { defaultInput, inputOf, type RunInput, unitOf } from "./run.ts";
 const MAX_RUNS = 10_000;
 const LISTED = { outputs: 5, outputCharacters: 600, paths: 50 };
 
-export interface VarianceOptions extends Controls {
+interface VarianceOptions extends Controls {
   /** A unit or a step. Default: the whole pipeline. */
   unit?: string;
   runs: number;

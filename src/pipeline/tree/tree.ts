@@ -39,7 +39,7 @@ export async function askGit(root: string): Promise<Tree | undefined> {
 }
 
 /** The tree at the start of a run. */
-export interface TreeWatch extends Manifest {
+interface TreeWatch extends Manifest {
   /**
    * Ends the watch. Gives the files that were written, added or deleted since, even if they are as
    * they were, though those come last.

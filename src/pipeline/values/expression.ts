@@ -16,7 +16,7 @@ export class ExpressionError extends Error {
 }
 
 /** Sees the value of each part of an expression. */
-export type Observer = (node: jsonata.ExprNode, value: unknown) => void;
+type Observer = (node: jsonata.ExprNode, value: unknown) => void;
 
 const compiled = new Map<string, jsonata.Expression>();
 

@@ -11,7 +11,7 @@ import { setTracking, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 import { appendText } from "./update_item.ts";
 
-export interface NewItem extends Tracking, Pick<CriteriaEdit, "criteria"> {
+interface NewItem extends Tracking, Pick<CriteriaEdit, "criteria"> {
   title: string;
   priority: PriorityIcon;
   /** By default the section of the priority. */

@@ -38,7 +38,7 @@ export interface FinishRequest extends Pick<Ending, "commit" | "note" | "isAppro
   awaited?: ReadonlyMap<string, string>;
 }
 
-export interface Finished {
+interface Finished {
   items: Item[];
   /** The steps that were finished with them. */
   steps: string[];

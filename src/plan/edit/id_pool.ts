@@ -2,7 +2,7 @@ import { quote, StepwellError } from "../../base/error.ts";
 import { isWellFormedId, numberOf } from "../format/vocabulary.ts";
 
 /** What is known of the IDs so far. Each function is called only when it is needed. */
-export interface KnownIds {
+interface KnownIds {
   /** Those that items have or had. */
   used(): Set<string>;
   /** A quicker way to the highest number of a series among them. */

@@ -30,7 +30,7 @@ export interface Remark {
   text: string;
 }
 
-export interface NewPhase {
+interface NewPhase {
   name: string;
   title: string;
   goal?: string;

@@ -17,7 +17,7 @@ import {
 import { addRows } from "./progress_table.ts";
 import type { Revision } from "./revision.ts";
 
-export interface PhasePlan {
+interface PhasePlan {
   /** `Phase N` or `Phase N — Title`. By default the phase of the first step's number. */
   phase?: string;
   steps: readonly PlanStep[];

@@ -17,7 +17,7 @@ import { displacedStatus, type Progress, readRow, type Row } from "../progress/p
 import { confirmReadsBack } from "./file_revision.ts";
 import type { Revision } from "./revision.ts";
 
-export interface NewRow {
+interface NewRow {
   step: string;
   name: string;
   status: StatusIcon;

@@ -15,7 +15,7 @@ import { reopenStep } from "./reopen_step.ts";
 import { keepClosingNotes, openHeading, openTexts, sectionFor } from "./reopened_block.ts";
 import type { Revision } from "./revision.ts";
 
-export interface Reopening {
+interface Reopening {
   id: string;
   /** By default `todo`. */
   status?: ItemStatus;

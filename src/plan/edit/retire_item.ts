@@ -10,7 +10,7 @@ import { oneLine, withoutPrefix } from "./caller_text.ts";
 import { fieldLine, setField, withFields } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 
-export interface Retirement {
+interface Retirement {
   id: string;
   note?: string;
   /** When and by whom, if that is known. */

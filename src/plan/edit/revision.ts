@@ -15,7 +15,7 @@ import { checkNewLinks } from "./links.ts";
 import { OpenItems } from "./open_items.ts";
 import { keepTablePadded } from "./table_padding.ts";
 
-export interface RevisionOptions {
+interface RevisionOptions {
   now: Date;
   /** The language to write in. By default each file's own. */
   locale?: Locale;

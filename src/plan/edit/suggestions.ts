@@ -29,7 +29,7 @@ export function acceptSuggestion(revision: Revision, id: string): Item {
   return setTracking(revision, revision.items.get(id), { status: "todo" });
 }
 
-export function isSuggested(item: Item): boolean {
+function isSuggested(item: Item): boolean {
   return item.open && item.status === "suggested";
 }
 

@@ -33,7 +33,7 @@ import { refuseArchived, refuseRepeatedSteps, splitPhaseArgument } from "./plan_
 import { addRows, setRowStatus } from "./progress_table.ts";
 import type { Revision } from "./revision.ts";
 
-export interface ProgressUpdate {
+interface ProgressUpdate {
   /** By default the phase of the first step. */
   phase?: string;
   steps: readonly string[];
@@ -45,7 +45,7 @@ export interface ProgressUpdate {
   checkpoint?: string;
 }
 
-export interface ProgressOutcome {
+interface ProgressOutcome {
   /** The name of the phase that was meant. */
   phaseName: string;
   completedPhase: boolean;

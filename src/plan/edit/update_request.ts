@@ -6,7 +6,7 @@ import { descriptionOf, type Item } from "../item/item.ts";
 import type { ItemUpdate, Position } from "./update_item.ts";
 import { fold } from "../format/vocabulary.ts";
 
-export interface UpdateRequest extends Omit<ItemUpdate, "position"> {
+interface UpdateRequest extends Omit<ItemUpdate, "position"> {
   /** `top`, `bottom`, or a slot from 1. */
   position?: string;
   addTags?: string[];

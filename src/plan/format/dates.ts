@@ -2,7 +2,7 @@ import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { fold } from "./vocabulary.ts";
 
 /** A date as `YYYY-MM-DD`, or why the text gives none. */
-export type DateReading = { date: string; problem?: undefined } | {
+type DateReading = { date: string; problem?: undefined } | {
   date?: undefined;
   problem: string;
 };

@@ -21,7 +21,7 @@ export interface LateNote {
   text: string;
 }
 
-export interface Reminder {
+interface Reminder {
   line: number;
   /** The whole line. */
   written: string;

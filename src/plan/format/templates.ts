@@ -44,7 +44,7 @@ export const FORMATTER_HINTS = [
 /** In a padded table one longer name changes every row, and so conflicts with any other branch. */
 const PADDING_HINT = "<!-- prettier-ignore -->";
 
-export interface TemplateOptions {
+interface TemplateOptions {
   locale?: Locale;
   /** Without it, the files have a blank to fill in. */
   name?: string;

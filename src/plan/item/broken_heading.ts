@@ -9,7 +9,7 @@ interface ItemFile {
   backlog: Backlog;
 }
 
-export interface BrokenHeading {
+interface BrokenHeading {
   /** As `file:line`. */
   place: string;
   /** The heading, and all that follows it in the block of the item above. */

@@ -4,7 +4,7 @@
  */
 import type { ItemStatus, Words } from "../format/vocabulary.ts";
 
-export interface FieldRow {
+interface FieldRow {
   labels: Words;
   /** What each of its values is. */
   type: "text" | "date" | "status" | "id";
@@ -22,7 +22,7 @@ export interface FieldRow {
   isProse?: true;
 }
 
-export interface FieldInput {
+interface FieldInput {
   /** One value, as messages call it. */
   noun: string;
   description: string;

@@ -42,7 +42,7 @@ export interface Section {
 }
 
 /** Where an item stands, and what a glance at it tells. */
-export interface ItemPlace {
+interface ItemPlace {
   source: Source;
   start: number;
   end: number;

@@ -9,7 +9,7 @@ import { type FieldKey, fieldRow, TRACKING_KEYS, type TrackingKey } from "./fiel
 import { entryText, fieldKeyOf, isIndented, isNoValue, splitIds, splitList } from "./fields.ts";
 import type { Item } from "./item.ts";
 
-export interface LooseField {
+interface LooseField {
   key: TrackingKey;
   line: number;
   text: string;

@@ -30,7 +30,7 @@ export interface View {
   extraLinks?: Link[];
 }
 
-export interface ViewEdit {
+interface ViewEdit {
   description?: string;
   dimension?: string;
   /** IDs to add. */

@@ -11,7 +11,7 @@ import type { PlanFile } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
 import { isStepNumber } from "../progress/progress.ts";
 
-export type PieceKind =
+type PieceKind =
   | "heading"
   | "rule"
   | "item"
@@ -36,7 +36,7 @@ export interface Piece {
 }
 
 /** An H2 and what follows it, or what precedes the first. */
-export interface Chapter {
+interface Chapter {
   key: string;
   pieces: Piece[];
 }

@@ -10,7 +10,7 @@ export interface ItemStep {
   isRunningPhase: boolean;
 }
 
-export interface ItemSteps {
+interface ItemSteps {
   /** Its unfinished steps, those of a running phase first. */
   open: ItemStep[];
   /** Whether a step cites it as a whole, rather than a part such as `H1/2`, and all are finished. */

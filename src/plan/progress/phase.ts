@@ -7,7 +7,7 @@ import { splitSuffix } from "../item/heading.ts";
 import type { Unit } from "../item/item.ts";
 
 /** A bullet of a phase's scope, such as `**2.1 Checkout form** — with holds`. */
-export interface ScopeEntry {
+interface ScopeEntry {
   readonly text: string;
   /** The step it covers, such as `2.1`. */
   readonly step: string;

@@ -7,7 +7,7 @@ import { isOverdue } from "./filter.ts";
 import { finishedPhases, overviewOf, type PhaseProgress, type Share, shareOf } from "./overview.ts";
 import type { Reading } from "./readiness.ts";
 
-export interface Figures {
+interface Figures {
   /** The day that `overdue` counts from. */
   today: string;
   /** Removed items count neither as done nor in the total. */

@@ -35,7 +35,7 @@ export interface Graph extends Structure {
   cycles: string[][];
 }
 
-export interface GraphScope {
+interface GraphScope {
   view?: View;
   /** Keeps this item, all that it waits for, and all that waits for it. */
   id?: string;

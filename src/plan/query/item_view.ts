@@ -15,7 +15,7 @@ import type { Damaged } from "../validate/damage.ts";
 import { type Readiness, type Reading, stateOfId } from "./readiness.ts";
 
 /** Lines from 1, both included. */
-export interface Span {
+interface Span {
   start: number;
   end: number;
 }

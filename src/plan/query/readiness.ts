@@ -14,7 +14,7 @@ import {
 import { dependenciesOf, findItem, Plan } from "../plan.ts";
 import { type ItemStep, stepsOfItems } from "../progress/item_steps.ts";
 
-export interface ReadyItem {
+interface ReadyItem {
   item: Item;
   /** Why it has its place in the order. */
   reason: string;

@@ -14,7 +14,7 @@ import type { Unit } from "../item/item.ts";
 import { PlanFile } from "../plan.ts";
 
 /** A change that starts from the file's present text, or why there is none. */
-export type Reapplied =
+type Reapplied =
   | { change: FileChange; obstacle?: undefined }
   | { change?: undefined; obstacle: string };
 

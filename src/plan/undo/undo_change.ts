@@ -13,14 +13,14 @@ import { validate } from "../validate/validate.ts";
 import { reapplyChange, reversed } from "./reapply_change.ts";
 
 /** The project as it is now. */
-export interface Present {
+interface Present {
   plan: Plan;
   read(path: string): string | undefined;
   /** Whether the file has been written since the change was made. */
   isNewer(path: string): boolean;
 }
 
-export type Undone =
+type Undone =
   | { changes: FileChange[]; plan: Plan; obstacle?: undefined }
   | { obstacle: string };
 

@@ -1,5 +1,5 @@
 /** A finding fails validation; a warning does not. */
-export type Severity = "finding" | "warning";
+type Severity = "finding" | "warning";
 
 interface CodeFacts {
   severity: Severity;

@@ -14,7 +14,7 @@ const SYSTEM_SECRETS = [
 /** The flag, what it takes before the path in the sandbox, and that path. */
 type Mount = [flag: string, ...source: string[], path: string];
 
-export interface View extends Pick<Sandbox, "top" | "write" | "read" | "standIns"> {
+interface View extends Pick<Sandbox, "top" | "write" | "read" | "standIns"> {
   tools: readonly string[];
   /** The real file behind each path that `Sandbox.files` names. */
   copies: Readonly<Record<string, string>>;

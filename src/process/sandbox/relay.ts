@@ -29,7 +29,7 @@ const SCRIPT = `(async () => {
     .on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
 })()`;
 
-export interface Relayed {
+interface Relayed {
   /** The socket file for each port. */
   sockets: Record<number, string>;
   command: readonly string[];

@@ -6,7 +6,7 @@ import { realPath } from "../../host/links.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { SYSTEM_FOLDERS } from "./tools.ts";
 
-export const SANDBOX_EXEC = "/usr/bin/sandbox-exec";
+const SANDBOX_EXEC = "/usr/bin/sandbox-exec";
 
 const MACOS_FOLDERS = [
   ...["/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot", "/Library", "/dev"],

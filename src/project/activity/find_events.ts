@@ -12,7 +12,7 @@ export interface LogResult {
   hasMore?: boolean;
 }
 
-export interface EventFilter {
+interface EventFilter {
   id?: string;
   by?: string;
   since?: Date;

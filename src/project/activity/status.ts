@@ -50,7 +50,7 @@ export interface ProjectStatus {
 }
 
 /** What is needed to start the next step. */
-export interface NextStepScope {
+interface NextStepScope {
   phase: string;
   phaseTitle: string;
   step: string;

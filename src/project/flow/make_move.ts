@@ -31,7 +31,7 @@ export interface MoveInput {
 }
 
 /** Who moves in which flow. */
-export interface Mover extends Pick<WriteRequest, "writePlan"> {
+interface Mover extends Pick<WriteRequest, "writePlan"> {
   place: FlowPlace;
   configFile: string;
   /** Its folders are those of the flow's root. */

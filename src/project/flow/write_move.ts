@@ -24,7 +24,7 @@ export interface WriteRequest {
 }
 
 /** A move that was written. */
-export interface Written extends FlowChange {
+interface Written extends FlowChange {
   before: Flow;
   entry?: number;
   planEffect?: PlanEffect;

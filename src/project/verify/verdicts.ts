@@ -17,7 +17,7 @@ export interface Checked {
   citation?: Citation;
 }
 
-export interface Branch {
+interface Branch {
   root: string;
   base: string;
   /** A commit of the files on which the checks ran. */

@@ -24,7 +24,7 @@ import type { Folders } from "../../store/plan/location.ts";
 const DETACHED = "HEAD";
 
 /** One worktree, compared with the trunk. Files are relative to its top. */
-export interface WorktreeStatus {
+interface WorktreeStatus {
   path: string;
   branch: string;
   dirty: boolean;

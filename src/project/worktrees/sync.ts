@@ -25,7 +25,7 @@ import { Siblings } from "../../store/plan/siblings.ts";
 import type { Caller } from "../caller.ts";
 import { repositoryOf, unsavedFiles } from "./status.ts";
 
-export interface SyncRequest {
+interface SyncRequest {
   direction: "pull" | "push";
   dryRun: boolean;
 }
@@ -52,7 +52,7 @@ export interface PullPreview extends Branches {
 }
 
 /** A pull that was made. */
-export interface Pulled extends Branches {
+interface Pulled extends Branches {
   direction: "pull";
   dryRun: false;
   /** Whether it needed no merge commit. */
@@ -65,7 +65,7 @@ export interface Pulled extends Branches {
 }
 
 /** What a push would do. */
-export interface PushPreview extends Branches {
+interface PushPreview extends Branches {
   direction: "push";
   dryRun: true;
   /** How many of the branch's commits the trunk lacks. */
@@ -78,7 +78,7 @@ export interface PushPreview extends Branches {
 }
 
 /** A push that was made. */
-export interface Pushed extends Branches {
+interface Pushed extends Branches {
   direction: "push";
   dryRun: false;
   validation: ValidationCounts;

@@ -25,13 +25,13 @@ export interface Side {
   read(path: string): Promise<string | undefined>;
 }
 
-export interface Change {
+interface Change {
   changed: readonly string[];
   base: Side;
   work: Side;
 }
 
-export interface CheckedProject {
+interface CheckedProject {
   /** `""` or `"packages/a/"`. */
   prefix: string;
   /** The commands of the checks, both the base's and the work's. */
@@ -52,7 +52,7 @@ export interface HarnessChange {
 }
 
 /** Each changed path is in one of these. */
-export interface SortedChange {
+interface SortedChange {
   tests: string[];
   docs: string[];
   code: string[];

@@ -12,7 +12,7 @@ import type { Background } from "./background.ts";
 /** In characters. */
 const ROOM = { note: 4000, files: 50, subject: 100, patch: 200_000 };
 
-export interface BriefFacts extends Background {
+interface BriefFacts extends Background {
   attempts: number;
   /** The lowest verdict that lands, if the item or the run names one. */
   expect?: ProofVerdict;

@@ -17,7 +17,7 @@ import { type SeenLease, type Snapshot, WorkRefs } from "./work_refs.ts";
 const RENEWALS_PER_LEASE = 4;
 const LOST: PushResult = { failure: "overtaken", message: "this runner's lease has lapsed" };
 
-export interface Holder {
+interface Holder {
   runner: string;
   folder: WorkFolder;
   trunk: string;

@@ -86,8 +86,8 @@ const LEASE = z.object({
   })),
 });
 
-export type JobRecord = z.infer<typeof JOB>;
-export type KeptJob = z.infer<typeof KEPT_JOB>;
+type JobRecord = z.infer<typeof JOB>;
+type KeptJob = z.infer<typeof KEPT_JOB>;
 export type LeaseRecord = z.infer<typeof LEASE>;
 
 export function recordOf(job: Job): JobRecord {

@@ -16,10 +16,6 @@ export function appendToLog(path: string, text: string): void {
   }
 }
 
-export function readLog(path: string): string {
-  return textOf(`${path}.1`) + textOf(path);
-}
-
 /** Gives a function that yields all of the log at first, and then what has been added. */
 export function logReader(path: string): () => string {
   let seen: { earlier?: string; length: number } = { length: 0 };

@@ -21,7 +21,7 @@ export type Outcome =
 /** What a person decides about a parked item. */
 export type Decision = { type: "approved" } | { type: "rejected"; reason: string };
 
-export interface Rules {
+interface Rules {
   attempts: number;
   review?: "human" | "agent";
 }

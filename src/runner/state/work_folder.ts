@@ -14,7 +14,7 @@ import { isActive, type Job } from "./job.ts";
 /** A runner that cannot be asked, as after a reboot, counts as dead after this long a silence. */
 const HEARTBEAT_LAPSE_MS = 20_000;
 
-export interface RunnerRecord extends ProcessIdentity {
+interface RunnerRecord extends ProcessIdentity {
   version: 1;
   id: string;
   startedAt: string;

@@ -32,7 +32,7 @@ export type RecordFacts = Pick<
   "summary" | "actor" | "writer" | "undoes" | "transient"
 >;
 
-export interface CommitOptions extends RecordFacts, Pick<JournalRecord, "leftovers"> {
+interface CommitOptions extends RecordFacts, Pick<JournalRecord, "leftovers"> {
   /** The files that an interrupted run of the same change has already put in place. */
   placed?: readonly JournalFile[];
   /** Throws if the caller has lost the lock. */
@@ -40,7 +40,7 @@ export interface CommitOptions extends RecordFacts, Pick<JournalRecord, "leftove
 }
 
 /** By path, the signature of each file when it was last seen to hold the expected text. */
-export type Signatures = ReadonlyMap<string, string | undefined>;
+type Signatures = ReadonlyMap<string, string | undefined>;
 
 /** Makes the changes, and gives their entry in the history. The caller holds the lock. */
 export function commitChanges(

@@ -24,7 +24,7 @@ export function findProject(start: string): string | undefined {
 }
 
 /** One file of the four is no sign: unrelated projects use those names too. */
-export function hasPlan(folder: string): boolean {
+function hasPlan(folder: string): boolean {
   return missingFiles(folder).length <= 2;
 }
 

@@ -11,7 +11,7 @@ import { readState } from "./state.ts";
 import type { SharedPlan } from "../sharing.ts";
 import { commitWhenShared, knownTrunkTips } from "./trunk.ts";
 
-export interface OldEdits {
+interface OldEdits {
   /** The files that differ. */
   paths: string[];
   /** The commit whose files the branch must go back to, so that it merges without a conflict. */

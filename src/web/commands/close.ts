@@ -2,7 +2,7 @@ import { defineOperation } from "../../operations/operation.ts";
 import { closeWorkspace } from "./open_workspace.ts";
 
 /** What closing the workspace did. */
-export interface CloseWebResult {
+interface CloseWebResult {
   /** Whether it was running. */
   closed: boolean;
   message: string;

@@ -8,7 +8,7 @@ import type { Page } from "../protocol.ts";
 import type { WebServer } from "../server/server.ts";
 
 /** Where the workspace runs. */
-export interface WebResult {
+interface WebResult {
   /** With the token, which lets its holder read and change the plan. */
   url: string;
   message: string;

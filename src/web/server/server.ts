@@ -16,7 +16,7 @@ const DEFAULT_PORT = 7860;
 const PORTS_TRIED = 100;
 const HIGHEST_PORT = 65_535;
 
-export interface ServerOptions {
+interface ServerOptions {
   root: string;
   catalog: readonly CatalogEntry[];
   /** Whether the page may run checks and agents. It gets no more rights than whoever opens it. */

@@ -11,7 +11,7 @@ export interface Placement {
   beside?: { card: Card; isAfter: boolean };
 }
 
-export interface Drop {
+interface Drop {
   card: Card;
   column: Column;
   /** The place that was pointed at. */

@@ -19,7 +19,7 @@ import { showFailure } from "./notices.ts";
 import { projectId } from "./route.ts";
 import { offerUndo, undoWrites } from "./undo.ts";
 
-export interface WriteOptions {
+interface WriteOptions {
   project?: string;
   /** Default: what the operation says of itself. */
   message?: string;
