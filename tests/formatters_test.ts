@@ -66,6 +66,23 @@ Deno.test("a table that a formatter has padded stays as it would pad it", async 
   await assertPrettier(project, "a status");
 });
 
+Deno.test("a new pipeline suits a Prettier with its own indent, quotes and width", async () => {
+  const style = { parser: "yaml", tabWidth: 4, singleQuote: true, printWidth: 40 };
+  const command = "echo a: b && echo a command that is longer than a line may be";
+  for (const hasSample of [false, true]) {
+    const project = new Project();
+    await project.apply("init");
+    if (hasSample) await project.apply("pipeline init");
+    const assertKept = async () => {
+      const text = project.read(".stepwell/pipeline.yaml");
+      assert.equal(await format(text, style), text);
+    };
+    if (hasSample) await assertKept();
+    await project.apply("pipeline add-step", { name: "unit", run: command, needs: [] });
+    await assertKept();
+  }
+});
+
 Deno.test("a list in JSON is on one line just where Prettier has it so", async () => {
   for (let length = 60; length < 72; length++) {
     const list = ["x".repeat(length), "["];

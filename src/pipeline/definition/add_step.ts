@@ -23,7 +23,8 @@ export interface NewStep {
   ignore?: string[];
 }
 
-export const EMPTY_PIPELINE = "version: 1\nsteps:\n";
+/** Without the comment, a project whose Prettier has its own indent or quotes fails on this file. */
+export const EMPTY_PIPELINE = "version: 1\n# prettier-ignore\nsteps:\n";
 
 export function withStep(text: string, step: NewStep): string {
   const { steps } = parsePipeline(text);

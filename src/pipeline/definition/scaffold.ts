@@ -5,6 +5,7 @@ export function scaffold(testCommand = "npm test"): string {
 version: 1
 # The steps that must pass before any item is done.
 # required: [tests]
+# prettier-ignore
 steps:
   - name: hello
     run: echo hello from stepwell
