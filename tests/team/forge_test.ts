@@ -206,7 +206,12 @@ Deno.test("an address is the same by any protocol, and holds no login", () => {
     "git@example.com:team/project.git",
     "ssh://git@example.com:2222/team/project/",
   ];
-  assert.deepEqual([...new Set(urls.map(addressOf))], ["example.com/team/project"]);
+  const addresses = (all) => [...new Set(all.map((url) => addressOf(url, "/srv/git/clone")))];
+  assert.deepEqual(addresses(urls), ["example.com/team/project"]);
   const folders = ["/srv/git/project.git", "file:///mnt/git/project", "C:\\git\\project.git"];
-  assert.deepEqual([...new Set(folders.map(addressOf))], ["/git/project"]);
+  assert.deepEqual(addresses(folders), ["/git/project"]);
+  // `git clone ../project.git` stores the second form.
+  assert.deepEqual(addresses(["../project.git", "/srv/git/other/../project.git"]), [
+    "/git/project",
+  ]);
 });

@@ -1,4 +1,5 @@
 /** Which of a clone's remotes is the team's. A fork copies the plan's branch, and is not. */
+import { resolve } from "node:path";
 import { quote, StepwellError } from "../../base/error.ts";
 import { remotesOf } from "../../git/remote.ts";
 import { refuseForeignOwner } from "../../git/run.ts";
@@ -13,9 +14,10 @@ export interface Choice {
 
 /** Only a remote of the clone will do: git would take any other name for a folder to push into. */
 export async function chooseRemote(plan: SharedPlan): Promise<Choice> {
-  const { urls, preferred } = await remotesOf(plan.repository.top);
-  if (urls.size === 0) await refuseForeignOwner(plan.repository.top);
-  const addresses = new Map(Array.from(urls, ([name, url]) => [name, addressOf(url)]));
+  const { top } = plan.repository;
+  const { urls, preferred } = await remotesOf(top);
+  if (urls.size === 0) await refuseForeignOwner(top);
+  const addresses = new Map(Array.from(urls, ([name, url]) => [name, addressOf(url, top)]));
   const names = [...addresses.keys()];
   const team = plan.address;
   const own = team && [plan.remote, ...names].find((name) => isSame(addresses.get(name), team));
@@ -29,12 +31,13 @@ export async function chooseRemote(plan: SharedPlan): Promise<Choice> {
 
 /**
  * A URL without its protocol, login and port, as in `example.com/team/project`. Of a folder only the
- * last two names count, since each machine may mount it elsewhere.
+ * last two names count, since each machine may mount it elsewhere. A relative one starts at `top`.
  */
-export function addressOf(url: string): string {
+export function addressOf(url: string, top: string): string {
   const [, host = "", path = url] = /^\w[\w+]*:\/\/(?:[^/]*@)?([^/:]*)[^/]*(.*)/.exec(url) ??
     /^(?:[^/]*@)?([^/\\:]{2,}):(.*)/.exec(url) ?? [];
-  const names = path.replace(/(?:\.git)?[/\\]*$/, "").split(/[/\\]/).filter(Boolean);
+  const whole = host ? path : resolve(top, path);
+  const names = whole.replace(/(?:\.git)?[/\\]*$/, "").split(/[/\\]/).filter(Boolean);
   return [host, ...host ? names : names.slice(-2)].join("/");
 }
 
