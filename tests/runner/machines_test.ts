@@ -148,7 +148,8 @@ test("parked work is read, sent back and approved in any clone, and a secret sta
   assert.equal(await refsOf(team), `${REFS}/jobs/H1`);
 
   await other.project.fetch();
-  const { jobs, needsYou } = await other.project.call("work status");
+  const { needsYou } = await other.project.call("status");
+  const { jobs } = await other.project.call("work status");
   assert.deepEqual(jobs.map(({ id, stage, verdict }) => [id, stage, verdict]), [
     ["H1", "parked", "passed"],
   ]);

@@ -13,6 +13,8 @@ type TeamSyncResult =
   & Synced
   & Pick<TeamStatus, "waiting" | "conflicts" | "renumbered">;
 
+const AFTER_FAILURE = "Mend the trunk, or revert that code. The next sync runs the checks again.";
+
 export const operation = defineOperation({
   summary: "Send what is waiting, fetch, and archive the items whose code has landed.",
   details: "An item has landed once its code is on the remote's trunk, however it was merged, " +
@@ -76,7 +78,7 @@ export const operation = defineOperation({
     return {
       code: "NOT_PROVEN",
       message: `the landed code does not show ${ids} to be done`,
-      hint: "Mend the trunk, or revert that code. The next sync runs the checks again.",
+      hint: AFTER_FAILURE,
     };
   },
 
@@ -124,11 +126,14 @@ export const operation = defineOperation({
       ),
     ];
     return [
-      ...deeds.length > 0 ? deeds : [`${style.green("✓")} In step with the remote`],
+      ...deeds.length > 0 || result.held.length > 0
+        ? deeds
+        : [`${style.green("✓")} In step with the remote`],
       ...result.held.map(({ id, reason }) => note(`${id} has landed, but stays open: ${reason}.`)),
       ...result.held.some(({ reason, hasFailed }) => !hasFailed && reason!.includes("check"))
         ? ["  `stepwell team sync --verify --apply` runs the checks."]
         : [],
+      ...result.held.some(({ hasFailed }) => hasFailed) ? [`  ${AFTER_FAILURE}`] : [],
       ...result.waiting.flatMap(({ id, doubt }) => doubt ? note(`${id} needs you: ${doubt}.`) : []),
       ...result.renamedTrunk
         ? [note(`The trunk is called ${result.renamedTrunk} now. Put that in team.trunk.`)]

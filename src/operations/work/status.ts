@@ -2,7 +2,7 @@ import { plural } from "../../base/words.ts";
 import { readProject } from "../../project/read.ts";
 import { totalUsage } from "../../agents/usage.ts";
 import { needsYou } from "../../runner/attention/needs_you.ts";
-import { lookElsewhere } from "../../runner/machines/look_elsewhere.ts";
+import { glanceElsewhere } from "../../runner/machines/look_elsewhere.ts";
 import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
@@ -33,7 +33,7 @@ export const operation = defineOperation({
 
   async run({ markdown }, context): Promise<WorkStatus> {
     const folder = WorkFolder.find(context.codeRoot);
-    if (folder) await lookElsewhere(folder, context, { isGlance: true });
+    await glanceElsewhere(context);
     // A job ends after its last write to the plan, so the plan must be read second.
     const stored = folder?.jobsEverywhere() ?? [];
     const reading = await readProject(context);

@@ -4,7 +4,7 @@ import { plural } from "../../base/words.ts";
 import { findRepository, sharedFolder } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { DOUBTS, type Waiting } from "../../plan/item/landing.ts";
+import { DOUBTS, readLanding, type Waiting } from "../../plan/item/landing.ts";
 import { type Reading, stateOfId } from "../../plan/query/readiness.ts";
 import { type Stuck, type StuckItem, stuckItems } from "../../plan/query/stuck.ts";
 import type { Folders } from "../../store/plan/location.ts";
@@ -13,15 +13,20 @@ import { type Need, NEED_KINDS } from "./need.ts";
 /** `stuck` is for a caller that has it already. */
 export async function needsYou(
   reading: Reading,
-  { codeRoot, store }: Folders,
+  folders: Folders,
   stuck: Stuck = stuckItems(reading),
 ): Promise<Need[]> {
+  const { codeRoot, store } = folders;
   let needs = [
     ...stuck.blocked.map(blockNeed),
     ...stuck.unlanded.map(landingNeed),
     ...suggestionNeeds(stuck.suggested, reading),
   ];
   const repository = host.stat(codeRoot) && findRepository(codeRoot);
+  if (repository && store.trunk && mayBeParkedElsewhere(reading)) {
+    const { glanceElsewhere } = await import("../machines/look_elsewhere.ts");
+    await glanceElsewhere(folders);
+  }
   // Where no runner ever ran, none of its code is loaded.
   if (repository && host.stat(join(sharedFolder(repository), "work"))) {
     const { withRunnerNeeds } = await import("./runner_needs.ts");
@@ -30,6 +35,11 @@ export async function needsYou(
   }
   return needs.sort((a, b) => NEED_KINDS.indexOf(a.kind) - NEED_KINDS.indexOf(b.kind))
     .map((need) => need.id ? { ...need, state: stateOfId(reading, need.id).state } : need);
+}
+
+/** Work that another machine has parked shows in the plan only as an item in review. */
+function mayBeParkedElsewhere({ plan }: Reading): boolean {
+  return [...plan.items.values()].some((item) => item.status === "review" && !readLanding(item));
 }
 
 function blockNeed({ id, title, reason = "no note says why", isQuestion }: StuckItem): Need {

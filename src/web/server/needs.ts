@@ -3,7 +3,6 @@ import { suggestionsWith } from "../../plan/edit/suggestions.ts";
 import { expectOf } from "../../plan/item/ending.ts";
 import { readProject } from "../../project/read.ts";
 import { needsYou } from "../../runner/attention/needs_you.ts";
-import { lookElsewhere } from "../../runner/machines/look_elsewhere.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { openFolders } from "../../store/open/folders.ts";
 import type { Project, ShownNeed } from "../protocol.ts";
@@ -12,9 +11,6 @@ export async function readNeeds({ root }: Project): Promise<ShownNeed[]> {
   const folders = await openFolders(root);
   const reading = await readProject({ ...folders, now: () => new Date() });
   const folder = WorkFolder.find(folders.codeRoot);
-  // Work that another machine has parked shows in the plan only as an item in review.
-  const isAnyInReview = [...reading.plan.items.values()].some(({ status }) => status === "review");
-  if (folder && isAnyInReview) await lookElsewhere(folder, folders, { isGlance: true });
   const needs = await needsYou(reading, folders);
   const jobs = needs.length > 0 && folder?.jobsEverywhere() || [];
   return needs.map((need) => {
