@@ -1,6 +1,6 @@
 /**
  * `stepwell work` on 24 independent items in a repository of 2,000 files, beside release 1.1.0,
- * which lands one item for each run of the checks. It takes about twelve minutes.
+ * which lands one item for each run of the checks. It takes about ten minutes.
  */
 import { cpSync } from "node:fs";
 import { join } from "pathe";
@@ -17,7 +17,13 @@ const FILES = 2000;
 const AGENT = `cat > /dev/null; sleep 3
 case "$FAILING $STEPWELL_ATTEMPT" in *" $STEPWELL_ITEM "*1) word=wrong;; *) word=right;; esac
 echo $word > "parts/$STEPWELL_ITEM"
-echo "grep -q right parts/$STEPWELL_ITEM" > "tests/$STEPWELL_ITEM.sh"`;
+echo "grep -q right parts/$STEPWELL_ITEM" > "tests/$STEPWELL_ITEM.sh"
+test -d node || exit 0
+cat > "node/$STEPWELL_ITEM.test.cjs" <<END
+require("node:test")("$STEPWELL_ITEM", () => {
+  require("assert").match(require("fs").readFileSync("parts/$STEPWELL_ITEM", "utf8"), /right/);
+});
+END`;
 
 const SLEEPING_SUITE = `sleep 5; count=0; code=0
 for test in tests/*.sh; do
@@ -26,18 +32,16 @@ for test in tests/*.sh; do
 done
 echo "1..$count"; exit $code`;
 
-const BUSY_SUITE = `import { execSync } from "node:child_process";
-import { pbkdf2Sync } from "node:crypto";
-import { readdirSync } from "node:fs";
+const BUSY_TEST = `import { pbkdf2Sync } from "node:crypto";
 import test from "node:test";
 
 test("derives a key", () => void pbkdf2Sync("word", "salt", 4e6, 32, "sha256"));
-for (const name of readdirSync("tests")) test(name, () => void execSync("sh tests/" + name));
 `;
 
 interface Load {
   name: string;
   check: string;
+  files?: Record<string, string>;
   /** The items whose first attempt is wrong. */
   failing?: string[];
   atLeast?: number;
@@ -50,7 +54,11 @@ const LOADS: Load[] = [
     check: "sh suite.sh",
     failing: ["H3", "H8", "H13", "H18", "H23"],
   },
-  { name: "a suite that keeps a processor busy", check: "node --test suite.test.mjs" },
+  {
+    name: "a suite that keeps a processor busy",
+    check: "node --test",
+    files: { "node/key.test.mjs": BUSY_TEST },
+  },
 ];
 
 export const suite: Suite = async (bench) => {
@@ -86,7 +94,7 @@ function serialRelease(bench: Bench): Command {
 /** Gives a function that times a run in a fresh copy with no warm folder, where all must land. */
 async function prepare(
   bench: Bench,
-  { check, failing = [] }: Load,
+  { check, files, failing = [] }: Load,
 ): Promise<(stepwell: Command) => { seconds: number; runs: number }> {
   const place = Deno.makeTempDirSync({ dir: bench.scratch });
   const [model, copy, tally] = [join(place, "model"), join(place, "copy"), join(place, "runs")];
@@ -101,7 +109,7 @@ async function prepare(
       "parts/first": "right\n",
       "tests/first.sh": "grep -q right parts/first\n",
       "suite.sh": SLEEPING_SUITE,
-      "suite.test.mjs": BUSY_SUITE,
+      ...files,
     },
     items: Array.from(
       { length: ITEMS },
