@@ -28,10 +28,10 @@ export function backlogTask(id, title, more = "", body = "") {
   return `---\nid: ${id}\ntitle: ${title}\n${more}\n---\n\n${body}\n`;
 }
 
-/** Imports for real, and checks that the plan is then free of findings and warnings. */
+/** Imports in spite of any doubt, and checks that the plan is then free of findings and warnings. */
 export async function moveIn(project, input) {
   const given = typeof input === "string" ? { content: input } : input;
-  const result = await project.apply("import", given);
+  const result = await project.apply("import", { force: true, ...given });
   const { findings, warnings } = await project.call("validate");
   assert.deepEqual([...findings, ...warnings], []);
   const plan = readPlan(absolutePath(project.root));

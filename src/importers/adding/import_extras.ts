@@ -23,7 +23,7 @@ export function keepAbout(
   warn("leftOut", `PROGRESS.md lacks some of what ${name} now says besides its tasks`);
 }
 
-function lacksAbout(revision: Revision, { about = "" }: SourceProject): boolean {
+export function lacksAbout(revision: Revision, { about = "" }: SourceProject): boolean {
   const flat = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
   return !flat(revision.plan.file(PROGRESS).text).includes(flat(about));
 }

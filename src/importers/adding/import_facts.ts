@@ -25,6 +25,8 @@ export interface ImportFacts {
   projects?: { id?: string; name?: string }[];
   /** The kinds of note in `warnings`, losses first. Each has the next `count` of them. */
   noteGroups?: NoteGroup[];
+  /** Set if it may have misread the source. To apply it then takes its `planId`, or `force`. */
+  isDoubtful?: true;
 }
 
 /** "14 items (11 open, 3 done), 4 tags, 2 views" */

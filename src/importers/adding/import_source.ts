@@ -20,8 +20,9 @@ import {
   type SourceProject,
   type Tool,
 } from "../model/source.ts";
+import { doubtfulImport, isDoubt } from "./doubts.ts";
 import { recognise, type Recognition } from "./earlier_imports.ts";
-import { keepAbout, withTags, withViews } from "./import_extras.ts";
+import { keepAbout, lacksAbout, withTags, withViews } from "./import_extras.ts";
 import { describeCounts, type ImportFacts } from "./import_facts.ts";
 import { type ImportedItem, importProject } from "./import_project.ts";
 
@@ -32,6 +33,8 @@ interface ImportOptions {
   /** Tells the source from earlier imports. */
   name?: string;
   locale?: Locale;
+  /** Set for a write whose doubts nobody has seen or waived. */
+  refusesDoubts: boolean;
 }
 
 /** A planner, and the files that it needs in a folder which has no plan yet. */
@@ -46,7 +49,7 @@ interface PlannedImport {
 
 export function importSource(
   source: Extract<Source, { kind: Tool }>,
-  { planRoot, project, name, locale }: ImportOptions,
+  { planRoot, project, name, locale, refusesDoubts }: ImportOptions,
 ): PlannedImport {
   const projects = choose(source.projects, project);
   if (name && projects.length > 1 && source.kind !== "roadmap-skill") {
@@ -77,7 +80,16 @@ export function importSource(
     const nextId = (priority: PriorityIcon) => ids.next(PRIORITIES[priority].series!);
     refuseForeignBacklog(revision.plan, projects);
     const notes = [...source.notes ?? []];
-    const imported = importAll(revision, projects, { planRoot, name, nextId, notes });
+    const { doubts, ...imported } = importAll(revision, projects, {
+      planRoot,
+      name,
+      nextId,
+      notes,
+    });
+    if (doubts.length > 0 && refusesDoubts) {
+      const list = projects.find(({ notes }) => notes.includes(doubts[0]!));
+      throw doubtfulImport(doubts, list?.tool === "checklist" ? list.name : undefined);
+    }
     const { messages, groups } = groupNotes(notes);
     for (const message of [...messages, ...revision.warnings.splice(0)]) {
       revision.warnings.push(message);
@@ -87,6 +99,7 @@ export function importSource(
       ...imported,
       ...offered.length > 1 && { projects: offered },
       ...groups.length > 0 && { noteGroups: groups },
+      ...doubts.length > 0 && { isDoubtful: true as const },
     };
     return {
       facts,
@@ -127,12 +140,13 @@ function importAll(
     notes: Note[];
     nextId(priority: PriorityIcon): string;
   },
-): Omit<ImportFacts, "source"> {
+): Omit<ImportFacts, "source"> & { doubts: Note[] } {
   const warn = warnInto(notes);
   const before = { tags: readTags(planRoot), views: readViews(planRoot) };
   let { tags, views } = before;
   let items: ImportedItem[] = [];
   let skipped = 0;
+  const seenBefore = new Set<Note>();
   if (projects.length > 1) {
     warn(
       "source",
@@ -144,6 +158,10 @@ function importAll(
     const { isNew, known } = recognition;
     skipped += known.size;
     for (const note of notesOn(project, recognition)) notes.push(note);
+    // A script that imports again is not stopped by lines that an earlier run has left out too.
+    if (!isNew && !lacksAbout(revision, project)) {
+      for (const note of project.notes) if (note.id === undefined) seenBefore.add(note);
+    }
     keepAbout(revision, project, { isNew, warn });
     // Tags and views that were deleted or renamed since must not come back.
     if (!isNew && known.size === project.items.length) continue;
@@ -165,7 +183,8 @@ function importAll(
   };
   if (counts.tags > 0) revision.include(tagsChange(planRoot, tags));
   if (counts.views > 0) revision.include(viewsChange(planRoot, views));
-  return { counts, items };
+  const doubts = notes.filter((note) => items.length > 0 && isDoubt(note) && !seenBefore.has(note));
+  return { counts, items, doubts };
 }
 
 /** A later run repeats only the losses that are about no task in particular. */

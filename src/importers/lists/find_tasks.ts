@@ -3,8 +3,8 @@ import { groupBy } from "../../base/groups.ts";
 import type { ListTool } from "../model/source.ts";
 import { lettersOf } from "../model/words.ts";
 import { fieldsBelow, isField } from "./field_lines.ts";
-import { type Heading, isInStage } from "./headings.ts";
-import { isStageLabel, isWorkLabel, type Label, labelOf } from "./labels.ts";
+import { type Heading, isInStage, namesIntroduction } from "./headings.ts";
+import { isStageLabel, isStep, isWorkLabel, type Label, labelOf } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 import { isLegend, isPlaceholder } from "./other_text.ts";
 import { type IsTask, type ListTask, type Outline, readOutline } from "./outline.ts";
@@ -28,7 +28,11 @@ export function findTasks(
   if (isVouchedFor) return bulletTasks(lines, { tool: "checklist", hasBoxes: hasBoxes(lines) });
   const isBullet = bulletTest(lines, { tool: "checklist", hasBoxes: false });
   const all = readOutline(lines, isBullet);
-  if (!hasBoxes(lines) && isPlainList(all, genre)) return all;
+  if (!hasBoxes(lines) && isPlainList(all, genre)) {
+    return hasRemarksBelow(all)
+      ? readOutline(lines, (line, place) => isBullet(line, place) && !place.parent)
+      : all;
+  }
   if (genre === "list") return findTasks(lines, { genre: "document", isVouchedFor });
   // Below "Steps", the bullets within a step describe it.
   return readOutline(
@@ -93,10 +97,24 @@ function markedTasks(lines: readonly ListLine[], genre: Genre): Outline {
     return line.kind === "heading" && mayBeTask(line, { lines, genre, parent, heading });
   };
 
-  // Only a first reading shows which headings are groups, and what merely repeats other tasks.
-  const { tasks } = readOutline(lines, isTask);
-  for (const line of [...groupHeadings(tasks), ...overviewRows(tasks)]) passedOver.add(line);
-  return readOutline(lines, isTask);
+  // Only a reading shows which headings are groups, and what merely repeats other tasks. A group
+  // that is passed over can bring further ones to light.
+  while (true) {
+    const outline = readOutline(lines, isTask);
+    const surplus = [groupHeadings, overviewRows, guideSteps].flatMap((find) =>
+      find(outline.tasks)
+    );
+    if (surplus.length === 0) return outline;
+    for (const line of surplus) passedOver.add(line);
+  }
+}
+
+/** Beside other tasks, the steps below "Quick start" or "How to" are a manual. */
+function guideSteps(tasks: readonly ListTask[]): ListLine[] {
+  const steps = tasks.filter(({ line, title, heading }) =>
+    line.mark === undefined && heading?.explains && isStep(title)
+  );
+  return tasks.some(({ heading }) => !heading?.explains) ? steps.map(({ line }) => line) : [];
 }
 
 /** The headings with tasks below them, and stages that only sum up or schedule the others. */
@@ -159,6 +177,7 @@ function mayBeTask(
   if (status && line.level > 1 && (label || stateIn(status))) return true;
   if (!label || genre === "list" || heading?.explains) return false;
   if (isStageLabel(label)) return true;
+  if (namesIntroduction(line.content)) return false;
   if (!parent) return !!heading?.listsWork || isInStage(heading);
   return !!above && isStageLabel(above) &&
     (label.number.includes(".") || line.level === parent.line.level + 1);
@@ -192,8 +211,17 @@ function isPlainList({ tasks, rest, headings }: Outline, genre: Genre): boolean 
   if (tasks.filter(({ title }) => DEFINITION.test(title)).length > tasks.length * 2 / 3) {
     return false;
   }
-  if (genre === "list") return share < 1 || prose.length < 10;
-  return (share < 0.25 || prose.length < 2) && !sections.some(({ explains }) => explains);
+  const explaining = sections.filter(({ explains, parent }) => explains && !parent?.explains);
+  // With many sections that explain, some more are likely to go unrecognised.
+  if (genre === "list") return (share < 1 || prose.length < 10) && explaining.length < 4;
+  return (share < 0.25 || prose.length < 2) && explaining.length === 0;
+}
+
+/** Whether the inner bullets discuss their task, in questions and long sentences, or divide it. */
+function hasRemarksBelow({ tasks }: Outline): boolean {
+  const inner = tasks.filter(({ parent }) => parent);
+  const remarks = inner.filter(({ title }) => title.length > 100 || title.endsWith("?"));
+  return remarks.length > inner.length / 2;
 }
 
 function sizeOf(lines: readonly ListLine[]): number {

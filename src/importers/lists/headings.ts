@@ -40,7 +40,9 @@ const EXPLAINS = anyOf(
   "background|context|overview|summary|about\\w*|purpose|motivation|problem|introduction|nongoals",
   "howto\\w+|howthis\\w+|\\w*(?:conventions|guidelines|principles|decisions|assumptions|notes)",
   "rules|instructions|contributing|resources|risks\\w*|constraints|currentstate|techstack|glossary",
+  "why\\w+|(?:known)?limitations\\w*|disclaimer|quickstart\\w*|contributingto\\w+|releasecycle",
 );
+const INTRODUCES = anyOf("goals?|objectives?|overview|background|purpose|scope|ziele?|目标|概述");
 const STEPS = anyOf(
   "(?:implementation|execution|detailed)?steps|implementationorder|stepbystep\\w*",
 );
@@ -50,7 +52,7 @@ const WORK = anyOf(
 );
 const CRITERIA = anyOf(
   "acceptance|(?:acceptance|success|exit|completion|done)criteria(?:(?:by|for|per)\\w+)?|ac|definitionofdone|donewhen",
-  "akzeptanzkriterien|验收标准",
+  "akzeptanzkriterien|验收标准|成功标准",
 );
 const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
 /** Parts such as those of `Priority 1 (CRITICAL): Login`. */
@@ -110,6 +112,11 @@ export function headingOf(
 /** A short line of its own that is bold or ends in a colon serves as a heading. */
 export function isLabel(content: string): boolean {
   return content.length <= LONGEST_TAG && /^(\*\*|__)[^*_]+\1:?$|^[^:|<>]+:$/.test(content);
+}
+
+/** Whether a heading such as `2.1 Goal` only introduces the work beside it. */
+export function namesIntroduction(content: string): boolean {
+  return INTRODUCES.test(lettersOf(content.slice(0, 100).replace(/^\P{L}+/u, "")));
 }
 
 export function namesCriteria(content: string): boolean {

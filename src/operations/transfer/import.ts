@@ -19,7 +19,8 @@ export const operation = defineOperation({
     "Backlog.md, Task Master, beads and roadmap-skill. " +
     "It finds out the source by itself, and starts a plan if the folder has none. Finished " +
     "tasks go to the archive, what has no field here is kept as text, and a second run adds only " +
-    "what is new. The preview is a summary; `--detail patch` shows every line.",
+    "what is new. The preview is a summary; `--detail patch` shows every line. If it is unsure " +
+    "of what the source means, it writes only what was previewed, unless it is given `--force`.",
   examples: [
     "stepwell import",
     "stepwell import TODO.md --apply",
@@ -43,6 +44,7 @@ export const operation = defineOperation({
       text("Name that tells the source from earlier imports", { placeholder: "NAME" }),
     ),
     replace: flag("Let a backup replace other content"),
+    force: flag("Write it in spite of doubts, without a preview"),
     allNotes: flag("Print every note, not just the first of each kind", { only: "cli" }),
     locale,
     ...writeParams,
@@ -70,7 +72,11 @@ export const operation = defineOperation({
       );
     }
     const { importSource } = await import("../../importers/adding/import_source.ts");
-    const { planner, ...start } = importSource(source, { ...input, planRoot: context.planRoot });
+    const { planner, ...start } = importSource(source, {
+      ...input,
+      planRoot: context.planRoot,
+      refusesDoubts: input.dryRun === false && !input.planId && !input.force,
+    });
     return await runWrite(input, context, planner, start);
   },
 

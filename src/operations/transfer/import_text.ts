@@ -44,6 +44,7 @@ export function renderImport(
     rows.length > 0 && [style.table(rows, { indent: 2, shrink: 2 }), ...more(items)].join("\n"),
     showsLines ? renderChanges(result.changes, style) : style.table(files, { indent: 2 }),
     notes,
+    result.isDoubtful && style.yellow("It is understood only in part, so --apply needs --force."),
   ].filter(Boolean).join("\n\n");
 }
 

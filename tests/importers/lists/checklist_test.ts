@@ -165,7 +165,7 @@ Deno.test("any list gives a valid plan, once, and keeps every word", async () =>
       const lines = openings.map((start, index) => `${start}word${index}`);
       const input = { content: `- [ ] T000 First\n${lines.join("\n")}\n`, from };
       const project = Project.fresh();
-      await project.apply("import", input);
+      await project.apply("import", { ...input, force: true });
       assert.deepEqual((await project.call("validate")).findings, []);
       const everything = Object.values(project.snapshot()).join();
       assert.deepEqual(lines.filter((_, index) => !everything.includes(`word${index}`)), []);

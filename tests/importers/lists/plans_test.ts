@@ -260,3 +260,49 @@ Deno.test("a list that was once imported as a spec is known again", async () => 
   const { counts } = await moveIn(project, {});
   assert.deepEqual([counts.open, counts.skipped], [0, 2]);
 });
+
+Deno.test("numbered headings that group checkboxes or state a goal are no tasks, at any depth", () => {
+  const { shape } = read(`# Kiln
+## 1. Phase 1: Build
+### 1.1 Goal
+A kiln that holds its heat.
+### 1.2 What to do
+#### 1.2.1 Walls
+- [x] Lay bricks
+#### 1.2.2 Roof
+- [ ] Cast the arch
+## 2. 成功标准
+- [ ] It stays warm
+`);
+  assert.deepEqual(shape, ["done Lay bricks", "todo Cast the arch"]);
+});
+
+Deno.test("the steps of a quick start are tasks only where there are no others", () => {
+  const guide = "## Quick start\n### Step 1: Light it\n### Step 2: Wait\n";
+  assert.deepEqual(read(`# Kiln\n## Work\n- [ ] Buy clay\n${guide}`).shape, ["todo Buy clay"]);
+  assert.equal(read(`# Kiln\n${guide}`).items.length, 2);
+});
+
+Deno.test("inner bullets that discuss a task are its text, and those that divide it are parts", () => {
+  const musing = "the old one works, but it takes so long to cool that we lose a day ".repeat(2);
+  const { shape, items } = read(
+    `* new kiln\n  * gas, maybe?\n  * ${musing}\n* shelves\n`,
+    "TODO.md",
+  );
+  assert.deepEqual(shape, ["todo new kiln", "todo shelves"]);
+  assert.match(items[0].text, /gas, maybe\?\n.*the old one works/);
+  assert.equal(read("* new kiln\n  * buy bricks\n  * lay them\n", "TODO.md").items.length, 3);
+});
+
+Deno.test("reasons and limitations are no work, and a roadmap that mostly explains is turned away", async () => {
+  const reasons = read("**Why gas:**\n- It is cheap\n\n**Move:**\n- [ ] Lay a pipe\n", "TODO.md");
+  assert.deepEqual(reasons.shape, ["todo Lay a pipe"]);
+  assert.doesNotMatch(reasons.report, /It is cheap/);
+
+  const roadmap =
+    "# Road\n## 1.0 ✅\n- Fire\n### Known limitations\n- One shelf\n## 2.0\n- Glaze\n";
+  assert.deepEqual(read(roadmap, "ROADMAP.md").shape, ["done Fire", "todo Glaze"]);
+  const more = ["Release cycle", "How to ask", "Disclaimer", "Stay in touch"]
+    .map((name) => `## ${name}\n- Some words\n`).join("");
+  await refuses(Project.of({ "ROADMAP.md": roadmap + more }), {}, /nothing tells its tasks/);
+});

@@ -236,7 +236,7 @@ Deno.test("import gives a valid plan, once, for any text and any links", async (
     fc.asyncProperty(fc.array(issue, { minLength: 1, maxLength: 4 }), async (issues) => {
       const project = Project.fresh();
       const content = beads(...issues.map((issue, index) => ({ ...issue, id: `i${index}` })));
-      const { counts } = await project.apply("import", { content });
+      const { counts } = await project.apply("import", { content, force: true });
       assert.equal(counts.open + counts.done, issues.length);
       assert.deepEqual((await project.call("validate")).findings, []);
       assert.ok(!Object.values(project.snapshot()).join().includes("\0"));

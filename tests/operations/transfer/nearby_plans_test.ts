@@ -90,7 +90,7 @@ Deno.test("converting any file keeps every word, and leaves a valid plan", async
     fc.asyncProperty(fc.array(opening, { maxLength: 10 }), async (openings) => {
       const lines = openings.map((start, index) => `${start}word${index}`);
       const project = Project.fresh({ "BACKLOG.md": `- [ ] First\n${lines.join("\n")}\n` });
-      await project.apply("import", { path: "BACKLOG.md" });
+      await project.apply("import", { path: "BACKLOG.md", force: true });
       assert.deepEqual((await project.call("validate")).findings, []);
       const everything = Object.values(project.snapshot()).join();
       assert.deepEqual(lines.filter((_, index) => !everything.includes(`word${index}`)), []);

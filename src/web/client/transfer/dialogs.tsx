@@ -46,6 +46,8 @@ function Import({ dropped }: { dropped: File | undefined }) {
   const [choices, setChoices] = useState<ImportResult["projects"]>();
   const [{ data, error }, setPreview] = useState<Loaded<ImportResult>>({});
   const input = async () => ({ content: await textOf(file!), ...options });
+  // It says that the preview's doubts were seen.
+  const planId = data?.applied === false && data.isDoubtful ? data.planId : undefined;
   useEffect(() => {
     let isCurrent = true;
     const show = (preview: Loaded<ImportResult>) => {
@@ -65,7 +67,8 @@ function Import({ dropped }: { dropped: File | undefined }) {
       title={`Import into ${projectName.value}`}
       action="Import"
       isDisabled={!data}
-      onSubmit={async () => write("import", await input(), { message: `Imported ${file!.name}` })}
+      onSubmit={async () =>
+        write("import", { ...await input(), planId }, { message: `Imported ${file!.name}` })}
     >
       <label class="drop-zone">
         <FileUp />

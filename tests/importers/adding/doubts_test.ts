@@ -1,0 +1,46 @@
+/** An import that may have misread its source is written only if someone chooses so. */
+import assert from "node:assert/strict";
+import { Project } from "../../support/project.ts";
+import { beads, refuses } from "../sources.ts";
+
+const LIST = "# To do\n\n- [ ] Buy clay\n- Sweep the floor\n";
+
+Deno.test("--apply names the doubts and the ways on, fails, and writes nothing", async () => {
+  const project = Project.of({ "TODO.md": LIST });
+  const { code, stderr } = await project.cli("import", "--apply");
+  assert.equal(code, 1);
+  assert.match(stderr, /TODO.md:4 "Sweep the floor"[^]*--force[^]*stepwell plan --file TODO.md/);
+  assert.deepEqual(Object.keys(project.snapshot()), ["TODO.md"]);
+  assert.match((await project.cli("import")).stdout, /Sweep the floor[^]*--apply needs --force/);
+  assert.match((await project.cli("import", "--apply", "--force")).stdout, /1 item \(1 open\)/);
+});
+
+Deno.test("a doubtful preview can be applied, unless the source has changed since", async () => {
+  const project = Project.of({ "TODO.md": LIST });
+  const { planId, isDoubtful } = await project.call("import");
+  assert.equal(isDoubtful, true);
+  project.write("TODO.md", `${LIST}- Mop it\n`);
+  await refuses(project, { planId }, { code: "STALE_PLAN" });
+  project.write("TODO.md", LIST);
+  assert.equal((await project.apply("import", { planId })).counts.open, 1);
+});
+
+Deno.test("a later run is stopped only by doubts that are new", async () => {
+  const project = Project.of({ "TODO.md": LIST });
+  await project.apply("import", { force: true });
+  assert.deepEqual((await project.apply("import")).written, []);
+  project.write("TODO.md", `${LIST}- [ ] Fire\n`);
+  assert.equal((await project.apply("import")).counts.open, 1);
+  for (const more of ["- [?] Glaze\n", "- [ ] Glaze\n- Mop it\n"]) {
+    project.write("TODO.md", `${LIST}- [ ] Fire\n${more}`);
+    await refuses(project, {}, { code: "DOUBTFUL_IMPORT" });
+  }
+});
+
+Deno.test("a tracker's unknown status is a doubt, and a link that leads nowhere is none", async () => {
+  const project = Project.fresh();
+  await refuses(project, { content: beads({ id: "a", status: "simmering" }) }, /"simmering"/);
+  const dependencies = [{ depends_on_id: "gone", type: "blocks" }];
+  const { warnings } = await project.apply("import", { content: beads({ id: "a", dependencies }) });
+  assert.match(warnings.join("\n"), /gone/);
+});
