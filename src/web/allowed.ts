@@ -92,7 +92,7 @@ export const ALLOWED = {
 /** The commands that run checks or agents. Those come from the project's files alone. */
 export const RUNNABLE = {
   "done": ALLOWED.done,
-  "plan": ["goal", "agent", "budget", "dryRun"],
+  "plan": ["goal", "check", "agent", "budget", "dryRun"],
   "work": ["ids", "agent", "review", "onto", "jobs", "budget", "until", "dryRun"],
   "work approve": ["id", "commit", "dryRun"],
 } as const satisfies { [C in Command]?: readonly (keyof CommandInput<C>)[] };

@@ -36,8 +36,7 @@ import { planTaker } from "./suggest.ts";
 
 /** In characters. The parent keeps the goal, and every agent reads it. */
 const LONGEST_GOAL = 100_000;
-const NO_CHECKS = "The project has no check, so `work` would park each part for you. " +
-  'Give one, as in --check "npm test".';
+const NO_CHECKS = "The project has no check, so `work` would park each part for you.";
 
 const { agent, command, model, sandbox, noSandbox, timeout, budget } = settingParams;
 
@@ -80,7 +79,7 @@ export const operation = defineOperation({
     const namer = await checkNamer(input.check, context);
     const checks = await checksFor(input.check ?? [], context);
     const prompt = planPrompt({ goal, plan, ...checks, ownWords: settings.brief });
-    const warnings = checks.steps.length === 0 ? [NO_CHECKS] : [];
+    const warnings = checks.steps.length === 0 ? [`${NO_CHECKS} ${howToAddCheck(context)}`] : [];
     if (input.dryRun !== false) {
       const start = { role: "planner", isConfined: confines(settings) } as const;
       const { command } = commandOf(lineUp(settings)[0]!, { settings, spent: NO_USAGE }, start);
@@ -149,13 +148,20 @@ async function lastCommit(codeRoot: string): Promise<string> {
 /** The pipeline as it will be once the commands among `entries` are steps. */
 async function checksFor(
   entries: readonly string[],
-  { codeRoot }: Context,
+  context: Context,
 ): Promise<Pick<PromptFacts, "steps" | "given">> {
+  const { codeRoot } = context;
   const { text, names, unknown } = nameChecks(readText(`${codeRoot}/${PIPELINE_FILE}`), entries);
   if (unknown.length > 0) {
-    const hint = 'Name one of its steps, or give a command, as in --check "npm test".';
+    const hint = `Name one of its steps. ${howToAddCheck(context)}`;
     throw usageError(`the pipeline has no step ${unknown.join(", ")}`, hint);
   }
   const steps = text === undefined ? [] : parsePipeline(text).steps;
   return { steps, given: [...names, ...await requiredChecks(codeRoot)] };
+}
+
+function howToAddCheck({ mayDefineSteps }: Context): string {
+  return mayDefineSteps
+    ? 'To add a check, give its command, as in --check "npm test".'
+    : `To add a check, put a step into ${PIPELINE_FILE}, which \`stepwell pipeline init\` creates.`;
 }

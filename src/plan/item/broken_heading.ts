@@ -2,7 +2,7 @@
 import { quote, StepwellError } from "../../base/error.ts";
 import { acceptsCode } from "../format/vocabulary.ts";
 import type { Backlog } from "./backlog.ts";
-import { type Item, textsOf } from "./item.ts";
+import { Item, textsOf } from "./item.ts";
 
 interface ItemFile {
   path: string;
@@ -28,6 +28,12 @@ export function brokenHeadingIn(item: Item, file: ItemFile): BrokenHeading | und
     place: `${file.path}:${stray.line}`,
     texts: textsOf(item).slice(offsets.indexOf(stray.start)),
   };
+}
+
+/** The item as its author meant it, without the lines of the other. */
+export function withoutOther(item: Item, file: ItemFile): Item {
+  const broken = brokenHeadingIn(item, file);
+  return broken ? Item.of(item.block.slice(0, -broken.texts.length), item.section) : item;
 }
 
 /** Refuses to take an item out of its place while another would go with it. */

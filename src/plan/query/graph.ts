@@ -1,6 +1,8 @@
 /** The items and their links, of the whole plan or of a part. */
 import { StepwellError, unknownItem } from "../../base/error.ts";
+import { BACKLOG } from "../format/paths.ts";
 import type { Priority } from "../format/vocabulary.ts";
+import { brokenHeadingIn, withoutOther } from "../item/broken_heading.ts";
 import { hasEnded, type State, type Status, statusFor } from "../item/state.ts";
 import { type Link, linkKey, type View, type ViewNode } from "../lists/views.ts";
 import { findItem, type Plan } from "../plan.ts";
@@ -68,7 +70,9 @@ export function graphOf(reading: Reading, { view, id }: GraphScope = {}): Graph 
   const cycles = (stuck.size > 0 ? dependencies.loops() : []).flatMap((loop) => {
     const start = [...loop].find((id) => stuck.has(id));
     return start === undefined ? [] : [dependencies.path(start, start, loop)!];
-  });
+  }).filter((cycle) =>
+    !cycle.some((id) => brokenHeadingIn(plan.items.get(id)!, plan.file(BACKLOG)))
+  );
   return { nodes, edges, ...structure, blockers: blockersAmong(nodes), cycles };
 }
 
@@ -90,7 +94,8 @@ function edgesAmong(plan: Plan, places: readonly ViewNode[], view: View | undefi
     if (isWithin && passed.size < passed.add(linkKey(edge)).size) edges.push(edge);
   };
   for (const id of ids) {
-    const item = findItem(plan, id);
+    const open = plan.items.get(id);
+    const item = open ? withoutOther(open, plan.file(BACKLOG)) : plan.findArchived(id);
     for (const from of item?.dependsOn ?? []) add({ from, to: id, kind: "dependency" });
     if (item?.parent) add({ from: id, to: item.parent, kind: "parent" });
   }

@@ -32,6 +32,8 @@ const SIGNATURES: Record<Topic, (root: string) => string> = {
       // An item's state also follows from other worktrees' claims, the flow's work, and the day.
       (repository ? siblingRoots(repository) : []).map((other) => signatureIn(other, [BACKLOG])),
       SIGNATURES.flow(root),
+      // The board names the pipeline's steps.
+      signatureIn(root, [PIPELINE_FILE]),
       localDate(new Date()),
     ].join();
   },

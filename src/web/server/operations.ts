@@ -4,6 +4,7 @@ import { isObject } from "../../base/json.ts";
 import { host } from "../../host/mod.ts";
 import { createContext } from "../../operations/context.ts";
 import { type CatalogEntry, type Context, parseInput } from "../../operations/operation.ts";
+import { isName, PIPELINE_FILE } from "../../pipeline/layout.ts";
 import { historyPath } from "../../store/journal/history.ts";
 import { ALLOWED, CHOICES, RUNNABLE } from "../allowed.ts";
 
@@ -36,6 +37,7 @@ export async function callOperation(
     });
   }
   refuseCommands(given);
+  if (controls) refuseCheckCommands(given);
   const { operation } = await entry.load();
   const context = createContext(operation, {
     surface: "web",
@@ -63,6 +65,13 @@ function refuseCommands(given: Call["given"]): void {
       hint: `Choose ${choices.join(", ")}, or put the command into .stepwell/work.yaml.`,
     });
   }
+}
+
+function refuseCheckCommands({ check = [] }: Call["given"]): void {
+  if ([check].flat().every((entry) => typeof entry === "string" && isName(entry))) return;
+  throw new StepwellError("FORBIDDEN", 'the workspace takes no command as "check"', {
+    hint: `Name a step of ${PIPELINE_FILE}.`,
+  });
 }
 
 /** Entries count from 1 again once the history is deleted, as `git clean -x` does. */

@@ -180,6 +180,24 @@ pageTest("a broken heading leads the banner, and outlasts edits of the item abov
   assert.deepEqual(t.project.snapshot(), before);
 });
 
+pageTest("the graph gives the links below a broken heading to no other item", {
+  async prepare() {
+    const project = Project.fresh();
+    const links = { H1: [], H2: ["H1"], H3: ["H2", "H4"], H4: ["H2"] };
+    for (const id in links) await project.apply("add", { id, title: id, priority: "high" });
+    for (const id in links) await project.apply("update", { id, dependsOn: links[id] });
+    project.replace("BACKLOG.md", "### [ ] H3", "### H3");
+    return project;
+  },
+  path: "/graph",
+}, async (t) => {
+  await t.button("Link from H2 to H4").waitFor({ state: "attached" });
+  await t.see("3 items, 2 links");
+  assert.equal(await t.page.getByText("wait for each other").count(), 0);
+  const { cycles, order } = await t.project.call("graph");
+  assert.deepEqual({ cycles, order }, { cycles: [], order: ["H1", "H2", "H4"] });
+});
+
 pageTest("typing outlasts a new title, a reload, a cancelled dialog and an archiving", {
   async prepare() {
     const project = Project.copy();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { WorkFolder } from "../../../src/runner/state/work_folder.ts";
-import { GOOD, isAlive, Shop, stages } from "../../runner/support.ts";
+import { CLI, GOOD, isAlive, PIPELINE, Shop, stages } from "../../runner/support.ts";
 import { isWindows, Project } from "../../support/project.ts";
 import { eventually } from "../support.ts";
 import { audit } from "./audit.ts";
@@ -233,3 +233,44 @@ pageTest(
     await t.column("Runner").waitFor({ state: "detached" });
   },
 );
+
+pageTest(
+  "an agent's question is answered on the Work page",
+  options({ H1: `${CLI} note H1 "Which colour?" --ask -y` }, { parks: true }),
+  async (t) => {
+    await t.see("Which colour?");
+    await t.field("Your answer to H1").fill("Teal");
+    assert.deepEqual(await audit(t.page), []);
+    await t.button("Answer").click();
+    await t.holds("H1", { state: "ready" });
+    assert.match((await shop.item("H1")).notes.at(-1).text, /Teal/);
+    await t.field("Your answer to H1").waitFor({ state: "detached" });
+  },
+);
+
+pageTest("a goal is planned with a step as its check, and no flag is advised", {
+  ...options({}, { parks: false }),
+  async prepare() {
+    shop = await Shop.with({});
+    const plan = [
+      { op: "add", title: "Greetings", ref: "goal" },
+      { op: "add", title: "Greet", parent: "$goal", criteria: ["It greets"] },
+    ];
+    const command = `echo '${JSON.stringify(plan)}'`;
+    shop.project.write(".stepwell/work.yaml", JSON.stringify({ command }));
+    fs.rmSync(shop.project.path(".stepwell/pipeline.yaml"));
+    return shop.project;
+  },
+}, async (t) => {
+  await t.button("Plan a goal").click();
+  await t.page.keyboard.type("Greet the members");
+  await t.see(/has no check.*put a step into .stepwell.pipeline.yaml/);
+  assert.doesNotMatch(await t.page.getByRole("dialog").innerText(), /--check/);
+
+  t.project.write(".stepwell/pipeline.yaml", PIPELINE);
+  await t.page.getByLabel("Check for every part").selectOption("tests");
+  await t.page.getByText("has no check").waitFor({ state: "detached" });
+  await t.button("Plan").click();
+  await t.see("Suggested 2 items");
+  await t.holds("M2", { check: ["tests"] });
+});

@@ -1,16 +1,14 @@
 /** The ways to settle each kind of need. */
-import { useState } from "preact/hooks";
 import type { ShownNeed } from "../../protocol.ts";
 import { acceptSuggestions } from "../item/actions.tsx";
+import { Answer, takesAnswer } from "../item/answer.tsx";
 import { finishItem } from "../item/finishing.tsx";
 import { call } from "../state/api.ts";
-import { keepText, keptText } from "../state/kept.ts";
 import { refresh } from "../state/live.ts";
-import { attempt, notify } from "../state/notices.ts";
+import { notify } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
 import { write } from "../state/writes.ts";
 import { Button, Link } from "../ui/controls.tsx";
-import { isSubmitKey } from "../ui/dialog.tsx";
 import { Decisions } from "../work/decisions.tsx";
 import { showRunDialog, stopRunners } from "../work/starting.tsx";
 
@@ -20,9 +18,14 @@ interface SettlingProps {
 }
 
 export function Settling(props: SettlingProps) {
-  const { kind } = props.need;
-  if (kind === "question" || kind === "blocked") return <Answer {...props} />;
-  return <div class="row end wrap">{buttonsFor(props)}</div>;
+  const { need, project } = props;
+  if (!takesAnswer(need)) return <div class="row end wrap">{buttonsFor(props)}</div>;
+  const work = hrefOf({ page: "work", project, job: need.id });
+  return (
+    <Answer {...props}>
+      {need.commit && <Link class="button" href={work}>See the work</Link>}
+    </Answer>
+  );
 }
 
 function buttonsFor({ need, project }: SettlingProps) {
@@ -101,40 +104,4 @@ async function archive([id, ...ids]: string[]): Promise<void> {
     message: faults.length > 0 ? "Not all were archived" : "Archived the merged items",
     warnings: faults,
   });
-}
-
-function Answer({ need, project }: SettlingProps) {
-  const id = need.id!;
-  const draft = `${project}/answer/${id}`;
-  const [text, setText] = useState(keptText<string>(draft) ?? "");
-  const isRetry = need.kind === "blocked" && text.trim() === "";
-  const answer = async () => {
-    if (!isRetry && text.trim() === "") return;
-    const message = isRetry ? `${id} is ready for another try` : `Answered ${id}`;
-    await write("answer", { id, text: isRetry ? "Try again." : text }, { project, message });
-    keepText(draft);
-  };
-  return (
-    <>
-      <textarea
-        aria-label={`Your answer to ${id}`}
-        placeholder={need.kind === "question" ? "Your answer" : "What has changed, if anything?"}
-        rows={2}
-        value={text}
-        onInput={({ currentTarget: { value } }) => {
-          setText(value);
-          keepText(draft, value || undefined);
-        }}
-        onKeyDown={(event) => isSubmitKey(event) && attempt(answer)}
-      />
-      <div class="row end">
-        {need.commit && (
-          <Link class="button" href={hrefOf({ page: "work", project, job: id })}>See the work</Link>
-        )}
-        <Button look="primary" disabled={!isRetry && text.trim() === ""} onClick={answer}>
-          {isRetry ? "Retry" : "Answer"}
-        </Button>
-      </div>
-    </>
-  );
 }

@@ -4,7 +4,9 @@ import { useState } from "preact/hooks";
 import { capitalized } from "../../../base/words.ts";
 import type { JobView } from "../../../operations/work/job_view.ts";
 import type { Verdict } from "../../../plan/item/ending.ts";
+import { Answer, takesAnswer } from "../item/answer.tsx";
 import { call } from "../state/api.ts";
+import { needs } from "../state/needs.ts";
 import { useCommands } from "../state/page_commands.ts";
 import { useLive, useQuery } from "../state/query.ts";
 import { Box, Button, Paragraph, Problem, Remark } from "../ui/controls.tsx";
@@ -57,6 +59,7 @@ export function JobDetail({ job, project }: JobProps) {
   const isTooLow = stage === "parked" && job.basis && reason?.endsWith(job.basis);
   const why = isTooLow ? "its verdict is too low to land without you" : reason;
   const work = { id, project, commit: diff.data?.commit };
+  const asked = needs.value.data?.find((need) => need.id === id && takesAnswer(need));
   return (
     <div class="sheet">
       <div class="row wrap">
@@ -80,6 +83,7 @@ export function JobDetail({ job, project }: JobProps) {
         </div>
       )}
       {why && !wait && <Remark text={plainText(why)} tone={tone} />}
+      {asked && <Answer need={asked} project={project} />}
       {refused && refused !== reason && <Remark text={refused} />}
       {(job.checks.length > 0 || isReviewed) && isInStep && <Evidence {...job} />}
       {summary && (

@@ -3,7 +3,7 @@ import { Play, Sparkles } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { CHOICES, type RunInput } from "../../allowed.ts";
 import { asFailure, call, run } from "../state/api.ts";
-import { mayRunCommands } from "../state/data.ts";
+import { board, mayRunCommands } from "../state/data.ts";
 import { keepText, keptText } from "../state/kept.ts";
 import { refresh } from "../state/live.ts";
 import { notify } from "../state/notices.ts";
@@ -115,15 +115,17 @@ function PlanDialog() {
   const draft = `${project}/goal`;
   const { chosen: { agent }, field } = useChoices(project);
   const [goal, setGoal] = useState(keptFields(draft).goal?.trim());
+  const [step, setStep] = useState("");
+  const check = step ? [step] : undefined;
   // What is previewed is the same for every goal.
-  const { data, error, isCurrent } = usePreview({ agent, hasGoal: !!goal }, async () => {
-    const preview = goal ? await run("plan", { goal, agent }) : undefined;
+  const { data, error, isCurrent } = usePreview({ agent, check, hasGoal: !!goal }, async () => {
+    const preview = goal ? await run("plan", { goal, agent, check }) : undefined;
     return preview?.applied ? undefined : preview;
   });
   const plan = async () => {
     const result = await withLiveOutput(
       "Planning",
-      (watcher) => run("plan", { goal, agent, dryRun: false }, { project, watcher }),
+      (watcher) => run("plan", { goal, agent, check, dryRun: false }, { project, watcher }),
     );
     if (!result.applied) return;
     refresh();
@@ -152,7 +154,16 @@ function PlanDialog() {
           onInput={({ currentTarget }) => setGoal(currentTarget.value.trim())}
         />
       </Field>
-      <Choice label="Agent" names={CHOICES.agent} {...field("agent")} />
+      <div class="field-row">
+        <Choice label="Agent" names={CHOICES.agent} {...field("agent")} />
+        <Choice
+          label="Check for every part"
+          none="The agent chooses"
+          names={board.value.data?.steps[project] ?? []}
+          value={step}
+          onInput={({ currentTarget }) => setStep(currentTarget.value)}
+        />
+      </div>
       <Refusal error={error} />
       {data && (
         <Facts
@@ -217,11 +228,18 @@ function Refusal({ error }: Pick<Loaded<unknown>, "error">) {
     : <Problem error={error} />;
 }
 
-function Choice({ label, names, ...field }: { label: string; names: string[] } & FieldProps) {
+interface ChoiceProps extends FieldProps {
+  label: string;
+  names: string[];
+  /** What holds if none is chosen. */
+  none?: string;
+}
+
+function Choice({ label, names, none = "As in work.yaml", ...field }: ChoiceProps) {
   return (
     <Field label={label}>
       <select {...field}>
-        <option value="">As in work.yaml</option>
+        <option value="">{none}</option>
         {names.map((name) => <option key={name} value={name}>{name}</option>)}
       </select>
     </Field>
