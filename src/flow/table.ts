@@ -8,7 +8,7 @@ export interface MoveArguments {
   reason?: string;
   total?: number;
   resetRounds?: boolean;
-  /** Whether a gate was reported or a check has passed, and nothing was excused. */
+  /** Whether the gate tells of a success or a check has passed, and nothing was excused. */
   isGreen?: boolean;
 }
 

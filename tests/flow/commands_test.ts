@@ -285,7 +285,7 @@ Deno.test("a reader finishes the move of a writer that was killed", async () => 
   assert.equal((await wreck.call("flow status")).step, "AWAITING_REVIEW");
 });
 
-Deno.test("the log calls a delivery green only if a gate was reported", async () => {
+Deno.test("the log calls a delivery green only if its gate tells of a success", async () => {
   const project = Project.of();
   await project.call("flow init", { agents: 2 });
   for (const verb of ["submit-plan", "approve-plan", "spec-ready"]) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { gateFailures } from "../../src/flow/gate.ts";
+import { gateFailures, isGreenGate } from "../../src/flow/gate.ts";
 import { decide, legalMoves } from "../../src/flow/machine.ts";
 import { readState, ROLES, STATUSES, STEPS } from "../../src/flow/state.ts";
 import { VERBS } from "../../src/flow/table.ts";
@@ -101,4 +101,10 @@ Deno.test("a gate fails on an exit code or a word, not on a tally", () => {
     assert.deepEqual(gateFailures(`build=0, ${failure}`), [failure]);
     assert.deepEqual(gateFailures(`It gave ${failure}.`), [failure]);
   }
+});
+
+Deno.test("a gate is green only if it tells of a success, and of nothing that may be a failure", () => {
+  const green = ["lint=0 test=0", "passed=42 failed=0", "test=ok cov=93"];
+  const unclear = ["", "tests=42", "lint=0 tests=42", "not run yet", "test=skipped", "passed=0"];
+  assert.deepEqual([...green, ...unclear].filter(isGreenGate), green);
 });

@@ -1,7 +1,7 @@
 /** Makes one move. The checks come in the order that decides the exit code. */
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { refusal } from "../../flow/errors.ts";
-import { gateFailures } from "../../flow/gate.ts";
+import { gateFailures, isGreenGate } from "../../flow/gate.ts";
 import { type Flow, type FlowPlace, loadFlow } from "../../flow/load.ts";
 import { decide, type Move, needOf } from "../../flow/machine.ts";
 import type { PlanEffect } from "../../flow/phase.ts";
@@ -136,7 +136,7 @@ async function evidenceOf(
   }
   const steps = [...new Set(input.check)];
   if (steps.length === 0) {
-    if (!input.check && !input.verify) return { evidence: { gate }, isGreen: gate !== "" };
+    if (!input.check && !input.verify) return { evidence: { gate }, isGreen: isGreenGate(gate) };
     throw usageError("no check is named", "Name a pipeline step with --check STEP.");
   }
   const excuse = logText("reason", input.unverified);
