@@ -22,7 +22,7 @@ export const suite: Suite = async (bench) => [
   ...await listing(bench),
   await proof(bench),
   await verification(bench),
-  outputMemory(bench, "text", `yes 'a "quoted" line' | head -c ${LARGE_OUTPUT}`),
+  outputMemory(bench, "text", `yes 'a "quoted" line' | head -c ${LARGE_OUTPUT} || true`),
   outputMemory(
     bench,
     "json",

@@ -23,7 +23,7 @@ const CHECK = `for t in tests/*.sh; do sh "$t" || { echo "$t fails"; exit 1; }; 
 test ! -e wrong && test ! -e clash-H5 -o ! -e clash-H6`;
 /** Fails one run in twelve, but no tree twice, since a failure that recurs is meant to count. */
 const FLAKE =
-  `[ $(($$ % 12)) = 0 ] && mkdir "$FLAKES/$(git rev-parse HEAD^{tree})" 2>/dev/null && exit 1`;
+  `if [ $(($$ % 12)) = 0 ] && mkdir "$FLAKES/$(git rev-parse HEAD^{tree})" 2>/dev/null; then exit 1; fi`;
 const IDS = Array.from({ length: ITEMS }, (_, index) => `H${index + 1}`);
 
 using scratch = scratchFolder();

@@ -1,7 +1,7 @@
 /** What validation has to say about the pipeline, and about the Check fields that name its steps. */
 import { quote, StepwellError } from "../base/error.ts";
 import { findPipeline, type PipelineStep } from "../pipeline/definition/definition.ts";
-import { hidesFailedLines } from "../pipeline/definition/strict.ts";
+import { overlooksPipe } from "../pipeline/definition/strict.ts";
 import { PIPELINE_FILE } from "../pipeline/layout.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -33,14 +33,12 @@ function unknownChecks(plan: Plan, steps: readonly PipelineStep[], cause: string
 }
 
 function laxSteps(steps: readonly PipelineStep[]): Problem[] {
-  return steps.filter(({ run, strict }) => strict === undefined && hidesFailedLines(run))
+  return steps.filter((step) => overlooksPipe(step) && step.assert.length === 0)
     .map(({ name, line }) => ({
       code: "STEP_NOT_STRICT",
       file: PIPELINE_FILE,
       line,
-      message: `the step ${
-        quote(name)
-      } passes if its last line does, even if an earlier one failed`,
+      message: `the step ${quote(name)} has a pipe, of which only the last command can fail it`,
       subject: name,
     }));
 }

@@ -13,6 +13,7 @@ import {
 } from "../pipeline/definition/definition.ts";
 import { knownWithNeeds, parseUnitName } from "../pipeline/definition/graph.ts";
 import { CASES_FOLDER, PIPELINE_FILE } from "../pipeline/layout.ts";
+import { parseExactly } from "../pipeline/values/exact_json.ts";
 
 /** A project without a pipeline has an empty one. */
 export interface CheckDefinitions extends Pipeline {
@@ -93,7 +94,7 @@ function widenedArtifacts(before: readonly string[], after: readonly string[]): 
 
 function changedKeys(before: PipelineStep, after: PipelineStep): string[] {
   const meaning = (value: unknown) =>
-    JSON.stringify(value || false, (key, inner) => key === "line" ? undefined : inner);
+    JSON.stringify(value ?? null, (key, inner) => key === "line" ? undefined : inner);
   return (Object.keys({ ...before, ...after }) as (keyof PipelineStep)[])
     .filter((key) => key !== "line" && meaning(before[key]) !== meaning(after[key]));
 }
@@ -105,7 +106,7 @@ function caseChange(
   steps: readonly string[],
 ): string | undefined {
   if (!before || !after) return "one version cannot be read";
-  if (!isDeepStrictEqual(JSON.parse(before.input), JSON.parse(after.input))) return "its input";
+  if (!isDeepStrictEqual(parseExactly(before.input), parseExactly(after.input))) return "its input";
   const [unit] =
     [...before.snapshot].find(([unit, output]) =>
       steps.includes(parseUnitName(unit).step) &&

@@ -326,3 +326,15 @@ shellTest("a step is not proven while one that it needs has last failed", async 
   await project.pipeline("run", { to: "build" });
   await assertState(project, "proven");
 });
+
+shellTest("the last of very many files behind a link counts", async () => {
+  const outside = new PipelineProject();
+  for (let n = 0; n < 10_000; n++) fs.writeFileSync(outside.path(`f${n}`), "");
+  outside.write("zoo/last", "1");
+  const project = new PipelineProject([PASSES], { ...PLAN, ...FILES });
+  fs.symlinkSync(outside.root, project.path("data"));
+  await project.pipeline("run");
+  await assertState(project, "proven");
+  outside.write("zoo/last", "22");
+  assert.deepEqual((await proofOf(project)).changedFiles, ["data/zoo/last"]);
+});

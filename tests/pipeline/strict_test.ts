@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { hidesFailedLines } from "../../src/pipeline/definition/strict.ts";
 import { PipelineProject, shellTest } from "./project.ts";
 
-shellTest("a strict step ends at the first command that fails", async () => {
+shellTest("a step ends at the first command that fails", async () => {
   const scripts = {
     failed: [
       "false\ntrue",
@@ -12,6 +11,14 @@ shellTest("a strict step ends at the first command that fails", async () => {
       "! true\ntrue",
       "true &&\n  false && true\ntrue",
       "for n in 1 2; do\n  [ $n = 2 ]\ndone",
+      "false && true; true",
+      "test -e gone && test -d .; true",
+      "[ -d . ] && false && true; true",
+      "false && true # remark\ntrue",
+      "if true; then\n  echo fi\nfi\nfalse && true\ntrue",
+      "case a in\n  a) true;;\nesac\n! true\ntrue",
+      "cat <<'END'\nit's if (\nEND\nfalse && true\ntrue",
+      "false <<END | cat\none\nEND",
     ],
     ok: [
       "x='a && b' # it's fine\n[ \"$x\" = 'a && b' ]",
@@ -19,17 +26,38 @@ shellTest("a strict step ends at the first command that fails", async () => {
       "if false; then\n  exit 1\nelse\n  true\nfi",
       "cat <<END | grep -cx two\none\ntwo\nEND",
       'x="one\ntwo"\n[ ${#x} = 7 ]',
+      "for n in 1 2; do\n  [ $n = 1 ] && continue\n  true\ndone\ntrue",
+      "true && true\nf()\n{\n  false && true\n  true\n}\nf",
+      "true && cat <<END | grep -cx 'a && b; c'\na && b; c\nEND\ntrue",
+      "true && x=$(\n  echo a\n)\n[ ! $x = b ];\ntrue && true;\n",
+      "if ! false && true; then true; fi; true && case a in a) true;; esac",
     ],
   };
   const cases = Object.entries(scripts).flatMap(([status, runs]) =>
     runs.map((run) => [run, status])
   );
-  const project = new PipelineProject(
-    cases.map(([run], at) => ({ name: `s${at}`, run, strict: true, needs: [], output: "text" })),
-  );
-  const statuses = Object.values(await project.statuses());
-  assert.deepEqual(cases.map(([run], at) => [run, statuses[at]]), cases);
+  for (const strict of [undefined, true]) {
+    const project = new PipelineProject(
+      cases.map(([run], at) => ({ name: `s${at}`, run, strict, needs: [], output: "text" })),
+    );
+    const statuses = Object.values(await project.statuses());
+    assert.deepEqual(cases.map(([run], at) => [run, statuses[at]]), cases);
+  }
 });
+
+shellTest(
+  "a step keeps the system shell's ways, and a pipe that makes JSON may be cut short",
+  async () => {
+    const project = new PipelineProject([
+      { name: "alone", run: "echo 'a\\tb'", output: "text" },
+      { name: "piped", run: "true\necho 'a\\tb' | cat", output: "text" },
+      { name: "cut", run: "[ -e gone ] && exit 1\nyes 1 | head -1" },
+      { name: "lines", run: "false\necho 1" },
+    ]);
+    assert.deepEqual(Object.values(await project.statuses()), ["ok", "ok", "ok", "failed"]);
+    assert.deepEqual(await project.output("piped"), await project.output("alone"));
+  },
+);
 
 shellTest("a new step with several commands is strict, unless it is told not to be", async () => {
   const project = new PipelineProject();
@@ -40,29 +68,10 @@ shellTest("a new step with several commands is strict, unless it is told not to 
   assert.deepEqual(await project.statuses(), { new: "failed", lax: "ok" });
 });
 
-Deno.test("hidesFailedLines tells a script from one command on several lines", () => {
-  for (const run of ["a\nb", "a && b\nc\n", "a 'x'\n# set -e\nb", "a\nset -e\nb"]) {
-    assert.ok(hidesFailedLines(run), run);
-  }
-  for (
-    const run of [
-      "a\n",
-      "a &&\n  b",
-      "a \\\n  b",
-      "# remark\na",
-      "set -eu\na\nb",
-      "set -x\nset -u -e\na\nb",
-      "node -e '\n1\n2\n'",
-      "python3 - <<'END'\n1\n2\nEND",
-      ["a\nb"],
-    ]
-  ) assert.ok(!hidesFailedLines(run), String(run));
-});
-
-Deno.test("validate warns of a script that is neither strict nor said not to be", async () => {
+Deno.test("validate warns of a pipe to JSON that is neither strict nor said not to be", async () => {
   const project = new PipelineProject();
   await project.call("init");
-  const step = (name, strict) => ({ name, run: "false\ntrue\n", strict });
+  const step = (name, strict) => ({ name, run: "false |\n  wc -l\n", strict });
   project.define([step("a", true), step("b"), step("c", false)]);
   const { ok, warnings } = await project.call("validate");
   assert.deepEqual(

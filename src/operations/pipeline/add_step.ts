@@ -33,7 +33,9 @@ export const operation = defineOperation({
       list(text("Files it reads. Only with these is it cached.", { placeholder: "GLOB" })),
     ),
     pure: flag("Its output is all that it makes, so a proof may rest on a cached one."),
-    strict: flag("End at the first command that fails. Default: if it has several."),
+    strict: flag(
+      "Run in bash, and fail if any command of a pipe does. Default: if it has several commands.",
+    ),
     env: optional(list(text("Variables it reads.", { placeholder: "NAME" }), { commas: true })),
     timeout: optional(decimal("Seconds per unit. Default: 600.")),
     assert: optional(list(record("JSONata over a unit's output that must give true.", {

@@ -1,6 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import { isObject } from "../../base/json.ts";
 import type { Change } from "../records/records.ts";
+import { isHeldNumber } from "../values/exact_json.ts";
 import { abridge, childrenOf, formatPath, type Path } from "../values/json.ts";
 
 const VALUE_CHARACTERS = 400;
@@ -38,7 +39,8 @@ function describe(before: unknown, after: unknown, path: Path): Change {
     kind: before === undefined ? "added" : after === undefined ? "removed" : "changed",
     before: abridge(before, VALUE_CHARACTERS).value,
     after: abridge(after, VALUE_CHARACTERS).value,
-    words: typeof before === "string" && typeof after === "string"
+    words: typeof before === "string" && typeof after === "string" &&
+        ![before, after].some(isHeldNumber)
       ? compareWords(before, after)
       : undefined,
   };

@@ -4,7 +4,7 @@ import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { isName, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
 import { parsePipeline, STEP_KEYS } from "./definition.ts";
 import { stepNamed } from "./graph.ts";
-import { wantsStrict } from "./strict.ts";
+import { hasSeveralCommands } from "./strict.ts";
 import { runsTests } from "./test_command.ts";
 
 export interface NewStep {
@@ -40,7 +40,7 @@ export function withStep(text: string, step: NewStep): string {
 
   const given = {
     ...step,
-    strict: step.strict ?? (wantsStrict(step.run) || undefined),
+    strict: step.strict ?? (hasSeveralCommands(step.run) || undefined),
     output: step.output ?? (step.report || runsTests(step.run) ? "text" : undefined),
   };
   // An operation's input has more than the step in it.

@@ -7,6 +7,7 @@ import { anyKeys, checked, mapping, rule } from "../../base/schema.ts";
 import { host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import { CASES_FOLDER, isName, NAME_RULE } from "../layout.ts";
+import { parseExactly, withNumbers } from "../values/exact_json.ts";
 
 /** Gives its input to a run that names none. */
 export const DEFAULT_CASE = "default";
@@ -63,12 +64,13 @@ export function parseCase(name: string, text: string): Case {
     parseJsonFile(text, path),
     ({ problem }) => new StepwellError("CASE_INVALID", `${path}: ${problem}`, { hint: FORM }),
   );
-  return { name, input: JSON.stringify(input), snapshot: new Map(Object.entries(snapshot)) };
+  const json = withNumbers(JSON.stringify(input));
+  return { name, input: json, snapshot: new Map(Object.entries(snapshot)) };
 }
 
 export function formatCase(input: unknown, snapshot: ReadonlyMap<string, unknown>): string {
   const expected = snapshot.size > 0 ? Object.fromEntries(snapshot) : undefined;
-  return jsonText({ version: 1, input, snapshot: expected });
+  return withNumbers(jsonText({ version: 1, input, snapshot: expected }));
 }
 
 /** The JSON in a file that a user names as a run's input. */
@@ -85,8 +87,9 @@ export function readInputFile(path: string): string {
 
 function parseJsonFile(text: string, name: string): unknown {
   const hint = "Correct the file, so that it holds one JSON value.";
-  return parseJson(
+  parseJson(
     text,
     (cause) => new StepwellError("INVALID_JSON", `${name} is not JSON: ${cause}`, { hint }),
   );
+  return parseExactly(text.trimStart());
 }

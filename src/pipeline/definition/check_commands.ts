@@ -2,7 +2,6 @@
 import { isName } from "../layout.ts";
 import { EMPTY_PIPELINE, withStep } from "./add_step.ts";
 import { parsePipeline, type PipelineStep } from "./definition.ts";
-import { wantsStrict } from "./strict.ts";
 import { runsTests, subjectOf } from "./test_command.ts";
 
 /** One word is taken for a step's name, also that of a step to come, unless it is one of these. */
@@ -34,14 +33,7 @@ export function nameChecks(text: string | undefined, entries: readonly string[])
     }
     // One word stays as it was typed, since the caller may mean it as a name.
     const name = isName(entry) ? entry : freeName(entry, steps);
-    const strict = wantsStrict(entry, { pipes: true }) || undefined;
-    text = withStep(text ?? EMPTY_PIPELINE, {
-      name,
-      run: entry,
-      strict,
-      needs: [],
-      output: "text",
-    });
+    text = withStep(text ?? EMPTY_PIPELINE, { name, run: entry, needs: [], output: "text" });
     steps = parsePipeline(text).steps;
     added.push(name);
     return name;

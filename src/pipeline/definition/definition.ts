@@ -43,7 +43,7 @@ export interface PipelineStep {
   inputs?: string[];
   /** Its output is all that it makes, so a cached one can carry the proof of a later step. */
   pure: boolean;
-  /** Whether the first command that fails ends it. Absent if the file does not say. */
+  /** `false` lets it go on after a command fails, and `true` also asks for bash. */
   strict?: boolean;
   env: string[];
   /** In seconds. */

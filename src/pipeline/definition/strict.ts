@@ -1,51 +1,89 @@
-/** A shell goes on after a command has failed, unless the step is `strict`. */
+/** A shell goes on after a command has failed, which must not let a step pass. */
+import { realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import type { PipelineStep } from "./definition.ts";
 
-const BASH = "/bin/bash";
-const QUOTED = /\\.|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|(?<=^|\s)#.*/g;
-const CONTINUES = /(?:\\|&&|\|)\s*$/;
-/** What lets one command span lines, apart from the endings in `CONTINUES`. */
-const SPANS_LINES = /['"`]|<<|(?:^|[\s;])(?:if|for|while|until|case|\{)(?:\s|$)|\([^)\n]*$/m;
+const [SH, BASH] = ["/bin/sh", "/bin/bash"];
+/** An escape, a quoted text, a comment or a here-document. */
+const OPAQUE =
+  /\\[^]|'[^']*'|(["`])(?:\\[^]|[^\\])*?\1|(?<=^|\s)#.*|<<-?\s*['"\\]?(\w+)[^]*?\n\t*\2$/gm;
+const TOKEN = /(?:&&|\|\|?)\s*|[;\n()]|[^\s;()&|]+/g;
+const BEFORE_COMMAND = /^(?:[;\n(){!]|&&\s*|\|\|?\s*|if|then|elif|else|while|until|do)$/;
+const CLOSERS = new Map(
+  Object.entries({ if: "fi", case: "esac", for: "done", while: "done", until: "done", "{": "}" }),
+);
 
 /** What to start for a step. */
-export function commandOf({ run, strict }: PipelineStep): PipelineStep["run"] {
-  if (!strict || typeof run !== "string") return run;
+export function commandOf(step: PipelineStep): PipelineStep["run"] {
+  const { run, strict } = step;
+  if (strict === false || typeof run !== "string") return run;
+  const watchesPipes = hasPipe(run) && !overlooksPipe(step);
+  if (!strict && !watchesPipes && !hasSeveralCommands(run)) return run;
   if (host.isWindows) return run.split("\n").filter((line) => line.trim()).join(" && ");
-  const script = guarded(run);
-  return host.stat(BASH) ? [BASH, "-eo", "pipefail", "-c", script] : ["/bin/sh", "-ec", script];
+  return [...shellFor(strict, watchesPipes), "-ec", guarded(run, strict)];
 }
 
-/** Whether a command on any line but the last can fail without failing the step. */
-export function hidesFailedLines(run: PipelineStep["run"]): boolean {
-  if (typeof run !== "string") return false;
-  const lines = unquoted(run).replace(/<<-?\s*_?\w*[^]*/, "").split("\n").filter((l) => l.trim());
-  const end = lines.findIndex((line) => /^\s*set\s+(?:.*\s)?(?:-\w*e|-o\s+errexit)/.test(line));
-  // Without a `set -e`, `end` is -1, which leaves out just the last line.
-  return lines.slice(0, end).some((line) => !CONTINUES.test(line) && !/^\s*set\s/.test(line));
+/** A pipe that makes JSON often starts with a command that fails by design, as `grep` may. */
+export function overlooksPipe({ run, strict, output }: PipelineStep): boolean {
+  return strict === undefined && output === "json" && typeof run === "string" && hasPipe(run);
 }
 
-/** Whether `strict` makes a difference to it: it has several commands, or with `pipes` a pipe. */
-export function wantsStrict(run: string, { pipes = false } = {}): boolean {
-  const bare = unquoted(run).trim();
-  return /[\n;]/.test(bare) || (pipes && /(?<!\|)\|(?!\|)/.test(bare));
+export function hasSeveralCommands(script: string): boolean {
+  return /[\n;]/.test(masked(script).trim());
 }
 
-/** `-e` overlooks a failure before `&&` and after `!`, so the next line looks at it first. */
-function guarded(script: string): string {
-  if (SPANS_LINES.test(script.replace(QUOTED, ""))) return script;
-  let isUnchecked = false;
-  return script.split("\n").map((line) => {
-    const bare = line.replace(QUOTED, (match) => match.startsWith("#") ? "" : "_");
-    if (bare.trim() === "") return line;
-    const guard = isUnchecked ? "(exit $?); " : "";
-    isUnchecked = !CONTINUES.test(bare);
-    return guard + line;
-  }).join("\n");
+function hasPipe(script: string): boolean {
+  return /(?<!\|)\|(?!\|)/.test(masked(script));
 }
 
-/** Without comments, and with `_` for each quoted text, which may span lines. */
-function unquoted(script: string): string {
-  const quoted = /\\.|'[^']*'|"(?:\\[^]|[^"\\])*"|(?<=^|\s)#.*/g;
-  return script.replace(quoted, (match) => match.startsWith("#") ? "" : "_");
+/** A step that does not ask for bash keeps the ways of the system's shell. */
+function shellFor(strict: boolean | undefined, watchesPipes: boolean): string[] {
+  const pipefail = ["-o", "pipefail"];
+  if (strict && host.stat(BASH)) return [BASH, ...pipefail];
+  if (!watchesPipes) return [SH];
+  if (!realPath(SH).endsWith("dash")) return [SH, ...pipefail];
+  // Most versions of dash lack `pipefail`. With `xpg_echo`, bash reads `echo "\n"` as dash does.
+  return host.stat(BASH) ? [BASH, "-O", "xpg_echo", ...pipefail] : [SH];
+}
+
+/**
+ * `-e` overlooks a failure before `&&` and after `!`, so the next command looks at it first.
+ * Inside a loop, a condition or a function, those two steer the script and are left alone. So is
+ * `[ -e x ] && act`, unless the step says `strict`.
+ */
+function guarded(script: string, strict: boolean | undefined): string {
+  const closers: string[] = [];
+  let [result, copied, previous, isUnchecked] = ["", 0, "\n", false];
+  /** The programs of the present chain of commands. */
+  let programs: string[] = [];
+  for (const { 0: token, index } of masked(script).matchAll(TOKEN)) {
+    const isCommand = BEFORE_COMMAND.test(previous);
+    const closer = token === "(" ? ")" : isCommand && CLOSERS.get(token);
+    previous = token;
+    if (closer) closers.push(closer);
+    else if (token === closers.at(-1) && (isCommand || token === ")")) closers.pop();
+    else if (closers.length > 0) continue;
+    else if (token.startsWith("&&") || (isCommand && token === "!")) isUnchecked = true;
+    else if (/^[;\n]$/.test(token)) {
+      const isGuarded = isUnchecked && (strict || !isCondition(programs));
+      result += script.slice(copied, index + 1) + (isGuarded ? "(exit $?); " : "");
+      [copied, isUnchecked, programs] = [index + 1, false, []];
+    } else if (isCommand) programs.push(token);
+  }
+  return result + script.slice(copied);
+}
+
+function isCondition(programs: readonly string[]): boolean {
+  const firstOther = programs.findIndex((program) => !/^(?:\[\[?|test)$/.test(program));
+  return firstOther > 0 && firstOther === programs.length - 1;
+}
+
+/** Of the same length, with blanks for comments and joined lines, and `_` for what is text. */
+function masked(script: string): string {
+  return script.replace(OPAQUE, (text) => {
+    const filler = /^(?:#|\\\n)/.test(text) ? " " : "_";
+    // The rest of the line on which a here-document starts is no part of it.
+    const rest = /^<<(.*)/.exec(text)?.[1];
+    return (rest ? `__${masked(rest)}` : "").padEnd(text.length, filler);
+  });
 }

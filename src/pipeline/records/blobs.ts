@@ -5,6 +5,7 @@ import { host, unlessMissing } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { appendPieces, type Pieces, readPieces } from "../../process/pieces.ts";
 import { storePath } from "../layout.ts";
+import { parseExactly } from "../values/exact_json.ts";
 
 export function hashOf(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -62,7 +63,7 @@ export class Blobs {
   }
 
   value(hash: string): unknown {
-    return JSON.parse(this.text(hash));
+    return parseExactly(this.text(hash));
   }
 }
 

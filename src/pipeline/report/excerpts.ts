@@ -54,9 +54,7 @@ export async function queryOutput(
       hint: "Correct the query. --explain shows the JSONata that a YAML query stands for.",
     });
   });
-  // JSONata marks its lists with properties of its own.
-  const plain = JSON.parse(JSON.stringify(found ?? null));
-  const { value: result, cut } = abridge(plain, tokens, tokenCost);
+  const { value: result, cut } = abridge(found ?? null, tokens, tokenCost);
   const hint = "The result is cut. Narrow the query with where, select or limit.";
   return { result, cut, hint: cut ? hint : undefined };
 }

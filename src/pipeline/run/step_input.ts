@@ -5,6 +5,7 @@ import type { Pieces } from "../../process/pieces.ts";
 import type { PipelineStep } from "../definition/definition.ts";
 import { type Blobs, hashOf, measure } from "../records/blobs.ts";
 import type { Reason, UnitRecord } from "../records/records.ts";
+import { parseExactly, withNumbers } from "../values/exact_json.ts";
 
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 const HELD_BYTES = 1024 * 1024;
@@ -67,7 +68,7 @@ export async function fanOut(expr: string, inputJson: string): Promise<string[] 
     code: "EACH",
     message: `\`each: ${expr}\` ${problem}`,
   });
-  const input: unknown = JSON.parse(inputJson);
+  const input = parseExactly(inputJson);
   let result: unknown;
   const field = fieldAt(expr, input);
   if (field) {
@@ -90,7 +91,7 @@ export async function fanOut(expr: string, inputJson: string): Promise<string[] 
   if (elements.length > MAX_UNITS) {
     return failure(`gave ${elements.length} elements, past the limit of ${MAX_UNITS}`);
   }
-  return elements.map((element) => JSON.stringify(element) ?? "null");
+  return elements.map((element) => withNumbers(JSON.stringify(element) ?? "null"));
 }
 
 /** Whether an expression only names a field, and so needs no JSONata. */

@@ -14,6 +14,7 @@ import type { Stdin } from "./step_input.ts";
 
 const EXCERPT = { lines: 20, characters: 2000, bytes: 64 * 1024 };
 const SNAPSHOT_CHANGES = 10;
+const BROKEN_PIPE = 141;
 const NOT_TEXT: Reason = {
   code: "OUTPUT_TOO_LARGE",
   message: "its output is binary, and would pass 128 MiB as JSON; write it to a file instead",
@@ -134,7 +135,10 @@ function processFailure(step: PipelineStep, result: ProcessResult): Reason | und
   }
   if (result.signal) return { code: "SIGNAL", message: `killed by ${result.signal}` };
   if (result.exitCode === 0) return undefined;
-  return { code: "EXIT", message: `exited with code ${result.exitCode}` };
+  const cause = result.exitCode === BROKEN_PIPE
+    ? "; if a pipe may be cut short, set `strict: false`"
+    : "";
+  return { code: "EXIT", message: `exited with code ${result.exitCode}${cause}` };
 }
 
 function endOf(text: string): string {

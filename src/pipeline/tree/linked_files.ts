@@ -8,9 +8,8 @@ import { fileId, modeOf, statOf, type Tree } from "./file_ids.ts";
 import { CACHE_FOLDERS, listWithoutGit } from "./listing.ts";
 import { recordsOfWork } from "./plan_files.ts";
 
-/** A link may lead to a whole data set. A larger file counts by its size and times, unread. */
-const MAX_READ_BYTES = 256 * 1024;
-const MAX_FILES = 10_000;
+/** A link may lead to a whole data set. Past these, a file counts by its size and times, unread. */
+const MAX_READ = { bytes: 256 * 1024, files: 10_000 };
 
 type LinkingTree = Tree & { isArtifact(path: string): boolean };
 
@@ -45,15 +44,16 @@ async function filesBehind(
     visited.add(real);
     if (info.kind === "file") found.push({ path, real, info });
     if (info.kind !== "folder" || isFolderOf(files, real)) continue;
-    const inner = await listWithoutGit(`${top}/${path}`, [], MAX_FILES - queue.length);
-    queue.push(...[...inner.keys()].sort().map((name) => `${path}/${name}`));
+    const inner = await listWithoutGit(`${top}/${path}`, []);
+    for (const name of [...inner.keys()].sort()) queue.push(`${path}/${name}`);
   }
   const listing: Listing = new Map();
   if (found.length === 0) return listing;
   const records = new Set(recordsOfWork(found.flatMap(({ path, real }) => [path, real]), tree));
   for (const { path, real, info } of found) {
     if (records.has(path) || records.has(real)) continue;
-    const id = info.size <= MAX_READ_BYTES && await fileId(`${top}/${path}`);
+    const isRead = info.size <= MAX_READ.bytes && listing.size < MAX_READ.files;
+    const id = isRead && await fileId(`${top}/${path}`);
     listing.set(path, id ? `${modeOf(info)} ${id}` : info.signature);
   }
   return listing;

@@ -23,12 +23,8 @@ export function differing(one: Listing, other: Listing): string[] {
   return [...paths].filter((path) => one.get(path) !== other.get(path));
 }
 
-/** Every file below `top` that no `.gitignore` on its way names, up to `limit` of them. */
-export async function listWithoutGit(
-  top: string,
-  artifacts: readonly string[],
-  limit = Infinity,
-): Promise<Listing> {
+/** Every file below `top` that no `.gitignore` on its way names. */
+export async function listWithoutGit(top: string, artifacts: readonly string[]): Promise<Listing> {
   const listing: Listing = new Map();
   const rules = [{ base: "", matcher: await matcherFor([...CACHE_FOLDERS, ".git", ...artifacts]) }];
   const visit = async (base: string, inherited: typeof rules) => {
@@ -38,7 +34,6 @@ export async function listWithoutGit(
       : [];
     const active = [...own, ...inherited];
     for (const { name, kind } of entries) {
-      if (listing.size >= limit) return;
       const path = `${base}${name}${kind === "folder" ? "/" : ""}`;
       const verdicts = active.map((rule) => rule.matcher.test(path.slice(rule.base.length)));
       if (verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored) continue;

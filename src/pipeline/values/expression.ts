@@ -1,12 +1,14 @@
 /** JSONata, with limits that stop a runaway expression without a second thread. */
 import { createContext, Script } from "node:vm";
 import jsonata from "jsonata";
+import { holdsNumber, isHeldNumber, withDigits } from "./exact_json.ts";
 import { canonicalJson } from "./json.ts";
 
 const TIME_LIMIT_MS = 5000;
 const LIMITS = { timeout: TIME_LIMIT_MS, stack: 200_000, sequence: 5_000_000 };
 /** The codes with which JSONata reports that one of the limits was passed. */
 const RUNAWAY_CODES = ["D1011", "D1012", "D2015"];
+const TOO_LARGE = "is too large to compare or compute with exactly; have the step print it as text";
 
 /** An expression that does not parse, or fails on its input. */
 export class ExpressionError extends Error {
@@ -31,12 +33,17 @@ export async function evaluate(
   input: unknown,
   observer?: Observer,
 ): Promise<unknown> {
-  const expression = (observer ? undefined : compiled.get(source)) ?? compile(source);
-  if (observer) {
+  const isExact = !holdsNumber(input);
+  const expression = (isExact && !observer && compiled.get(source)) || compile(source);
+  if (observer || !isExact) {
+    const operands = operandsIn(expression.ast());
     expression.assign(
       Symbol.for("jsonata.__evaluate_exit") as unknown as string,
-      (node: jsonata.ExprNode, _input: unknown, _scope: unknown, value: unknown) =>
-        observer(node, value),
+      (node: jsonata.ExprNode, _input: unknown, _scope: unknown, value: unknown) => {
+        const held = operands.has(node) && [value].flat().find(isHeldNumber);
+        if (held) throw new ExpressionError(`${withDigits(held)} ${TOO_LARGE}`);
+        observer?.(node, value);
+      },
     );
   }
   try {
@@ -46,6 +53,17 @@ export async function evaluate(
   } catch (error) {
     throw explained(error);
   }
+}
+
+/** The parts of an expression whose values it compares or computes with, and not just hands on. */
+function operandsIn(part: unknown, found = new Set<unknown>()): Set<unknown> {
+  if (typeof part !== "object" || part === null) return found;
+  const { type, lhs, rhs, procedure, arguments: given = [] } = part as jsonata.ExprNode;
+  if (type === "binary" || type as string === "apply") found.add(lhs).add(rhs);
+  if ("expression" in part) found.add(part.expression);
+  if (!["count", "exists"].includes(procedure?.value)) given.forEach((node) => found.add(node));
+  for (const inner of Object.values(part)) operandsIn(inner, found);
+  return found;
 }
 
 export function isFunction(value: unknown): boolean {

@@ -1,5 +1,6 @@
 /** JSON values and the paths into them. */
 import { isObject } from "../../base/json.ts";
+import { withDigits } from "./exact_json.ts";
 
 export type Path = readonly (string | number)[];
 
@@ -77,13 +78,13 @@ export function abridge(
   limit: number,
   sizeOf = (json: string): number => json.length,
 ): { value: unknown; cut: boolean } {
-  const fits = (candidate: unknown) => sizeOf(JSON.stringify(candidate) ?? "") <= limit;
-  if (fits(value)) return { value, cut: false };
-  for (let breadth = 256; breadth > 1; breadth /= 2) {
-    const shorter = outline(value, breadth, Math.log2(breadth) + 1);
-    if (fits(shorter)) return { value: shorter, cut: true };
+  let json = JSON.stringify(value);
+  if (json === undefined) return { value, cut: false };
+  let breadth = 256;
+  for (; breadth >= 1 && sizeOf(json) > limit; breadth /= 2) {
+    json = JSON.stringify(outline(value, breadth, breadth > 1 ? Math.log2(breadth) + 1 : 0));
   }
-  return { value: outline(value, 1, 0), cut: true };
+  return { value: JSON.parse(withDigits(json)), cut: breadth < 256 };
 }
 
 function outline(value: unknown, breadth: number, depth: number): unknown {

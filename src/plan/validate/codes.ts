@@ -115,7 +115,7 @@ export const CODES = {
     "Correct the name or the pipeline, or add the step with `stepwell pipeline add-step`.",
   ),
   STEP_NOT_STRICT: warning(
-    "A pipeline step runs several lines, and only the last one's failure counts.",
+    "A step that prints JSON has a pipe and no assertion, so only the pipe's end can fail it.",
     "Give the step `strict: true`, or `strict: false` if that is what you want.",
   ),
   INDEX_LOCATION: warning(

@@ -315,7 +315,7 @@ shellTest("a check proves nothing if a step has changed a tracked file", async (
   // Neither committing the change nor touching many other files hides it.
   for (let count = 0; count < 10; count++) project.write(`a${count}`, "");
   const run =
-    "touch a?; echo good > code; git -c user.name=t -c user.email=t@example.invalid commit -qm Mend code; echo > report";
+    "touch a?; echo good > code; git -c user.name=t -c user.email=t@example.invalid commit -qm Mend code || true; echo > report";
   const mend = { ...LINT, name: "mend", run };
   project.define([BUILD, TESTS, LINT, mend, { ...TESTS, name: "late" }]);
   await project.apply("update", { id: "H3", check: "late" });
