@@ -1,10 +1,11 @@
-/** Shows a worktree's work to a pre-commit hook, as if someone were about to commit all of it. */
+/** Keeps git from starting the user's hooks, and shows them a worktree's work instead. */
+import { AsyncLocalStorage } from "node:async_hooks";
 import { join, relative } from "pathe";
 import { realPath } from "../host/links.ts";
 import { ON_OWN_INDEX } from "./checkout.ts";
 import { literalPaths } from "./commits.ts";
 import type { Repository } from "./repository.ts";
-import { git, gitOutput, succeeded } from "./run.ts";
+import { git, gitOutput, hookHold, succeeded } from "./run.ts";
 
 /** What tells husky, lefthook, pre-commit and lint-staged what to run. */
 const HOOK_SETTINGS =
@@ -16,10 +17,17 @@ export interface HooksFolder {
   inTree?: string;
 }
 
+/** With `isHeld`, no git that the action starts runs a hook. One could start an agent's code. */
+export function holdingHooks<T>(isHeld: boolean, action: () => T): T {
+  return (hookHold.scope ??= new AsyncLocalStorage()).run(isHeld, action);
+}
+
 /** The folder in which git looks for the user's hooks. */
 export async function hooksFolder({ top, commonFolder }: Repository): Promise<HooksFolder> {
   const asked = ["--path-format=absolute", "--git-path", "hooks"];
-  const path = realPath(join(await gitOutput(top, "rev-parse", ...asked)));
+  const path = realPath(
+    join(await holdingHooks(false, () => gitOutput(top, "rev-parse", ...asked))),
+  );
   const isInTree = path.startsWith(`${top}/`) && !path.startsWith(`${realPath(commonFolder)}/`);
   return { path, inTree: isInTree ? relative(top, path) : undefined };
 }
@@ -41,7 +49,15 @@ export async function stageOn(
   withheld: readonly string[],
 ): Promise<void> {
   await gitOutput(top, ...ON_OWN_INDEX, "reset", "--quiet", "--soft", base);
-  const { stdin, args } = literalPaths(withheld);
+  await restoreFrom(top, base, withheld);
+}
+
+export async function restoreFrom(
+  top: string,
+  base: string,
+  paths: readonly string[],
+): Promise<void> {
+  const { stdin, args } = literalPaths(paths);
   const restore = ["restore", "--staged", "--worktree", `--source=${base}`, ...args];
   if (stdin) await gitOutput({ cwd: top, stdin }, ...ON_OWN_INDEX, ...restore);
 }

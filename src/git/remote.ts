@@ -1,7 +1,7 @@
 /** Fetching and pushing one branch, within a time limit and without asking for a password. */
 import type { RunResult } from "../host/host.ts";
 import { host } from "../host/mod.ts";
-import { git, gitLines, resolveCommit, resolveCommits } from "./run.ts";
+import { areHooksHeld, git, gitLines, gitOutput, resolveCommit, resolveCommits } from "./run.ts";
 
 export interface Connection {
   /** A folder of the clone. */
@@ -143,6 +143,8 @@ export async function pushRefs(
   updates: readonly RefUpdate[],
   { runsHooks, isAtomic }: { runsHooks?: boolean; isAtomic?: boolean },
 ): Promise<PushResult> {
+  const unsent = runsHooks && areHooksHeld() && await sendLargeFiles(connection, updates);
+  if (unsent) return unsent;
   const result = await talk(connection, [
     ...["push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no"],
     runsHooks ? "--verify" : "--no-verify",
@@ -161,6 +163,22 @@ export async function pushRefs(
   const reason = /^!.*\[remote rejected\] \((.*)\)/m.exec(result.stdout)?.[1];
   if (reason === undefined) return failure;
   return { failure: "refused", message: `${failure.message}\n${reason}`.trim() };
+}
+
+/** Does what the `pre-push` hook of Git LFS would. */
+async function sendLargeFiles(
+  connection: Connection,
+  updates: readonly RefUpdate[],
+): Promise<RemoteFailure | undefined> {
+  const { top, remote } = connection;
+  const folder = await gitOutput(top, "rev-parse", "--path-format=absolute", "--git-common-dir");
+  const isUsed = host.stat(`${folder}/lfs`) || (await gitLines(top, "config", "lfs.storage"))[0];
+  if (!isUsed || (await git(top, "lfs", "version")).code !== 0) return undefined;
+  const lines = updates.flatMap(({ ref, commit, from }) =>
+    commit ? `${commit} ${commit} ${ref} ${from || commit.replace(/./g, "0")}\n` : []
+  );
+  const result = await talk(connection, ["lfs", "pre-push", remote], lines.join(""));
+  return result.code === 0 ? undefined : failureOf(result);
 }
 
 /** The branch that the remote's HEAD names, as the clone remembers it or else the remote says. */

@@ -1,3 +1,4 @@
+import type { AsyncLocalStorage } from "node:async_hooks";
 import { StepwellError } from "../base/error.ts";
 import type { RunOptions, RunResult } from "../host/host.ts";
 import { errorCode, host } from "../host/mod.ts";
@@ -40,9 +41,18 @@ export function gitFailure(
 /** The folder to run git in, alone or with its input and environment. */
 export type GitPlace = string | RunOptions;
 
+export const NO_HOOKS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
+/** `holdingHooks` makes the scope, so that other commands need not load what it takes. */
+export const hookHold: { scope?: AsyncLocalStorage<boolean> } = {};
+
+export function areHooksHeld(): boolean {
+  return !!hookHold.scope?.getStore();
+}
+
 /** The one place where git is started. */
 export function git(place: GitPlace, ...args: string[]): Promise<RunResult> {
-  return host.run("git", args, typeof place === "string" ? { cwd: place } : place);
+  const words = areHooksHeld() ? [...NO_HOOKS, ...args] : args;
+  return host.run("git", words, typeof place === "string" ? { cwd: place } : place);
 }
 
 /** Runs a command that writes nothing. There is no result if git is not installed. */

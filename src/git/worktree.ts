@@ -12,10 +12,7 @@ import { changesBetween, commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";
 import { PYTHON_CACHE_PATHSPEC } from "./python_cache.ts";
 import { gitFolderOf, linkedWorktrees, type Repository, unfinishedIn } from "./repository.ts";
-import { git, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
-
-/** A setting such as `core.hooksPath=.husky` names files that the agent can write. */
-const NO_HOOKS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
+import { git, gitOutput, type GitPlace, listedPaths, NO_HOOKS, succeeded } from "./run.ts";
 
 /** Adding and removing read every worktree's entry, and fail on one that is half written. */
 const inTurn = pLimit(1);

@@ -44,7 +44,9 @@ export function isTemplate(text: string): boolean {
   );
 }
 
-export function commitMessage(facts: MessageFacts): string {
+export function commitMessage(
+  facts: Omit<MessageFacts, "evidence"> & { evidence: Pick<Evidence, "steps" | "citation"> },
+): string {
   const { id, evidence: { steps, citation }, actor, approvedBy, isDoubtful } = facts;
   const paragraphs = wordsOf(facts).trim().split(/\n\s*\n/);
   // Git takes only the last paragraph for trailers, so those of a template must join ours.
@@ -61,7 +63,9 @@ export function commitMessage(facts: MessageFacts): string {
   return [...paragraphs, `Closes ${id}`, trailers.filter(Boolean).join("\n")].join("\n\n");
 }
 
-function wordsOf({ id, title, message = "", summary = "", template }: MessageFacts): string {
+function wordsOf(
+  { id, title, message = "", summary = "", template }: Omit<MessageFacts, "evidence">,
+): string {
   const [first = "", ...rest] = message.trim().split(/\r\n?|\n/);
   const own = inertLine(cut(first, ROOM.subject));
   const usual = `${id}: ${closingNothing(title)}`;

@@ -1,4 +1,6 @@
 /** The tasks that one process drives at once, and what they share. */
+import { holdingHooks } from "../git/hooks.ts";
+import { areHooksHeld } from "../git/run.ts";
 import { explainError } from "../host/explain_error.ts";
 import { host } from "../host/mod.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -118,7 +120,9 @@ export class Runner implements Run, AsyncDisposable {
     if (windsUp || this.isInterrupted || this.#lease?.isLost) {
       task.stop("paused", "its runner was stopped");
     }
-    const driven = drive(task).catch((error) => void (task.fault = explainError(error).message))
+    const driven = holdingHooks(!!this.#confinement || areHooksHeld(), () => drive(task)).catch((
+      error,
+    ) => void (task.fault = explainError(error).message))
       .then(() => {
         this.#tasks.delete(task);
         if (task.fault) this.faults.push(`${job.id}: ${task.fault}`);

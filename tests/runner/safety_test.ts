@@ -229,6 +229,24 @@ test("the trunk's pre-commit hook sees all of the work, and may format or refuse
   await shop.assertTidy();
 });
 
+test("the commit-msg hook judges the message that the work would land with", async () => {
+  const says = (subject) => `${GOOD}; echo "Commit message: ${subject}"`;
+  const shop = await Shop.with({
+    H1: `if [ $STEPWELL_ATTEMPT = 1 ]; then ${says("stuff")}; else ${says("feat: add")}; fi`,
+  });
+  const { project } = shop;
+  const lint = 'grep -q ^feat: "$1" || { echo "no type in $(head -1 "$1")"; exit 1; }';
+  writeProgram(project, ".git/hooks/commit-msg", lint);
+  assert.deepEqual(reasons(await shop.work()), { H1: "landed" });
+  assert.match(shop.desk.read("H1.2"), /the commit-msg hook failed.*\n\nno type in stuff/);
+  assert.equal(await project.git("log", "-1", "--format=%s"), "feat: add");
+
+  await shop.add("H2", says("feat: more"));
+  project.write(WORK, `${SETTINGS}message: "{id} {title}"\n`);
+  assert.match(reasons(await shop.work()).H2, /^parked: .*no type in H2.* the setting `message`/);
+  await shop.assertTidy();
+});
+
 test("a worktree is whole, has its own slot, and serves the next item without leftovers", async () => {
   const script = `echo $PWD $STEPWELL_SLOT $PORT >> "$DESK/places"
     git status --porcelain --ignored -- . ':!*.md' ':!docs' ':!.stepwell' >> "$DESK/found"

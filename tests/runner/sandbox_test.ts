@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { Bait, COURSE_FILES, ORDINARY_COMMANDS } from "../../scripts/support/sandbox_course.ts";
 import { Project, STEPWELL, TEST_ENV } from "../support/project.ts";
 import { Team } from "../team/support.ts";
+import { twoShops } from "./shared_support.ts";
 import { CHECK, GOOD, PIPELINE, Shop, stages, test as anywhere, until } from "./support.ts";
 
 const test = Deno.build.os === "linux" ? anywhere : () => {};
@@ -131,6 +132,31 @@ test("nothing that the agent leaves makes stepwell's own git run its code", asyn
   assert.equal(await project.git("rev-parse", "main"), shop.start);
   await project.git("fsck");
   await shop.assertTidy();
+});
+
+test("no hook runs an agent's code outside the sandbox, and `pre-push` still guards the remote", async () => {
+  const { team, shops: [shop] } = await twoShops({ H1: GOOD, H2: GOOD, H3: GOOD });
+  const { project, desk } = shop;
+  const scan = "while read _ new _ old; do ! git diff $old $new | grep SECRET || exit 1; done";
+  for (const name of ["pre-push", "post-merge", "post-index-change", "reference-transaction"]) {
+    const text = `#!/bin/sh\n[ ! -e src/tool ] || sh src/tool\n${
+      name === "pre-push" ? scan : ""
+    }\n`;
+    fs.mkdirSync(project.path(".git/hooks"), { recursive: true });
+    fs.writeFileSync(project.path(`.git/hooks/${name}`), text, { mode: 0o755 });
+  }
+  const script = `${GOOD}; case $STEPWELL_ITEM in
+    H1) echo 'touch ${desk.path("escaped")} 2>/dev/null; echo the tool ran' > src/tool;;
+    H2) echo SECRET > src/key;;
+  esac`;
+  const flags = ["--sandbox", "--push", "--jobs=1", "--attempts=1"];
+  const result = await work(shop, script, { flags });
+  assert.deepEqual(stages(result), { H1: "landed", H2: "blocked", H3: "landed" });
+  assert.match(result.jobs[1].reason, /the pre-push hook failed .*SECRET/);
+  assert.match(logOf(shop), /the tool ran/);
+  assert.match(project.read("src/tool"), /touch/);
+  assert.ok(!shop.has("escaped"));
+  assert.equal(await team.remote.git("log", "--all", "--oneline", "--", "src/key"), "");
 });
 
 test("a link in the worktree leads none of stepwell's writes outside", async () => {

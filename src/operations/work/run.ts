@@ -68,7 +68,9 @@ export const operation = defineOperation({
     };
     if (input.dryRun !== false) return await preview(orders, options, reading);
     options.folder.recordRunFlags(flagsOf(input));
-    return await work(orders, options, context);
+    const { holdingHooks } = await import("../../git/hooks.ts");
+    const { confines } = await import("../../runner/settings/confinement.ts");
+    return await holdingHooks(confines(options.settings), () => work(orders, options, context));
   },
 
   render: (result: WorkResult, style) =>

@@ -10,7 +10,7 @@ import type { Task } from "../task/task.ts";
 import { concernAbout } from "../worktree/concerns.ts";
 import { conflictIn } from "../worktree/files.ts";
 import { keepWork } from "../worktree/keep_work.ts";
-import { runPreCommit } from "../worktree/pre_commit.ts";
+import { runCommitMsg, runPreCommit } from "../worktree/project_hooks.ts";
 import { noteTakenStash } from "../worktree/stash.ts";
 import { judgeParent } from "./parent.ts";
 
@@ -44,6 +44,8 @@ export async function checkStage(task: Task): Promise<Outcome> {
   }
   const unsettled = marked.filter((path) => conflicts?.includes(path));
   if (unsettled.length > 0) return conflictIn(unsettled);
+  const objection = changes.length > 0 && await runCommitMsg(task);
+  if (objection) return objection;
   await noteTakenStash(task, changes);
   const concern = await concernAbout(task, { item, changes, marked });
   if (concern && changes.length > 0) return ended("parked", `${concern}; its checks have not run`);

@@ -10,6 +10,7 @@ import { checksAt, JobProof, setbackFrom } from "../task/proof.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { catchUp } from "../worktree/files.ts";
 import { setRepositoriesAside } from "../worktree/inner_repositories.ts";
+import { runPrePush } from "../worktree/project_hooks.ts";
 
 /** For approved work that had no check when it was judged, and has been given one since. */
 const ONLY_RUN = { verdict: "passed", basis: ONLY_CHECKED } as const;
@@ -25,6 +26,8 @@ interface Obstacle {
 /** Takes the work through the queue to the trunk, or leaves it on its branch for a pull request. */
 export async function landStage(task: Task): Promise<Outcome> {
   if (task.job.landsOn === "branch") return await propose(task);
+  const refusal = await runPrePush(task, { ref: `refs/heads/${task.job.trunk}` });
+  if (refusal) return refusal;
   let result: Outcome | Obstacle | undefined;
   let retry = { at: 0, pauseMs: 1000 };
   // It waits outside the queue, so that it holds up no other.

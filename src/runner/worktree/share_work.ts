@@ -3,6 +3,7 @@ import { changesBetween } from "../../git/commits.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { copiedContentIn } from "./copied_content.ts";
+import { runPrePush } from "./project_hooks.ts";
 
 /** It comes before the item is given back, so whoever finds the item free finds its work too. */
 export async function shareWork(task: Task): Promise<void> {
@@ -42,6 +43,9 @@ async function push(task: Task): Promise<string | undefined> {
   // No other machine takes this one's word that the work may land.
   const stage = job.ending === "waiting" ? "parked" : job.ending!;
   const update = await lease!.refs.jobUpdate({ ...job, stage });
+  // A job that was stopped is shared too.
+  const refusal = await runPrePush(task, { ref: update.ref, signal: new AbortController().signal });
+  if (refusal) return refusal.type === "failed" ? refusal.setback.cause : "its worktree is gone";
   const result = await lease!.fence((along) =>
     lease!.refs.push([update, ...along], { runsHooks: true })
   );
