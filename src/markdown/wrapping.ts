@@ -1,7 +1,7 @@
 import type { Line } from "./lines.ts";
 
-/** Editors and formatters wrap at this column or a later one. */
-const NARROWEST_WRAP = 72;
+/** Editors and formatters wrap at this column or a later one. An indent is a sign of it in itself. */
+const NARROWEST_WRAP = { plain: 72, indented: 40 };
 
 export const BULLET = /^\s*[-*+][ \t]+/;
 const OPENS_BLOCK = /^\s*(?:[-*+]\s|\d{1,9}[.)]\s|[>|]|#{1,6}\s)/;
@@ -23,7 +23,8 @@ export function unwrap(lines: readonly Line[], index: number): { text: string; c
   for (let line; continuesParagraph(line = lines[index + count]); count++) {
     const words = line.text.trim();
     const width = previous.length + 1 + (FIRST_WORD.exec(words)?.[0].length ?? 0);
-    if (width <= NARROWEST_WRAP && !previous.endsWith(",")) break;
+    const narrowest = NARROWEST_WRAP[/^\s/.test(line.text) ? "indented" : "plain"];
+    if (width <= narrowest && !previous.endsWith(",")) break;
     text += ` ${words}`;
     previous = line.text.trimEnd();
   }

@@ -9,6 +9,7 @@ import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
 import { shellWord } from "../process/shell_word.ts";
 import { changedChecks, type CheckDefinitions, definitionsAt } from "./changed_checks.ts";
 import { disarmings, isSource } from "./disarming.ts";
+import { differsInOwnFiles, mayListOwnFiles } from "./roles/formatter_ignores.ts";
 import { splitRust, withRustTests } from "./roles/rust_tests.ts";
 import { type HarnessChange, type Side, sortChange, testMatcher } from "./roles/sort_change.ts";
 import { isPipelineFile } from "./roles/usual_names.ts";
@@ -62,6 +63,11 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   // The project's own pipeline is compared by its meaning, and is the work's in every tree.
   const isSetting = (path: string) => path.startsWith(`${prefix}.stepwell/`);
   const records = new Set(recordsOfWork(all.map(({ path }) => path), { top, prefix }));
+  // That a formatter leaves stepwell's files alone weakens no check, and must hold in every tree.
+  for (const { path } of all.filter(({ path }) => mayListOwnFiles(path))) {
+    const texts = await Promise.all([before.read(path), after.read(path)]);
+    if (differsInOwnFiles(path, { texts, prefix })) records.add(path);
+  }
   const changed = all.map(({ path }) => path)
     .filter((path) => isSetting(path) ? !isPipelineFile(path) : !records.has(path));
   const project = {

@@ -91,6 +91,30 @@ export function withElement(file: TextFile, path: JsonPath, value: Value): strin
   return list ? append(file.text, list, value) : withValue(file, path, [value]);
 }
 
+/**
+ * Gives each member a line of its own, in the lists and objects on the way that stand on one line.
+ * `step` is the indent for a file that has none yet.
+ */
+export function spread(file: TextFile, path: JsonPath, step: string): string {
+  const text = path.length > 0 ? spread(file, path.slice(0, -1), step) : file.text;
+  const node = nodeAt({ ...file, text }, path);
+  const members = node?.children ?? [];
+  if (!node || members.length === 0 || /[\r\n]/.test(text.slice(node.offset, endOf(node)))) {
+    return text;
+  }
+  const outer = lineEndOf(text) + indentAt(text, node.offset);
+  const tail = text.slice(0, endOf(node) - 1).trimEnd().length;
+  return members.reduceRight(
+    (edited, { offset }) =>
+      splice(
+        edited,
+        [edited.slice(0, offset).trimEnd().length, offset],
+        outer + stepOf(text, step),
+      ),
+    splice(text, [tail, endOf(node) - 1], outer),
+  );
+}
+
 /** Takes out a value, and the lists and objects above it that then hold nothing, not even a comment. */
 export function without(file: TextFile, path: JsonPath): string {
   const node = nodeAt(file, path);
@@ -141,7 +165,7 @@ function append(text: string, object: Node, value: Value, key?: string): string 
   const tail = text.slice(0, close).trimEnd().length;
   const isOneLine = !/[\r\n]/.test(text.slice(object.offset, close));
   const hasComma = last && commaAfter(text, last) !== undefined;
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const step = stepOf(text);
   const lines = valueLines(value, step, key);
   if (hasComma) lines.push(`${lines.pop()},`);
 
@@ -209,6 +233,10 @@ function commaAfter(text: string, node: Node): number | undefined {
   scanner.setPosition(endOf(node));
   scanner.scan();
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}
+
+function stepOf(text: string, otherwise = "  "): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? otherwise;
 }
 
 function indentAt(text: string, offset: number): string {

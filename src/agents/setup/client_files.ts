@@ -6,6 +6,7 @@ import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import type { Candidates, Client, Hook } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
+import { ignoreFiles } from "./formatters.ts";
 import { hookAddition, isUsersOwn } from "./hooks.ts";
 import { withoutSection, withSection } from "./instructions.ts";
 import {
@@ -29,8 +30,13 @@ interface FileEdit {
   edit(file: TextFile): string;
 }
 
-export function planInstall(root: string, client: Client, server: ServerOptions): FileChange[] {
-  return changesOf(root, installEdits(root, client, server));
+export function planInstall(root: string, client: Client, server: ServerOptions): PlannedSetup {
+  const edits = installEdits(root, client, server);
+  const sections = instructionFiles(root, client)
+    .filter((path) => withoutSection(fileAt(root, path)).trim() !== "");
+  const paths = edits.map(({ path }) => path).filter((path) => !sections.includes(path));
+  const { changes, warnings } = ignoreFiles(root, { paths, sections });
+  return { changes: [...changesOf(root, edits), ...changes], warnings };
 }
 
 /** What a set-up would still change, if it left the way that stepwell is started as it is. */
@@ -98,7 +104,9 @@ export function planRemoval(root: string, client: Client): PlannedSetup {
     if (!isUsersOwn(fileAt(root, path), hook)) continue;
     warnings.push(`the ${hook.description} in ${path} stays, since you have added to its command`);
   }
-  return { changes: changesOf(root, edits), warnings };
+  const changes = changesOf(root, edits);
+  const unlisted = ignoreFiles(root, { paths: changes.map(({ path }) => path), remove: true });
+  return { changes: [...changes, ...unlisted.changes], warnings };
 }
 
 /** Removes the folders that deleting these files has left empty. */

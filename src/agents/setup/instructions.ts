@@ -5,9 +5,10 @@ import { appendParagraph, editLines, refusal, type TextFile } from "../files/set
 const BEGIN = "<!-- stepwell:begin -->";
 const END = "<!-- stepwell:end -->";
 
-/** It may open a file, and is no title for what the user adds there. */
+/** It stands in a file of the user's, so only these lines are kept from the project's formatter. */
 const SECTION = `${BEGIN}
-<!-- markdownlint-disable-file MD041 -->
+<!-- markdownlint-disable -->
+<!-- prettier-ignore-start -->
 
 ## The plan
 
@@ -29,6 +30,9 @@ command, rather than reading or editing \`BACKLOG.md\` and \`PROGRESS.md\` by ha
 - The tools to start, note and finish write at once. Any other only previews
   until you pass \`dryRun: false\`, and so does a command without \`--apply\`.
 
+<!-- prettier-ignore-end -->
+
+<!-- markdownlint-restore -->
 ${END}`.split("\n");
 
 /** Codex reads 32 KiB of instructions in all, those of the folders above included. */

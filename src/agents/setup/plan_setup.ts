@@ -21,11 +21,11 @@ export function planSetup(
   tools: readonly string[] | undefined,
 ): PlannedSetup & Outlook {
   const { words: launcher, isPortable } = launcherOf(currentInstallation(root));
-  const changes = planInstall(root, client, { launcher, tools });
+  const { changes, warnings } = planInstall(root, client, { launcher, tools });
   const present = presentEntry(root, client);
   const words = serverWords(present, { launcher, tools });
   const sets = setsOf(words);
-  const warnings = installWarnings(root, isPortable);
+  warnings.push(...installWarnings(root, isPortable));
   if (isWrapped(words)) {
     const advice = words.includes("mcp") ? "" : "; set --tools there by hand";
     warnings.push(

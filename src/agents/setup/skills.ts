@@ -26,8 +26,7 @@ export const SKILL_FILES: Readonly<Record<string, string>> = {
 const MARK = /\n<!-- stepwell:skill (\w+) -->\n$/;
 
 export function withMark(skill: string): string {
-  // The rows of a table cannot be wrapped.
-  const text = `${plain(skill)}\n<!-- markdownlint-disable-file MD013 -->\n`;
+  const text = `${plain(skill)}\n<!-- markdownlint-disable-file -->\n`;
   return `${text}\n<!-- stepwell:skill ${digestOf(text)} -->\n`;
 }
 

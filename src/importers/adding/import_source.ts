@@ -64,6 +64,7 @@ export function importSource(
     locale,
     name: singleLine(ownName ?? basename(planRoot)) || "project",
     adopted: true,
+    hasHints: true,
   });
   const offered = source.projects.map(({ id, name }) => ({ id, name }));
   const inPlace = projects.find((project) => project.inPlace)?.inPlace;

@@ -22,13 +22,18 @@ export interface InitResult extends NearbyPlans {
   written: string[];
   /** The files that were there already. */
   kept: string[];
+  /** The settings of the project's formatters, in which it has listed the plan's files. */
+  ignoredIn?: string[];
+  warnings?: string[];
   /** How the project seems to be tested, which can serve as an item's check. */
   testCommand?: string;
 }
 
 export const operation = defineOperation({
   summary: "Create the four files of a plan, if the user wants one. Never overwrites.",
-  details: "It writes at once, because it only creates. Files that exist are left as they are. " +
+  details:
+    "It writes at once, because it only adds. Files of the plan that exist are left as they are. " +
+    "A formatter that the project uses is told to ignore them. " +
     "It names the plans of other tools that it finds, and the command that imports each.",
   examples: ["stepwell init", "stepwell init --locale de --name Saatgut"],
   effect: "write",
@@ -64,21 +69,32 @@ export const operation = defineOperation({
     });
     if (input.dryRun) return result(missingFiles(planRoot), false);
     host.makeFolder(planRoot);
+    const { ignorePlan } = await import("../../agents/setup/formatters.ts");
     return await transact(planRoot, (commit) => {
       const missing = missingFiles(planRoot);
       const created = missing.map((path) =>
         changeBetween({ path, description: "create", before: undefined, after: texts[path] })
       );
-      commit(created, { summary: "init" });
-      return result(missing, true);
+      const { changes, warnings } = ignorePlan(planRoot, context.codeRoot);
+      commit([...created, ...changes], { summary: "init" });
+      return {
+        ...result(missing, true),
+        ...changes.length > 0 && { ignoredIn: changes.map(({ path }) => shownPath(context, path)) },
+        ...warnings.length > 0 && { warnings },
+      };
     });
   },
 
   render(result, style) {
-    const { written, kept, found, unread, testCommand } = result;
+    const { written, kept, ignoredIn = [], warnings = [], found, unread, testCommand } = result;
     const files = [
       ...written.map((file) => `${style.green("created")}  ${style.path(file)}`),
       ...kept.map((file) => `${style.dim("kept   ")}  ${style.path(file)}`),
+      ...ignoredIn.map((file) =>
+        `${style.green("updated")}  ${
+          style.path(file)
+        }, so that your formatter leaves the plan alone`
+      ),
     ].join("\n");
     const add = 'stepwell add "My first item" -y';
     const next = testCommand
@@ -86,7 +102,10 @@ export const operation = defineOperation({
         style.dim("With that check, the item is done only once the project's tests pass.")
       : `Next: ${style.bold(add)}`;
     return [
-      written.length > 0 ? files : "This project already has its plan; nothing was changed.",
+      written.length + ignoredIn.length > 0
+        ? files
+        : "This project already has its plan; nothing was changed.",
+      ...warnings.map((warning) => `${style.yellow("note:")} ${warning}`),
       ...renderNearbyPlans(result, style),
       ...written.length > 0 && !found && !unread ? [next] : [],
     ].join("\n\n");

@@ -1,6 +1,9 @@
+import { ignoreFiles } from "../../agents/setup/formatters.ts";
 import { usageError } from "../../base/error.ts";
 import { ownOrigin } from "../../host/self.ts";
+import type { FileChange } from "../../markdown/edit.ts";
 import { secretsFor, workflowChanges, type WorkRequest } from "../../project/github_workflows.ts";
+import { WORKFLOWS } from "../../proof/roles/formatter_ignores.ts";
 import { reviewers, workers } from "../../runner/settings/line_up.ts";
 import { loadSettings } from "../../runner/settings/settings.ts";
 import { requirePlan } from "../../store/plan/load.ts";
@@ -43,10 +46,16 @@ export const operation = defineOperation({
     const work = input.work ? workRequest(context.codeRoot) : undefined;
     const removed = work ? "No workflow runs agents" : "No workflow of stepwell's is left";
     const origin = ownOrigin();
+    const withIgnoring = (own: FileChange[]) => {
+      // The other workflows stay when only that of --work goes.
+      const paths = input.remove && work ? [] : [WORKFLOWS];
+      const { changes, warnings } = ignoreFiles(context.codeRoot, { paths, remove: input.remove });
+      return { changes: [...own, ...changes], warnings };
+    };
     return await runFilesWrite(input, context, {
       root: "codeRoot",
       plan: () => ({
-        changes: workflowChanges(context, { origin, remove: input.remove, work }),
+        ...withIgnoring(workflowChanges(context, { origin, remove: input.remove, work })),
         facts: {},
         summary: `setup github${work ? " --work" : ""}${input.remove ? " --remove" : ""}`,
         outcomes: input.remove ? [removed] : [

@@ -2,6 +2,7 @@ import { usageError } from "../../base/error.ts";
 import type { Source } from "../../importers/detect.ts";
 import { TOOLS } from "../../importers/model/source.ts";
 import type { Reading } from "../../importers/read_path.ts";
+import { missingFiles } from "../../store/plan/location.ts";
 import { givenPath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, flag, optional, text } from "../params.ts";
@@ -77,7 +78,15 @@ export const operation = defineOperation({
       planRoot: context.planRoot,
       refusesDoubts: input.dryRun === false && !input.planId && !input.force,
     });
-    return await runWrite(input, context, planner, start);
+    const { ignorePlan } = await import("../../agents/setup/formatters.ts");
+    return await runWrite(input, context, (revision, siblings) => {
+      const planned = planner(revision, siblings);
+      if (missingFiles(context.planRoot).length === 0) return planned;
+      const { changes, warnings } = ignorePlan(context.planRoot, context.codeRoot);
+      for (const change of changes) revision.include(change);
+      revision.warnings.push(...warnings);
+      return planned;
+    }, start);
   },
 
   ...writeView,

@@ -169,6 +169,6 @@ function wordsOf({ block, notes }: Item): string {
 }
 
 /** Without the spaces and marks that a formatter or another line end would change. */
-function lettersOf(text: string): string {
+export function lettersOf(text: string): string {
   return text.replace(/[\s*_+\\|-]+/g, "");
 }

@@ -1,6 +1,6 @@
 /** Puts what the commits, the journal and the files say of the same events into one order. */
 import { fold } from "../format/vocabulary.ts";
-import type { EventKind, Happening } from "./events.ts";
+import { type EventKind, type Happening, lettersOf } from "./events.ts";
 
 /** Something that happened to an item. */
 export interface ItemEvent {
@@ -124,7 +124,9 @@ function indexOfWrite(written: readonly Written[], key: string, change: Change):
 
 function keyOf({ id, kind, at, text }: Happening): string {
   const isOneOfMany = kind === "noted" || kind === "ticked";
-  return `${id} ${kind} ${kind === "started" ? at : ""} ${isOneOfMany ? text : ""}`;
+  return `${id} ${kind} ${kind === "started" ? at : ""} ${
+    isOneOfMany ? lettersOf(text ?? "") : ""
+  }`;
 }
 
 function eventOf({ id, kind, title, text, at, by }: Happening, change: Change): ItemEvent {

@@ -35,11 +35,11 @@ export const TABLE_HEADER = ["| # | Step | Status |", "| --- | --- | --- |"] as 
 
 /**
  * The comments at the top of a new file. A title, a field and a note each keep to their line, so
- * they are not to be wrapped (MD013), and an archive has no sections above its blocks (MD001).
+ * they are not to be wrapped, and no rule of a project's linter is known when they are written.
  */
 export const FORMATTER_HINTS = [
   "<!-- deno-fmt-ignore-file -->",
-  "<!-- markdownlint-disable MD001 MD013 -->",
+  "<!-- markdownlint-disable -->",
 ] as const;
 /** In a padded table one longer name changes every row, and so conflicts with any other branch. */
 const PADDING_HINT = "<!-- prettier-ignore -->";

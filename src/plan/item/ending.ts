@@ -163,7 +163,7 @@ export function waiverOf(
 
 /** A quick test that spares reading the endings in a text which has no waiver. */
 export function mayHoldWaiver(text: string): boolean {
-  return text.includes(UNVERIFIED);
+  return text.includes(UNVERIFIED.trimEnd());
 }
 
 /** The text without the runs that it cites, which differ between a preview and its apply. */
@@ -185,7 +185,9 @@ export function asStepWords(words: string): string {
 /** Each remark in a file of phases that calls an item unverified. */
 export function readStepWaivers(text: string): { id: string; reason: string }[] {
   const remark = new RegExp(`\\b([A-Z]\\d+):\\s+${UNVERIFIED}(${QUOTED}|[^;\\r\\n]*)`, "gu");
-  return Array.from(mayHoldWaiver(text) ? text.matchAll(remark) : [], ([, id, reason]) => ({
+  // A formatter may have wrapped the remark.
+  const unwrapped = mayHoldWaiver(text) ? text.replace(/\r?\n[ \t]*(?=[^\s*+|#>-])/g, " ") : "";
+  return Array.from(unwrapped.matchAll(remark), ([, id, reason]) => ({
     id: id!,
     reason: unquoted(reason!),
   }));

@@ -227,3 +227,12 @@ pageTest("an import can take one project of a backup", async (t) => {
   await t.holds("M8", { title: "Tidy the Kitchen" });
   assert.doesNotMatch(t.project.read("BACKLOG.md"), /Garden/);
 });
+
+pageTest("an import with doubts is written once its preview has shown them", async (t) => {
+  t.project.write("list.md", "- [ ] Buy clay\n- Sweep the floor\n");
+  await t.button("Import").click();
+  await t.page.locator("input[type=file]").setInputFiles(t.project.path("list.md"));
+  await t.see("Looks like a task, but is not imported");
+  await t.button("Import", t.page.getByRole("dialog")).click();
+  await t.holds("M8", { title: "Buy clay" });
+});
