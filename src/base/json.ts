@@ -3,6 +3,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** An object with just these of the value's properties, for a result that shows only some. */
+export function pick<T, Key extends keyof T>(value: T, keys: readonly Key[]): Pick<T, Key> {
+  return Object.fromEntries(keys.map((key) => [key, value[key]])) as Pick<T, Key>;
+}
+
 /** The value that a text holds, or `undefined` if it is no JSON. */
 export function jsonIn<T = unknown>(text: string): T | undefined {
   try {

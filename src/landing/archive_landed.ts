@@ -26,6 +26,8 @@ export interface Outcome {
   reason?: string;
   /** Set if its checks have run, and have not shown it to be done. */
   hasFailed?: true;
+  /** Set if it lacks only a run of its checks, which `verify` makes. */
+  needsRun?: true;
 }
 
 export interface ArchiveRequest {
@@ -107,11 +109,8 @@ async function archiveOne(
     if (error.code === "SUPERSEDED") return {};
     if (error.code !== "NOT_PROVEN" && error.code !== "NOT_FINISHED") throw error;
     const reason = error.message.replace(`cannot finish ${id}: `, "");
-    const hasFailed = verify && error.code === "NOT_PROVEN";
-    return {
-      outcome: { ...outcome, reason, ...hasFailed && { hasFailed } },
-      refusedAs: error.code,
-    };
+    const unproven = error.code === "NOT_PROVEN" && { [verify ? "hasFailed" : "needsRun"]: true };
+    return { outcome: { ...outcome, reason, ...unproven }, refusedAs: error.code };
   }
 }
 

@@ -2,22 +2,23 @@
 import { cut } from "../base/words.ts";
 import type { Claimed } from "../plan/edit/claims.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
+import { endingOf, writeEnding } from "../plan/item/ending.ts";
 import { CLAIM_KEYS, type FieldKey } from "../plan/item/field_table.ts";
 import { descriptionOf, type Item } from "../plan/item/item.ts";
+import { readLanding } from "../plan/item/landing.ts";
 import type { State } from "../plan/item/state.ts";
 import { findItem, type Plan } from "../plan/plan.ts";
 import { phaseLabel } from "../plan/progress/phase.ts";
-import { criteriaOf, type CriterionView, notesOf, type NoteView } from "../plan/query/item_view.ts";
-import { endingOf, writeEnding } from "../plan/item/ending.ts";
-import { readLanding } from "../plan/item/landing.ts";
 import { partsOfItem } from "../plan/query/family.ts";
+import { criteriaOf, type CriterionView, notesOf, type NoteView } from "../plan/query/item_view.ts";
+import { type Stated, withStates } from "../plan/query/readiness.ts";
 
 /** The items around one, as far as they bear on its work. */
 export interface Relations {
   /** The item that it is part of. Its text often has the goal and the limits of the whole. */
-  parent?: { id: string; title: string; text: string };
-  /** The parent's other parts. */
-  siblings?: { id: string; title: string; isDone?: boolean }[];
+  parent?: Stated<{ id: string; title: string; text: string }>;
+  /** The parent's other parts. One that `isDelivered` is done, or only waits to land. */
+  siblings?: Stated<{ id: string; title: string; isDelivered?: boolean }>[];
   /** What it depended on, and how that ended. */
   doneNotes: DoneNote[];
   /** How many more there are; `show` gives each. */
@@ -57,7 +58,8 @@ export interface Started extends Briefing {
 export interface DoneNote {
   id: string;
   title: string;
-  state: "done" | "removed";
+  /** In `review`, it only waits to land. */
+  state: "done" | "removed" | "review";
   note?: string;
   commit?: string;
   /** The first of the files that the commit changed, and how many more there are. */
@@ -86,11 +88,13 @@ interface Extent {
 
 /** Unless it is `full`, it has a fixed size beyond the item's own text. */
 export function briefingOf(
-  { item, state, reason, step, resumed, buildOn }: Claimed,
+  { item, state, reason, step, resumed, buildOn, readiness }: Claimed,
   extent: Extent,
 ): Briefing {
   const room = ROOM[extent.room];
   const { id, title, priority, text } = item;
+  const { parent, siblings, ...relations } = relationsOf(item, extent);
+  const reading = { plan: extent.plan, readiness };
   const goal = step?.phase.texts.goal;
   return {
     id,
@@ -106,7 +110,9 @@ export function briefingOf(
       phase: cut(phaseLabel(step.phase), room.name),
       goal: goal && cut(goal, room.text),
     },
-    ...relationsOf(item, extent),
+    parent: parent && withStates([parent], reading)[0],
+    siblings: siblings && withStates(siblings, reading),
+    ...relations,
   };
 }
 
@@ -124,7 +130,7 @@ export function relationsOf(item: Item, { plan, room: size }: Extent): Relations
   const siblings = parts.filter(({ id }) => id !== item.id).slice(-room.siblings).map((part) => ({
     id: part.id,
     title: cut(part.title, room.name),
-    isDone: !part.open || !!readLanding(part) || undefined,
+    isDelivered: !part.open || !!readLanding(part) || undefined,
   }));
   return {
     parent: parent && {
@@ -144,7 +150,7 @@ function doneNoteOn(id: string, plan: Plan): DoneNote | undefined {
   if (open) {
     const landing = readLanding(open);
     const note = landing && writeEnding(landing.ending);
-    return landing && { id, title: open.title, state: "done", note, commit: landing.commit };
+    return landing && { id, title: open.title, state: "review", note, commit: landing.commit };
   }
   const item = plan.archived.get(id)?.value;
   if (item?.open) return { id, title: item.title, state: "removed", note: item.value("removed") };

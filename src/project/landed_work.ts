@@ -19,7 +19,7 @@ export async function withCommits(
     const query = note.commit
       ? { revisions: [note.commit], count: 1 }
       : { revisions: [tip], message: `(loses|ixes|esolves).*${note.id}([^0-9]|$)`, count: 1 };
-    const [commit] = note.state === "done" ? await findCommits(top, query) : [];
+    const [commit] = note.state !== "removed" ? await findCommits(top, query) : [];
     if (!commit?.parents[0] || !(note.commit || closedIds(commit.message).includes(note.id))) {
       found.push(note);
       continue;

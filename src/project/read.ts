@@ -19,3 +19,8 @@ export async function readingOf(plan: Plan, reader: Reader): Promise<Reading> {
   const elsewhere = (await surveyClaims(reader))(plan, new Siblings(reader.planRoot));
   return { plan, readiness: new Readiness(plan, { today: localDate(reader.now()), elsewhere }) };
 }
+
+/** For a report on other work, which a plan in the middle of a merge must not cost. */
+export function readingIfWhole(reader: Reader): Promise<Reading | undefined> {
+  return readProject(reader).catch(() => undefined);
+}

@@ -4,13 +4,14 @@ import { StepwellError } from "../base/error.ts";
 import { listCommits } from "../git/history.ts";
 import { nativePath } from "../host/mod.ts";
 import { DOUBTS, waitingItems } from "../plan/item/landing.ts";
+import type { State } from "../plan/item/state.ts";
 import { readConflict } from "../reconcile/replay.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { digestOf, isConflictFile, readCopy } from "../store/shared/files.ts";
+import { hasEditedOldCopy, secondsSince } from "../store/shared/notices.ts";
 import { problemError } from "../store/shared/problems.ts";
 import { hasUnsent, readState, type RemoteProblem } from "../store/shared/state.ts";
 import { type SharedPlan, sharedPlanOf } from "../store/sharing.ts";
-import { hasEditedOldCopy, secondsSince } from "../store/shared/notices.ts";
 
 export interface TeamStatus {
   remote: string;
@@ -28,7 +29,14 @@ export interface TeamStatus {
   /** The edits that were set aside. `id` is the item's, or else the name of the file. */
   conflicts: { id: string; file: string; kept: string; setAside: string }[];
   /** The items that are done but for their code reaching the trunk. `doubt` needs a person. */
-  waiting: { id: string; title: string; branch: string; commit: string; doubt?: string }[];
+  waiting: {
+    id: string;
+    title: string;
+    state: State;
+    branch: string;
+    commit: string;
+    doubt?: string;
+  }[];
   /** Provisional IDs that have changed within the last day. */
   renumbered: { from: string; to: string }[];
   /** Whether this branch has edited a copy of the plan from before `team init`. */
@@ -78,7 +86,8 @@ export async function teamStatus(codeRoot: string, plan: SharedPlan): Promise<Te
     conflicts,
     waiting: waitingItems({ items }).map(({ item: { id, title }, landing }) => {
       const { branch, commit, doubt } = landing;
-      return { id, title, branch, commit, ...doubt && { doubt: `its code is ${DOUBTS[doubt]}` } };
+      const remark = doubt && { doubt: `its code is ${DOUBTS[doubt]}` };
+      return { id, title, state: "review", branch, commit, ...remark };
     }),
     renumbered: renumbered.filter(({ at }) => Date.now() - at < DAY_MS).map(({ from, to }) => ({
       from,

@@ -1,6 +1,7 @@
 /** Small sources for the tests, and ways to look at what an import made of them. */
 import assert from "node:assert/strict";
 import { absolutePath } from "../../src/host/mod.ts";
+import { statusFor } from "../../src/plan/item/state.ts";
 import { readPlan } from "../../src/store/plan/load.ts";
 
 export function beads(...issues) {
@@ -44,10 +45,12 @@ export async function moveIn(project, input) {
   return {
     ...result,
     report: (result.warnings ?? []).join("\n"),
-    states: Object.fromEntries(result.items.map(({ sourceId, state }) => [sourceId, state])),
+    states: Object.fromEntries(
+      result.items.map(({ sourceId, state }) => [sourceId, asInSource(state)]),
+    ),
     item,
     titled: (title) => item(result.items.find((made) => made.title === title).sourceId),
-    byTitle: Object.fromEntries(result.items.map(({ title, state }) => [title, state])),
+    byTitle: Object.fromEntries(result.items.map(({ title, state }) => [title, asInSource(state)])),
     sourceIdOf: (id) => sourceIds.get(id),
     dependenciesOf: (sourceId) => item(sourceId).dependsOn.map((id) => sourceIds.get(id)),
     parentOf: (sourceId) => sourceIds.get(item(sourceId).parent),
@@ -75,4 +78,9 @@ export async function refuses(project, input, error) {
   const before = project.snapshot();
   await assert.rejects(project.apply("import", input), error);
   assert.deepEqual(project.snapshot(), before);
+}
+
+/** What a source can say of an item. Whether it is ready follows from its links. */
+function asInSource(state) {
+  return state === "removed" ? "dropped" : statusFor(state);
 }

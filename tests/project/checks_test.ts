@@ -34,7 +34,7 @@ async function doneNote(project) {
 shellTest("a required step applies to every item, by every way of finishing it", async () => {
   const project = await withItem(undefined, { required: ["lint"] });
   project.write("lint.broken", "");
-  assert.equal((await project.pipeline("proofs")).items[0].state, "never-run");
+  assert.equal((await project.pipeline("proofs")).items[0].checkState, "never-run");
   assert.equal((await refusal(project.apply("done", { id: "M1" }))).code, "NOT_PROVEN");
   project.replace("BACKLOG.md", "[ ] M1", "[x] M1");
   assert.match((await project.apply("repair")).fix.skipped[0].reason, /"lint" failed/);

@@ -19,7 +19,7 @@ shellTest(
   "a failing check refuses the archive, a pass is cited, an edit refuses again",
   async () => {
     const project = await (await withItem("bad")).commit();
-    const stateOf = async () => (await project.pipeline("proofs")).items[0].state;
+    const stateOf = async () => (await project.pipeline("proofs")).items[0].checkState;
     const refused = async () => {
       const before = project.snapshot();
       const { code, message } = await refusal(project.apply("archive", { id: "H1" }));
@@ -89,7 +89,7 @@ Deno.test("validate warns of a Check that names no step, and runs nothing", asyn
   assert.deepEqual(await warnings(), [
     'H1 has the check "tsets", which is no step of the pipeline',
   ]);
-  assert.equal((await project.pipeline("proofs")).items[0].state, "unknown");
+  assert.equal((await project.pipeline("proofs")).items[0].checkState, "unknown");
   assert.equal((await project.pipeline("list")).total, 0);
   project.write(".stepwell/pipeline.yaml", "stpes:");
   assert.match((await warnings())[0], /pipeline\.yaml:1: unknown key/);

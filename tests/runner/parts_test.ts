@@ -31,7 +31,7 @@ test("the briefs of agent, reviewer and start tell all that lies around a part",
   const { item, parent, siblings, doneNotes } = await shop.project.apply("start", { id: "H4" });
   assert.deepEqual([item.check, item.commands], [["tests"], { tests: "sh check.sh" }]);
   assert.match(parent.text, /^Integers only/);
-  assert.deepEqual(siblings.map(({ id, isDone }) => [id, isDone]).sort(), [["H2", true], [
+  assert.deepEqual(siblings.map(({ id, isDelivered }) => [id, isDelivered]).sort(), [["H2", true], [
     "H3",
     true,
   ]]);

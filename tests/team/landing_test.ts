@@ -73,7 +73,8 @@ teamTest("an item in review holds up its dependents, and keeps its proof", async
   await first.apply("update", { id: "H2", dependsOn: ["H1"] });
   await finishOn(first, "one", "H1");
   assert.deepEqual(ids((await first.call("ready")).items), ["H3"]);
-  assert.deepEqual((await first.call("team status")).waiting.map(({ branch }) => branch), ["one"]);
+  const { waiting } = await first.call("team status");
+  assert.deepEqual(waiting.map(({ branch, state }) => [branch, state]), [["one", "review"]]);
   const forge = await team.clone();
   const commit = await land(forge, "one", "squash");
   assert.deepEqual(ids((await forge.call("team sync")).archived), ["H1"]);

@@ -90,8 +90,8 @@ export function renderBriefing(briefing: Briefing, style: Style): string {
       ...commit ? [style.dim(`    ${commit}`)] : [],
     ];
   });
-  const others = siblings.map(({ id, title, isDone }) =>
-    `  ${style.cyan(id)} ${title}${isDone ? style.dim(" · done") : ""}`
+  const others = siblings.map(({ id, title, isDelivered }) =>
+    `  ${style.cyan(id)} ${title}${isDelivered ? style.dim(" · done") : ""}`
   );
   if (omittedNotes) notes.push(style.dim(`  and ${omittedNotes} more`));
   return [

@@ -5,7 +5,7 @@ import { printable, renderStatus } from "./rendering.ts";
 export const operation = defineOperation({
   summary: "Show for each open item with a Check whether that passes. It runs no step.",
   details: "A check is `passing`, `stale` (it passed, but not on the present files), `failing`, " +
-    "`never-run`, or `unknown` (the pipeline has no such step). An item has the state of its worst. " +
+    "`never-run`, or `unknown` (the pipeline has no such step). An item's `checkState` is that of its worst. " +
     "In JSON, a passing check has the state `proven`; the verdict comes only from `done`.",
   examples: ["stepwell pipeline proofs"],
   effect: "read",
@@ -18,10 +18,10 @@ export const operation = defineOperation({
     if (items.length === 0) {
       return "No open item has a Check. Give one with `stepwell update ID --check STEP`.";
     }
-    return items.flatMap(({ id, title, state, checks }) => [
-      `${style.bold(id)} ${renderStatus(state === "proven" ? "passing" : state, style)}  ${
-        printable(title)
-      }`,
+    return items.flatMap(({ id, title, checkState, checks }) => [
+      `${style.bold(id)} ${
+        renderStatus(checkState === "proven" ? "passing" : checkState, style)
+      }  ${printable(title)}`,
       ...checks.map(({ step, reason }) => style.dim(printable(`  ${step} ${reason}`))),
     ]).join("\n");
   },

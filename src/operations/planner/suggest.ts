@@ -20,6 +20,7 @@ interface SuggestedItem {
   id: string;
   title: string;
   priority: Priority;
+  state: "suggested";
   parent?: string;
   dependsOn: readonly string[];
   check: readonly string[];
@@ -130,5 +131,6 @@ function completed(
 function viewOf(item: Item): SuggestedItem {
   const { id, title, priority, parent, dependsOn, checks: check } = item;
   const criteria = item.criteria.map(({ text }) => text);
-  return { id, title, priority, parent, dependsOn, check, expect: expectOf(item), criteria };
+  const expect = expectOf(item);
+  return { id, title, priority, state: "suggested", parent, dependsOn, check, expect, criteria };
 }

@@ -1,6 +1,8 @@
 import { plural } from "../../base/words.ts";
 import type { Repository } from "../../git/repository.ts";
+import { withStates } from "../../plan/query/readiness.ts";
 import { actorOf } from "../../project/actor.ts";
+import { readProject } from "../../project/read.ts";
 import { requireSharedPlan, type TeamStatus, teamStatus } from "../../team/status.ts";
 import { type Synced, syncPlan } from "../../team/sync.ts";
 import type { WorkspaceSettings } from "../../workspace/set_up.ts";
@@ -56,6 +58,7 @@ export const operation = defineOperation({
     const { waiting, conflicts, renumbered } = await teamStatus(context.codeRoot, plan);
     const landed = new Set([...synced.archived, ...synced.held].map(({ id }) => id));
     const named = new Set(synced.sent.join(" ").match(/\w+/g));
+    const reading = await readProject(context, { lenient: true });
     const applied = input.dryRun === false;
     return {
       applied,
@@ -63,6 +66,9 @@ export const operation = defineOperation({
       recover: input.recover,
       settled: input.settled,
       ...synced,
+      archived: withStates(synced.archived, reading),
+      held: withStates(synced.held, reading),
+      reopened: withStates(synced.reopened, reading),
       waiting: waiting.filter(({ id }) => !landed.has(id)),
       conflicts,
       renumbered: renumbered.filter(({ to }) => named.has(to)),
@@ -130,7 +136,7 @@ export const operation = defineOperation({
         ? deeds
         : [`${style.green("✓")} In step with the remote`],
       ...result.held.map(({ id, reason }) => note(`${id} has landed, but stays open: ${reason}.`)),
-      ...result.held.some(({ reason, hasFailed }) => !hasFailed && reason!.includes("check"))
+      ...result.held.some(({ needsRun }) => needsRun)
         ? ["  `stepwell team sync --verify --apply` runs the checks."]
         : [],
       ...result.held.some(({ hasFailed }) => hasFailed) ? [`  ${AFTER_FAILURE}`] : [],

@@ -1,7 +1,10 @@
 import { usageError } from "../../base/error.ts";
+import type { ImportedItem } from "../../importers/adding/import_project.ts";
 import type { Source } from "../../importers/detect.ts";
 import { TOOLS } from "../../importers/model/source.ts";
 import type { Reading } from "../../importers/read_path.ts";
+import { readinessIn } from "../../plan/edit/current_plan.ts";
+import type { Revision } from "../../plan/edit/revision.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { givenPath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
@@ -64,7 +67,7 @@ export const operation = defineOperation({
       const { refuseCommandsIn, restoreBackup } = await import("../../project/restore_backup.ts");
       if (!context.mayRestoreCommands) refuseCommandsIn(source.backup, context);
       const write = await restoreBackup(source.backup, input, context);
-      return await resultOfWrite(write, input, context);
+      return { ...await resultOfWrite(write, input, context), items: [] };
     }
     if (input.replace) {
       throw usageError(
@@ -81,11 +84,13 @@ export const operation = defineOperation({
     const { ignorePlan } = await import("../../agents/setup/formatters.ts");
     return await runWrite(input, context, (revision, siblings) => {
       const planned = planner(revision, siblings);
-      if (missingFiles(context.planRoot).length === 0) return planned;
-      const { changes, warnings } = ignorePlan(context.planRoot, context.codeRoot);
-      for (const change of changes) revision.include(change);
-      revision.warnings.push(...warnings);
-      return planned;
+      if (missingFiles(context.planRoot).length > 0) {
+        const { changes, warnings } = ignorePlan(context.planRoot, context.codeRoot);
+        for (const change of changes) revision.include(change);
+        revision.warnings.push(...warnings);
+      }
+      const items = withItemStates(planned.facts.items, revision);
+      return { ...planned, facts: { ...planned.facts, items } };
     }, start);
   },
 
@@ -116,5 +121,15 @@ async function readSource(
     locale,
     codeRoot,
     planRoot,
+  });
+}
+
+/** Gives each item the state that it has here, in place of the one that it had in its source. */
+function withItemStates(items: readonly ImportedItem[], revision: Revision): ImportResult["items"] {
+  const readiness = readinessIn(revision);
+  return items.map((item) => {
+    const [open] = revision.items.all(item.id);
+    const ended = item.state === "dropped" ? "removed" : "done";
+    return { ...item, state: open ? readiness.stateOf(open).state : ended };
   });
 }

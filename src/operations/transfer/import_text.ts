@@ -1,13 +1,17 @@
 import { describeCounts, type ImportFacts } from "../../importers/adding/import_facts.ts";
+import type { ImportedItem } from "../../importers/adding/import_project.ts";
 import { isListTool } from "../../importers/model/source.ts";
 import { isMadeUp } from "../../importers/model/title_print.ts";
+import { type State, statusFor } from "../../plan/item/state.ts";
 import type { Detail } from "../operation.ts";
 import type { Style } from "../style.ts";
 import { renderChanges, renderWrite } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 
 /** The preview or outcome of `import`. Its `warnings` name all that was not carried as it was. */
-export type ImportResult = WriteResult<ImportFacts>;
+export type ImportResult = WriteResult<
+  Omit<ImportFacts, "items"> & { items: (Omit<ImportedItem, "state"> & { state: State })[] }
+>;
 
 const LONGEST_LIST = 25;
 /** How many notes of one kind are shown. */
@@ -29,7 +33,7 @@ export function renderImport(
   }
   const rows = items.slice(0, LONGEST_LIST).map(({ id, state, title, sourceId }) => [
     style.bold(id),
-    state,
+    state === "removed" ? "dropped" : statusFor(state),
     title,
     style.dim(isListTool(source) && isMadeUp(sourceId) ? "" : sourceId),
   ]);

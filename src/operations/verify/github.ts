@@ -71,12 +71,12 @@ function jobSummary(result: VerifyResult): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-function itemEntry({ id, title, state, checks, basis, problems }: VerifiedItem): string {
+function itemEntry({ id, title, outcome, checks, basis, problems }: VerifiedItem): string {
   const by = basis && problems.length === 0
     ? ` by ${checks.map(asText).join(", ")} (${asText(basis)})`
     : "";
   return [
-    `- ${MARKS[state]} ${asText(`${id} ${title}`)}: ${state}${by}`,
+    `- ${MARKS[outcome]} ${asText(`${id} ${title}`)}: ${outcome}${by}`,
     ...problems.map(({ message, allowed }) =>
       `  - ${allowed ? "Allowed: " : ""}${asText(message)}`
     ),

@@ -13,14 +13,14 @@ export function verificationReport(
   return junitReport([{ name: "verify", tests }, ...runs.map(suiteOf)]);
 }
 
-function testOf({ id, title, state, problems }: VerifiedItem): TestCase {
+function testOf({ id, title, outcome, problems }: VerifiedItem): TestCase {
   const name = `${id} ${title}`;
   const details = problems.map(({ message }) => message);
   const first = problems.find(({ allowed }) => !allowed);
   if (first) return { name, failure: { type: first.code, message: first.message, details } };
-  if (state !== "allowed" && state !== "unchecked") return { name };
+  if (outcome !== "allowed" && outcome !== "unchecked") return { name };
   return {
     name,
-    skipped: state === "allowed" ? `allowed: ${details.join("; ")}` : "it has no check",
+    skipped: outcome === "allowed" ? `allowed: ${details.join("; ")}` : "it has no check",
   };
 }

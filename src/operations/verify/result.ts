@@ -1,9 +1,10 @@
 /** What `verify` found, as its result gives it. */
 import { plural } from "../../base/words.ts";
 import type { ProofVerdict, Verdict } from "../../plan/item/ending.ts";
-import type { StepFailure } from "../../proof/evidence.ts";
+import type { Stated } from "../../plan/query/readiness.ts";
 import type { FinishedItem } from "../../project/verify/finished_items.ts";
 import type { Objection } from "../../project/verify/objections.ts";
+import type { StepFailure } from "../../proof/evidence.ts";
 import type { Warning } from "../problems.ts";
 
 export interface VerifyResult {
@@ -11,7 +12,7 @@ export interface VerifyResult {
   since: string;
   /** The merge base. */
   base: string;
-  items: VerifiedItem[];
+  items: Stated<VerifiedItem>[];
   /** The steps that did not pass, with the end of what they printed. */
   failures: StepFailure[];
   /** The ids of the runs that it made, one for each case. */
@@ -33,7 +34,7 @@ export interface VerifiedItem {
   finishedBy: FinishedItem["by"];
   checks: string[];
   /** `allowed` has only problems that a flag allows, and `unchecked` has no check. */
-  state: ProofVerdict | "failed" | "allowed" | "unchecked";
+  outcome: ProofVerdict | "failed" | "allowed" | "unchecked";
   /** Absent if a check fails. */
   verdict?: Verdict;
   /** What the verdict rests on. */
@@ -44,8 +45,8 @@ export interface VerifiedItem {
 /** The whole result in one line, which holds none of the plan's text. */
 export function verdictOf({ items, findings, base }: VerifyResult): string {
   const counts = (["failed", "proven", "passed", "altered", "allowed", "unchecked"] as const)
-    .map((state) => [items.filter((item) => item.state === state).length, state] as const)
-    .filter(([count]) => count > 0).map(([count, state]) => `${count} ${state}`);
+    .map((outcome) => [items.filter((item) => item.outcome === outcome).length, outcome] as const)
+    .filter(([count]) => count > 0).map(([count, outcome]) => `${count} ${outcome}`);
   const since = `since ${base.slice(0, 7)}`;
   const finished = items.length > 0
     ? `${plural(items.length, "item")} finished ${since}: ${counts.join(", ")}`

@@ -1,14 +1,16 @@
 import { dirname } from "pathe";
 import { absolutePath, host } from "../../host/mod.ts";
+import { withStates } from "../../plan/query/readiness.ts";
 import { controlsOf } from "../../project/caller.ts";
+import { readingOf } from "../../project/read.ts";
+import { validateWithHistory } from "../../project/validate_history.ts";
 import type { Objection } from "../../project/verify/objections.ts";
 import { type Verification, verifySince } from "../../project/verify/verify.ts";
 import { shownPath } from "../context.ts";
-import { validateWithHistory } from "../../project/validate_history.ts";
 import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
-import { INTERRUPTED_EXIT_CODE } from "../pipeline/replies.ts";
 import { jobs } from "../pipeline/parameters.ts";
+import { INTERRUPTED_EXIT_CODE } from "../pipeline/replies.ts";
 import { warningsOf } from "../problems.ts";
 import { adviceOf, verdictOf, type VerifiedItem, type VerifyResult } from "./result.ts";
 import { renderVerification } from "./verify_text.ts";
@@ -50,10 +52,10 @@ export const operation = defineOperation({
       .map((item) => ({ ...item, file: shownPath(context, item.file) }));
     const findings = warningsOf((await validateWithHistory(found.plan, context)).findings, context);
     const result: VerifyResult = {
-      ok: findings.length === 0 && items.every(({ state }) => state !== "failed"),
+      ok: findings.length === 0 && items.every(({ outcome }) => outcome !== "failed"),
       since: input.since,
       base: found.base,
-      items,
+      items: withStates(items, await readingOf(found.plan, context)),
       failures: found.failures,
       runs: found.runs.map(({ record }) => record.id),
       findings,
@@ -89,9 +91,9 @@ function itemOf(
 ): VerifiedItem {
   const problems = objections.map((objection) => ({ ...objection, allowed: isAllowed(objection) }));
   const passing = problems.length > 0 ? "allowed" : citation?.verdict ?? "unchecked";
-  const state = problems.every(({ allowed }) => allowed) ? passing : "failed";
+  const outcome = problems.every(({ allowed }) => allowed) ? passing : "failed";
   const isWaived = problems.some(({ code }) => code === "UNVERIFIED");
   const verdict = isWaived ? "unverified" : checks.length === 0 ? "unchecked" : citation?.verdict;
   const basis = isWaived ? undefined : citation?.basis;
-  return { id, title, ...place, finishedBy: by, checks, state, verdict, basis, problems };
+  return { id, title, ...place, finishedBy: by, checks, outcome, verdict, basis, problems };
 }

@@ -26,13 +26,13 @@ export function renderVerification(result: VerifyResult, style: Style): string {
 }
 
 function renderItem(
-  { id, title, state, checks, basis, problems }: VerifiedItem,
+  { id, title, outcome, checks, basis, problems }: VerifiedItem,
   style: Style,
 ): string[] {
   const names = checks.length > 0 ? style.dim(`  ${oneLine(checks.join(", "))}`) : "";
   return [
-    `${style.bold(oneLine(id))} ${renderStatus(state, style)}  ${oneLine(title)}${names}`,
-    ...state === "proven" ? [style.dim(`  ${oneLine(basis!)}`)] : [],
+    `${style.bold(oneLine(id))} ${renderStatus(outcome, style)}  ${oneLine(title)}${names}`,
+    ...outcome === "proven" ? [style.dim(`  ${oneLine(basis!)}`)] : [],
     ...problems.map(({ message, allowed }) =>
       `  ${allowed ? style.yellow("allowed:") : style.red("✗")} ${oneLine(message)}`
     ),

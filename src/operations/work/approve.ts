@@ -2,6 +2,8 @@ import { usageError } from "../../base/error.ts";
 import { acceptSuggestion, suggestionsWith } from "../../plan/edit/suggestions.ts";
 import { waitingItems } from "../../plan/item/landing.ts";
 import type { Plan } from "../../plan/plan.ts";
+import { type Stated, withStates } from "../../plan/query/readiness.ts";
+import { readingIfWhole } from "../../project/read.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
@@ -17,9 +19,9 @@ interface ApprovalResult extends Omit<DecisionResult, "job"> {
   /** The parked work, as it stands afterwards. */
   jobs: JobView[];
   /** The suggestions, with their parts. */
-  accepted: { id: string; title: string }[];
+  accepted: Stated<{ id: string; title: string }>[];
   /** The items of a merged branch of `--onto`. */
-  archived: { id: string; title: string }[];
+  archived: Stated<{ id: string; title: string }>[];
   warnings?: string[];
 }
 
@@ -55,14 +57,23 @@ export const operation = defineOperation({
     };
     // One ID that cannot be approved stops them all, before anything is written.
     const previews = await decide(true);
-    const acceptance = await accept(suggested, dryRun, context);
+    const { accepted, warnings } = await accept(suggested, dryRun, context);
     const { archived, refusals } = await archive(merged, dryRun, context);
     const applied = dryRun === false;
     const results = applied ? await decide(false) : previews;
     const jobs = results.map(({ job }) => job);
     const faults = [...refusals, ...results.flatMap(({ faults }) => faults)];
-    const outcome = { job: jobs[0], jobs, ...acceptance, archived, faults };
-    return { applied, dryRun: !applied || undefined, ...outcome };
+    const reading = await readingIfWhole(context);
+    return {
+      applied,
+      dryRun: !applied || undefined,
+      job: jobs[0],
+      jobs,
+      accepted: withStates(accepted, reading),
+      archived: withStates(archived, reading),
+      warnings,
+      faults,
+    };
   },
 
   render({ applied, jobs, accepted, archived, warnings = [] }, style) {

@@ -1,5 +1,8 @@
 /** What `work approve` and `work reject` have in common. */
+import { withStates } from "../../plan/query/readiness.ts";
+import { readingIfWhole } from "../../project/read.ts";
 import { loadSettings } from "../../runner/settings/settings.ts";
+import type { Job } from "../../runner/state/job.ts";
 import type { Decision } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import type { Context, Failure } from "../operation.ts";
@@ -30,18 +33,15 @@ export async function runDecision(
   const { parkedJob, settle } = await import("../../runner/decisions.ts");
   const place = { caller: context, folder: WorkFolder.of(context.codeRoot) };
   const parked = await parkedJob(input, place);
+  const viewOf = async (job: Job) =>
+    withStates([jobView(job, { now: context.now() })], await readingIfWhole(context))[0]!;
   if (input.dryRun !== false) {
-    return {
-      applied: false,
-      dryRun: true,
-      job: jobView(parked, { now: context.now() }),
-      faults: [],
-    };
+    return { applied: false, dryRun: true, job: await viewOf(parked), faults: [] };
   }
   const settings = loadSettings(context.codeRoot);
   const onProgress = decision.type === "approved" ? progressTo(context) : undefined;
   const { job, faults } = await settle(parked, decision, { ...place, settings, onProgress });
-  return { applied: true, job: jobView(job, { now: context.now() }), faults };
+  return { applied: true, job: await viewOf(job), faults };
 }
 
 export function faultOf(

@@ -1,7 +1,7 @@
 /** Tells the user's `notify` command what a run has to say. Its failure stops nothing. */
 import { ProcessTrees } from "../../process/process_trees.ts";
 import { runProcess } from "../../process/run_process.ts";
-import { readProject } from "../../project/read.ts";
+import { readingIfWhole } from "../../project/read.ts";
 import type { Need } from "../../runner/attention/need.ts";
 import { needsYou } from "../../runner/attention/needs_you.ts";
 import type { RunnerOptions } from "../../runner/runner.ts";
@@ -81,7 +81,7 @@ export class Notifier {
   async #newNeeds(): Promise<Need[]> {
     const { caller } = this.run;
     // A plan that cannot be read just now, as in the middle of a merge, is read at the next event.
-    const reading = await readProject(caller).catch(() => undefined);
+    const reading = await readingIfWhole(caller);
     if (!reading) return [];
     const needs = await needsYou(reading, caller);
     const keyOf = ({ kind, id }: Need) => `${kind} ${id}`;

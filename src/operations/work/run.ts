@@ -1,13 +1,13 @@
+import { NO_USAGE } from "../../agents/usage.ts";
 import { StepwellError, unknownIdHint, usageError } from "../../base/error.ts";
-import type { Reading } from "../../plan/query/readiness.ts";
+import { type Reading, withStates } from "../../plan/query/readiness.ts";
 import { requireCommands } from "../../project/caller.ts";
-import { readProject } from "../../project/read.ts";
+import { readingIfWhole, readProject } from "../../project/read.ts";
 import { needsYou } from "../../runner/attention/needs_you.ts";
-import type { RunnerOptions } from "../../runner/runner.ts";
 import type { Orders } from "../../runner/run_work.ts";
+import type { RunnerOptions } from "../../runner/runner.ts";
 import { lineUp } from "../../runner/settings/line_up.ts";
 import { loadSettings } from "../../runner/settings/settings.ts";
-import { NO_USAGE } from "../../agents/usage.ts";
 import { isActive } from "../../runner/state/job.ts";
 import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
@@ -112,20 +112,16 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
   });
   options.folder.recordRunEnd(undefined);
   const lacking = await runWork(runner, orders);
-  // A plan that is in the middle of a merge must not cost the report.
-  const reading = await readProject(context).catch(() => undefined);
+  const reading = await readingIfWhole(context);
   const untouched = reading && orders.ids?.filter((id) => !runner.jobs.has(id)) || [];
+  const jobs = Array.from(runner.jobs.values(), (job) => jobView(job, { now: context.now() }));
   const run: WorkRun = {
     applied: true,
     trunk: orders.trunk,
     needsYou: reading ? await needsYou(reading, context) : [],
-    jobs: Array.from(runner.jobs.values(), (job) => jobView(job, { now: context.now() })),
+    jobs: withStates(jobs, reading),
     usage: runner.spent,
-    passedOver: passedOver(
-      lacking,
-      untouched,
-      reading,
-    ),
+    passedOver: passedOver(lacking, untouched, reading),
     onto: options.settings.onto,
     notes: runner.notes,
     stoppedBecause: runner.haltedBy,
@@ -194,7 +190,7 @@ async function preview(
     command: [command].flat(),
     settings,
     sandbox: await sandboxSummary(settings),
-    items: items.slice(0, maxItems),
+    items: withStates(items.slice(0, maxItems), reading),
     passedOver: passedOver(lacking, untouched, reading),
   };
 }
@@ -210,7 +206,8 @@ function passedOver(
     const text = item ? reading!.readiness.stateOf(item).obstacle?.text : "is archived";
     return text && !lacking.has(id) ? { id, reason: `it ${text}` } : [];
   });
-  return [...Array.from(lacking, ([id, reason]) => ({ id, reason })), ...unready];
+  const unfit = Array.from(lacking, ([id, reason]) => ({ id, reason }));
+  return withStates([...unfit, ...unready], reading);
 }
 
 function requireKnown(ids: readonly string[], { plan }: Reading): void {

@@ -1,9 +1,11 @@
+import type { State } from "../../plan/item/state.ts";
 import type { Settings } from "../../runner/settings/settings.ts";
 import type { Report } from "./report.ts";
 
 /** An item that was asked for or is ready, and is not taken. */
 export interface PassedOver {
   id: string;
+  state?: State;
   reason: string;
 }
 
@@ -21,6 +23,7 @@ export interface WorkPreview {
   items: {
     id: string;
     title: string;
+    state?: State;
     checks: string[];
     resumes?: boolean;
     agent: string;

@@ -1,6 +1,7 @@
-import { plural } from "../../base/words.ts";
-import { readProject } from "../../project/read.ts";
 import { totalUsage } from "../../agents/usage.ts";
+import { plural } from "../../base/words.ts";
+import { withStates } from "../../plan/query/readiness.ts";
+import { readProject } from "../../project/read.ts";
 import { needsYou } from "../../runner/attention/needs_you.ts";
 import { glanceElsewhere } from "../../runner/machines/look_elsewhere.ts";
 import { withItemStatus } from "../../runner/state/machine.ts";
@@ -47,7 +48,7 @@ export const operation = defineOperation({
       needsYou: await needsYou(reading, context),
       ...folder?.runEnd(),
       runners: folder?.runners().map(({ pid, startedAt }) => ({ pid, startedAt })) ?? [],
-      jobs,
+      jobs: withStates(jobs, reading),
       queue: ready.slice(0, QUEUE_SHOWN).map(({ item: { id, title } }) => ({
         id,
         title,

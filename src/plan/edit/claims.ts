@@ -52,6 +52,8 @@ export interface Claimed {
   resumed?: Holder;
   /** The branches with the code that it depends on, which the trunk lacks so far. */
   buildOn?: string[];
+  /** The states as they were before the claim. */
+  readiness: Readiness;
 }
 
 const TALLY_WORDS: Record<Obstacle["kind"], string> = {
@@ -79,7 +81,7 @@ export function claimItem(
     : request.resumes && heldBy(actor, readiness).find(({ state }) => state === "doing");
   if (held) {
     const { item, state, holder } = held;
-    return { item, state, step: readiness.stepOf(item.id), resumed: holder };
+    return { item, state, step: readiness.stepOf(item.id), resumed: holder, readiness };
   }
 
   const below = named ? readiness.branchesBelow(named) : [];
@@ -120,7 +122,7 @@ export function claimItem(
   revision.file(BACKLOG, `claim ${id}`);
   revision.claimedIds.push(id);
   const buildOn = below.length > 0 ? below : undefined;
-  return { ...chosen, item, buildOn, state: "doing", step: readiness.stepOf(id) };
+  return { ...chosen, item, buildOn, state: "doing", step: readiness.stepOf(id), readiness };
 }
 
 /** Claims an item or finds the one that is held, and sets its step running. */

@@ -81,20 +81,23 @@ export function endingOf(item: Item): Ending {
 }
 
 export function readEnding(text: string): Ending {
-  patterns ??= PARTS.map(([pattern]) => new RegExp(pattern, "suy"));
   const ending: Ending = {};
-  for (let position = 0; position < text.length; position += "; ".length) {
-    for (const [index, pattern] of patterns.entries()) {
-      pattern.lastIndex = position;
-      const [whole, ...groups] = pattern.exec(text) ?? [];
-      if (whole === undefined) continue;
-      const { note, ...part } = PARTS[index]![1](...groups);
-      Object.assign(ending, part, note && { note: joined([ending.note, note]) });
-      position += whole.length;
-      break;
-    }
+  for (const { says: { note, ...part } } of partsOf(text)) {
+    Object.assign(ending, part, note && { note: joined([ending.note, note]) });
   }
   return ending;
+}
+
+/** One line for an item that two branches ended. Each stays whole, unless the other has all of it. */
+export function joinEndings(one: string, other: string): string {
+  // Plain words may be what several people said, but a citation or a quotation is one thing.
+  const statementsOf = (text: string) =>
+    partsOf(text).flatMap(({ written, says }) =>
+      says.proof || written.endsWith('"') ? written : written.split("; ")
+    );
+  const holds = (whole: string, part: string) =>
+    statementsOf(part).every((statement) => statementsOf(whole).includes(statement));
+  return holds(one, other) ? one : holds(other, one) ? other : joined([one, other]);
 }
 
 export function writeEnding(ending: Ending): string {
@@ -191,6 +194,22 @@ export function readStepWaivers(text: string): { id: string; reason: string }[] 
     id: id!,
     reason: unquoted(reason!),
   }));
+}
+
+function partsOf(text: string): { written: string; says: Ending }[] {
+  patterns ??= PARTS.map(([pattern]) => new RegExp(pattern, "suy"));
+  const parts = [];
+  for (let position = 0; position < text.length; position += "; ".length) {
+    for (const [index, pattern] of patterns.entries()) {
+      pattern.lastIndex = position;
+      const [written, ...groups] = pattern.exec(text) ?? [];
+      if (written === undefined) continue;
+      parts.push({ written, says: PARTS[index]![1](...groups) });
+      position += written.length;
+      break;
+    }
+  }
+  return parts;
 }
 
 function lineOf(ending: Ending, write: (words: string) => string): string {

@@ -3,6 +3,7 @@ import { joinLines, type Line } from "../../markdown/lines.ts";
 import { isDelimiterRow, splitTableLine } from "../../markdown/table.ts";
 import { isStampedTitle, STAMP, withoutStamp } from "../format/stamp.ts";
 import { either, WORDS } from "../format/vocabulary.ts";
+import { joinEndings } from "../item/ending.ts";
 import { readItemHeading, withMark } from "../item/heading.ts";
 import { Item } from "../item/item.ts";
 import { readPhase } from "../progress/phase.ts";
@@ -146,10 +147,8 @@ export function mergeEntry(blocks: Changed, title: string | undefined): Chunk[] 
   const hasOldTitle = (head: string) => head.replace(/^.*?\s[—–-]+\s|\s[—–-]+\s$/g, "") === title;
   const isOurs = ours[1] === theirs[1] || hasOldTitle(theirs[1]!);
   if (!isOurs && !hasOldTitle(ours[1]!)) return conflict(blocks);
-  const notes = new Set(
-    [ours, theirs].flatMap((found) => (found[3] ?? found[4])?.split("; ") ?? []),
-  );
-  const ending = notes.size > 0 ? ` (${[...notes].join("; ")})` : "";
+  const note = joinEndings(ours[3] ?? ours[4] ?? "", theirs[3] ?? theirs[4] ?? "");
+  const ending = note && ` (${note})`;
   return [{ ...blocks.ours[0]!, text: (isOurs ? ours : theirs)[1] + ours[2]! + ending }];
 }
 

@@ -7,6 +7,7 @@ import {
   type Holder,
   type ItemState,
   type OtherWorktrees,
+  type State,
   stateOf,
   type StepFacts,
   type Surroundings,
@@ -179,6 +180,18 @@ export class Readiness {
 export function stateOfId({ plan, readiness }: Reading, id: string): ItemState {
   const item = findItem(plan, id);
   return item ? readiness.stateOf(item, { isArchived: !plan.items.has(id) }) : { state: "done" };
+}
+
+/** An entry of a result that names an item. It lacks a state only if no plan at hand has the item. */
+export type Stated<T> = T & { state?: State };
+
+export function withStates<T extends { id: string }>(
+  entries: readonly T[],
+  reading: Reading | undefined,
+): Stated<T>[] {
+  return entries.map((entry) =>
+    reading?.plan.knows(entry.id) ? { ...entry, state: stateOfId(reading, entry.id).state } : entry
+  );
 }
 
 function priorityText(priority: Priority): string {

@@ -2,6 +2,7 @@
 import { sha256 } from "../../host/mod.ts";
 import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { waitingItems } from "../../plan/item/landing.ts";
+import type { State } from "../../plan/item/state.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
@@ -21,11 +22,11 @@ import {
   type Share,
   shareOf,
 } from "../../plan/query/overview.ts";
-import type { Reading } from "../../plan/query/readiness.ts";
+import { type Reading, stateOfId } from "../../plan/query/readiness.ts";
 import type { Stuck, StuckItem } from "../../plan/query/stuck.ts";
 import { unverifiedIds } from "../../plan/query/waivers.ts";
-import { type Claim, readClaims } from "./live_claims.ts";
 import type { Reader } from "../read.ts";
+import { type Claim, readClaims } from "./live_claims.ts";
 
 export interface ProjectStatus {
   openByPriority: Record<Priority, number>;
@@ -42,7 +43,7 @@ export interface ProjectStatus {
   claims?: Claim[];
   blocked?: StuckItem[];
   /** The items that are done but for their branch being merged. */
-  toLand?: { id: string; title: string; branch: string }[];
+  toLand?: { id: string; title: string; state: State; branch: string }[];
   /** The open items that only finished steps cite. */
   toFinish?: StuckItem[];
   /** How many items were finished without a passing check. */
@@ -76,18 +77,18 @@ export async function readStatus(
 ): Promise<ProjectStatus> {
   const { plan } = reading;
   const overview = overviewOf(plan);
+  const toLand = waitingItems(plan).map(({ item: { id, title }, landing: { branch } }) => ({
+    id,
+    title,
+    state: stateOfId(reading, id).state,
+    branch,
+  }));
   return {
     ...countsOf(plan, overview),
     nextStepScope: withScope ? scopeOf(reading, overview) : undefined,
     claims: unlessEmpty(await readClaims(reading, reader)),
     blocked: unlessEmpty(blocked),
-    toLand: unlessEmpty(
-      waitingItems(plan).map(({ item: { id, title }, landing: { branch } }) => ({
-        id,
-        title,
-        branch,
-      })),
-    ),
+    toLand: unlessEmpty(toLand),
     toFinish: unlessEmpty(toFinish),
     unverified: unverifiedIds(plan).size || undefined,
   };

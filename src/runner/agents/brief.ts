@@ -122,8 +122,8 @@ export function allowedCommands(checks: readonly PipelineStep[]): string[] {
 
 function backgroundSections(facts: Background): Record<string, string | undefined> {
   const { parent, siblings = [], doneNotes, plan, checks } = facts;
-  const others = siblings.map(({ id, title, isDone }) =>
-    `- ${id} ${title}${isDone ? " (done)" : ""}`
+  const others = siblings.map(({ id, title, isDelivered }) =>
+    `- ${id} ${title}${isDelivered ? " (done)" : ""}`
   );
   const builtOn = doneNotes.map((done) => {
     const { id, title, state, note } = done;

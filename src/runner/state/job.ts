@@ -124,6 +124,8 @@ export interface Job {
   wasRejected?: boolean;
   /** It has landed on a branch for review, although its verdict is too low. */
   isDoubtful?: boolean;
+  /** It is parked because its verdict is too low. */
+  isTooLow?: boolean;
   /** The tests, or else the checks, that failed and then passed on the same files. */
   flaky?: string[];
   /** Whether its agent ran in the sandbox, as its code then always does. */

@@ -159,7 +159,9 @@ function afterProof(job: Job, outcome: Outcome & { type: "proven" }, rules: Rule
   if (!citation) return closing(job, "parked", "it has no check");
   if (!mayLand(job, outcome, rules)) {
     const cause = `its verdict is ${citation.verdict}: ${citation.basis}`;
-    if (hasHadItsTurn(job, citation.verdict, attempts)) return closing(job, "parked", cause);
+    if (hasHadItsTurn(job, citation.verdict, attempts)) {
+      return { ...closing(job, "parked", cause), isTooLow: true };
+    }
     const asked = { ...job, returnedFor: [...job.returnedFor ?? [], citation.verdict] };
     const details = `${advice} If that cannot be done, say why in a note and change nothing ` +
       "more. A person will then decide.";
@@ -212,5 +214,5 @@ function sentBack(job: Job, setback: Setback | undefined): Job {
 }
 
 function closing(job: Job, ending: JobEnding, reason: string | undefined): Job {
-  return { ...job, stage: "close", ending, reason };
+  return { ...job, isTooLow: undefined, stage: "close", ending, reason };
 }

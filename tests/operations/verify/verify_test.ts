@@ -53,7 +53,7 @@ shellTest("verify passes honest work, and runs each step once whatever is stored
   for (const id of ["H1", "H2", "H3"]) await finish(project, id);
   project.remove("ran");
   const result = await verify(project);
-  assert.deepEqual(result.items.map(({ id, state }) => `${id} ${state}`), [
+  assert.deepEqual(result.items.map(({ id, outcome }) => `${id} ${outcome}`), [
     "H1 passed",
     "H2 passed",
     "H3 unchecked",
@@ -172,7 +172,7 @@ for (
     assert.equal(others.ok, false);
     if (!flag) return;
     const allowed = await verify(project, { [flag]: true });
-    assert.deepEqual([allowed.ok, allowed.items[0].state, codesOf(allowed)], [
+    assert.deepEqual([allowed.ok, allowed.items[0].outcome, codesOf(allowed)], [
       true,
       "allowed",
       codes,
@@ -223,8 +223,8 @@ shellTest("required steps and done plan steps count, and so does their loss", as
   await project.git("branch", "--force", "main");
   await project.apply("progress-update", { phase: "1", step: "1.1", status: "done", verify: true });
   project.write("code", "bad");
-  const { items: [{ id, finishedBy, state }] } = await verify(project);
-  assert.deepEqual([id, finishedBy, state], ["H3", "step", "failed"]);
+  const { items: [{ id, finishedBy, outcome }] } = await verify(project);
+  assert.deepEqual([id, finishedBy, outcome], ["H3", "step", "failed"]);
   project.define([BUILD, TESTS, LINT]);
   assert.deepEqual(codesOf(await verify(project)), ["CHECK_WEAKENED"]);
 });
@@ -261,7 +261,7 @@ shellTest("in a shallow, detached clone it names the fetch that mends it", async
     const { code, hint } = await refusal(verify(clone, { since: "origin/main" }));
     assert.equal(code, "SHALLOW_CLONE");
     await clone.git(.../`git (.*?)`/.exec(hint)[1].split(" "));
-    assert.deepEqual((await verify(clone)).items.map(({ state }) => state), ["passed"]);
+    assert.deepEqual((await verify(clone)).items.map(({ outcome }) => outcome), ["passed"]);
   }
   assert.equal((await refusal(verify(origin, { since: "--all" }))).code, "UNKNOWN_REF");
 });

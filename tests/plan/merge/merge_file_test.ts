@@ -170,6 +170,19 @@ Deno.test("an item that both archived is there once, with both notes", async () 
   assert.ok(result[ARCHIVE].endsWith("- **Done:** one\n- **Done:** two\n"));
 });
 
+Deno.test("an index line keeps each side's ending whole, and none twice", async () => {
+  const lineAfter = async (one: string, other: string) => {
+    const [ours, theirs] = [one, other].map((note) => does("archive", { id: "T2", note }));
+    return /^- T2 .* — done \((.*)\)$/m.exec((await merged(ours!, theirs!))["BACKLOG.md"])?.[1];
+  };
+  assert.equal(await lineAfter("fixed; by hand", "fixed; twice"), "fixed; by hand; fixed; twice");
+  assert.equal(await lineAfter("one", "one; two"), "one; two");
+  assert.equal(
+    await lineAfter("forced: a; same; b", "forced: c; same; d"),
+    '"forced: a; same; b"; "forced: c; same; d"',
+  );
+});
+
 Deno.test("the later stamp stands, whichever side has it", async () => {
   const [early, late] = ["2027-01-01T08:00", "2027-03-01T07:00"].map((stamp) =>
     edits("2026-12-14T09:30", stamp)

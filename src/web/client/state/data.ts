@@ -25,7 +25,7 @@ type OwnProof = Result<"pipeline proofs">["items"][number];
 
 /** How an item's checks stand: on an agent's `branch` if its work is there, else on the files here. */
 interface Proof {
-  state: OwnProof["state"] | "failed-earlier";
+  state: OwnProof["checkState"] | "failed-earlier";
   checks: Pick<OwnProof["checks"][number], "step" | "reason" | "run">[];
   branch?: string;
 }
@@ -161,7 +161,7 @@ async function proofsOf(project: string): Promise<[string, Proof][]> {
   });
 }
 
-function proofHere({ state, checks }: OwnProof): Proof {
+function proofHere({ checkState: state, checks }: OwnProof): Proof {
   const failsNow = checks.some(({ state, isOutdated }) => state === "failing" && !isOutdated);
   return { state: state === "failing" && !failsNow ? "failed-earlier" : state, checks };
 }

@@ -56,8 +56,9 @@ export function JobDetail({ job, project }: JobProps) {
   const isReviewed = DECIDABLE.includes(stage) || stage === "landed";
   // The two are asked for apart, and a commit may fall between them.
   const isInStep = stage !== "parked" || !diff.data || diff.data.commit === job.commit;
-  const isTooLow = stage === "parked" && job.basis && reason?.endsWith(job.basis);
-  const why = isTooLow ? "its verdict is too low to land without you" : reason;
+  const why = stage === "parked" && job.isTooLow
+    ? "its verdict is too low to land without you"
+    : reason;
   const work = { id, project, commit: diff.data?.commit };
   const asked = needs.value.data?.find((need) => need.id === id && takesAnswer(need));
   return (
