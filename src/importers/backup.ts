@@ -3,10 +3,9 @@ import { join } from "pathe";
 import { quote } from "../base/error.ts";
 import { isObject } from "../base/json.ts";
 import { host } from "../host/mod.ts";
-import { EXTRA_FILES, isPlanFile, PLAN_FILES } from "../plan/format/paths.ts";
+import { isPlanFile, PLAN_FILES } from "../plan/format/paths.ts";
 import { LOCAL_FOLDER } from "../store/local_folder.ts";
 import type { Folders } from "../store/plan/location.ts";
-import { BRANCH_FILE, CONFIG_FILE } from "../store/sharing.ts";
 import { brokenSource } from "./model/source.ts";
 import { asRecord } from "./tools/entry.ts";
 
@@ -72,19 +71,9 @@ export function belongsInBackup(path: string): boolean {
   return isPlanFile(path) || (path.startsWith(`${EXTRAS_FOLDER}/`) && !isLocal);
 }
 
-/**
- * Where a backup's file lies in this project. A shared plan's pipeline stays with the code, and what
- * ties a project to its remote has no place in a backup.
- */
-export function homeOf(path: string, { store }: Folders): "planRoot" | "codeRoot" | undefined {
-  if (path === BRANCH_FILE) return undefined;
-  if (store.travelsWithCode || isPlanFile(path) || EXTRA_FILES.includes(path)) return "planRoot";
-  return path === CONFIG_FILE ? undefined : "codeRoot";
-}
-
 export function projectExtras(folders: Folders): { root: string; path: string; isFile: boolean }[] {
   return (["planRoot", "codeRoot"] as const).flatMap((home) =>
-    extrasOf(folders[home]).filter(({ path }) => homeOf(path, folders) === home)
+    extrasOf(folders[home]).filter(({ path }) => folders.store.homeOf(path) === home)
       .map((extra) => ({ ...extra, root: folders[home] }))
   );
 }

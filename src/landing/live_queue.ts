@@ -1,11 +1,9 @@
 /** The landing queue of one trunk while a runner works: it builds the candidates, and sees the trunk move. */
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import pLimit from "p-limit";
 import { changesBetween, commitTree, treeOf } from "../git/commits.ts";
 import { mergedTree } from "../git/merging.ts";
 import { mixTrees } from "../git/scratch_commits.ts";
-import { isPlanFile } from "../plan/format/paths.ts";
 import type { PlanStore } from "../store/plan/store.ts";
 import type { Changes, Place } from "./line.ts";
 import {
@@ -18,6 +16,7 @@ import {
   type QueueStep,
 } from "./queue.ts";
 import type { Trunk } from "./trunk.ts";
+import pLimit from "p-limit";
 
 /** The longer nothing happens, the less often the remote is asked. */
 const POLL = { shortestMs: 200, longestMs: 10_000, shareOfQuiet: 0.2 };
@@ -44,7 +43,7 @@ export class LiveQueue {
   #watch: AbortController | undefined;
   readonly #listeners = new Set<() => void>();
 
-  constructor(readonly trunk: Trunk, private readonly store: Pick<PlanStore, "travelsWithCode">) {}
+  constructor(readonly trunk: Trunk, private readonly store: Pick<PlanStore, "isAmongCode">) {}
 
   /** The IDs of the items, the first in line first. */
   get order(): string[] {
@@ -219,8 +218,7 @@ export class LiveQueue {
   #isPlan(path: string): boolean {
     const { prefix } = this.trunk.repository;
     const folder = prefix && `${prefix}/`;
-    return this.store.travelsWithCode && path.startsWith(folder) &&
-      isPlanFile(path.slice(folder.length));
+    return path.startsWith(folder) && this.store.isAmongCode(path.slice(folder.length));
   }
 
   #change(signal: AbortSignal): Promise<void> {

@@ -5,15 +5,15 @@ import { jsonIn } from "../base/json.ts";
 import { host } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
 import { describeCounts, type ImportFacts } from "../importers/adding/import_facts.ts";
-import { type Backup, foldersOf, homeOf, projectExtras } from "../importers/backup.ts";
+import { type Backup, foldersOf, projectExtras } from "../importers/backup.ts";
 import { changeBetween, type FileChange } from "../markdown/edit.ts";
 import { PIPELINE_FILE } from "../pipeline/layout.ts";
-import { EXTRA_FILES, isPlanFile, TAGS_FILE, VIEWS_FILE } from "../plan/format/paths.ts";
+import { isMergedFile, isPlanFile, TAGS_FILE, VIEWS_FILE } from "../plan/format/paths.ts";
 import { starterFiles } from "../plan/format/templates.ts";
 import { LOCALES } from "../plan/format/vocabulary.ts";
 import { Plan } from "../plan/plan.ts";
 import { settle } from "../store/journal/transaction.ts";
-import { planPaths } from "../store/plan/load.ts";
+import { planPaths } from "../store/plan/location.ts";
 import type { Caller } from "./caller.ts";
 import type { Write, WriteRequest } from "./write.ts";
 import { writeFiles } from "./write_files.ts";
@@ -26,7 +26,7 @@ export async function restoreBackup(
   const { planRoot } = caller;
   const facts = factsOf(files);
   const changesIn = (home: "planRoot" | "codeRoot") => {
-    const own = Object.entries(files).filter(([path]) => homeOf(path, caller) === home);
+    const own = Object.entries(files).filter(([path]) => caller.store.homeOf(path) === home);
     return own.length > 0 ? planRestore(Object.fromEntries(own), caller[home], request) : [];
   };
   await settle(planRoot);
@@ -59,7 +59,7 @@ export async function restoreBackup(
 /** Refuses a backup that would change more than the plan, since any other file may hold a command. */
 export function refuseCommandsIn({ files }: Backup, caller: Caller): void {
   const changed = Object.keys(files).find((path) => {
-    const home = !isPlanFile(path) && !EXTRA_FILES.includes(path) && homeOf(path, caller);
+    const home = !isMergedFile(path) && caller.store.homeOf(path);
     return home && readText(join(caller[home], path)) !== files[path];
   });
   if (!changed) return;

@@ -4,7 +4,7 @@ import { blobId } from "../git/blobs.ts";
 import { markerStyle } from "../git/merging.ts";
 import { absolutePath, host } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
-import { BACKLOG, isPlanFile } from "../plan/format/paths.ts";
+import { BACKLOG, isMergedFile, isPlanFile } from "../plan/format/paths.ts";
 import { remindersIn, staleReminder, withReminders } from "../plan/format/reminders.ts";
 import { seeminglyAmbiguousIds } from "../plan/merge/ambiguous_ids.ts";
 import type { MarkerStyle, MergedText } from "../plan/merge/merged_text.ts";
@@ -14,7 +14,6 @@ import { filesBeyondDriver } from "../plan/merge/stale_files.ts";
 import { mapThree, SIDES, type Three, winner } from "../plan/merge/three_way.ts";
 import { Plan, PlanFile } from "../plan/plan.ts";
 import { findMerge } from "./running_merge.ts";
-import { isMergedFile } from "./snapshots.ts";
 
 const BLOB_DIGITS = 12;
 

@@ -3,11 +3,10 @@ import type { NewCommit } from "../git/commits.ts";
 import type { PastCommit } from "../git/history.ts";
 import { sha256 } from "../host/mod.ts";
 import { changesBetween } from "../markdown/edit.ts";
-import { CONFLICTS_FOLDER } from "../plan/format/paths.ts";
+import { CONFLICTS_FOLDER, isMergedFile } from "../plan/format/paths.ts";
 import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
 import { mapThree, prevailing, type Three } from "../plan/merge/three_way.ts";
 import { type Clash, mergeUnattended, type UnattendedMerge } from "../plan/merge/unattended.ts";
-import { isMergedFile } from "./snapshots.ts";
 
 /** Each commit costs one merge, so any before the last of these go as one. */
 const MOST_COMMITS = 30;

@@ -3,13 +3,9 @@ import { join } from "pathe";
 import { readTree } from "../git/blobs.ts";
 import { resolveObject } from "../git/run.ts";
 import { readText } from "../host/text_file.ts";
-import { EXTRA_FILES, isPlanFile, PLAN_PLACES } from "../plan/format/paths.ts";
+import { EXTRA_FILES, isMergedFile, PLAN_PLACES } from "../plan/format/paths.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import type { Plan } from "../plan/plan.ts";
-
-export function isMergedFile(path: string): boolean {
-  return isPlanFile(path) || EXTRA_FILES.includes(path);
-}
 
 /** Regular files only: a link's blob holds no plan. */
 export function readSnapshot(root: string, commit: string): Promise<Snapshot> {

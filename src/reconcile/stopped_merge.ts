@@ -5,7 +5,7 @@ import { textAt } from "../git/commits.ts";
 import { markerStyle, unmergedPaths } from "../git/merging.ts";
 import { readRebase } from "../git/rebases.ts";
 import { resolveCommit } from "../git/run.ts";
-import { BACKLOG } from "../plan/format/paths.ts";
+import { BACKLOG, isMergedFile } from "../plan/format/paths.ts";
 import { type MergeAction, MergeFinisher, type MergeRepair } from "../plan/merge/finish_merge.ts";
 import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
 import { idSettledByHand, settleFiles, type StoppedMerge } from "../plan/merge/settle_files.ts";
@@ -15,7 +15,7 @@ import { conflictMarkers } from "../plan/validate/damage.ts";
 import { type Parents, pickOf, prepareVersions, rebaseOf, revertOf } from "./prepare_merge.ts";
 import { recentMerges } from "./recent_merges.ts";
 import { commitWith } from "./running_merge.ts";
-import { isMergedFile, readIfThere, readSnapshot } from "./snapshots.ts";
+import { readIfThere, readSnapshot } from "./snapshots.ts";
 
 export interface StoppedInGit extends StoppedMerge {
   /** The plan's files that git holds for unmerged. */

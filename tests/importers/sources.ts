@@ -36,21 +36,23 @@ export async function moveIn(project, input) {
   const { findings, warnings } = await project.call("validate");
   assert.deepEqual([...findings, ...warnings], []);
   const plan = readPlan(absolutePath(project.root));
+  const items = result.items.map((item) => ({ ...item, state: asInSource(item.state) }));
   const ids = new Map(result.items.toReversed().map(({ sourceId, id }) => [sourceId, id]));
-  const sourceIds = new Map(result.items.map(({ sourceId, id }) => [id, sourceId]));
+  const sourceIds = new Map(items.map(({ sourceId, id }) => [id, sourceId]));
   const item = (sourceId) => {
     const id = ids.get(sourceId);
     return plan.items.get(id) ?? plan.archived.get(id).value;
   };
   return {
     ...result,
+    items,
     report: (result.warnings ?? []).join("\n"),
     states: Object.fromEntries(
-      result.items.map(({ sourceId, state }) => [sourceId, asInSource(state)]),
+      items.map(({ sourceId, state }) => [sourceId, state]),
     ),
     item,
     titled: (title) => item(result.items.find((made) => made.title === title).sourceId),
-    byTitle: Object.fromEntries(result.items.map(({ title, state }) => [title, asInSource(state)])),
+    byTitle: Object.fromEntries(items.map(({ title, state }) => [title, state])),
     sourceIdOf: (id) => sourceIds.get(id),
     dependenciesOf: (sourceId) => item(sourceId).dependsOn.map((id) => sourceIds.get(id)),
     parentOf: (sourceId) => sourceIds.get(item(sourceId).parent),

@@ -42,7 +42,7 @@ Deno.test("a briefing gives the states of the parent and the other parts", async
 
 Deno.test("an import gives the states that its items have here", async () => {
   const project = await planWith([{ title: "One" }]);
-  project.write("TODO.md", "- [ ] Open\n- [x] Finished\n- [-] Dropped\n");
-  const { items } = await project.call("import", { path: "TODO.md" });
+  project.write("TODO.md", "- [ ] Sow beans\n- [x] Dig a bed\n- [ ] ~~Buy a pump~~\n");
+  const { items } = await project.call("import", { path: "TODO.md", from: "checklist" });
   assert.deepEqual(items.map(({ state }) => state), ["ready", "done", "removed"]);
 });

@@ -280,6 +280,8 @@ teamTest("team sync --verify looks at the landed code, and not at the folder", a
   const clone = await (await teamWithWork({ code: "broken" })).commit("Closes H1");
   await clone.git("push", "--quiet");
   clone.write("code", CODE.code);
+  const [unrun] = (await clone.apply("team sync")).held;
+  assert.deepEqual([unrun.state, unrun.needsRun, unrun.hasFailed], ["ready", true, undefined]);
   assert.match((await clone.apply("team sync", { verify: true })).held[0].reason, /"tests" failed/);
 });
 

@@ -350,7 +350,7 @@ test("an item whose check or dependency is not committed is passed over", async 
   const { jobs, passedOver } = await shop.work();
   assert.deepEqual(jobs, []);
   assert.deepEqual(passedOver, [
-    { id: "H2", reason: "it builds on H1, which is finished but not committed" },
-    { id: "H3", reason: 'its check "new" is no step of the committed pipeline' },
+    { id: "H2", state: "ready", reason: "it builds on H1, which is finished but not committed" },
+    { id: "H3", state: "ready", reason: 'its check "new" is no step of the committed pipeline' },
   ]);
 });

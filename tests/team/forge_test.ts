@@ -94,6 +94,7 @@ teamTest("a revert holds the item's dependents back again", async () => {
   assert.deepEqual((await merger.apply("team sync")).reopened, [{
     id: "H1",
     title: "Item 1",
+    state: "ready",
     commit,
   }]);
   assert.deepEqual(ids((await merger.call("ready")).items), ["H1"]);

@@ -58,6 +58,7 @@ teamTest(
       assert.deepEqual(archived, [{
         id: `H${number}`,
         title: `Item ${number}`,
+        state: "done",
         commit,
         verdict: "unchecked",
       }]);

@@ -107,7 +107,7 @@ teamTest("verify checks what waits for this branch, and nothing that others fini
     const robot = await team.clone();
     await robot.git("switch", "--quiet", "--detach", "origin/work");
     const { items } = await robot.call("verify", { since: "origin/main" });
-    return items.map(({ id, state }) => [id, state === "failed"]);
+    return items.map(({ id, outcome }) => [id, outcome === "failed"]);
   };
   assert.deepEqual(await verify(), [["H1", false], ["H2", false]]);
   first.write("code.txt", "broken\n");

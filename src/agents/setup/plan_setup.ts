@@ -70,7 +70,7 @@ function installWarnings(codeRoot: string, isPortable: boolean): string[] {
         "stepwell on the PATH and run this again",
     );
   }
-  if (missingFiles(codeRoot).length > 0 && foldersOf(codeRoot).store.travelsWithCode) {
+  if (missingFiles(codeRoot).some(foldersOf(codeRoot).store.isAmongCode)) {
     warnings.push("this folder has no plan yet; `stepwell init` creates one");
   }
   return warnings;

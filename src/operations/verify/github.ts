@@ -1,6 +1,6 @@
 /** What `verify` tells GitHub Actions: annotations, and a summary on the job's page. */
 import { appendFileSync } from "node:fs";
-import { join } from "pathe";
+import { join, relative } from "pathe";
 import { findRepository } from "../../git/repository.ts";
 import { absolutePath, host } from "../../host/mod.ts";
 import { type Annotation, annotationLine } from "../annotation.ts";
@@ -21,10 +21,7 @@ const SUMMARY = { entries: 100, characters: 300 };
 
 export function reportToGitHub(result: VerifyResult, context: Context): void {
   for (const annotation of annotationsOf(result)) {
-    // A shared plan's files are no part of the pull request.
-    const file = annotation.file && context.store.travelsWithCode
-      ? repositoryPath(annotation.file, context)
-      : undefined;
+    const file = annotation.file && repositoryPath(annotation.file, context);
     // The runner reads both streams, and with --json stdout holds the result alone.
     const message = annotationLine({ ...annotation, file });
     context.report?.({ message, isOutput: context.rendersText });
@@ -106,7 +103,8 @@ function fenceFor(text: string, shortest: number): string {
   return "`".repeat(Math.max(shortest, longest + 1));
 }
 
-function repositoryPath(shown: string, { cwd, codeRoot }: Context): string {
-  const inner = absolutePath(shown, cwd).slice(codeRoot.length + 1);
-  return join(findRepository(codeRoot)!.prefix, inner);
+/** Gives nothing for a file that lies apart from the code, and so is no part of the pull request. */
+function repositoryPath(shown: string, { cwd, planRoot }: Context): string | undefined {
+  const repository = findRepository(planRoot);
+  return repository && join(repository.prefix, relative(planRoot, absolutePath(shown, cwd)));
 }

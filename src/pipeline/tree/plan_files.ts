@@ -5,8 +5,7 @@ import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts"
 import { STAGED_SUFFIX } from "../../store/journal/journal.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { foldersOf } from "../../store/open/folders.ts";
-import { planPaths } from "../../store/plan/load.ts";
-import { missingFiles } from "../../store/plan/location.ts";
+import { missingFiles, planPaths } from "../../store/plan/location.ts";
 import { readStoredText } from "../layout.ts";
 import { ifReadable } from "./listing.ts";
 

@@ -28,6 +28,11 @@ export function isPlanFile(path: string): boolean {
   return (PLAN_FILES as readonly string[]).includes(path) || isShard(path);
 }
 
+/** Whether it is a file of the plan, or one that is merged with it. */
+export function isMergedFile(path: string): boolean {
+  return isPlanFile(path) || EXTRA_FILES.includes(path);
+}
+
 /** Whether the plan file holds items, as opposed to phases. */
 export function holdsItems(path: string): boolean {
   return path.startsWith("BACKLOG", path.lastIndexOf("/") + 1);

@@ -1,4 +1,5 @@
 /** Writes a move: the state file alone, or in one transaction with the plan. */
+import { relative } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { plural } from "../../base/words.ts";
 import { changeFor, type FlowChange } from "../../flow/change.ts";
@@ -92,9 +93,7 @@ async function writeJoined(move: Move, request: WriteRequest): Promise<Written> 
     });
     const values = { ...decision.values, ...fixed && { plan_steps: fixed.steps.join(", ") } };
     const made = changeFor(before, { ...decision, values }, revision.now);
-    revision.include(
-      caller.store.travelsWithCode ? made.change : { ...made.change, path: place.path },
-    );
+    revision.include({ ...made.change, path: relative(caller.planRoot, place.path) });
     const planEffect = updateSteps(revision, { before: before.state, after: made.after.state });
     const facts = { move: { ...made, before, planEffect } };
     return { facts, summary: `flow ${move.verb}`, outcomes: [] };

@@ -129,7 +129,9 @@ function backgroundSections(facts: Background): Record<string, string | undefine
     const { id, title, state, note } = done;
     const notes = findItem(plan, id)?.notes.map(({ text }) => text) ?? [];
     const lines = [commitLine(done), note, ...notes].filter(Boolean).join("\n");
-    return `- ${id} ${title} (${state})\n${cut(lines, ROOM.note)}`.trim().replaceAll("\n", "\n  ");
+    // The code of an item that only waits to land is here already.
+    const word = state === "review" ? "done" : state;
+    return `- ${id} ${title} (${word})\n${cut(lines, ROOM.note)}`.trim().replaceAll("\n", "\n  ");
   });
   return {
     "## What it is part of": parent && `${parent.id}: ${parent.title}\n\n${parent.text}`,

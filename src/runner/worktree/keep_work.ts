@@ -1,13 +1,12 @@
 /** Turns what an agent left in its worktree into a commit that can be judged. */
 import { dirname, join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
-import { commonCommit, isAncestor } from "../../git/history.ts";
 import { moveBranch } from "../../git/branches.ts";
 import { commitTree, treeOf } from "../../git/commits.ts";
+import { commonCommit, isAncestor } from "../../git/history.ts";
 import { resolveCommit } from "../../git/run.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
-import { planPaths } from "../../store/plan/load.ts";
 import type { Folders } from "../../store/plan/location.ts";
 import { collectPlan } from "../plan/agent_copy.ts";
 import { takeBackTicks } from "../plan/ticks.ts";
@@ -79,7 +78,7 @@ export function notWork(
   { repository: { prefix } }: WorkFolder,
   { planRoot, store }: Folders,
 ): string[] {
-  const plan = store.travelsWithCode ? [join(job.folder, prefix), planRoot].flatMap(planPaths) : [];
+  const plan = [join(job.folder, prefix), planRoot].flatMap(store.filesAmongCode);
   return [...plan, LOCAL_FOLDER].map((path) => join(prefix, path)).concat(job.localPaths ?? []);
 }
 

@@ -1,6 +1,8 @@
 /** A plan among the code's files. Every command loads this, so the work itself is loaded late. */
+import { isPlanFile } from "../../plan/format/paths.ts";
+import { planPaths } from "../plan/location.ts";
 import type { PlanStore } from "../plan/store.ts";
-import { likelySharedPlan } from "../sharing.ts";
+import { BRANCH_FILE, likelySharedPlan } from "../sharing.ts";
 
 export function localStore(root: string): PlanStore {
   /** The team may have shared the plan since this branch was cut. */
@@ -14,6 +16,9 @@ export function localStore(root: string): PlanStore {
 
   return {
     travelsWithCode: true,
+    isAmongCode: isPlanFile,
+    filesAmongCode: planPaths,
+    homeOf: (path) => path === BRANCH_FILE ? undefined : "planRoot",
     trunk: undefined,
     refresh,
     prepare: ({ writes }) => refresh(writes ? { maxAgeMs: Infinity } : {}),
@@ -29,7 +34,6 @@ export function localStore(root: string): PlanStore {
       );
     },
     async commitToGit(message, others) {
-      const { planPaths } = await import("../plan/load.ts");
       const { commitPlan } = await import("../../reconcile/commit_plan.ts");
       return await commitPlan(root, { message, paths: [...planPaths(root), ...others] });
     },

@@ -2,8 +2,9 @@
  * A plan on a branch of the remote. Each method loads its part of `shared/` when it is called, so a
  * local plan loads none of that, and a read of a fresh copy very little.
  */
+import { isMergedFile } from "../../plan/format/paths.ts";
 import type { PlanStore, RemoteTrunk } from "../plan/store.ts";
-import type { SharedPlan } from "../sharing.ts";
+import { BRANCH_FILE, CONFIG_FILE, type SharedPlan } from "../sharing.ts";
 
 const freshness = () => import("../shared/freshness.ts");
 const writing = () => import("../shared/write.ts");
@@ -14,6 +15,12 @@ const trunk = () => import("../shared/trunk.ts");
 export function sharedStore(codeRoot: string, plan: SharedPlan): PlanStore {
   return {
     travelsWithCode: false,
+    isAmongCode: () => false,
+    filesAmongCode: () => [],
+    homeOf(path) {
+      if (path === BRANCH_FILE || path === CONFIG_FILE) return undefined;
+      return isMergedFile(path) ? "planRoot" : "codeRoot";
+    },
     trunk: remoteTrunk(plan),
     refresh: async (limit) => (await freshness()).refreshIfOld(plan, limit?.maxAgeMs),
     prepare: async (command) => (await freshness()).prepare(codeRoot, plan, command),

@@ -1,16 +1,16 @@
 /** The past of a plan that travels with the code. */
 import { join } from "pathe";
 import { askForBlobs } from "../../git/blobs.ts";
-import { host } from "../../host/mod.ts";
-import { happeningsBetween } from "../../plan/activity/events.ts";
-import { findItem, Plan, PlanFile } from "../../plan/plan.ts";
-import { lastItemCommit } from "../../reconcile/plan_log.ts";
 import { findRepository } from "../../git/repository.ts";
 import { formerFolder, readFilesAt } from "../../git/since.ts";
+import { host } from "../../host/mod.ts";
+import { happeningsBetween } from "../../plan/activity/events.ts";
 import { type Change, timelineOf } from "../../plan/activity/timeline.ts";
 import { ARCHIVE_FOLDER, BACKLOG, holdsItems, isPlanFile } from "../../plan/format/paths.ts";
+import { findItem, Plan, PlanFile } from "../../plan/plan.ts";
+import { lastItemCommit } from "../../reconcile/plan_log.ts";
 import { historyEntries, pastChanges, recordedChange } from "../journal/history.ts";
-import { planPaths } from "../plan/load.ts";
+import { planPaths } from "../plan/location.ts";
 import type { SiblingPlan } from "../plan/siblings.ts";
 import type { Activity, EarlierPlan, Span } from "../plan/store.ts";
 import { committedChanges, cutAt } from "./committed.ts";

@@ -2,11 +2,11 @@ import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
-import { ARCHIVE_FOLDER, isPlanFile, isShard, PLAN_FILES } from "../../plan/format/paths.ts";
+import { isPlanFile, PLAN_FILES } from "../../plan/format/paths.ts";
 import { Plan } from "../../plan/plan.ts";
 import { CODES } from "../../plan/validate/codes.ts";
 import { JOURNAL } from "../local_folder.ts";
-import { missingFiles } from "./location.ts";
+import { missingFiles, planPaths } from "./location.ts";
 
 const OPTIMISTIC_READS = 5;
 const REMEMBERED_PROJECTS = 8;
@@ -55,14 +55,6 @@ export function rememberPlan(root: string, plan: Plan): void {
 /** The plan with these texts. What this process has read of the same files is not read again. */
 export function planWith(root: string, texts: ReadonlyMap<string, string>): Plan {
   return new Plan([...texts].filter(([path]) => isPlanFile(path)), remembered.get(root));
-}
-
-/** The plan's files that exist or must, relative to the root. */
-export function planPaths(root: string): string[] {
-  const shards = host.readFolder(join(root, ARCHIVE_FOLDER))
-    .map(({ name, kind }) => kind === "folder" ? "" : `${ARCHIVE_FOLDER}/${name}`)
-    .filter(isShard);
-  return [...PLAN_FILES, ...shards.sort()];
 }
 
 /** Differs once any of the plan's files has been written, added or removed. */

@@ -1,7 +1,7 @@
 /** Finds a project without loading the code that reads one. */
 import { dirname, join } from "pathe";
 import { host } from "../../host/mod.ts";
-import { PLAN_FILES } from "../../plan/format/paths.ts";
+import { ARCHIVE_FOLDER, isShard, PLAN_FILES } from "../../plan/format/paths.ts";
 import { CONFIG_FILE } from "../sharing.ts";
 import type { PlanStore } from "./store.ts";
 
@@ -35,4 +35,12 @@ export function expectsPlan({ planRoot, store }: Folders): boolean {
 
 export function missingFiles(root: string): string[] {
   return PLAN_FILES.filter((path) => !host.stat(join(root, path)));
+}
+
+/** The plan's files that exist or must, relative to the root. */
+export function planPaths(root: string): string[] {
+  const shards = host.readFolder(join(root, ARCHIVE_FOLDER))
+    .map(({ name, kind }) => kind === "folder" ? "" : `${ARCHIVE_FOLDER}/${name}`)
+    .filter(isShard);
+  return [...PLAN_FILES, ...shards.sort()];
 }

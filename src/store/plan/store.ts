@@ -18,6 +18,12 @@ export interface PlanStore {
    * version of them, and git merges them along with the code.
    */
   readonly travelsWithCode: boolean;
+  /** Whether this path, from the project's folder, is a file of the plan in the code's tree. */
+  isAmongCode(path: string): boolean;
+  /** The plan's files that a checkout of the project has in this folder. */
+  filesAmongCode(folder: string): string[];
+  /** The folder in which a file of the plan or of `.stepwell` lies. None for what ties it to a remote. */
+  homeOf(path: string): "planRoot" | "codeRoot" | undefined;
   /** Set if an item is finished only once its code is on this branch of the remote. */
   readonly trunk: RemoteTrunk | undefined;
 

@@ -3,9 +3,10 @@ import { join } from "pathe";
 import { host, sha256 } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import type { FileChange } from "../../markdown/edit.ts";
-import { CONFLICTS_FOLDER, EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";
+import { CONFLICTS_FOLDER, EXTRA_FILES, isMergedFile } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
-import { planPaths, readTexts } from "../plan/load.ts";
+import { readTexts } from "../plan/load.ts";
+import { planPaths } from "../plan/location.ts";
 import { BRANCH_FILE } from "../sharing.ts";
 
 export interface BranchFacts {
@@ -26,7 +27,7 @@ export function isConflictFile(path: string): boolean {
 
 export function isSharedFile(path: string): boolean {
   if (/[\\\p{Cc}]/u.test(path)) return false;
-  return isPlanFile(path) || [...EXTRA_FILES, BRANCH_FILE].includes(path) || isConflictFile(path);
+  return isMergedFile(path) || path === BRANCH_FILE || isConflictFile(path);
 }
 
 /** The plan with its tags and views, as a folder of the code may have it. */

@@ -1,14 +1,15 @@
 /** The plan's files on a branch that was cut before `team init`. No command uses them any more. */
-import { commonCommit } from "../../git/history.ts";
 import { readTree } from "../../git/blobs.ts";
+import { commonCommit } from "../../git/history.ts";
 import { currentBranch } from "../../git/run.ts";
-import { isMergedFile, readSnapshot } from "../../reconcile/snapshots.ts";
+import { isMergedFile } from "../../plan/format/paths.ts";
 import type { Snapshot } from "../../plan/merge/plan_merge.ts";
+import { readSnapshot } from "../../reconcile/snapshots.ts";
+import type { SharedPlan } from "../sharing.ts";
 import { digestOf, readBranchFacts, readPlanFiles } from "./files.ts";
 import type { LocalCopy } from "./local_copy.ts";
 import { newsOfMerge } from "./pull.ts";
 import { readState } from "./state.ts";
-import type { SharedPlan } from "../sharing.ts";
 import { commitWhenShared, knownTrunkTips } from "./trunk.ts";
 
 interface OldEdits {

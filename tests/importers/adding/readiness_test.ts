@@ -220,9 +220,9 @@ Deno.test("beads' pinned flag holds an issue back, and its reason can say it was
   const { items } = await moveIn(project, beads({ id: "a", pinned: true }, ...closed));
   assert.deepEqual(items.map(({ state }) => state), [
     "blocked",
-    "removed",
-    "removed",
-    "removed",
+    "dropped",
+    "dropped",
+    "dropped",
     "done",
   ]);
 });
