@@ -38,16 +38,15 @@ export function quote(value: unknown): string {
   return cut(JSON.stringify(value) ?? String(value), 80);
 }
 
-export function unknownIdHint(id: string, isKnown: (id: string) => boolean): string {
+/** For an ID that the plan does not have. `what` is the kind of item that was wanted. */
+export function unknownItem(
+  id: string,
+  plan: { knows(id: string): boolean },
+  what = "item",
+): StepwellError {
   const upper = id.trim().toUpperCase();
-  return isKnown(upper)
+  const hint = plan.knows(upper)
     ? `IDs are case-sensitive: did you mean ${upper}?`
     : "`stepwell backlog` lists the open items.";
-}
-
-/** For an ID that is neither open nor archived. */
-export function unknownItem(id: string, plan: { knows(id: string): boolean }): StepwellError {
-  return new StepwellError("UNKNOWN_ITEM", `unknown item id: ${id}`, {
-    hint: unknownIdHint(id, (other) => plan.knows(other)),
-  });
+  return new StepwellError("UNKNOWN_ITEM", `unknown ${what} id: ${id}`, { hint });
 }

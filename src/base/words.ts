@@ -34,3 +34,11 @@ export function cut(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
+
+/** How long ago a shared plan was fetched. */
+export function fetchedText(seconds: number | undefined): string {
+  if (seconds === undefined) return "when the repository was";
+  const units = [[86_400, "day"], [3600, "hour"], [60, "minute"]] as const;
+  const [size, unit] = units.find(([size]) => seconds >= 2 * size) ?? [1, "second"];
+  return `${plural(Math.floor(seconds / size), unit)} ago`;
+}

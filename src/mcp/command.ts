@@ -1,5 +1,5 @@
 import { defineOperation, TOOL_SETS } from "../operations/operation.ts";
-import { choice, list, optional } from "../operations/params.ts";
+import { choice, described, several } from "../operations/params.ts";
 import { detail } from "../operations/plan_params.ts";
 
 export const operation = defineOperation({
@@ -14,14 +14,11 @@ export const operation = defineOperation({
   effect: "read",
   sharing: "none",
   params: {
-    tools: optional(list(
-      choice("The tool sets to offer (plan by default)", {
-        values: TOOL_SETS,
-        placeholder: "SETS",
-      }),
-      { commas: true },
-    )),
-    detail: { ...detail, json: { ...detail.json, description: "Default detail of previews" } },
+    tools: several(choice("The tool sets to offer (plan by default)", {
+      values: TOOL_SETS,
+      placeholder: "SETS",
+    })),
+    detail: described(detail, "Default detail of previews"),
   },
 
   async run({ tools, detail }, { catalog, givenRoot }): Promise<void> {

@@ -98,8 +98,8 @@ const TEMPLATES: Template[] = [
     description: "The user's projects, each with its dates and figures",
     mimeType: "application/json",
     async read(_variables, context) {
-      const { operation } = await import("../operations/projects/list.ts");
-      return JSON.stringify(await operation.run({}, context));
+      const { show } = await import("../operations/lists/projects.ts");
+      return JSON.stringify(await show.run({}, context));
     },
   },
 ];

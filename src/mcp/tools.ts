@@ -9,11 +9,11 @@ import {
   type Operation,
   parseInput,
 } from "../operations/operation.ts";
-import { flag, objectSchema, optional, type Params, text } from "../operations/params.ts";
+import { flag, objectSchema, optionalText, type Params } from "../operations/params.ts";
 import { fitReply } from "./reply_size.ts";
 
 /** The server's instructions explain it once, rather than every tool. */
-const ROOT = optional(text(""));
+const ROOT = optionalText("");
 /** Taken by every tool, whether or not its schema names them. */
 const COMMON_ARGUMENTS = ["root", "projectDir", "structured"];
 /** The `dryRun` of start, note and done. An agent takes their reply for what has happened. */

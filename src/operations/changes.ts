@@ -2,7 +2,7 @@
 import { jsonCost, tokenCost } from "../base/tokens.ts";
 import { singleHunk, unifiedHunks } from "../markdown/diff.ts";
 import type { FileChange } from "../markdown/edit.ts";
-import { shownPath } from "./context.ts";
+import { replyRoom, shownPath } from "./context.ts";
 import type { Context, Detail } from "./operation.ts";
 
 /** One file of a preview. Which fields it has depends on the `detail` asked for. */
@@ -27,9 +27,6 @@ export interface ChangesView {
   notice?: string;
 }
 
-/** Room for the rest of a reply. */
-const REPLY_MARGIN = 800;
-
 /** Shows changes in the wanted detail, or in the nearest that fits the client's limit. */
 export function changesView(
   changes: readonly FileChange[],
@@ -45,7 +42,7 @@ export function changesView(
   const lineCount = (text = "") => text.split("\n").length;
   const summary = () =>
     view(({ before, after }) => ({ beforeLines: lineCount(before), afterLines: lineCount(after) }));
-  const room = (context.replyLimit ?? Infinity) - REPLY_MARGIN;
+  const room = replyRoom(context);
   const fits = (shown: ChangeView[]) => room === Infinity || jsonCost(shown) <= room;
   if (detail === "summary") return { changes: summary(), detail };
 

@@ -69,3 +69,8 @@ export function requireFolder(codeRoot: string): void {
     hint: "Give --root the folder of your project.",
   });
 }
+
+/** How many tokens the largest part of a reply may take, so that there is room for the rest. */
+export function replyRoom({ replyLimit = Infinity }: Context): number {
+  return replyLimit - 800;
+}

@@ -1,5 +1,6 @@
 /** What an operation is. Its command, tool, route, help and reference page all come from this. */
 import { quote, usageError } from "../base/error.ts";
+import { isObject } from "../base/json.ts";
 import type { Caller } from "../project/caller.ts";
 import { foldersOf } from "../store/open/folders.ts";
 import type { Capabilities } from "./capabilities.ts";
@@ -127,7 +128,10 @@ async function runOnFreshPlan<S extends Params, Result>(
   // A page may ask in the background, where nobody would hear the news.
   const notices = await store.notices({ markTold: context.namesInputsAs !== "controls" });
   if (notices.length === 0 || hasOwnNotices) return result;
-  return (await import("./notices.ts")).withNotices(result, notices, context);
+  if (context.rendersText) {
+    notices.forEach((text) => context.report?.({ message: `note: ${text}` }));
+  }
+  return isObject(result) ? { ...result, teamNotices: notices } : result;
 }
 
 /**

@@ -212,6 +212,25 @@ export function optional<T>(param: Param<T>): Param<T | undefined> {
   };
 }
 
+export function optionalText(description: string, placeholder?: string): Param<string | undefined> {
+  return optional(text(description, { placeholder }));
+}
+
+/** An optional whole number from 1. */
+export function optionalCount(description: string): Param<number | undefined> {
+  return optional(integer(description, { minimum: 1 }));
+}
+
+/** Any number of these, in a list or with commas between. */
+export function several<T>(element: Param<T>): Param<T[] | undefined> {
+  return optional(list(element, { commas: true }));
+}
+
+/** The same parameter, for an operation that has something else to say of it. */
+export function described<T>(param: Param<T>, description: string): Param<T> {
+  return { ...param, json: { ...param.json, description } };
+}
+
 /** Advertises the value that the operation assumes when the parameter is left out. */
 export function withDefault<T>(param: Param<T>, value: T): Param<T> {
   return { ...param, json: { ...param.json, default: value } };

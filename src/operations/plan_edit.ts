@@ -31,7 +31,8 @@ export interface PlanEdit<S extends Params = Params, Made = unknown, Needs = Wor
   /** What says what to change, as opposed to how to write it. */
   params: S;
   make(input: InputOf<S>, workspace: Needs): Made;
-  factsOf(made: Made, input: InputOf<S>): EditFacts;
+  /** For an edit that makes anything other than an item. */
+  factsOf?(made: Made, input: InputOf<S>): EditFacts;
 }
 
 /** Infers an edit's types. One that needs more than the revision annotates its `workspace`. */

@@ -26,8 +26,11 @@ import {
   integer,
   list,
   optional,
+  optionalCount,
+  optionalText,
   type Param,
   type ParamOptions,
+  several,
   text,
   withDefault,
 } from "./params.ts";
@@ -72,18 +75,14 @@ export function itemStatus(description: string): Param<typeof ITEM_STATUSES[numb
 
 export const itemId = text("Item ID", { placeholder: "ID" });
 
-export const heldId: Param<string | undefined> = optional(
-  text("Default: the item you hold", { placeholder: "ID" }),
-);
+export const heldId: Param<string | undefined> = optionalText("Default: the item you hold", "ID");
 
 /** The IDs after the first, where a command takes several. */
-export const moreIds: Param<string[] | undefined> = optional(
-  list(text("More IDs", { placeholder: "IDS", only: "cli" }), { commas: true }),
+export const moreIds: Param<string[] | undefined> = several(
+  text("More IDs", { placeholder: "IDS", only: "cli" }),
 );
 
-export const you: Param<string | undefined> = optional(
-  text("Default: your own name", { placeholder: "NAME" }),
-);
+export const you: Param<string | undefined> = optionalText("Default: your own name", "NAME");
 
 export const locale = optional(choice("Language to write in", { values: LOCALES }));
 
@@ -95,7 +94,7 @@ export const detail = optional(
 export const structured = withDefault(flag("", { only: "mcp" }), false);
 
 export const pageParams = {
-  limit: optional(integer("At most this many", { minimum: 1 })),
+  limit: optionalCount("At most this many"),
   offset: optional(integer("Skip this many")),
 };
 
@@ -103,7 +102,7 @@ export const pageParams = {
 export const writeParams = {
   dryRun: withDefault(flag("false writes"), true),
   detail,
-  planId: optional(text("Apply this preview", { placeholder: "ID" })),
+  planId: optionalText("Apply this preview", "ID"),
 };
 
 /** Accepted everywhere, but left out of the tool's schema, which every agent pays for. */
@@ -116,7 +115,7 @@ export const leanWriteParams = { ...writeParams, detail: unlisted(writeParams.de
 /** What a write takes that can call an item done. */
 export const proofParams = {
   verify: flag("Make the proof first"),
-  unverified: optional(text("Reason to skip the checks", { placeholder: "REASON" })),
+  unverified: optionalText("Reason to skip the checks", "REASON"),
 };
 
 /** For a write that a shared plan otherwise refuses without its remote. */
@@ -124,7 +123,7 @@ export const offline = flag("Keep it in this clone of a shared plan");
 
 export const commitParams = {
   commit: flag("Commit the plan's files"),
-  commitMessage: optional(text("Subject of that commit", { placeholder: "TEXT" })),
+  commitMessage: optionalText("Subject of that commit", "TEXT"),
 };
 
 /** The same two as flags alone, for tools whose schema should stay small. */
@@ -162,7 +161,7 @@ export const tick: Param<string[] | undefined> = criterionNumbers(
 );
 
 export function criterionNumbers(description: string): Param<string[] | undefined> {
-  return optional(list(text(description, { placeholder: "NUMBERS" }), { commas: true }));
+  return several(text(description, { placeholder: "NUMBERS" }));
 }
 
 /** Bullets go on as one list, and anything else starts a paragraph. */

@@ -34,3 +34,16 @@ export function stateText(state: string, style: Style): string {
     ? style.yellow(state)
     : style.dim(state);
 }
+
+/** A line for each remark that there is. */
+export function noteLines(
+  remarks: readonly (string | false | undefined)[] = [],
+  style: Style,
+): string[] {
+  return remarks.filter(Boolean).map((remark) => `${style.yellow("note:")} ${remark}`);
+}
+
+/** Short labels with their values beside them. No value is cut. */
+export function factsText(facts: readonly (readonly string[])[], style: Style): string {
+  return facts.map(([label, value]) => `${style.dim(label!.padEnd(7))}  ${value}`).join("\n");
+}

@@ -1,7 +1,7 @@
 /** How the result of a write reads, and when it fails the command. */
 import type { ChangeView } from "./changes.ts";
 import type { Failure } from "./operation.ts";
-import type { Style } from "./style.ts";
+import { noteLines, type Style } from "./style.ts";
 import type { Applied, WriteResult } from "./writing.ts";
 
 /** Spread this into an operation whose `run` returns the result of `runWrite`. */
@@ -12,8 +12,7 @@ export const writeView = {
 };
 
 export function renderWrite(result: WriteResult, style: Style): string {
-  const remarks = [...result.warnings ?? [], ...result.worktreeWarnings ?? []]
-    .map((warning) => `${style.yellow("note:")} ${warning}`);
+  const remarks = noteLines([...result.warnings ?? [], ...result.worktreeWarnings ?? []], style);
   const body = result.applied ? renderApplied(result, style) : renderChanges(result.changes, style);
   return [body, ...renderVerdict(result, style), ...remarks].join("\n");
 }

@@ -1,6 +1,5 @@
 /** A write to the plan as an operation takes and reports it. */
 import type { GitCommit, GitFailure } from "../git/run.ts";
-import type { Locale } from "../plan/format/vocabulary.ts";
 import type { ProofVerdict, Ruling } from "../plan/item/ending.ts";
 import { type Planner, type Write, writePlan, type WriteRequest } from "../project/write.ts";
 import type { ChangesView } from "./changes.ts";
@@ -8,17 +7,10 @@ import { shownPath, shownRoot } from "./context.ts";
 import type { Context, Detail } from "./operation.ts";
 
 /** The inputs that `runWrite` itself acts on. */
-export interface WriteInput extends Pick<WriteRequest, "quick" | "landing"> {
-  dryRun?: boolean;
+export interface WriteInput extends Omit<WriteRequest, "commit"> {
   detail?: Detail;
-  planId?: string;
-  locale?: Locale;
-  verify?: boolean;
-  unverified?: string;
-  checksRunLater?: boolean;
   commit?: boolean;
   commitMessage?: string;
-  offline?: boolean;
 }
 
 interface Remarks extends Ruling {
@@ -56,7 +48,6 @@ export async function runWrite<Facts extends object>(
   input: WriteInput,
   context: Context,
   planner: Planner<Facts>,
-  start: Pick<WriteRequest, "startWith" | "prepare"> = {},
 ): Promise<WriteResult<Facts>> {
   const { commitMessage } = input;
   const commit = input.commit
@@ -66,7 +57,7 @@ export async function runWrite<Facts extends object>(
   const hasRun = input.verify && { mayRunCommands: false, mayRunChecks: false };
   const advice = waysPastProof({ ...context, ...hasRun });
   const howToAccept = wayToAccept.bind(null, context);
-  const request = { ...input, commit, ...start, advice, howToAccept };
+  const request = { ...input, commit, advice, howToAccept };
   const write = await writePlan(request, context, planner);
   if (write.applied && commitMessage && !commit) {
     write.warnings.push("A commit message alone commits nothing; add --commit.");

@@ -3,14 +3,13 @@ import { StepwellError } from "../base/error.ts";
 import { plural } from "../base/words.ts";
 import { markSettled } from "../git/merging.ts";
 import { findRepository } from "../git/repository.ts";
-import type { FileChange } from "../markdown/edit.ts";
 import { combined } from "../markdown/rebase.ts";
 import { revise, type Revision } from "../plan/edit/revision.ts";
 import type { Grounds } from "../plan/item/ending.ts";
-import type { MergeAction, MergeLeftover } from "../plan/merge/finish_merge.ts";
+import type { Repaired } from "../plan/merge/finish_merge.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { RepairOptions } from "../plan/repair/remedies.ts";
-import { type Mend, newFault, repairPlan, type Repairs } from "../plan/repair/repair.ts";
+import { newFault, repairPlan } from "../plan/repair/repair.ts";
 import { conflictMarkers } from "../plan/validate/damage.ts";
 import { commitPlan } from "../reconcile/commit_plan.ts";
 import { workingSnapshot } from "../reconcile/snapshots.ts";
@@ -40,14 +39,6 @@ interface RepairGround extends RepairOptions {
   seen: Plan;
   merges: FinishedMerges;
   siblings: Siblings;
-}
-
-/** What a repair comes to. */
-export interface Repaired {
-  actions: (Mend | MergeAction)[];
-  skipped: (MergeLeftover | Repairs["skipped"][number])[];
-  changes: FileChange[];
-  plan: Plan;
 }
 
 /** Gives nothing if the plan has no conflicts. */
@@ -181,7 +172,7 @@ function repairAfterMerges(revision: Revision, ground: RepairGround): Repaired {
   changes.forEach((change) => revision.include(change));
   revised.newIds.forEach((id) => revision.ids.take(id));
   revised.warnings.forEach((warning) => revision.warnings.push(warning));
-  const actions = [...merges.actions, ...revised.value.mended];
+  const actions = [...merges.actions, ...revised.value.actions];
   return { actions, skipped, changes, plan: revised.plan };
 }
 

@@ -6,11 +6,12 @@ import { markerStyle, unmergedPaths } from "../git/merging.ts";
 import { readRebase } from "../git/rebases.ts";
 import { resolveCommit } from "../git/run.ts";
 import { BACKLOG, isMergedFile } from "../plan/format/paths.ts";
-import { type MergeAction, MergeFinisher, type MergeRepair } from "../plan/merge/finish_merge.ts";
+import { MergeFinisher, type Repaired } from "../plan/merge/finish_merge.ts";
 import { planOf, type Snapshot } from "../plan/merge/plan_merge.ts";
 import { idSettledByHand, settleFiles, type StoppedMerge } from "../plan/merge/settle_files.ts";
 import { SIDES } from "../plan/merge/three_way.ts";
 import { findItem, type Plan } from "../plan/plan.ts";
+import type { Mend } from "../plan/validate/codes.ts";
 import { conflictMarkers } from "../plan/validate/damage.ts";
 import { type Parents, pickOf, prepareVersions, rebaseOf, revertOf } from "./prepare_merge.ts";
 import { recentMerges } from "./recent_merges.ts";
@@ -24,7 +25,7 @@ export interface StoppedInGit extends StoppedMerge {
   conclusion?: string;
 }
 
-export interface Settled extends MergeRepair {
+export interface Settled extends Repaired {
   /** The files that have no conflict left. */
   cleanPaths: string[];
 }
@@ -88,7 +89,7 @@ export function settleStopped(working: Snapshot, stopped: StoppedInGit, now: Dat
   };
 }
 
-function renumberings(old: Plan, plan: Plan, { merge }: StoppedInGit): MergeAction[] {
+function renumberings(old: Plan, plan: Plan, { merge }: StoppedInGit): Mend[] {
   return SIDES.flatMap((side) => [...merge.renames[side]]).flatMap(([from, to]) => {
     const item = old.knows(to) ? undefined : findItem(plan, to);
     if (!item) return [];

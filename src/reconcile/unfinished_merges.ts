@@ -5,7 +5,7 @@ import { findRepository } from "../git/repository.ts";
 import { currentBranch } from "../git/run.ts";
 import { remindersIn } from "../plan/format/reminders.ts";
 import type { Item } from "../plan/item/item.ts";
-import { mayNeedFinishing, MergeFinisher, type MergeRepair } from "../plan/merge/finish_merge.ts";
+import { mayNeedFinishing, MergeFinisher, type Repaired } from "../plan/merge/finish_merge.ts";
 import type { Snapshot } from "../plan/merge/plan_merge.ts";
 import { isPending, splitItems, staleFiles } from "../plan/merge/stale_files.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -15,7 +15,7 @@ import { prepareMerge, rebaseOf } from "./prepare_merge.ts";
 import { RECENT, recentMerges, riskyJoins } from "./recent_merges.ts";
 import { readSnapshot, workingSnapshot } from "./snapshots.ts";
 
-export interface FinishedMerges extends MergeRepair {
+export interface FinishedMerges extends Repaired {
   /** By ID, as they were before: the items that a merge has left in two places. */
   splitItems?: ReadonlyMap<string, Item>;
 }

@@ -1,10 +1,10 @@
 /** What the server and the page agree on. Both import it, so it imports only types and pure code. */
 import { capitalized } from "../base/words.ts";
 import type { WorkPreview } from "../operations/work/run_result.ts";
-import { type State, statusFor } from "../plan/item/state.ts";
-import type { RowView } from "../plan/query/item_view.ts";
 import type { Priority } from "../plan/format/vocabulary.ts";
+import { type State, statusFor } from "../plan/item/state.ts";
 import type { Tag } from "../plan/lists/tags.ts";
+import type { RowView } from "../plan/query/item_view.ts";
 import type { PhaseProgress } from "../plan/query/overview.ts";
 import type { Need } from "../runner/attention/need.ts";
 import type { ListedProject } from "../store/lists/projects.ts";

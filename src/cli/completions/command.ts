@@ -5,12 +5,6 @@ import { commandTree } from "./command_tree.ts";
 import { fishScript } from "./fish.ts";
 import { zshScript } from "./zsh.ts";
 
-/** What `completions` prints. */
-interface CompletionsResult {
-  /** The script for the shell to load. */
-  script: string;
-}
-
 const WRITERS = { bash: bashScript, zsh: zshScript, fish: fishScript };
 
 export const operation = defineOperation({
@@ -26,7 +20,7 @@ export const operation = defineOperation({
   params: { shell: choice("The shell", { values: ["bash", "zsh", "fish"] }) },
   positionals: ["shell"],
 
-  async run({ shell }, { catalog }): Promise<CompletionsResult> {
+  async run({ shell }, { catalog }): Promise<{ script: string }> {
     return { script: WRITERS[shell](await commandTree(catalog)) };
   },
 

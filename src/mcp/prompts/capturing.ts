@@ -1,13 +1,13 @@
 /** The prompts that write an item down, or flesh one out. */
-import { StepwellError, unknownIdHint } from "../../base/error.ts";
-import { tagsOf } from "../../plan/lists/tags.ts";
+import { StepwellError, unknownItem } from "../../base/error.ts";
+import { text } from "../../operations/params.ts";
+import { itemId } from "../../operations/plan_params.ts";
 import { spelledId } from "../../plan/format/vocabulary.ts";
+import { tagsOf } from "../../plan/lists/tags.ts";
 import { Search } from "../../plan/query/search.ts";
 import { termsOf } from "../../plan/query/search_terms.ts";
 import { readingOf } from "../../project/read.ts";
 import { readTags } from "../../store/lists/tags.ts";
-import { text } from "../../operations/params.ts";
-import { itemId } from "../../operations/plan_params.ts";
 import { waitingItems } from "./planning.ts";
 import { definePrompt, itemLine, listed, quoted, shortened, type Situation } from "./prompt.ts";
 
@@ -23,11 +23,7 @@ export const addTaskDetails = definePrompt({
     const { plan } = situation;
     const id = plan.knows(typed) ? typed : spelledId(typed);
     const item = plan.items.get(id);
-    if (!item) {
-      throw new StepwellError("UNKNOWN_ITEM", `unknown open item id: ${id}`, {
-        hint: unknownIdHint(id, (other) => plan.items.has(other)),
-      });
-    }
+    if (!item) throw unknownItem(id, { knows: (other) => plan.items.has(other) }, "open item");
     const { raw } = item;
     const earlier = item.dependsOn.concat(item.parent ?? [])
       .flatMap((other) => plan.items.get(other) ?? plan.archived.get(other)?.value ?? []);

@@ -2,13 +2,13 @@ import type { GetPromptResult, Prompt as PromptListing } from "@modelcontextprot
 import { quote, usageError } from "../../base/error.ts";
 import { shownRoot } from "../../operations/context.ts";
 import { type Context, parseInput } from "../../operations/operation.ts";
-import { optional, text } from "../../operations/params.ts";
+import { optionalText } from "../../operations/params.ts";
+import { localDate } from "../../plan/format/dates.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import { addTaskDetails, quickCapture } from "./capturing.ts";
 import { autoPrioritize, suggestTasks } from "./planning.ts";
 import type { Prompt } from "./prompt.ts";
 import { openWebUi } from "./workspace.ts";
-import { localDate } from "../../plan/format/dates.ts";
-import { loadPlan } from "../../store/plan/load.ts";
 
 const PROMPTS = new Map<string, Prompt>([
   ["suggest-tasks", suggestTasks],
@@ -18,7 +18,7 @@ const PROMPTS = new Map<string, Prompt>([
   ["open-web-ui", openWebUi],
 ]);
 
-const ROOT = optional(text("Project folder"));
+const ROOT = optionalText("Project folder");
 
 export function listPrompts(): PromptListing[] {
   return [...PROMPTS].map(([name, { description, params }]) => ({

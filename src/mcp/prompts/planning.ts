@@ -1,7 +1,7 @@
 /** The prompts about what to do next. */
 import { addTo } from "../../base/groups.ts";
 import { plural } from "../../base/words.ts";
-import { integer, optional } from "../../operations/params.ts";
+import { optionalCount } from "../../operations/params.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { isTaken } from "../../plan/item/state.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
@@ -15,7 +15,7 @@ const SPARE_CANDIDATES = 7;
 
 export const suggestTasks = definePrompt({
   description: "Pick what to work on next, with reasons.",
-  params: { limit: optional(integer("How many to suggest; default 3", { minimum: 1 })) },
+  params: { limit: optionalCount("How many to suggest; default 3") },
 
   async write({ limit = 3 }, { plan, context, hasTool }) {
     const start = hasTool("backlog_start") ? "backlog_start" : "backlog_claim";

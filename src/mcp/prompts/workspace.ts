@@ -1,11 +1,11 @@
-import { integer, optional } from "../../operations/params.ts";
+import { optionalCount } from "../../operations/params.ts";
 import { figuresOf } from "../../plan/query/figures.ts";
 import { readProject } from "../../project/read.ts";
 import { definePrompt } from "./prompt.ts";
 
 export const openWebUi = definePrompt({
   description: "Open the board and the graph in the browser.",
-  params: { port: optional(integer("Port to listen on", { minimum: 1 })) },
+  params: { port: optionalCount("Port to listen on") },
 
   async write({ port }, { context, hasTool }) {
     const { byStatus, ready, overdue } = figuresOf(await readProject(context));

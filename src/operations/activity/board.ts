@@ -10,7 +10,7 @@ import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
 import { signatureOf } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { flag, integer, optional } from "../params.ts";
+import { flag, optionalCount } from "../params.ts";
 import type { Style } from "../style.ts";
 
 /** The plan's items by state. */
@@ -34,7 +34,7 @@ export const operation = defineOperation({
   effect: "read",
   interruptible: true,
   params: {
-    limit: optional(integer("At most this many cards in a column", { minimum: 1 })),
+    limit: optionalCount("At most this many cards in a column"),
     watch: flag("Keep it up to date until Ctrl-C", { only: "cli" }),
   },
 

@@ -9,7 +9,7 @@ import { readProject } from "../../project/read.ts";
 import { needsYou } from "../../runner/attention/needs_you.ts";
 import { expectsPlan } from "../../store/plan/location.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, optional, text } from "../params.ts";
+import { flag, optionalText } from "../params.ts";
 import { BRIEF_LENGTH, briefText } from "./brief_text.ts";
 
 /** What an agent that starts cold needs to know. */
@@ -30,9 +30,7 @@ const brief = defineOperation({
   examples: ["stepwell brief", "stepwell brief --assignee agent-1", "stepwell brief --hook"],
   effect: "read",
   params: {
-    assignee: optional(
-      text("Give the brief for this name instead of yours", { placeholder: "NAME" }),
-    ),
+    assignee: optionalText("Give the brief for this name instead of yours", "NAME"),
     hook: flag("Print it as an agent's start hook must, and nothing without a plan", {
       only: "cli",
     }),

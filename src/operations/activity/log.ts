@@ -2,7 +2,7 @@ import type { ItemEvent } from "../../plan/activity/timeline.ts";
 import { localDate, localMinute, readSince } from "../../plan/format/dates.ts";
 import { findEvents, type LogResult } from "../../project/activity/find_events.ts";
 import { defineOperation } from "../operation.ts";
-import { integer, optional, text } from "../params.ts";
+import { optional, optionalCount, optionalText } from "../params.ts";
 import { itemId } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 
@@ -18,9 +18,9 @@ export const operation = defineOperation({
   positionals: ["id"],
   params: {
     id: optional(itemId),
-    since: optional(text("A date, yesterday, monday, 3h or 7d", { placeholder: "WHEN" })),
-    by: optional(text("Only what this person or agent did", { placeholder: "NAME" })),
-    limit: optional(integer("At most this many", { minimum: 1 })),
+    since: optionalText("A date, yesterday, monday, 3h or 7d", "WHEN"),
+    by: optionalText("Only what this person or agent did", "NAME"),
+    limit: optionalCount("At most this many"),
   },
 
   async run({ id, by, ...input }, context): Promise<LogResult> {

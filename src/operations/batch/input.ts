@@ -6,7 +6,7 @@ import { edit as claim } from "../claims/claim.ts";
 import { edit as note } from "../claims/note.ts";
 import { edit as release } from "../claims/release.ts";
 import { parseInput } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { optionalText } from "../params.ts";
 import { edit as add } from "../plan/add.ts";
 import { edit as archive } from "../plan/archive.ts";
 import { edit as planPhase } from "../plan/plan_phase.ts";
@@ -30,7 +30,7 @@ interface BatchStep extends PlanEdit {
 
 /** The operations that a batch can hold. Each brings its own parameters and makes its own edits. */
 export const BATCH_STEPS: Record<string, BatchStep> = {
-  "add": { ...add, params: { ...add.params, ref: optional(text("")) }, tool: "backlog_add" },
+  "add": { ...add, params: { ...add.params, ref: optionalText("") }, tool: "backlog_add" },
   "update": { ...update, tool: "backlog_update" },
   "note": { ...note, tool: "backlog_note" },
   "archive": { ...archive, tool: "archive_item" },

@@ -1,4 +1,5 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
+import type { Item } from "../../plan/item/item.ts";
 import type { EditFacts, Workspace } from "../plan_edit.ts";
 import { BATCH_STEPS, blame, type Request } from "./input.ts";
 
@@ -42,7 +43,8 @@ export class BatchRun {
     const { op } = request;
     const input = this.#resolved(request.input);
     const step = BATCH_STEPS[op]!;
-    const facts = step.factsOf(step.make(input, workspace), input);
+    const made = step.make(input, workspace);
+    const facts = step.factsOf?.(made, input) ?? { id: (made as Item).id };
     this.results.push({ op, ...facts });
     const named = [input.dependsOn ?? [], input.parent ?? []].flat();
     if (named.length > 0) this.#links.push({ request, id: facts.id!, named });

@@ -27,6 +27,10 @@ type VerbEntry = {
 
 const CLIENTS: ClientName[] = ["claude", "cursor", "vscode", "codex", "gemini", "opencode"];
 
+const tags = () => import("../lists/tags.ts");
+const views = () => import("../lists/views.ts");
+const projects = () => import("../lists/projects.ts");
+
 export const PLAN = [
   command("init", () => import("../plan/init.ts"), "docs_init"),
   command("status", () => import("../plan/status.ts"), "docs_status"),
@@ -63,29 +67,29 @@ export const ROADMAP = [
   command("graph", () => import("../query/graph.ts"), "backlog_graph"),
   command("batch", () => import("../batch/batch.ts"), "docs_batch"),
 
-  command("tag", () => import("../tags/list.ts")),
-  hidden("tag list", () => import("../tags/list.ts")),
-  command("tag add", () => import("../tags/add.ts")),
-  command("tag update", () => import("../tags/update.ts")),
-  command("tag rename", () => import("../tags/rename.ts")),
-  command("tag delete", () => import("../tags/delete.ts")),
-  tool("roadmap_tags", "roadmap", () => import("../tags/tool.ts")),
+  command("tag", among(tags, "show")),
+  hidden("tag list", among(tags, "show")),
+  command("tag add", among(tags, "add")),
+  command("tag update", among(tags, "update")),
+  command("tag rename", among(tags, "rename")),
+  command("tag delete", among(tags, "remove")),
+  tool("roadmap_tags", "roadmap", among(tags, "tool")),
 
-  command("view", () => import("../views/list.ts")),
-  hidden("view list", () => import("../views/list.ts")),
-  command("view add", () => import("../views/add.ts")),
-  command("view update", () => import("../views/update.ts")),
-  command("view rename", () => import("../views/rename.ts")),
-  command("view delete", () => import("../views/delete.ts")),
-  tool("roadmap_views", "roadmap", () => import("../views/tool.ts")),
+  command("view", among(views, "show")),
+  hidden("view list", among(views, "show")),
+  command("view add", among(views, "add")),
+  command("view update", among(views, "update")),
+  command("view rename", among(views, "rename")),
+  command("view delete", among(views, "remove")),
+  tool("roadmap_views", "roadmap", among(views, "tool")),
 
-  command("projects", () => import("../projects/list.ts")),
-  hidden("projects list", () => import("../projects/list.ts")),
-  hidden("projects status", () => import("../projects/list.ts")),
-  command("projects add", () => import("../projects/add.ts")),
-  command("projects update", () => import("../projects/update.ts")),
-  command("projects remove", () => import("../projects/remove.ts")),
-  tool("roadmap_projects", "roadmap", () => import("../projects/tool.ts")),
+  command("projects", among(projects, "show")),
+  hidden("projects list", among(projects, "show")),
+  hidden("projects status", among(projects, "show")),
+  command("projects add", among(projects, "add")),
+  command("projects update", among(projects, "update")),
+  command("projects remove", among(projects, "remove")),
+  tool("roadmap_projects", "roadmap", among(projects, "tool")),
   command(
     "projects backlog",
     () => import("../projects/backlog.ts"),
@@ -187,6 +191,14 @@ function command<C extends string, L extends Load>(
   set: ToolSet = "plan",
 ): Named<C, L> {
   return name === undefined ? { command, load } : { command, load, tool: { name, set } };
+}
+
+/** Loads one of the operations that share a file. */
+function among<File, Name extends keyof File>(
+  load: () => Promise<File>,
+  name: Name,
+): () => Promise<{ operation: File[Name] }> {
+  return async () => ({ operation: (await load())[name] });
 }
 
 /** A command that help leaves out. */

@@ -1,7 +1,7 @@
 import { actorNamed, claimItem, type ClaimRequest } from "../../plan/edit/claims.ts";
 import { type Briefing, briefingOf, commitLine } from "../../project/briefing.ts";
 import { defineOperation } from "../operation.ts";
-import { type InputOf, optional, text } from "../params.ts";
+import { type InputOf, optionalText } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, offline, writeParams, you } from "../plan_params.ts";
 import { filterOf, readyFilters } from "../query/filter_params.ts";
@@ -15,7 +15,7 @@ type ClaimResult = WriteResult<Briefing>;
 
 export const claimParams = {
   assignee: you,
-  id: optional(text("Default: the best ready item", { placeholder: "ID" })),
+  id: optionalText("Default: the best ready item", "ID"),
   ...readyFilters,
 };
 

@@ -1,5 +1,5 @@
-import { cut } from "../../base/words.ts";
 import { usageError } from "../../base/error.ts";
+import { cut } from "../../base/words.ts";
 import { isHeldBy, ownItem } from "../../plan/edit/claims.ts";
 import { finishItems } from "../../plan/edit/finish_item.ts";
 import { setTracking } from "../../plan/edit/item_fields.ts";
@@ -10,7 +10,7 @@ import { surveyClaims } from "../../project/claims.ts";
 import type { Planner } from "../../project/write.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, optional, text } from "../params.ts";
+import { flag, optionalText } from "../params.ts";
 import {
   commitFlags,
   expect,
@@ -63,7 +63,7 @@ export const operation = defineOperation({
     id: heldId,
     ids: moreIds,
     tick,
-    note: optional(text("One line: what later work should know")),
+    note: optionalText("One line: what later work should know"),
     force: flag("Finish despite what is open; it is recorded"),
     expect,
     verify: flag("Preview its verdict"),

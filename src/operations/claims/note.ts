@@ -38,7 +38,6 @@ export const edit = defineEdit({
     const write = input.ask ? askQuestion : addNote;
     return write(revision, item, { text: input.text, author: actor.name });
   },
-  factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({

@@ -2,7 +2,7 @@ import { ownItem } from "../../plan/edit/claims.ts";
 import { releaseItem } from "../../plan/edit/release_item.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, optional, text } from "../params.ts";
+import { flag, optionalText } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import { commitFlags, heldId, itemId, writeParams } from "../plan_params.ts";
 import { renderWrite, writeView } from "../write_view.ts";
@@ -12,19 +12,16 @@ import { runClaimWrite } from "./claim_write.ts";
 /** The item that was given back; with `stale`, all of them. */
 type Released = { id?: string; ids?: string[] };
 
-type ReleaseResult = WriteResult<Released>;
-
 export const edit = defineEdit({
   params: {
     id: itemId,
-    assignee: optional(text("Refuse unless this name holds the item", { placeholder: "NAME" })),
+    assignee: optionalText("Refuse unless this name holds the item", "NAME"),
   },
   make: (input, { revision, elsewhere, released }: Workspace) => {
     const item = releaseItem(revision, input, elsewhere());
     released.push(item);
     return item;
   },
-  factsOf: (_, { id }) => ({ id }),
 });
 
 export const operation = defineOperation({
@@ -43,7 +40,7 @@ export const operation = defineOperation({
     ...commitFlags,
   },
 
-  async run(input, context): Promise<ReleaseResult> {
+  async run(input, context): Promise<WriteResult<Released>> {
     requirePlan(context.planRoot);
     const releaseStale = input.stale &&
       await (await import("../../project/activity/stale_claims.ts")).staleReleaser(context, input);

@@ -2,7 +2,7 @@ import { quote, usageError } from "../../base/error.ts";
 import { type Started, startFlow } from "../../flow/start.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, flag, optional, text } from "../params.ts";
+import { choice, flag, optional, optionalText } from "../params.ts";
 import { errorLineOf, flowFile, intendedPlace } from "./flow_command.ts";
 import { type FlowView, flowView } from "./view.ts";
 
@@ -27,10 +27,8 @@ export const operation = defineOperation({
       ...choice("How many agents. 3, the default, adds an architect", { values: ["2", "3"] }),
       coerce: String,
     }),
-    phase: optional(text("Take the milestones from this phase", { placeholder: "PHASE" })),
-    iteration: optional(
-      text("Names the specs and reviews. Default: the phase or folder", { placeholder: "NAME" }),
-    ),
+    phase: optionalText("Take the milestones from this phase", "PHASE"),
+    iteration: optionalText("Names the specs and reviews. Default: the phase or folder", "NAME"),
     force: flag("Replace the flow that is there; it is kept in history/"),
     flowFile,
   },

@@ -1,7 +1,7 @@
 import { loadFlow } from "../../flow/load.ts";
 import { wholeNumber } from "../../flow/state.ts";
 import { outcomeFor, waitForTurn, type WaitOutcome } from "../../flow/wait.ts";
-import { flag, optional, type Param, text } from "../params.ts";
+import { flag, optionalText, type Param } from "../params.ts";
 import { defineFlowCommand, locate } from "./flow_command.ts";
 import { fieldLine, flowView } from "./view.ts";
 import { afterSeq, DEFAULT_INTERVAL, type WaitResult } from "./wait.ts";
@@ -18,7 +18,7 @@ const EXIT_CODES: Record<WaitOutcome, number> = {
 
 /** As text, since scripts rely on anything but digits meaning the default. */
 function seconds(description: string): Param<string | undefined> {
-  return optional(text(description, { placeholder: "SECONDS" }));
+  return optionalText(description, "SECONDS");
 }
 
 export const operation = defineFlowCommand("poll", {
@@ -28,10 +28,8 @@ export const operation = defineFlowCommand("poll", {
   examples: ["stepwell flow poll --role pm", "stepwell flow poll --role engineer --timeout 600"],
   effect: "read",
   params: {
-    role: optional(
-      text("The role whose turn to wait for. Default: engineer", { placeholder: "ROLE" }),
-    ),
-    as: optional(text("The same as --role", { placeholder: "ROLE" })),
+    role: optionalText("The role whose turn to wait for. Default: engineer", "ROLE"),
+    as: optionalText("The same as --role", "ROLE"),
     once: flag("Look once, and do not wait"),
     timeout: seconds("Give up after this long. Default: never"),
     interval: seconds(`Look at least this often. Default: ${DEFAULT_INTERVAL}`),

@@ -1,7 +1,7 @@
-import type { SpawnResult } from "../../agents/flow/spawn.ts";
 import { AGENT_NAMES } from "../../agents/clients/mod.ts";
+import type { SpawnResult } from "../../agents/flow/spawn.ts";
 import { StepwellError } from "../../base/error.ts";
-import { choice, flag, optional, text } from "../params.ts";
+import { choice, flag, optional, optionalText } from "../params.ts";
 import { config, configPath, defineFlowCommand, locate } from "./flow_command.ts";
 
 export const operation = defineFlowCommand("spawn", {
@@ -18,9 +18,9 @@ export const operation = defineFlowCommand("spawn", {
     agent: optional(
       choice("Start this coding agent, not the program of flow.conf", { values: AGENT_NAMES }),
     ),
-    profile: optional(text("Fills in {profile}", { placeholder: "NAME" })),
-    model: optional(text("Passed on as --model", { placeholder: "NAME" })),
-    workingDir: optional(text("Where it starts. Default: the flow's root", { placeholder: "DIR" })),
+    profile: optionalText("Fills in {profile}", "NAME"),
+    model: optionalText("Passed on as --model", "NAME"),
+    workingDir: optionalText("Where it starts. Default: the flow's root", "DIR"),
     force: flag("Start it even though it is not its turn"),
     config,
   },

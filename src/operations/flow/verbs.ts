@@ -4,7 +4,16 @@ import { TABLE, type Verb } from "../../flow/table.ts";
 import { type MadeMove, makeMove, type MoveInput } from "../../project/flow/make_move.ts";
 import { foldersOf } from "../../store/open/folders.ts";
 import type { Context, Operation } from "../operation.ts";
-import { choice, flag, integer, list, optional, type Params, text } from "../params.ts";
+import {
+  choice,
+  flag,
+  integer,
+  optional,
+  optionalText,
+  type Params,
+  several,
+  text,
+} from "../params.ts";
 import { config, configPath, defineFlowCommand, locate } from "./flow_command.ts";
 import { fieldLine, type FlowView, flowView } from "./view.ts";
 
@@ -18,12 +27,10 @@ export const moveParams = {
   as: optional(choice("Your role; a move of another role is refused", { values: ROLES })),
   expectSeq: optional(integer("Refuse if the flow has moved since this seq")),
   message: optional(text("The reason", { short: "m" })),
-  gate: optional(text("Exit codes, as in lint=0 test=0")),
-  check: optional(
-    list(text("Pipeline steps that must have passed", { placeholder: "STEP" }), { commas: true }),
-  ),
+  gate: optionalText("Exit codes, as in lint=0 test=0"),
+  check: several(text("Pipeline steps that must have passed", { placeholder: "STEP" })),
   verify: flag("Run the checks first"),
-  unverified: optional(text("Reason to go on without passing checks", { placeholder: "REASON" })),
+  unverified: optionalText("Reason to go on without passing checks", "REASON"),
   allowDirty: flag("Skip the git guards"),
   resetRounds: flag("Count rejections from 0 again"),
 };
@@ -41,7 +48,7 @@ const { as, expectSeq, message, gate, check, verify, unverified, allowDirty, res
 const EXTRAS = {
   "approve-plan": {
     // As text, since a missing state file is reported before a bad number.
-    params: { total: optional(text("How many milestones; 0 is open-ended", { placeholder: "N" })) },
+    params: { total: optionalText("How many milestones; 0 is open-ended", "N") },
     details: "A flow that is joined to a phase needs no --total.",
     examples: ["--total 3"],
   },

@@ -3,7 +3,7 @@ import { loadFlow } from "../../flow/load.ts";
 import { ROLES } from "../../flow/state.ts";
 import { waitForTurn, type WaitOutcome } from "../../flow/wait.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, integer, optional, withDefault } from "../params.ts";
+import { choice, integer, optional, optionalCount, withDefault } from "../params.ts";
 import { flowFile, locate } from "./flow_command.ts";
 import { type FlowView, flowView } from "./view.ts";
 
@@ -28,7 +28,7 @@ export const operation = defineOperation({
   params: {
     role: choice("", { values: ROLES }),
     timeout: withDefault(
-      optional(integer(`Seconds, at most ${LONGEST_TIMEOUT}`, { minimum: 1 })),
+      optionalCount(`Seconds, at most ${LONGEST_TIMEOUT}`),
       DEFAULT_TIMEOUT,
     ),
     afterSeq,

@@ -10,7 +10,7 @@ import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import type { Style } from "../style.ts";
+import { noteLines, type Style } from "../style.ts";
 import { runFilesWrite } from "../write_files.ts";
 import { renderChanges } from "../write_view.ts";
 import type { Preview } from "../writing.ts";
@@ -72,10 +72,8 @@ export const operation = defineOperation({
   },
 
   render: (result, style, { remove }) =>
-    [
-      renderOutcome(result, style, remove),
-      ...result.hasStamp ? [`${style.yellow("note:")} ${STAMP_OFFER}`] : [],
-    ].join("\n"),
+    [renderOutcome(result, style, remove), ...noteLines([result.hasStamp && STAMP_OFFER], style)]
+      .join("\n"),
 
   awaitsApply: (result) => !result.applied && result.changes.length + result.config.length > 0,
 });

@@ -1,20 +1,13 @@
 import { localMinute } from "../../plan/format/dates.ts";
-import { historyEntries, pastChanges } from "../../store/journal/history.ts";
+import { historyEntries, type JournalRecord, pastChanges } from "../../store/journal/history.ts";
 import { settle } from "../../store/journal/transaction.ts";
 import { defineOperation } from "../operation.ts";
-import { integer, optional, withDefault } from "../params.ts";
+import { optionalCount, withDefault } from "../params.ts";
 
 /** One write that stepwell made in this working folder. */
-interface HistoryEntry {
-  /** Its number, for `undo`. */
-  entry: number;
-  /** When it was made, in ISO 8601. */
-  at: string;
-  summary: string;
+interface HistoryEntry extends Pick<JournalRecord, "entry" | "at" | "summary" | "undoes"> {
   /** Relative to the root. */
   files: string[];
-  /** The entries that it took back, if it is an undo. */
-  undoes?: number[];
   /** The entry that took it back, if one did. */
   undoneBy?: number;
 }
@@ -35,7 +28,7 @@ export const operation = defineOperation({
   examples: ["stepwell history", "stepwell history --limit 100 --json"],
   effect: "read",
   params: {
-    limit: withDefault(optional(integer("At most this many", { minimum: 1 })), DEFAULT_LIMIT),
+    limit: withDefault(optionalCount("At most this many"), DEFAULT_LIMIT),
   },
 
   async run({ limit = DEFAULT_LIMIT }, { planRoot }): Promise<HistoryResult> {

@@ -1,4 +1,5 @@
 import { plural } from "../../base/words.ts";
+import type { Mend, Repairs } from "../../plan/validate/codes.ts";
 import { validateWithHistory } from "../../project/validate_history.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { changesView, type ChangeView } from "../changes.ts";
@@ -10,25 +11,12 @@ import { runFilesWrite } from "../write_files.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import { runWrite, waysPastProof, type WriteResult } from "../writing.ts";
 
-/** One thing that repair mends, or leaves alone. */
-interface RepairAction {
-  /** The code that validation reports for it, or one that starts with `MERGE_`. */
-  code: string;
-  file: string;
-  /** An ID, a step or a section's heading; empty if it is skipped. */
-  target: string;
-  /** What is done about it. */
-  description?: string;
-  /** Why it is skipped. */
-  reason?: string;
-}
-
 /** The preview or the outcome of a repair. */
 type RepairResult = WriteResult<{
   root: string;
   dryRun: boolean;
-  /** A preview fills `planned`, an apply `applied`. */
-  fix: { planned: RepairAction[]; applied: RepairAction[]; skipped: RepairAction[] };
+  /** A preview fills `planned`, an apply `applied`. What is skipped has an empty `target`. */
+  fix: { planned: Mend[]; applied: Mend[]; skipped: Repairs["skipped"] };
   /** A preview has them only if a `detail` is asked for. */
   changes: ChangeView[];
   /** `ok` if the files as they are now have no findings; `messages` lists those. */
@@ -67,7 +55,10 @@ export const operation = defineOperation({
         context,
         await findingsPlanner(seen, proof, context),
       );
-    const shown = (action: RepairAction) => ({ ...action, file: shownPath(context, action.file) });
+    const shown = <T extends { file: string }>(action: T) => ({
+      ...action,
+      file: shownPath(context, action.file),
+    });
     const actions = repaired.actions.map(shown);
     const fix = {
       planned: write.applied ? [] : actions,

@@ -1,14 +1,11 @@
 import { usageError } from "../../base/error.ts";
 import { entryName, type UndoFacts, undoPlanner } from "../../project/undo.ts";
 import { defineOperation } from "../operation.ts";
-import { integer, optional } from "../params.ts";
+import { optionalCount } from "../params.ts";
 import { leanWriteParams } from "../plan_params.ts";
 import { runFilesWrite } from "../write_files.ts";
 import { renderWrite, writeFailure } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-
-/** The preview or the outcome of an undo. */
-type UndoResult = WriteResult<UndoFacts>;
 
 export const operation = defineOperation({
   summary: "Take back your last change.",
@@ -24,12 +21,12 @@ export const operation = defineOperation({
   ],
   effect: "destroy",
   params: {
-    steps: optional(integer("Writes to undo", { minimum: 1 })),
-    entry: optional(integer("Undo only this write", { minimum: 1 })),
+    steps: optionalCount("Writes to undo"),
+    entry: optionalCount("Undo only this write"),
     ...leanWriteParams,
   },
 
-  async run(input, context): Promise<UndoResult> {
+  async run(input, context): Promise<WriteResult<UndoFacts>> {
     if (input.steps !== undefined && input.entry !== undefined) {
       throw usageError("steps and entry exclude each other", "Give one of the two.");
     }
@@ -37,7 +34,7 @@ export const operation = defineOperation({
   },
 
   failure: writeFailure,
-  render: (result: UndoResult, style) =>
+  render: (result, style) =>
     [
       ...result.applied ? [] : [...result.undone.map((past) => `Undo ${entryName(past)}`), ""],
       renderWrite(result, style),

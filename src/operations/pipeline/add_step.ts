@@ -1,34 +1,39 @@
 import { addStep } from "../../pipeline/edit/authoring.ts";
 import { requireCommands } from "../../project/caller.ts";
-import { defineOperation } from "../operation.ts";
-import { choice, decimal, flag, list, optional, record, text } from "../params.ts";
+import {
+  choice,
+  decimal,
+  flag,
+  list,
+  optional,
+  optionalText,
+  record,
+  several,
+  text,
+} from "../params.ts";
+import { definePipelineOperation } from "./pipeline_operation.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Add a step at the end of the pipeline, keeping the file's comments and layout.",
   examples: [
     'stepwell pipeline add-step tests --run "npm test" --needs ""',
     'stepwell pipeline add-step rank --run "python3 rank.py" --each documents --inputs rank.py',
   ],
   effect: "write",
-  sharing: "none",
-  envelope: true,
   positionals: ["name"],
   params: {
     name: text("The step's name.", { placeholder: "NAME" }),
     run: text("Its shell command. It reads JSON on stdin.", { placeholder: "COMMAND" }),
-    needs: optional(list(
+    needs: several(
       text("The steps whose output it reads; empty for none. Default: the one before.", {
         placeholder: "STEP",
       }),
-      { commas: true },
-    )),
-    each: optional(
-      text("JSONata that gives a list: one unit per element.", { placeholder: "EXPR" }),
     ),
+    each: optionalText("JSONata that gives a list: one unit per element.", "EXPR"),
     output: optional(
       choice("What it prints. Default: json, but text for tests.", { values: ["json", "text"] }),
     ),
-    report: optional(text("A JUnit file that it writes.", { placeholder: "FILE" })),
+    report: optionalText("A JUnit file that it writes.", "FILE"),
     inputs: optional(
       list(text("Files it reads. Only with these is it cached.", { placeholder: "GLOB" })),
     ),
@@ -36,10 +41,10 @@ export const operation = defineOperation({
     strict: flag(
       "Run in bash, and fail if any command of a pipe does. Default: if it has several commands.",
     ),
-    env: optional(list(text("Variables it reads.", { placeholder: "NAME" }), { commas: true })),
+    env: several(text("Variables it reads.", { placeholder: "NAME" })),
     timeout: optional(decimal("Seconds per unit. Default: 600.")),
     assert: optional(list(record("JSONata over a unit's output that must give true.", {
-      shape: { name: optional(text("")), expr: text("") },
+      shape: { name: optionalText(""), expr: text("") },
       read: (expr) => ({ expr }),
       placeholder: "EXPR",
     }))),

@@ -1,14 +1,12 @@
 import { plural } from "../../base/words.ts";
 import { caseNames, casePath, loadCase } from "../../pipeline/definition/cases.ts";
 import { CASES_FOLDER } from "../../pipeline/layout.ts";
-import { defineOperation } from "../operation.ts";
+import { definePipelineOperation } from "./pipeline_operation.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: `List the cases in ${CASES_FOLDER}.`,
   examples: ["stepwell pipeline cases"],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   params: {},
 
   run: (_input, { codeRoot }) => ({

@@ -6,13 +6,12 @@ import { checkPipeline } from "../../pipeline/run/check.ts";
 import { watchTree } from "../../pipeline/tree/tree.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { givenPath } from "../context.ts";
-import { defineOperation } from "../operation.ts";
-import { list, optional, text } from "../params.ts";
+import { optionalText, several, text } from "../params.ts";
+import { definePipelineOperation, jobs, noCache, to } from "./pipeline_operation.ts";
 import { renderRun } from "./rendering.ts";
 import { fitting, runFailure } from "./replies.ts";
-import { jobs, noCache, to } from "./parameters.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Run every case with its assertions and snapshot. A pass counts for a Check.",
   details:
     "Without cases it runs the pipeline once. The steps that it checks take a cached result " +
@@ -24,13 +23,11 @@ export const operation = defineOperation({
     "stepwell pipeline check --junit reports/pipeline.xml",
   ],
   effect: "run",
-  sharing: "none",
-  envelope: true,
   interruptible: true,
   params: {
-    case: optional(list(text("Only these cases.", { placeholder: "NAME" }), { commas: true })),
+    case: several(text("Only these cases.", { placeholder: "NAME" })),
     to,
-    junit: optional(text("Write a JUnit report to this file.", { placeholder: "FILE" })),
+    junit: optionalText("Write a JUnit report to this file.", "FILE"),
     noCache,
     jobs,
   },

@@ -1,19 +1,16 @@
 import { formatDuration } from "../../base/words.ts";
 import { RunPair, type UnitDiff } from "../../pipeline/compare/diff.ts";
 import { runSummary } from "../../pipeline/report/summaries.ts";
-import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import type { Style } from "../style.ts";
-import { pairParams } from "./parameters.ts";
+import { definePipelineOperation, pairParams } from "./pipeline_operation.ts";
 import { formatCounts, printable, renderStatus } from "./rendering.ts";
 import { fitting } from "./replies.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Compare two runs: the units that were added, removed or changed, with status and time.",
   examples: ["stepwell pipeline diff", "stepwell pipeline diff a41f latest --all"],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   positionals: ["runA", "runB"],
   params: { ...pairParams, all: flag("List the units that are the same too.") },
 

@@ -1,12 +1,10 @@
 import { createPipeline } from "../../pipeline/edit/authoring.ts";
-import { defineOperation } from "../operation.ts";
+import { definePipelineOperation } from "./pipeline_operation.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Create a small pipeline that runs at once. It overwrites nothing.",
   examples: ["stepwell pipeline init"],
   effect: "write",
-  sharing: "none",
-  envelope: true,
   params: {},
 
   run: (_input, { codeRoot }) => createPipeline(codeRoot),

@@ -2,21 +2,19 @@ import { formatDuration } from "../../base/words.ts";
 import { runFolders } from "../../pipeline/records/run_folders.ts";
 import { readRun } from "../../pipeline/records/runs.ts";
 import { runSummary } from "../../pipeline/report/summaries.ts";
-import { defineOperation } from "../operation.ts";
-import { flag, integer, optional } from "../params.ts";
+import { flag, integer, optional, optionalCount } from "../params.ts";
+import { definePipelineOperation } from "./pipeline_operation.ts";
 import { formatCommit, formatCounts, formatTime, renderStatus } from "./rendering.ts";
 import { fitting, nextOffset } from "./replies.ts";
 
 const DEFAULT_LIMIT = 20;
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "List the recorded runs, newest first.",
   examples: ["stepwell pipeline list", "stepwell pipeline list --limit 100 --json"],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   params: {
-    limit: optional(integer(`At most this many. Default: ${DEFAULT_LIMIT}.`, { minimum: 1 })),
+    limit: optionalCount(`At most this many. Default: ${DEFAULT_LIMIT}.`),
     offset: optional(integer("Skip this many.")),
     all: flag("Also those that `work` and `done` made outside your folder.", { only: "cli" }),
   },

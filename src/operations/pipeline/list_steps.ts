@@ -1,28 +1,25 @@
 import { formatDuration } from "../../base/words.ts";
 import { findRun, unfinishedUnits, withUnits } from "../../pipeline/records/runs.ts";
 import { runSummary, stepSummaries, unitSummary } from "../../pipeline/report/summaries.ts";
-import { defineOperation } from "../operation.ts";
-import { choice, integer, optional } from "../params.ts";
-import { runParam } from "./parameters.ts";
+import { choice, integer, optional, optionalCount } from "../params.ts";
+import { definePipelineOperation, runParam } from "./pipeline_operation.ts";
 import { printable, renderHeadline, renderStatus } from "./rendering.ts";
 import { fitting, nextOffset } from "./replies.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "List a run's units, with their status, time, assertions and why any failed.",
   examples: [
     "stepwell pipeline list-steps",
     "stepwell pipeline list-steps previous --status failed",
   ],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   positionals: ["run"],
   params: {
     run: runParam,
     status: optional(
       choice("Only these units.", { values: ["ok", "failed", "cached", "skipped"] }),
     ),
-    limit: optional(integer("At most this many.", { minimum: 1 })),
+    limit: optionalCount("At most this many."),
     offset: optional(integer("Skip this many.")),
   },
 

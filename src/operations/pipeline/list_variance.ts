@@ -1,14 +1,12 @@
 import { plural } from "../../base/words.ts";
 import { reportSummaries } from "../../pipeline/records/variance_reports.ts";
-import { defineOperation } from "../operation.ts";
+import { definePipelineOperation } from "./pipeline_operation.ts";
 import { formatTime } from "./rendering.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "List the stored variance reports, newest first.",
   examples: ["stepwell pipeline list-variance"],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   params: {},
 
   run: (_input, { codeRoot }) => ({ reports: reportSummaries(codeRoot) }),

@@ -1,9 +1,8 @@
 import { loadRun } from "../../pipeline/records/runs.ts";
 import { queryOutput } from "../../pipeline/report/excerpts.ts";
 import { compileQuery } from "../../pipeline/values/query.ts";
-import { defineOperation } from "../operation.ts";
 import { flag, optional, text } from "../params.ts";
-import { runParam, unitParam } from "./parameters.ts";
+import { definePipelineOperation, runParam, unitParam } from "./pipeline_operation.ts";
 import { valueLimit } from "./replies.ts";
 
 const query = text(
@@ -23,7 +22,7 @@ interface Answer {
   hint?: string;
 }
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Query the output of a unit, or of all units of a step.",
   examples: [
     "stepwell pipeline q load documents.title",
@@ -31,8 +30,6 @@ export const operation = defineOperation({
     "stepwell pipeline q summarize --jsonata '$average(words)'",
   ],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   positionals: ["unit", "query"],
   params: {
     unit: unitParam,

@@ -3,13 +3,19 @@ import { lastOutput } from "../../pipeline/report/excerpts.ts";
 import { runReport } from "../../pipeline/report/summaries.ts";
 import { runPipeline } from "../../pipeline/run/run.ts";
 import { controlsOf } from "../../project/caller.ts";
-import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
-import { jobs, noCache, sourceOf, sourceParams, to } from "./parameters.ts";
+import { optionalText } from "../params.ts";
+import {
+  definePipelineOperation,
+  jobs,
+  noCache,
+  sourceOf,
+  sourceParams,
+  to,
+} from "./pipeline_operation.ts";
 import { renderRun } from "./rendering.ts";
 import { runFailure } from "./replies.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Run the pipeline and record each unit's output, log and assertions.",
   details: "Independent units run in parallel. The input is that of the case named `default`, or " +
     "`{}`, unless you name another. Ctrl-C ends every process and records the run as interrupted.",
@@ -20,14 +26,12 @@ export const operation = defineOperation({
     "stepwell pipeline run --input question.json --jobs 8",
   ],
   effect: "run",
-  sharing: "none",
-  envelope: true,
   interruptible: true,
   params: {
-    from: optional(text(
+    from: optionalText(
       "Reuse the last run's input and earlier outputs; run this unit and all after it afresh.",
-      { placeholder: "UNIT" },
-    )),
+      "UNIT",
+    ),
     to,
     ...sourceParams,
     noCache,

@@ -1,10 +1,9 @@
 import { plural } from "../../base/words.ts";
 import { saveCase } from "../../pipeline/edit/authoring.ts";
-import { defineOperation } from "../operation.ts";
-import { flag, list, optional, text } from "../params.ts";
-import { runParam } from "./parameters.ts";
+import { flag, several, text } from "../params.ts";
+import { definePipelineOperation, runParam } from "./pipeline_operation.ts";
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Save a run's input and outputs as a case, which `pipeline check` then holds to.",
   details: "It replaces a case of that name; `stepwell undo` brings the old one back.",
   examples: [
@@ -12,15 +11,11 @@ export const operation = defineOperation({
     "stepwell pipeline save-case short-texts --run previous --steps load,rank",
   ],
   effect: "write",
-  sharing: "none",
-  envelope: true,
   positionals: ["name"],
   params: {
     name: text("The case's name.", { placeholder: "NAME" }),
     run: runParam,
-    steps: optional(
-      list(text("Save only these steps' outputs.", { placeholder: "STEP" }), { commas: true }),
-    ),
+    steps: several(text("Save only these steps' outputs.", { placeholder: "STEP" })),
     noSnapshot: flag("Save the input only."),
   },
 

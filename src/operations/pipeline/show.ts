@@ -4,20 +4,17 @@ import { loadRun } from "../../pipeline/records/runs.ts";
 import { unitDetails } from "../../pipeline/report/excerpts.ts";
 import { describeFailure } from "../../pipeline/report/failure_text.ts";
 import { runSummary } from "../../pipeline/report/summaries.ts";
-import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
-import { runParam, unitParam } from "./parameters.ts";
+import { definePipelineOperation, runParam, unitParam } from "./pipeline_operation.ts";
 import { indented, printable, renderStatus } from "./rendering.ts";
 
 const OUTPUT_CHARACTERS = 100_000;
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Show a unit's output, log and assertions.",
   details: "For a step with `each` it shows the list of its units' outputs.",
   examples: ["stepwell pipeline show tests", 'stepwell pipeline show "summarize[2]" previous'],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   positionals: ["unit", "run"],
   params: {
     unit: unitParam,

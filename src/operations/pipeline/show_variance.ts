@@ -5,24 +5,20 @@ import {
   type VarianceReport,
 } from "../../pipeline/records/variance_reports.ts";
 import type { PassRate } from "../../pipeline/values/statistics.ts";
-import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { optionalText } from "../params.ts";
 import type { Style } from "../style.ts";
+import { definePipelineOperation } from "./pipeline_operation.ts";
 import { printable } from "./rendering.ts";
 
 const LISTED_PATHS = 10;
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Show a stored variance report, without running anything.",
   examples: ["stepwell pipeline show-variance", "stepwell pipeline show-variance previous"],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   positionals: ["report"],
   params: {
-    report: optional(
-      text("An id, its prefix, latest (default) or previous.", { placeholder: "REPORT" }),
-    ),
+    report: optionalText("An id, its prefix, latest (default) or previous.", "REPORT"),
   },
   run: ({ report }, { codeRoot }) => loadReport(codeRoot, report),
   render: (report, style) => renderVariance(report, style),

@@ -3,29 +3,26 @@ import { RunPair } from "../../pipeline/compare/diff.ts";
 import type { Change } from "../../pipeline/records/records.ts";
 import { describeChange } from "../../pipeline/report/failure_text.ts";
 import { runSummary } from "../../pipeline/report/summaries.ts";
-import { defineOperation } from "../operation.ts";
-import { integer, optional } from "../params.ts";
+import { optionalCount } from "../params.ts";
 import type { Style } from "../style.ts";
-import { pairParams, unitParam } from "./parameters.ts";
+import { definePipelineOperation, pairParams, unitParam } from "./pipeline_operation.ts";
 import { printable } from "./rendering.ts";
 import { fitting } from "./replies.ts";
 
 const DEFAULT_LIMIT = 100;
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Compare one unit's output across two runs: the changed paths, and the words in texts.",
   examples: [
     'stepwell pipeline snapshot-diff "summarize[0]"',
     "stepwell pipeline snapshot-diff summarize a41f latest",
   ],
   effect: "read",
-  sharing: "none",
-  envelope: true,
   positionals: ["unit", "runA", "runB"],
   params: {
     unit: unitParam,
     ...pairParams,
-    limit: optional(integer(`At most this many paths. Default: ${DEFAULT_LIMIT}.`, { minimum: 1 })),
+    limit: optionalCount(`At most this many paths. Default: ${DEFAULT_LIMIT}.`),
   },
 
   run({ unit, runA, runB, limit = DEFAULT_LIMIT }, context) {

@@ -2,28 +2,26 @@ import { loadPipeline } from "../../pipeline/definition/definition.ts";
 import type { VarianceReport } from "../../pipeline/records/variance_reports.ts";
 import { measureVariance } from "../../pipeline/run/variance.ts";
 import { controlsOf } from "../../project/caller.ts";
-import { defineOperation, type Failure } from "../operation.ts";
-import { integer, optional, text } from "../params.ts";
+import type { Failure } from "../operation.ts";
+import { integer, optional, optionalText } from "../params.ts";
+import { definePipelineOperation, jobs, sourceOf, sourceParams } from "./pipeline_operation.ts";
 import { renderVerdict } from "./rendering.ts";
 import { fitting, INTERRUPTED_EXIT_CODE } from "./replies.ts";
-import { jobs, sourceOf, sourceParams } from "./parameters.ts";
 import { renderVariance } from "./show_variance.ts";
 
 const DEFAULT_RUNS = 5;
 
-export const operation = defineOperation({
+export const operation = definePipelineOperation({
   summary: "Repeat a unit, uncached and on one input, and measure how much its output varies.",
   details: "It reports distinct outputs, agreement per path, the mean and standard deviation of " +
     "numbers, and each assertion's pass rate with a 95% Wilson interval. The input is that of " +
     "the latest run unless you name another.",
   examples: ['stepwell pipeline variance "summarize[0]" --runs 20', "stepwell pipeline variance"],
   effect: "run",
-  sharing: "none",
-  envelope: true,
   interruptible: true,
   positionals: ["unit"],
   params: {
-    unit: optional(text("A unit or a step. Default: the whole pipeline.", { placeholder: "UNIT" })),
+    unit: optionalText("A unit or a step. Default: the whole pipeline.", "UNIT"),
     runs: optional(integer(`Repetitions. Default: ${DEFAULT_RUNS}.`, { minimum: 2 })),
     ...sourceParams,
     jobs,

@@ -3,7 +3,7 @@ import type { Revision } from "../../plan/edit/revision.ts";
 import type { PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { checkNamer } from "../../project/check_steps.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, optional, text } from "../params.ts";
+import { flag, optional, optionalText, text } from "../params.ts";
 import { defineEdit } from "../plan_edit.ts";
 import { checkParam, commitFlags, priority, trackingParams, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
@@ -13,14 +13,13 @@ export const edit = defineEdit({
   params: {
     title: text("One line"),
     priority: optional(priority("Default: medium")),
-    section: optional(text("Default: its priority's section")),
-    id: optional(text("Default: the next free one", { placeholder: "ID" })),
+    section: optionalText("Default: its priority's section"),
+    id: optionalText("Default: the next free one", "ID"),
     text: optional(text("Markdown body", { isLong: true })),
     ...trackingParams,
   },
   make: (input, { revision }) =>
     addItem(revision, { ...input, priority: input.priority ?? priorityOf(revision, input) }),
-  factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({

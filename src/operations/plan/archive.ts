@@ -2,7 +2,7 @@ import { openCriteria, warnOfLooseEnds } from "../../plan/edit/finish_item.ts";
 import { archiveItem } from "../../plan/edit/retire_item.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { optionalText } from "../params.ts";
 import { defineEdit, retiring } from "../plan_edit.ts";
 import {
   commitParams,
@@ -19,14 +19,13 @@ import { runWrite, type WriteResult } from "../writing.ts";
 export const edit = defineEdit({
   params: {
     id: itemId,
-    note: optional(text("One line: what was done")),
+    note: optionalText("One line: what was done"),
   },
   make({ id, note }, { revision }) {
     const item = archiveItem(revision, { id, note, forced: openCriteria(revision.items.get(id)) });
     revision.afterPlanners(warnOfLooseEnds, item);
     return item;
   },
-  factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({

@@ -1,4 +1,5 @@
 import { basename } from "pathe";
+import { plural } from "../../base/words.ts";
 import { host } from "../../host/mod.ts";
 import { changeBetween } from "../../markdown/edit.ts";
 import { testCommandOf } from "../../pipeline/definition/test_command.ts";
@@ -10,9 +11,9 @@ import { transact } from "../../store/journal/transaction.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { shownPath, shownRoot } from "../context.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, optional, text } from "../params.ts";
+import { flag, optionalText } from "../params.ts";
 import { locale } from "../plan_params.ts";
-import { renderNearbyPlans } from "../transfer/nearby_plans_text.ts";
+import type { Style } from "../style.ts";
 
 /** What `init` did. */
 export interface InitResult extends NearbyPlans {
@@ -40,7 +41,7 @@ export const operation = defineOperation({
   root: "here",
   params: {
     locale,
-    name: optional(text("Project name; default: the folder's", { placeholder: "NAME" })),
+    name: optionalText("Project name; default: the folder's", "NAME"),
     // Agents pass it out of habit, and must not get a write when they do.
     dryRun: flag("", { only: "mcp", hidden: true }),
   },
@@ -111,3 +112,27 @@ export const operation = defineOperation({
     ].join("\n\n");
   },
 });
+
+/** One paragraph for each thing that was found. */
+function renderNearbyPlans(
+  { found = [], unread, planAbove }: NearbyPlans,
+  style: Style,
+): string[] {
+  const rows = found.map(({ source, files: [first, ...more], command }) => [
+    style.path(first!) + (more.length > 0 ? ` and ${more.length} more` : ""),
+    style.dim(source),
+    style.bold(command),
+  ]);
+  return [
+    unread &&
+    `${style.yellow("warning:")} BACKLOG.md has ${plural(unread.count, "open task")} that ` +
+      "stepwell does not read.\n" +
+      `To convert the file in place: ${style.bold(unread.command)}\n` +
+      style.dim("That shows a preview first, and `stepwell undo` takes it back."),
+    rows.length > 0 &&
+    `You can import what this folder has already:\n${style.table(rows, { indent: 2 })}`,
+    planAbove &&
+    `${style.yellow("note:")} a folder above has a plan too: ${planAbove}\n` +
+      "Commands use the nearest plan, so from here they no longer see that one.",
+  ].filter((paragraph) => typeof paragraph === "string");
+}

@@ -6,7 +6,7 @@ import { findPhase, type Plan } from "../../plan/plan.ts";
 import { type Phase, phaseLabel } from "../../plan/progress/phase.ts";
 import type { SiblingPlan } from "../../store/plan/siblings.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, list, optional, record, text, withDefault } from "../params.ts";
+import { flag, list, optionalText, record, text, withDefault } from "../params.ts";
 import { defineEdit } from "../plan_edit.ts";
 import { commitFlags, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
@@ -14,7 +14,7 @@ import { runWrite, type WriteResult } from "../writing.ts";
 
 export const edit = defineEdit({
   params: {
-    phase: optional(text('"Phase 3 — Title"', { placeholder: "PHASE" })),
+    phase: optionalText('"Phase 3 — Title"', "PHASE"),
     steps: list(record("Each a number and a name; cite an item as (H2)", {
       flag: "step",
       placeholder: '"N.M Name"',
@@ -24,8 +24,8 @@ export const edit = defineEdit({
         return { step, name };
       },
     })),
-    goal: optional(text("One line")),
-    acceptance: optional(text("One line")),
+    goal: optionalText("One line"),
+    acceptance: optionalText("One line"),
   },
   make: (input, { revision }) => ({
     phase: planPhase(revision, input),

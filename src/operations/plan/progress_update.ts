@@ -1,6 +1,6 @@
 import { updateProgress } from "../../plan/edit/update_progress.ts";
 import { defineOperation } from "../operation.ts";
-import { list, optional, text } from "../params.ts";
+import { list, optionalText, text } from "../params.ts";
 import { defineEdit } from "../plan_edit.ts";
 import {
   commitParams,
@@ -26,12 +26,12 @@ const DOC_SYNC_REMINDER =
 
 export const edit = defineEdit({
   params: {
-    phase: optional(text("Default: the step's own", { placeholder: "PHASE" })),
+    phase: optionalText("Default: the step's own", "PHASE"),
     step: list(text("One or more, such as 2.1", { placeholder: "STEP" }), { commas: true }),
     status: stepStatus("The new status"),
-    title: optional(text("Renames the phase")),
-    note: optional(text("How it was verified, if the phase ends")),
-    checkpoint: optional(text("Commit hash, if the phase ends", { placeholder: "SHA" })),
+    title: optionalText("Renames the phase"),
+    note: optionalText("How it was verified, if the phase ends"),
+    checkpoint: optionalText("Commit hash, if the phase ends", "SHA"),
   },
   make: (input, { revision }) => updateProgress(revision, { ...input, steps: input.step }),
   factsOf: ({ phaseName, completedPhase }, { step }) => ({

@@ -1,9 +1,10 @@
 import { stopStep } from "../../plan/edit/release_item.ts";
 import { removeItem } from "../../plan/edit/retire_item.ts";
 import { suggestedParts } from "../../plan/edit/suggestions.ts";
+import type { Item } from "../../plan/item/item.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { optionalText } from "../params.ts";
 import { defineEdit, retiring } from "../plan_edit.ts";
 import { commitFlags, itemId, locale, moreIds, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
@@ -12,13 +13,12 @@ import { runWrite, type WriteResult } from "../writing.ts";
 export const edit = defineEdit({
   params: {
     id: itemId,
-    note: optional(text("Why, in one line")),
+    note: optionalText("Why, in one line"),
   },
   make: (input, { revision }) => {
     stopStep(revision, revision.items.get(input.id));
     return removeItem(revision, input);
   },
-  factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({
@@ -35,20 +35,13 @@ export const operation = defineOperation({
     ...commitFlags,
   },
 
-  run: (input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> =>
-    runWrite(
-      input,
-      context,
-      (revision, siblings) =>
-        retiring({
-          ...input,
-          ids: withDeclinedParts(revision.plan, [input.id, ...input.ids ?? []]),
-        }, {
-          edit,
-          verb: "remove",
-          outcome: ({ id, title }) => `Removed ${id}, and kept it in the archive: ${title}`,
-        })(revision, siblings),
-    ),
+  run(input, context): Promise<WriteResult<{ id: string; ids?: string[] }>> {
+    const outcome = ({ id, title }: Item) => `Removed ${id}, and kept it in the archive: ${title}`;
+    return runWrite(input, context, (revision, siblings) => {
+      const ids = withDeclinedParts(revision.plan, [input.id, ...input.ids ?? []]);
+      return retiring({ ...input, ids }, { edit, verb: "remove", outcome })(revision, siblings);
+    });
+  },
 
   ...writeView,
 });

@@ -16,7 +16,7 @@ import { stateOfId } from "../../plan/query/readiness.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { optionalText } from "../params.ts";
 import { moreIds } from "../plan_params.ts";
 import type { Style } from "../style.ts";
 
@@ -38,9 +38,9 @@ export const operation = defineOperation({
   effect: "read",
   positionals: ["id", "ids"],
   params: {
-    id: optional(text("An item's ID, or a phase", { placeholder: "ID-or-phase" })),
+    id: optionalText("An item's ID, or a phase", "ID-or-phase"),
     ids: moreIds,
-    phase: optional(text("A phase's name, title or number", { placeholder: "PHASE" })),
+    phase: optionalText("A phase's name, title or number", "PHASE"),
   },
 
   async run({ id, ids = [], phase: named }, context): Promise<ShownOne | ShownItems | ShownPhase> {

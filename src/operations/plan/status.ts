@@ -24,7 +24,7 @@ import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { headline, position } from "../flow/flow_position.ts";
 import { needsText } from "../needs_text.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { choice, list, optional } from "../params.ts";
+import { choice, described, list, optional } from "../params.ts";
 import { detail } from "../plan_params.ts";
 import { uninitializedWarning, type Warning, warningsOf } from "../problems.ts";
 import type { Style } from "../style.ts";
@@ -82,7 +82,7 @@ export const operation = defineOperation({
     include: optional(list(
       choice("What else to include", { values: ["nextStepScope", "templates"], only: "mcp" }),
     )),
-    detail: { ...detail, json: { ...detail.json, description: "patch: short, no hashes" } },
+    detail: described(detail, "patch: short, no hashes"),
   },
 
   async run({ include = [], detail }, context): Promise<StatusResult> {

@@ -9,7 +9,7 @@ import { TRACKING_KEYS } from "../../plan/item/field_table.ts";
 import { tickedOf } from "../../plan/item/item.ts";
 import { checkNamer } from "../../project/check_steps.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, list, optional, type Param, text } from "../params.ts";
+import { choice, optional, optionalText, type Param, several, text } from "../params.ts";
 import { defineEdit, type Workspace } from "../plan_edit.ts";
 import {
   checkParam,
@@ -29,10 +29,10 @@ type Needs = Pick<Workspace, "revision" | "mayFillPlaceholders"> & { isWholeBody
 export const edit = defineEdit({
   params: {
     id: itemId,
-    title: optional(text("One line")),
+    title: optionalText("One line"),
     priority: optional(priority("Also moves it to that section")),
-    section: optional(text("Section to move it to")),
-    position: optional(text("top, bottom or a slot from 1", { placeholder: "SLOT" })),
+    section: optionalText("Section to move it to"),
+    position: optionalText("top, bottom or a slot from 1", "SLOT"),
     text: optional(text("A new description; fields and notes stay", { isLong: true })),
     ...trackingParams,
     tick,
@@ -41,14 +41,11 @@ export const edit = defineEdit({
     removeTags: entries("Tags to take off", "remove-tag"),
     addDependsOn: entries("Dependencies to add", "add-dependency"),
     removeDependsOn: entries("Dependencies to drop", "remove-dependency"),
-    clear: optional(list(
-      choice("Fields to remove", {
-        values: TRACKING_KEYS,
-        placeholder: "FIELDS",
-        read: (word) => word === "depends-on" ? "dependsOn" : undefined,
-      }),
-      { commas: true },
-    )),
+    clear: several(choice("Fields to remove", {
+      values: TRACKING_KEYS,
+      placeholder: "FIELDS",
+      read: (word) => word === "depends-on" ? "dependsOn" : undefined,
+    })),
   },
   make(input, { revision, mayFillPlaceholders, isWholeBody }: Needs) {
     const item = revision.items.get(input.id);
@@ -61,7 +58,6 @@ export const edit = defineEdit({
     }
     return updateItem(revision, { ...update, isWholeBody });
   },
-  factsOf: ({ id }) => ({ id }),
 });
 
 export const operation = defineOperation({
@@ -107,5 +103,5 @@ export const operation = defineOperation({
 });
 
 function entries(description: string, flag: string): Param<string[] | undefined> {
-  return optional(list(text(description, { flag, placeholder: "NAME" }), { commas: true }));
+  return several(text(description, { flag, placeholder: "NAME" }));
 }

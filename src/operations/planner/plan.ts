@@ -1,7 +1,7 @@
 import { basename } from "pathe";
-import { NO_USAGE } from "../../agents/usage.ts";
+import { NO_USAGE, type Usage } from "../../agents/usage.ts";
 import { StepwellError, unknownItem, usageError } from "../../base/error.ts";
-import { cut } from "../../base/words.ts";
+import { cut, plural } from "../../base/words.ts";
 import { resolveCommit } from "../../git/run.ts";
 import { readInput } from "../../host/read_input.ts";
 import { readText } from "../../host/text_file.ts";
@@ -26,13 +26,16 @@ import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { loadPlan, requirePlan } from "../../store/plan/load.ts";
 import { plainLine } from "../needs_text.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { described, optional, optionalText, text } from "../params.ts";
 import { checkParam, writeParams } from "../plan_params.ts";
+import { factsText, noteLines, type Style } from "../style.ts";
 import { progressTo } from "../work/progress.ts";
+import { usageText } from "../work/report.ts";
 import { settingParams, settingsOf } from "../work/run_params.ts";
+import { commandText } from "../work/run_result.ts";
 import { writeFailure } from "../write_view.ts";
-import { type PlanResult, renderPlan } from "./plan_result.ts";
-import { planTaker } from "./suggest.ts";
+import type { Applied } from "../writing.ts";
+import { planTaker, type Suggestion } from "./suggest.ts";
 
 /** In characters. The parent keeps the goal, and every agent reads it. */
 const LONGEST_GOAL = 100_000;
@@ -55,14 +58,11 @@ export const operation = defineOperation({
   interruptible: true,
   positionals: ["goal"],
   params: {
-    goal: optional(text("What you want, or the ID of an item to split", { placeholder: "GOAL" })),
+    goal: optionalText("What you want, or the ID of an item to split", "GOAL"),
     file: optional(text("A file with the goal; - is stdin", { only: "cli", placeholder: "FILE" })),
     check: checkParam,
     ...{ agent, command, model, sandbox, noSandbox, timeout, budget },
-    attempts: {
-      ...settingParams.attempts,
-      json: { ...settingParams.attempts.json, description: "How often it may answer. Default: 3" },
-    },
+    attempts: described(settingParams.attempts, "How often it may answer. Default: 3"),
     dryRun: writeParams.dryRun,
   },
 
@@ -164,4 +164,60 @@ function howToAddCheck({ mayDefineSteps }: Context): string {
   return mayDefineSteps
     ? 'To add a check, give its command, as in --check "npm test".'
     : `To add a check, put a step into ${PIPELINE_FILE}, which \`stepwell pipeline init\` creates.`;
+}
+
+/** What would be started. */
+interface PlanPreview {
+  dryRun: true;
+  applied: false;
+  /** The agent's command line. */
+  command: string[];
+  sandbox: string;
+  /** The commit that the agent reads. */
+  commit: string;
+  prompt: string;
+  warnings: string[];
+}
+
+type PlanResult = PlanPreview | Applied & Suggestion & { usage: Usage; attempts: number };
+
+function renderPlan(result: PlanResult, style: Style): string {
+  const notes = noteLines(result.warnings?.map(plainLine), style);
+  const body = result.applied ? planText(result, style) : previewText(result, style);
+  return [body, ...notes].join("\n");
+}
+
+function previewText({ command, sandbox, commit }: PlanPreview, style: Style): string {
+  const facts = {
+    Agent: commandText(command),
+    Sandbox: sandbox,
+    Reads: `a copy of your last commit, ${commit.slice(0, 7)}`,
+    Adds: "suggested items, which no agent takes until you accept them",
+  };
+  return factsText(Object.entries(facts), style);
+}
+
+function planText(result: Exclude<PlanResult, PlanPreview>, style: Style): string {
+  const { id, approach, items, usage } = result;
+  const lines = items.flatMap(({ id, title, dependsOn, check, expect, criteria }) => {
+    const facts = [
+      dependsOn.length > 0 && style.dim(`after ${dependsOn.join(", ")}`),
+      check.length > 0 && style.dim(`check ${check.join(", ")}`),
+      expect && expect !== "proven" && style.yellow(`expects only ${expect}`),
+    ];
+    const said = id === result.id ? approach?.split("\n").map(plainLine).filter(Boolean) : [];
+    return [
+      [`${style.cyan(id)} ${style.bold(plainLine(title))}`, ...facts].filter(Boolean).join(" · "),
+      ...[...said ?? [], ...criteria.map((text) => `[ ] ${plainLine(text)}`)]
+        .map((line) => `   ${line}`),
+    ];
+  });
+  const tally = [`Suggested ${plural(items.length, "item")}`, usageText(usage)].filter(Boolean);
+  return [
+    "",
+    ...lines,
+    "",
+    `${style.green("✓")} ${tally.join(" · ")}`,
+    `\`stepwell work approve ${id} -y\` accepts the plan, and \`stepwell undo -y\` takes it back.`,
+  ].join("\n");
 }

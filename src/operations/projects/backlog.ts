@@ -1,12 +1,12 @@
 import { plural } from "../../base/words.ts";
-import { acrossProjects, type Skipped } from "../../project/listed_projects.ts";
 import { type ListedItem, selectItems } from "../../project/item_list.ts";
+import { acrossProjects, type Skipped } from "../../project/listed_projects.ts";
+import { skippedLines } from "../lists/projects.ts";
 import { defineOperation } from "../operation.ts";
 import { type Page, pageText, paginate } from "../paging.ts";
 import { pageParams } from "../plan_params.ts";
 import { filterOf, filterParams } from "../query/filter_params.ts";
 import { fieldsParam, itemRow, listedItems } from "../query/item_list.ts";
-import { skippedLines } from "./project_params.ts";
 
 /** The matching items of the user's projects, one project after another. */
 interface ProjectBacklogResult extends Page {

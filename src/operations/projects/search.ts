@@ -1,9 +1,9 @@
 import { acrossProjects, type Skipped } from "../../project/listed_projects.ts";
 import { readProject } from "../../project/read.ts";
+import { skippedLines } from "../lists/projects.ts";
 import { defineOperation } from "../operation.ts";
 import type { Page } from "../paging.ts";
 import { type Found, pageOfHits, renderHits, searchFor, searchParams } from "../query/search.ts";
-import { skippedLines } from "./project_params.ts";
 
 /** The items and phases of the user's projects that match, the best first. */
 interface ProjectSearchResult extends Page {

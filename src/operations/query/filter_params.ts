@@ -3,35 +3,27 @@ import { checkedDate } from "../../plan/format/dates.ts";
 import { ITEM_STATUSES, readItemStatus } from "../../plan/format/vocabulary.ts";
 import { STATES, type Status } from "../../plan/item/state.ts";
 import type { ListFilter } from "../../project/item_list.ts";
-import { choice, flag, type InputOf, list, optional, text } from "../params.ts";
+import { choice, flag, type InputOf, optionalText, several, text } from "../params.ts";
 import { priority } from "../plan_params.ts";
 
 export const filterParams = {
-  priority: optional(list(
-    priority("Any of these", { also: ["unknown"], lastWins: true }),
-    { commas: true },
-  )),
+  priority: several(priority("Any of these", { also: ["unknown"], lastWins: true })),
   open: flag("If false, only ticked items"),
-  section: optional(text("Exact section title")),
+  section: optionalText("Exact section title"),
   ready: flag("Unclaimed and unblocked, the best first"),
-  status: optional(list(
-    choice<Status>("Any of these", {
-      values: [...ITEM_STATUSES, "done", "removed"],
-      read: readItemStatus,
-      placeholder: "STATUS",
-    }),
-    { commas: true },
-  )),
-  state: optional(
-    list(choice("Any of these", { values: STATES, placeholder: "STATES" }), { commas: true }),
-  ),
-  assignee: optional(text("Assigned to this name", { placeholder: "NAME" })),
-  tags: optional(list(text("Any of these", { placeholder: "TAGS" }), { commas: true })),
-  dueBefore: optional(text("Due on or before", { placeholder: "DATE" })),
-  dueAfter: optional(text("Due on or after", { placeholder: "DATE" })),
+  status: several(choice<Status>("Any of these", {
+    values: [...ITEM_STATUSES, "done", "removed"],
+    read: readItemStatus,
+    placeholder: "STATUS",
+  })),
+  state: several(choice("Any of these", { values: STATES, placeholder: "STATES" })),
+  assignee: optionalText("Assigned to this name", "NAME"),
+  tags: several(text("Any of these", { placeholder: "TAGS" })),
+  dueBefore: optionalText("Due on or before", "DATE"),
+  dueAfter: optionalText("Due on or after", "DATE"),
   overdue: flag("Due before today"),
-  dependsOn: optional(text("Items that depend on this ID", { placeholder: "ID" })),
-  parent: optional(text("Children of this ID", { placeholder: "ID" })),
+  dependsOn: optionalText("Items that depend on this ID", "ID"),
+  parent: optionalText("Children of this ID", "ID"),
   archived: flag("List archived items instead"),
 };
 
@@ -40,7 +32,7 @@ export const readyFilters = {
   tags: filterParams.tags,
   dueBefore: filterParams.dueBefore,
   overdue: filterParams.overdue,
-  parent: optional(text("Parts of this ID, at any depth", { placeholder: "ID" })),
+  parent: optionalText("Parts of this ID, at any depth", "ID"),
 };
 
 /** The filter that a caller's input stands for, with its dates read. */

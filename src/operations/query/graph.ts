@@ -7,7 +7,7 @@ import { type Graph, type GraphNode, graphOf } from "../../plan/query/graph.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { readProject } from "../../project/read.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, optional, text } from "../params.ts";
+import { choice, optional, optionalText } from "../params.ts";
 import { stateText, type Style } from "../style.ts";
 
 /** The items, their links, and what follows from them. */
@@ -37,8 +37,8 @@ export const operation = defineOperation({
   effect: "read",
   positionals: ["id"],
   params: {
-    id: optional(text("Only what leads to or from this item", { placeholder: "ID" })),
-    view: optional(text("Only this view's items", { placeholder: "NAME" })),
+    id: optionalText("Only what leads to or from this item", "ID"),
+    view: optionalText("Only this view's items", "NAME"),
     format: optional(choice("Output format", { values: ["text", "json", "mermaid", "dot"] })),
   },
 

@@ -2,7 +2,7 @@
 import { LIST_FIELDS } from "../../plan/query/item_view.ts";
 import { type ListedItem, type Selected, withFields } from "../../project/item_list.ts";
 import type { Context } from "../operation.ts";
-import { choice, list, optional } from "../params.ts";
+import { choice, several } from "../params.ts";
 import { stateText, type Style } from "../style.ts";
 
 type Field = keyof ListedItem;
@@ -27,10 +27,9 @@ const TABLE_FIELDS: Field[] = [
   "reason",
 ];
 
-export const fieldsParam = optional(list(
+export const fieldsParam = several(
   choice("Only these fields", { values: ALL_FIELDS, placeholder: "FIELDS" }),
-  { commas: true },
-));
+);
 
 export function listedItems(
   page: readonly Selected[],

@@ -5,12 +5,12 @@ import { type Outlook, planSetup } from "../../agents/setup/plan_setup.ts";
 import type { ChangeView } from "../changes.ts";
 import { requireFolder } from "../context.ts";
 import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
-import { choice, flag, list, optional } from "../params.ts";
+import { choice, flag, several } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import type { Style } from "../style.ts";
+import { noteLines, type Style } from "../style.ts";
+import { runFilesWrite } from "../write_files.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { runFilesWrite } from "../write_files.ts";
 
 /** What `setup` would change in a coding agent's files, or has changed. */
 type SetupResult = WriteResult<
@@ -21,13 +21,10 @@ type SetupResult = WriteResult<
 >;
 
 const params = {
-  tools: optional(list(
-    choice("The server's tool sets (loop for a new entry)", {
-      values: TOOL_SETS,
-      placeholder: "SETS",
-    }),
-    { commas: true },
-  )),
+  tools: several(choice("The server's tool sets (loop for a new entry)", {
+    values: TOOL_SETS,
+    placeholder: "SETS",
+  })),
   remove: flag("Take stepwell out of these files again"),
   ...writeParams,
 };
@@ -79,10 +76,7 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
 
 function render(result: SetupResult, style: Style): string {
   const { allows, next = [] } = result;
-  if (result.applied) {
-    return [renderWrite(result, style), ...allows ? [`${style.yellow("note:")} ${allows}`] : []]
-      .join("\n");
-  }
+  if (result.applied) return [renderWrite(result, style), ...noteLines([allows], style)].join("\n");
   const steps = next.length > 0
     ? ["Left for you to do afterwards:", ...next.map((step) => `  ${step}`)]
     : [];

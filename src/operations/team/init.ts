@@ -1,6 +1,6 @@
 import { sharePlan } from "../../team/share.ts";
 import { defineOperation } from "../operation.ts";
-import { optional, text } from "../params.ts";
+import { optionalText } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { type MoveResult, moveResult, renderMove } from "./move_result.ts";
 
@@ -13,13 +13,9 @@ export const operation = defineOperation({
   effect: "run",
   sharing: "own",
   params: {
-    remote: optional(
-      text("The remote that gets the plan; default: origin", { placeholder: "NAME" }),
-    ),
-    branch: optional(text("The plan's branch; default: stepwell/plan", { placeholder: "NAME" })),
-    trunk: optional(
-      text("Where code lands; default: the remote's default branch", { placeholder: "NAME" }),
-    ),
+    remote: optionalText("The remote that gets the plan; default: origin", "NAME"),
+    branch: optionalText("The plan's branch; default: stepwell/plan", "NAME"),
+    trunk: optionalText("Where code lands; default: the remote's default branch", "NAME"),
     dryRun: writeParams.dryRun,
   },
 

@@ -1,11 +1,10 @@
-import { plural } from "../../base/words.ts";
+import { fetchedText, plural } from "../../base/words.ts";
 import { nativePath } from "../../host/mod.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { explainProblem, statusIfShared, type TeamStatus } from "../../team/status.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
-import { ageText } from "../notices.ts";
-import type { Style } from "../style.ts";
+import { factsText, type Style } from "../style.ts";
 
 type TeamStatusResult = { shared: false; folder: string } | ({ shared: true } & TeamStatus);
 
@@ -32,13 +31,13 @@ export const operation = defineOperation({
     const rows = [
       ["Branch", `${branch} of ${remote}`],
       ["Folder", style.path(folder)],
-      ["Fetched", ageText(result.ageSeconds)],
+      ["Fetched", fetchedText(result.ageSeconds)],
       ["State", stateText(result, style)],
     ];
     const list = (heading: string, lines: string[][]) =>
       lines.length > 0 ? [`${style.bold(heading)}\n${style.table(lines, { indent: 2 })}`] : [];
     return [
-      rows.map(([label, text]) => `${style.dim(label!.padEnd(7))}  ${text}`).join("\n"),
+      factsText(rows, style),
       ...list("Unsent", unsent.map((subject) => [subject])),
       ...list("Conflicts", conflicts.map(({ id, file }) => [style.cyan(id), style.path(file)])),
       ...list(

@@ -1,5 +1,7 @@
 import { plural } from "../../base/words.ts";
 import type { Repository } from "../../git/repository.ts";
+import type { Outcome } from "../../landing/archive_landed.ts";
+import type { Reopened } from "../../landing/setbacks.ts";
 import { withStates } from "../../plan/query/readiness.ts";
 import { actorOf } from "../../project/actor.ts";
 import { readProject } from "../../project/read.ts";
@@ -7,8 +9,9 @@ import { requireSharedPlan, type TeamStatus, teamStatus } from "../../team/statu
 import { type Synced, syncPlan } from "../../team/sync.ts";
 import type { WorkspaceSettings } from "../../workspace/set_up.ts";
 import { defineOperation } from "../operation.ts";
-import { choice, flag, list, optional, text } from "../params.ts";
+import { choice, flag, optional, several, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
+import { noteLines } from "../style.ts";
 
 type TeamSyncResult =
   & { applied: boolean; dryRun: boolean; recover?: string; settled?: readonly string[] }
@@ -36,11 +39,7 @@ export const operation = defineOperation({
       text("Prepares each workspace, such as npm ci", { placeholder: "COMMAND", only: "cli" }),
     ),
     takeEdits: flag("Take in what this branch has edited in its copy from before `team init`"),
-    settled: optional(
-      list(text("Drop the set-aside edits of these items", { placeholder: "IDS" }), {
-        commas: true,
-      }),
-    ),
+    settled: several(text("Drop the set-aside edits of these items", { placeholder: "IDS" })),
     recover: optional(choice(
       "After a force-push or deletion. merge: add what only this copy has; remote: take the branch as it is",
       { values: ["merge", "remote"], only: "cli" },
@@ -89,81 +88,59 @@ export const operation = defineOperation({
   },
 
   render(result, style) {
-    const { applied, sent, oldEdits, replaced } = result;
-    const did = (past: string, future: string) => applied ? `${style.green("✓")} ${past}` : future;
-    const note = (text: string) => `${style.yellow("note:")} ${text}`;
+    const { applied, sent, held, waiting, oldEdits, replaced, renamedTrunk } = result;
+    const { recover, settled = [] } = result;
+    const did = (past: string, future: string, rest: string) =>
+      `${applied ? `${style.green("✓")} ${past}` : future} ${rest}`;
     const files = oldEdits?.files.join(" ");
+    const named = ({ id, title }: Reopened, remark: string) =>
+      `${style.cyan(id)}: ${title} ${style.dim(`(${remark})`)}`;
+    const landed = (item: Outcome) =>
+      named(item, `landed in ${item.commit.slice(0, 7)}; ${item.verdict}`);
+    const reset = applied
+      ? `${style.green("✓")} Took the branch as it is; ` +
+        `the commit ${replaced?.slice(0, 12)} keeps this copy's former files`
+      : "Replace this copy with the branch";
     const deeds = [
-      ...result.recover === "remote"
-        ? [
-          did(
-            `Took the branch as it is; the commit ${
-              replaced?.slice(0, 12)
-            } keeps this copy's former files`,
-            "Replace this copy with the branch",
-          ),
-        ]
-        : result.recover
-        ? [did("Merged this copy into the branch", "Merge this copy into the branch")]
-        : [],
-      ...oldEdits?.taken
-        ? [
-          did(`Took in this branch's edits of ${files}`, `Take in this branch's edits of ${files}`),
-        ]
-        : [],
-      ...result.settled?.map((id) =>
-        did(`Dropped the set-aside edit of ${id}`, `Drop the set-aside edit of ${id}`)
-      ) ?? [],
-      ...sent.length > 0
-        ? [
-          `${did("Sent", "Send")} ${plural(sent.length, "change")}`,
-          ...sent.map((subject) => `  ${style.dim(subject)}`),
-        ]
-        : [],
-      ...result.archived.map(({ id, title, commit, verdict }) =>
-        `${did("Archived", "Archive")} ${style.cyan(id)}: ${title} ${
-          style.dim(`(landed in ${commit.slice(0, 7)}; ${verdict})`)
-        }`
+      recover === "remote" &&
+      reset,
+      recover === "merge" && did("Merged", "Merge", "this copy into the branch"),
+      oldEdits?.taken && did("Took in", "Take in", `this branch's edits of ${files}`),
+      ...settled.map((id) => did("Dropped", "Drop", `the set-aside edit of ${id}`)),
+      sent.length > 0 && did("Sent", "Send", plural(sent.length, "change")),
+      ...sent.map((subject) => `  ${style.dim(subject)}`),
+      ...result.archived.map((item) => did("Archived", "Archive", landed(item))),
+      ...result.reopened.map((item) =>
+        did("Reopened", "Reopen", named(item, `reverted in ${item.commit.slice(0, 7)}`))
       ),
-      ...result.reopened.map(({ id, title, commit }) =>
-        `${did("Reopened", "Reopen")} ${style.cyan(id)}: ${title} ${
-          style.dim(`(reverted in ${commit.slice(0, 7)})`)
-        }`
+    ].filter(Boolean);
+    const restoreFrom = applied && oldEdits?.taken && oldEdits.restoreFrom?.slice(0, 12);
+    const remarks = [
+      ...waiting.map(({ id, doubt }) => doubt && `${id} needs you: ${doubt}.`),
+      renamedTrunk && `The trunk is called ${renamedTrunk} now. Put that in team.trunk.`,
+      ...result.renumbered.map(({ from, to }) => `Your provisional ${from} is now ${to}.`),
+      ...result.conflicts.map(({ id, file }) =>
+        `Two edits of ${id} conflict; both are in ${style.path(file)}.`
       ),
+      oldEdits?.taken === false &&
+      `This branch has edited its old ${files}. Add --take-edits to take that in.`,
+      restoreFrom &&
+      "So that this branch merges cleanly, " +
+        `run \`git restore --source ${restoreFrom} -- ${files}\` and commit.`,
     ];
     return [
-      ...deeds.length > 0 || result.held.length > 0
-        ? deeds
-        : [`${style.green("✓")} In step with the remote`],
-      ...result.held.map(({ id, reason }) => note(`${id} has landed, but stays open: ${reason}.`)),
-      ...result.held.some(({ needsRun }) => needsRun)
-        ? ["  `stepwell team sync --verify --apply` runs the checks."]
-        : [],
-      ...result.held.some(({ hasFailed }) => hasFailed) ? [`  ${AFTER_FAILURE}`] : [],
-      ...result.waiting.flatMap(({ id, doubt }) => doubt ? note(`${id} needs you: ${doubt}.`) : []),
-      ...result.renamedTrunk
-        ? [note(`The trunk is called ${result.renamedTrunk} now. Put that in team.trunk.`)]
-        : [],
-      ...result.renumbered.map(({ from, to }) => note(`Your provisional ${from} is now ${to}.`)),
-      ...result.conflicts.map(({ id, file }) =>
-        note(`Two edits of ${id} conflict; both are in ${style.path(file)}.`)
+      ...deeds,
+      deeds.length + held.length === 0 && `${style.green("✓")} In step with the remote`,
+      ...noteLines(
+        held.map(({ id, reason }) => `${id} has landed, but stays open: ${reason}.`),
+        style,
       ),
-      ...oldEdits && !oldEdits.taken
-        ? [note(`This branch has edited its old ${files}. Add --take-edits to take that in.`)]
-        : [],
-      ...oldEdits?.taken && applied && oldEdits.restoreFrom
-        ? [
-          note(
-            `So that this branch merges cleanly, run \`git restore --source ${
-              oldEdits.restoreFrom.slice(0, 12)
-            } -- ${files}\` and commit.`,
-          ),
-        ]
-        : [],
-      ...result.waiting.length > 0
-        ? [style.dim(`Waiting to land: ${result.waiting.map(({ id }) => id).join(", ")}`)]
-        : [],
-    ].join("\n");
+      held.some(({ needsRun }) => needsRun) &&
+      "  `stepwell team sync --verify --apply` runs the checks.",
+      held.some(({ hasFailed }) => hasFailed) && `  ${AFTER_FAILURE}`,
+      ...noteLines(remarks, style),
+      waiting.length > 0 && style.dim(`Waiting to land: ${waiting.map(({ id }) => id).join(", ")}`),
+    ].filter(Boolean).join("\n");
   },
 });
 

@@ -2,7 +2,7 @@ import { StepwellError } from "../../base/error.ts";
 import { jsonCost } from "../../base/tokens.ts";
 import { nativePath } from "../../host/mod.ts";
 import { exportPlan, type PlanExport, saveExport } from "../../project/export_plan.ts";
-import { givenPath } from "../context.ts";
+import { givenPath, replyRoom } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { choice, optional, text } from "../params.ts";
 
@@ -13,9 +13,6 @@ interface ExportResult extends Omit<PlanExport, "text"> {
   /** The file that it went to. */
   output?: string;
 }
-
-/** Room for the rest of a reply. */
-const REPLY_MARGIN = 800;
 
 export const operation = defineOperation({
   summary: "Export the plan as a JSON backup, or its items as CSV.",
@@ -47,8 +44,8 @@ export const operation = defineOperation({
 });
 
 /** Half a backup is worse than none, so a reply is never cut. */
-function requireRoom(text: string, { replyLimit }: Context): string {
-  if (!replyLimit || jsonCost(text) <= replyLimit - REPLY_MARGIN) return text;
+function requireRoom(text: string, context: Context): string {
+  if (!context.replyLimit || jsonCost(text) <= replyRoom(context)) return text;
   throw new StepwellError("REPLY_TOO_LARGE", "the export is too long for a reply", {
     hint: "Give output, the path of a file to write it to.",
   });

@@ -8,7 +8,7 @@ import type { Revision } from "../../plan/edit/revision.ts";
 import { missingFiles } from "../../store/plan/location.ts";
 import { givenPath } from "../context.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { choice, flag, optional, text } from "../params.ts";
+import { choice, flag, optional, optionalText, text } from "../params.ts";
 import { locale, writeParams } from "../plan_params.ts";
 import { writeView } from "../write_view.ts";
 import { resultOfWrite, runWrite } from "../writing.ts";
@@ -35,18 +35,14 @@ export const operation = defineOperation({
   effect: "destroy",
   positionals: ["path"],
   params: {
-    path: optional(
-      text("File, folder or - for stdin; default: the project's folder", { placeholder: "PATH" }),
-    ),
+    path: optionalText("File, folder or - for stdin; default: the project's folder", "PATH"),
     content: optional(text("A file's text, instead of path", { only: "mcp" })),
     from: optional(choice("The source's tool", {
       values: [...TOOLS, "stepwell"],
       placeholder: "TOOL",
     })),
-    project: optional(text("Take only this one of several projects", { placeholder: "NAME" })),
-    name: optional(
-      text("Name that tells the source from earlier imports", { placeholder: "NAME" }),
-    ),
+    project: optionalText("Take only this one of several projects", "NAME"),
+    name: optionalText("Name that tells the source from earlier imports", "NAME"),
     replace: flag("Let a backup replace other content"),
     force: flag("Write it in spite of doubts, without a preview"),
     allNotes: flag("Print every note, not just the first of each kind", { only: "cli" }),
@@ -82,7 +78,7 @@ export const operation = defineOperation({
       refusesDoubts: input.dryRun === false && !input.planId && !input.force,
     });
     const { ignorePlan } = await import("../../agents/setup/formatters.ts");
-    return await runWrite(input, context, (revision, siblings) => {
+    return await runWrite({ ...input, ...start }, context, (revision, siblings) => {
       const planned = planner(revision, siblings);
       if (missingFiles(context.planRoot).length > 0) {
         const { changes, warnings } = ignorePlan(context.planRoot, context.codeRoot);
@@ -91,7 +87,7 @@ export const operation = defineOperation({
       }
       const items = withItemStates(planned.facts.items, revision);
       return { ...planned, facts: { ...planned.facts, items } };
-    }, start);
+    });
   },
 
   ...writeView,

@@ -4,7 +4,7 @@ import { isListTool } from "../../importers/model/source.ts";
 import { isMadeUp } from "../../importers/model/title_print.ts";
 import { type State, statusFor } from "../../plan/item/state.ts";
 import type { Detail } from "../operation.ts";
-import type { Style } from "../style.ts";
+import { noteLines, type Style } from "../style.ts";
 import { renderChanges, renderWrite } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 
@@ -69,6 +69,5 @@ function renderNotes(
       ...shown.length < count ? [style.dim(more)] : [],
     ];
   });
-  const others = warnings.slice(next).map((text) => `${style.yellow("note:")} ${text}`);
-  return groups.concat(others).join("\n");
+  return groups.concat(noteLines(warnings.slice(next), style)).join("\n");
 }

@@ -8,12 +8,13 @@ import type { Objection } from "../../project/verify/objections.ts";
 import { type Verification, verifySince } from "../../project/verify/verify.ts";
 import { shownPath } from "../context.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, optional, text } from "../params.ts";
-import { jobs } from "../pipeline/parameters.ts";
+import { flag, optionalText, text } from "../params.ts";
+import { jobs } from "../pipeline/pipeline_operation.ts";
+import { indented, printable, renderStatus } from "../pipeline/rendering.ts";
 import { INTERRUPTED_EXIT_CODE } from "../pipeline/replies.ts";
 import { warningsOf } from "../problems.ts";
+import type { Style } from "../style.ts";
 import { adviceOf, verdictOf, type VerifiedItem, type VerifyResult } from "./result.ts";
-import { renderVerification } from "./verify_text.ts";
 
 export const operation = defineOperation({
   summary: "For CI: run the checks of every item that this branch has finished.",
@@ -32,7 +33,7 @@ export const operation = defineOperation({
     since: text("The branch that this work goes into, such as origin/main", { placeholder: "REF" }),
     allowUnverified: flag("Only report an item that is unverified or forced, or lost a check"),
     allowChangedSteps: flag("Only report a step, a case or an old test that was changed"),
-    junit: optional(text("Write a JUnit report to this file", { placeholder: "FILE" })),
+    junit: optionalText("Write a JUnit report to this file", "FILE"),
     jobs,
   },
 
@@ -96,4 +97,45 @@ function itemOf(
   const verdict = isWaived ? "unverified" : checks.length === 0 ? "unchecked" : citation?.verdict;
   const basis = isWaived ? undefined : citation?.basis;
   return { id, title, ...place, finishedBy: by, checks, outcome, verdict, basis, problems };
+}
+
+function renderVerification(result: VerifyResult, style: Style): string {
+  const { ok, items, failures, findings, warnings, junit } = result;
+  const parts = [
+    ...failures.filter(({ details }) => details.length > 0).map(({ step, message, details }) => [
+      `The check ${style.bold(step)} ${oneLine(message)}`,
+      ...indented(details, 2),
+    ]),
+    items.flatMap((item) => renderItem(item, style)),
+    findings.map(({ file, line, code, message }) =>
+      `${style.bold(`${style.path(file)}:${line}`)}: ${style.red(code)}: ${oneLine(message)}`
+    ),
+    warnings.map((warning) => `${style.yellow("warning:")} ${oneLine(warning)}`),
+    [
+      `${ok ? style.green("✓") : style.red("✗")} ${verdictOf(result)}`,
+      ...adviceOf(result).map((advice) => `  ${advice}`),
+      ...junit ? [style.dim(`  The JUnit report is in ${style.path(junit)}.`)] : [],
+    ],
+  ];
+  const text = parts.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+  // GitHub's runner obeys `##[name]` anywhere in a line, and `::name` at its start.
+  return text.join("\n\n").replaceAll("##[", "## [").replace(/^(\s*)::/gm, "$1│ ::");
+}
+
+function renderItem(
+  { id, title, outcome, checks, basis, problems }: VerifiedItem,
+  style: Style,
+): string[] {
+  const names = checks.length > 0 ? style.dim(`  ${oneLine(checks.join(", "))}`) : "";
+  return [
+    `${style.bold(oneLine(id))} ${renderStatus(outcome, style)}  ${oneLine(title)}${names}`,
+    ...outcome === "proven" ? [style.dim(`  ${oneLine(basis!)}`)] : [],
+    ...problems.map(({ message, allowed }) =>
+      `  ${allowed ? style.yellow("allowed:") : style.red("✗")} ${oneLine(message)}`
+    ),
+  ];
+}
+
+function oneLine(text: string): string {
+  return printable(text).replaceAll("\n", " ");
 }

@@ -8,7 +8,7 @@ import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { moreIds } from "../plan_params.ts";
-import type { Style } from "../style.ts";
+import { noteLines, type Style } from "../style.ts";
 import { runWrite } from "../writing.ts";
 import { decisionParams, type DecisionResult, faultOf, runDecision } from "./decision.ts";
 import type { JobView } from "./job_view.ts";
@@ -76,7 +76,7 @@ export const operation = defineOperation({
     };
   },
 
-  render({ applied, jobs, accepted, archived, warnings = [] }, style) {
+  render({ applied, jobs, accepted, archived, warnings }, style) {
     const rows = accepted.map(({ id, title }) => [style.cyan(id), title]);
     const heading = applied
       ? `${style.green("✓")} Accepted, for \`stepwell work\` to take:`
@@ -87,7 +87,7 @@ export const operation = defineOperation({
         `${applied ? `${style.green("✓")} Archived` : "Approving archives"} ${id}: ${title}`
       ),
       ...jobs.map((job) => applied ? outcomeText(job, style) : previewText(job, style)),
-      ...warnings.map((warning) => `${style.yellow("note:")} ${warning}`),
+      ...noteLines(warnings, style),
     ].join("\n");
   },
 

@@ -9,7 +9,7 @@ import {
 import { takeBackTicks } from "../../runner/plan/ticks.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, list, optional, text } from "../params.ts";
+import { flag, several, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { windUpOrphans } from "./wind_up.ts";
 
@@ -32,7 +32,7 @@ export const operation = defineOperation({
   effect: "destroy",
   positionals: ["ids"],
   params: {
-    ids: optional(list(text("Only these items", { placeholder: "ID" }), { commas: true })),
+    ids: several(text("Only these items", { placeholder: "ID" })),
     force: flag("Also remove work that has not landed"),
     dryRun: writeParams.dryRun,
   },

@@ -6,7 +6,7 @@ import type { Job } from "../../runner/state/job.ts";
 import type { Decision } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import type { Context, Failure } from "../operation.ts";
-import { type InputOf, optional, text } from "../params.ts";
+import { type InputOf, optionalText } from "../params.ts";
 import { itemId, writeParams } from "../plan_params.ts";
 import { type JobView, jobView } from "./job_view.ts";
 import { progressTo } from "./progress.ts";
@@ -21,7 +21,7 @@ export interface DecisionResult {
 
 export const decisionParams = {
   id: itemId,
-  commit: optional(text("Refuse unless the work is still at this commit", { placeholder: "SHA" })),
+  commit: optionalText("Refuse unless the work is still at this commit", "SHA"),
   dryRun: writeParams.dryRun,
 };
 

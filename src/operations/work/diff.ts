@@ -16,7 +16,7 @@ import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { itemId } from "../plan_params.ts";
 import type { Style } from "../style.ts";
-import { gainText } from "./report_words.ts";
+import { gainText } from "./report.ts";
 
 const MAX_PATCH = 2_000_000;
 

@@ -2,7 +2,7 @@ import { delay } from "../../host/mod.ts";
 import { logReader } from "../../runner/state/job_log.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { defineOperation } from "../operation.ts";
-import { flag, integer, optional } from "../params.ts";
+import { flag, optionalCount } from "../params.ts";
 import { itemId } from "../plan_params.ts";
 
 const FOLLOW_MS = 250;
@@ -25,7 +25,7 @@ export const operation = defineOperation({
   positionals: ["id"],
   params: {
     id: itemId,
-    tail: optional(integer("Only this many lines from the end", { minimum: 1 })),
+    tail: optionalCount("Only this many lines from the end"),
     follow: flag("Go on printing until the item has ended", { short: "f", only: "cli" }),
   },
 

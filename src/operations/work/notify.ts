@@ -8,9 +8,8 @@ import type { RunnerOptions } from "../../runner/runner.ts";
 import { type Job, type Wait, waitText } from "../../runner/state/job.ts";
 import { failureOf } from "../../runner/task/task.ts";
 import { NEED_LABELS, plainLine } from "../needs_text.ts";
-import type { Report } from "./report.ts";
+import { type Report, tallyText } from "./report.ts";
 import { asMarkdown, needMarkdown, reportMarkdown } from "./report_markdown.ts";
-import { tallyText } from "./report_words.ts";
 
 /** `text` is one plain line, and `markdown` is fit for a chat. */
 type Notice =

@@ -2,7 +2,7 @@ import { clockText } from "../../base/clock.ts";
 import type { RunnerOptions } from "../../runner/runner.ts";
 import type { Context } from "../operation.ts";
 import { jobView } from "./job_view.ts";
-import { durationText, usageText } from "./report_words.ts";
+import { durationText, usageText } from "./report.ts";
 
 /** One line for each event, and below them on a terminal one live line for each job. */
 export function progressTo({ report, now, rendersText }: Context): RunnerOptions["onProgress"] {

@@ -2,8 +2,16 @@
 import { inertLine } from "../../landing/commit_message.ts";
 import type { Need } from "../../runner/attention/need.ts";
 import { NEED_LABELS } from "../needs_text.ts";
-import { byAttention, type Report } from "./report.ts";
-import { costText, detailsOf, gainText, remarksOn, stageWord, tallyText } from "./report_words.ts";
+import {
+  byAttention,
+  costText,
+  detailsOf,
+  gainText,
+  remarksOn,
+  type Report,
+  stageWord,
+  tallyText,
+} from "./report.ts";
 
 const COLUMNS = ["Item", "Ending", "Verdict", "Lines", "Tests", "Attempts", "Cost", "Remarks"];
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };

@@ -3,16 +3,18 @@ import { plural } from "../../base/words.ts";
 import { needsText, plainLine } from "../needs_text.ts";
 import type { Style } from "../style.ts";
 import type { JobView } from "./job_view.ts";
-import { byAttention, isSuspect, type Report } from "./report.ts";
 import {
+  byAttention,
   costText,
   detailsOf,
   durationText,
   gainText,
+  isSuspect,
   remarksOn,
+  type Report,
   stageWord,
   tallyText,
-} from "./report_words.ts";
+} from "./report.ts";
 
 /** The caller may add words to the tally, and lines below it. */
 export function reportText(

@@ -1,5 +1,5 @@
 import { NO_USAGE } from "../../agents/usage.ts";
-import { StepwellError, unknownIdHint, usageError } from "../../base/error.ts";
+import { unknownItem, usageError } from "../../base/error.ts";
 import { type Reading, withStates } from "../../plan/query/readiness.ts";
 import { requireCommands } from "../../project/caller.ts";
 import { readingIfWhole, readProject } from "../../project/read.ts";
@@ -12,14 +12,20 @@ import { isActive } from "../../runner/state/job.ts";
 import { withItemStatus } from "../../runner/state/machine.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { flag, list, optional, text } from "../params.ts";
+import { flag, several, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
 import { filterOf, filterParams, readyFilters } from "../query/filter_params.ts";
 import { jobView } from "./job_view.ts";
 import { progressTo } from "./progress.ts";
 import { flagsOf, settingParams, settingsOf } from "./run_params.ts";
-import type { PassedOver, WorkPreview, WorkResult, WorkRun } from "./run_result.ts";
-import { previewText, runText } from "./run_text.ts";
+import {
+  type PassedOver,
+  previewText,
+  runText,
+  type WorkPreview,
+  type WorkResult,
+  type WorkRun,
+} from "./run_result.ts";
 
 export const operation = defineOperation({
   summary: "Hand the ready items to coding agents, and land what passes its checks.",
@@ -36,7 +42,7 @@ export const operation = defineOperation({
   interruptible: true,
   positionals: ["ids"],
   params: {
-    ids: optional(list(text("Only these items", { placeholder: "ID" }), { commas: true })),
+    ids: several(text("Only these items", { placeholder: "ID" })),
     ...settingParams,
     watch: flag("Wait for more items when none is ready"),
     ...readyFilters,
@@ -212,8 +218,5 @@ function passedOver(
 
 function requireKnown(ids: readonly string[], { plan }: Reading): void {
   const unknown = ids.find((id) => !plan.knows(id));
-  if (!unknown) return;
-  throw new StepwellError("UNKNOWN_ITEM", `unknown open item id: ${unknown}`, {
-    hint: unknownIdHint(unknown, (id) => plan.knows(id)),
-  });
+  if (unknown) throw unknownItem(unknown, plan, "open item");
 }

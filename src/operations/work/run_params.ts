@@ -1,7 +1,7 @@
-import { quote, usageError } from "../../base/error.ts";
-import { kebabCase } from "../../base/words.ts";
 import { AGENT_NAMES } from "../../agents/clients/mod.ts";
 import { AGENT_FORMS, readAgents } from "../../agents/driving/agent.ts";
+import { quote, usageError } from "../../base/error.ts";
+import { kebabCase } from "../../base/words.ts";
 import { PROOF_VERDICTS } from "../../plan/item/ending.ts";
 import { BUDGET_FORMS, readBudget } from "../../runner/settings/budget.ts";
 import {
@@ -12,10 +12,16 @@ import {
   readEnd,
   type Settings,
 } from "../../runner/settings/settings.ts";
-import { choice, flag, type InputOf, integer, optional, text } from "../params.ts";
-
-const COMMAND = { placeholder: "COMMAND" };
-const TIME = { placeholder: "TIME" };
+import {
+  choice,
+  flag,
+  type InputOf,
+  integer,
+  optional,
+  optionalCount,
+  optionalText,
+  text,
+} from "../params.ts";
 
 /** Each of these can also stand in `.stepwell/work.yaml`. */
 export const settingParams = {
@@ -24,41 +30,38 @@ export const settingParams = {
       placeholder: [...AGENT_NAMES, "acp:COMMAND"].join("|"),
     }),
   ),
-  command: optional(text("Any other agent; it gets the brief on stdin", COMMAND)),
-  model: optional(text("The agent's model", { placeholder: "NAME" })),
-  lastModel: optional(text("Its model for an item's last attempt", { placeholder: "NAME" })),
+  command: optionalText("Any other agent; it gets the brief on stdin", "COMMAND"),
+  model: optionalText("The agent's model", "NAME"),
+  lastModel: optionalText("Its model for an item's last attempt", "NAME"),
   bypassPermissions: flag("Let the agent do anything unasked"),
   sandbox: flag("Confine a --command too, as an --agent is by default"),
   noSandbox: flag("Run the agent and its code with all your rights"),
-  jobs: optional(integer("How many items to work on at once. Default: 1", { minimum: 1 })),
+  jobs: optionalCount("How many items to work on at once. Default: 1"),
   checkJobs: optional(
     integer("How many runs of the checks at once. Default: what the machine has room for", {
       minimum: 1,
     }),
   ),
-  attempts: optional(integer("Attempts before an item is blocked. Default: 3", { minimum: 1 })),
-  review: optional(
-    text("Who reviews: human, an agent's name, or a command", { placeholder: "WHO" }),
-  ),
+  attempts: optionalCount("Attempts before an item is blocked. Default: 3"),
+  review: optionalText("Who reviews: human, an agent's name, or a command", "WHO"),
   land: optional(
     choice("Where proven work goes; branch is for pull requests", { values: LANDINGS }),
   ),
   expect: optional(
     choice("Lowest verdict that lands, for items with no Expect", { values: PROOF_VERDICTS }),
   ),
-  onto: optional(
-    text("Land on this branch instead, for you to review and merge", { placeholder: "BRANCH" }),
-  ),
+  onto: optionalText("Land on this branch instead, for you to review and merge", "BRANCH"),
   push: flag("With a shared plan: land on the remote's trunk"),
-  setup: optional(text("Prepares each worktree, such as npm ci", COMMAND)),
-  after: optional(
-    text("Runs on each branch of --land branch, or once at the end of --onto", COMMAND),
+  setup: optionalText("Prepares each worktree, such as npm ci", "COMMAND"),
+  after: optionalText(
+    "Runs on each branch of --land branch, or once at the end of --onto",
+    "COMMAND",
   ),
-  maxItems: optional(integer("Take no more items than this", { minimum: 1 })),
-  timeout: optional(text("Time limit for one attempt. Default: 1h", TIME)),
-  idleTimeout: optional(text("How long an agent may print nothing. Default: 15m", TIME)),
-  until: optional(text("End the run by this time, such as 7:00 or 8h", TIME)),
-  budget: optional(text("Dollars, such as 20, or tokens, such as 2M", { placeholder: "AMOUNT" })),
+  maxItems: optionalCount("Take no more items than this"),
+  timeout: optionalText("Time limit for one attempt. Default: 1h", "TIME"),
+  idleTimeout: optionalText("How long an agent may print nothing. Default: 15m", "TIME"),
+  until: optionalText("End the run by this time, such as 7:00 or 8h", "TIME"),
+  budget: optionalText("Dollars, such as 20, or tokens, such as 2M", "AMOUNT"),
 };
 
 export function settingsOf(input: InputOf<typeof settingParams>): Partial<Settings> {

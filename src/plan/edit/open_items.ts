@@ -1,4 +1,4 @@
-import { quote, StepwellError, unknownIdHint } from "../../base/error.ts";
+import { quote, StepwellError, unknownItem } from "../../base/error.ts";
 import { endOfSection, endOfText, type Line } from "../../markdown/lines.ts";
 import { Extent, Source } from "../../markdown/source.ts";
 import { BACKLOG } from "../format/paths.ts";
@@ -82,9 +82,7 @@ export class OpenItems {
         hint: `\`stepwell show ${id}\` shows it, and \`stepwell reopen ${id}\` brings it back.`,
       });
     }
-    throw new StepwellError("UNKNOWN_ITEM", `unknown open item id: ${id}`, {
-      hint: unknownIdHint(id, (other) => plan.knows(other)),
-    });
+    throw unknownItem(id, plan, "open item");
   }
 
   /** The section that a caller names. */

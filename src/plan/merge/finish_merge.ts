@@ -11,43 +11,21 @@ import type { Item } from "../item/item.ts";
 import { findItem, type Located, type Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
-import type { Problem } from "../validate/codes.ts";
+import type { Mend, Problem, Repairs } from "../validate/codes.ts";
 import { withLateNotes } from "./closed_items.ts";
+import { markedLike, mergeItem } from "./merge_piece.ts";
 import { type PlanMerge, planOf, type Snapshot } from "./plan_merge.ts";
 import { mentions, renameIds } from "./rename_ids.ts";
 import { allItems, hasRepeatedIds } from "./renumbering.ts";
 import { type StaleFile, updater } from "./stale_files.ts";
 import { isConflict, type Side, SIDES } from "./three_way.ts";
-import { markedLike, mergeItem } from "./merge_piece.ts";
 
-/** One thing that was done to finish a merge. */
-export interface MergeAction {
-  code:
-    | "MERGE_CONFLICT"
-    | "MERGE_RENUMBERED"
-    | "MERGE_UNFINISHED"
-    | "MERGE_ARCHIVED_TWICE"
-    | "PLAN_WITHOUT_WIP";
-  /** Relative to the project's root. */
-  file: string;
-  /** An ID, or the name of a phase. */
-  target: string;
-  description: string;
-}
-
-/** One thing that is left to a person. */
-export interface MergeLeftover extends Pick<MergeAction, "code" | "file"> {
-  reason: string;
-}
-
-/** What finishing merges comes to. */
-export interface MergeRepair {
+/** What a repair comes to. */
+export interface Repaired extends Repairs {
   /** The plan with the changes made. */
   plan: Plan;
   /** They may include the views and the tags. */
   changes: FileChange[];
-  actions: MergeAction[];
-  skipped: MergeLeftover[];
 }
 
 export type Fault = Pick<Problem, "file" | "line" | "message">;
@@ -66,8 +44,8 @@ export function mayNeedFinishing(plan: Plan): boolean {
 /** The project's files, as they are brought up to date with one merge after another. */
 export class MergeFinisher {
   readonly files: Map<string, string>;
-  readonly actions: MergeAction[] = [];
-  readonly skipped: MergeLeftover[] = [];
+  readonly actions: Mend[] = [];
+  readonly skipped: Repairs["skipped"] = [];
   /** What only the history shows to be wrong, whether it is mended or skipped. */
   readonly faults: Fault[] = [];
   /** The IDs of the items whose two archived blocks could not be joined. */
@@ -85,7 +63,7 @@ export class MergeFinisher {
   }
 
   /** All that has been done, as changes to these files. */
-  repairOf(before: Snapshot): MergeRepair {
+  repairOf(before: Snapshot): Repaired {
     const changes = [...this.files].filter(([path, text]) => text !== before.get(path))
       .map(([path, after]) => ({
         path,

@@ -2,24 +2,9 @@
 import { StepwellError } from "../../base/error.ts";
 import { Revision } from "../edit/revision.ts";
 import type { Plan } from "../plan.ts";
-import { type Code, CODES, type Problem } from "../validate/codes.ts";
+import { type Code, CODES, type Mend, type Problem, type Repairs } from "../validate/codes.ts";
 import { validate } from "../validate/validate.ts";
 import { Remedies, type RepairOptions } from "./remedies.ts";
-
-export interface Mend {
-  code: Code;
-  file: string;
-  /** The ID, step or heading that it is about. */
-  target: string;
-  /** What is done about it, such as "archive H2". */
-  description: string;
-}
-
-export interface Repairs {
-  mended: Mend[];
-  /** The findings that stay, and the warnings whose remedy did not apply. */
-  skipped: { code: Code; file: string; reason: string }[];
-}
 
 /** In the order of work: an item gets an ID of its own before it is archived under it. */
 const REMEDIES = {
@@ -48,13 +33,13 @@ export function repairPlan(revision: Revision, options: RepairOptions): Repairs 
     mend(new Revision(revision.plan, { now: revision.now }), { mendable, reasons, options });
   } while (reasons.size > failures);
 
-  const mended = mend(revision, { mendable, reasons, options });
+  const actions = mend(revision, { mendable, reasons, options });
   const hopeless = findings.filter(({ code }) => !(code in REMEDIES));
   const skipped = [...reasons.keys(), ...hopeless].map((problem) => {
     const reason = reasons.get(problem) ?? `${problem.message}. ${CODES[problem.code].hint}`;
     return { code: problem.code, file: problem.file, reason };
   });
-  return { mended, skipped };
+  return { actions, skipped };
 }
 
 /** Applies each remedy that has no reason against it, and adds the reason of any that fails. */

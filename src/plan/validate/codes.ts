@@ -144,3 +144,21 @@ export interface Problem {
   /** The ID, step, phase, stamp or heading that it is about. */
   subject: string;
 }
+
+/** One thing that a repair does. */
+export interface Mend {
+  /** What validation reports for it, or else what a merge has left. */
+  code: Code | "MERGE_CONFLICT" | "MERGE_RENUMBERED" | "MERGE_ARCHIVED_TWICE";
+  /** Relative to the project's root. */
+  file: string;
+  /** The ID, step, phase or heading that it is about. */
+  target: string;
+  /** Such as "archive H2". */
+  description: string;
+}
+
+/** What a repair does, and what it leaves to a person. */
+export interface Repairs {
+  actions: Mend[];
+  skipped: (Pick<Mend, "code" | "file"> & { reason: string })[];
+}

@@ -46,7 +46,7 @@ export interface PlanStore {
   /** The plan as it was when the checked-out branch started from this commit of the code. */
   planAt(commit: string): Promise<EarlierPlan>;
   /** What the caller should know beside a command's result. With `markTold`, news is given once. */
-  notices(options: { markTold: boolean }): Promise<Notice[]>;
+  notices(options: { markTold: boolean }): Promise<string[]>;
 }
 
 /** The remote's branch that code lands on. A fetch takes the plan's lock, so do not hold that. */
@@ -109,10 +109,3 @@ export interface EarlierPlan {
   /** Where the project lay below the repository's top, if the branch has moved it since. */
   formerFolder?: string;
 }
-
-export type Notice =
-  /** The last fetch failed, for this reason. */
-  | { kind: "stale"; ageSeconds: number | undefined; reason: string }
-  | { kind: "renumbered"; from: string; to: string }
-  | { kind: "clashed"; subjects: string[] }
-  | { kind: "left" | "oldCopy" };

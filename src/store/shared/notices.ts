@@ -1,33 +1,41 @@
 /** What a command's caller should know of the shared plan, beyond the command's own result. */
 import { join } from "pathe";
+import { fetchedText } from "../../base/words.ts";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { BACKLOG, PLAN_FILES } from "../../plan/format/paths.ts";
 import { ensureLocalFolder, LOCAL_FOLDER } from "../local_folder.ts";
-import type { Notice } from "../plan/store.ts";
+import type { SharedPlan } from "../sharing.ts";
 import { problemError } from "./problems.ts";
 import { markTold, readState, type RemoteProblem, untold } from "./state.ts";
-import type { SharedPlan } from "../sharing.ts";
+
+const LEFT = "The plan has moved back into the code's branches. Pull the trunk to get it.";
+const OLD_COPY = "This branch has edited its old copy of the plan, which is no longer used. " +
+  "`stepwell team sync --take-edits` takes those edits in.";
 
 export async function noticesOf(
   codeRoot: string,
   plan: SharedPlan,
   options: { markTold: boolean },
-): Promise<Notice[]> {
+): Promise<string[]> {
   const { problem, fetchedAt, renumbered, clashed, hasLeft } = readState(plan);
   const [moves, clashes] = [untold(plan, renumbered), untold(plan, clashed && [clashed])];
   if (options.markTold) markTold(plan, [...moves, ...clashes]);
   const notices = [
-    ...moves.map(({ from, to }): Notice => ({ kind: "renumbered", from, to })),
-    ...clashes.map(({ subjects }): Notice => ({ kind: "clashed", subjects })),
+    ...moves.map(({ from, to }) => `Your provisional ${from} is now ${to}.`),
+    ...clashes.map(({ subjects }) =>
+      `Two edits of ${
+        subjects.join(", ")
+      } conflict, and both are kept; see \`stepwell team status\`.`
+    ),
   ];
   if (problem) {
-    const reason = whyStale(plan, problem);
-    notices.push({ kind: "stale", reason, ageSeconds: secondsSince(fetchedAt) });
+    const when = fetchedText(secondsSince(fetchedAt));
+    notices.push(`This copy of the plan was fetched ${when}; ${whyStale(plan, problem)}`);
   }
-  if (hasLeft) notices.push({ kind: "left" });
-  else if (await hasEditedOldCopy(codeRoot, plan)) notices.push({ kind: "oldCopy" });
+  if (hasLeft) notices.push(LEFT);
+  else if (await hasEditedOldCopy(codeRoot, plan)) notices.push(OLD_COPY);
   return notices;
 }
 

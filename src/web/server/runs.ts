@@ -57,7 +57,7 @@ async function previewAndStart(call: Call): Promise<unknown> {
   const preview = await callOperation({ ...call, given });
   if (dryRun === false) await startRunner({ ...call, given });
   if (call.command !== "work") return preview;
-  const { previewFacts } = await import("../../operations/work/run_text.ts");
+  const { previewFacts } = await import("../../operations/work/run_result.ts");
   const { items, passedOver } = preview as WorkPreview;
   return { items, passedOver, facts: previewFacts(preview as WorkPreview) } satisfies RunOutline;
 }

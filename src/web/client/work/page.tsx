@@ -1,8 +1,7 @@
 import { ArrowDown, ArrowUp, Bot, ClipboardList, Square } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { JobView } from "../../../operations/work/job_view.ts";
-import { isSuspect } from "../../../operations/work/report.ts";
-import { tallyText } from "../../../operations/work/report_words.ts";
+import { isSuspect, tallyText } from "../../../operations/work/report.ts";
 import type { WorkStatus } from "../../../operations/work/status.ts";
 import { refresh } from "../state/live.ts";
 import { needs } from "../state/needs.ts";

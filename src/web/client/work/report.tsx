@@ -1,12 +1,12 @@
 /** The report of `stepwell work status`: how the last run ended, and each job in a line or two. */
-import { byAttention } from "../../../operations/work/report.ts";
 import {
+  byAttention,
   detailsOf,
   durationText,
   gainText,
   remarksOn,
   tallyText,
-} from "../../../operations/work/report_words.ts";
+} from "../../../operations/work/report.ts";
 import type { WorkStatus } from "../../../operations/work/status.ts";
 import { hrefOf, projectId } from "../state/route.ts";
 import { Box, Link, Paragraph, Remark } from "../ui/controls.tsx";

@@ -1,14 +1,14 @@
 /** Defines the writes to a list that lies beside the plan: the tags or the views. */
-import type { FileChange } from "../markdown/edit.ts";
-import type { ListEdit, ListEditor } from "../plan/edit/list_editor.ts";
-import type { Revision } from "../plan/edit/revision.ts";
-import type { Named } from "../plan/lists/names.ts";
-import type { Plan } from "../plan/plan.ts";
-import { defineOperation, type Operation } from "./operation.ts";
-import type { InputOf, Params } from "./params.ts";
-import { writeParams } from "./plan_params.ts";
-import { writeView } from "./write_view.ts";
-import { runWrite, type WriteResult } from "./writing.ts";
+import type { FileChange } from "../../markdown/edit.ts";
+import type { ListEdit, ListEditor } from "../../plan/edit/list_editor.ts";
+import type { Revision } from "../../plan/edit/revision.ts";
+import type { Named } from "../../plan/lists/names.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { defineOperation, type Operation } from "../operation.ts";
+import type { InputOf, Params } from "../params.ts";
+import { writeParams } from "../plan_params.ts";
+import { writeView } from "../write_view.ts";
+import { runWrite, type WriteResult } from "../writing.ts";
 
 export interface StoredList<T extends Named> {
   open(planRoot: string, plan: Plan): ListEditor<T>;

@@ -1,7 +1,7 @@
-import { usageError } from "../base/error.ts";
-import { defineOperation, type Operation, parseInput } from "./operation.ts";
-import { choice, optional, type Params } from "./params.ts";
-import { writeParams } from "./plan_params.ts";
+import { usageError } from "../../base/error.ts";
+import { defineOperation, type Operation, parseInput } from "../operation.ts";
+import { choice, optional, type Params } from "../params.ts";
+import { writeParams } from "../plan_params.ts";
 
 /**
  * One tool for several operations, chosen by `action`: clients allow few tools. The first action
