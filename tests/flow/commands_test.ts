@@ -157,6 +157,23 @@ Deno.test("spawn starts a known agent by its preset, with the prompt on stdin", 
   await assert.rejects(project.call("flow spawn"), { exitCode: 2, message: /unknown agent/ });
 });
 
+Deno.test("spawn opens git's folder to Codex only when told to", {
+  ignore: Deno.build.os === "windows",
+}, async () => {
+  const spawn = async (step, ...flags) => {
+    const project = flowAt({ step }, { "bin/codex": "#!/bin/sh\n" });
+    await project.commit();
+    fs.chmodSync(project.path("bin/codex"), 0o755);
+    const env = { PATH: `${project.path("bin")}:${Deno.env.get("PATH")}` };
+    const words = [...STEPWELL, "flow", "spawn", "--agent=codex", "--force", "--json", ...flags];
+    const { code, stdout } = await run(Deno.execPath(), words, { cwd: project.root, env });
+    return [code, stdout.includes("--add-dir")];
+  };
+  assert.deepEqual(await spawn("SPEC_READY"), [0, false]);
+  assert.deepEqual(await spawn("APPROVED"), [2, false]);
+  assert.deepEqual(await spawn("APPROVED", "--allow-git"), [0, true]);
+});
+
 Deno.test("poll outlasts an unreadable file, wakes on a change, and can be cancelled", async () => {
   const project = flowAt(REVIEW);
   const text = project.read(STATE);

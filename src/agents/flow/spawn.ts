@@ -38,6 +38,8 @@ interface SpawnRequest {
   workingDir?: string;
   /** Start it even though it is not its turn. */
   force?: boolean;
+  /** Lets Codex write git's folder, and so its hooks and settings. */
+  allowGit?: boolean;
 }
 
 /** An agent that was started. */
@@ -101,6 +103,11 @@ async function start({ place, state }: Flow, input: SpawnRequest): Promise<Spawn
     const hint = "`stepwell flow next` says who acts now. --force starts it all the same.";
     throw failure("FLOW_REFUSED", `the ${role} has nothing to do: ${why}`, hint);
   }
+  if (agent === "codex" && kind === "commit" && !input.allowGit) {
+    const hint = "Commit and run `stepwell flow advance` yourself, or give --allow-git.";
+    const message = "to commit, Codex must write .git, where a hook would escape its sandbox";
+    throw failure("FLOW_REFUSED", message, hint);
+  }
   const cwd = input.workingDir ? absolutePath(input.workingDir, input.cwd) : place.root;
   if (host.stat(cwd)?.kind !== "folder") {
     throw failure("SPAWN_FAILED", `${nativePath(cwd)} is no folder`, "Correct --working-dir.");
@@ -109,7 +116,7 @@ async function start({ place, state }: Flow, input: SpawnRequest): Promise<Spawn
   const attachment = wanted && host.stat(join(place.root, wanted.path)) && wanted;
   const request = { ...input, state, attachment };
   const { args, ...options } = isAgentName(agent)
-    ? { ...presetFor(agent, input.model, cwd), stdin: agentPrompt(template, request) }
+    ? { ...presetFor(agent, input, cwd), stdin: agentPrompt(template, request) }
     : { args: agentArguments(template!, request) };
   try {
     const pid = await launch(program, args, { ...options, cwd });
@@ -120,13 +127,13 @@ async function start({ place, state }: Flow, input: SpawnRequest): Promise<Spawn
   }
 }
 
-function presetFor(agent: AgentName, model: string | undefined, cwd: string): Invocation {
+function presetFor(agent: AgentName, { model, allowGit }: SpawnRequest, cwd: string): Invocation {
   const server = [...selfCommand(), "mcp", "--tools", "loop,flow"];
   return PRESETS[agent].invoke({
     permissions: "edit",
     server,
     commands: ["git add", "git commit"],
-    gitFolder: findRepository(cwd)?.commonFolder,
+    gitFolder: allowGit ? findRepository(cwd)?.commonFolder : undefined,
     model,
   });
 }

@@ -22,6 +22,7 @@ export const operation = defineFlowCommand("spawn", {
     model: optionalText("Passed on as --model", "NAME"),
     workingDir: optionalText("Where it starts. Default: the flow's root", "DIR"),
     force: flag("Start it even though it is not its turn"),
+    allowGit: flag("Let Codex commit. It can then also write git's hooks and settings"),
     config,
   },
   errorLine: ({ message }) => `SPAWN_FAILED: ${message}`,
