@@ -119,10 +119,13 @@ async function runOnFreshPlan<S extends Params, Result>(
 ): Promise<Result> {
   if (given.isOpen) return await operation.run(input, given);
   const writes = (input as { dryRun?: boolean }).dryRun === false;
-  const mayHaveMoved = await given.store.prepare({ writes });
-  const context = { ...given, ...mayHaveMoved && foldersOf(given.codeRoot), isOpen: true };
-  const result = await operation.run(input, context);
   const hasOwnNotices = operation.sharing === "own";
+  const mayHaveMoved = await given.store.prepare({ writes }).catch((error) => {
+    // The team's commands show and settle that.
+    if (!hasOwnNotices || error.code !== "LEFT_UNSENT") throw error;
+  });
+  const context = { ...given, ...!!mayHaveMoved && foldersOf(given.codeRoot), isOpen: true };
+  const result = await operation.run(input, context);
   // Such an operation may also have moved the plan, as `team leave` does.
   const { store } = hasOwnNotices ? foldersOf(context.codeRoot) : context;
   // A page may ask in the background, where nobody would hear the news.

@@ -2,12 +2,13 @@
 import { StepwellError } from "../base/error.ts";
 import { jsonText } from "../base/json.ts";
 import { changesBetween } from "../markdown/edit.ts";
+import { mergeCopies } from "../reconcile/replay.ts";
 import { transactHere } from "../store/journal/transaction.ts";
-import { branchFacts, readPlanFiles } from "../store/shared/files.ts";
-import { withLocalCopy } from "../store/shared/local_copy.ts";
+import { branchFacts, readCopy, readPlanFiles } from "../store/shared/files.ts";
+import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
 import { oldEdits } from "../store/shared/old_copy.ts";
 import { problemError } from "../store/shared/problems.ts";
-import { pull } from "../store/shared/pull.ts";
+import { pull, resetTo } from "../store/shared/pull.ts";
 import { rememberSharing } from "../store/shared/refresh.ts";
 import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
@@ -21,6 +22,9 @@ export async function leavePlan(
   { apply }: { apply: boolean },
 ): Promise<Move> {
   const plan = requireSharedPlan(codeRoot);
+  const followed = !plan.isConfigured &&
+    await withLocalCopy(plan, PATIENTLY, (copy) => follow(codeRoot, copy, { apply }));
+  if (followed) return followed;
   if (await oldEdits(codeRoot, plan)) throw editedOldCopy();
   const planned = () => {
     refuseOpenConflicts(plan);
@@ -49,13 +53,34 @@ export async function leavePlan(
     // With the branch gone, this copy is all there is.
     if (problem && problem.kind !== "deleted") throw problemError(plan, problem);
     const changes = planned();
-    await transactHere(
-      codeRoot,
-      (commit) => commit(changes, { summary: "team leave", transient: true }),
-    );
-    rememberSharing(plan, { isShared: false });
-    return { plan, changes, applied: true };
+    return await conclude(codeRoot, { plan, changes });
   });
+}
+
+/** If another clone has brought the plan back already, this one's unsent changes merge into it. */
+async function follow(
+  codeRoot: string,
+  copy: LocalCopy,
+  { apply }: { apply: boolean },
+): Promise<Move | undefined> {
+  await pull(copy);
+  const { plan, state: { hasLeft, base } } = copy;
+  const theirs = readPlanFiles(codeRoot);
+  if (!hasLeft || theirs.size === 0) return undefined;
+  const versions = { base: await copy.filesAt(base!), ours: readCopy(plan.folder), theirs };
+  const { files } = await mergeCopies(versions);
+  const changes = changesBetween(theirs, files, `from ${plan.branch}`);
+  if (!apply) return { plan, changes, applied: false };
+  const move = await conclude(codeRoot, { plan, changes });
+  await resetTo(copy, base!);
+  return move;
+}
+
+async function conclude(codeRoot: string, move: Omit<Move, "applied">): Promise<Move> {
+  const facts = { summary: "team leave", transient: true };
+  await transactHere(codeRoot, (commit) => commit(move.changes, facts));
+  rememberSharing(move.plan, { isShared: false });
+  return { ...move, applied: true };
 }
 
 function refuseOpenConflicts(plan: SharedPlan): void {

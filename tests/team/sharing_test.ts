@@ -200,3 +200,33 @@ teamTest("two clones that make the same write in the same second get two items",
   assert.equal((await ada.apply("add", input, now)).id, "H4");
   assert.equal((await ben.apply("add", input, now)).id, "H5");
 });
+
+teamTest("changes that were unsent when the team left reach the plan in the code", async () => {
+  const { team, first } = await Team.start();
+  const ben = await team.clone();
+  await ben.titles();
+  ben.link = "offline";
+  await ben.add("Unsent");
+  await ben.apply("update", { id: "H1", title: "Ben's title" });
+  ben.link = "";
+  await first.apply("team leave");
+  await first.add("Afterwards");
+  await first.apply("update", { id: "H1", title: "Ada's title" });
+  await first.commit();
+  await first.git("push", "--quiet");
+  // He hears that the team has left before he pulls.
+  await ben.fetch();
+  await ben.git("pull", "--quiet");
+  for (const _ of ["once", "again"]) await assert.rejects(ben.titles(), { code: "LEFT_UNSENT" });
+
+  await assert.rejects(ben.apply("team sync"), { code: "PLAN_NOT_SHARED" });
+  const { written } = await ben.apply("team leave");
+  const titles = await ben.titles();
+  assert.deepEqual([titles[0], ...titles.slice(3)], [
+    "H1 Ada's title",
+    "H4 Afterwards",
+    "H5 Unsent",
+  ]);
+  assert.match(ben.read(written.find((path) => path.startsWith("conflicts/"))), /Ben's title/);
+  assert.equal((await ben.call("team status")).shared, false);
+});

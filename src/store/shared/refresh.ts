@@ -2,7 +2,7 @@
 import { dirname } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { resolveCommit } from "../../git/run.ts";
-import { host, nativePath } from "../../host/mod.ts";
+import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { BRANCH_FILE, cloneConfigPath, settingsIn, type SharedPlan } from "../sharing.ts";
@@ -42,13 +42,13 @@ async function refreshCopy(copy: LocalCopy, { maxAgeMs, isGuess }: Need): Promis
   if (!isFresh(plan, copy.state, maxAgeMs)) await pullIfPossible(copy);
   const { head, hasLeft, problem } = copy.state;
   if (!head) throw problemError(plan, problem!);
-  rememberSharing(plan, { isShared: !hasLeft });
-  // From here on this clone reads the plan in its tree, so this is the last chance to say it.
-  if (hasLeft && !plan.isConfigured && hasUnsent(copy.state)) {
+  // Once it forgets that the plan was shared, this clone never looks at the copy again.
+  const isOwed = hasLeft && hasUnsent(copy.state);
+  rememberSharing(plan, { isShared: !hasLeft || !!isOwed });
+  if (isOwed && !plan.isConfigured) {
     const message = "the plan moved back into the code without this clone's unsent changes";
-    const folder = nativePath(plan.folder);
     throw new StepwellError("LEFT_UNSENT", message, {
-      hint: `They are kept in ${folder}; copy over what you need. Then run this again.`,
+      hint: "On a branch with the plan's files, `stepwell team leave --apply` merges them in.",
     });
   }
 }
