@@ -34,6 +34,10 @@ export function recordOf(verb: "archive" | "reopen", id: string, commit: string)
   return `${verb} ${id}, landed in ${commit.slice(0, 7)}`;
 }
 
+export function closedBy(message: string): string[] {
+  return closedIds(message.replace(QUOTED_BY_REVERT, ""));
+}
+
 export async function readNews(plan: Plan, remote: RemoteTrunk, trunk: string): Promise<News> {
   const { top } = remote.repository;
   const waiting = waitingItems(plan);
@@ -118,7 +122,7 @@ async function otherArrivals(
   }
   const first = (line.placeOf(start!) ?? -1) + 1;
   const closed = line.commits.flatMap((_, place) =>
-    line.broughtAt(place).flatMap(({ message }) => closedIds(message.replace(QUOTED_BY_REVERT, "")))
+    line.broughtAt(place).flatMap(({ message }) => closedBy(message))
       .filter((id) => plan.items.has(id) && place >= first)
       .filter((id) => place > (records.get(id)?.place ?? -1))
       .map((id) => ({ id, place }))

@@ -11,7 +11,7 @@ import type { Caller } from "../project/caller.ts";
 import { writePlan } from "../project/write.ts";
 import { readTags } from "../store/lists/tags.ts";
 import { loadPlan } from "../store/plan/load.ts";
-import { type News, recordOf } from "./arrivals.ts";
+import { closedBy, type News, recordOf } from "./arrivals.ts";
 
 export interface Reopened {
   id: string;
@@ -26,10 +26,17 @@ export async function reopenReverted(
   { dryRun }: { dryRun?: boolean },
   caller: Caller,
 ): Promise<Reopened[]> {
+  // By a commit's short ID, and by the ID of an item that it closes.
+  const places = new Map(
+    line.commits.flatMap((_, place) =>
+      line.broughtAt(place).flatMap(({ id, message }) => [id.slice(0, 7), ...closedBy(message)])
+        .map((key) => [key, place] as const)
+    ),
+  );
   const landed = finishedItems(await loadPlan(caller.planRoot)).flatMap((item) => {
-    const { commit = "" } = item.written.includes("landed in") ? endingOf(item) : {};
-    const place = line.placeStartingWith(commit);
-    return place === undefined ? [] : { item, commit, place };
+    const { commit } = item.written.includes("landed in") ? endingOf(item) : {};
+    const place = places.get(commit?.slice(0, 7) ?? item.id);
+    return place === undefined ? [] : { item, commit: line.commits[place]!.id, place };
   });
   const reopened: Reopened[] = [];
   for (const { item: { id, title }, commit, place } of landed.reverse()) {
@@ -37,6 +44,9 @@ export async function reopenReverted(
     if (revert === undefined) continue;
     // One item's very job may be to take out what another has put in for a while.
     if (!reverts.isCalledOne(revert) && landed.some(({ place }) => place === revert)) continue;
+    // Whoever has finished it again since knew of the revert.
+    const record = (await caller.store.trunk!.planSubjects(` ${id}, landed in`)).at(-1);
+    if (record?.startsWith(recordOf("reopen", id, commit))) continue;
     const by = line.commits[revert]!.id;
     try {
       await writePlan({ dryRun }, caller, (revision) => {

@@ -1,12 +1,15 @@
 /** Whether the code that an item was done with has yet to reach the remote's trunk. */
 import { StepwellError } from "../base/error.ts";
-import { isAncestor } from "../git/history.ts";
+import { findCommits, isAncestor } from "../git/history.ts";
 import { currentBranch, resolveCommit } from "../git/run.ts";
+import { currentUser } from "../git/user.ts";
 import { uncommitted } from "../git/working_tree.ts";
 import { recordsOfWork } from "../pipeline/tree/plan_files.ts";
 import { type Actor, isHeldBy } from "../plan/edit/claims.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
+import { closedIds } from "../plan/item/closing_words.ts";
 import { type Landing, readLanding, waitingItems } from "../plan/item/landing.ts";
+import { startOf } from "../project/work_base.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
 import type { RemoteTrunk } from "../store/plan/store.ts";
@@ -66,6 +69,33 @@ export async function stillAwaited(
     if (!found.some(Boolean)) awaited.set(item.id, landing.branch);
   }
   return awaited;
+}
+
+/** By ID, the trunk's latest commit of a started item's work, where all of that has landed. */
+export async function landedCommits(
+  { codeRoot, planRoot, store: { trunk } }: Folders,
+  { ids, actor }: { ids: readonly string[]; actor: Actor },
+): Promise<Map<string, string>> {
+  const { top } = trunk!.repository;
+  const commits = new Map<string, string>();
+  for (const item of (await loadPlan(planRoot, { only: [BACKLOG] })).items.values()) {
+    const isMeant = ids.length > 0 ? ids.includes(item.id) : isHeldBy(actor, item);
+    const start = isMeant && startOf(item, codeRoot)?.commit;
+    if (!start) continue;
+    const { email } = await currentUser(top);
+    const since = await findCommits(top, { revisions: [`${start}..HEAD`], only: "nonMerges" });
+    const own = since.find(({ author, message }) => {
+      const closed = closedIds(message);
+      return closed.length > 0 ? closed.includes(item.id) : author.email === email;
+    });
+    for (const tip of own ? await trunk!.knownTips() : []) {
+      const work = await workOf(top, own!.id, tip);
+      const [sighting] = work ? await findIn({ top, tip }, [{ ...work, branch: "HEAD" }]) : [];
+      const commit = work ? sighting!.found?.commit : own!.id;
+      if (commit) commits.set(item.id, commit);
+    }
+  }
+  return commits;
 }
 
 async function unlandedWork(

@@ -50,12 +50,17 @@ export async function recordProof(codeRoot: string, id: string, snapshot: string
 export async function baseOf(item: Item, folders: Folders): Promise<string | undefined> {
   const { codeRoot } = folders;
   if (!findRepository(codeRoot)) return undefined;
-  const stored = readStored<Start>(pathOf(codeRoot, item.id));
-  const start = stored?.claimed === item.value("claimed") ? stored : undefined;
+  const start = startOf(item, codeRoot);
   if (start?.commit && !start.snapshot && start.commit === await headOf(codeRoot)) {
     return start.commit;
   }
   return await (await import("./moved_base.ts")).movedBase(start ?? {}, item.id, folders);
+}
+
+/** There is none if the item's present claim was not made in this folder. */
+export function startOf(item: Item, codeRoot: string): Start | undefined {
+  const stored = readStored<Start>(pathOf(codeRoot, item.id));
+  return stored?.claimed === item.value("claimed") ? stored : undefined;
 }
 
 /** Starting git would make a claim take a third longer. */

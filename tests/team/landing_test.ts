@@ -208,6 +208,34 @@ teamTest(
   },
 );
 
+teamTest("a revert also reopens an item that was archived at once", async () => {
+  const { team, first } = await Team.start({ items: 5 });
+  const forge = await team.clone();
+  const commits = [];
+  for (const [id, way] of [["H1", "merge"], ["H2", "squash"], ["H3", "rebase"]]) {
+    await first.git("fetch", "--quiet");
+    await first.git("switch", "--quiet", "-c", way, "origin/main");
+    await first.apply("start", { id });
+    first.write(`${way}.txt`, "work\n");
+    await first.commit(`Work on ${id}`);
+    await first.git("push", "--quiet", "origin", way);
+    commits.push(await land(forge, way, way));
+    assert.equal((await first.apply("done")).state, "done");
+  }
+  // It has no code, so no revert concerns it.
+  await first.apply("start", { id: "H5" });
+  await first.apply("done");
+  await grow(forge, "main");
+  forge.write("four.txt", "four\n");
+  await forge.commit("Closes H4");
+  await forge.apply("archive", { id: "H4" });
+  await forge.git("revert", "--no-edit", "-m1", "HEAD", ...commits);
+  await forge.git("push", "--quiet");
+  assert.deepEqual(ids((await forge.apply("team sync")).reopened).sort(), ["H1", "H2", "H3", "H4"]);
+  await forge.apply("archive", { id: "H4" });
+  assert.deepEqual((await forge.apply("team sync")).reopened, []);
+});
+
 teamTest("code that was reverted before the sync has not landed, until it is back", async () => {
   const { team, first } = await Team.start({ items: 4 });
   const forge = await team.clone();

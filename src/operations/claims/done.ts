@@ -95,6 +95,7 @@ export const operation = defineOperation({
     const team = context.store.trunk && await import("../../landing/unlanded.ts");
     const landing = await team?.landingOf(context, input);
     const awaited = landing ? undefined : await team?.stillAwaited(context, { ids: named, actor });
+    const commits = landing ? undefined : await team?.landedCommits(context, { ids: named, actor });
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
 
     const planner: Planner<DoneFacts> = (revision, siblings) => {
@@ -108,7 +109,11 @@ export const operation = defineOperation({
       }
       const { tick, note, force } = input;
       const request = { tick, note, force, ids: wanted, by: actor.name, spell, landing, awaited };
-      const { items, steps, phases, nowReady } = finishItems(revision, request, elsewhere);
+      const { items, steps, phases, nowReady } = finishItems(
+        revision,
+        { ...request, commits },
+        elsewhere,
+      );
       const ids = items.map(({ id }) => id);
       const ready = nowReady.slice(0, room.ready).map(({ id, title }) => ({
         id,

@@ -36,6 +36,8 @@ export interface FinishRequest extends Pick<Ending, "commit" | "note" | "isAppro
   stacksOn?: string;
   /** By ID, the branch with an item's code, where that has not reached the trunk. */
   awaited?: ReadonlyMap<string, string>;
+  /** By ID, in place of one `commit` for all. */
+  commits?: ReadonlyMap<string, string>;
 }
 
 interface Finished {
@@ -76,7 +78,7 @@ export function finishItems(
     if (open && !force) throw notFinished(item, open, request);
     if (branch && !force) throw notLanded(id, branch, request);
     const forced = [open, branch && `${branch} had not landed`].filter(Boolean).join(", ");
-    return { commit, note, isApproved, forced };
+    return { commit: request.commits?.get(id) ?? commit, note, isApproved, forced };
   });
   if (landing) {
     const items = ids.map((id, index) => awaitLanding(revision, { id, landing }, endings[index]!));
