@@ -97,10 +97,13 @@ shellTest(
     }
     assert.deepEqual(project.snapshot(), before);
     assert.equal((await done(project, { expect: "altered" })).verdict, "altered");
-    assert.equal((await verify(project)).ok, true);
-    project.replace("docs/archive/BACKLOG_ARCHIVE.md", /.*Expect.*\n/, "");
+    // A branch cannot grant that to itself.
     const { ok, items: [{ problems }] } = await verify(project);
     assert.deepEqual([ok, problems.map(({ code }) => code)], [false, ["ALTERED"]]);
+
+    const agreed = await withWork(WORK.altered, { item: { expect: "altered" } });
+    assert.equal((await done(agreed)).verdict, "altered");
+    assert.equal((await verify(agreed)).ok, true);
   },
 );
 

@@ -11,6 +11,8 @@ import type { Objection } from "./objections.ts";
 
 export interface Checked {
   item: Item;
+  /** The same item at the base. */
+  earlier: Item | undefined;
   checks: string[];
   objections: Objection[];
   /** Absent if it has no check, or one fails. */
@@ -23,18 +25,26 @@ interface Branch {
   /** A commit of the files on which the checks ran. */
   snapshot: string;
   runs: readonly Run[];
+  /** Whether the plan lies among its files, so that it can write there what it likes. */
+  hasPlan: boolean;
 }
 
 /** Also gives what a reviewer should know of the verdicts that were accepted. */
 export async function withVerdicts<T extends Checked>(
   items: readonly T[],
-  { root, base, snapshot, runs }: Branch,
+  { root, base, snapshot, runs, hasPlan }: Branch,
   controls: Controls,
 ): Promise<{ items: T[]; remarks: string[] }> {
   const prover = new Prover(root);
   const known = new Map<string, Evidence>();
+  const lowestFor = ({ item, earlier }: Checked): Citation["verdict"] => {
+    const claimed = recordOf(item).isApproved ? "altered" : expectOf(item) ?? "passed";
+    const isOwnGrant = claimed === "altered" && hasPlan &&
+      !(earlier && expectOf(earlier) === "altered");
+    return isOwnGrant ? "passed" : claimed;
+  };
   // The branch is judged as a whole, so what one item may alter shows in the verdict of each.
-  const mayAlter = items.some(({ item }) => lowestFor(item) === "altered");
+  const mayAlter = items.some((one) => lowestFor(one) === "altered");
   const result = { items: [] as T[], remarks: [] as string[] };
   for (const one of items) {
     const { item, checks: steps, objections } = one;
@@ -50,7 +60,7 @@ export async function withVerdicts<T extends Checked>(
       ? noHigherThanRecorded(evidence.citation!, item)
       : evidence.citation!;
     const { verdict, basis } = citation;
-    const expect = mayAlter && verdict === "altered" ? verdict : lowestFor(item);
+    const expect = mayAlter && verdict === "altered" ? verdict : lowestFor(one);
     const isEnough = "grounds" in
       weigh({ ...evidence, citation }, { checks: steps, dropped: [], expect });
     const isTold = verdict === "altered" && objections.some(({ code }) => code === "STEP_CHANGED");
@@ -69,10 +79,6 @@ export async function withVerdicts<T extends Checked>(
     });
   }
   return result;
-}
-
-function lowestFor(item: Item): Citation["verdict"] {
-  return recordOf(item).isApproved ? "altered" : expectOf(item) ?? "passed";
 }
 
 /** Among several items, the test that notices the branch may be another one's. */

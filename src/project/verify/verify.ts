@@ -72,7 +72,8 @@ export async function verifySince(
   const start = versions.move
     ? await withFilesMoved(folders.codeRoot, { base, head: snapshot, ...versions.move })
     : base;
-  const branch = { root: folders.codeRoot, base: start, snapshot, runs };
+  const hasPlan = folders.store.travelsWithCode;
+  const branch = { root: folders.codeRoot, base: start, snapshot, runs, hasPlan };
   const { items, remarks: onVerdicts } = await withVerdicts(objected, branch, controls);
   const remarks = [
     ...onVerdicts,
