@@ -32,3 +32,16 @@ Deno.test("an agent takes over the item of one whose client has ended", async ()
   await client.status;
   assert.equal(await start(Deno.ppid), "H1");
 });
+
+Deno.test("a client that sets only a flag is told from another by its process", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  const project = await planWith([{}, {}]);
+  // Each client starts every command in a new shell, and the second runs while the first lives.
+  const start = `GEMINI_CLI=1 sh -c '"$@" start -y --json; true' shell "$@"`;
+  project.write("second.sh", `${start}; true`);
+  const first = `${start}; sh second.sh "$@"; ${start}; true`;
+  const words = ["-c", first, "client", Deno.execPath(), ...STEPWELL];
+  const { stdout } = await run("sh", words, { cwd: project.root });
+  assert.deepEqual(stdout.match(/(?<=^\{\s*[^{]*?"id": ?")H\d/gm), ["H1", "H2", "H1"]);
+});
