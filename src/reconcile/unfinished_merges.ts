@@ -31,7 +31,7 @@ export async function finishMerges(root: string, plan: Plan, now: Date): Promise
   const finisher = new MergeFinisher(before);
   const joins = await readJoins(root, await riskyJoins(root));
   await restoreUndone(root, joins, finisher);
-  const split = mayNeedFinishing(finisher.plan) ? await finishEach(root, finisher, now) : undefined;
+  const split = mayNeedFinishing(finisher) ? await finishEach(root, finisher, now) : undefined;
   await correctMixups(root, joins, finisher);
   return { ...finisher.repairOf(before), splitItems: split };
 }

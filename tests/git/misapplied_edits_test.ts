@@ -181,3 +181,28 @@ Deno.test("an item that was started when it was squashed stays finished", async 
   await project.git("merge", "--no-edit", "main");
   assert.deepEqual(headingsOf(project).filter((text) => /Yours/.test(text)), ["[x] H3 — Yours"]);
 });
+
+for (const verb of ["merge", "rebase"]) {
+  Deno.test(`after a ${verb}, repair gives a tag the name that the other side chose`, async () => {
+    const project = await forked({
+      hasDriver: true,
+      onOther: doing(updates("H1", { tags: ["ui", "old"] })),
+    });
+    await project.git("switch", "-C", "main");
+    await says(
+      "Rename",
+      ["tag rename", { name: "ui", to: "web" }],
+      ["tag delete", { name: "old" }],
+      adds("Mine"),
+    )(project);
+    await project.git("switch", "other");
+    await says("Tag", adds("Yours", { tags: ["ui", "old"], priority: "low" }))(project);
+    await project.git(verb, "main");
+    await project.apply("repair");
+    assert.deepEqual((await itemOf(project, "L1")).tags, ["web", "old"]);
+    // The old name is free for another use.
+    await says("Reuse", updates("H2", { tags: ["ui"] }))(project);
+    await project.apply("repair");
+    assert.deepEqual((await itemOf(project, "H2")).tags, ["ui"]);
+  });
+}

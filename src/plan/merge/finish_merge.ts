@@ -3,11 +3,15 @@ import { Draft } from "../../markdown/draft.ts";
 import { applyEdits, type FileChange } from "../../markdown/edit.ts";
 import { endOfText, type Line } from "../../markdown/lines.ts";
 import { editsBetween } from "../../markdown/rebase.ts";
+import { setTracking } from "../edit/item_fields.ts";
 import { archivePhase, currentProgress } from "../edit/phase_blocks.ts";
 import { revise } from "../edit/revision.ts";
-import { pairedIndex, PROGRESS } from "../format/paths.ts";
+import { BACKLOG, pairedIndex, PROGRESS } from "../format/paths.ts";
 import { type LateNote, remindersIn, type StaleReminder } from "../format/reminders.ts";
+import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
+import { findNamed } from "../lists/names.ts";
+import { distinct, tagsOf } from "../lists/tags.ts";
 import { findItem, type Located, type Plan } from "../plan.ts";
 import type { Phase } from "../progress/phase.ts";
 import { rowsByPhase, stepsWithoutRow } from "../progress/steps.ts";
@@ -16,6 +20,7 @@ import { withLateNotes } from "./closed_items.ts";
 import { markedLike, mergeItem } from "./merge_piece.ts";
 import { type PlanMerge, planOf, type Snapshot } from "./plan_merge.ts";
 import { mentions, renameIds } from "./rename_ids.ts";
+import { definedTags, renamedTags } from "./renamed_tags.ts";
 import { allItems, hasRepeatedIds } from "./renumbering.ts";
 import { type StaleFile, updater } from "./stale_files.ts";
 import { isConflict, type Side, SIDES } from "./three_way.ts";
@@ -35,8 +40,9 @@ export function lineNumberAt(text: string, offset: number): number {
 }
 
 /** Whether the plan shows any sign of an unfinished merge. */
-export function mayNeedFinishing(plan: Plan): boolean {
-  return hasRepeatedIds(plan) ||
+export function mayNeedFinishing({ plan, files }: MergeFinisher): boolean {
+  const tags = definedTags(files);
+  return hasRepeatedIds(plan) || (tags.length > 0 && tagsOf(plan, tags).length > tags.length) ||
     allItems(plan).some((item) => item.field("formerly")) || finishedPhases(plan).length > 0 ||
     [...plan.files.values()].some((file) => remindersIn(file).length > 0);
 }
@@ -131,6 +137,23 @@ export class MergeFinisher {
   combineEndings(merge: PlanMerge, now: Date): void {
     this.#joinArchivedTwice(merge);
     this.#archiveFinishedPhases(merge, now);
+    this.#followRenamedTags(merge, now);
+  }
+
+  #followRenamedTags(merge: PlanMerge, now: Date): void {
+    const defined = definedTags(this.files);
+    for (const { id, from, to } of renamedTags(merge)) {
+      const [item, twin] = this.#plan.backlog.items.filter((item) => item.id === id);
+      if (!item || twin || findNamed(defined, from) || !findNamed(defined, to)) continue;
+      const tags = distinct(item.tags.map((name) => fold(name) === fold(from) ? to : name));
+      if (tags.join() === item.tags.join()) continue;
+      const { changes } = revise(this.#plan, { now }, (revision) => {
+        setTracking(revision, revision.items.get(id), { tags });
+      });
+      for (const { path, after } of changes) this.#write(path, after!);
+      const description = `tag ${id} ${to}, which the other side called ${from}`;
+      this.actions.push({ code: "MERGE_UNFINISHED", file: BACKLOG, target: id, description });
+    }
   }
 
   /** Makes one block of two, where the sides archived an item into different files. */
