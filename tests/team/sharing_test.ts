@@ -227,6 +227,9 @@ teamTest("changes that were unsent when the team left reach the plan in the code
     "H4 Afterwards",
     "H5 Unsent",
   ]);
-  assert.match(ben.read(written.find((path) => path.startsWith("conflicts/"))), /Ben's title/);
+  assert.match(
+    fs.readFileSync(written.find((path) => path.includes("conflicts")), "utf8"),
+    /Ben's title/,
+  );
   assert.equal((await ben.call("team status")).shared, false);
 });
