@@ -80,7 +80,7 @@ for (const squashed of ["other", "main"]) {
     assert.deepEqual(await problemsOf(project), ["MERGE_UNFINISHED"]);
     await project.apply("repair");
     assert.deepEqual([citations(project), await problemsOf(project)], [["H4", "H3"], []]);
-    assert.match(project.read("BACKLOG.md"), /MD013 -->\n\n# .*\n\n> Open work/);
+    assert.match(project.read("BACKLOG.md"), /markdownlint-disable -->\n\n# .*\n\n> Open work/);
   });
 }
 
