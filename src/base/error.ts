@@ -33,6 +33,16 @@ export function usageError(message: string, hint: string): StepwellError {
   return new StepwellError("USAGE", message, { hint, exitCode: 2 });
 }
 
+/** What `read` gives, or `otherwise` if it fails in an expected way. */
+export function unlessRefused<T>(read: () => T, otherwise: T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof StepwellError) return otherwise;
+    throw error;
+  }
+}
+
 /** A caller's value as it appears in a message: quoted, on one line, and short. */
 export function quote(value: unknown): string {
   return cut(JSON.stringify(value) ?? String(value), 80);

@@ -14,3 +14,9 @@ export function groupBy<Key, Value>(
   for (const value of values) addTo(groups, keyOf(value), value);
   return groups;
 }
+
+/** Gives a function that tells how often it has been called with a key, this time included. */
+export function counter<Key>(): (key: Key) => number {
+  const counts = new Map<Key, number>();
+  return (key) => counts.set(key, (counts.get(key) ?? 0) + 1).get(key)!;
+}

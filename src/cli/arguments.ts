@@ -36,8 +36,8 @@ export class UnknownWord extends StepwellError {
 
 const APPLY: Flag = { name: "apply", short: "y", key: "apply", description: "Write, not preview" };
 const JSON_FLAG: Flag = { name: "json", key: "json", description: "Print the result as JSON" };
-const HELP: Flag = { name: "help", short: "h", key: "help", description: "Show this help" };
-const ROOT: Flag = {
+export const HELP: Flag = { name: "help", short: "h", key: "help", description: "Show this help" };
+export const ROOT: Flag = {
   name: "root",
   key: "root",
   placeholder: "DIR",

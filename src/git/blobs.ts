@@ -1,7 +1,7 @@
 /** Files' texts in git's store. Many are read with one process. */
 import { StepwellError } from "../base/error.ts";
 import type { RunResult } from "../host/host.ts";
-import { git, gitOutput, gitQuery, listedPaths, succeeded } from "./run.ts";
+import { git, gitOutput, gitPaths, gitQuery, succeeded } from "./run.ts";
 
 /**
  * Sizes count bytes, so the answers are told apart by asking in between for a name that no file
@@ -38,8 +38,8 @@ export async function readTree(
   wanted: (path: string) => boolean,
   places: readonly string[] = [],
 ): Promise<Map<string, string>> {
-  const listing = succeeded(await git(cwd, "ls-tree", "-r", "-z", commit, "--", ...places));
-  const files = listedPaths(listing).flatMap((entry) => {
+  const listing = await gitPaths(cwd, "ls-tree", "-r", "-z", commit, "--", ...places);
+  const files = listing.flatMap((entry) => {
     const [, blob, path = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
     return blob && wanted(path) ? { blob, path } : [];
   });

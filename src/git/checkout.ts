@@ -8,7 +8,7 @@ import { copyFileSync, utimesSync } from "node:fs";
 import { dirname } from "pathe";
 import { host, unlessMissing } from "../host/mod.ts";
 import { shellWord } from "../process/shell_word.ts";
-import { git, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
+import { git, gitOutput, gitPaths, type GitPlace, listedPaths, succeeded } from "./run.ts";
 
 export interface Checkout {
   /** Of the repository that has the commit. */
@@ -51,8 +51,7 @@ export async function checkOut(checkout: Checkout): Promise<void> {
 
 /** The files that were changed or deleted since they were checked out. */
 export async function changedSince(checkout: Checkout): Promise<string[]> {
-  const listed = await git(placeOf(checkout), ...EXACTLY, "ls-files", "-z", "--modified");
-  return listedPaths(succeeded(listed));
+  return await gitPaths(placeOf(checkout), ...EXACTLY, "ls-files", "-z", "--modified");
 }
 
 /** The files that differ from the commit's, and new ones that are not ignored. The index is a passing one. */
@@ -61,7 +60,7 @@ export async function differingFiles(checkout: Checkout): Promise<string[]> {
   try {
     await gitOutput(place, ...EXACTLY, "read-tree", "--no-recurse-submodules", checkout.commit);
     const kinds = ["--modified", "--others", "--exclude-standard"];
-    return listedPaths(succeeded(await git(place, ...EXACTLY, "ls-files", "-z", ...kinds)));
+    return await gitPaths(place, ...EXACTLY, "ls-files", "-z", ...kinds);
   } finally {
     host.remove(checkout.index);
   }

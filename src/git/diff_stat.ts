@@ -1,5 +1,5 @@
 /** How many lines each file gains and loses between two commits. */
-import { git, listedPaths, succeeded } from "./run.ts";
+import { gitPaths } from "./run.ts";
 
 /** A binary file has no lines to count. */
 export interface FileStat {
@@ -9,8 +9,8 @@ export interface FileStat {
 }
 
 export async function diffStat(top: string, from: string, to: string): Promise<FileStat[]> {
-  const result = await git(top, "diff-tree", "-r", "-z", "--numstat", from, to);
-  return listedPaths(succeeded(result)).map((record) => {
+  const records = await gitPaths(top, "diff-tree", "-r", "-z", "--numstat", from, to);
+  return records.map((record) => {
     const [added, removed, ...path] = record.split("\t");
     return { path: path.join("\t"), added: Number(added) || 0, removed: Number(removed) || 0 };
   });

@@ -157,6 +157,11 @@ export function listedPaths({ stdout }: RunResult): string[] {
   return stdout.split("\0").filter(Boolean);
 }
 
+/** The paths that a command with `-z` lists, which must succeed. */
+export async function gitPaths(place: GitPlace, ...args: string[]): Promise<string[]> {
+  return listedPaths(succeeded(await git(place, ...args)));
+}
+
 /** The branch that is checked out in `root`, or why there is none. */
 export async function currentBranch(root: string): Promise<string | GitFailure> {
   let head: RunResult;

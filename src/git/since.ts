@@ -5,7 +5,7 @@ import { readText } from "../host/text_file.ts";
 import { readBlobs } from "./blobs.ts";
 import { commonCommit, findCommits } from "./history.ts";
 import { findRepository, type Repository } from "./repository.ts";
-import { git, listedPaths, refuseForeignOwner, resolveCommit, succeeded } from "./run.ts";
+import { gitPaths, refuseForeignOwner, resolveCommit } from "./run.ts";
 
 export interface History {
   /** The merge base. */
@@ -66,9 +66,9 @@ export async function readFilesAt(
   const fromTop = folders.map((folder) => join(prefix, folder));
   const [texts, listing] = await Promise.all([
     read(files),
-    git(top, "ls-tree", "-r", "-z", "--name-only", commit, "--", ...fromTop),
+    gitPaths(top, "ls-tree", "-r", "-z", "--name-only", commit, "--", ...fromTop),
   ]);
-  const others = listedPaths(succeeded(listing))
+  const others = listing
     .map((path) => path.slice(prefix ? prefix.length + 1 : 0))
     .filter((path) => wanted(path) && !files.includes(path));
   return new Map([...texts, ...await read(others)]);
@@ -82,9 +82,7 @@ export async function formerFolder(
 ): Promise<string | undefined> {
   const { top, prefix } = requireRepository(root);
   const options = ["-z", "--name-only", "--no-renames", "--diff-filter=D"];
-  const gone = listedPaths(
-    succeeded(await git(top, "diff", ...options, commit, "--", `:(glob)**/${name}`)),
-  );
+  const gone = await gitPaths(top, "diff", ...options, commit, "--", `:(glob)**/${name}`);
   const folders = gone.map((path) => path.split("/").slice(0, -1));
   const likely = folders.length > 1
     ? folders.filter((parts) => parts.at(-1) === prefix.split("/").at(-1))

@@ -1,7 +1,6 @@
 /** A linked worktree in which someone else works, and whose state is therefore never trusted. */
 import { symlinkSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import pLimit from "p-limit";
 import { dirname, join } from "pathe";
 import type { RunOptions, RunResult } from "../host/host.ts";
 import { isLink } from "../host/links.ts";
@@ -12,7 +11,16 @@ import { changesBetween, commitTree, literalPaths } from "./commits.ts";
 import { unmergedPaths } from "./merging.ts";
 import { PYTHON_CACHE_PATHSPEC } from "./python_cache.ts";
 import { gitFolderOf, linkedWorktrees, type Repository, unfinishedIn } from "./repository.ts";
-import { git, gitOutput, type GitPlace, listedPaths, NO_HOOKS, succeeded } from "./run.ts";
+import {
+  git,
+  gitOutput,
+  gitPaths,
+  type GitPlace,
+  listedPaths,
+  NO_HOOKS,
+  succeeded,
+} from "./run.ts";
+import pLimit from "p-limit";
 
 /** Adding and removing read every worktree's entry, and fail on one that is half written. */
 const inTurn = pLimit(1);
@@ -55,11 +63,11 @@ export class Worktree {
 
   /** Leaves only the files that are as `base` has them. Git does not miss the others. */
   async keepOnlyUnchanged(base: string): Promise<void> {
-    await gitOutput(this.top, ...NO_HOOKS, "clean", "-ffdxq");
+    await withoutHooks(this.top, "clean", "-ffdxq");
     const changed = (await changesBetween(this.top, base, "HEAD")).filter(({ after }) => after);
     const paths = [...changed.map(({ path }) => path), ...await this.#submodules(this.top)];
     const place = { cwd: this.top, stdin: paths.map((path) => `${path}\0`).join("") };
-    await gitOutput(place, ...NO_HOOKS, "update-index", "--skip-worktree", "-z", "--stdin");
+    await withoutHooks(place, "update-index", "--skip-worktree", "-z", "--stdin");
     for (const path of paths) {
       this.removeLinksTo(join(this.top, path));
       host.remove(join(this.top, path));
@@ -108,7 +116,7 @@ export class Worktree {
     const [branch, descent, files] = await Promise.all([
       git(this.top, "symbolic-ref", "--quiet", "HEAD"),
       git(this.top, "merge-base", "--is-ancestor", base, "HEAD"),
-      git(this.top, ...NO_HOOKS, "ls-files", "-t", "-z").then(succeeded).then(listedPaths),
+      gitPaths(this.top, ...NO_HOOKS, "ls-files", "-t", "-z"),
     ]);
     if (branch.code > 1) succeeded(branch);
     if (branch.stdout.trim() !== `refs/heads/${this.branch}`) return `left ${this.branch}`;
@@ -132,8 +140,8 @@ export class Worktree {
     await this.#add(place, "--all");
     const { stdin: paths, args } = literalPaths(excluded);
     const stdin = `${paths}${PYTHON_CACHE_PATHSPEC}\0`;
-    await gitOutput({ ...place, stdin }, ...NO_HOOKS, "reset", "--quiet", base, ...args);
-    return await gitOutput(place, ...NO_HOOKS, "write-tree");
+    await withoutHooks({ ...place, stdin }, "reset", "--quiet", base, ...args);
+    return await withoutHooks(place, "write-tree");
   }
 
   /** `writeTree` for an onlooker: it leaves the index to whoever is at work. */
@@ -141,7 +149,7 @@ export class Worktree {
     const index = `${this.gitFolder}/index.stepwell-${crypto.randomUUID()}`;
     try {
       const env = { GIT_INDEX_FILE: index };
-      await gitOutput({ cwd: this.top, env }, ...NO_HOOKS, "read-tree", "HEAD");
+      await withoutHooks({ cwd: this.top, env }, "read-tree", "HEAD");
       return await this.writeTree(base, excluded, env);
     } finally {
       host.remove(index);
@@ -150,15 +158,7 @@ export class Worktree {
 
   /** Moves its branch, index and tracked files to the commit. */
   async resetTo(commit: string): Promise<void> {
-    await gitOutput(
-      this.top,
-      ...NO_HOOKS,
-      "reset",
-      "--quiet",
-      "--hard",
-      "--no-recurse-submodules",
-      commit,
-    );
+    await withoutHooks(this.top, "reset", "--quiet", "--hard", "--no-recurse-submodules", commit);
   }
 
   /** The files that git does not track, and the folders that it ignores as a whole. */
@@ -210,7 +210,7 @@ export class Worktree {
       if (conflicts.length === 0) succeeded(merged);
       await this.#add({ cwd: this.top }, "--update");
     }
-    const tree = await gitOutput(this.top, ...NO_HOOKS, "write-tree");
+    const tree = await withoutHooks(this.top, "write-tree");
     const message = "Bring in the trunk";
     return {
       commit: await commitTree(this.top, tree, { parents: [head, onto], message }),
@@ -224,9 +224,7 @@ export class Worktree {
   }
 
   async #submodules(place: GitPlace): Promise<string[]> {
-    const staged = listedPaths(
-      succeeded(await git(place, ...NO_HOOKS, "ls-files", "-z", "--stage")),
-    );
+    const staged = await gitPaths(place, ...NO_HOOKS, "ls-files", "-z", "--stage");
     return staged.flatMap((entry) => /^160000 .*?\t([^]*)/.exec(entry)?.[1] ?? []);
   }
 
@@ -239,14 +237,14 @@ export class Worktree {
       return entries.length > 0 && !entries.some(({ name }) => name === ".git");
     });
     if (former.length > 0) {
-      await gitOutput(place, ...NO_HOOKS, "update-index", "--force-remove", "--", ...former);
+      await withoutHooks(place, "update-index", "--force-remove", "--", ...former);
     }
     const inner = recorded.filter((path) => !former.includes(path));
     if (inner.length > 0) {
-      await gitOutput(place, ...NO_HOOKS, "update-index", "--remove", "--", ...inner);
+      await withoutHooks(place, "update-index", "--remove", "--", ...inner);
     }
     const others = inner.map((path) => `:(exclude,literal)${path}`);
-    await gitOutput(place, ...NO_HOOKS, "add", which, "--", ...others);
+    await withoutHooks(place, "add", which, "--", ...others);
   }
 
   /** Another process may be adding a worktree just then, so it tries twice. */
@@ -258,4 +256,8 @@ export class Worktree {
       return await git(this.repository.top, ...args);
     });
   }
+}
+
+function withoutHooks(place: GitPlace, ...args: string[]): Promise<string> {
+  return gitOutput(place, ...NO_HOOKS, ...args);
 }

@@ -9,7 +9,7 @@ import { archivedTagReader } from "../plan/lists/tags.ts";
 import { finishedItems } from "../plan/query/board.ts";
 import type { Caller } from "../project/caller.ts";
 import { writePlan } from "../project/write.ts";
-import { readTags } from "../store/lists/tags.ts";
+import { TAG_LIST } from "../store/lists/tags.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { closedBy, type News, recordOf } from "./arrivals.ts";
 
@@ -50,7 +50,7 @@ export async function reopenReverted(
     const by = line.commits[revert]!.id;
     try {
       await writePlan({ dryRun }, caller, (revision) => {
-        const presentTags = archivedTagReader(readTags(caller.planRoot));
+        const presentTags = archivedTagReader(TAG_LIST.read(caller.planRoot));
         const item = reopenItem(revision, { id, presentTags });
         addNote(revision, item, { text: `Its code was reverted in ${by.slice(0, 7)}.` });
         const summary = `${recordOf("reopen", id, commit)} and reverted`;

@@ -1,4 +1,4 @@
-import { type Edit, sharedEnds } from "./edit.ts";
+import { applyEdits, type Edit, sharedEnds } from "./edit.ts";
 import { endOfSection, endOfText, type Line, scanFragment } from "./lines.ts";
 import { BYTE_ORDER_MARK } from "./outline.ts";
 
@@ -37,6 +37,11 @@ export class Draft {
   /** Whether its text differs from the one it started with. */
   get isChanged(): boolean {
     return !this.isUntouched && (this.#growth !== 0 || this.edits().length > 0);
+  }
+
+  /** The text as it reads now. */
+  get text(): string {
+    return applyEdits(this.#text, this.edits());
   }
 
   indexOf(line: Line): number {

@@ -62,3 +62,9 @@ function needsBackslash(text: string, isStructure: (text: string) => boolean): b
   const bare = text.replace(/^([ \t]*)\\+/, "$1");
   return opensHiddenText(bare) || isStructure(bare);
 }
+
+/** The backticks that can enclose the text as code. */
+export function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return "`".repeat(Math.max(shortest, longest + 1));
+}

@@ -37,28 +37,24 @@ const TEMPLATES: Template[] = [
     name: "templates",
     uriTemplate: "stepwell://templates/{kind}",
     description: `A starter file: ${Object.keys(TEMPLATE_KINDS).join(", ")}`,
-    mimeType: MARKDOWN,
     read: ({ kind }) => starterFiles()[pathOf(kind, TEMPLATE_KINDS)]!,
   },
   {
     name: "backlog",
     uriTemplate: "stepwell://{root}/backlog",
     description: "BACKLOG.md",
-    mimeType: MARKDOWN,
     read: ({ root }) => fileText(root, BACKLOG),
   },
   {
     name: "progress",
     uriTemplate: "stepwell://{root}/progress",
     description: "PROGRESS.md",
-    mimeType: MARKDOWN,
     read: ({ root }) => fileText(root, PROGRESS),
   },
   {
     name: "archive",
     uriTemplate: "stepwell://{root}/archive/{kind}",
     description: "An archive: backlog or progress",
-    mimeType: MARKDOWN,
     read: ({ root, kind }) =>
       fileText(root, pathOf(kind, { backlog: BACKLOG_ARCHIVE, progress: PROGRESS_ARCHIVE })),
   },
@@ -76,7 +72,6 @@ const TEMPLATES: Template[] = [
     name: "phase",
     uriTemplate: "stepwell://{root}/phase/{phase}",
     description: "A phase with its rows and the items it cites",
-    mimeType: MARKDOWN,
     async read({ root, phase }) {
       const plan = await planAt(root);
       return phaseContext(plan, requirePhase(plan, phase));
@@ -105,7 +100,7 @@ const TEMPLATES: Template[] = [
 ];
 
 export function listTemplates(): ResourceTemplate[] {
-  return TEMPLATES.map(({ read: _, ...template }) => template);
+  return TEMPLATES.map(({ read: _, ...template }) => ({ mimeType: MARKDOWN, ...template }));
 }
 
 /** Only the starter files exist without a project. */
@@ -118,7 +113,7 @@ export function listResources(): Resource[] {
 }
 
 export async function readResource(uri: string, context: Context): Promise<ReadResourceResult> {
-  for (const { uriTemplate, mimeType, read } of TEMPLATES) {
+  for (const { uriTemplate, mimeType = MARKDOWN, read } of TEMPLATES) {
     const pattern = new RegExp(`^${uriTemplate.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`);
     const match = pattern.exec(uri);
     if (!match) continue;

@@ -8,12 +8,11 @@ import { absolutePath, host } from "../host/mod.ts";
 import { createContext } from "../operations/context.ts";
 import type { CatalogEntry, Context, Detail, Operation, ToolSet } from "../operations/operation.ts";
 import { writeAsServer } from "../store/journal/writer.ts";
-import { ClientView } from "./client.ts";
+import { ClientView, startFolder } from "./client.ts";
 import { isOffered, LOOP_INSTRUCTIONS, loopParamsOf } from "./loop_set.ts";
 import { startProgress } from "./progress.ts";
 import { refuse } from "./protocol_errors.ts";
 import { REPLY_LIMIT } from "./reply_size.ts";
-import { startFolder } from "./start_folder.ts";
 import { callTool, describeTool } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
@@ -88,11 +87,9 @@ function createServer({ sets }: ServerOptions): Server {
 async function contextFor(
   connection: Connection,
   request: ServerContext,
-  { operation, root, report, hasOnlyLoopTools }: {
+  { operation, root, ...call }: Pick<Context, "report" | "hasOnlyLoopTools"> & {
     operation: Pick<Operation, "root">;
     root?: string;
-    report?: Context["report"];
-    hasOnlyLoopTools?: boolean;
   },
 ): Promise<Context> {
   const { client, catalog, detail, ending } = connection;
@@ -108,12 +105,11 @@ async function contextFor(
     detail,
     mayRunCommands: mayRunCommands(connection),
     mayRunChecks: true,
-    hasOnlyLoopTools,
     mayFillPlaceholders: true,
     clientName: client.name(request) || "agent",
     replyLimit: REPLY_LIMIT,
     signal: AbortSignal.any([request.mcpReq.signal, ending]),
-    report,
+    ...call,
   });
 }
 

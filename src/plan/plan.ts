@@ -105,6 +105,11 @@ export class Plan {
     return archivePaths(BACKLOG_ARCHIVE, this.files.keys()).map((path) => this.file(path));
   }
 
+  /** `BACKLOG.md`, and then its archives. */
+  get itemFiles(): PlanFile[] {
+    return [this.file(BACKLOG), ...this.itemArchives];
+  }
+
   get phaseArchives(): PlanFile[] {
     return archivePaths(PROGRESS_ARCHIVE, this.files.keys()).map((path) => this.file(path));
   }
@@ -162,7 +167,7 @@ export class Plan {
   usedIds(): Set<string> {
     const ids = new Set<string>();
     const add = ({ id }: { id: string }) => ids.add(id);
-    for (const { backlog } of [this.file(BACKLOG), ...this.itemArchives]) {
+    for (const { backlog } of this.itemFiles) {
       backlog.items.forEach(add);
       backlog.entries.forEach(add);
     }
@@ -197,6 +202,11 @@ export class Plan {
 /** The item with the ID: from `BACKLOG.md`, or else from the archive. */
 export function findItem(plan: Plan, id: string): Item | undefined {
   return plan.items.get(id) ?? plan.findArchived(id);
+}
+
+/** The items of `BACKLOG.md` whose ID an earlier one has too. */
+export function repeatedItems({ backlog: { items: all }, items }: Plan): Item[] {
+  return all.length > items.size ? all.filter((item) => items.get(item.id) !== item) : [];
 }
 
 /** Looks among the active phases, then in the archive. */

@@ -23,7 +23,7 @@ export async function checkNamer(
     });
   }
   if (!mayDefineSteps) {
-    const steps = await stepNames(codeRoot);
+    const steps = await (await import("./checks.ts")).stepNames(codeRoot);
     const unknown = steps ? [...new Set(entries)].filter((name) => !steps.includes(name)) : [];
     return (revision) => {
       revision.warnings.push(...unknown.map((name) => unknownStep(name, steps!)));
@@ -47,17 +47,6 @@ export async function checkNamer(
       throw error;
     }
   };
-}
-
-/** Gives nothing while the pipeline is being mended. */
-export async function stepNames(codeRoot: string): Promise<string[] | undefined> {
-  const { findPipeline } = await import("../pipeline/definition/definition.ts");
-  try {
-    return findPipeline(codeRoot)?.steps.map(({ name }) => name) ?? [];
-  } catch (error) {
-    if (error instanceof StepwellError) return undefined;
-    throw error;
-  }
 }
 
 function unknownStep(name: string, steps: readonly string[]): string {

@@ -1,6 +1,7 @@
 /** Which pipeline steps must pass before an item is done. */
 import { join } from "pathe";
-import { StepwellError } from "../base/error.ts";
+import { unlessRefused } from "../base/error.ts";
+import type { PipelineStep } from "../pipeline/definition/definition.ts";
 import { PIPELINE_FILE, readStoredText } from "../pipeline/layout.ts";
 import type { Item } from "../plan/item/item.ts";
 import type { Folders } from "../store/plan/location.ts";
@@ -21,19 +22,25 @@ export function checksWith(
   return [...new Set([...checks, ...required])];
 }
 
-/** The command of each of these steps, by its name. A broken pipeline is for `done` to report. */
+/** The pipeline's steps. Gives nothing while it is being mended, which is for `done` to report. */
+async function declaredSteps(
+  codeRoot: string,
+): Promise<readonly PipelineStep[] | undefined> {
+  const { findPipeline } = await import("../pipeline/definition/definition.ts");
+  return unlessRefused(() => findPipeline(codeRoot)?.steps ?? [], undefined);
+}
+
+export async function stepNames(codeRoot: string): Promise<string[] | undefined> {
+  return (await declaredSteps(codeRoot))?.map(({ name }) => name);
+}
+
+/** The command of each of these steps, by its name. */
 export async function commandsOf(
   names: readonly string[],
   codeRoot: string,
 ): Promise<Record<string, string> | undefined> {
-  const { findPipeline } = await import("../pipeline/definition/definition.ts");
-  try {
-    const steps = findPipeline(codeRoot)?.steps.filter(({ name }) => names.includes(name));
-    return steps && Object.fromEntries(steps.map(({ name, run }) => [name, commandLine(run)]));
-  } catch (error) {
-    if (error instanceof StepwellError) return undefined;
-    throw error;
-  }
+  const steps = (await declaredSteps(codeRoot))?.filter(({ name }) => names.includes(name));
+  return steps?.[0] && Object.fromEntries(steps.map(({ name, run }) => [name, commandLine(run)]));
 }
 
 export function commandLine(run: string | readonly string[]): string {

@@ -16,6 +16,9 @@ import type { Folders } from "../store/plan/location.ts";
 import { type SiblingPlan, Siblings } from "../store/plan/siblings.ts";
 
 const FINISHED = "finished";
+const RELEASES_KEPT = 1000;
+
+const releaseList = async () => (await import("../store/lists/releases.ts")).RELEASE_LIST;
 
 /**
  * Asks git what it must, which is best done before the lock is taken. The function that it gives
@@ -27,7 +30,7 @@ export async function surveyClaims(
   const flowStep = await stepOfFlow(codeRoot);
   const folder = worktreesFolder(root);
   const bases = folder ? await commonBacklogs(root) : undefined;
-  const releases = folder ? (await import("../store/lists/releases.ts")).readReleases(folder) : [];
+  const releases = folder ? (await releaseList()).read(folder) : [];
   return (plan, siblings) => {
     const isReleased = releaseTest(releases, [{ root, plan }, ...siblings.plans]);
     const taken = new Map<string, { worktree: string; item?: Item }>();
@@ -55,8 +58,8 @@ export async function recordReleases(root: string, items: readonly Item[]): Prom
   const claims = items.flatMap((item) => item.value("claimed") && holdOf(item) || []);
   const folder = claims.length > 0 && worktreesFolder(root);
   if (!folder) return;
-  const { addReleases } = await import("../store/lists/releases.ts");
-  await addReleases(folder, claims.map((claim) => ({ claim, root })));
+  const added = claims.map((claim) => ({ claim, root }));
+  await (await releaseList()).update(folder, (old) => old.concat(added).slice(-RELEASES_KEPT));
 }
 
 /** The step on which the project's flow is working. `status` reports a flow that cannot be read. */

@@ -10,7 +10,7 @@ import { BACKUP_FORMAT, backupText, belongsInBackup, projectExtras } from "../im
 import { localDate } from "../plan/format/dates.ts";
 import type { Plan } from "../plan/plan.ts";
 import { CSV_START, csvOf } from "../plan/query/csv.ts";
-import { readTags } from "../store/lists/tags.ts";
+import { TAG_LIST } from "../store/lists/tags.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
 import type { Caller } from "./caller.ts";
@@ -40,7 +40,7 @@ export async function exportPlan(
   const plan = await loadPlan(planRoot);
   const warnings: string[] = [];
   const text = format === "csv"
-    ? csvOf(await readingOf(plan, caller), readTags(planRoot))
+    ? csvOf(await readingOf(plan, caller), TAG_LIST.read(planRoot))
     : backupText(filesOf(plan, caller, warnings), caller.now());
   const bytes = new TextEncoder().encode(text).length;
   if (format === "json" && bytes > LIMITS.fileBytes) {

@@ -1,8 +1,7 @@
 /** What `doctor` reports, and its look at what every project needs: git and the checks. */
 import { join } from "pathe";
 import { plural } from "../base/words.ts";
-import { readConfig } from "../git/config.ts";
-import { gitHealth } from "../git/health.ts";
+import { gitHealth, readConfig } from "../git/config.ts";
 import { findRepository } from "../git/repository.ts";
 import { explainError } from "../host/explain_error.ts";
 import { lastingCommand } from "../host/self.ts";

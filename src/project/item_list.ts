@@ -72,7 +72,9 @@ export function withFields(
 
 async function archivedItems({ plan, readiness }: Reading, planRoot: string): Promise<Selected[]> {
   const { archivedTagReader } = await import("../plan/lists/tags.ts");
-  const tagsOf = archivedTagReader((await import("../store/lists/tags.ts")).readTags(planRoot));
+  const tagsOf = archivedTagReader(
+    (await import("../store/lists/tags.ts")).TAG_LIST.read(planRoot),
+  );
   return Array.from(
     plan.archived.values(),
     ({ value: item }) => ({ readiness, item, isArchived: true, tags: tagsOf(item) }),

@@ -1,13 +1,13 @@
 /** What `init` finds near a new plan: other plans to import, and one in a folder above. */
 import { dirname, join, relative } from "pathe";
-import { StepwellError } from "../base/error.ts";
+import { unlessRefused } from "../base/error.ts";
 import { groupBy } from "../base/groups.ts";
 import { nativePath } from "../host/mod.ts";
 import { findSources, type Found, isPlanFolder } from "../importers/find.ts";
 import type { Tool } from "../importers/model/source.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import { shellWord } from "../process/shell_word.ts";
-import { loadPlan } from "../store/plan/load.ts";
+import { readPlan } from "../store/plan/load.ts";
 import { findProject, type Folders } from "../store/plan/location.ts";
 
 /** What lies near a plan. */
@@ -28,17 +28,19 @@ interface Viewpoint extends Folders {
   isConfined?: boolean;
 }
 
-export async function findNearbyPlans(
+export function findNearbyPlans(
   { codeRoot, planRoot, cwd, givenRoot, isConfined }: Viewpoint,
-): Promise<NearbyPlans> {
+): NearbyPlans {
   const root = givenRoot ? ` --root ${shellWord(givenRoot.replaceAll("\\", "/"))}` : "";
   const typed = (path: string) => shellWord(relative(cwd, path));
   const above = isConfined || dirname(codeRoot) === codeRoot
     ? undefined
     : findProject(dirname(codeRoot));
-  const plan = await unlessBroken(() => loadPlan(planRoot, { lenient: true }));
-  const origins = [plan?.backlog, ...plan?.itemArchives.map(({ backlog }) => backlog) ?? []]
-    .flatMap((backlog) => backlog?.items ?? []).flatMap((item) => item.value("source") ?? []);
+  // A file that cannot be read is no reason for `init` to fail.
+  const plan = unlessRefused(() => readPlan(planRoot, { lenient: true }), undefined);
+  const origins = (plan?.itemFiles ?? []).flatMap(({ backlog }) => backlog.items).flatMap((item) =>
+    item.value("source") ?? []
+  );
   const own = join(planRoot, BACKLOG);
 
   const entryOf = (tool: Tool, paths: string[], given: string) => ({
@@ -58,21 +60,11 @@ export async function findNearbyPlans(
     const places = groupBy(fresh, (path) => isPlanFolder(dirname(path)) ? dirname(path) : path);
     return [...places].map(([place, files]) => entryOf(tool, files, typed(place)));
   };
-  const found = (await unlessBroken(() => findSources(codeRoot)))?.flat().flatMap(entriesOf) ?? [];
+  const found = unlessRefused(() => findSources(codeRoot), []).flat().flatMap(entriesOf);
   const count = plan?.backlog.looseTasks.length ?? 0;
   return {
     ...found.length > 0 && { found },
     ...count > 0 && { unread: { count, command: `stepwell import ${typed(own)}${root}` } },
     ...above && { planAbove: nativePath(above) },
   };
-}
-
-/** A file that cannot be read is no reason for `init` to fail. */
-async function unlessBroken<T>(read: () => T | Promise<T>): Promise<T | undefined> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof StepwellError) return undefined;
-    throw error;
-  }
 }

@@ -1,10 +1,12 @@
 /** What a merge or a cherry-pick has made wrong in a plan that looks sound. Only history tells. */
 import { quote } from "../base/error.ts";
 import { commonCommits, findCommits } from "../git/history.ts";
+import { lineAt } from "../markdown/outline.ts";
+import { Source } from "../markdown/source.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
-import { type Fault, lineNumberAt, MergeFinisher } from "../plan/merge/finish_merge.ts";
-import { lineAt, type Mixup, mixupsOf } from "../plan/merge/mixups.ts";
+import { type Fault, MergeFinisher } from "../plan/merge/finish_merge.ts";
 import { mergeByLine } from "../plan/merge/merged_text.ts";
+import { type Mixup, mixupsOf } from "../plan/merge/mixups.ts";
 import { PlanMerge, type Snapshot, textsIn } from "../plan/merge/plan_merge.ts";
 import { renameIds } from "../plan/merge/rename_ids.ts";
 import { hasRepeatedIds } from "../plan/merge/renumbering.ts";
@@ -147,7 +149,7 @@ async function correct(
   if (await wasRightSince(root, join, (then) => startsIn(then).length === 0)) return;
   const fault = {
     file: path,
-    line: lineNumberAt(text, start),
+    line: new Source(text).lineNumberAt(start),
     message: `${path} has ${quote(lineAt(text, start))} from ${nameOf(join)}, ` +
       `where ${id} was ${quote(meant.title)}`,
   };

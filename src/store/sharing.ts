@@ -1,6 +1,7 @@
 /** Whether a project's plan is shared, and where. It reads a few small files and seldom starts git. */
 import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
+import { parseJson } from "../base/json.ts";
 import { findRepository, hasRef, type Repository, sharedFolder } from "../git/repository.ts";
 import { host, nativePath } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
@@ -93,11 +94,8 @@ export function isPlainName(name: unknown): name is string {
 /** The whole of a config file; empty if there is none. */
 export function readConfig(path: string): { team?: Partial<TeamSettings> } {
   const text = readText(path)?.trim();
-  try {
-    return { ...text && JSON.parse(text) };
-  } catch (error) {
-    throw invalid(path, `it is not JSON (${(error as Error).message})`);
-  }
+  const refuse = (cause: string) => invalid(path, `it is not JSON (${cause})`);
+  return { ...text && parseJson(text, refuse) as object };
 }
 
 function readSettings(path: string): TeamSettings | undefined {

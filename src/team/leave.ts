@@ -13,8 +13,7 @@ import { rememberSharing } from "../store/shared/refresh.ts";
 import { PATIENTLY } from "../store/shared/remote.ts";
 import { Sender } from "../store/shared/send.ts";
 import { BRANCH_FILE, type SharedPlan } from "../store/sharing.ts";
-import { configChange, editedOldCopy, type Move } from "./move.ts";
-import { pointerChanges } from "./pointer.ts";
+import { configChange, editedOldCopy, type Move, pointerChanges } from "./move.ts";
 import { conflictsOf, requireSharedPlan } from "./status.ts";
 
 export async function leavePlan(

@@ -39,8 +39,7 @@ import {
   sharedPlanOf,
   type TeamSettings,
 } from "../store/sharing.ts";
-import { configChange, editedOldCopy, type Move } from "./move.ts";
-import { pointerChanges } from "./pointer.ts";
+import { configChange, editedOldCopy, type Move, pointerChanges } from "./move.ts";
 
 export async function sharePlan(
   codeRoot: string,

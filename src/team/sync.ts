@@ -1,19 +1,19 @@
 /** Sends, fetches, and archives what has landed. */
 import { quote, StepwellError } from "../base/error.ts";
+import { listCommits } from "../git/history.ts";
 import { host } from "../host/mod.ts";
-import type { Caller } from "../project/caller.ts";
-import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
-import { problemError } from "../store/shared/problems.ts";
-import { pull } from "../store/shared/pull.ts";
-import { PATIENTLY } from "../store/shared/remote.ts";
-import { Sender } from "../store/shared/send.ts";
-import type { SharedPlan } from "../store/sharing.ts";
 import { archiveLanded, type ArchiveRequest, type Outcome } from "../landing/archive_landed.ts";
 import { readNews } from "../landing/arrivals.ts";
 import { recordDoubts, type Reopened, reopenReverted } from "../landing/setbacks.ts";
+import type { Caller } from "../project/caller.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import { type LocalCopy, withLocalCopy } from "../store/shared/local_copy.ts";
 import { oldEdits, takeIn } from "../store/shared/old_copy.ts";
-import { recover, type Recovery } from "./recover.ts";
+import { problemError } from "../store/shared/problems.ts";
+import { pull, rebase, resetTo } from "../store/shared/pull.ts";
+import { PATIENTLY } from "../store/shared/remote.ts";
+import { Sender } from "../store/shared/send.ts";
+import type { SharedPlan } from "../store/sharing.ts";
 import { conflictsOf, unsentChanges } from "./status.ts";
 
 interface SyncRequest extends ArchiveRequest {
@@ -96,4 +96,33 @@ function dismiss({ plan }: LocalCopy, { settled = [], dryRun }: SyncRequest): vo
   }
   if (dryRun !== false) return;
   for (const { id, file } of conflicts) if (settled.includes(id)) host.remove(file);
+}
+
+/** `merge`: the branch gets what only this copy has. `remote`: this copy becomes the branch. */
+type Recovery = "merge" | "remote";
+
+/** Gives the commit that keeps the copy's former files, if they were replaced. */
+export async function recover(copy: LocalCopy, way: Recovery): Promise<string | undefined> {
+  const { plan } = copy;
+  const tip = await copy.remote.fetchTip();
+  if (way === "remote") {
+    if (!tip) throw problemError(plan, { kind: "deleted" });
+    return await resetTo(copy, tip);
+  }
+  await copy.commitHandEdits();
+  const head = copy.state.head!.commit;
+  if (tip) await rebase(copy, tip, await lastCommonState(plan.repository.top, { head, tip }));
+  // Without a base, the next push makes the branch.
+  else copy.save({ base: undefined });
+  return undefined;
+}
+
+/** Our newest commit whose files the branch has had too. A rewrite changes IDs, but keeps trees. */
+async function lastCommonState(
+  top: string,
+  { head, tip }: { head: string; tip: string },
+): Promise<string | undefined> {
+  const [ours, theirs] = await Promise.all([listCommits(top, head), listCommits(top, tip)]);
+  const trees = new Set(theirs.map(({ tree }) => tree));
+  return ours.findLast(({ tree }) => trees.has(tree))?.id;
 }

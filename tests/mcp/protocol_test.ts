@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { startFolder } from "../../src/mcp/start_folder.ts";
+import { startFolder } from "../../src/mcp/client.ts";
 import { connect } from "../support/mcp.ts";
 import { B, backlog } from "../support/plans.ts";
 import { Project, STEPWELL } from "../support/project.ts";

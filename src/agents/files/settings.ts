@@ -1,7 +1,7 @@
 /** What the editors of clients' settings files have in common. */
 import { StepwellError } from "../../base/error.ts";
 import { commonLineEnd, Draft } from "../../markdown/draft.ts";
-import { applyEdits, splitKeepingEnds } from "../../markdown/edit.ts";
+import { splitKeepingEnds } from "../../markdown/edit.ts";
 import { scanLines } from "../../markdown/lines.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 
@@ -56,15 +56,6 @@ export function refusal({ path, text }: TextFile, offset: number, reason: string
   return new BadAgentFile(path, splitKeepingEnds(`${before}.`).length, reason);
 }
 
-export function unlessRefused<T>(read: () => T, otherwise: T): T {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof StepwellError) return otherwise;
-    throw error;
-  }
-}
-
 export function splice(text: string, [start, end]: readonly [number, number], added = ""): string {
   return text.slice(0, start) + added + text.slice(end);
 }
@@ -73,7 +64,7 @@ export function splice(text: string, [start, end]: readonly [number, number], ad
 export function editLines(text: string, edit: (draft: Draft) => void): string {
   const draft = new Draft({ text, lines: scanLines(text) });
   edit(draft);
-  return applyEdits(text, draft.edits());
+  return draft.text;
 }
 
 /** Adds lines at the end, after a blank one. */

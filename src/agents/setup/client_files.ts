@@ -1,11 +1,13 @@
 /** Plans the changes that put stepwell into a client's files, or take it out of them. */
 import { dirname, isAbsolute, join } from "pathe";
+import { unlessRefused } from "../../base/error.ts";
 import { isLink, realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import type { Candidates, Client, Hook } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
+import { type Addition, lineEndOf, type TextFile } from "../files/settings.ts";
 import { ignoreFiles } from "./formatters.ts";
 import { hookAddition, isUsersOwn } from "./hooks.ts";
 import { withoutSection, withSection } from "./instructions.ts";
@@ -16,7 +18,6 @@ import {
   type ServerOptions,
   wantedEntry,
 } from "./server_entry.ts";
-import { type Addition, lineEndOf, type TextFile, unlessRefused } from "../files/settings.ts";
 import { isOwnSkill, SKILL_FILES, withMark } from "./skills.ts";
 
 export interface PlannedSetup {

@@ -1,5 +1,6 @@
 /** Lists stepwell's files where the formatters that a project uses look for what to leave alone. */
 import { dirname, join, relative } from "pathe";
+import { unlessRefused } from "../../base/error.ts";
 import { findRepository } from "../../git/repository.ts";
 import { isLink } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
@@ -18,7 +19,7 @@ import {
 } from "../../proof/roles/formatter_ignores.ts";
 import { matcher } from "../../proof/roles/usual_names.ts";
 import { spread, valueAt, withElement, without } from "../files/json.ts";
-import { lineEndOf, type TextFile, unlessRefused } from "../files/settings.ts";
+import { lineEndOf, type TextFile } from "../files/settings.ts";
 
 export interface Ignoring {
   changes: FileChange[];

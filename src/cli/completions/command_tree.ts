@@ -1,6 +1,6 @@
 /** What can be typed after each command, read from the catalog. */
 import type { CatalogEntry, Operation } from "../../operations/operation.ts";
-import { type Flag, flagsOf } from "../arguments.ts";
+import { type Flag, flagsOf, HELP, ROOT } from "../arguments.ts";
 
 /** What a flag or a bare word takes: one of some words, a path, or free text. */
 export type Value = readonly string[] | "file" | "folder" | "text";
@@ -20,8 +20,6 @@ export interface Command {
 }
 
 const PROGRAM = "stepwell";
-const ROOT: Option = { name: "root", description: "The project's folder", value: "folder" };
-const HELP: Option = { name: "help", short: "h", description: "Show this help" };
 const VERSION: Option = { name: "version", short: "V", description: "Print the version" };
 
 /** The program itself, then every group and command. */
@@ -48,8 +46,9 @@ export async function commandTree(catalog: readonly CatalogEntry[]): Promise<Com
     return {
       path,
       subcommands,
-      options: flags?.filter(({ hidden }) => !hidden).map(optionOf) ??
-        (path === PROGRAM ? [ROOT, HELP, VERSION] : [ROOT, HELP]),
+      options: (flags ?? [ROOT, HELP]).filter(({ hidden }) => !hidden).map(optionOf).concat(
+        path === PROGRAM ? VERSION : [],
+      ),
       words: (operation?.positionals ?? [])
         .map((key) => valueOf(flags!.find((flag) => flag.key === key)!)),
     };

@@ -7,8 +7,8 @@ import { BACKLOG, PROGRESS } from "../../plan/format/paths.ts";
 import { starterFiles } from "../../plan/format/templates.ts";
 import { fold, type Locale, PRIORITIES, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { readTags, tagsChange } from "../../store/lists/tags.ts";
-import { readViews, viewsChange } from "../../store/lists/views.ts";
+import { TAG_LIST } from "../../store/lists/tags.ts";
+import { VIEW_LIST } from "../../store/lists/views.ts";
 import { readPlan } from "../../store/plan/load.ts";
 import type { Siblings } from "../../store/plan/siblings.ts";
 import type { Source } from "../detect.ts";
@@ -143,7 +143,7 @@ function importAll(
   },
 ): Omit<ImportFacts, "source"> & { doubts: Note[] } {
   const warn = warnInto(notes);
-  const before = { tags: readTags(planRoot), views: readViews(planRoot) };
+  const before = { tags: TAG_LIST.read(planRoot), views: VIEW_LIST.read(planRoot) };
   let { tags, views } = before;
   let items: ImportedItem[] = [];
   let skipped = 0;
@@ -182,8 +182,8 @@ function importAll(
     tags: tags.length - before.tags.length,
     views: views.length - before.views.length,
   };
-  if (counts.tags > 0) revision.include(tagsChange(planRoot, tags));
-  if (counts.views > 0) revision.include(viewsChange(planRoot, views));
+  if (counts.tags > 0) revision.include(TAG_LIST.change(planRoot, tags));
+  if (counts.views > 0) revision.include(VIEW_LIST.change(planRoot, views));
   const doubts = notes.filter((note) => items.length > 0 && isDoubt(note) && !seenBefore.has(note));
   return { counts, items, doubts };
 }

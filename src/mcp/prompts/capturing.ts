@@ -7,7 +7,7 @@ import { tagsOf } from "../../plan/lists/tags.ts";
 import { Search } from "../../plan/query/search.ts";
 import { termsOf } from "../../plan/query/search_terms.ts";
 import { readingOf } from "../../project/read.ts";
-import { readTags } from "../../store/lists/tags.ts";
+import { TAG_LIST } from "../../store/lists/tags.ts";
 import { waitingItems } from "./planning.ts";
 import { definePrompt, itemLine, listed, quoted, shortened, type Situation } from "./prompt.ts";
 
@@ -62,7 +62,7 @@ export const quickCapture = definePrompt({
       });
     }
     const { plan, context } = situation;
-    const tags = tagsOf(plan, readTags(context.planRoot)).sort((a, b) => b.open - a.open);
+    const tags = tagsOf(plan, TAG_LIST.read(context.planRoot)).sort((a, b) => b.open - a.open);
     return [
       "Capture the idea below as one item, without starting on it.",
       "If a similar item already covers it, say so, and add what is new with `backlog_update` " +

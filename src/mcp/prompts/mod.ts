@@ -6,9 +6,8 @@ import { optionalText } from "../../operations/params.ts";
 import { localDate } from "../../plan/format/dates.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { addTaskDetails, quickCapture } from "./capturing.ts";
-import { autoPrioritize, suggestTasks } from "./planning.ts";
+import { autoPrioritize, openWebUi, suggestTasks } from "./planning.ts";
 import type { Prompt } from "./prompt.ts";
-import { openWebUi } from "./workspace.ts";
 
 const PROMPTS = new Map<string, Prompt>([
   ["suggest-tasks", suggestTasks],

@@ -5,8 +5,9 @@ import { optionalCount } from "../../operations/params.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { isTaken } from "../../plan/item/state.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
+import { figuresOf } from "../../plan/query/figures.ts";
 import { overviewOf } from "../../plan/query/overview.ts";
-import { readingOf } from "../../project/read.ts";
+import { readingOf, readProject } from "../../project/read.ts";
 import { definePrompt, itemLine, listed } from "./prompt.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -110,3 +111,23 @@ function signsOf(
 function dueTime({ due = "9999-12-31" }: Item): number {
   return Date.parse(due);
 }
+
+export const openWebUi = definePrompt({
+  description: "Open the board and the graph in the browser.",
+  params: { port: optionalCount("Port to listen on") },
+
+  async write({ port }, { context, hasTool }) {
+    const { byStatus, ready, overdue } = figuresOf(await readProject(context));
+    const columns = Object.entries(byStatus).map(([status, count]) => `${count} ${status}`);
+    return [
+      hasTool("open_web_interface")
+        ? `Open the workspace with \`open_web_interface\`${port ? ` and port: ${port}` : ""}. ` +
+          "It runs until `close_web_interface` is called or this server ends."
+        : `Open the workspace: run \`stepwell web${port ? ` --port ${port}` : ""}\` in the ` +
+          "project's folder, in the background, since it serves until it is stopped.",
+      "Give the user the whole address that it reports, token included, and say in one sentence " +
+      "what the board holds.",
+      `Items: ${columns.join(", ")}. Ready: ${ready}. Overdue: ${overdue.count}.`,
+    ];
+  },
+});

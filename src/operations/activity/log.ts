@@ -1,6 +1,6 @@
 import type { ItemEvent } from "../../plan/activity/timeline.ts";
 import { localDate, localMinute, readSince } from "../../plan/format/dates.ts";
-import { findEvents, type LogResult } from "../../project/activity/find_events.ts";
+import { findEvents, type LogResult } from "../../project/activity/log.ts";
 import { defineOperation } from "../operation.ts";
 import { optional, optionalCount, optionalText } from "../params.ts";
 import { itemId } from "../plan_params.ts";

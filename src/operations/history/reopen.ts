@@ -1,6 +1,6 @@
 import { reopenItem } from "../../plan/edit/reopen_item.ts";
 import { archivedTagReader } from "../../plan/lists/tags.ts";
-import { readTags } from "../../store/lists/tags.ts";
+import { TAG_LIST } from "../../store/lists/tags.ts";
 import { defineOperation } from "../operation.ts";
 import { optional } from "../params.ts";
 import { commitFlags, itemId, itemStatus, leanWriteParams, unlisted } from "../plan_params.ts";
@@ -31,7 +31,7 @@ export const operation = defineOperation({
 
   run: (input, context): Promise<ReopenResult> =>
     runWrite(input, context, (revision) => {
-      const presentTags = archivedTagReader(readTags(context.planRoot));
+      const presentTags = archivedTagReader(TAG_LIST.read(context.planRoot));
       const { id, title, section } = reopenItem(revision, { ...input, presentTags });
       return {
         facts: { id, section: section!.title },

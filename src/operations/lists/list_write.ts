@@ -1,9 +1,9 @@
 /** Defines the writes to a list that lies beside the plan: the tags or the views. */
-import type { FileChange } from "../../markdown/edit.ts";
 import type { ListEdit, ListEditor } from "../../plan/edit/list_editor.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
 import type { Named } from "../../plan/lists/names.ts";
 import type { Plan } from "../../plan/plan.ts";
+import type { ListFile } from "../../store/lists/list_file.ts";
 import { defineOperation, type Operation } from "../operation.ts";
 import type { InputOf, Params } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
@@ -11,8 +11,8 @@ import { writeView } from "../write_view.ts";
 import { runWrite, type WriteResult } from "../writing.ts";
 
 export interface StoredList<T extends Named> {
-  open(planRoot: string, plan: Plan): ListEditor<T>;
-  change(planRoot: string, entries: readonly T[]): FileChange;
+  file: ListFile<T>;
+  edit(entries: T[], plan: Plan): ListEditor<T>;
 }
 
 /** A write to a tag or a view. */
@@ -42,8 +42,8 @@ export function defineListWrite<T extends Named, S extends Params>(
     run: (input, context) =>
       runWrite(input, context, (revision) => {
         const { planRoot } = context;
-        const made = edit(list.open(planRoot, revision.plan), input, revision);
-        revision.include(list.change(planRoot, made.entries));
+        const made = edit(list.edit(list.file.read(planRoot), revision.plan), input, revision);
+        revision.include(list.file.change(planRoot, made.entries));
         const facts = { name: made.entry.name, ...made.ids && { ids: made.ids } };
         return { facts, summary: made.summary, outcomes: [made.outcome] };
       }),

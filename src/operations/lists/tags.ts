@@ -1,17 +1,14 @@
 /** The operations on the tags. */
 import { addTag, deleteTag, renameTag, tagEditor, updateTag } from "../../plan/edit/edit_tags.ts";
 import { type Tag, type TagDefinition, tagsOf } from "../../plan/lists/tags.ts";
-import { readTags, tagsChange } from "../../store/lists/tags.ts";
+import { TAG_LIST } from "../../store/lists/tags.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { defineOperation, type Operation } from "../operation.ts";
 import { optionalText, text } from "../params.ts";
 import { actionTool } from "./action_tool.ts";
 import { defineListWrite, type StoredList } from "./list_write.ts";
 
-const TAGS: StoredList<TagDefinition> = {
-  open: (planRoot, plan) => tagEditor(readTags(planRoot), plan),
-  change: tagsChange,
-};
+const TAGS: StoredList<TagDefinition> = { file: TAG_LIST, edit: tagEditor };
 
 const tagName = text("The tag's name", { placeholder: "NAME" });
 
@@ -30,7 +27,7 @@ export const show = defineOperation({
   params: {},
 
   run: async (_input, { planRoot }): Promise<{ tags: Tag[] }> => ({
-    tags: tagsOf(await loadPlan(planRoot), readTags(planRoot)),
+    tags: tagsOf(await loadPlan(planRoot), TAG_LIST.read(planRoot)),
   }),
 
   render({ tags }, style) {

@@ -3,17 +3,14 @@ import { plural } from "../../base/words.ts";
 import { ListEditor, remarking } from "../../plan/edit/list_editor.ts";
 import { editView, type View } from "../../plan/lists/views.ts";
 import { settle } from "../../store/journal/transaction.ts";
-import { readViews, viewsChange } from "../../store/lists/views.ts";
+import { VIEW_LIST } from "../../store/lists/views.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation, type Operation } from "../operation.ts";
 import { decimal, flag, list, optional, optionalText, record, several, text } from "../params.ts";
 import { actionTool } from "./action_tool.ts";
 import { defineListWrite, type StoredList } from "./list_write.ts";
 
-const VIEWS: StoredList<View> = {
-  open: (planRoot) => new ListEditor("view", readViews(planRoot)),
-  change: viewsChange,
-};
+const VIEWS: StoredList<View> = { file: VIEW_LIST, edit: (views) => new ListEditor("view", views) };
 
 const viewName = text("The view's name", { placeholder: "NAME" });
 
@@ -51,7 +48,7 @@ export const show = defineOperation({
   async run(_input, { planRoot }): Promise<{ views: View[] }> {
     await settle(planRoot);
     requirePlan(planRoot);
-    return { views: readViews(planRoot) };
+    return { views: VIEW_LIST.read(planRoot) };
   },
 
   render({ views }, style) {

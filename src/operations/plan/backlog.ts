@@ -1,5 +1,6 @@
 import { plural } from "../../base/words.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
+import { unlessEmpty } from "../../plan/query/item_view.ts";
 import { type Damaged, damageOf } from "../../plan/validate/damage.ts";
 import { backlogWarnings } from "../../plan/validate/form_warnings.ts";
 import { type ListedItem, selectItems } from "../../project/item_list.ts";
@@ -63,6 +64,5 @@ export const operation = defineOperation({
 });
 
 async function checkNames(codeRoot: string): Promise<string[] | undefined> {
-  const names = await (await import("../../project/check_steps.ts")).stepNames(codeRoot);
-  return names?.length ? names : undefined;
+  return unlessEmpty(await (await import("../../project/checks.ts")).stepNames(codeRoot));
 }

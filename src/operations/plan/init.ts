@@ -58,7 +58,7 @@ export const operation = defineOperation({
       hasHints: true,
     });
     const { findNearbyPlans } = await import("../../project/nearby_plans.ts");
-    const nearby = await findNearbyPlans(context);
+    const nearby = findNearbyPlans(context);
     const result = (missing: string[], applied: boolean): InitResult => ({
       root: shownRoot(context),
       applied,

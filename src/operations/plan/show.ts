@@ -3,7 +3,7 @@ import { someOf } from "../../base/words.ts";
 import { findPhase, requirePhase } from "../../plan/plan.ts";
 import { phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
-import { rowsByPhase } from "../../plan/progress/steps.ts";
+import { rowsOf } from "../../plan/progress/steps.ts";
 import {
   type PhaseView,
   phaseView,
@@ -61,7 +61,7 @@ export const operation = defineOperation({
       (plan.knows(query) || (!findPhase(plan, query) && !/^(?:phase\s|\d+$)/i.test(query)));
     if (meansItem) return { ...show(query), damage };
     const phase = requirePhase(plan, query);
-    const rows = rowsByPhase({ phases: [phase], rows: plan.progress.rows }).get(phase)!;
+    const rows = rowsOf(phase, plan.progress.rows);
     return { ...phaseView(phase), rows: rows.map(rowView), damage };
   },
 

@@ -4,6 +4,7 @@ import { markSuggested } from "../../plan/edit/suggestions.ts";
 import { PRIORITIES, type Priority } from "../../plan/format/vocabulary.ts";
 import { expectOf, type ProofVerdict } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
+import type { ItemEntry } from "../../plan/item/state.ts";
 import type { CheckNamer } from "../../project/check_steps.ts";
 import { readClosingWords } from "../../runner/agents/closing_words.ts";
 import type { Consultation } from "../../runner/planner/consult.ts";
@@ -16,11 +17,8 @@ import type { Applied, WriteResult } from "../writing.ts";
 import { type Addition, errorLine, readAnswer } from "./answer.ts";
 
 /** An item of the plan, with what a person should see before accepting it. */
-interface SuggestedItem {
-  id: string;
-  title: string;
+interface SuggestedItem extends ItemEntry {
   priority: Priority;
-  state: "suggested";
   parent?: string;
   dependsOn: readonly string[];
   check: readonly string[];

@@ -3,6 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join, relative } from "pathe";
 import { findRepository } from "../../git/repository.ts";
 import { absolutePath, host } from "../../host/mod.ts";
+import { fenceFor } from "../../markdown/escape.ts";
 import { type Annotation, annotationLine } from "../annotation.ts";
 import type { Context } from "../operation.ts";
 import { printable } from "../pipeline/rendering.ts";
@@ -96,11 +97,6 @@ function asText(text: string): string {
 function fenced(text: string): string {
   const shown = printable(text.slice(-10 * SUMMARY.characters));
   return `${fenceFor(shown, 3)}text\n${shown}\n${fenceFor(shown, 3)}`;
-}
-
-function fenceFor(text: string, shortest: number): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
-  return "`".repeat(Math.max(shortest, longest + 1));
 }
 
 /** Gives nothing for a file that lies apart from the code, and so is no part of the pull request. */

@@ -1,5 +1,6 @@
 /** What a person wants to know after a run: the data, and the phrases that its forms share. */
 import type { Usage } from "../../agents/usage.ts";
+import { groupBy } from "../../base/groups.ts";
 import { someOf } from "../../base/words.ts";
 import type { Need } from "../../runner/attention/need.ts";
 import type { ChangeSize } from "../../runner/state/change_size.ts";
@@ -107,17 +108,11 @@ export function remarksOn({ jobs, stoppedBecause, notes = [], faults = [] }: Rep
 
 /** "3 landed, 1 blocked · 1.2M tokens, $4.10" */
 export function tallyText(jobs: readonly JobView[], usage: Usage): string {
-  const counts = new Map<string, number>();
-  for (const { stage, worktree, isOrphaned } of jobs) {
-    const isUnderWay = worktree || stage === "claim" || stage === "prepare";
-    const word = isOrphaned
-      ? "left for the next `stepwell work`"
-      : isUnderWay
-      ? "under way"
-      : stage;
-    counts.set(word, (counts.get(word) ?? 0) + 1);
-  }
-  const tally = Array.from(counts, ([word, count]) => `${count} ${word}`).join(", ");
+  const groups = groupBy(jobs, ({ stage, worktree, isOrphaned }) => {
+    if (isOrphaned) return "left for the next `stepwell work`";
+    return worktree || stage === "claim" || stage === "prepare" ? "under way" : stage;
+  });
+  const tally = Array.from(groups, ([word, { length }]) => `${length} ${word}`).join(", ");
   return [tally, usageText(usage)].filter(Boolean).join(" · ");
 }
 

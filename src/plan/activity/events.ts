@@ -33,7 +33,7 @@ export interface Happening {
   id: string;
   kind: EventKind;
   title: string;
-  /** The note, the reason or the criterion. */
+  /** The note, the reason, the criterion or the commit's subject. */
   text?: string;
   at?: string;
   by?: string;

@@ -1,18 +1,12 @@
 /** Puts what the commits, the journal and the files say of the same events into one order. */
 import { fold } from "../format/vocabulary.ts";
-import { type EventKind, type Happening, lettersOf } from "./events.ts";
+import { type Happening, lettersOf } from "./events.ts";
 
 /** Something that happened to an item. */
-export interface ItemEvent {
+export interface ItemEvent extends Omit<Happening, "by"> {
   /** In ISO 8601, in UTC. */
   at: string;
   actor: string;
-  id: string;
-  kind: EventKind;
-  /** The item's title. */
-  title: string;
-  /** The note, the reason, the criterion or the commit's subject. */
-  text?: string;
   /** The commit that records it. Absent while it is uncommitted. */
   commit?: string;
   /** Set if only another worktree has it. */

@@ -1,5 +1,4 @@
 import { StepwellError } from "../../base/error.ts";
-import { BACKLOG } from "../format/paths.ts";
 import { PRIORITIES, type PriorityIcon } from "../format/vocabulary.ts";
 import type { Tracking } from "../item/field_table.ts";
 import { writeItemHeading } from "../item/heading.ts";
@@ -38,8 +37,7 @@ export function addItem(revision: Revision, request: NewItem): Item {
   const heading = writeItemHeading({ opening: "### [ ] ", id, dash, title, tail });
   const item = items.put(section, withBody(revision, [heading], bodyLines(request.text ?? "")));
   confirmReadsBack("the title", item.title, title);
-  items.requestStamp();
-  revision.file(BACKLOG, `add ${id} to ${section.title}`);
+  items.record(`add ${id} to ${section.title}`);
   const tracked = appendText(revision, setTracking(revision, item, request), request.append);
   return editCriteria(revision, tracked, { criteria: request.criteria });
 }

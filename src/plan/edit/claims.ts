@@ -1,12 +1,12 @@
 /** Takes an item for one worker, and finds the one that a worker holds. */
 import { StepwellError } from "../../base/error.ts";
 import { localDate } from "../format/dates.ts";
-import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
 import { readLanding } from "../item/landing.ts";
 import type { Holder, Obstacle, State } from "../item/state.ts";
 import type { ItemStep } from "../progress/item_steps.ts";
+import { inheritedChecks } from "../query/family.ts";
 import { type ItemFilter, matcherFor } from "../query/filter.ts";
 import type { Elsewhere, Readiness } from "../query/readiness.ts";
 import { requiredTitle } from "./caller_text.ts";
@@ -14,7 +14,6 @@ import { currentPlan, readinessIn } from "./current_plan.ts";
 import { setField, setTracking } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 import { updateProgress } from "./update_progress.ts";
-import { inheritedChecks } from "../query/family.ts";
 
 /** Someone who works on the plan. */
 export interface Actor {
@@ -118,8 +117,7 @@ export function claimItem(
     check: inherited,
   });
   const item = setField(revision, assigned, { key: "claimed", value: revision.now.toISOString() });
-  revision.items.requestStamp();
-  revision.file(BACKLOG, `claim ${id}`);
+  revision.items.record(`claim ${id}`);
   revision.claimedIds.push(id);
   const buildOn = below.length > 0 ? below : undefined;
   return { ...chosen, item, buildOn, state: "doing", step: readiness.stepOf(id), readiness };

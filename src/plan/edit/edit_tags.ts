@@ -1,6 +1,5 @@
 /** Changes a tag's definition, and with it the open items that carry the tag. */
 import { plural } from "../../base/words.ts";
-import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import { findNamed, withValues } from "../lists/names.ts";
 import {
@@ -68,8 +67,7 @@ function retag(revision: Revision, { from, to }: { from: string; to?: string }):
   for (const item of carriers) {
     const tags = distinct(item.tags.flatMap((name) => isIt(name) ? to ?? [] : name));
     setTracking(revision, item, { tags });
-    revision.file(BACKLOG, `update ${item.id}`);
-    revision.items.requestStamp();
+    revision.items.record(`update ${item.id}`);
   }
   return carriers.map(({ id }) => id);
 }

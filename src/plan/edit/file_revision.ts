@@ -1,4 +1,5 @@
 import { StepwellError } from "../../base/error.ts";
+import { addTo } from "../../base/groups.ts";
 import { cut } from "../../base/words.ts";
 import { Draft } from "../../markdown/draft.ts";
 import { joinLines, type Line } from "../../markdown/lines.ts";
@@ -39,7 +40,7 @@ export class FileRevision extends Draft {
       replaced.add(line.offset);
       if (!unit) continue;
       const key = keyOf(unit);
-      awaited.get(key)?.push(unit) ?? awaited.set(key, [unit]);
+      addTo(awaited, key, unit);
     }
     const kept = unitsOf(this.source).filter((unit) => !replaced.has(startOf(unit)));
     let next = 0;

@@ -1,6 +1,6 @@
 /** Finishes items along with their steps, and says what stands in the way and what comes free. */
 import { StepwellError, usageError } from "../../base/error.ts";
-import { cut } from "../../base/words.ts";
+import { cut, someOf } from "../../base/words.ts";
 import { BACKLOG } from "../format/paths.ts";
 import { refuseToTakeAlong } from "../item/broken_heading.ts";
 import type { Ending } from "../item/ending.ts";
@@ -110,8 +110,7 @@ function awaitLanding(
     );
   }
   const value = writeLanding(landing, conclude(revision, item, facts));
-  revision.items.requestStamp();
-  revision.file(BACKLOG, `${id} waits to land`);
+  revision.items.record(`${id} waits to land`);
   const inReview = setTracking(revision, item, { status: "review" });
   return setField(revision, inReview, { key: "landing", value });
 }
@@ -147,7 +146,7 @@ export function openCriteria(item: Item): string | undefined {
 
 function unmetCriteria({ criteria }: Item): string {
   const open = criteria.filter(({ done }) => !done);
-  return counted(["criterion", "criteria"], open.map(({ number }) => number));
+  return counted(["criterion", "criteria"], open.map(({ number }) => `${number}`));
 }
 
 /** Of items that are only archived, says what `done` would have refused or done as well. */
@@ -218,11 +217,8 @@ function naming(revision: Revision, ids: readonly string[]): Item[] {
     : all.filter(({ written }) => ids.some((id) => written.includes(id)));
 }
 
-function counted([one, many]: [string, string], names: readonly (string | number)[]): string {
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return names.length > 0
-    ? `${names.length > 1 ? many : one} ${names.slice(0, NAMES_SHOWN).join(", ")}${more}`
-    : "";
+function counted([one, many]: [string, string], names: readonly string[]): string {
+  return names.length > 0 ? `${names.length > 1 ? many : one} ${someOf(names, NAMES_SHOWN)}` : "";
 }
 
 function notFinished(

@@ -1,4 +1,5 @@
 import { quote, StepwellError, unknownItem } from "../../base/error.ts";
+import { groupBy } from "../../base/groups.ts";
 import { endOfSection, endOfText, type Line } from "../../markdown/lines.ts";
 import { Extent, Source } from "../../markdown/source.ts";
 import { BACKLOG } from "../format/paths.ts";
@@ -15,7 +16,7 @@ import { sectionAt } from "../item/backlog.ts";
 import { refuseToTakeAlong, refuseToTouchOther } from "../item/broken_heading.ts";
 import { readItemHeading } from "../item/heading.ts";
 import { Item, type Section, textsOf } from "../item/item.ts";
-import type { Plan } from "../plan.ts";
+import { type Plan, repeatedItems } from "../plan.ts";
 import type { FileRevision } from "./file_revision.ts";
 import type { WrittenItem } from "./links.ts";
 import { matchSection } from "./section_match.ts";
@@ -178,6 +179,12 @@ export class OpenItems {
     this.#stampIsDue = true;
   }
 
+  /** Says what has been done, for the preview, and asks for the stamp. */
+  record(description: string): void {
+    this.#file.descriptions.push(description);
+    this.requestStamp();
+  }
+
   renewStamp(): void {
     if (!this.#stampIsDue || !this.#file.isChanged) return;
     for (const line of this.#file.lines) {
@@ -213,14 +220,7 @@ export class OpenItems {
   }
 
   #repeats(): Map<string, Item[]> {
-    if (this.#repeated) return this.#repeated;
-    const { backlog, items } = this.#revision.plan;
-    const repeated = new Map<string, Item[]>();
-    for (const item of backlog.items.length > items.size ? backlog.items : []) {
-      if (items.get(item.id) === item) continue;
-      repeated.get(item.id)?.push(item) ?? repeated.set(item.id, [item]);
-    }
-    return this.#repeated = repeated;
+    return this.#repeated ??= groupBy(repeatedItems(this.#revision.plan), ({ id }) => id);
   }
 
   /** The wording that the file already uses, or else that of its language. */

@@ -1,6 +1,5 @@
 /** Blocks an item on a question, and frees it with the answer. */
 import { StepwellError } from "../../base/error.ts";
-import { BACKLOG } from "../format/paths.ts";
 import type { Item } from "../item/item.ts";
 import { openQuestion } from "../item/question.ts";
 import { isTaken } from "../item/state.ts";
@@ -55,7 +54,6 @@ export function answerItem(
   if (step?.row.status === "⛔") {
     updateProgress(revision, { phase: step.phase.name, steps: [step.row.step], status: "⬜" });
   }
-  revision.items.requestStamp();
-  revision.file(BACKLOG, `answer ${id}`);
+  revision.items.record(`answer ${id}`);
   return released;
 }

@@ -1,6 +1,5 @@
 /** Gives a claimed item back, along with the step that starting it set running. */
 import { StepwellError } from "../../base/error.ts";
-import { BACKLOG } from "../format/paths.ts";
 import { fold } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
 import { readLanding } from "../item/landing.ts";
@@ -41,8 +40,7 @@ export function releaseItem(
     status: item.status === "blocked" || item.status === "suggested" ? undefined : "todo",
     assignee: "",
   });
-  revision.items.requestStamp();
-  revision.file(BACKLOG, `release ${id}`);
+  revision.items.record(`release ${id}`);
   return item;
 }
 

@@ -1,17 +1,19 @@
 import { StepwellError, unknownItem } from "../../base/error.ts";
 import { joinLines, type Line } from "../../markdown/lines.ts";
 import { splitTableLine } from "../../markdown/table.ts";
-import { BACKLOG } from "../format/paths.ts";
-import { DASH, type ItemStatus, WORDS } from "../format/vocabulary.ts";
+import { BACKLOG, PROGRESS } from "../format/paths.ts";
+import { DASH, type ItemStatus, type StatusIcon, WORDS } from "../format/vocabulary.ts";
 import { refuseToTakeAlong } from "../item/broken_heading.ts";
 import type { IndexEntry } from "../item/done_index.ts";
 import type { FieldKey } from "../item/field_table.ts";
 import { type Item, textsOf } from "../item/item.ts";
 import { type Located, type Plan, PlanFile } from "../plan.ts";
+import { citedIds, rowsByPhase } from "../progress/steps.ts";
 import { cutBlock } from "./archives.ts";
 import { confirmReadsBack, type FileRevision } from "./file_revision.ts";
 import { setField, setTracking } from "./item_fields.ts";
-import { reopenStep } from "./reopen_step.ts";
+import { currentProgress, restorePhase } from "./phase_blocks.ts";
+import { setRowStatus } from "./progress_table.ts";
 import { keepClosingNotes, openHeading, openTexts, sectionFor } from "./reopened_block.ts";
 import type { Revision } from "./revision.ts";
 
@@ -34,8 +36,7 @@ export function reopenItem(revision: Revision, reopening: Reopening): Item {
   const isOnlyTicked = items.all(id)[0]?.open === false && !plan.archived.has(id);
   const wasDone = isOnlyTicked || plan.findArchived(id)?.open === false;
   let item = isOnlyTicked ? untick(revision, items.get(id)) : bringBack(revision, id);
-  revision.file(BACKLOG, `reopen ${id}`);
-  items.requestStamp();
+  items.record(`reopen ${id}`);
 
   const tags = presentTags?.(item);
   const wasClaimed = item.field("claimed") !== undefined;
@@ -69,7 +70,7 @@ function bringBack(revision: Revision, id: string): Item {
   refuseToTakeAlong(archived, file);
   cutBlock(revision.file(file.path, `take out ${id}`), archived);
   const entries: IndexEntry[] = [];
-  for (const { path, backlog } of [plan.file(BACKLOG), ...plan.itemArchives]) {
+  for (const { path, backlog } of plan.itemFiles) {
     for (const entry of backlog.entries.filter((entry) => entry.id === id)) {
       dropIndexEntry(revision.file(path), entry);
       entries.push(entry);
@@ -166,4 +167,33 @@ function idsOf(block: readonly Line[]): string[] {
   // A row is read as one only below a table's row of hyphens.
   const index = new PlanFile(BACKLOG, `## ${WORDS.index.en}\n\n|-|-|\n${joinLines(block)}\n`);
   return index.backlog.entries.map(({ id }) => id);
+}
+
+/**
+ * Opens the last step that cites an item, and brings its phase back from the archive. Gives that
+ * step's number, or nothing if the item has no step or still has an open one.
+ */
+function reopenStep(
+  revision: Revision,
+  { id, status }: { id: string; status: StatusIcon },
+): string | undefined {
+  const { phases: active, rows, phasesHeading } = currentProgress(revision);
+  const archives = phasesHeading ? revision.plan.phaseArchives : [];
+  const phases = [...archives.flatMap(({ progress }) => progress.phases), ...active];
+  // Of two phases with one number, the later has the row.
+  const phaseOf = new Map(
+    [...rowsByPhase({ phases, rows })].flatMap(([phase, own]) => own.map((row) => [row, phase])),
+  );
+  const citing = rows.filter((row) =>
+    /^\d/.test(row.step) && phaseOf.has(row) && citedIds(row, phaseOf.get(row)).includes(id)
+  );
+  const row = citing.at(-1);
+  if (!row || citing.some(({ status }) => status !== "✅")) return undefined;
+
+  revision.file(PROGRESS, `set ${row.step} to ${status}`);
+  setRowStatus(revision, row, status);
+  const phase = phaseOf.get(row)!;
+  const archive = archives.find(({ progress }) => progress.phases.includes(phase));
+  if (archive) restorePhase(revision, phase, archive.path);
+  return row.step;
 }

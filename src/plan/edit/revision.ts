@@ -1,4 +1,5 @@
 import { StepwellError } from "../../base/error.ts";
+import { addTo } from "../../base/groups.ts";
 import { commonLineEnd } from "../../markdown/draft.ts";
 import { applyEdits, type FileChange } from "../../markdown/edit.ts";
 import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
@@ -151,7 +152,7 @@ export class Revision {
 
   /** Has an item reviewed once all planners have run, since a later one may settle what is open. */
   afterPlanners(review: Review, item: Item): void {
-    this.#reviews.get(review)?.push(item) ?? this.#reviews.set(review, [item]);
+    addTo(this.#reviews, review, item);
   }
 
   conclude<T>(value: T): Revised<T> {

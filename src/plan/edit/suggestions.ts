@@ -24,8 +24,7 @@ export function suggestionsWith(plan: Plan, id: string): Item[] {
 }
 
 export function acceptSuggestion(revision: Revision, id: string): Item {
-  revision.items.requestStamp();
-  revision.file(BACKLOG, `accept ${id}`);
+  revision.items.record(`accept ${id}`);
   return setTracking(revision, revision.items.get(id), { status: "todo" });
 }
 

@@ -1,17 +1,16 @@
 import { quote, StepwellError } from "../../base/error.ts";
 import { BULLET } from "../../markdown/wrapping.ts";
-import { BACKLOG } from "../format/paths.ts";
 import type { PriorityIcon } from "../format/vocabulary.ts";
 import { normalDash } from "../house_style.ts";
 import type { Tracking } from "../item/field_table.ts";
 import { writeItemHeading } from "../item/heading.ts";
 import { type Item, type Section, textsOf } from "../item/item.ts";
+import { looseFields } from "../item/loose_fields.ts";
 import { isTaken } from "../item/state.ts";
 import { bodyLines, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import { type CriteriaEdit, editCriteria } from "./criteria.ts";
-import { traceDroppedChecks } from "./dropped_checks.ts";
 import { confirmReadsBack } from "./file_revision.ts";
-import { setTracking, withBody } from "./item_fields.ts";
+import { setField, setTracking, withBody } from "./item_fields.ts";
 import type { Revision } from "./revision.ts";
 import { type Rewording, rewordItem, warnOfLosses } from "./reword_item.ts";
 
@@ -53,8 +52,7 @@ export function updateItem(revision: Revision, request: ItemUpdate): Item {
   item = traceDroppedChecks(revision, { before, after: item });
   item = editCriteria(revision, item, request);
   item = move(revision, item, { section, position: request.position });
-  items.requestStamp();
-  revision.file(BACKLOG, `update ${item.id}`);
+  items.record(`update ${item.id}`);
   return item;
 }
 
@@ -136,4 +134,28 @@ function move(
   if (stays && slots[slot - 1] === item.block[0]) return item;
   revision.items.take(item, { returning: stays });
   return revision.items.put(section, textsOf(item), others[slot - 1]);
+}
+
+/** Records in the item each check that an edit has taken away, until one puts it back. */
+function traceDroppedChecks(
+  revision: Revision,
+  { before, after }: Record<"before" | "after", Item>,
+): Item {
+  const recorded = before.get("droppedCheck") ?? [];
+  const kept = meantChecks(after);
+  const dropped = [...new Set([...recorded, ...meantChecks(before)])]
+    .filter((name) => !(recorded.includes(name) ? after.checks : kept).includes(name));
+  for (const name of dropped.filter((name) => !recorded.includes(name))) {
+    revision.warnings.push(
+      `The check ${quote(name)} is recorded as dropped. Unless it was no step, or another ` +
+        `check covers it, ${after.id} will count as unverified.`,
+    );
+  }
+  if (dropped.join() === (after.get("droppedCheck") ?? []).join()) return after;
+  return setField(revision, after, { key: "droppedCheck", value: dropped.join(", ") });
+}
+
+function meantChecks(item: Item): string[] {
+  const unread = looseFields(item).filter(({ key }) => key === "check");
+  return [...item.checks, ...unread.flatMap(({ names }) => names)];
 }

@@ -10,13 +10,7 @@ import {
   type Progress,
   type Row,
 } from "../progress/progress.ts";
-import {
-  citedIds,
-  matchPhase,
-  queriedNumber,
-  rowsByPhase,
-  stepsWithoutRow,
-} from "../progress/steps.ts";
+import { citedIds, matchPhase, queriedNumber, rowsOf, stepsWithoutRow } from "../progress/steps.ts";
 import { oneLine, requiredTitle, withoutPrefix } from "./caller_text.ts";
 import {
   addPhase,
@@ -81,7 +75,7 @@ export function updateProgress(revision: Revision, request: ProgressUpdate): Pro
   const completedPhase = status === "✅" && !hasWorkLeft(phase, progress.rows, new Set(steps));
   if (completedPhase) {
     for (
-      const { step, status } of rowsByPhase({ phases: [phase], rows: progress.rows }).get(phase)!
+      const { step, status } of rowsOf(phase, progress.rows)
     ) {
       if (status !== "unknown" || steps.includes(step)) continue;
       revision.warnings.push(
@@ -206,7 +200,7 @@ function hasWorkLeft(phase: Phase, rows: Row[], nowDone: ReadonlySet<string>): b
     !["✅", "unknown"].includes(displacedStatus(row) ?? row.status);
   const steps = new Set([...rows.map(({ step }) => step), ...nowDone]);
   return phase.number === undefined || stepsWithoutRow(phase, steps).length > 0 ||
-    rowsByPhase({ phases: [phase], rows }).get(phase)!.some(isOpen);
+    rowsOf(phase, rows).some(isOpen);
 }
 
 function titleFor(phaseName: string, request: ProgressUpdate): string {

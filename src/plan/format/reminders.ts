@@ -3,7 +3,6 @@
  * travel with the plan, so `validate` can tell in any clone, whatever became of the history.
  */
 import { Draft } from "../../markdown/draft.ts";
-import { applyEdits } from "../../markdown/edit.ts";
 import type { Source } from "../../markdown/source.ts";
 
 /** A file that git took from one side as it was, though IDs in it have changed. */
@@ -93,5 +92,5 @@ export function addReminders(draft: Draft, reminders: readonly string[]): void {
 export function withReminders(file: Source, reminders: readonly string[]): string {
   const draft = new Draft(file);
   addReminders(draft, reminders);
-  return applyEdits(file.text, draft.edits());
+  return draft.text;
 }

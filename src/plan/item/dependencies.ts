@@ -1,3 +1,4 @@
+import { addTo } from "../../base/groups.ts";
 import type { Item } from "./item.ts";
 
 const NONE: readonly string[] = [];
@@ -17,7 +18,7 @@ export class Dependencies {
       const { dependsOn, parent } = item.work;
       if (dependsOn) this.#waiting.push(id);
       if (!parent || item.parent === undefined) return;
-      this.#children.get(item.parent)?.push(id) ?? this.#children.set(item.parent, [id]);
+      addTo(this.#children, item.parent, id);
       this.#waiting.push(item.parent);
     });
   }

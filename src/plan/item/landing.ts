@@ -1,5 +1,7 @@
 /** The field of an item that is done but for its code reaching the trunk. */
-import { type Ending, readEnding, writeEnding } from "./ending.ts";
+import { plural } from "../../base/words.ts";
+import { fenceFor } from "../../markdown/escape.ts";
+import { type Ending, endingOf, readEnding, writeEnding } from "./ending.ts";
 import type { Item } from "./item.ts";
 
 /** A branch's work, described so that a clone that never had its commits can find it on the trunk. */
@@ -48,6 +50,11 @@ export function readLanding(item: Item): (Landing & { ending: Ending }) | undefi
   return { branch, ...work, doubt, ending: readEnding(rest) };
 }
 
+/** What an item was finished with, whether it is archived or waits to land. */
+export function recordedEnding(item: Item): Ending {
+  return readLanding(item)?.ending ?? endingOf(item);
+}
+
 export function waitingItems({ items }: { items: ReadonlyMap<string, Item> }): Waiting[] {
   return [...items.values()].flatMap((item) => {
     const landing = readLanding(item);
@@ -60,9 +67,9 @@ export function writeLanding(
   ending: Ending,
 ): string {
   const rest = writeEnding(ending);
-  const fence = "`".repeat(Math.max(0, ...branch.split(/[^`]+/).map(({ length }) => length)) + 1);
+  const fence = fenceFor(branch, 1);
   const name = fence.length > 1 ? `${fence} ${branch} ${fence}` : `\`${branch}\``;
-  const commits = `${count} commit${count === 1 ? "" : "s"} after ${base.slice(0, 12)}`;
+  const commits = `${plural(count, "commit")} after ${base.slice(0, 12)}`;
   const facts = `${commits}, change ${change}${mark ? `, mark ${mark}` : ""}`;
   const remark = doubt ? `; ${DOUBTS[doubt]}` : "";
   return `${name} at ${commit.slice(0, 12)} (${facts}${remark})${rest && ` — ${rest}`}`;

@@ -26,6 +26,13 @@ export interface Placed {
   isArchived: boolean;
 }
 
+/** What every result says of an item that it lists. */
+export interface ItemEntry {
+  id: string;
+  title: string;
+  state: State;
+}
+
 export interface ItemState {
   state: State;
   /** Why it cannot be started. Absent exactly if it is ready. */

@@ -1,8 +1,8 @@
 /** What becomes of an item that is open on one side and archived on the other. */
 import { Draft } from "../../markdown/draft.ts";
-import { applyEdits } from "../../markdown/edit.ts";
 import { BACKLOG } from "../format/paths.ts";
 import type { LateNote } from "../format/reminders.ts";
+import { isNoteKey } from "../item/field_table.ts";
 import { withMark } from "../item/heading.ts";
 import type { Item } from "../item/item.ts";
 import { type Plan, PlanFile } from "../plan.ts";
@@ -10,7 +10,6 @@ import { CLOSING_FIELDS, inOrderOfTime } from "./note_order.ts";
 import { itemPieces, phaseKey, type Piece, tellsWhoWorks, textOf } from "./pieces.ts";
 import { otherSide, type Side, type Three } from "./three_way.ts";
 import { withoutTicks } from "./ticks.ts";
-import { isNoteKey } from "../item/field_table.ts";
 
 /**
  * What an open copy says that the archived block does not, and that is new since `base`. After a
@@ -66,10 +65,7 @@ export function withLateNotes(plan: Plan, notes: readonly LateNote[]): Plan {
     if (!drafts.has(file.path)) drafts.set(file.path, new Draft(file));
     drafts.get(file.path)!.rewrite(item.block, withNotes(item, missing.flatMap(piecesOf)));
   }
-  return plan.with(Array.from(drafts, ([path, draft]) => ({
-    path,
-    after: applyEdits(plan.file(path).text, draft.edits()),
-  })));
+  return plan.with(Array.from(drafts, ([path, { text }]) => ({ path, after: text })));
 }
 
 function piecesOf({ id, text }: LateNote): Piece[] {

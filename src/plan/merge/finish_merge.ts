@@ -1,8 +1,9 @@
 /** Finishes what a merge driver cannot, since git gives it only the files that both sides changed. */
 import { Draft } from "../../markdown/draft.ts";
-import { applyEdits, type FileChange } from "../../markdown/edit.ts";
+import type { FileChange } from "../../markdown/edit.ts";
 import { endOfText, type Line } from "../../markdown/lines.ts";
 import { editsBetween } from "../../markdown/rebase.ts";
+import { Source } from "../../markdown/source.ts";
 import { setTracking } from "../edit/item_fields.ts";
 import { archivePhase, currentProgress } from "../edit/phase_blocks.ts";
 import { revise } from "../edit/revision.ts";
@@ -34,10 +35,6 @@ export interface Repaired extends Repairs {
 }
 
 export type Fault = Pick<Problem, "file" | "line" | "message">;
-
-export function lineNumberAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
-}
 
 /** Whether the plan shows any sign of an unfinished merge. */
 export function mayNeedFinishing({ plan, files }: MergeFinisher): boolean {
@@ -85,7 +82,7 @@ export class MergeFinisher {
   redo(files: Snapshot, cause: string): void {
     for (const [file, text] of files) {
       const old = this.files.get(file) ?? "";
-      const line = lineNumberAt(old, editsBetween(old, text)[0]?.start ?? 0);
+      const line = new Source(old).lineNumberAt(editsBetween(old, text)[0]?.start ?? 0);
       this.faults.push({ file, line, message: cause });
       this.#write(file, text);
       const description = `merge ${file} again, from the commit that was squashed`;
@@ -251,10 +248,9 @@ export class MergeFinisher {
   }
 
   #edit(path: string, edit: (draft: Draft) => void): void {
-    const file = this.#plan.file(path);
-    const draft = new Draft(file);
+    const draft = new Draft(this.#plan.file(path));
     edit(draft);
-    this.#write(path, applyEdits(file.text, draft.edits()));
+    this.#write(path, draft.text);
   }
 
   #write(path: string, text: string): void {

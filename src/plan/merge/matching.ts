@@ -1,5 +1,6 @@
 /** Finds out which pieces of three versions are the same, and in which order they end up. */
 import { diffArrays } from "diff";
+import { addTo, counter } from "../../base/groups.ts";
 import { STAMP } from "../format/stamp.ts";
 import { type Outline, type Piece, textOf } from "./pieces.ts";
 import { allThree, mapThree, SIDES, type Three } from "./three_way.ts";
@@ -31,9 +32,8 @@ export function matchPieces(versions: Three<readonly Piece[]>): Three<Keyed> {
     }
   }
   return mapThree(versions, (pieces) => {
-    const counts = new Map<string, number>();
-    const newKey = (text: string) =>
-      `new ${counts.set(text, (counts.get(text) ?? 0) + 1).get(text)} ${text}`;
+    const count = counter<string>();
+    const newKey = (text: string) => `new ${count(text)} ${text}`;
     return new Map(
       pieces.map((piece) => [piece.key ?? keys.get(piece) ?? newKey(wordsOf(piece)), piece]),
     );
@@ -97,7 +97,7 @@ function placements(
   let anchor: string | undefined;
   for (const key of side) {
     if (unmoved.has(key)) anchor = key;
-    else placed.get(anchor)?.push(key) ?? placed.set(anchor, [key]);
+    else addTo(placed, anchor, key);
   }
   return placed;
 }
@@ -129,7 +129,7 @@ function ancestors(base: readonly Piece[], side: readonly Piece[]): Map<Piece, P
     const waiting = new Map<string | undefined, Piece[]>();
     for (const piece of gone.toReversed()) {
       if (piece.key !== undefined || taken.has(piece)) continue;
-      waiting.get(sortOf(piece))?.push(piece) ?? waiting.set(sortOf(piece), [piece]);
+      addTo(waiting, sortOf(piece), piece);
     }
     waiting.delete(undefined);
     for (const piece of come) {

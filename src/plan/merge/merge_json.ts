@@ -1,4 +1,5 @@
 /** Merges the views or the tags: objects by property, lists by each entry's name or ID. */
+import { jsonIn } from "../../base/json.ts";
 import { scanLines } from "../../markdown/lines.ts";
 import { BYTE_ORDER_MARK } from "../../markdown/outline.ts";
 import { PlanFile } from "../plan.ts";
@@ -20,8 +21,8 @@ export function mergeJson(path: string, texts: Three<string>, markers?: MarkerSt
   const side = winner(texts);
   if (side) return { text: texts[side], conflicts: 0 };
   const files = mapThree(texts, (text) => new PlanFile(path, text));
-  const values = parseAll(texts);
-  if (!values) return mergeByLine(path, texts, markers);
+  const values = mapThree(texts, (text) => jsonIn(text.replace(BYTE_ORDER_MARK, "") || "{}"));
+  if (allThree(values).includes(undefined)) return mergeByLine(path, texts, markers);
 
   const indent = /^[ \t]+/m.exec(texts.ours)?.[0] ?? "  ";
   const print = (value: unknown) =>
@@ -32,14 +33,6 @@ export function mergeJson(path: string, texts: Three<string>, markers?: MarkerSt
   const isClean = JSON.stringify(settled.ours) === JSON.stringify(settled.theirs);
   const showsClash = isClean || chunks.some(isConflict);
   return writeChunks(showsClash ? chunks : [settled], files, markers);
-}
-
-function parseAll(texts: Three<string>): Three<unknown> | undefined {
-  try {
-    return mapThree(texts, (text) => JSON.parse(text.replace(BYTE_ORDER_MARK, "") || "{}"));
-  } catch {
-    return undefined;
-  }
 }
 
 function mergeValues(values: Three<unknown>, inClash: keyof Three<unknown>): unknown {

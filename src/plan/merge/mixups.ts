@@ -1,4 +1,5 @@
 /** Lines that one side wrote about its item, whose ID has since come to mean the other side's. */
+import { lineAt } from "../../markdown/outline.ts";
 import type { Item } from "../item/item.ts";
 import { type Plan, PlanFile } from "../plan.ts";
 import { ownLines } from "./own_lines.ts";
@@ -48,8 +49,4 @@ export function mixupsOf(
     };
     return [{ id, meant, rightId, linesIn }];
   });
-}
-
-export function lineAt(text: string, start: number): string {
-  return /.*/.exec(text.slice(start))![0];
 }

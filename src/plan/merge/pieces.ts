@@ -1,4 +1,5 @@
 /** Cuts a plan's file into the pieces that a merge keeps, drops or moves as a whole. */
+import { counter } from "../../base/groups.ts";
 import { headingText, joinLines, type Line } from "../../markdown/lines.ts";
 import { BULLET, continuesParagraph } from "../../markdown/wrapping.ts";
 import { BACKLOG, holdsItems, PROGRESS } from "../format/paths.ts";
@@ -56,13 +57,12 @@ export function outlineOf(file: PlanFile): Outline {
   const { pieces, trail } = cut(file.lines, knownUnits(file));
   const isArchive = file.path !== BACKLOG && file.path !== PROGRESS;
   const chapters: Chapter[] = [{ key: "", pieces: [] }];
-  const counts = new Map<string, number>();
+  const count = counter<string>();
   for (const piece of pieces) {
     const [first] = piece.lines;
     if (first!.kind === "h2") {
       const name = chapterName(first!);
-      counts.set(name, (counts.get(name) ?? 0) + 1);
-      chapters.push({ key: `${name} ${counts.get(name)}`, pieces: [] });
+      chapters.push({ key: `${name} ${count(name)}`, pieces: [] });
       piece.key = "heading";
     }
     const siblings = chapters.at(-1)!.pieces;

@@ -1,8 +1,7 @@
 /** Gives items other IDs in one file's text, along with every mention of them. */
-import { isOldIdInReminder } from "../format/reminders.ts";
 import { Draft } from "../../markdown/draft.ts";
-import { applyEdits } from "../../markdown/edit.ts";
 import { BACKLOG, holdsItems, isPlanFile } from "../format/paths.ts";
+import { isOldIdInReminder } from "../format/reminders.ts";
 import { either } from "../format/vocabulary.ts";
 import { backlogStyle, boldLabel, localeOf } from "../house_style.ts";
 import { ITEM_FIELDS } from "../item/field_table.ts";
@@ -54,7 +53,7 @@ export function renameIds(
       draft.rewrite(item.block, withFormerId(item, old, origin));
     }
   }
-  return applyEdits(renamed, draft.edits());
+  return draft.text;
 }
 
 export function mentions(text: string, id: string): boolean {

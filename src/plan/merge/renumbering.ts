@@ -1,12 +1,12 @@
 /** Decides which ID each item has after a merge. The same three plans always give the same answer. */
+import { addTo } from "../../base/groups.ts";
 import { IdPool } from "../edit/id_pool.ts";
-import { BACKLOG } from "../format/paths.ts";
 import { isWellFormedId } from "../format/vocabulary.ts";
 import { splitIds } from "../item/fields.ts";
 import type { Item } from "../item/item.ts";
 import type { Plan } from "../plan.ts";
-import { allThree, mapThree, otherSide, type Side, type Three } from "./three_way.ts";
 import { isSameNewItem } from "./merge_piece.ts";
+import { allThree, mapThree, otherSide, type Side, type Three } from "./three_way.ts";
 
 /** From an ID in one version to the ID of the same item in the result. */
 export type Renames = ReadonlyMap<string, string>;
@@ -58,7 +58,7 @@ export function itemsOf(plan: Plan): Map<string, Item> {
 
 /** The open and the archived items, even where two have one ID. */
 export function allItems(plan: Plan): Item[] {
-  return [plan.file(BACKLOG), ...plan.itemArchives].flatMap((file) => file.backlog.items);
+  return plan.itemFiles.flatMap((file) => file.backlog.items);
 }
 
 export function hasRepeatedIds(plan: Plan): boolean {
@@ -124,7 +124,7 @@ function newItems(
   const byAnyId = new Map<string, Item[]>();
   for (const item of unmatched) {
     for (const id of [item.id, ...formerIds(item)]) {
-      byAnyId.get(id)?.push(item) ?? byAnyId.set(id, [item]);
+      addTo(byAnyId, id, item);
     }
   }
   const kept = addedOn(keeper).map((item): Identity => {

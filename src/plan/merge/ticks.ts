@@ -1,4 +1,5 @@
 /** The box of a task-list line merges apart from its words. */
+import { counter } from "../../base/groups.ts";
 import type { Line } from "../../markdown/lines.ts";
 import {
   type Chunk,
@@ -37,10 +38,9 @@ export function mergeTicked(lines: Three<readonly Line[]>): Chunk[] | undefined 
 
 /** Each line by its text without a tick, and by how often that came before. */
 function byWords(lines: readonly Line[]): Map<string, Line> {
-  const counts = new Map<string, number>();
+  const count = counter<string>();
   return new Map(lines.map((line) => {
     const words = withoutTicks(line.text);
-    counts.set(words, (counts.get(words) ?? 0) + 1);
-    return [`${counts.get(words)} ${words}`, line];
+    return [`${count(words)} ${words}`, line];
   }));
 }

@@ -1,5 +1,5 @@
 import { escapeInline, unescapeInline } from "../../markdown/escape.ts";
-import { headingText, joinLines, type Line } from "../../markdown/lines.ts";
+import { headingText, type Line } from "../../markdown/lines.ts";
 import { BULLET, unwrap } from "../../markdown/wrapping.ts";
 import { DASH, either, fold, PHASE_LABELS, WORDS } from "../format/vocabulary.ts";
 import { isIndented } from "../item/fields.ts";
@@ -89,10 +89,6 @@ function phaseNumber(name: string): string | undefined {
 /** `Phase 2 — Loans`, or the name alone. */
 export function phaseLabel({ name, title }: Pick<Phase, "name" | "title">): string {
   return title ? `${name} — ${title}` : name;
-}
-
-export function phaseText(phase: Phase): string {
-  return joinLines(phase.block);
 }
 
 export function coveringEntry(phase: Phase, step: string): ScopeEntry | undefined {

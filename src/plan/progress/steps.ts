@@ -45,6 +45,10 @@ export function rowsByPhase(
   return result;
 }
 
+export function rowsOf(phase: Phase, rows: Row[]): Row[] {
+  return rowsByPhase({ phases: [phase], rows }).get(phase)!;
+}
+
 /** The steps that a phase's scope promises but the table lacks. */
 export function stepsWithoutRow(phase: Phase, steps: ReadonlySet<string>): string[] {
   return phase.scope

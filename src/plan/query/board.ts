@@ -1,16 +1,13 @@
 /** The plan as columns, one for each state. */
 import type { Priority } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
-import type { State } from "../item/state.ts";
+import type { ItemEntry, State } from "../item/state.ts";
 import type { Plan } from "../plan.ts";
 import type { Reading } from "./readiness.ts";
 
 /** An item on the board. */
-export interface Card {
-  id: string;
-  title: string;
+export interface Card extends ItemEntry {
   priority: Priority;
-  state: State;
   assignee?: string;
   /** Set if it is held in another worktree than this one. */
   worktree?: string;

@@ -1,7 +1,7 @@
 /** How far a project has come, in numbers. */
 import { ITEM_STATUSES, PRIORITY_ICONS, priorityWord } from "../format/vocabulary.ts";
 import type { Item } from "../item/item.ts";
-import { type State, type Status, statusFor } from "../item/state.ts";
+import { type ItemEntry, type Status, statusFor } from "../item/state.ts";
 import { countSteps } from "../progress/progress.ts";
 import { isOverdue } from "./filter.ts";
 import { finishedPhases, overviewOf, type PhaseProgress, type Share, shareOf } from "./overview.ts";
@@ -17,7 +17,7 @@ interface Figures {
   byPriority: Record<string, number>;
   ready: number;
   /** The first few, the longest overdue first. */
-  overdue: { count: number; items: { id: string; title: string; state: State; due: string }[] };
+  overdue: { count: number; items: (ItemEntry & { due: string })[] };
   steps: Share;
   /** The last few finished phases, then the active ones. */
   phases: PhaseProgress[];

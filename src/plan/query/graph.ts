@@ -1,19 +1,18 @@
 /** The items and their links, of the whole plan or of a part. */
 import { StepwellError, unknownItem } from "../../base/error.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import { BACKLOG } from "../format/paths.ts";
 import type { Priority } from "../format/vocabulary.ts";
 import { brokenHeadingIn, withoutOther } from "../item/broken_heading.ts";
-import { hasEnded, type State, type Status, statusFor } from "../item/state.ts";
+import { hasEnded, type ItemEntry, type Status, statusFor } from "../item/state.ts";
 import { type Link, linkKey, type View, type ViewNode } from "../lists/views.ts";
 import { findItem, type Plan } from "../plan.ts";
 import { type Structure, structureOf } from "./graph_structure.ts";
 import { type Reading, stateOfId } from "./readiness.ts";
 
 /** An item in a graph. In a view it also has its position and note. */
-export interface GraphNode extends ViewNode {
-  title: string;
+export interface GraphNode extends ViewNode, ItemEntry {
   priority: Priority;
-  state: State;
   status: Status;
 
   /** The open items that it directly waits for, whether or not the graph shows them. */
@@ -126,7 +125,7 @@ function nodeOf(reading: Reading, { id, x, y, collapsed, note }: ViewNode): Grap
 function blockersAmong(nodes: readonly GraphNode[]): Graph["blockers"] {
   const held = new Map<string, string[]>();
   for (const { id, blockers } of nodes) {
-    for (const blocker of blockers) held.get(blocker)?.push(id) ?? held.set(blocker, [id]);
+    for (const blocker of blockers) addTo(held, blocker, id);
   }
   return Array.from(held, ([id, blocks]) => ({ id, blocks }))
     .sort((a, b) => b.blocks.length - a.blocks.length);
@@ -134,12 +133,9 @@ function blockersAmong(nodes: readonly GraphNode[]): Graph["blockers"] {
 
 function relativesOf(id: string, edges: readonly Link[]): Set<string> {
   const reach = (near: keyof Link, far: keyof Link) => {
-    const next = new Map<string, string[]>();
-    for (const edge of edges) {
-      next.get(edge[near])?.push(edge[far]) ?? next.set(edge[near], [edge[far]]);
-    }
+    const next = groupBy(edges, (edge) => edge[near]);
     const seen = new Set([id]);
-    for (const current of seen) for (const other of next.get(current) ?? []) seen.add(other);
+    for (const current of seen) for (const edge of next.get(current) ?? []) seen.add(edge[far]);
     return seen;
   };
   return new Set([...reach("from", "to"), ...reach("to", "from")]);

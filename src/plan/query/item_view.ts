@@ -1,5 +1,6 @@
 /** Items, rows and phases as results give them. */
 import { unknownItem } from "../../base/error.ts";
+import { joinLines } from "../../markdown/lines.ts";
 import type { Priority, StepStatus } from "../format/vocabulary.ts";
 import type { Criterion, Note, Place } from "../item/body_parts.ts";
 import type { Dependencies } from "../item/dependencies.ts";
@@ -9,7 +10,7 @@ import { pathsIn } from "../item/fields.ts";
 import { type Item, tickedOf, type Unit } from "../item/item.ts";
 import type { Signature } from "../item/signature.ts";
 import { hasEnded, type ItemState, type State, type Status, statusFor } from "../item/state.ts";
-import { type Phase, phaseText } from "../progress/phase.ts";
+import type { Phase } from "../progress/phase.ts";
 import type { Row } from "../progress/progress.ts";
 import type { Damaged } from "../validate/damage.ts";
 import { type Readiness, type Reading, stateOfId } from "./readiness.ts";
@@ -204,7 +205,7 @@ export function rowView({ step, name, status }: Row): RowView {
 export function phaseView(phase: Phase): PhaseView {
   const { name, title, completedOn, texts: { goal = "", acceptance = "", verification } } = phase;
   const scope = phase.scope.map(({ text }) => text);
-  const [span, raw] = [spanOf(phase), phaseText(phase)];
+  const [span, raw] = [spanOf(phase), joinLines(phase.block)];
   return { name, title, goal, acceptance, scope, span, raw, verification, completedOn };
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/groups.ts";
 import { headingText } from "../../markdown/lines.ts";
 import { type Priority, PRIORITY_ICONS } from "../format/vocabulary.ts";
 import type { Plan } from "../plan.ts";
@@ -42,11 +43,7 @@ export function overviewOf({ backlog, progress }: Plan): Overview {
 
 /** The archived phases that have rows in the table, oldest first. */
 export function finishedPhases(plan: Plan): PhaseProgress[] {
-  const rows = new Map<string | undefined, Row[]>();
-  for (const row of plan.progress.rows) {
-    const number = phaseOfStep(row.step);
-    rows.get(number)?.push(row) ?? rows.set(number, [row]);
-  }
+  const rows = groupBy(plan.progress.rows, ({ step }) => phaseOfStep(step));
   return plan.phaseArchives
     .flatMap((file) =>
       file.outline.filter(({ kind }) => kind === "h3")

@@ -1,16 +1,17 @@
+import { joinLines } from "../../markdown/lines.ts";
 import { PROGRESS } from "../format/paths.ts";
 import { TABLE_HEADER } from "../format/templates.ts";
 import { WORDS } from "../format/vocabulary.ts";
 import { localeOf } from "../house_style.ts";
 import { findItem, type Plan } from "../plan.ts";
-import { type Phase, phaseText } from "../progress/phase.ts";
-import { bareIds, bracketedIds, rowsByPhase } from "../progress/steps.ts";
+import type { Phase } from "../progress/phase.ts";
+import { bareIds, bracketedIds, rowsOf } from "../progress/steps.ts";
 
 const PART_REFERENCE = /\(([A-Z]{1,3}\d+)\/\d+\)/g;
 
 /** One Markdown text with all that an agent needs for a phase: its block, rows and items. */
 export function phaseContext(plan: Plan, phase: Phase): string {
-  const rows = rowsByPhase({ phases: [phase], rows: plan.progress.rows }).get(phase)!
+  const rows = rowsOf(phase, plan.progress.rows)
     .map(({ step, name, status }) => `| ${step} | ${name.replaceAll("|", "\\|")} | ${status} |`);
   const ids = new Set<string>();
   const unresolved = new Set<string>();
@@ -23,7 +24,7 @@ export function phaseContext(plan: Plan, phase: Phase): string {
   }
   const items = [...ids].flatMap((id) => findItem(plan, id) ?? []);
   return [
-    phaseText(phase),
+    joinLines(phase.block),
     `**${WORDS.table[localeOf(plan, PROGRESS)]}:**`,
     [...TABLE_HEADER, ...rows].join("\n"),
     ...items.flatMap((

@@ -3,11 +3,11 @@
  * than the one query that a command asks of it.
  */
 import { quote, usageError } from "../../base/error.ts";
+import { joinLines } from "../../markdown/lines.ts";
 import { BACKLOG, PROGRESS } from "../format/paths.ts";
 import { type Verdict, verdictOfItem } from "../item/ending.ts";
 import { withoutLabels } from "../item/fields.ts";
 import type { State } from "../item/state.ts";
-import { phaseText } from "../progress/phase.ts";
 import type { Reading } from "./readiness.ts";
 import { candidateFinder, FIT, fitOf, plainWord, termsOf } from "./search_terms.ts";
 
@@ -188,7 +188,7 @@ function headOf(text: string): string {
 /** Open work first, which settles ties. */
 function entriesOf({ plan, readiness }: Reading): Entry[] {
   const entries: Entry[] = [];
-  for (const { path, backlog } of [plan.file(BACKLOG), ...plan.itemArchives]) {
+  for (const { path, backlog } of plan.itemFiles) {
     const isArchived = path !== BACKLOG;
     for (const item of backlog.items) {
       const details = () => ({
@@ -208,7 +208,7 @@ function entriesOf({ plan, readiness }: Reading): Entry[] {
     const state = path === PROGRESS ? "active" : "done";
     for (const phase of progress.phases) {
       const details = () => ({ title: phase.title, state } as const);
-      entries.push({ id: phase.name, kind: "phase", text: phaseText(phase), details });
+      entries.push({ id: phase.name, kind: "phase", text: joinLines(phase.block), details });
     }
   }
   return entries;

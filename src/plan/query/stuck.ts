@@ -2,15 +2,12 @@
 import type { Item } from "../item/item.ts";
 import { readLanding, type Waiting } from "../item/landing.ts";
 import { openQuestion } from "../item/question.ts";
-import type { State } from "../item/state.ts";
+import type { ItemEntry } from "../item/state.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import type { Reading } from "./readiness.ts";
 
 /** An item that is blocked, or waits only to be finished. */
-export interface StuckItem {
-  id: string;
-  title: string;
-  state: State;
+export interface StuckItem extends ItemEntry {
   /** Of a blocked item: its question, its latest note, or else the blocked step that it is in. */
   reason?: string;
   isQuestion?: true;

@@ -1,5 +1,6 @@
 /** Mends what validation reports, where there is one obvious remedy. */
 import { StepwellError } from "../../base/error.ts";
+import { groupBy } from "../../base/groups.ts";
 import { Revision } from "../edit/revision.ts";
 import type { Plan } from "../plan.ts";
 import { type Code, CODES, type Mend, type Problem, type Repairs } from "../validate/codes.ts";
@@ -71,9 +72,6 @@ export function newFault(before: Plan, after: Plan): Problem | undefined {
     return findings.concat(warnings.filter(({ code }) => MISLEADING.includes(code)));
   };
   // By count, since a finding about H1 is about H2 once the item is renumbered.
-  const allowed = new Map<Code, number>();
-  for (const { code } of faultsOf(before)) allowed.set(code, (allowed.get(code) ?? 0) + 1);
-  return faultsOf(after).find(({ code }) =>
-    allowed.set(code, (allowed.get(code) ?? 0) - 1).get(code)! < 0
-  );
+  const known = groupBy(faultsOf(before), ({ code }) => code);
+  return faultsOf(after).find(({ code }) => !known.get(code)?.pop());
 }

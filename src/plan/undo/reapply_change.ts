@@ -1,5 +1,6 @@
 /** Makes a change to a file that has been edited since, for undo and for recovery from a crash. */
 import { quote } from "../../base/error.ts";
+import { jsonIn } from "../../base/json.ts";
 import {
   applyEdits,
   type Edit,
@@ -40,7 +41,8 @@ export function reapplyChange(change: FileChange, current: string | undefined): 
   const result = applyEdits(current, rebased.edits);
   const obstacle = isPlanFile(path)
     ? misplacedLines(rewrite, { current, result })
-    : path.endsWith(".json") && !isJson(result) && `${path} would no longer be valid JSON`;
+    : path.endsWith(".json") && jsonIn(result.trimStart()) === undefined &&
+      `${path} would no longer be valid JSON`;
   return obstacle ? { obstacle } : { change: { ...from, after: result, edits: rebased.edits } };
 }
 
@@ -149,13 +151,4 @@ function blocksOf(file: PlanFile): Blocks {
 function excerpt({ start, end, text }: Edit, before: string): string {
   const lines = splitKeepingEnds(before.slice(start, end) + text).map((line) => line.trim());
   return quote(lines.find((line) => /[^-]/.test(line)) ?? "");
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text.trimStart());
-    return true;
-  } catch {
-    return false;
-  }
 }

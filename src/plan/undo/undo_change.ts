@@ -1,6 +1,6 @@
 /** Works out what undoing one change comes to, or why it cannot be undone. */
 import { Draft } from "../../markdown/draft.ts";
-import { applyEdits, type FileChange } from "../../markdown/edit.ts";
+import type { FileChange } from "../../markdown/edit.ts";
 import { editsBetween } from "../../markdown/rebase.ts";
 import { BACKLOG, isPlanFile, PROGRESS } from "../format/paths.ts";
 import { WORDS } from "../format/vocabulary.ts";
@@ -64,7 +64,7 @@ function withPlaceholdersInStep(change: FileChange, plan: Plan): FileChange {
       draft.insertParagraph(draft.indexOf(heading) + 1, [text]);
     }
   }
-  const after = applyEdits(change.after, draft.edits());
+  const after = draft.text;
   return after === change.after
     ? change
     : { ...change, after, edits: editsBetween(change.before, after) };
@@ -112,7 +112,7 @@ function looseEnds(plan: Plan): LooseEnd[] {
     }
   };
 
-  for (const { path, backlog } of [plan.file(BACKLOG), ...plan.itemArchives]) {
+  for (const { path, backlog } of plan.itemFiles) {
     for (const { id, dependsOn, parent } of backlog.items) {
       addLinks(path, id, [...dependsOn, parent]);
     }

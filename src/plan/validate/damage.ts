@@ -1,6 +1,6 @@
 /** The few faults that every command looks for, without a whole validation. */
 import { quote } from "../../base/error.ts";
-import type { Plan } from "../plan.ts";
+import { type Plan, repeatedItems } from "../plan.ts";
 import type { Problem } from "./codes.ts";
 
 /** What a reader adds to its result. */
@@ -13,16 +13,15 @@ const DOUBLED_SHOWN = 5;
 
 /** The faults that would make a reader pass off one of two versions, or nothing, as fact. */
 export function damageOf(plan: Plan): string[] | undefined {
-  const { backlog: { items: all }, items } = plan;
-  const doubled = all.length > items.size ? all.filter((item) => items.get(item.id) !== item) : [];
+  const { items } = plan;
   const damage = [
     ...conflictMarkers(plan).slice(0, 1).map(({ file, line }) =>
       `${file}:${line} has an unresolved merge conflict, so this may show one side or both`
     ),
-    ...doubled.slice(0, DOUBLED_SHOWN).map(({ id, line }) =>
+    ...repeatedItems(plan).slice(0, DOUBLED_SHOWN).map(({ id, line }) =>
       `two items have the ID ${id}, on lines ${items.get(id)!.line} and ${line} of BACKLOG.md`
     ),
-    ...all.length === 0 && plan.backlog.looseTasks.length > 0
+    ...items.size === 0 && plan.backlog.looseTasks.length > 0
       ? ["BACKLOG.md has open tasks that are not read as items"]
       : [],
   ];

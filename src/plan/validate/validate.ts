@@ -136,7 +136,7 @@ function checkReuse(plan: Plan, report: Report, isMirrored: boolean): void {
 }
 
 function checkIndex(plan: Plan, report: Report, among = ALL): void {
-  for (const { path, backlog } of [plan.file(BACKLOG), ...plan.itemArchives]) {
+  for (const { path, backlog } of plan.itemFiles) {
     const say = (code: Code, { id, line }: Item | IndexEntry, message: string) =>
       report(code, { path, line }, id, message);
     among(backlog.entries).forEach((entry) => {

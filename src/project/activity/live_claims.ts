@@ -1,16 +1,13 @@
 /** Who holds what, and whether they are still at it. */
 import type { EventKind } from "../../plan/activity/events.ts";
 import type { Item } from "../../plan/item/item.ts";
-import type { State } from "../../plan/item/state.ts";
+import type { ItemEntry } from "../../plan/item/state.ts";
 import type { Readiness, Reading } from "../../plan/query/readiness.ts";
 import type { Folders } from "../../store/plan/location.ts";
 import type { Caller } from "../caller.ts";
 
 /** An item that someone holds. */
-export interface Claim {
-  id: string;
-  title: string;
-  state: State;
+export interface Claim extends ItemEntry {
   assignee: string;
   /** Set if it is held in another worktree than this one. */
   worktree?: string;

@@ -2,7 +2,7 @@
 import { sha256 } from "../../host/mod.ts";
 import { type Priority, PRIORITY_ICONS, type PriorityIcon } from "../../plan/format/vocabulary.ts";
 import { waitingItems } from "../../plan/item/landing.ts";
-import type { State } from "../../plan/item/state.ts";
+import type { ItemEntry } from "../../plan/item/state.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { coveringEntry, phaseLabel } from "../../plan/progress/phase.ts";
 import { countSteps } from "../../plan/progress/progress.ts";
@@ -43,7 +43,7 @@ export interface ProjectStatus {
   claims?: Claim[];
   blocked?: StuckItem[];
   /** The items that are done but for their branch being merged. */
-  toLand?: { id: string; title: string; state: State; branch: string }[];
+  toLand?: (ItemEntry & { branch: string })[];
   /** The open items that only finished steps cite. */
   toFinish?: StuckItem[];
   /** How many items were finished without a passing check. */

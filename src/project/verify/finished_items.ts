@@ -74,7 +74,7 @@ function doneBlocks(plan: Plan, other: Plan): Located<Item>[] {
     plan.indexFiles.some(({ backlog }) =>
       backlog.entries.some(({ id, removed }) => removed && id === item.id)
     );
-  return [plan.file(BACKLOG), ...plan.itemArchives].flatMap((file) =>
+  return plan.itemFiles.flatMap((file) =>
     blocksBeyond(file, other.file(file.path))
       .filter((item) => !item.open || (file.path !== BACKLOG && !isRemoved(item)))
       .map((value) => ({ file, value }))

@@ -2,12 +2,12 @@
 import { quote } from "../../base/error.ts";
 import { lostChecks } from "../../pipeline/definition/graph.ts";
 import { openCriteria } from "../../plan/edit/finish_item.ts";
-import { endingOf, expectOf, isBelow, waiverOf } from "../../plan/item/ending.ts";
-import { changedChecks } from "../../proof/changed_checks.ts";
+import { expectOf, isBelow, waiverOf } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { readLanding } from "../../plan/item/landing.ts";
+import { recordedEnding } from "../../plan/item/landing.ts";
 import { unreadChecks } from "../../plan/item/loose_fields.ts";
 import { stepWaivers } from "../../plan/query/waivers.ts";
+import { changedChecks } from "../../proof/changed_checks.ts";
 import { checksWith } from "../checks.ts";
 import type { FinishedItem } from "./finished_items.ts";
 import type { Version, Versions } from "./versions.ts";
@@ -76,7 +76,7 @@ export function weakening(
 function waivers({ item, by }: FinishedItem, { plan }: Version): Objection[] {
   const ending = by === "step" && plan.items.has(item.id)
     ? { unverified: stepWaivers(plan).find(({ id }) => id === item.id)?.reason }
-    : readLanding(item)?.ending ?? endingOf(item);
+    : recordedEnding(item);
   const waiver = waiverOf(ending);
   const objections: Objection[] = [];
   // An item that was moved by hand admits nothing.

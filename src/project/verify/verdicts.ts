@@ -1,9 +1,9 @@
 /** Gives each finished item the verdict that its branch earns, and holds that to its Expect. */
 import type { Run } from "../../pipeline/records/runs.ts";
 import type { Controls } from "../../pipeline/run/execute.ts";
-import { type Citation, type Ending, endingOf, expectOf, isBelow } from "../../plan/item/ending.ts";
+import { type Citation, expectOf, isBelow } from "../../plan/item/ending.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { readLanding } from "../../plan/item/landing.ts";
+import { recordedEnding } from "../../plan/item/landing.ts";
 import { type Evidence, weigh } from "../../proof/evidence.ts";
 import { Prover } from "../../proof/prover.ts";
 import { trialOf } from "../../proof/trials.ts";
@@ -38,7 +38,7 @@ export async function withVerdicts<T extends Checked>(
   const prover = new Prover(root);
   const known = new Map<string, Evidence>();
   const lowestFor = ({ item, earlier }: Checked): Citation["verdict"] => {
-    const claimed = recordOf(item).isApproved ? "altered" : expectOf(item) ?? "passed";
+    const claimed = recordedEnding(item).isApproved ? "altered" : expectOf(item) ?? "passed";
     const isOwnGrant = claimed === "altered" && hasPlan &&
       !(earlier && expectOf(earlier) === "altered");
     return isOwnGrant ? "passed" : claimed;
@@ -83,7 +83,7 @@ export async function withVerdicts<T extends Checked>(
 
 /** Among several items, the test that notices the branch may be another one's. */
 function noHigherThanRecorded(citation: Citation, item: Item): Citation {
-  const { proof } = recordOf(item);
+  const { proof } = recordedEnding(item);
   const isOwn = proof && !isBelow(proof.verdict, "proven");
   if (citation.verdict !== "proven" || isOwn) return citation;
   return {
@@ -91,8 +91,4 @@ function noHigherThanRecorded(citation: Citation, item: Item): Citation {
     verdict: "passed",
     basis: "a test notices the branch, but none is known to notice this item",
   };
-}
-
-function recordOf(item: Item): Ending {
-  return readLanding(item)?.ending ?? endingOf(item);
 }

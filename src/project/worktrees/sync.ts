@@ -33,16 +33,16 @@ interface SyncRequest {
 /** What git refuses is a result, not an error. */
 export type SyncOutcome = PullPreview | Pulled | PushPreview | Pushed | SyncRequest & GitFailure;
 
-interface Branches {
+interface Done<Direction, DryRun> {
+  direction: Direction;
+  dryRun: DryRun;
   ok: true;
   branch: string;
   trunk: string;
 }
 
 /** What a pull would bring. Paths are relative to the top of the worktree. */
-export interface PullPreview extends Branches {
-  direction: "pull";
-  dryRun: true;
+export interface PullPreview extends Done<"pull", true> {
   /** How many of the trunk's commits the branch lacks. */
   behind: number;
   /** The files that those commits change. */
@@ -52,9 +52,7 @@ export interface PullPreview extends Branches {
 }
 
 /** A pull that was made. */
-interface Pulled extends Branches {
-  direction: "pull";
-  dryRun: false;
+interface Pulled extends Done<"pull", false> {
   /** Whether it needed no merge commit. */
   fastForward: boolean;
   /** How many files it changed. */
@@ -65,9 +63,7 @@ interface Pulled extends Branches {
 }
 
 /** What a push would do. */
-interface PushPreview extends Branches {
-  direction: "push";
-  dryRun: true;
+interface PushPreview extends Done<"push", true> {
   /** How many of the branch's commits the trunk lacks. */
   ahead: number;
   /** The commit that the trunk would move to. */
@@ -78,9 +74,7 @@ interface PushPreview extends Branches {
 }
 
 /** A push that was made. */
-interface Pushed extends Branches {
-  direction: "push";
-  dryRun: false;
+interface Pushed extends Done<"push", false> {
   validation: ValidationCounts;
 }
 
@@ -114,7 +108,7 @@ export function syncWithTrunk(request: SyncRequest, caller: Caller): Promise<Syn
 
 function previewPull(distance: BranchDistance): PullPreview {
   const { behind, trunkFiles: files, overlap } = distance;
-  return { direction: "pull", dryRun: true, ...branchesOf(distance), behind, files, overlap };
+  return { ...done("pull", true, distance), behind, files, overlap };
 }
 
 async function pull(
@@ -143,9 +137,7 @@ async function pull(
     }
   }
   return {
-    direction: "pull",
-    dryRun: false,
-    ...branchesOf(distance),
+    ...done("pull", false, distance),
     fastForward: isFastForward,
     mergedFiles: (await filesChangedSince(repository.top, distance.commit)).length,
     renumbered,
@@ -157,9 +149,7 @@ async function previewPush(distance: BranchDistance): Promise<PushPreview | GitF
   const failure = await obstacleTo(distance);
   if (failure?.error.code === "ON_TRUNK_BRANCH") return failure;
   return {
-    direction: "push",
-    dryRun: true,
-    ...branchesOf(distance),
+    ...done("push", true, distance),
     ahead: distance.ahead,
     target: distance.commit,
     preconditionMet: !failure,
@@ -176,7 +166,7 @@ async function push(distance: BranchDistance, { planRoot }: Caller): Promise<Pus
     return gitFailure("MERGE_REFUSED", `git refused to move ${trunk.branch}`, { detail });
   }
   const validation = validationCounts(planRoot);
-  return { direction: "push", dryRun: false, ...branchesOf(distance), validation };
+  return { ...done("push", false, distance), validation };
 }
 
 async function obstacleTo(distance: BranchDistance): Promise<GitFailure | undefined> {
@@ -225,8 +215,12 @@ async function distanceWhenClean(root: string): Promise<BranchDistance | GitFail
   return { repository, branch, commit, trunk, ...distance };
 }
 
-function branchesOf({ branch, trunk }: BranchDistance): Branches {
-  return { ok: true, branch, trunk: trunk.branch };
+function done<const Direction, const DryRun>(
+  direction: Direction,
+  dryRun: DryRun,
+  { branch, trunk }: BranchDistance,
+): Done<Direction, DryRun> {
+  return { direction, dryRun, ok: true, branch, trunk: trunk.branch };
 }
 
 function validationCounts(planRoot: string): ValidationCounts {

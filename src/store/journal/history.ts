@@ -1,5 +1,6 @@
 /** The records of past transactions, one file each, which serve `undo`. */
 import { join } from "pathe";
+import { jsonIn } from "../../base/json.ts";
 import { host, unlessMissing } from "../../host/mod.ts";
 import { applyEdits, type Edit, type FileChange } from "../../markdown/edit.ts";
 import { LOCAL_FOLDER } from "../local_folder.ts";
@@ -40,12 +41,8 @@ export interface JournalFile {
 /** The record at `path`, or `undefined` if it is missing, cut off or of another version. */
 export function readRecord(path: string): JournalRecord | undefined {
   const bytes = unlessMissing(() => host.readFile(path), undefined);
-  try {
-    const record: JournalRecord = JSON.parse(new TextDecoder().decode(bytes));
-    return record.version === 1 && Array.isArray(record.files) ? record : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = jsonIn<JournalRecord>(new TextDecoder().decode(bytes));
+  return record?.version === 1 && Array.isArray(record.files) ? record : undefined;
 }
 
 /** What the record did to one of its files. */

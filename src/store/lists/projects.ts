@@ -8,28 +8,20 @@ import { ListFile } from "./list_file.ts";
 export const PROJECT_STATUSES = ["active", "completed", "archived"] as const;
 
 /** A project on the user's list. */
-export interface ListedProject {
-  name: string;
-  /** Absolute, with forward slashes. */
-  root: string;
-  description?: string;
-  status: typeof PROJECT_STATUSES[number];
-  /** As `YYYY-MM-DD`. */
-  startDate?: string;
-  targetDate?: string;
-}
+export type ListedProject = z.infer<typeof PROJECT>;
 
-const file = new ListFile<ListedProject>("projects.json", {
-  key: "projects",
-  entry: z.object({
-    name: z.string(),
-    root: z.string(),
-    description: z.optional(z.string()),
-    status: z.enum(PROJECT_STATUSES),
-    startDate: z.optional(z.string()),
-    targetDate: z.optional(z.string()),
-  }),
+const PROJECT = z.object({
+  name: z.string(),
+  /** Absolute, with forward slashes. */
+  root: z.string(),
+  description: z.optional(z.string()),
+  status: z.enum(PROJECT_STATUSES),
+  /** As `YYYY-MM-DD`. */
+  startDate: z.optional(z.string()),
+  targetDate: z.optional(z.string()),
 });
+
+const file = new ListFile<ListedProject>("projects.json", { key: "projects", entry: PROJECT });
 
 export function readProjects(): ListedProject[] {
   return file.read(configFolder());

@@ -8,17 +8,7 @@ export interface Release {
   root: string;
 }
 
-const KEPT = 1000;
-
-const file = new ListFile<Release>("releases.json", {
+export const RELEASE_LIST = new ListFile<Release>("releases.json", {
   key: "releases",
   entry: z.object({ claim: z.string(), root: z.string() }),
 });
-
-export function readReleases(sharedFolder: string): Release[] {
-  return file.read(sharedFolder);
-}
-
-export function addReleases(sharedFolder: string, releases: readonly Release[]): Promise<void> {
-  return file.update(sharedFolder, (old) => old.concat(releases).slice(-KEPT));
-}

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import type { FileChange } from "../../markdown/edit.ts";
 import { VIEWS_FILE } from "../../plan/format/paths.ts";
 import type { View } from "../../plan/lists/views.ts";
 import { ListFile } from "./list_file.ts";
@@ -13,7 +12,7 @@ const NODE = z.object({
 });
 const LINKS = z.optional(z.array(z.object({ from: z.string(), to: z.string() })));
 
-const file = new ListFile<View>(VIEWS_FILE, {
+export const VIEW_LIST = new ListFile<View>(VIEWS_FILE, {
   key: "views",
   entry: z.object({
     name: z.string(),
@@ -24,12 +23,3 @@ const file = new ListFile<View>(VIEWS_FILE, {
     extraLinks: LINKS,
   }),
 });
-
-export function readViews(root: string): View[] {
-  return file.read(root);
-}
-
-/** The change that makes these the project's views, for `revision.include`. */
-export function viewsChange(root: string, views: readonly View[]): FileChange {
-  return file.change(root, views);
-}

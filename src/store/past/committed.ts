@@ -1,14 +1,15 @@
 /** The changes to items that git's history holds. */
 import { join } from "pathe";
+import { applyHunks } from "../../base/hunks.ts";
 import { askForBlobs } from "../../git/blobs.ts";
-import type { LogRange, PatchCommit } from "../../git/log.ts";
-import { itemPatches } from "../../reconcile/plan_log.ts";
+import { findCommits } from "../../git/history.ts";
+import { type LogRange, type PatchCommit, readPatches } from "../../git/log.ts";
 import type { Repository } from "../../git/repository.ts";
 import { readText } from "../../host/text_file.ts";
-import { applyHunks } from "../../base/hunks.ts";
 import { happeningsBetween } from "../../plan/activity/events.ts";
 import { excerptOf } from "../../plan/activity/excerpt.ts";
 import type { Change } from "../../plan/activity/timeline.ts";
+import { ARCHIVE_FOLDER, BACKLOG } from "../../plan/format/paths.ts";
 import { PlanFile } from "../../plan/plan.ts";
 import type { Span } from "../plan/store.ts";
 
@@ -75,4 +76,22 @@ async function firstVersions(
   }
   const texts = await askForBlobs(root, ids);
   return new Map(ids.map((id, index) => [id, (texts?.[index] ?? "").split("\n")]));
+}
+
+const ITEM_FILES = [BACKLOG, `:(glob)${ARCHIVE_FOLDER}/BACKLOG_ARCHIVE*.md`];
+
+/** Parents come before their children. */
+function itemPatches(root: string, range: LogRange): Promise<PatchCommit[]> {
+  return readPatches(root, { ...range, paths: ITEM_FILES });
+}
+
+/** When the last of them before this time was written. */
+export async function lastItemCommit(root: string, until: Date): Promise<Date | undefined> {
+  const [last] = await findCommits(root, {
+    revisions: ["HEAD"],
+    paths: ITEM_FILES,
+    until,
+    count: 1,
+  });
+  return last && new Date(Number.parseInt(last.author.date) * 1000);
 }

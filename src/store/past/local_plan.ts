@@ -8,12 +8,11 @@ import { happeningsBetween } from "../../plan/activity/events.ts";
 import { type Change, timelineOf } from "../../plan/activity/timeline.ts";
 import { ARCHIVE_FOLDER, BACKLOG, holdsItems, isPlanFile } from "../../plan/format/paths.ts";
 import { findItem, Plan, PlanFile } from "../../plan/plan.ts";
-import { lastItemCommit } from "../../reconcile/plan_log.ts";
 import { historyEntries, pastChanges, recordedChange } from "../journal/history.ts";
 import { planPaths } from "../plan/location.ts";
 import type { SiblingPlan } from "../plan/siblings.ts";
 import type { Activity, EarlierPlan, Span } from "../plan/store.ts";
-import { committedChanges, cutAt } from "./committed.ts";
+import { committedChanges, cutAt, lastItemCommit } from "./committed.ts";
 
 /** A plan in its folder, and whom to name where nothing says who acted. */
 interface Place extends SiblingPlan {

@@ -1,5 +1,6 @@
 /** The files of a shared plan: on its branch, and in a folder. */
 import { join } from "pathe";
+import { jsonIn } from "../../base/json.ts";
 import { host, sha256 } from "../../host/mod.ts";
 import { readText } from "../../host/text_file.ts";
 import type { FileChange } from "../../markdown/edit.ts";
@@ -41,15 +42,10 @@ export function readCopy(folder: string): Map<string, string> {
   return new Map([...readPlanFiles(folder), ...readTexts(folder, [BRANCH_FILE, ...conflicts])]);
 }
 
-export function branchFacts(text: string | undefined): BranchFacts | undefined {
-  try {
-    const facts = text ? JSON.parse(text) : undefined;
-    // It comes from the remote and is handed to git, so it must be a commit's ID and nothing else.
-    return facts &&
-      { ...facts, from: /^[\da-f]+$/.test(facts.from) ? String(facts.from) : undefined };
-  } catch {
-    return undefined;
-  }
+export function branchFacts(text = ""): BranchFacts | undefined {
+  const facts = jsonIn<BranchFacts>(text);
+  // It comes from the remote and is handed to git, so it must be a commit's ID and nothing else.
+  return facts && { ...facts, from: /^[\da-f]+$/.exec(String(facts.from))?.[0] };
 }
 
 export function readBranchFacts(folder: string): BranchFacts | undefined {

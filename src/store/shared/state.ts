@@ -1,5 +1,6 @@
 /** What a local copy knows of the remote. A read of a fresh copy needs no more than this. */
 import { join } from "pathe";
+import { jsonIn } from "../../base/json.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readText } from "../../host/text_file.ts";
 import { LOCAL_FOLDER } from "../local_folder.ts";
@@ -51,12 +52,7 @@ export interface CopyState {
 }
 
 export function readState({ folder }: SharedPlan): CopyState {
-  try {
-    return JSON.parse(readText(join(folder, STATE_FILE)) ?? "{}");
-  } catch (error) {
-    if (error instanceof SyntaxError) return {};
-    throw error;
-  }
+  return jsonIn(readText(join(folder, STATE_FILE)) ?? "") ?? {};
 }
 
 export function isFresh(

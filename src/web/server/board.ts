@@ -1,18 +1,17 @@
 /** The plan as the board shows it, in one reading. */
 import { VERSION } from "../../base/version.ts";
 import { explainError } from "../../host/explain_error.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
 import { fold, priorityRank } from "../../plan/format/vocabulary.ts";
 import { type Item, tickedOf } from "../../plan/item/item.ts";
-import { finishedItems } from "../../plan/query/board.ts";
-import { BACKLOG } from "../../plan/format/paths.ts";
 import { archivedTagReader, type Tag, tagsOf } from "../../plan/lists/tags.ts";
-import { stepNames } from "../../project/check_steps.ts";
-import { checksWith, requiredChecks } from "../../project/checks.ts";
+import { finishedItems } from "../../plan/query/board.ts";
+import { checksWith, requiredChecks, stepNames } from "../../project/checks.ts";
 import { readProject } from "../../project/read.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
-import { readTags } from "../../store/lists/tags.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import { TAG_LIST } from "../../store/lists/tags.ts";
 import { openFolders } from "../../store/open/folders.ts";
+import { loadPlan } from "../../store/plan/load.ts";
 import { type Board, type Card, columnOf, type Project, type Workspace } from "../protocol.ts";
 import { readList, requireFolder } from "./projects.ts";
 
@@ -20,7 +19,7 @@ export async function readBoard(owner: Project): Promise<Board> {
   const { id: project, root } = requireFolder(owner);
   const folders = await openFolders(root);
   const { plan, readiness } = await readProject({ ...folders, now: () => new Date() });
-  const definitions = readTags(folders.planRoot);
+  const definitions = TAG_LIST.read(folders.planRoot);
   // The Runs page tells of a pipeline that cannot be read.
   const required = await requiredChecks(folders.codeRoot).catch(() => []);
 
