@@ -1,5 +1,4 @@
 /** Makes and compares commits without touching any worktree or index. */
-import { host } from "../host/mod.ts";
 import { storeBlob } from "./blobs.ts";
 import type { Person } from "./history.ts";
 import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
@@ -7,9 +6,8 @@ import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from
 /** The mode of an entry that names a commit of another repository. */
 export const SUBMODULE = "160000";
 
-const KEPT_LISTINGS = 4;
-/** By commit, with the one that was used last at the end. */
-const listings = new Map<string, readonly string[]>();
+/** `git fast-import` builds on a ref, but writes none that is reset in the end. */
+const NO_REF = "refs/stepwell/unwritten";
 
 /** How a path differs between two trees. A side without the file has no blob. */
 export interface PathChange {
@@ -21,6 +19,12 @@ export interface PathChange {
 interface Entry {
   mode: string;
   blob: string;
+}
+
+/** A file from the top that comes, changes, or without `after` goes. A text is stored as given. */
+export interface TreeEdit {
+  path: string;
+  after?: Entry | { mode?: string; text: string };
 }
 
 interface CommitFacts {
@@ -46,8 +50,13 @@ export async function commitTree(cwd: string, tree: string, facts: CommitFacts):
   return await gitOutput(place, "commit-tree", ...signs ? ["-S"] : [], ...parents, tree);
 }
 
-export async function changesBetween(top: string, from: string, to: string): Promise<PathChange[]> {
-  const fields = listedPaths(succeeded(await git(top, "diff-tree", "-r", "-z", from, to)));
+export async function changesBetween(
+  top: GitPlace,
+  from: string,
+  to: string,
+): Promise<PathChange[]> {
+  const options = ["-r", "-z", "--ignore-submodules=none"];
+  const fields = listedPaths(succeeded(await git(top, "diff-tree", ...options, from, to)));
   const entry = (mode: string, blob: string) => Number(mode) ? { mode, blob } : undefined;
   return Array.from({ length: fields.length / 2 }, (_, index) => {
     const [oldMode, newMode, oldBlob, newBlob] = fields[2 * index]!.slice(1).split(" ");
@@ -102,20 +111,20 @@ export async function stageTexts(
   await gitOutput({ ...place, stdin: lines.join("") }, "update-index", "-z", "--index-info");
 }
 
-/** The tree with these files replaced. `scratch` is a path for a passing index. */
+/** The tree with these edits. It reads only the folders that they touch, and so needs no index. */
 export async function treeWith(
+  cwd: string,
   tree: string,
-  texts: ReadonlyMap<string, string>,
-  { top, scratch }: { top: string; scratch: string },
+  edits: readonly TreeEdit[],
 ): Promise<string> {
-  const place = { cwd: top, env: { GIT_INDEX_FILE: scratch } } satisfies GitPlace;
-  try {
-    await gitOutput(place, "read-tree", tree);
-    await stageTexts(place, texts);
-    return await gitOutput(place, "write-tree");
-  } finally {
-    host.remove(scratch);
-  }
+  const stdin = [
+    `commit ${NO_REF}\ncommitter <> 0 +0000\ndata 0\nM 040000 ${tree} ""\n`,
+    // A file may take the place of a folder, or the reverse.
+    ...edits.filter(({ after }) => !after).map(importLine),
+    ...edits.filter(({ after }) => after).map(importLine),
+    `ls ""\n\nreset ${NO_REF}\n`,
+  ].join("");
+  return /^040000 tree (\w+)/.exec(await fastImport(cwd, stdin))![1]!;
 }
 
 /** Hands any number of paths to a command that takes pathspecs. */
@@ -128,28 +137,6 @@ export function literalPaths(paths: readonly string[]): { stdin: string; args: s
 
 export async function treeOf(cwd: string, commit: string): Promise<string> {
   return await gitOutput(cwd, "rev-parse", `${commit}^{tree}`);
-}
-
-/** `MODE TYPE ID<tab>PATH` for each file of the commit. A proof asks for the same few many times. */
-export async function entriesIn(place: GitPlace, commit: string): Promise<readonly string[]> {
-  const entries = listings.get(commit) ??
-    listedPaths(succeeded(await git(place, "ls-tree", "-rz", "--full-tree", commit)));
-  listings.delete(commit);
-  // Only an ID always names the same files.
-  if (/^[\da-f]{40,64}$/.test(commit)) listings.set(commit, entries);
-  for (const old of [...listings.keys()].slice(0, -KEPT_LISTINGS)) listings.delete(old);
-  return entries;
-}
-
-/** The commit's files from the repository's top, or only its symbolic links and submodules. */
-export async function pathsIn(
-  cwd: string,
-  commit: string,
-  { only }: { only?: "links" } = {},
-): Promise<string[]> {
-  const entries = await entriesIn(cwd, commit);
-  return entries.filter((entry) => !only || !entry.startsWith("100"))
-    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
 }
 
 /** A file as a commit has it, or a stage of the index such as `:1`. `path` starts at `cwd`. */
@@ -168,7 +155,6 @@ export async function makeCommits(
   commits: readonly NewCommit[],
   { parent, ref, user }: { parent: string | undefined; ref: string; user: Person },
 ): Promise<string> {
-  const data = (text: string) => `data ${new TextEncoder().encode(text).length}\n${text}\n`;
   const ident = ({ name, email, date }: Person) =>
     `${name.replace(/[<>\0\s]+/g, " ").trim()} <${email}> ${date}`;
   const script = commits.flatMap(({ message, author, files }, index) => [
@@ -176,19 +162,32 @@ export async function makeCommits(
     `author ${ident({ ...user, ...author })}\ncommitter ${ident(user)}\n`,
     data(`${message.replaceAll("\0", "")}\n`),
     index === 0 && parent ? `from ${parent}\n` : "",
-    ...files.map(({ path, after }) => {
-      const name = JSON.stringify(path);
-      return after === undefined ? `D ${name}\n` : `M 100644 inline ${name}\n${data(after)}`;
-    }),
+    ...files.map(({ path, after: text }) =>
+      importLine({ path, after: text === undefined ? undefined : { text } })
+    ),
   ]);
-  const stdin = `${script.join("")}\nget-mark :${commits.length}\ndone\n`;
-  const quickly = ["-c", "pack.compression=0"];
-  return await gitOutput(
-    { cwd: top, stdin },
-    ...quickly,
-    "fast-import",
-    "--quiet",
-    "--force",
-    "--done",
-  );
+  return await fastImport(top, `${script.join("")}\nget-mark :${commits.length}\n`);
+}
+
+/** A path as git reads it from a line of its input. */
+export function quotedPath(path: string): string {
+  return `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+}
+
+function importLine({ path, after }: TreeEdit): string {
+  if (!after) return `D ${quotedPath(path)}\n`;
+  const start = `M ${after.mode ?? "100644"}`;
+  return "blob" in after
+    ? `${start} ${after.blob} ${quotedPath(path)}\n`
+    : `${start} inline ${quotedPath(path)}\n${data(after.text)}`;
+}
+
+function data(text: string): string {
+  return `data ${new TextEncoder().encode(text).length}\n${text}\n`;
+}
+
+function fastImport(cwd: string, script: string): Promise<string> {
+  const settings = ["-c", "pack.compression=0", "-c", "core.ignoreCase=false"];
+  const place = { cwd, stdin: `${script}done\n` };
+  return gitOutput(place, ...settings, "fast-import", "--quiet", "--force", "--done");
 }

@@ -1,7 +1,8 @@
 /** Lists all the files of a commit, and finds the repositories that have its submodules. */
 import { StepwellError } from "../base/error.ts";
 import { host, sha256 } from "../host/mod.ts";
-import { entriesIn } from "./commits.ts";
+import { SUBMODULE } from "./commits.ts";
+import { type Entries, entriesIn } from "./listing.ts";
 import { gitFolderOf, type Repository } from "./repository.ts";
 import { complaintOf, git, gitOutput, type GitPlace, listedPaths } from "./run.ts";
 
@@ -10,8 +11,7 @@ const FETCH_TIMEOUT_MS = 10 * 60 * 1000;
 export interface WholeTree {
   /** The commit itself, then its submodules, each before its own. */
   parts: Part[];
-  /** `MODE TYPE ID` of each file and submodule, by its path from the top. */
-  entries: Map<string, string>;
+  entries: Entries;
 }
 
 export interface Part {
@@ -33,22 +33,24 @@ export async function readWholeTree(
   name: string,
   fetching: Fetching,
 ): Promise<WholeTree> {
-  const tree: WholeTree = { parts: [], entries: new Map() };
-  const add = async (part: Part) => {
-    tree.parts.push(part);
-    for (const line of await entriesIn(inside(part.gitFolder), part.commit)) {
-      const tab = line.indexOf("\t");
-      const [entry, path] = [line.slice(0, tab), line.slice(tab + 1)];
-      tree.entries.set(part.prefix + path, entry);
-      if (!entry.startsWith("160000")) continue;
-      const [prefix, commit] = [`${part.prefix}${path}/`, entry.split(" ")[2]!];
+  const read = async (part: Part): Promise<WholeTree> => {
+    const entries = await entriesIn(inside(part.gitFolder), part.commit);
+    const links: string[] = [];
+    entries.forEach((entry, path) => entry.startsWith(SUBMODULE) && links.push(path));
+    if (links.length === 0) return { parts: [part], entries };
+    const tree = { parts: [part], entries: new Map(entries) };
+    for (const path of links.sort()) {
+      const [prefix, commit] = [`${part.prefix}${path}/`, entries.get(path)!.split(" ")[1]!];
       const gitFolder = await findSubmodule(part, { path, commit, top, ...fetching });
-      if (gitFolder) await add({ prefix, commit, gitFolder });
+      if (!gitFolder) continue;
+      const inner = await read({ prefix, commit, gitFolder });
+      for (const [name, entry] of inner.entries) tree.entries.set(`${path}/${name}`, entry);
+      tree.parts.push(...inner.parts);
     }
+    return tree;
   };
   const commit = await gitOutput(top, "rev-parse", "--verify", `${name}^{commit}`);
-  await add({ prefix: "", commit, gitFolder: gitFolderOf(top)! });
-  return tree;
+  return await read({ prefix: "", commit, gitFolder: gitFolderOf(top)! });
 }
 
 /** Gives nothing for one that is not at hand, and that the project says not to fetch. */

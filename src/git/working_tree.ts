@@ -1,4 +1,5 @@
 /** What git knows of the files in a working tree. */
+import { quotedPath } from "./commits.ts";
 import { findRepository } from "./repository.ts";
 import { git, gitAnswer, listedPaths, succeeded } from "./run.ts";
 
@@ -44,9 +45,7 @@ export async function ignoredPaths(top: string): Promise<string[]> {
 
 /** git applies the same line-end and LFS filters as a commit would. */
 export async function idsFromGit(top: string, paths: readonly string[]): Promise<string[]> {
-  const lines = paths.map((path) =>
-    `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`
-  );
+  const lines = paths.map((path) => `${quotedPath(path)}\n`);
   const ids = await gitAnswer({ cwd: top, stdin: lines.join("") }, "hash-object", "--stdin-paths");
   return ids?.split("\n") ?? [];
 }

@@ -60,7 +60,7 @@ export class Lander {
     working: Plan,
   ): Promise<PlannedLanding | { refusal: string }> {
     const { candidate: { id, evidence, isApproved }, caller } = this;
-    const { top, commonFolder } = this.trunk.repository;
+    const { top } = this.trunk.repository;
     const now = caller.now();
     const gate = new ProofGate(caller, { prove: () => evidence, accepts: ANY_VERDICT });
     try {
@@ -78,8 +78,8 @@ export class Lander {
     const archivedIn = (tree: string) =>
       this.#archivedIn(tree, working, { now, grounds: gate.grounds });
     const [texts, trunkTree] = await Promise.all([archivedIn(from), treeOf(top, from)]);
-    const scratch = join(commonFolder, `stepwell-index-${crypto.randomUUID()}`);
-    const tree = texts.size > 0 ? await treeWith(codeTree, texts, { top, scratch }) : codeTree;
+    const edits = Array.from(texts, ([path, text]) => ({ path, after: { text } }));
+    const tree = edits.length > 0 ? await treeWith(top, codeTree, edits) : codeTree;
     const to = await this.commit(from, tree);
     return {
       move: { from, to, codeTree, at: now.toISOString() },

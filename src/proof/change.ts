@@ -1,7 +1,8 @@
 /** What differs between a base and the work on it, and the trees that can be mixed from the two. */
 import { dirname } from "pathe";
 import { readBlobs } from "../git/blobs.ts";
-import { changesBetween, type PathChange, pathsIn } from "../git/commits.ts";
+import { changesBetween, type PathChange } from "../git/commits.ts";
+import { entriesIn } from "../git/listing.ts";
 import type { Repository } from "../git/repository.ts";
 import { mixTrees } from "../git/scratch_commits.ts";
 import { knownWithNeeds } from "../pipeline/definition/graph.ts";
@@ -151,13 +152,12 @@ function commandsOf({ steps }: CheckDefinitions, names: readonly string[]): stri
 }
 
 async function sideOf(top: string, commit: string): Promise<Side> {
-  const paths = await pathsIn(top, commit);
-  const known = new Set(paths);
+  const entries = await entriesIn(top, commit);
   const texts = new Map<string, Promise<string | undefined>>();
   return {
-    paths,
+    paths: [...entries.keys()],
     read(path) {
-      if (!known.has(path)) return Promise.resolve(undefined);
+      if (!entries.has(path)) return Promise.resolve(undefined);
       if (!texts.has(path)) texts.set(path, readBlobs(top, [`${commit}:${path}`]).then(([t]) => t));
       return texts.get(path)!;
     },

@@ -1,6 +1,7 @@
 /** Takes a base, the work on it and some checks, and gives the evidence. */
 import { basename } from "pathe";
-import { pathsIn, treeOf } from "../git/commits.ts";
+import { treeOf } from "../git/commits.ts";
+import { entriesIn } from "../git/listing.ts";
 import type { Repository } from "../git/repository.ts";
 import { snapshotFolder } from "../git/scratch_commits.ts";
 import { ignoredPaths } from "../git/working_tree.ts";
@@ -120,12 +121,10 @@ export class Prover {
   /** Whether the folder may offer a test more than a workspace of its snapshot would. */
   async #holdsMoreThan(snapshot: string, { addedToTests }: Change): Promise<boolean> {
     const { top } = this.repository;
-    const [ignored, outward] = await Promise.all([
-      ignoredPaths(top),
-      pathsIn(top, snapshot, { only: "links" }),
-    ]);
+    const [ignored, entries] = await Promise.all([ignoredPaths(top), entriesIn(top, snapshot)]);
+    const hasLinks = [...entries.values()].some((entry) => !entry.startsWith("100"));
     const mayMatter = (path: string) => !LITTER.test(path) || addedToTests.includes(basename(path));
-    return outward.length > 0 || ASKS_FOR_PLACE.test(addedToTests) || addedToTests.includes(top) ||
+    return hasLinks || ASKS_FOR_PLACE.test(addedToTests) || addedToTests.includes(top) ||
       ignored.some((path) => !IN_PACKAGES.test(path) && mayMatter(path));
   }
 }

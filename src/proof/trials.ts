@@ -1,7 +1,8 @@
 /** Runs checks on commits, each in a workspace that holds exactly its tree. */
 import { StepwellError } from "../base/error.ts";
 import { groupBy } from "../base/groups.ts";
-import { pathsIn, treeOf } from "../git/commits.ts";
+import { treeOf } from "../git/commits.ts";
+import { entriesIn } from "../git/listing.ts";
 import { PYTHON_CACHE } from "../git/python_cache.ts";
 import type { Pipeline } from "../pipeline/definition/definition.ts";
 import { knownWithNeeds } from "../pipeline/definition/graph.ts";
@@ -110,12 +111,13 @@ export class Trials {
     const runs = to.length > 0 ? await checkPipeline(root, pipeline, { ...options, onPrint }) : [];
     signal?.throwIfAborted();
     for (const { record } of runs) await adoptRun(record.id, { from: root, to: this.codeRoot });
-    const rewritten = await rewrittenIn(workspace, pipeline);
+    // It takes a look at every file, and matters only to a step that has passed.
+    const hasAnyPassed = to.some((step) => !runs.some((run) => firstFailureFor(run, step)));
+    const rewritten = hasAnyPassed ? await rewrittenIn(workspace, pipeline) : [];
     const shown = new Map<string, StepTrial>();
     for (const step of steps) {
       const part = stepTrial(step, { root, runs, rewritten });
-      const trouble = part.failure &&
-        await troubleIn(root, runs, step, () => pathsIn(root, commit));
+      const trouble = part.failure && await troubleIn(step, { root, runs, commit });
       shown.set(step, { ...part, trouble, notes });
     }
     return shown;
@@ -200,17 +202,16 @@ export function failureIn(run: Run, step: string): StepFailure | undefined {
 
 /** What made the step fail, if that was the machine and not the code. */
 async function troubleIn(
-  root: string,
-  runs: readonly Run[],
   step: string,
-  paths: () => Promise<string[]>,
+  { root, runs, commit }: { root: string; runs: readonly Run[]; commit: string },
 ): Promise<string | undefined> {
   const unit = runs.map((run) => firstFailureFor(run, step)).find(Boolean);
   if (!unit?.reason) return undefined;
   const { code, message } = unit.reason;
   if (["TIMEOUT", "SIGNAL", "NOT_STARTED"].includes(code)) return `${unit.name}: ${message}`;
   const { environmentFault } = await import("../pipeline/results/environment_fault.ts");
-  return environmentFault(outputOf(new Blobs(root), unit), await paths());
+  const paths = [...(await entriesIn(root, commit)).keys()];
+  return environmentFault(outputOf(new Blobs(root), unit), paths);
 }
 
 function outputOf(blobs: Blobs, { output, log }: UnitRecord): { stdout: string; stderr: string } {

@@ -4,6 +4,7 @@
  */
 import { chmodSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { groupBy } from "../base/groups.ts";
 import { host, type LinkInfo } from "../host/mod.ts";
 import { readText } from "../host/text_file.ts";
 
@@ -65,11 +66,14 @@ interface Contents {
   kept: Inventory;
   /** When the last checkout ended. */
   readyMs: number;
+  /** The folders that it left, if git knows all its files and the same ones are to be kept. */
+  leftFolders?: readonly string[];
 }
 
 /** Clears the tree's folders of all else, and leaves it to git to restore the tree's files. */
-export function sweepTree(top: string, { layout, kept, readyMs }: Contents): void {
+export function sweepTree(top: string, { layout, kept, readyMs, leftFolders }: Contents): void {
   const { files, folders } = layout;
+  const left = leftFolders && groupBy(leftFolders, parentOf);
   const folderMode = host.linkStat(parentOf(top))!.mode;
   const hasOtherMode = (path: string) => {
     const usual = folderMode & (files.get(path)!.startsWith("100755") ? 0o777 : 0o666);
@@ -79,8 +83,11 @@ export function sweepTree(top: string, { layout, kept, readyMs }: Contents): voi
     const info = host.linkStat(folder);
     if (info?.kind !== "folder") return removeAll(folder);
     if (info.mode !== folderMode) chmodSync(folder, folderMode);
-    for (const { name, kind } of host.readFolder(folder)) {
-      const path = prefix + name;
+    // Nothing has come into a folder that is untouched, so it need not be read.
+    const entries = left && !isRecent(info, readyMs)
+      ? left.get(prefix.slice(0, -1))?.map((path) => ({ path, kind: "folder" })) ?? []
+      : host.readFolder(folder).map(({ name, kind }) => ({ path: prefix + name, kind }));
+    for (const { path, kind } of entries) {
       if (folders.has(path)) sweep(`${top}/${path}`, `${path}/`);
       else if (kind === "folder" || !files.has(path)) {
         if (!kept.has(path)) removeAll(`${top}/${path}`);

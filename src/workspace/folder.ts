@@ -103,7 +103,7 @@ export class Folder {
   async #reuse(wanted: Wanted): Promise<boolean> {
     const stored = this.fits(wanted) &&
       readRecord<[string, string][]>(join(this.path, "installed.json"));
-    return !!stored && await this.#hold(wanted, new Map(stored));
+    return !!stored && await this.#hold(wanted, new Map(stored), { isReused: true });
   }
 
   /** Gives what it installed. */
@@ -137,32 +137,36 @@ export class Folder {
   }
 
   /** Leaves the tree, a fresh `.git` and the `kept` files, alone. Gives false if one had changed. */
-  async #hold(wanted: Wanted, kept: Inventory): Promise<boolean> {
-    const stamp = join(this.path, "ready");
-    const contents = { layout: wanted.layout, kept, readyMs: host.stat(stamp)?.modifiedMs ?? 0 };
+  async #hold(wanted: Wanted, kept: Inventory, { isReused = false } = {}): Promise<boolean> {
+    const [stamp, { layout, parts }] = [join(this.path, "ready"), wanted];
+    const checkouts = await this.#checkouts(wanted);
+    const hasSameIndexes = this.#keepOnlyIndexes(checkouts);
+    const contents = {
+      layout,
+      kept,
+      readyMs: host.stat(stamp)?.modifiedMs ?? 0,
+      leftFolders: isReused && hasSameIndexes ? readRecord<string[]>(stamp) : undefined,
+    };
     sweepTree(this.top, contents);
-    const [isIntact] = await Promise.all([sweepKept(this.top, contents), this.#checkOut(wanted)]);
-    replaceFile(stamp, "");
+    const [isIntact] = await Promise.all([sweepKept(this.top, contents), checkOutAll(checkouts)]);
+    const gitFolders = parts.map(({ prefix }) => `${prefix}.git`);
+    this.#save("ready", [...layout.folders, ...gitFolders]);
     return isIntact;
   }
 
-  async #checkOut(wanted: Wanted): Promise<void> {
-    const indexes = join(this.path, "indexes");
-    const checkouts = await this.#checkouts(wanted);
-    for (const { name } of host.readFolder(indexes)) {
-      const path = join(indexes, name);
-      if (!checkouts.some(({ index }) => index === path)) host.remove(path);
-    }
-    for (const checkout of checkouts) {
-      await checkOut(checkout);
-      await lendRepository(checkout);
-    }
+  /** Gives whether it had just those. */
+  #keepOnlyIndexes(checkouts: readonly Checkout[]): boolean {
+    const folder = join(this.path, "indexes");
+    const present = host.readFolder(folder).map(({ name }) => join(folder, name));
+    const others = present.filter((path) => !checkouts.some(({ index }) => index === path));
+    for (const path of others) host.remove(path);
+    return others.length === 0 && present.length === checkouts.length;
   }
 
   #checkouts({ parts, entries }: Wanted): Promise<Checkout[]> {
     // Git writes a file again when its blob changes, but not when its attributes do.
     const attributes = [...entries.keys()].filter((path) => path.endsWith(".gitattributes"))
-      .map((path) => [path, entries.get(path)]);
+      .sort().map((path) => [path, entries.get(path)]);
     return Promise.all(parts.map(async ({ prefix, commit, gitFolder }) => ({
       commit,
       gitFolder,
@@ -171,7 +175,15 @@ export class Folder {
     })));
   }
 
-  #save(name: string, record: SetUpRecord | [string, string][]): void {
+  #save(name: string, record: SetUpRecord | unknown[]): void {
     replaceFile(join(this.path, name), JSON.stringify(record));
+  }
+}
+
+/** A submodule's folder comes with the checkout before it. */
+async function checkOutAll(checkouts: readonly Checkout[]): Promise<void> {
+  for (const checkout of checkouts) {
+    await checkOut(checkout);
+    await lendRepository(checkout);
   }
 }

@@ -71,7 +71,7 @@ export function manifestsAmong(paths: Iterable<string>): string[] {
   const isSource = (path: string) => /\.(?:[cm]?[jt]sx?|go|rs|java|rb|php|md)$/.test(path);
   return [...paths].filter((path) =>
     !isSource(path) && ECOSYSTEMS.some(({ manifests }) => manifests.test(path))
-  );
+  ).sort();
 }
 
 /** Whether these folders of packages hold a copy of a local folder, as after `pip install .`. */

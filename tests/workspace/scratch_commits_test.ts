@@ -66,3 +66,17 @@ test("mixTrees takes paths from another commit, drops those that it lacks, and p
   });
   assert.equal(same, await project.git("rev-parse", "HEAD"));
 });
+
+test("mixTrees takes any name, and leaves no ref behind", async () => {
+  const names = ['"quoted"', "back\\slash", "new\nline", "tab\tand\x01", "größe", "two words"];
+  const project = await Project.of({ first: "1" }).commit();
+  for (const name of names) project.write(`t/${name}`, "1");
+  await project.commit();
+  const refs = await project.git("for-each-ref");
+  const take = (from) => ({ from, paths: ["t"] });
+  for (const [base, from] of [["HEAD^", "HEAD"], ["HEAD", "HEAD^"]]) {
+    const mixed = await mixTrees(project.root, { base, take: take(from) });
+    assert.equal(await project.git("diff", mixed, from), "");
+  }
+  assert.equal(await project.git("for-each-ref"), refs);
+});

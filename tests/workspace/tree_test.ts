@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { isWindows, Project } from "../support/project.ts";
 import { inWorkspace, sh, shIn, withEnv } from "./support.ts";
 
@@ -29,6 +30,25 @@ test("whatever a run left in a workspace is gone for the next", async () => {
   await sh(project, `top=$PWD; cd ..; rm -rf $top; ln -s ${outside.root} $top`);
   assert.equal(await sh(project, look), fresh);
   assert.deepEqual(outside.snapshot(), { g: "outside" });
+});
+
+test("a workspace that has long been at rest is cleared as well as a new one", async () => {
+  const files = { "calm/a": "a", "calm/deep/b": "b", "gone/in/c": "c", "swap/d": "d", "x/e": "e" };
+  const project = await Project.of(files).commit();
+  await inWorkspace(project, {}, async ({ top }) => {
+    // From here on, only what is touched counts as recent.
+    const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+    const rested = new Date(nextSecond + 2500);
+    fs.utimesSync(`${top}/../ready`, rested, rested);
+    await delay(nextSecond + 50 - Date.now());
+    await shIn(top, "touch calm/deep/litter gone/in/litter .git/hooks/litter; echo A > calm/a");
+  });
+  await shIn(project.root, "rm -r gone swap x/e; touch swap x/f");
+  await project.commit();
+  const look = `${LIST}; cat calm/a; ls .git/hooks`;
+  const fresh = await Project.of({ "calm/a": "a", "calm/deep/b": "b", swap: "", "x/f": "" })
+    .commit();
+  assert.equal(await sh(project, look), await sh(fresh, look));
 });
 
 test("a workspace follows files that become folders, and attributes that change", async () => {
