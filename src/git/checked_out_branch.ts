@@ -7,7 +7,7 @@
 import { join } from "pathe";
 import { host } from "../host/mod.ts";
 import { copyIndex } from "./checkout.ts";
-import { changesBetween, stageTexts } from "./commits.ts";
+import { changesBetween, stageFiles, type StoredFile } from "./commits.ts";
 import { isAncestor } from "./history.ts";
 import { holdsLock, outwaitLocks, takeLock } from "./index_lock.ts";
 import { entryAt, filesInTheWay, ReplacedFiles } from "./replaced_files.ts";
@@ -32,7 +32,7 @@ export interface Move {
 
 export interface Advance extends Move {
   /** What the index should then hold for those files, given the tree that it holds now. */
-  indexTexts(stagedTree: string): Promise<ReadonlyMap<string, string>>;
+  indexFiles(stagedTree: string): Promise<readonly StoredFile[]>;
   /** Called once the branch has moved, while the lock is still held. */
   after(): Promise<void>;
 }
@@ -67,14 +67,14 @@ export class CheckedOutBranch {
       const [tip, obstacle] = await Promise.all([this.#tip(), this.obstacle(advance, draft)]);
       if (tip !== from) return "moved";
       if (obstacle) return { obstacle };
-      const texts = await advance.indexTexts(await gitOutput(this.#draft, "write-tree"));
+      const files = await advance.indexFiles(await gitOutput(this.#draft, "write-tree"));
 
       // Half a backup must not pass for a whole one.
       copyIndex(this.#index, `${this.#index}.stepwell-copy`);
       host.rename(`${this.#index}.stepwell-copy`, `${this.#index}.stepwell-old`);
       let result = await git(this.#draft, "read-tree", "-m", "-u", from, codeTree);
       if (result.code === 0) {
-        await stageTexts(this.#draft, texts);
+        await stageFiles(this.#draft, files);
         // The index goes first: whoever sees the new commit must not read the old index.
         host.rename(this.#draft.env.GIT_INDEX_FILE, this.#index);
         const ref = `refs/heads/${this.name}`;

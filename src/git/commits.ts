@@ -1,4 +1,5 @@
 /** Makes and compares commits without touching any worktree or index. */
+import type { RunOptions } from "../host/host.ts";
 import { storeBlob } from "./blobs.ts";
 import type { Person } from "./history.ts";
 import { git, gitAnswer, gitOutput, type GitPlace, listedPaths, succeeded } from "./run.ts";
@@ -25,6 +26,11 @@ interface Entry {
 export interface TreeEdit {
   path: string;
   after?: Entry | { mode?: string; text: string };
+}
+
+export interface StoredFile {
+  path: string;
+  after: Entry;
 }
 
 interface CommitFacts {
@@ -97,17 +103,16 @@ export async function filesWithNewMarkers(
   return listedPaths(found).map((name) => name.slice(to.length + 1));
 }
 
-/** Puts texts into the index of `place`, by their paths from the top. */
-export async function stageTexts(
-  place: { cwd: string; env: Record<string, string> },
-  texts: ReadonlyMap<string, string>,
-): Promise<void> {
-  const lines = await Promise.all(
-    Array.from(
-      texts,
-      async ([path, text]) => `100644 ${await storeBlob(place.cwd, text)}\t${path}\0`,
-    ),
-  );
+/** Stores texts, by their paths from the top, as plain files. */
+export function storeTexts(cwd: string, texts: ReadonlyMap<string, string>): Promise<StoredFile[]> {
+  return Promise.all(Array.from(texts, async ([path, text]) => (
+    { path, after: { mode: "100644", blob: await storeBlob(cwd, text) } }
+  )));
+}
+
+/** Puts files into the index of `place`. */
+export async function stageFiles(place: RunOptions, files: readonly StoredFile[]): Promise<void> {
+  const lines = files.map(({ path, after }) => `${after.mode} ${after.blob}\t${path}\0`);
   await gitOutput({ ...place, stdin: lines.join("") }, "update-index", "-z", "--index-info");
 }
 

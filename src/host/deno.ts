@@ -3,6 +3,7 @@ import {
   type Host,
   type OutputStream,
   patient,
+  piecesOf,
   unlessMissing,
   whereSupported,
   withinTime,
@@ -50,7 +51,7 @@ export function createDenoHost(): Host {
       // A program may exit without reading its input; its exit code tells what happened.
       const fed = stdin === undefined
         ? undefined
-        : new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+        : ReadableStream.from([encoder.encode(stdin)]).pipeTo(child.stdin).catch(() => {});
       const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
       const running = Promise.all([child.output(), fed]).then(([{ code, stdout, stderr }]) => (
         { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) }
@@ -78,7 +79,9 @@ export function createDenoHost(): Host {
       const options = { write: true, create: true, truncate: true, createNew: exclusive, mode };
       const file = Deno.openSync(path, options);
       try {
-        writeAll(file, typeof data === "string" ? encoder.encode(data) : data);
+        for (const piece of piecesOf(data)) {
+          writeAll(file, typeof piece === "string" ? encoder.encode(piece) : piece);
+        }
         if (mode !== undefined && !isWindows) whereSupported(() => Deno.chmodSync(path, mode));
         if (flush) file.syncSync();
       } finally {

@@ -25,6 +25,9 @@ interface FolderEntry {
   kind: EntryKind;
 }
 
+/** A text, bytes, or the pieces of a text that is too long to be joined. */
+export type FileData = string | Uint8Array | Generator<string>;
+
 export interface WriteOptions {
   /** Exact permission bits, whatever the umask. */
   mode?: number;
@@ -89,7 +92,7 @@ export interface Host {
   rows(): number;
 
   readFile(path: string): Uint8Array<ArrayBuffer>;
-  writeFile(path: string, data: string | Uint8Array, options?: WriteOptions): void;
+  writeFile(path: string, data: FileData, options?: WriteOptions): void;
   /** Follows links. Gives `undefined` where nothing is. */
   stat(path: string): FileInfo | undefined;
   /** Tells of a link itself. Under Deno it takes half the time of `lstatSync` from `node:fs`. */
@@ -106,6 +109,10 @@ export interface Host {
   remove(path: string): void;
   /** Calls `listener` when an entry of the folder changes, until the returned function is called. */
   watch(folder: string, listener: () => void): () => void;
+}
+
+export function piecesOf(data: FileData): Iterable<string | Uint8Array> {
+  return typeof data === "string" || data instanceof Uint8Array ? [data] : data;
 }
 
 /** The POSIX name of a failed host call, if that is what `error` is. */

@@ -1,13 +1,16 @@
 import { isAbsolute, join, normalize } from "pathe";
 import { createDenoHost } from "./deno.ts";
 import type { Host } from "./host.ts";
+import { collectingPromptly } from "./memory.ts";
 import { createNodeHost } from "./node.ts";
 
 export { delay, errorCode, unlessMissing } from "./host.ts";
 export type { FileInfo, Host, LinkInfo } from "./host.ts";
 
 /** The runtime that this process runs on. */
-export const host: Host = "Deno" in globalThis ? createDenoHost() : createNodeHost();
+export const host: Host = collectingPromptly(
+  "Deno" in globalThis ? createDenoHost() : createNodeHost(),
+);
 
 /** `path` made absolute against `base`, with forward slashes and none at the end. */
 export function absolutePath(path: string, base: string = host.cwd()): string {

@@ -5,6 +5,7 @@ import {
   type Host,
   type OutputStream,
   patient,
+  piecesOf,
   type RunResult,
   sleep,
   unlessMissing,
@@ -82,7 +83,7 @@ export function createNodeHost(): Host {
     writeFile(path, data, { mode, exclusive, flush } = {}) {
       const file = fs.openSync(path, exclusive ? "wx" : "w", mode);
       try {
-        fs.writeFileSync(file, data);
+        for (const piece of piecesOf(data)) fs.writeFileSync(file, piece);
         if (mode !== undefined && !isWindows) whereSupported(() => fs.chmodSync(path, mode));
         if (flush) fs.fsyncSync(file);
       } finally {

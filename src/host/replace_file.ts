@@ -1,5 +1,5 @@
 import { dirname } from "pathe";
-import type { WriteOptions } from "./host.ts";
+import type { FileData, WriteOptions } from "./host.ts";
 import { host } from "./mod.ts";
 
 let drafts = 0;
@@ -10,7 +10,7 @@ let drafts = 0;
  */
 export function replaceFile(
   path: string,
-  data: string | Uint8Array | ((draft: string) => void),
+  data: FileData | ((draft: string) => void),
   options: Omit<WriteOptions, "exclusive"> = {},
 ): void {
   const draft = `${path}.${host.pid}-${drafts++}.stepwell-tmp`;

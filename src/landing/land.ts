@@ -7,7 +7,7 @@ import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { remoteOf } from "../git/branches.ts";
 import type { Move } from "../git/checked_out_branch.ts";
-import { commitTree, treeOf, treeWith } from "../git/commits.ts";
+import { commitTree, type StoredFile, storeTexts, treeOf, treeWith } from "../git/commits.ts";
 import { finishItems, type FinishRequest } from "../plan/edit/finish_item.ts";
 import { revise, type Revision } from "../plan/edit/revision.ts";
 import type { Grounds, ProofVerdict } from "../plan/item/ending.ts";
@@ -40,7 +40,7 @@ export interface TrunkMove extends Move {
 interface PlannedLanding {
   move: TrunkMove;
   /** The plan's files that archiving changes in this tree, by their paths from the top. */
-  planTexts(tree: string): Promise<ReadonlyMap<string, string>>;
+  planFiles(tree: string): Promise<readonly StoredFile[]>;
 }
 
 /** Whoever makes a candidate has held its verdict against the run's own settings. */
@@ -77,19 +77,18 @@ export class Lander {
     }
     const archivedIn = (tree: string) =>
       this.#archivedIn(tree, working, { now, grounds: gate.grounds });
-    const [texts, trunkTree] = await Promise.all([archivedIn(from), treeOf(top, from)]);
-    const edits = Array.from(texts, ([path, text]) => ({ path, after: { text } }));
-    const tree = edits.length > 0 ? await treeWith(top, codeTree, edits) : codeTree;
+    const [files, trunkTree] = await Promise.all([archivedIn(from), treeOf(top, from)]);
+    const tree = files.length > 0 ? await treeWith(top, codeTree, files) : codeTree;
     const to = await this.commit(from, tree);
     return {
       move: { from, to, codeTree, at: now.toISOString() },
-      planTexts: (tree) => tree === trunkTree ? Promise.resolve(texts) : archivedIn(tree),
+      planFiles: (tree) => tree === trunkTree ? Promise.resolve(files) : archivedIn(tree),
     };
   }
 
   /** Gives what is in the way, if anything; `moved` says that the trunk has another tip by now. */
-  land({ move, planTexts }: PlannedLanding): ReturnType<Trunk["advance"]> {
-    return this.trunk.advance({ ...move, indexTexts: planTexts, after: () => this.#archive(move) });
+  land({ move, planFiles }: PlannedLanding): ReturnType<Trunk["advance"]> {
+    return this.trunk.advance({ ...move, indexFiles: planFiles, after: () => this.#archive(move) });
   }
 
   /** Settles a landing that was cut off, and gives whether the work is on the trunk. */
@@ -157,9 +156,9 @@ export class Lander {
     tree: string,
     working: Plan,
     options: { now: Date; grounds: ReadonlyMap<string, Grounds> },
-  ): Promise<Map<string, string>> {
+  ): Promise<StoredFile[]> {
     const { candidate: { id, addedItems }, caller: { codeRoot, store } } = this;
-    if (!store.travelsWithCode || this.#awaitsMerge) return new Map();
+    if (!store.travelsWithCode || this.#awaitsMerge) return [];
     const plan = planOf(await readSnapshot(codeRoot, tree), working);
     const { changes } = revise(plan, options, (revision) => {
       for (const other of [...addedItems, id]) {
@@ -168,8 +167,8 @@ export class Lander {
       // The working plan has had the say on what must be finished first.
       if (revision.items.all(id).length > 0) this.#finish(revision, { force: true });
     });
-    const { prefix } = this.trunk.repository;
-    return new Map(changes.map(({ path, after }) => [join(prefix, path), after!]));
+    const { top, prefix } = this.trunk.repository;
+    return storeTexts(top, new Map(changes.map(({ path, after }) => [join(prefix, path), after!])));
   }
 
   #finish(revision: Revision, facts: Partial<FinishRequest>): void {

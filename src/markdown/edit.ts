@@ -28,6 +28,17 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   return result + text.slice(done);
 }
 
+/** Whether `applyEdits` would give `result`, told without making a copy of either text. */
+export function editsGive(text: string, edits: readonly Edit[], result: string): boolean {
+  let [done, at] = [0, 0];
+  const comesNext = (piece: string) => result.slice(at, at += piece.length) === piece;
+  for (const edit of edits) {
+    if (!comesNext(text.slice(done, edit.start)) || !comesNext(edit.text)) return false;
+    done = edit.end;
+  }
+  return comesNext(text.slice(done)) && at === result.length;
+}
+
 /** The edits that lead back from `applyEdits(text, edits)` to `text`. */
 export function invertEdits(text: string, edits: readonly Edit[]): Edit[] {
   let shift = 0;

@@ -3,6 +3,7 @@ import { basename, join } from "pathe";
 import { StepwellError } from "../base/error.ts";
 import { branchTip, isCheckedOut, moveBranch } from "../git/branches.ts";
 import { resolveObject } from "../git/run.ts";
+import { ownCopy } from "../host/memory.ts";
 import { absolutePath, host, nativePath, sha256 } from "../host/mod.ts";
 import type { Item } from "../plan/item/item.ts";
 import { NO_USAGE } from "../agents/usage.ts";
@@ -29,7 +30,7 @@ export async function takeJob(run: Run, item: Item, trunk: string): Promise<Job 
   const fresh: Job = {
     version: 1,
     id: item.id,
-    title: item.title,
+    title: ownCopy(item.title),
     stage: "claim",
     resumeAt: "agent",
     attempt: 1,

@@ -6,7 +6,7 @@ import { host } from "../host/mod.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Confinement } from "../process/sandbox/sandbox.ts";
 import type { Caller } from "../project/caller.ts";
-import { loadPlan, signatureOf } from "../store/plan/load.ts";
+import { glanceAtPlan, loadPlan } from "../store/plan/load.ts";
 import { drive } from "./drive.ts";
 import { Lease } from "./machines/lease.ts";
 import { absence } from "./plan/held_item.ts";
@@ -67,7 +67,6 @@ export class Runner implements Run, AsyncDisposable {
   #confinement: Confinement | undefined;
   #lease: Lease | undefined;
   #doubted = new Set<Task>();
-  #lastRead: { signature: string; plan: Plan } | undefined;
 
   constructor({ caller, settings, folder, onProgress }: RunnerOptions) {
     this.caller = caller;
@@ -144,20 +143,11 @@ export class Runner implements Run, AsyncDisposable {
     if (this.caller.signal?.aborted || this.folder.isAskedToStop(this.id)) this.#interrupt();
     if (Date.now() >= this.endsAt) this.#endAll("its time was up", "its run's time was up");
     // A plan that cannot be read just now, as in the middle of a merge, withdraws nothing.
-    const plan = this.#tasks.size > 0 && await this.#currentPlan().catch(() => undefined);
+    const { store, planRoot } = this.caller;
+    const plan = this.#tasks.size > 0 &&
+      await store.refresh().then(() => glanceAtPlan(planRoot)).catch(() => undefined);
     if (plan) await this.#stopWithdrawn(plan);
     this.#onProgress?.(this.running);
-  }
-
-  /** It is asked for twice a second, so unchanged files are not read again. */
-  async #currentPlan(): Promise<Plan> {
-    const { store, planRoot } = this.caller;
-    await store.refresh();
-    const signature = signatureOf(planRoot);
-    if (this.#lastRead?.signature !== signature) {
-      this.#lastRead = { signature, plan: await loadPlan(planRoot) };
-    }
-    return this.#lastRead.plan;
   }
 
   async finish(): Promise<void> {
@@ -219,8 +209,7 @@ export class Runner implements Run, AsyncDisposable {
   }
 
   onChange(job: Job, text?: string): void {
-    // A title that was cut from the plan's text would keep all of that text in memory.
-    this.jobs.set(job.id, structuredClone(job));
+    this.jobs.set(job.id, job);
     if (text) this.#onProgress?.(this.running, { id: job.id, text });
   }
 

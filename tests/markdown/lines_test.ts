@@ -5,7 +5,7 @@ import stringWidth from "string-width";
 import { applyPatch } from "diff";
 import { singleHunk, unifiedHunks } from "../../src/markdown/diff.ts";
 import { Draft } from "../../src/markdown/draft.ts";
-import { applyEdits, invertEdits } from "../../src/markdown/edit.ts";
+import { applyEdits, editsGive, invertEdits } from "../../src/markdown/edit.ts";
 import { scanLines } from "../../src/markdown/lines.ts";
 import { Source } from "../../src/markdown/source.ts";
 import { displayWidth } from "../../src/markdown/width.ts";
@@ -103,4 +103,19 @@ Deno.test("displayWidth: agrees with string-width", () => {
   for (const text of [...texts, "👩‍👩‍👧 👍🏽", "🇩🇪", "a — b … █░ →", "1️⃣", "🚀⌚𠀀ｱ、"]) {
     assert.equal(displayWidth(text), stringWidth(text), text);
   }
+});
+
+Deno.test("editsGive agrees with applyEdits", () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "b"), maxLength: 4 });
+  fc.assert(
+    fc.property(text, text, text, text, text, (head, old, tail, added, other) => {
+      const edits = [{ start: head.length, end: head.length + old.length, text: added }];
+      const [before, after] = [head + old + tail, head + added + tail];
+      assert.ok(editsGive(before, edits, after));
+      for (const result of [other, after + other]) {
+        assert.equal(editsGive(before, edits, result), result === after);
+      }
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

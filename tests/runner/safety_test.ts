@@ -39,7 +39,7 @@ async function moveBy(project, script) {
   const [from, to, codeTree] = (await project.git("rev-parse", "main", "next", "next^{tree}"))
     .split("\n");
   const branch = new CheckedOutBranch(project.root, project.path(".git"), "main");
-  return { branch, move: { from, to, codeTree, indexTexts: () => new Map(), after() {} } };
+  return { branch, move: { from, to, codeTree, indexFiles: () => [], after() {} } };
 }
 
 test("a landing waits for each ignored file that git would delete or overwrite", async () => {
@@ -80,7 +80,7 @@ test("a landing that runs out of space leaves every file as it was", async () =>
     import.meta.resolve("../../src/git/checked_out_branch.ts")
   }";
     const branch = new CheckedOutBranch(Deno.cwd(), Deno.cwd() + "/.git", "main");
-    const move = { ...${JSON.stringify(move)}, indexTexts: () => new Map() };
+    const move = { ...${JSON.stringify(move)}, indexFiles: () => [] };
     console.log((await branch.advance(move)).obstacle);`;
   const { stdout } = await new Deno.Command(Deno.execPath(), {
     args: ["eval", "--config", new URL("../../deno.json", import.meta.url).pathname, script],

@@ -76,7 +76,8 @@ export const operation = defineOperation({
     options.folder.recordRunFlags(flagsOf(input));
     const { holdingHooks } = await import("../../git/hooks.ts");
     const { confines } = await import("../../runner/settings/confinement.ts");
-    return await holdingHooks(confines(options.settings), () => work(orders, options, context));
+    // Without `await`, the plan that was read here is not kept in memory all night.
+    return holdingHooks(confines(options.settings), () => work(orders, options, context));
   },
 
   render: (result: WorkResult, style) =>

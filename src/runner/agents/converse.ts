@@ -19,7 +19,7 @@ const LOOK_MS = 1000;
 const CUT_OFF = "\n## Where the work stands\n\nThe last turn on this item was cut off before " +
   "its end. What it did is still in this folder. Look at that, and finish the work.\n";
 
-interface Conversation extends Request {
+export interface Conversation extends Request {
   /** The first of these that is available is asked. */
   who: readonly Agent[];
 }

@@ -17,7 +17,7 @@ import { type Item, textsOf } from "../../plan/item/item.ts";
 import { openQuestion } from "../../plan/item/question.ts";
 import { Plan } from "../../plan/plan.ts";
 import { ensureLocalFolder, LENT_PLAN, LOCAL_FOLDER } from "../../store/local_folder.ts";
-import { readPlan } from "../../store/plan/load.ts";
+import { readTexts } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { sectionFor } from "../../landing/land.ts";
 import { setField } from "../../plan/edit/item_fields.ts";
@@ -107,7 +107,7 @@ function noteLosses(task: Task, { given, copy }: { given: Plan; copy: Plan }): v
 
 function readCopy(task: Task): Plan | undefined {
   try {
-    return readPlan(copyRoot(task) ?? task.run.caller.planRoot, { lenient: true });
+    return new Plan(readTexts(copyRoot(task) ?? task.run.caller.planRoot));
   } catch (error) {
     if (!(error instanceof StepwellError)) throw error;
     task.update({}, `its copy of the plan is unreadable: ${error.message}`);

@@ -2,17 +2,20 @@
 import { StepwellError } from "../../base/error.ts";
 import { gitFolderOf, unfinishedIn } from "../../git/repository.ts";
 import { currentBranch } from "../../git/run.ts";
+import { ownCopy } from "../../host/memory.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
 import type { Item } from "../../plan/item/item.ts";
-import type { Plan } from "../../plan/plan.ts";
+import { type Plan, PlanFile } from "../../plan/plan.ts";
+import { partsOfItem } from "../../plan/query/family.ts";
 import { conflictMarkers } from "../../plan/validate/damage.ts";
-import { loadPlan } from "../../store/plan/load.ts";
+import { glanceAtPlan, loadPlan } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { withdrawal } from "./writes.ts";
 
 /** Why the job's claim is out of sight though nobody has ended it, if that is so. */
 export async function absence({ run, job, isPlanShared }: Task): Promise<string | undefined> {
   if (isPlanShared || !job.checks || job.landing || job.stage === "claim") return undefined;
-  const plan = await loadPlan(run.caller.planRoot).catch(() => undefined);
+  const plan = await glanceAtPlan(run.caller.planRoot).catch(() => undefined);
   if (plan && conflictMarkers(plan).length > 0) return "the plan has conflict markers";
   if (plan && !withdrawal(job, plan)) return undefined;
   const { top } = run.folder.repository;
@@ -37,11 +40,21 @@ export async function awaitPlan(task: Task): Promise<void> {
 }
 
 /** The plan and the job's item. If that is no longer the job's, this stops the task. */
-export async function heldItem(task: Task): Promise<{ plan: Plan; item: Item }> {
+export async function heldPlan(task: Task): Promise<{ plan: Plan; item: Item }> {
   await awaitPlan(task);
   const plan = await loadPlan(task.run.caller.planRoot);
   const reason = withdrawal(task.job, plan);
   if (reason) task.stop("withdrawn", reason);
   task.signal.throwIfAborted();
   return { plan, item: plan.items.get(task.job.id)! };
+}
+
+/** The item as a copy, so that no job keeps a version of the whole plan while its checks run. */
+export async function heldItem(task: Task): Promise<{ item: Item; hasParts: boolean }> {
+  const { plan, item } = await heldPlan(task);
+  const text = ownCopy(`## ${item.section?.label ?? ""}\n${item.written}`);
+  return {
+    item: new PlanFile(BACKLOG, text).backlog.items[0]!,
+    hasParts: partsOfItem(item.id, plan).length > 0,
+  };
 }

@@ -1,6 +1,5 @@
 import { changesBetween, filesWithNewMarkers, treeOf } from "../../git/commits.ts";
 import type { Item } from "../../plan/item/item.ts";
-import { partsOfItem } from "../../plan/query/family.ts";
 import { committedMessage } from "../agents/closing_words.ts";
 import { heldItem } from "../plan/held_item.ts";
 import { awaitsReview, ended, failed, type Outcome } from "../state/machine.ts";
@@ -38,8 +37,8 @@ export async function checkStage(task: Task): Promise<Outcome> {
     committedMessage(top, task.job),
   ]);
   if (committed) task.update({ committedMessage: committed });
-  const { item, plan } = await heldItem(task);
-  if (changes.length === 0 && !task.job.wasRejected && partsOfItem(item.id, plan).length > 0) {
+  const { item, hasParts } = await heldItem(task);
+  if (changes.length === 0 && !task.job.wasRejected && hasParts) {
     return await judgeParent(task, item);
   }
   const unsettled = marked.filter((path) => conflicts?.includes(path));

@@ -4,7 +4,7 @@ import type { Turn } from "../../landing/live_queue.ts";
 import { MAX_LOSSES } from "../../landing/queue.ts";
 import { verdictText } from "../../plan/item/ending.ts";
 import { ONLY_CHECKED } from "../../proof/evidence.ts";
-import { absence, heldItem } from "../plan/held_item.ts";
+import { absence, heldItem, heldPlan } from "../plan/held_item.ts";
 import { ended, mayLand, type Outcome } from "../state/machine.ts";
 import { checksAt, JobProof, setbackFrom } from "../task/proof.ts";
 import { failureOf, type Task } from "../task/task.ts";
@@ -137,7 +137,7 @@ async function land(
 ): Promise<Outcome | Obstacle | undefined> {
   const { queue, run, job: { id } } = task;
   await run.caller.store.refresh({ maxAgeMs: 0 });
-  const { plan, item } = await heldItem(task);
+  const { plan, item } = await heldPlan(task);
   const { runs } = proof.runOn(turn.commit);
   const checked = runs.flatMap(({ steps }) => steps);
   const { steps } = await checksAt(task, item, turn.commit);

@@ -3,6 +3,7 @@ import { utimes } from "node:fs";
 import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { findRepository, type Repository, sharedFolder } from "../../git/repository.ts";
+import { jsonPieces } from "../../base/json.ts";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readStored } from "../../pipeline/layout.ts";
@@ -157,7 +158,7 @@ export class WorkFolder {
 
   write(path: string, record: object, options?: { flush: boolean }): void {
     host.makeFolder(join(path, ".."));
-    replaceFile(path, JSON.stringify(record), options);
+    replaceFile(path, jsonPieces(record), options);
   }
 
   /** Gives the stored job to a runner, unless a live one has it or `change` gives nothing. */

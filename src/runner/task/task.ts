@@ -66,6 +66,7 @@ export class Task {
   loan: Loan | undefined;
   /** Set if it ended by an error rather than by its work. */
   fault: string | undefined;
+  /** All in it is cloned, since a title cut from the plan's text would keep all of that in memory. */
   #job: Job;
   readonly #abort = new AbortController();
 
@@ -133,7 +134,8 @@ export class Task {
 
   /** Stores the change before anything acts on it. */
   update(change: Partial<Job>, event?: string): void {
-    this.#job = { ...this.#job, ...change, updatedAt: this.run.caller.now().toISOString() };
+    const updatedAt = this.run.caller.now().toISOString();
+    this.#job = { ...this.#job, ...structuredClone(change), updatedAt };
     this.run.folder.save(this.#job);
     if (event) this.log(`[${this.#job.updatedAt}] ${event}\n`);
     this.run.onChange(this.#job, event);

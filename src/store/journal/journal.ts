@@ -8,10 +8,11 @@
  */
 import { basename, dirname, join, relative } from "pathe";
 import { StepwellError } from "../../base/error.ts";
+import { jsonPieces } from "../../base/json.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath, unlessMissing } from "../../host/mod.ts";
 import { holdsText, refuseOversized } from "../../host/text_file.ts";
-import { applyEdits, changeBetween, type FileChange } from "../../markdown/edit.ts";
+import { changeBetween, editsGive, type FileChange } from "../../markdown/edit.ts";
 import { JOURNAL, LOCAL_FOLDER } from "../local_folder.ts";
 import {
   HISTORY_FOLDER,
@@ -68,7 +69,7 @@ export function commitChanges(
     host.makeFolder(join(root, HISTORY_FOLDER));
     // The journal holds the old texts, so it is as private as the most private of its files.
     const mode = modes.reduce<number>((all, one) => all & (one ?? all), 0o644) | 0o600;
-    host.writeFile(draft, JSON.stringify(record), { flush: true, mode });
+    host.writeFile(draft, jsonPieces(record), { flush: true, mode });
     changes.forEach((change, index) => stage(change, staged[index]!, modes[index]));
     // Recovery tells by a staged file that it is not yet in place, so its name must be durable.
     if (needsOrder(record)) new Set(staged.map(dirname)).forEach((path) => host.flushFolder(path));
@@ -142,7 +143,7 @@ function journalFile(realRoot: string, change: FileChange, nonce: string): Journ
   // Beside the file, because a rename cannot cross file systems.
   const staged = join(dirname(target), `.${basename(target)}.${nonce}${STAGED_SUFFIX}`);
   // Undo and recovery know the new text by its edits alone.
-  const { edits } = applyEdits(before ?? "", change.edits) === after
+  const { edits } = after !== undefined && editsGive(before ?? "", change.edits, after)
     ? change
     : changeBetween(change);
   return {

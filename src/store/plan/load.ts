@@ -12,10 +12,13 @@ const OPTIMISTIC_READS = 5;
 const REMEMBERED_PROJECTS = 8;
 
 /**
- * The files last read from each root. They are always read again, and only one whose text is the
- * same keeps its parse, so this can never be stale.
+ * The files last read from each root. But for a glance they are always read again, and only one
+ * whose text is the same keeps its parse, so this can never be stale.
  */
-const remembered = new Map<string, Pick<Plan, "files">>();
+const remembered = new Map<
+  string,
+  Pick<Plan, "files"> & { whole?: { plan: Plan; signature: string } }
+>();
 
 export interface LoadOptions {
   /** Read these files alone. */
@@ -31,12 +34,22 @@ export async function loadPlan(root: string, options: LoadOptions = {}): Promise
     if (host.stat(join(root, JOURNAL))) break;
     const texts = readTexts(root, options.only);
     if (!host.stat(join(root, JOURNAL)) && signatureOf(root) === before) {
-      return planFrom(root, texts, options);
+      const plan = planFrom(root, texts, options);
+      if (!options.only && !options.lenient) {
+        remembered.get(root)!.whole = { plan, signature: before };
+      }
+      return plan;
     }
   }
   // A write is under way or was interrupted: queue behind it.
   const { transact } = await import("../journal/transaction.ts");
   return await transact(root, () => readPlan(root, options));
+}
+
+/** For a loop that looks many times a second: it reads nothing unless a file has been written. */
+export async function glanceAtPlan(root: string): Promise<Plan> {
+  const { whole } = remembered.get(root) ?? {};
+  return whole?.signature === signatureOf(root) ? whole.plan : await loadPlan(root);
 }
 
 /** Reads the plan's files as they are. For callers that hold the lock. */
