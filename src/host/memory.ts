@@ -1,33 +1,34 @@
 /**
  * V8 lets garbage grow to several times what is in use. With a plan of many megabytes, of which
- * each edit leaves copies behind, that comes to a gigabyte. So large data has it collected sooner.
+ * each edit leaves copies behind, that comes to a gigabyte. So a process that reads such a file has
+ * its garbage collected sooner.
  */
 import type { Host } from "./host.ts";
 
-const LARGE_BYTES = 1024 * 1024;
-/** A collection takes up to a tenth of a second, so a process that is smaller is left alone. */
-const ROOM_BYTES = 256 * 1024 * 1024;
+const MB = 1024 * 1024;
+const LARGE_FILE = 2 * MB;
+/** A collection takes up to a tenth of a second, so a smaller process is left alone. */
+const ROOM = 200 * MB;
+const WORTH_COLLECTING = 20 * MB;
 
-let collect: (() => void) | undefined;
-
-/** The same host, making room whenever a large file or a program's large output passes through. */
+/** The same host, which makes room before each step that may take much. */
 export function collectingPromptly(host: Host): Host {
+  // Deno loads `process` when it is first touched, which everyday commands cannot afford.
+  let makeRoom: ReturnType<typeof collector> | undefined;
   return {
     ...host,
     readFile(path) {
       const bytes = host.readFile(path);
-      makeRoom(bytes.length);
+      if (bytes.length >= LARGE_FILE) (makeRoom ??= collector())(bytes.length);
       return bytes;
     },
     writeFile(path, data, options) {
-      makeRoom(typeof data === "string" || data instanceof Uint8Array ? data.length : 0);
+      makeRoom?.();
       host.writeFile(path, data, options);
     },
-    async run(program, args, options) {
-      makeRoom(options?.stdin?.length ?? 0);
-      const result = await host.run(program, args, options);
-      makeRoom(result.stdout.length);
-      return result;
+    run(program, args, options) {
+      makeRoom?.();
+      return host.run(program, args, options).finally(() => makeRoom?.());
     },
   };
 }
@@ -38,14 +39,19 @@ export function ownCopy(text: string): string {
   return structuredClone([text])[0]!;
 }
 
-function makeRoom(size: number): void {
-  // Deno loads `process` when it is first touched, which everyday commands cannot afford.
-  if (size < LARGE_BYTES || globalThis.process.memoryUsage.rss() < ROOM_BYTES) return;
-  (collect ??= exposeCollector())();
-}
-
-function exposeCollector(): () => void {
-  const { getBuiltinModule } = globalThis.process;
-  getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
-  return getBuiltinModule("node:vm").runInNewContext("gc");
+/** Its function takes the size of a file that was just read, and is about to be decoded. */
+function collector(): (bytes?: number) => void {
+  const { memoryUsage, getBuiltinModule } = globalThis.process;
+  let collect: (() => void) | undefined;
+  let [inUse, read] = [0, 0];
+  return (bytes = 0) => {
+    const { rss, heapUsed } = memoryUsage();
+    inUse = Math.min(inUse, heapUsed);
+    read += bytes;
+    // A text takes up to two bytes for each that it has on the disk.
+    if (rss < ROOM || heapUsed - inUse + 2 * read < WORTH_COLLECTING) return;
+    if (!collect) getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
+    (collect ??= getBuiltinModule("node:vm").runInNewContext("gc"))();
+    [inUse, read] = [memoryUsage().heapUsed, 0];
+  };
 }
