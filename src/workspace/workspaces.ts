@@ -17,6 +17,9 @@ import {
 } from "./set_up.ts";
 import { takeSlotOf } from "./slots.ts";
 
+const HIDDEN = "the workspace lies below a hidden folder, which some tools skip, and " +
+  "STEPWELL_WORKSPACES can name another";
+
 export interface Workspace {
   top: string;
   /** The project's folder in it. */
@@ -60,7 +63,7 @@ export class Workspaces {
         env: { ...redirectedEnv(top, this.codeRoot), ...options.env, ...slot.env },
         sandbox: sandboxIn(top, this.#optionsFor(options, {})),
         changedFiles: () => folder.changedFiles(wanted),
-        notes,
+        notes: isHidden(top) && !isHidden(location.repository.top) ? [...notes, HIDDEN] : notes,
       });
     } finally {
       slot.release();
@@ -119,4 +122,8 @@ export class Workspaces {
       inputs: await sha256(JSON.stringify([source, copy, files, isConfined])),
     };
   }
+}
+
+function isHidden(path: string): boolean {
+  return path.includes("/.");
 }

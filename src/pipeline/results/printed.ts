@@ -105,7 +105,8 @@ export function readCargo({ stdout, stderr }: Output): TestResult[] | undefined 
   // A `cargo test` that a test starts is one level deeper.
   let depth = 0;
   let name: string | undefined;
-  for (const line of stdout.split("\n")) {
+  // Any output may be tried, and splitting a long one takes four times its size.
+  for (const line of /^running \d/m.test(stdout) ? stdout.split("\n") : []) {
     const count = /^running (\d+) tests?$/.exec(line)?.[1];
     if (count && ++depth === 1) announced = (announced ?? 0) + Number(count);
     if (line.startsWith("test result: ") && depth > 0) depth--;

@@ -120,14 +120,16 @@ export class TrunkHealth implements AsyncDisposable {
     if (steps.length === 0) return [];
     const request = { commit, pipeline, steps, signal };
     // A project may have no test yet, and that is for its first item to change.
-    const failuresOf = async (how?: "afresh" | "alone") =>
-      (await checker.run(request, how)).failures.filter(({ isHarmless }) => !isHarmless);
-    const failures = (await failuresOf(how)).length > 0 ? await failuresOf("alone") : [];
+    const counts = ({ isHarmless }: StepFailure) => !isHarmless;
+    let run = await checker.run(request, how);
+    if (run.failures.some(counts)) run = await checker.run(request, "alone");
+    const failures = run.failures.filter(counts);
     const [first] = failures;
     const { step } = this.#red ?? folder.redTrunk() ?? {};
     if (first) {
       const { step, tests = [], lastWords, message } = first;
-      const cause = lastWords?.trim().split("\n").at(-1) || message;
+      // It may be the workspace that is at fault, and not the trunk.
+      const cause = [lastWords?.trim().split("\n").at(-1) || message, ...run.notes].join("; ");
       this.#record({ commit, step, tests, cause, at: caller.now().toISOString() });
     } else if (step && steps.includes(step)) this.#record(undefined);
     return failures;
