@@ -39,23 +39,3 @@ export function jsonText(value: object): string {
   });
   return `${text}\n`;
 }
-
-const PIECE_CHARACTERS = 32_768;
-
-/** What `JSON.stringify` gives for plain data, in pieces, so that a long text in it is not copied whole. */
-export function* jsonPieces(value: unknown): Generator<string> {
-  const [long, mark]: [string[], string] = [[], `${Math.random()}?${Math.random()}`];
-  const [first, ...rest] = JSON.stringify(
-    value,
-    (_, part) =>
-      typeof part === "string" && part.length > PIECE_CHARACTERS ? (long.push(part), mark) : part,
-  ).split(mark);
-  yield first!;
-  for (const [at, text] of long.entries()) {
-    for (let start = 0; start < text.length; start += PIECE_CHARACTERS) {
-      // A pair of surrogates that is cut in two is written as escapes, and reads back whole.
-      yield JSON.stringify(text.slice(start, start + PIECE_CHARACTERS)).slice(1, -1);
-    }
-    yield rest[at]!;
-  }
-}

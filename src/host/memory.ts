@@ -1,7 +1,6 @@
 /**
- * V8 lets garbage grow to several times what is in use. With a plan of many megabytes, of which
- * each edit leaves copies behind, that comes to a gigabyte. So a process that reads such a file has
- * its garbage collected sooner.
+ * Keeps a process small beside a plan of many megabytes. Each edit leaves copies of its text behind,
+ * and V8 would let such garbage grow to a gigabyte.
  */
 import type { Host } from "./host.ts";
 
@@ -10,6 +9,7 @@ const LARGE_FILE = 2 * MB;
 /** A collection takes up to a tenth of a second, so a smaller process is left alone. */
 const ROOM = 200 * MB;
 const WORTH_COLLECTING = 20 * MB;
+const PIECE_CHARACTERS = 32_768;
 
 /** The same host, which makes room before each step that may take much. */
 export function collectingPromptly(host: Host): Host {
@@ -37,6 +37,24 @@ export function collectingPromptly(host: Host): Host {
 export function ownCopy(text: string): string {
   // Deno would hand a bare text back as it is.
   return structuredClone([text])[0]!;
+}
+
+/** What `JSON.stringify` gives for plain data, in pieces, so that a long text in it is not copied whole. */
+export function* jsonPieces(value: unknown): Generator<string> {
+  const [long, mark]: [string[], string] = [[], `${Math.random()}?${Math.random()}`];
+  const [first, ...rest] = JSON.stringify(
+    value,
+    (_, part) =>
+      typeof part === "string" && part.length > PIECE_CHARACTERS ? (long.push(part), mark) : part,
+  ).split(mark);
+  yield first!;
+  for (const [at, text] of long.entries()) {
+    for (let start = 0; start < text.length; start += PIECE_CHARACTERS) {
+      // A pair of surrogates that is cut in two is written as escapes, and reads back whole.
+      yield JSON.stringify(text.slice(start, start + PIECE_CHARACTERS)).slice(1, -1);
+    }
+    yield rest[at]!;
+  }
 }
 
 /** Its function takes the size of a file that was just read, and is about to be decoded. */

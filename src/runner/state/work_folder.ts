@@ -3,7 +3,7 @@ import { utimes } from "node:fs";
 import { join } from "pathe";
 import { StepwellError } from "../../base/error.ts";
 import { findRepository, type Repository, sharedFolder } from "../../git/repository.ts";
-import { jsonPieces } from "../../base/json.ts";
+import { jsonPieces } from "../../host/memory.ts";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { readStored } from "../../pipeline/layout.ts";

@@ -8,7 +8,7 @@
  */
 import { basename, dirname, join, relative } from "pathe";
 import { StepwellError } from "../../base/error.ts";
-import { jsonPieces } from "../../base/json.ts";
+import { jsonPieces } from "../../host/memory.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { absolutePath, host, nativePath, unlessMissing } from "../../host/mod.ts";
 import { holdsText, refuseOversized } from "../../host/text_file.ts";

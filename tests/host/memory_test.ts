@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { jsonPieces } from "../../src/base/json.ts";
+import { jsonPieces } from "../../src/host/memory.ts";
 
 Deno.test("JSON in pieces reads back as it was, wherever a long text is cut", () => {
   for (const lead of ["", "x", '"']) {
