@@ -8,13 +8,11 @@ const NAMES_IT = /^This reverts (?:merge )?commit ([\da-f]{7,})/gm;
 const RUNS_COMPARED = 40;
 
 export class Reverts {
-  readonly #line: Line;
   /** By path, the places of the commits that change it and look like a revert. */
   readonly #suspects = new Map<string, number[]>();
   readonly #targets = new Map<number, Promise<Set<number>>>();
 
-  constructor(line: Line) {
-    this.#line = line;
+  constructor(private readonly line: Line) {
     const replaced = new Set<string>();
     for (const [place, { change }] of line.commits.entries()) {
       const bringsBack = newVersions(change).some((version) => replaced.has(version));
@@ -26,12 +24,12 @@ export class Reverts {
   }
 
   isCalledOne(place: number): boolean {
-    return this.#line.broughtAt(place).some(({ message }) => SAYS_SO.test(message));
+    return this.line.broughtAt(place).some(({ message }) => SAYS_SO.test(message));
   }
 
   /** The place of the commit that takes this one back, unless that was taken back in turn. */
   async of(place: number): Promise<number | undefined> {
-    const paths = pathsIn(this.#line.commits[place]!.change);
+    const paths = pathsIn(this.line.commits[place]!.change);
     const suspects = new Set(paths.flatMap((path) => this.#suspects.get(path) ?? []));
     for (const later of suspects) {
       if (later <= place) continue;
@@ -44,7 +42,7 @@ export class Reverts {
 
   /** The commits that its message names, and the latest run whose opposite it is. */
   async #takenBackBy(place: number): Promise<Set<number>> {
-    const line = this.#line;
+    const line = this.line;
     const { id, parents: [parent], change } = line.commits[place]!;
     const named = line.broughtAt(place).flatMap(({ message }) => [...message.matchAll(NAMES_IT)])
       .flatMap(([, start]) => line.placeStartingWith(start!) ?? []);

@@ -9,7 +9,7 @@ import { archivedTagReader } from "../plan/lists/tags.ts";
 import { finishedItems } from "../plan/query/board.ts";
 import type { Caller } from "../project/caller.ts";
 import { writePlan } from "../project/write.ts";
-import { TAG_LIST } from "../store/lists/tags.ts";
+import { TAG_LIST } from "../store/lists/plan_lists.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import { closedBy, type News, recordOf } from "./arrivals.ts";
 

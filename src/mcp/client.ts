@@ -25,11 +25,9 @@ import { findProject } from "../store/plan/location.ts";
 const ROOTS_TIMEOUT_MS = 2000;
 
 export class ClientView {
-  readonly #server: Server;
   #roots: Promise<Root[]> | undefined;
 
-  constructor(server: Server) {
-    this.#server = server;
+  constructor(private readonly server: Server) {
     server.setNotificationHandler("notifications/roots/list_changed", () => {
       this.#roots = undefined;
     });
@@ -38,7 +36,7 @@ export class ClientView {
   /** Such as `claude-code`. */
   name(request: ServerContext): string | undefined {
     const info = introduction<Implementation>(request, CLIENT_INFO_META_KEY);
-    return (info ?? this.#server.getClientVersion())?.name;
+    return (info ?? this.server.getClientVersion())?.name;
   }
 
   /** The reply that asks for the roots, if the request has to come again with them. */
@@ -56,8 +54,8 @@ export class ClientView {
   }
 
   async #ask(): Promise<Root[]> {
-    if (!this.#server.getClientCapabilities()?.roots) return [];
-    return await this.#server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS })
+    if (!this.server.getClientCapabilities()?.roots) return [];
+    return await this.server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS })
       .then(({ roots }) => roots, () => []);
   }
 }

@@ -86,7 +86,7 @@ export async function resultOfWrite<Facts extends object>(
   };
 }
 
-function unsentWarning(provisional: readonly string[] = []): string {
+function unsentWarning(provisional: readonly string[]): string {
   const ids = provisional.length > 1
     ? `${provisional.slice(0, 5).join(", ")}${
       provisional.length > 5 ? " and the other new IDs" : ""

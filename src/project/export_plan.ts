@@ -10,7 +10,7 @@ import { BACKUP_FORMAT, backupText, belongsInBackup, projectExtras } from "../im
 import { localDate } from "../plan/format/dates.ts";
 import type { Plan } from "../plan/plan.ts";
 import { CSV_START, csvOf } from "../plan/query/csv.ts";
-import { TAG_LIST } from "../store/lists/tags.ts";
+import { TAG_LIST } from "../store/lists/plan_lists.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
 import type { Caller } from "./caller.ts";

@@ -73,7 +73,7 @@ export function withFields(
 async function archivedItems({ plan, readiness }: Reading, planRoot: string): Promise<Selected[]> {
   const { archivedTagReader } = await import("../plan/lists/tags.ts");
   const tagsOf = archivedTagReader(
-    (await import("../store/lists/tags.ts")).TAG_LIST.read(planRoot),
+    (await import("../store/lists/plan_lists.ts")).TAG_LIST.read(planRoot),
   );
   return Array.from(
     plan.archived.values(),

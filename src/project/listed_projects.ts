@@ -10,7 +10,7 @@ import { findNamed, withValues } from "../plan/lists/names.ts";
 import { phaseLabel } from "../plan/progress/phase.ts";
 import { isOverdue } from "../plan/query/filter.ts";
 import { overviewOf } from "../plan/query/overview.ts";
-import { type ListedProject, readProjects, updateProjects } from "../store/lists/projects.ts";
+import { configFolder, type ListedProject, PROJECT_LIST } from "../store/lists/projects.ts";
 import { openFolders } from "../store/open/folders.ts";
 import { requirePlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
@@ -89,7 +89,7 @@ export function removeProject(
 
 export function summarizeProjects(now: () => Date): Promise<ProjectSummary[]> {
   return Promise.all(
-    readProjects().map((project) =>
+    PROJECT_LIST.read(configFolder()).map((project) =>
       figuresOf(project.root, now).then(
         (figures) => ({ ...project, figures }),
         (error) => ({ ...project, problem: explainError(error).message }),
@@ -104,7 +104,9 @@ export async function acrossProjects<T>(
 ): Promise<{ found: T[]; skipped: Skipped[] }> {
   const found: T[] = [];
   const skipped: Skipped[] = [];
-  for (const project of readProjects().filter(({ status }) => status !== "archived")) {
+  for (
+    const project of PROJECT_LIST.read(configFolder()).filter(({ status }) => status !== "archived")
+  ) {
     try {
       found.push(await read(await openFolders(project.root), project.name));
     } catch (error) {
@@ -118,7 +120,10 @@ async function editProjects(
   edit: (projects: Projects) => ListEdit<ListedProject>,
 ): Promise<ListedProject> {
   let made: ListEdit<ListedProject>;
-  await updateProjects((projects) => (made = edit(new ListEditor("project", projects))).entries);
+  await PROJECT_LIST.update(
+    configFolder(),
+    (projects) => (made = edit(new ListEditor("project", projects))).entries,
+  );
   return made!.entry;
 }
 

@@ -118,21 +118,18 @@ export async function writePlan<Facts>(
 }
 
 class Writer<Facts> {
-  readonly #request: WriteRequest;
-  readonly #caller: Caller;
-  readonly #planner: Planner<Facts>;
   #gate: ProofGate | undefined;
   #hasRefreshed = false;
 
-  constructor(request: WriteRequest, caller: Caller, planner: Planner<Facts>) {
-    this.#request = request;
-    this.#caller = caller;
-    this.#planner = planner;
-  }
+  constructor(
+    private readonly request: WriteRequest,
+    private readonly caller: Caller,
+    private readonly planner: Planner<Facts>,
+  ) {}
 
   async prove({ awaiting, plan }: Halt): Promise<void> {
-    const { planRoot, store } = this.#caller;
-    const { offline, dryRun, prove } = this.#request;
+    const { planRoot, store } = this.caller;
+    const { offline, dryRun, prove } = this.request;
     if (dryRun === false && !offline && !prove && !this.#hasRefreshed) {
       this.#hasRefreshed = true;
       // Another clone may have changed what the items ask for.
@@ -143,14 +140,14 @@ class Writer<Facts> {
   }
 
   async preview(plan: Plan): Promise<Write<Facts> | Halt> {
-    const siblings = new Siblings(this.#caller.planRoot);
+    const siblings = new Siblings(this.caller.planRoot);
     const revised = this.#revise(plan, siblings);
     return await this.#haltFor(revised.finished, plan) ?? this.#writeOf(revised, siblings);
   }
 
   async apply(plan: Plan, commit: PlanCommit): Promise<Write<Facts> | Halt> {
-    const { planRoot } = this.#caller;
-    const { planId } = this.#request;
+    const { planRoot } = this.caller;
+    const { planId } = this.request;
     const siblings = new Siblings(planRoot);
     const revised = this.#revise(plan, siblings);
     const halt = await this.#haltFor(revised.finished, plan);
@@ -160,7 +157,7 @@ class Writer<Facts> {
     siblings.recordIds(revised.newIds);
     const { entry, isUnsent } = await commit(changes, {
       summary: value.summary,
-      actor: value.actor ?? knownActorName(this.#caller),
+      actor: value.actor ?? knownActorName(this.caller),
       needsRemote: revised.claimedIds.length > 0,
     });
     rememberPlan(planRoot, revised.plan);
@@ -181,12 +178,12 @@ class Writer<Facts> {
     { value: { summary, commitSubject }, changes }: Revised<Planned<Facts>>,
     failures: readonly string[],
   ): Promise<GitCommit | GitFailure | undefined> {
-    const { commit } = this.#request;
+    const { commit } = this.request;
     if (!commit || (failures.length > 0 && !commit.despiteFindings)) return undefined;
     const message = commit.subject || commitSubject || `docs(backlog): ${summary}`;
     // A Check goes into the commit along with the step that was added for it.
     const pipeline = changes.map(({ path }) => path).filter((path) => path === PIPELINE_FILE);
-    return await this.#caller.store.commitToGit(message, pipeline);
+    return await this.caller.store.commitToGit(message, pipeline);
   }
 
   #writeOf(
@@ -200,29 +197,29 @@ class Writer<Facts> {
 
   async #haltFor(finished: readonly Item[], plan: Plan): Promise<Halt | undefined> {
     if (finished.length === 0) return undefined;
-    this.#gate ??= new (await import("./proof_gate.ts")).ProofGate(this.#caller, this.#request);
+    this.#gate ??= new (await import("./proof_gate.ts")).ProofGate(this.caller, this.request);
     const awaiting = this.#gate.awaiting(finished, plan);
     return awaiting.length > 0 ? { awaiting, plan } : undefined;
   }
 
   #revise(plan: Plan, siblings: Siblings): Revised<Planned<Facts>> {
     const options = {
-      now: this.#caller.now(),
-      locale: this.#request.locale,
+      now: this.caller.now(),
+      locale: this.request.locale,
       reservedIds: () => siblings.reservedIds(),
       grounds: this.#gate?.grounds,
-      keepsExpect: isHeldToExpect(this.#caller),
+      keepsExpect: isHeldToExpect(this.caller),
     };
     const planner = (revision: Revision) => {
-      const planned = this.#planner(revision, siblings);
-      if (isHeldToExpect(this.#caller)) refuseAcceptance(revision);
+      const planned = this.planner(revision, siblings);
+      if (isHeldToExpect(this.caller)) refuseAcceptance(revision);
       const suggested = isUnderWork() ? suggestNewItems(revision) : [];
       if (suggested.length > 0) {
         revision.warnings.push(`Suggested, until a person accepts it: ${suggested.join(", ")}.`);
       }
       return planned;
     };
-    const { startWith = {}, prepare } = this.#request;
+    const { startWith = {}, prepare } = this.request;
     if (plan.files.size > 0 && !prepare) return revise(plan, options, planner);
     const own = Array.from(plan.files, ([path, { text }]) => [path, text] as const);
     const texts = new Map([...own, ...Object.entries(prepare?.(plan) ?? startWith)]);

@@ -3,8 +3,7 @@ import { type CommitQuery, EVERYWHERE, findCommits, type PastCommit } from "../g
 import { SQUASH_MESSAGE, squashedCommit, uncommittedMerge } from "../git/merging.ts";
 import { resolveCommit } from "../git/run.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
-import { secondSquashes } from "./second_squashes.ts";
-import { mayOverlap } from "./squashed_plan.ts";
+import { mayOverlap, secondSquashes } from "./squashed_plan.ts";
 
 /** How many merges, how many rebases and how many cherry-picks are looked at. */
 export const RECENT = 10;

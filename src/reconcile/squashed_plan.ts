@@ -3,11 +3,14 @@
  * commit that was squashed is a truer ancestor than the one that git knows.
  */
 import { filesChangingLines } from "../git/commits.ts";
+import { commonCommit, findCommits, type PastCommit } from "../git/history.ts";
+import { walk } from "../git/line.ts";
 import {
   addTo,
   type Change,
   type CommitChange,
   growingRuns,
+  newVersions,
   readChanges,
 } from "../git/squashes.ts";
 import { PLAN_PLACES } from "../plan/format/paths.ts";
@@ -50,7 +53,7 @@ export async function mayOverlap(
     squashesBetween(own, other).length > 0;
 }
 
-export function planChanges(root: string, from: string, to: string): Promise<CommitChange[]> {
+function planChanges(root: string, from: string, to: string): Promise<CommitChange[]> {
   const revisions = [`${from}..${to}`];
   return readChanges(root, {
     revisions,
@@ -94,7 +97,7 @@ function lastCopied(
 }
 
 /** The commit with only the lines that a squash keeps, each as its hash. */
-export function essenceOf(commit: CommitChange): CommitChange<number> {
+function essenceOf(commit: CommitChange): CommitChange<number> {
   const change: Change<number> = new Map();
   for (const [line, count] of commit.change) {
     if (!INCIDENTAL.test(line)) addTo(change, hashOf(line), count);
@@ -116,4 +119,57 @@ function hashOf(line: string): number {
     hash = Math.imul(hash ^ character.codePointAt(0)!, 0x01000193) + 1;
   }
   return hash;
+}
+
+/** A commit of the checked-out branch, and the commit of another that it has squashed. */
+interface SecondSquash {
+  commit: PastCommit;
+  squashed: string;
+}
+
+/** `others` are the commits of other branches, also deleted ones, the newest first. */
+export async function secondSquashes(
+  root: string,
+  { others, count }: { others: readonly PastCommit[]; count: number },
+): Promise<SecondSquash[]> {
+  const graph = new Map(others.map((commit) => [commit.id, commit]));
+  const parents = new Set(others.flatMap(({ parents }) => parents));
+  const branches = others.filter(({ id }) => !parents.has(id)).slice(0, count)
+    .map(({ id }) => walk(graph, id)).filter(({ length }) => length > 1);
+  return (await Promise.all(branches.map((commits) => squashesOf(root, commits)))).flat();
+}
+
+async function squashesOf(root: string, branch: readonly PastCommit[]): Promise<SecondSquash[]> {
+  const tip = branch[0]!.id;
+  const ofPlan = await findCommits(root, { revisions: [tip, "^HEAD"], paths: PLAN_PLACES });
+  const base = ofPlan.length > 1 && await commonCommit(root, "HEAD", tip);
+  const first = base && (await likelySquashes(root, { base, ours: "HEAD", theirs: tip }))
+    .find(({ original }) => ofPlan.slice(1).some(({ id }) => id === original));
+  if (!first) return [];
+  const [ours, theirs] = [`${first.copy}..HEAD`, `${first.original}..${tip}`];
+  const [candidates, files, ownFiles, lines, ownLines] = await Promise.all([
+    findCommits(root, { revisions: [ours], only: "nonMerges" }),
+    readChanges(root, { revisions: [ours], only: "nonMerges" }, "versions"),
+    readChanges(root, { revisions: [theirs], only: "nonMerges" }, "versions"),
+    planChanges(root, first.copy, "HEAD"),
+    planChanges(root, first.original, tip),
+  ]);
+  const versions = new Set(ownFiles.flatMap(({ change }) => newVersions(change)));
+  const totals = Array.from(growingRuns(ownLines.map(essenceOf)), ({ total }) => new Map(total));
+  const copies = new Set([
+    ...files.filter(({ change }) => newVersions(change).some((one) => versions.has(one))),
+    ...lines.map(essenceOf).filter(({ change }) => totals.some((total) => isPart(change, total))),
+  ].map(({ commit }) => commit));
+  return candidates.filter(({ id }) => copies.has(id)).flatMap((commit) => {
+    const isPick = branch.some(({ author, message }) =>
+      author.date === commit.author.date && commit.message.startsWith(message)
+    );
+    const squashed = !isPick && branch.find(({ time }) => time <= commit.time)?.id;
+    return squashed ? { commit, squashed } : [];
+  });
+}
+
+function isPart(change: Change<number>, whole: Change<number>): boolean {
+  return change.size > 0 &&
+    [...change].every(([line, count]) => count * (whole.get(line) ?? 0) > 0);
 }

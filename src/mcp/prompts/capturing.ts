@@ -7,7 +7,7 @@ import { tagsOf } from "../../plan/lists/tags.ts";
 import { Search } from "../../plan/query/search.ts";
 import { termsOf } from "../../plan/query/search_terms.ts";
 import { readingOf } from "../../project/read.ts";
-import { TAG_LIST } from "../../store/lists/tags.ts";
+import { TAG_LIST } from "../../store/lists/plan_lists.ts";
 import { waitingItems } from "./planning.ts";
 import { definePrompt, itemLine, listed, quoted, shortened, type Situation } from "./prompt.ts";
 

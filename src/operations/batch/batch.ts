@@ -1,14 +1,15 @@
 import { usageError } from "../../base/error.ts";
 import { plural } from "../../base/words.ts";
+import { readInput } from "../../host/read_input.ts";
 import { checkNamer } from "../../project/check_steps.ts";
 import { runClaimWrite } from "../claims/claim_write.ts";
 import { defineOperation } from "../operation.ts";
 import { anyObject, list, optional, text } from "../params.ts";
 import { commitFlags, locale, offline, proofParams, writeParams } from "../plan_params.ts";
+import { idSpeller } from "../spelled_ids.ts";
 import { writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
-import { idSpeller } from "../spelled_ids.ts";
-import { BATCH_STEPS, checkOperations, readOperations } from "./input.ts";
+import { BATCH_STEPS, checkOperations, parseOperations } from "./input.ts";
 import { type BatchOutcome, BatchRun } from "./run.ts";
 
 /** Many operations as one write. */
@@ -50,7 +51,9 @@ export const operation = defineOperation({
 
   async run(input, context): Promise<BatchResult> {
     const file = context.mayReadInputFiles ? input.file : undefined;
-    const operations = file ? await readOperations(file, context.cwd) : input.operations;
+    const operations = file
+      ? parseOperations(await readInput(file, context.cwd))
+      : input.operations;
     if (!operations) {
       throw context.namesInputsAs === "flags"
         ? usageError("missing --file", "Give a file of operations, or - for stdin.")

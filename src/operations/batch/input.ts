@@ -1,7 +1,6 @@
 /** Which operations a batch can hold, and how they are read and checked before any is planned. */
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { readInput } from "../../host/read_input.ts";
 import { edit as claim } from "../claims/claim.ts";
 import { edit as note } from "../claims/note.ts";
 import { edit as release } from "../claims/release.ts";
@@ -42,11 +41,6 @@ export const BATCH_STEPS: Record<string, BatchStep> = {
 };
 
 const FORMS = 'Give a JSON array, {"operations": […]}, or one JSON object on each line.';
-
-/** The operations in a file, or with `-` on stdin. */
-export async function readOperations(file: string, cwd: string): Promise<unknown[]> {
-  return parseOperations(await readInput(file, cwd));
-}
 
 /** `name` is what messages call the source. */
 export function parseOperations({ name, text }: { name: string; text: string }): unknown[] {

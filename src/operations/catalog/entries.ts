@@ -27,6 +27,7 @@ type VerbEntry = {
 
 const CLIENTS: ClientName[] = ["claude", "cursor", "vscode", "codex", "gemini", "opencode"];
 
+const moves = () => import("../team/move.ts");
 const tags = () => import("../lists/tags.ts");
 const views = () => import("../lists/views.ts");
 const projects = () => import("../lists/projects.ts");
@@ -112,10 +113,10 @@ export const HISTORY = [
 ] as const;
 
 export const TEAMS = [
-  command("team init", () => import("../team/init.ts")),
+  command("team init", among(moves, "init")),
   command("team status", () => import("../team/status.ts"), "team_status", "git"),
   command("team sync", () => import("../team/sync.ts"), "team_sync", "git"),
-  command("team leave", () => import("../team/leave.ts")),
+  command("team leave", among(moves, "leave")),
 ] as const;
 
 export const WORK = [

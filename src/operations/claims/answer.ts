@@ -1,5 +1,5 @@
 import { StepwellError, usageError } from "../../base/error.ts";
-import { answerItem } from "../../plan/edit/questions.ts";
+import { answerItem } from "../../plan/edit/notes.ts";
 import { isUnderWork } from "../../project/caller.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "../params.ts";

@@ -1,8 +1,7 @@
 import { usageError } from "../../base/error.ts";
 import { actorNamed, ownItem } from "../../plan/edit/claims.ts";
 import { editCriteria } from "../../plan/edit/criteria.ts";
-import { addNote } from "../../plan/edit/notes.ts";
-import { askQuestion } from "../../plan/edit/questions.ts";
+import { addNote, askQuestion } from "../../plan/edit/notes.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
 import { isWellFormedId } from "../../plan/format/vocabulary.ts";
 import { tickedOf } from "../../plan/item/item.ts";

@@ -1,6 +1,6 @@
 import { reopenItem } from "../../plan/edit/reopen_item.ts";
 import { archivedTagReader } from "../../plan/lists/tags.ts";
-import { TAG_LIST } from "../../store/lists/tags.ts";
+import { TAG_LIST } from "../../store/lists/plan_lists.ts";
 import { defineOperation } from "../operation.ts";
 import { optional } from "../params.ts";
 import { commitFlags, itemId, itemStatus, leanWriteParams, unlisted } from "../plan_params.ts";

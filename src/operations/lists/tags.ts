@@ -1,7 +1,7 @@
 /** The operations on the tags. */
 import { addTag, deleteTag, renameTag, tagEditor, updateTag } from "../../plan/edit/edit_tags.ts";
 import { type Tag, type TagDefinition, tagsOf } from "../../plan/lists/tags.ts";
-import { TAG_LIST } from "../../store/lists/tags.ts";
+import { TAG_LIST } from "../../store/lists/plan_lists.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { defineOperation, type Operation } from "../operation.ts";
 import { optionalText, text } from "../params.ts";

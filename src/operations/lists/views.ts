@@ -3,7 +3,7 @@ import { plural } from "../../base/words.ts";
 import { ListEditor, remarking } from "../../plan/edit/list_editor.ts";
 import { editView, type View } from "../../plan/lists/views.ts";
 import { settle } from "../../store/journal/transaction.ts";
-import { VIEW_LIST } from "../../store/lists/views.ts";
+import { VIEW_LIST } from "../../store/lists/plan_lists.ts";
 import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation, type Operation } from "../operation.ts";
 import { decimal, flag, list, optional, optionalText, record, several, text } from "../params.ts";

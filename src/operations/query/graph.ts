@@ -46,7 +46,7 @@ export const operation = defineOperation({
     const reading = await readProject(context);
     const damage = damageOf(reading.plan);
     const views = name
-      ? (await import("../../store/lists/views.ts")).VIEW_LIST.read(context.planRoot)
+      ? (await import("../../store/lists/plan_lists.ts")).VIEW_LIST.read(context.planRoot)
       : [];
     const view = name ? requireNamed("view", views, name) : undefined;
     const graph = graphOf(reading, { view, id });

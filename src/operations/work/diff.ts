@@ -1,7 +1,7 @@
 import { plural } from "../../base/words.ts";
 import { branchTip } from "../../git/branches.ts";
 import { changesBetween, patchBetween } from "../../git/commits.ts";
-import { diffStat } from "../../git/diff_stat.ts";
+import { diffStat, type FileStat } from "../../git/diff_stat.ts";
 import { Worktree } from "../../git/worktree.ts";
 import { findPipeline } from "../../pipeline/definition/definition.ts";
 import { testMatcher } from "../../proof/roles/sort_change.ts";
@@ -26,14 +26,7 @@ export interface WorkDiff {
   commit?: string;
   /** What the agent had to say of it. */
   summary?: string;
-  /** `added` and `removed` count lines. */
-  files: {
-    path: string;
-    change: "added" | "changed" | "deleted";
-    added: number;
-    removed: number;
-    isTest?: true;
-  }[];
+  files: (FileStat & { change: "added" | "changed" | "deleted"; isTest?: true })[];
   /** Empty with `stat`. */
   patch: string;
   /** Set if the patch was cut at two million characters. */

@@ -15,13 +15,10 @@ interface KnownIds {
 export class IdPool {
   /** The IDs given out, in order. */
   readonly issued: string[] = [];
-  readonly #known: KnownIds;
   #used: Set<string> | undefined;
   readonly #highest = new Map<string, number>();
 
-  constructor(known: KnownIds) {
-    this.#known = known;
-  }
+  constructor(private readonly known: KnownIds) {}
 
   /**
    * The first ID above the series' highest that nothing names. A name is only stepped over, so
@@ -29,10 +26,10 @@ export class IdPool {
    */
   next(series: string): string {
     let number = this.#highest.get(series) ?? Math.max(
-      this.#known.highest?.(series) ?? highestOf(this.#all(), series),
+      this.known.highest?.(series) ?? highestOf(this.#all(), series),
       highestOf(this.issued, series),
     );
-    do number++; while (this.#known.isNamed(series + number));
+    do number++; while (this.known.isNamed(series + number));
     this.#highest.set(series, number);
     return this.#issue(series + number);
   }
@@ -62,7 +59,7 @@ export class IdPool {
 
   #all(): Set<string> {
     if (this.#used) return this.#used;
-    this.#used = this.#known.used();
+    this.#used = this.known.used();
     for (const id of this.issued) this.#used.add(id);
     return this.#used;
   }

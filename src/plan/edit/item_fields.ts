@@ -8,6 +8,7 @@ import type { Place } from "../item/body_parts.ts";
 import {
   byTrackingKey,
   CLAIM_KEYS,
+  emptyValue,
   type FieldKey,
   fieldRow,
   isNoteKey,
@@ -168,8 +169,8 @@ function writtenValue(
   now: Date,
 ): string | undefined {
   if (given === undefined) return undefined;
-  const { type, empty, input: { noun } } = ITEM_FIELDS[key];
-  if (given === empty) return "";
+  const { type, input: { noun } } = ITEM_FIELDS[key];
+  if (given === emptyValue(key)) return "";
   const checked = (text: string) =>
     type === "id"
       ? checkedId(text)

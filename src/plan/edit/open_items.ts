@@ -32,7 +32,6 @@ interface RevisionSoFar {
 
 /** Puts items into `BACKLOG.md` and takes them out, keeping each section's placeholder in step. */
 export class OpenItems {
-  readonly #revision: RevisionSoFar;
   readonly #file: FileRevision;
   readonly #sections: Section[];
   /** What has become of each ID that was edited: its items, in file order. */
@@ -44,8 +43,7 @@ export class OpenItems {
   #style: HouseStyle | undefined;
   #stampIsDue = false;
 
-  constructor(revision: RevisionSoFar) {
-    this.#revision = revision;
+  constructor(private readonly revision: RevisionSoFar) {
     this.#file = revision.file(BACKLOG);
     const { sections, items } = revision.plan.backlog;
     this.#sections = [...sections];
@@ -56,14 +54,14 @@ export class OpenItems {
   }
 
   get style(): HouseStyle {
-    return this.#style ??= backlogStyle(this.#revision.plan);
+    return this.#style ??= backlogStyle(this.revision.plan);
   }
 
   /** Every item with the ID; more than one only in a file that needs repair. */
   all(id: string): readonly Item[] {
     const edited = this.#edited.get(id);
     if (edited) return edited;
-    const first = this.#revision.plan.items.get(id);
+    const first = this.revision.plan.items.get(id);
     return first ? [first].concat(this.#repeats().get(id) ?? []) : [];
   }
 
@@ -77,7 +75,7 @@ export class OpenItems {
       });
     }
     if (item) return item;
-    const { plan, retiredIds } = this.#revision;
+    const { plan, retiredIds } = this.revision;
     if (plan.knows(id) || retiredIds.has(id)) {
       throw new StepwellError("ALREADY_ARCHIVED", `${id} is already archived`, {
         hint: `\`stepwell show ${id}\` shows it, and \`stepwell reopen ${id}\` brings it back.`,
@@ -106,8 +104,8 @@ export class OpenItems {
     if (existing) return existing;
     const lower = PRIORITY_ICONS.slice(PRIORITY_ICONS.indexOf(priority));
     const next = this.#sections.find((section) => lower.includes(section.priority!))?.heading ??
-      this.#revision.plan.backlog.indexHeading;
-    const title = `## ${priority} ${PRIORITIES[priority].section[this.#revision.locale(BACKLOG)]}`;
+      this.revision.plan.backlog.indexHeading;
+    const title = `## ${priority} ${PRIORITIES[priority].section[this.revision.locale(BACKLOG)]}`;
     const { lines } = this.#file;
     const [heading] = next
       ? this.#file.insert(this.#file.indexOf(next), [title, "", "---", ""])
@@ -189,7 +187,7 @@ export class OpenItems {
     if (!this.#stampIsDue || !this.#file.isChanged) return;
     for (const line of this.#file.lines) {
       if (line.kind === "h2" || line.kind === "h3") return;
-      const renewed = line.kind === "h1" ? renewStamp(line.text, this.#revision.now) : line.text;
+      const renewed = line.kind === "h1" ? renewStamp(line.text, this.revision.now) : line.text;
       if (renewed !== line.text) return void this.#file.rewrite([line], [renewed]);
     }
   }
@@ -220,12 +218,12 @@ export class OpenItems {
   }
 
   #repeats(): Map<string, Item[]> {
-    return this.#repeated ??= groupBy(repeatedItems(this.#revision.plan), ({ id }) => id);
+    return this.#repeated ??= groupBy(repeatedItems(this.revision.plan), ({ id }) => id);
   }
 
   /** The wording that the file already uses, or else that of its language. */
   #placeholderText(): string {
-    const [used] = this.#revision.plan.backlog.sections.flatMap((section) => section.placeholders);
-    return (used && textsOf(used)[0]) ?? WORDS.placeholder[this.#revision.locale(BACKLOG)];
+    const [used] = this.revision.plan.backlog.sections.flatMap((section) => section.placeholders);
+    return (used && textsOf(used)[0]) ?? WORDS.placeholder[this.revision.locale(BACKLOG)];
   }
 }

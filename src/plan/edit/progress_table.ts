@@ -15,13 +15,8 @@ import {
 } from "../format/vocabulary.ts";
 import { displacedStatus, type Progress, readRow, type Row } from "../progress/progress.ts";
 import { confirmReadsBack } from "./file_revision.ts";
+import type { PlanStep } from "./phase_blocks.ts";
 import type { Revision } from "./revision.ts";
-
-interface NewRow {
-  step: string;
-  name: string;
-  status: StatusIcon;
-}
 
 export function setRowStatus(revision: Revision, row: Row, status: StatusIcon): void {
   if (row.status === status) return;
@@ -44,7 +39,11 @@ export function setRowStatus(revision: Revision, row: Row, status: StatusIcon): 
 }
 
 /** Adds rows below the last numbered one. `progress` is the file as it was last read. */
-export function addRows(revision: Revision, progress: Progress, rows: readonly NewRow[]): void {
+export function addRows(
+  revision: Revision,
+  progress: Progress,
+  rows: readonly (PlanStep & { status: StatusIcon })[],
+): void {
   if (rows.length === 0) return;
   const file = revision.file(PROGRESS);
   const model = progress.rows.findLast(({ step }) => /^\d/.test(step)) ?? progress.rows.at(-1);

@@ -1,10 +1,15 @@
 /** Turns a caller's wishes for an item, such as one tag more, into the values that it is to have. */
 import { quote, StepwellError, usageError } from "../../base/error.ts";
-
-import { CLAIM_KEYS, ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../item/field_table.ts";
+import { fold } from "../format/vocabulary.ts";
+import {
+  CLAIM_KEYS,
+  emptyValue,
+  ITEM_FIELDS,
+  TRACKING_KEYS,
+  type TrackingKey,
+} from "../item/field_table.ts";
 import { descriptionOf, type Item } from "../item/item.ts";
 import type { ItemUpdate, Position } from "./update_item.ts";
-import { fold } from "../format/vocabulary.ts";
 
 interface UpdateRequest extends Omit<ItemUpdate, "position"> {
   /** `top`, `bottom`, or a slot from 1. */
@@ -22,22 +27,17 @@ export function itemUpdate({ clear = [], ...input }: UpdateRequest, item: Item):
   if (both) throw usageError(`${both} is both set and cleared`, "Do one or the other.");
   const given = {
     ...input,
-    ...Object.fromEntries(clear.map((key) => [key, ITEM_FIELDS[key].empty])),
+    ...Object.fromEntries(clear.map((key) => [key, emptyValue(key)])),
   };
+  const { addTags, removeTags, addDependsOn, removeDependsOn } = input;
+  const changed = (key: "tags" | "dependsOn", add: string[] = [], remove: string[] = []) =>
+    add.length + remove.length === 0
+      ? given[key]
+      : changedList(given[key] ?? item[key], { id: item.id, key, add, remove });
   return {
     ...given,
-    tags: changedList(given.tags, {
-      item,
-      key: "tags",
-      add: input.addTags,
-      remove: input.removeTags,
-    }),
-    dependsOn: changedList(given.dependsOn, {
-      item,
-      key: "dependsOn",
-      add: input.addDependsOn,
-      remove: input.removeDependsOn,
-    }),
+    tags: changed("tags", addTags, removeTags),
+    dependsOn: changed("dependsOn", addDependsOn, removeDependsOn),
     position: readPosition(input.position),
   };
 }
@@ -59,27 +59,15 @@ export function refusePlaceholders(input: UpdateRequest, item: Item): void {
 }
 
 function changedList(
-  given: readonly string[] | undefined,
-  { item, key, add = [], remove = [] }: {
-    item: Item;
-    key: "tags" | "dependsOn";
-    add?: string[];
-    remove?: string[];
-  },
-): readonly string[] | undefined {
-  if (add.length + remove.length === 0) return given;
+  old: readonly string[],
+  { id, key, add, remove }: { id: string; key: TrackingKey; add: string[]; remove: string[] },
+): readonly string[] {
   const has = (names: readonly string[], name: string) =>
     names.some((other) => fold(other) === fold(name));
-  const old = given ?? item[key];
   const absent = remove.find((name) => !has(old, name));
   if (absent !== undefined) {
-    throw new StepwellError(
-      "NOT_LISTED",
-      `${item.id} has no ${ITEM_FIELDS[key].input.noun} ${quote(absent)}`,
-      {
-        hint: old.length > 0 ? `It has ${old.join(", ")}.` : "It has none.",
-      },
-    );
+    const message = `${id} has no ${ITEM_FIELDS[key].input.noun} ${quote(absent)}`;
+    throw new StepwellError("NOT_LISTED", message, { hint: `It has ${old.join(", ") || "none"}.` });
   }
   const kept = old.filter((name) => !has(remove, name));
   return kept.concat(add.filter((name) => !has(kept, name)));

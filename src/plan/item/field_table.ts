@@ -10,10 +10,8 @@ interface FieldRow {
   type: "text" | "date" | "status" | "id";
   /** One value; several on one line, with commas between; or several, each on its own line. */
   holds: "one" | "list" | "repeats";
-  /** Where both sides of a merge have set it: a `conflict`, or `keepBoth` lines. */
-  merge: "conflict" | "keepBoth";
-  /** The value that takes the field out. */
-  empty: string | readonly [];
+  /** Set if a merge keeps the lines of both sides. Otherwise two values are a conflict. */
+  keepsBoth?: true;
   /** Set if callers give it by name, as a flag or a parameter. Those are the tracking fields. */
   input?: FieldInput;
   /** Its column in a CSV export. */
@@ -31,44 +29,36 @@ interface FieldInput {
 }
 
 // The published types lose whatever is spread, so each row states its own `type` and `holds`.
-const ONE = { merge: "conflict", empty: "" } as const;
-const LIST = { merge: "conflict", empty: [] } as const;
-const REMARK = { ...ONE, merge: "keepBoth", isProse: true } as const;
+const REMARK = { keepsBoth: true, isProse: true } as const;
 
 /** New fields enter an item in this order. */
 export const ITEM_FIELDS = {
   location: {
-    ...ONE,
     holds: "one",
     labels: { en: "Location", de: "Ort" },
     type: "text",
     isProse: true,
   },
   status: {
-    ...ONE,
     holds: "one",
     labels: { en: "Status", de: "Status" },
     type: "status",
-    empty: "todo",
     input: { noun: "status", description: "Where the work stands", placeholder: "STATUS" },
   },
   assignee: {
-    ...ONE,
     holds: "one",
     labels: { en: "Assignee", de: "Zuständig" },
     type: "text",
     input: { noun: "assignee", description: "Who works on it", placeholder: "NAME" },
     column: "assignee",
   },
-  claimed: { ...ONE, holds: "one", labels: { en: "Claimed", de: "Übernommen" }, type: "text" },
+  claimed: { holds: "one", labels: { en: "Claimed", de: "Übernommen" }, type: "text" },
   startedStep: {
-    ...ONE,
     holds: "one",
     labels: { en: "Started step", de: "Begonnener Schritt" },
     type: "text",
   },
   due: {
-    ...ONE,
     holds: "one",
     labels: { en: "Due", de: "Fällig" },
     type: "date",
@@ -76,7 +66,6 @@ export const ITEM_FIELDS = {
     column: "due",
   },
   tags: {
-    ...LIST,
     holds: "list",
     labels: { en: "Tags", de: "Tags" },
     type: "text",
@@ -84,7 +73,6 @@ export const ITEM_FIELDS = {
     column: "tags",
   },
   dependsOn: {
-    ...LIST,
     holds: "list",
     labels: { en: "Depends on", de: "Hängt ab von" },
     type: "id",
@@ -92,7 +80,6 @@ export const ITEM_FIELDS = {
     column: "depends_on",
   },
   parent: {
-    ...ONE,
     holds: "one",
     labels: { en: "Parent", de: "Übergeordnet" },
     type: "id",
@@ -100,7 +87,6 @@ export const ITEM_FIELDS = {
     column: "parent",
   },
   check: {
-    ...LIST,
     holds: "list",
     labels: { en: "Check", de: "Prüfung" },
     type: "text",
@@ -111,20 +97,17 @@ export const ITEM_FIELDS = {
     },
   },
   expect: {
-    ...ONE,
     holds: "one",
     labels: { en: "Expect", de: "Erwartet" },
     type: "text",
     input: { noun: "verdict", description: "Lowest verdict it accepts", placeholder: "VERDICT" },
   },
   droppedCheck: {
-    ...LIST,
     holds: "list",
     labels: { en: "Dropped check", de: "Entfallene Prüfung" },
     type: "text",
   },
   defer: {
-    ...ONE,
     holds: "one",
     labels: { en: "Deferred until", de: "Zurückgestellt bis" },
     type: "date",
@@ -132,22 +115,19 @@ export const ITEM_FIELDS = {
     column: "deferred_until",
   },
   landing: {
-    ...ONE,
     holds: "one",
     labels: { en: "Waits to land", de: "Wartet auf Merge" },
     type: "text",
     isProse: true,
   },
-  formerly: { ...ONE, holds: "one", labels: { en: "Formerly", de: "Früher" }, type: "text" },
+  formerly: { holds: "one", labels: { en: "Formerly", de: "Früher" }, type: "text" },
   source: {
-    ...ONE,
     holds: "one",
     labels: { en: "Imported from", de: "Importiert aus" },
     type: "text",
     column: "imported_from",
   },
   archivedFrom: {
-    ...ONE,
     holds: "one",
     labels: { en: "Archived from", de: "Archiviert aus" },
     type: "text",
@@ -194,6 +174,12 @@ export const CLAIM_KEYS: readonly FieldKey[] = ["claimed", "startedStep"];
 
 export function fieldRow(key: FieldKey): FieldRow {
   return ITEM_FIELDS[key];
+}
+
+/** The value that takes the field out. */
+export function emptyValue(key: FieldKey): string | readonly [] {
+  const { type, holds } = fieldRow(key);
+  return holds === "list" ? [] : type === "status" ? "todo" : "";
 }
 
 export function isTrackingKey(key: FieldKey): key is TrackingKey {

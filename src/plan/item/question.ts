@@ -1,4 +1,4 @@
-/** The question on which an item is blocked. `edit/questions.ts` writes it. */
+/** The question on which an item is blocked. `edit/notes.ts` writes it. */
 import type { Note } from "./body_parts.ts";
 import type { Item } from "./item.ts";
 

@@ -121,8 +121,6 @@ class FileMerge {
   /** How many items or phases `chunks` has given. */
   blockCount = 0;
   readonly #path: string;
-  readonly #around: Surroundings;
-  readonly #files: Three<PlanFile>;
   readonly #outlines: Three<Outline>;
   readonly #blocks: Three<Map<string, Housed>>;
   /** The keys of the items whose links must not be combined. */
@@ -130,13 +128,11 @@ class FileMerge {
   readonly #displaced: ReadonlySet<string | undefined>;
 
   constructor(
-    files: Three<PlanFile>,
-    around: Surroundings,
+    private readonly files: Three<PlanFile>,
+    private readonly around: Surroundings,
     looping: ReadonlySet<string> = new Set(),
   ) {
     this.#path = files.ours.path;
-    this.#around = around;
-    this.#files = files;
     this.#looping = looping;
     this.#displaced = displacedKeys(files, around.ambiguousIds);
     this.#outlines = mapThree(files, outlineOf);
@@ -165,7 +161,7 @@ class FileMerge {
     const trails = mapThree(this.#outlines, ({ trail }) => trail);
     const side = winner(mapThree(trails, ({ length }) => length)) ?? "ours";
     const chunks = parts.flat().concat(trails[side]);
-    return contestAmbiguousLines(chunks, this.#files, this.#around.ambiguousIds);
+    return contestAmbiguousLines(chunks, this.files, this.around.ambiguousIds);
   }
 
   #mergeChapter(chapter: string, pieces: Three<Piece[]>): Chunk[] {
@@ -214,7 +210,7 @@ class FileMerge {
   #againstArchive(versions: Versions): Chunk[] | undefined {
     const side = versions.ours ? "ours" : "theirs";
     const { base, [side]: piece } = versions;
-    const { plans } = this.#around;
+    const { plans } = this.around;
     if (!piece || !plans || this.#displaced.has(piece.key)) return undefined;
     const other = plans[otherSide(side)];
     if (this.#path === PROGRESS) {
@@ -233,7 +229,7 @@ class FileMerge {
     if (this.#displaced.has(key)) {
       return conflict(blocks, "one side has given this number to something else");
     }
-    const { origin } = this.#around;
+    const { origin } = this.around;
     if (kind === "item") {
       const [ours, theirs] = [itemOf(blocks.ours), itemOf(blocks.theirs)];
       const old = blocks.base ? undefined : findItem(origin, ours.id)?.block;
@@ -267,7 +263,7 @@ class FileMerge {
     if (SIDES.some(isBare) || merged.some(({ key }) => key === "placeholder")) return merged;
     const used = this.#outlines.ours.chapters.flatMap(({ pieces }) => pieces)
       .find(({ kind }) => kind === "placeholder");
-    const text = textOf(used) ?? WORDS.placeholder[localeOf(this.#around.origin, BACKLOG)];
+    const text = textOf(used) ?? WORDS.placeholder[localeOf(this.around.origin, BACKLOG)];
     const lines: Line[] = [{ ...BLANK, kind: "text", text }];
     const piece: Piece = { kind: "placeholder", gap: [BLANK], lines };
     return merged.toSpliced(1, 0, { key: "placeholder", piece, chunks: lines });

@@ -14,6 +14,7 @@ import { itemPieces, phasePieces, type Piece, tellsWhoWorks, textOf } from "./pi
 import { clash, joinSequence, type Merged, mergeSequence, resolvePiece } from "./sequence.ts";
 import {
   type Chunk,
+  type Conflict,
   isConflict,
   mapThree,
   mergeLines,
@@ -24,11 +25,7 @@ import {
 import { mergeTicked, withoutTicks } from "./ticks.ts";
 
 /** Without a base, both sides added it. */
-export interface Changed {
-  base: readonly Line[] | undefined;
-  ours: readonly Line[];
-  theirs: readonly Line[];
-}
+export type Changed = Omit<Conflict, "reason">;
 
 const INDEX_LINE = new RegExp(
   `^(.*\\s[—–-]{1,2}\\s)(${either(WORDS.done)}|${either(WORDS.removed)})(?: \\((.*)\\)| (in .*))?$`,

@@ -80,7 +80,7 @@ export function itemPieces(item: Item): Piece[] {
   const known = new Map<number, Known>([[0, { kind: "heading", key: "heading", length: 1 }]]);
   for (const { key, index } of item.fields) {
     if (!key) continue;
-    const identity = fieldRow(key).merge === "conflict" ? { key } : { label: key };
+    const identity = fieldRow(key).keepsBoth ? { label: key } : { key };
     known.set(index, { kind: "bullet", field: key, ...identity });
   }
   return cut(item.block, known).pieces;

@@ -12,7 +12,7 @@ export interface Three<T> {
 }
 
 /** Lines that a person must choose between. */
-interface Conflict {
+export interface Conflict {
   ours: readonly Line[];
   theirs: readonly Line[];
   /** What stood there before, if anything. */

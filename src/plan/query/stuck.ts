@@ -36,13 +36,10 @@ export function stuckItems({ plan, readiness }: Reading): Stuck {
     if (landing?.doubt) stuck.unlanded.push({ item, landing });
     if (state !== "blocked") continue;
     const question = openQuestion(latest);
-    if (question) {
-      stuck.blocked.push({ id, title, state, reason: question.text, isQuestion: true });
-      continue;
-    }
     const step = latest.status !== "blocked" && readiness.stepOf(id)?.row.step;
-    const reason = latest.notes.at(-1)?.text ?? (step ? `Step ${step} is blocked.` : undefined);
-    stuck.blocked.push({ id, title, state, reason });
+    const reason = (question ?? latest.notes.at(-1))?.text ??
+      (step ? `Step ${step} is blocked.` : undefined);
+    stuck.blocked.push({ id, title, state, reason, ...question && { isQuestion: true } });
   }
   return stuck;
 }

@@ -30,23 +30,19 @@ const TICK = /^[xX✓✔✅]$/;
 
 /** Each remedy edits the revision and says what it did, or throws why it does not apply. */
 export class Remedies {
-  readonly #revision: Revision;
-  readonly #options: RepairOptions;
   /** By its line at the start, what each item has become; nothing, if it was dropped. */
   readonly #items: Map<number, Item>;
   readonly #phases: Map<string | undefined, Phase>;
   readonly #listed = new Set<string>();
 
-  constructor(revision: Revision, options: RepairOptions) {
+  constructor(private readonly revision: Revision, private readonly options: RepairOptions) {
     const { backlog, progress } = revision.plan;
-    this.#revision = revision;
-    this.#options = options;
     this.#items = new Map(backlog.items.map((item) => [item.line, item]));
     this.#phases = new Map(progress.phases.toReversed().map((phase) => [phase.number, phase]));
   }
 
   renumber({ code, line }: Problem): string {
-    const { plan, items } = this.#revision;
+    const { plan, items } = this.revision;
     const item = this.#items.get(line)!;
     const { id } = item;
     const isTwin = (other: Item) => other.id === id && other.line < line && other.raw === item.raw;
@@ -55,7 +51,7 @@ export class Remedies {
       this.#items.delete(line);
       return this.#did(BACKLOG, `drop the identical copy of ${id}`);
     }
-    const isSplit = this.#options.splitItems?.has(id);
+    const isSplit = this.options.splitItems?.has(id);
     if (code === "ID_REUSED" && (isSplit || this.#archivedTitle(id) === item.title)) {
       return this.#dropArchivedCopy(item, line);
     }
@@ -64,20 +60,20 @@ export class Remedies {
         other.id === id && at < line && (isSplit || isSameNewItem(other, item))
       ) ?? [];
     if (code === "ID_DUPLICATE" && first) return this.#join(first, line);
-    const renumbered = renumberItem(this.#revision, item);
+    const renumbered = renumberItem(this.revision, item);
     this.#items.set(line, renumbered);
     this.#warnOfReferences(id, renumbered.id);
     return this.#did(BACKLOG, `renumber ${id} (${item.title}) to ${renumbered.id}`);
   }
 
   dropPlaceholder({ line, subject }: Problem): string {
-    const section = this.#revision.plan.backlog.sections.findLast((section) => section.line < line);
-    this.#revision.items.dropPlaceholders(section!);
+    const section = this.revision.plan.backlog.sections.findLast((section) => section.line < line);
+    this.revision.items.dropPlaceholders(section!);
     return this.#did(BACKLOG, `drop the stale placeholder of ${subject}`);
   }
 
   rebuildIndexLine({ file, line }: Problem): string {
-    const revision = this.#revision;
+    const revision = this.revision;
     const { id, title } = revision.plan.file(file).backlog.items.find((at) => at.line === line)!;
     const index = pairedIndex(file);
     if (revision.plan.file(index).backlog.entries.some((entry) => entry.id === id)) {
@@ -98,7 +94,7 @@ export class Remedies {
   }
 
   archive({ line, subject }: Problem): string {
-    const { plan, items } = this.#revision;
+    const { plan, items } = this.revision;
     const item = this.#items.get(line);
     if (!item) return `drop the identical copy of ${subject}`;
     const { id, heading: { mark } } = item;
@@ -111,9 +107,9 @@ export class Remedies {
     if (items.all(id).length > 1 || plan.archived.has(id) || plan.indexed.has(id)) {
       throw refusal("its ID is not its own", "Settle that first.");
     }
-    const unproven = this.#options.unproven.get(subject);
+    const unproven = this.options.unproven.get(subject);
     if (unproven) throw unproven;
-    archiveItem(this.#revision, { id, note: "repaired by docs_repair" });
+    archiveItem(this.revision, { id, note: "repaired by docs_repair" });
     return `archive ${id}`;
   }
 
@@ -121,7 +117,7 @@ export class Remedies {
     const row = this.#rowOf(problem);
     const phase = this.#phases.get(phaseOfStep(row.step))!;
     if (!coveringEntry(phase, row.step)) {
-      this.#phases.set(phase.number, addScopeEntries(this.#revision, phase, [row]));
+      this.#phases.set(phase.number, addScopeEntries(this.revision, phase, [row]));
     }
     return this.#did(PROGRESS, `add step ${row.step} to the scope of ${phase.name}`);
   }
@@ -133,28 +129,28 @@ export class Remedies {
     if (number === undefined) throw refusal("its number names no phase", plan);
     if (this.#phases.has(number)) return this.addScopeEntry(problem);
     const name = `Phase ${number}`;
-    if (archivedPhases(this.#revision).some((phase) => phase.number === number)) {
+    if (archivedPhases(this.revision).some((phase) => phase.number === number)) {
       throw refusal(`${name} is archived`, "Correct the row's status or its number.");
     }
-    const { rows } = this.#revision.plan.progress;
+    const { rows } = this.revision.plan.progress;
     if (rows.some((other) => other !== row && phaseOfStep(other.step) === number)) {
       throw refusal(`${name} has more rows, so its block seems lost`, "Restore it from git.");
     }
-    this.#phases.set(number, addPhase(this.#revision, { name, title: "", steps: [row] }));
+    this.#phases.set(number, addPhase(this.revision, { name, title: "", steps: [row] }));
     return this.#did(PROGRESS, `start a block for ${name} with step ${row.step}`);
   }
 
   /** Two branches that move an item to different sections leave it in both. It stays in the upper. */
   #join(upper: Item, line: number): string {
     const lower = this.#items.get(line)!;
-    const texts = joinedBlocks(upper, lower, this.#options.splitItems?.get(upper.id));
+    const texts = joinedBlocks(upper, lower, this.options.splitItems?.get(upper.id));
     if (!texts) {
       throw refusal(
         "the two are one item, which two branches have moved and also changed in two ways",
         "Delete the block that is out of date.",
       );
     }
-    const { items } = this.#revision;
+    const { items } = this.revision;
     const [upperLine] = [...this.#items].find(([, item]) => item === upper)!;
     items.take(lower);
     this.#items.delete(line);
@@ -167,31 +163,31 @@ export class Remedies {
 
   /** A squash and a later merge can bring back an item that was finished in between. */
   #dropArchivedCopy(item: Item, line: number): string {
-    const archived = this.#revision.plan.findArchived(item.id);
-    const before = this.#options.splitItems?.get(item.id);
+    const archived = this.revision.plan.findArchived(item.id);
+    const before = this.options.splitItems?.get(item.id);
     if (!archived || unarchivedPieces(item, archived, before).length > 0) {
       throw refusal(
         "the two may be one item, though they differ",
         `Delete the block that is out of date, in ${BACKLOG} or in the archive and its index.`,
       );
     }
-    this.#revision.items.take(item);
+    this.revision.items.take(item);
     this.#items.delete(line);
     return this.#did(BACKLOG, `drop the open copy of ${item.id}, which is archived`);
   }
 
   #rowOf({ line }: Problem): Row {
-    return this.#revision.plan.progress.rows.find((row) => row.line === line)!;
+    return this.revision.plan.progress.rows.find((row) => row.line === line)!;
   }
 
   #archivedTitle(id: string): string | undefined {
-    const { archived, indexed } = this.#revision.plan;
+    const { archived, indexed } = this.revision.plan;
     return archived.get(id)?.value.title ?? indexed.get(id)?.value.summary;
   }
 
   /** Nothing tells which of the two items a reference meant, so a reminder asks a person. */
   #warnOfReferences(id: string, newId: string): void {
-    const { backlog, progress } = this.#revision.plan;
+    const { backlog, progress } = this.revision.plan;
     const naming = [
       ...backlog.items.filter((item) => item.parent === id || item.dependsOn.includes(id))
         .map((item) => item.id),
@@ -199,14 +195,14 @@ export class Remedies {
         .map(({ step }) => `step ${step}`),
     ];
     if (naming.length === 0) return;
-    addReminders(this.#revision.file(BACKLOG), [doubtReminder(id, newId, naming)]);
-    this.#revision.warnings.push(
+    addReminders(this.revision.file(BACKLOG), [doubtReminder(id, newId, naming)]);
+    this.revision.warnings.push(
       `${id} is still named by ${naming.join(", ")}; change it to ${newId} where that was meant.`,
     );
   }
 
   #did(path: string, description: string): string {
-    this.#revision.file(path, description);
+    this.revision.file(path, description);
     return description;
   }
 }

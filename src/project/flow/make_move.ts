@@ -2,7 +2,7 @@
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { refusal } from "../../flow/errors.ts";
 import { gateFailures, isGreenGate } from "../../flow/gate.ts";
-import { type Flow, type FlowPlace, loadFlow } from "../../flow/load.ts";
+import { type Flow, loadFlow } from "../../flow/load.ts";
 import { decide, type Move, needOf } from "../../flow/machine.ts";
 import type { PlanEffect } from "../../flow/phase.ts";
 import { type Role, wholeNumber } from "../../flow/state.ts";
@@ -10,7 +10,7 @@ import { asValue } from "../../flow/state_file.ts";
 import { TABLE, type Verb } from "../../flow/table.ts";
 import { writeEnding } from "../../plan/item/ending.ts";
 import type { Caller } from "../caller.ts";
-import { writeMove, type WriteRequest } from "./write_move.ts";
+import { type Mover, writeMove } from "./write_move.ts";
 
 /** What the verbs take. Each ignores what it has no use for. */
 export interface MoveInput {
@@ -28,14 +28,6 @@ export interface MoveInput {
   resetRounds?: boolean;
   as?: Role;
   expectSeq?: number;
-}
-
-/** Who moves in which flow. */
-interface Mover extends Pick<WriteRequest, "writePlan"> {
-  place: FlowPlace;
-  configFile: string;
-  /** Its folders are those of the flow's root. */
-  caller: Caller & Pick<Move, "isPerson">;
 }
 
 /** What a move did. */
@@ -56,8 +48,9 @@ const LONGEST_TEXT = 10_000;
 export async function makeMove(
   verb: Verb,
   input: MoveInput,
-  { place, configFile, caller, writePlan }: Mover,
+  { configFile, ...mover }: Mover & { configFile: string },
 ): Promise<MadeMove & { after: Flow }> {
+  const { place, caller } = mover;
   const flow = await loadFlow(place);
   const move: Move = { ...moveOf(verb, input, flow), isPerson: caller.isPerson };
   if (caller.isPerson || TABLE[verb].human) {
@@ -74,13 +67,7 @@ export async function makeMove(
   if (verb === "submit") Object.assign(move, await evidenceOf(input, caller));
 
   const unverified = logText("reason", input.unverified);
-  const written = await writeMove(move, {
-    place,
-    caller,
-    writePlan,
-    verify: input.verify,
-    unverified,
-  });
+  const written = await writeMove(move, { ...mover, verify: input.verify, unverified });
   const { before, after, action, entry, planEffect } = written;
   const moved = await guards?.archiveMilestone(before);
   const warnings = [...written.warnings ?? [], ...moved?.warnings ?? []];

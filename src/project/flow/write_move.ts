@@ -12,17 +12,19 @@ import { transact } from "../../store/journal/transaction.ts";
 import type { Caller } from "../caller.ts";
 import type { Planner } from "../write.ts";
 
-export interface WriteRequest {
+/** Who moves in which flow. */
+export interface Mover {
   place: FlowPlace;
-  caller: Caller;
-  verify?: boolean;
-  unverified?: string;
+  /** Its folders are those of the flow's root. */
+  caller: Caller & Pick<Move, "isPerson">;
   /** Writes to the plan, and words its refusals and warnings for the caller's surface. */
   writePlan<Facts extends object>(
     input: { dryRun: false; verify?: boolean; unverified?: string },
     planner: Planner<Facts>,
   ): Promise<Facts & { entry?: number; warnings?: string[] }>;
 }
+
+type WriteRequest = Mover & { verify?: boolean; unverified?: string };
 
 /** A move that was written. */
 interface Written extends FlowChange {

@@ -53,19 +53,14 @@ export async function withLock<T>(
 }
 
 class Contender {
-  readonly #folder: string;
-  readonly #waitSeconds: number;
   /** The entries that this contender has, or has tried to make. Its ticket is the last. */
   readonly #paths: string[] = [];
   #renewal: ReturnType<typeof setInterval> | undefined;
 
-  constructor(folder: string, waitSeconds: number) {
-    this.#folder = folder;
-    this.#waitSeconds = waitSeconds;
-  }
+  constructor(private readonly folder: string, private readonly waitSeconds: number) {}
 
   async acquire(): Promise<void> {
-    host.makeFolder(this.#folder);
+    host.makeFolder(this.folder);
     const identity = ownIdentity();
     const nonce = Date.now().toString(36) + Math.random().toString(36).slice(2);
     const owner = `${identity.pid}-${identity.started}-${identity.place}-${nonce}`;
@@ -119,7 +114,7 @@ class Contender {
   }
 
   #enter(name: string): void {
-    this.#paths.push(join(this.#folder, name));
+    this.#paths.push(join(this.folder, name));
     host.writeFile(this.#paths.at(-1)!, "");
   }
 
@@ -132,11 +127,11 @@ class Contender {
       if (!first) return;
       this.keepRenewing();
       if (first.name !== holder.name) holder = { name: first.name, since: performance.now() };
-      const path = join(this.#folder, first.name);
+      const path = join(this.folder, first.name);
       if (this.#isAbandoned(first)) {
         host.remove(path);
-      } else if (performance.now() - holder.since >= this.#waitSeconds * 1000) {
-        throw timeoutError(path, first, this.#waitSeconds);
+      } else if (performance.now() - holder.since >= this.waitSeconds * 1000) {
+        throw timeoutError(path, first, this.waitSeconds);
       } else {
         // Those far back look less often, and leave the processor to the holder.
         await delay(Math.min(2 * ahead.length, 50));
@@ -150,13 +145,13 @@ class Contender {
     if (running && entry.started !== "0") return false;
     // Both times are the file system's, so the clocks of two machines need not agree.
     const renewedMs = (path: string) => host.stat(path)?.modifiedMs ?? 0;
-    const age = renewedMs(this.#paths.at(-1)!) - renewedMs(join(this.#folder, entry.name));
+    const age = renewedMs(this.#paths.at(-1)!) - renewedMs(join(this.folder, entry.name));
     // With no start time to compare, an entry from before the last boot names another process.
     return age > (running ? host.uptimeMs() + 1000 : LEASE.lapseMs);
   }
 
   #entries(): Entry[] {
-    return host.readFolder(this.#folder).flatMap(({ name }) => {
+    return host.readFolder(this.folder).flatMap(({ name }) => {
       const [, ticket, pid, started, place] = ENTRY_NAME.exec(name) ?? [];
       if (started === undefined || place === undefined) return [];
       return { name, ticket: Number(ticket), pid: Number(pid), started, place };

@@ -12,16 +12,11 @@ const VERSION = 1;
 
 /** A JSON file of the form `{version, <key>: […]}`. Keys that it does not know are kept. */
 export class ListFile<T> {
-  readonly #name: string;
-  readonly #key: string;
-  readonly #entry: z.ZodMiniType<Partial<T>>;
-
   /** `name` is its path below the folder that each call gives. */
-  constructor(name: string, { key, entry }: { key: string; entry: z.ZodMiniType<Partial<T>> }) {
-    this.#name = name;
-    this.#key = key;
-    this.#entry = entry;
-  }
+  constructor(
+    private readonly name: string,
+    private readonly form: { key: string; entry: z.ZodMiniType<Partial<T>> },
+  ) {}
 
   /** A file that does not exist has no entries. */
   read(folder: string): T[] {
@@ -31,17 +26,22 @@ export class ListFile<T> {
   /** The change that gives the file these entries, for a transaction. */
   change(folder: string, entries: readonly T[]): FileChange {
     const { text: before, content, entries: old } = this.#load(folder);
-    const json = jsonText({ version: VERSION, ...content, [this.#key]: entries });
+    const json = jsonText({ version: VERSION, ...content, [this.form.key]: entries });
     const after = JSON.stringify(old) === JSON.stringify(entries)
       ? before
       : json.replaceAll("\n", before?.includes("\r\n") ? "\r\n" : "\n");
-    return changeBetween({ path: this.#name, description: `update ${this.#key}`, before, after });
+    return changeBetween({
+      path: this.name,
+      description: `update ${this.form.key}`,
+      before,
+      after,
+    });
   }
 
   /** Rewrites a file that belongs to no project, under a lock of its own. */
   async update(folder: string, edit: (entries: T[]) => readonly T[]): Promise<void> {
     const { withLock } = await import("../journal/lock.ts");
-    const path = join(folder, this.#name);
+    const path = join(folder, this.name);
     await withLock(`${path}.lock`, () => {
       const { before, after } = this.change(folder, edit(this.read(folder)));
       if (after === undefined || after === before) return;
@@ -52,7 +52,7 @@ export class ListFile<T> {
   }
 
   #load(folder: string): { text?: string; content?: Record<string, unknown>; entries: T[] } {
-    const path = join(folder, this.#name);
+    const path = join(folder, this.name);
     const text = readText(path);
     if (!text?.trim()) return { text, entries: [] };
     const invalid = (
@@ -69,11 +69,11 @@ export class ListFile<T> {
       );
     }
     // What the schema gives would lack the keys that it does not know.
-    const entries = content?.[this.#key];
+    const entries = content?.[this.form.key];
     checked(
-      z.array(this.#entry),
+      z.array(this.form.entry),
       entries,
-      ({ place }) => invalid(`${[this.#key, ...place].join(".")} is missing or malformed`),
+      ({ place }) => invalid(`${[this.form.key, ...place].join(".")} is missing or malformed`),
     );
     return { text, content, entries: entries as T[] };
   }

@@ -21,17 +21,11 @@ const PROJECT = z.object({
   targetDate: z.optional(z.string()),
 });
 
-const file = new ListFile<ListedProject>("projects.json", { key: "projects", entry: PROJECT });
-
-export function readProjects(): ListedProject[] {
-  return file.read(configFolder());
-}
-
-export function updateProjects(
-  edit: (projects: ListedProject[]) => readonly ListedProject[],
-): Promise<void> {
-  return file.update(configFolder(), edit);
-}
+/** It lies in the `configFolder`. */
+export const PROJECT_LIST = new ListFile<ListedProject>("projects.json", {
+  key: "projects",
+  entry: PROJECT,
+});
 
 /** Where this user's settings for stepwell are. It may not exist yet. */
 export function configFolder(): string {

@@ -42,15 +42,13 @@ export class LocalCopy {
   readonly remote: Remote;
   state: CopyState;
   readonly top: string;
-  readonly #commit: Commit;
   #user: Promise<Person> | undefined;
 
-  constructor(plan: SharedPlan, patience: Patience, commit: Commit) {
+  constructor(plan: SharedPlan, patience: Patience, private readonly commit: Commit) {
     this.plan = plan;
     this.remote = new Remote(plan, patience);
     this.state = readState(plan);
     this.top = plan.repository.top;
-    this.#commit = commit;
     this.#settleWriting();
   }
 
@@ -129,7 +127,7 @@ export class LocalCopy {
   async moveTo(
     commit: string,
     [before, after]: [Snapshot, Snapshot],
-    news: Partial<CopyState> = {},
+    news: Partial<CopyState>,
   ): Promise<void> {
     const head = { commit, digest: await digestOf(after) };
     this.#replace(changesBetween(before, after), { ...news, head });
@@ -142,10 +140,10 @@ export class LocalCopy {
     version?: CopyVersion,
     news: Partial<CopyState> = {},
   ): number | undefined {
-    if (!version) return this.#commit(changes, facts);
+    if (!version) return this.commit(changes, facts);
     const entry = (historyEntries(this.plan.folder).at(-1) ?? 0) + 1;
     this.save({ writing: { ...version, entry, summary: facts.summary } });
-    this.#commit(changes, facts);
+    this.commit(changes, facts);
     this.save({ ...news, head: version, writing: undefined });
     return entry;
   }
@@ -175,7 +173,7 @@ export class LocalCopy {
     const before = readText(join(this.plan.folder, STATE_FILE));
     const after = JSON.stringify(state);
     const ofState = changeBetween({ path: STATE_FILE, description: "", before, after });
-    this.#commit([...changes, ofState], { summary: "follow the remote", transient: true });
+    this.commit([...changes, ofState], { summary: "follow the remote", transient: true });
     this.state = state;
   }
 }

@@ -20,18 +20,16 @@ interface FetchRequest {
 }
 
 export class Remote {
-  readonly #plan: SharedPlan;
   readonly #patience: Patience;
   #choice: Promise<Choice> | undefined;
 
-  constructor(plan: SharedPlan, patience: Patience) {
-    this.#plan = plan;
+  constructor(private readonly plan: SharedPlan, patience: Patience) {
     this.#patience = { ...patience };
   }
 
   async connection(): Promise<Connection> {
-    const { name } = await (this.#choice ??= chooseRemote(this.#plan));
-    return { top: this.#plan.repository.top, remote: name, ...this.#patience };
+    const { name } = await (this.#choice ??= chooseRemote(this.plan));
+    return { top: this.plan.repository.top, remote: name, ...this.#patience };
   }
 
   /**
@@ -44,14 +42,14 @@ export class Remote {
     if (!choice.isFork) return undefined;
     const fetched = await this.fetch();
     if ("kind" in fetched) return fetched;
-    throw forkError(this.#plan, choice);
+    throw forkError(this.plan, choice);
   }
 
   /** Fetches the plan's branch, or another. The caller holds the lock. */
   async fetch(
-    { branch = this.#plan.branch, as = "remote", options }: FetchRequest = {},
+    { branch = this.plan.branch, as = "remote", options }: FetchRequest = {},
   ): Promise<{ tip: string | undefined } | RemoteProblem> {
-    const into = writableRef(this.#plan, as);
+    const into = writableRef(this.plan, as);
     const fetched = await fetchBranch(await this.connection(), { branch, into, options });
     if ("failure" in fetched) {
       const kind = fetched.failure === "refused" ? "refused" : "unreachable";
@@ -64,12 +62,12 @@ export class Remote {
   /** Fetches likewise, but fails if the remote does not answer. No tip means no such branch. */
   async fetchTip(request?: FetchRequest): Promise<string | undefined> {
     const fetched = await this.fetch(request);
-    if ("kind" in fetched) throw problemError(this.#plan, fetched);
+    if ("kind" in fetched) throw problemError(this.plan, fetched);
     return fetched.tip;
   }
 
   async push(commit: string, from: string | undefined): ReturnType<typeof pushCommit> {
-    const { branch } = this.#plan;
+    const { branch } = this.plan;
     const problem = await this.refuseFork();
     if (problem) return { failure: "unreachable", message: problem.message ?? "" };
     const pushed = await pushCommit(await this.connection(), { branch, commit, from });

@@ -15,22 +15,19 @@ const WIDEST_PAUSE = 12;
 
 /** One command's attempts to push. */
 export class Sender {
-  readonly #copy: LocalCopy;
   readonly #startedAt = performance.now();
   #losses = 0;
   #failures = 0;
   #quickestMs = Infinity;
 
-  constructor(copy: LocalCopy) {
-    this.#copy = copy;
-  }
+  constructor(private readonly copy: LocalCopy) {}
 
   /**
    * Pushes a commit that descends from the base. After `again`, the copy has moved on, and the
    * caller tries anew. After a problem that is `unreachable`, the push may or may not have arrived.
    */
   async push(commit: string): Promise<"pushed" | "again" | RemoteProblem> {
-    const copy = this.#copy;
+    const copy = this.copy;
     const { base, hasLeft } = copy.state;
     if (hasLeft) throw leftError();
     copy.save({ askedAt: undefined });
@@ -55,7 +52,7 @@ export class Sender {
 
   /** Pushes what is unsent. Gives what prevents that. */
   async sendAll(): Promise<RemoteProblem | undefined> {
-    const copy = this.#copy;
+    const copy = this.copy;
     await copy.commitHandEdits();
     while (hasUnsent(copy.state)) {
       const { commit } = copy.state.head!;
@@ -68,7 +65,7 @@ export class Sender {
 
   #remember(problem: RemoteProblem): RemoteProblem {
     // A refused push says nothing about reading.
-    this.#copy.save(problem.kind === "refused" ? {} : { problem, askedAt: Date.now() });
+    this.copy.save(problem.kind === "refused" ? {} : { problem, askedAt: Date.now() });
     return problem;
   }
 

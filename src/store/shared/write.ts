@@ -49,31 +49,27 @@ export function transactShared<T>(
 }
 
 class SharedWrite {
-  readonly #copy: LocalCopy;
   readonly #sender: Sender;
-  readonly #offline: boolean;
   #hasAsked = false;
 
-  constructor(copy: LocalCopy, offline: boolean) {
-    this.#copy = copy;
+  constructor(private readonly copy: LocalCopy, private readonly offline: boolean) {
     this.#sender = new Sender(copy);
-    this.#offline = offline;
   }
 
   /** Pulls, unless this write has talked to the remote. Gives whether that brought anything. */
   async pullOnce(): Promise<boolean> {
-    if (this.#hasAsked || this.#offline) return false;
+    if (this.#hasAsked || this.offline) return false;
     this.#hasAsked = true;
-    const { base } = this.#copy.state;
-    await pull(this.#copy);
-    return this.#copy.state.base !== base;
+    const { base } = this.copy.state;
+    await pull(this.copy);
+    return this.copy.state.base !== base;
   }
 
   async commit(
     changes: readonly FileChange[],
     { needsRemote, ...facts }: WriteFacts,
   ): ReturnType<PlanCommit> {
-    const copy = this.#copy;
+    const copy = this.copy;
     const toSend = changes.filter(({ path, before, after }) =>
       before !== after && isSharedFile(path)
     );
@@ -94,7 +90,7 @@ class SharedWrite {
       digestOf(after),
     ]);
     this.#hasAsked = true;
-    const outcome = this.#offline ? undefined : await this.#sender.push(commit);
+    const outcome = this.offline ? undefined : await this.#sender.push(commit);
     if (outcome === "again") throw new Overtaken();
     if (outcome !== "pushed") {
       if (outcome && (needsRemote || outcome.kind !== "unreachable")) throw this.#refusal(outcome);
@@ -118,14 +114,14 @@ class SharedWrite {
     facts: RecordFacts,
   ): ReturnType<PlanCommit> {
     if (await this.pullOnce()) throw new Overtaken();
-    const entry = this.#copy.write(changes, facts);
-    if (!this.#offline && !this.#copy.state.problem) await this.#sender.sendAll();
-    return { entry, isUnsent: hasUnsent(this.#copy.state) };
+    const entry = this.copy.write(changes, facts);
+    if (!this.offline && !this.copy.state.problem) await this.#sender.sendAll();
+    return { entry, isUnsent: hasUnsent(this.copy.state) };
   }
 
   /** A caller who has not heard that their item was renumbered would edit someone else's. */
   #refuseRenumbered(changes: readonly FileChange[], summary: string): void {
-    const { plan, state } = this.#copy;
+    const { plan, state } = this.copy;
     const moves = untold(plan, state.renumbered);
     const lines = (text = "") => text.split("\n");
     const written = moves.length === 0 ? [] : changes.flatMap(({ before, after }) => {
@@ -140,7 +136,7 @@ class SharedWrite {
   }
 
   #refusal(problem: RemoteProblem): StepwellError {
-    const error = problemError(this.#copy.plan, problem);
+    const error = problemError(this.copy.plan, problem);
     return problem.kind !== "unreachable" ? error : new StepwellError(error.code, error.message, {
       hint: "Only the remote can grant a claim. If this one got through after all, the next " +
         "command shows it. With --offline it is kept here, and someone else may take the item too.",

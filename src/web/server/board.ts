@@ -9,7 +9,7 @@ import { finishedItems } from "../../plan/query/board.ts";
 import { checksWith, requiredChecks, stepNames } from "../../project/checks.ts";
 import { readProject } from "../../project/read.ts";
 import { WorkFolder } from "../../runner/state/work_folder.ts";
-import { TAG_LIST } from "../../store/lists/tags.ts";
+import { TAG_LIST } from "../../store/lists/plan_lists.ts";
 import { openFolders } from "../../store/open/folders.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type Board, type Card, columnOf, type Project, type Workspace } from "../protocol.ts";

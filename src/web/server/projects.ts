@@ -3,7 +3,7 @@ import { basename } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { explainError } from "../../host/explain_error.ts";
 import { host, nativePath, sha256 } from "../../host/mod.ts";
-import { type ListedProject, readProjects } from "../../store/lists/projects.ts";
+import { configFolder, type ListedProject, PROJECT_LIST } from "../../store/lists/projects.ts";
 import { ALL_PROJECTS, type Project } from "../protocol.ts";
 
 export class Projects {
@@ -56,7 +56,7 @@ export function requireFolder(project: Project): Project {
 /** A broken list must not keep anyone from the project that is served. */
 export function readList(): { projects: ListedProject[]; problem?: string } {
   try {
-    return { projects: readProjects() };
+    return { projects: PROJECT_LIST.read(configFolder()) };
   } catch (error) {
     return { projects: [], problem: explainError(error).message };
   }
