@@ -94,6 +94,10 @@ export function createStyle(hasColour: boolean, columns: () => number): Style {
     yellow: paint(33, 39),
     cyan: paint(36, 39),
     table: (rows, options = {}) => layOut(rows, { ...options, columns: columns() }),
+    facts: (rows) =>
+      rows.map(([label, value]) => `${style.dim(label!.padEnd(7))}  ${value}`).join("\n"),
+    notes: (remarks = []) =>
+      remarks.filter(Boolean).map((remark) => `${style.yellow("note:")} ${remark}`),
     width: () => columns() < Infinity ? columns() : Math.abs(Number(host.env("COLUMNS"))) || 80,
 
     fit(text, width) {

@@ -8,6 +8,10 @@ export interface Style {
   cyan(text: string): string;
   /** Aligns rows in columns, measuring wide characters. `shrink` names the one to cut to fit. */
   table(rows: readonly (readonly string[])[], options?: TableOptions): string;
+  /** Short labels with their values beside them. No value is cut. */
+  facts(rows: readonly (readonly string[])[]): string;
+  /** A line for each remark that there is. */
+  notes(remarks?: readonly (string | false | undefined)[]): string[];
   /** How wide the terminal is. Without one it is `COLUMNS`, or 80. */
   width(): number;
   /** Cuts or pads text to exactly this width. */
@@ -33,17 +37,4 @@ export function stateText(state: string, style: Style): string {
   return state === "doing" || state === "review" || state === "active"
     ? style.yellow(state)
     : style.dim(state);
-}
-
-/** A line for each remark that there is. */
-export function noteLines(
-  remarks: readonly (string | false | undefined)[] = [],
-  style: Style,
-): string[] {
-  return remarks.filter(Boolean).map((remark) => `${style.yellow("note:")} ${remark}`);
-}
-
-/** Short labels with their values beside them. No value is cut. */
-export function factsText(facts: readonly (readonly string[])[], style: Style): string {
-  return facts.map(([label, value]) => `${style.dim(label!.padEnd(7))}  ${value}`).join("\n");
 }

@@ -1,7 +1,7 @@
 /** How the result of a write reads, and when it fails the command. */
 import type { ChangeView } from "./changes.ts";
 import type { Failure } from "./operation.ts";
-import { noteLines, type Style } from "./style.ts";
+import type { Style } from "./style.ts";
 import type { Applied, WriteResult } from "./writing.ts";
 
 /** Spread this into an operation whose `run` returns the result of `runWrite`. */
@@ -12,7 +12,7 @@ export const writeView = {
 };
 
 export function renderWrite(result: WriteResult, style: Style): string {
-  const remarks = noteLines([...result.warnings ?? [], ...result.worktreeWarnings ?? []], style);
+  const remarks = style.notes([...result.warnings ?? [], ...result.worktreeWarnings ?? []]);
   const body = result.applied ? renderApplied(result, style) : renderChanges(result.changes, style);
   return [body, ...renderVerdict(result, style), ...remarks].join("\n");
 }

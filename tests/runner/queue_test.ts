@@ -72,6 +72,10 @@ test("a low verdict goes back once, and then to a person", async () => {
       "H5 landed altered 1",
     ],
   );
+  assert.deepEqual(
+    jobs.filter(({ isTooLow }) => isTooLow).map(({ id, state }) => `${id} ${state}`),
+    ["H1 review", "H3 review"],
+  );
   assert.match(
     shop.desk.read("H2.2"),
     /its verdict is passed.*\n\nA test that fails without the change/,

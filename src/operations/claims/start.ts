@@ -10,7 +10,7 @@ import { checksWith, commandsOf, requiredChecks } from "../../project/checks.ts"
 import { type Context, defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { commitFlags, offline, unlisted, writeParams } from "../plan_params.ts";
-import { noteLines, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 import { claimParams, claimRequest, renderBriefing } from "./claim.ts";
@@ -66,7 +66,7 @@ export const operation = defineOperation({
     if (!result.applied && result.changes.length > 0) return renderWrite(result, style);
     const outcome = result.applied && result.written.length > 0 ? renderWrite(result, style) : [
       `${style.green("✓")} Resumed ${result.id}, which you hold`,
-      ...noteLines(result.warnings, style),
+      ...style.notes(result.warnings),
     ].join("\n");
     const text = [result.item.text, ...partLines(result.item, style)].filter(Boolean).join("\n\n");
     return `${outcome}\n\n${renderBriefing({ ...result, item: { ...result.item, text } }, style)}`;

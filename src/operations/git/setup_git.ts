@@ -10,7 +10,7 @@ import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import { noteLines, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { runFilesWrite } from "../write_files.ts";
 import { renderChanges } from "../write_view.ts";
 import type { Preview } from "../writing.ts";
@@ -72,7 +72,7 @@ export const operation = defineOperation({
   },
 
   render: (result, style, { remove }) =>
-    [renderOutcome(result, style, remove), ...noteLines([result.hasStamp && STAMP_OFFER], style)]
+    [renderOutcome(result, style, remove), ...style.notes([result.hasStamp && STAMP_OFFER])]
       .join("\n"),
 
   awaitsApply: (result) => !result.applied && result.changes.length + result.config.length > 0,

@@ -11,7 +11,7 @@ import { requirePlan } from "../../store/plan/load.ts";
 import { defineOperation } from "../operation.ts";
 import { choice } from "../params.ts";
 import { structured, writeParams } from "../plan_params.ts";
-import { noteLines, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 
 /** What `sync` found or did. */
 type SyncResult = SyncOutcome | { direction?: undefined } & (SyncStatus | GitFailure);
@@ -99,7 +99,7 @@ function renderStatus(
     prunable.map((path) => `${style.path(path)} is gone; \`git worktree prune\` forgets it`),
   );
   const table = style.table(rows, { shrink: 4 });
-  return [table, noteLines(notes, style).join("\n")].filter(Boolean).join("\n\n");
+  return [table, style.notes(notes).join("\n")].filter(Boolean).join("\n\n");
 }
 
 function renderPullPreview(

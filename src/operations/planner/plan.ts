@@ -28,7 +28,7 @@ import { plainLine } from "../needs_text.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { described, optional, optionalText, text } from "../params.ts";
 import { checkParam, writeParams } from "../plan_params.ts";
-import { factsText, noteLines, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { progressTo } from "../work/progress.ts";
 import { usageText } from "../work/report.ts";
 import { settingParams, settingsOf } from "../work/run_params.ts";
@@ -182,7 +182,7 @@ interface PlanPreview {
 type PlanResult = PlanPreview | Applied & Suggestion & { usage: Usage; attempts: number };
 
 function renderPlan(result: PlanResult, style: Style): string {
-  const notes = noteLines(result.warnings?.map(plainLine), style);
+  const notes = style.notes(result.warnings?.map(plainLine));
   const body = result.applied ? planText(result, style) : previewText(result, style);
   return [body, ...notes].join("\n");
 }
@@ -194,7 +194,7 @@ function previewText({ command, sandbox, commit }: PlanPreview, style: Style): s
     Reads: `a copy of your last commit, ${commit.slice(0, 7)}`,
     Adds: "suggested items, which no agent takes until you accept them",
   };
-  return factsText(Object.entries(facts), style);
+  return style.facts(Object.entries(facts));
 }
 
 function planText(result: Exclude<PlanResult, PlanPreview>, style: Style): string {

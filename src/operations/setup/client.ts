@@ -7,7 +7,7 @@ import { requireFolder } from "../context.ts";
 import { defineOperation, type Operation, TOOL_SETS } from "../operation.ts";
 import { choice, flag, several } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import { noteLines, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { runFilesWrite } from "../write_files.ts";
 import { renderWrite, writeView } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
@@ -76,7 +76,7 @@ export function setupOperation(name: ClientName): Operation<typeof params, Setup
 
 function render(result: SetupResult, style: Style): string {
   const { allows, next = [] } = result;
-  if (result.applied) return [renderWrite(result, style), ...noteLines([allows], style)].join("\n");
+  if (result.applied) return [renderWrite(result, style), ...style.notes([allows])].join("\n");
   const steps = next.length > 0
     ? ["Left for you to do afterwards:", ...next.map((step) => `  ${step}`)]
     : [];

@@ -4,7 +4,7 @@ import { requirePlan } from "../../store/plan/load.ts";
 import { explainProblem, statusIfShared, type TeamStatus } from "../../team/status.ts";
 import { defineOperation } from "../operation.ts";
 import { flag } from "../params.ts";
-import { factsText, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 
 type TeamStatusResult = { shared: false; folder: string } | ({ shared: true } & TeamStatus);
 
@@ -37,7 +37,7 @@ export const operation = defineOperation({
     const list = (heading: string, lines: string[][]) =>
       lines.length > 0 ? [`${style.bold(heading)}\n${style.table(lines, { indent: 2 })}`] : [];
     return [
-      factsText(rows, style),
+      style.facts(rows),
       ...list("Unsent", unsent.map((subject) => [subject])),
       ...list("Conflicts", conflicts.map(({ id, file }) => [style.cyan(id), style.path(file)])),
       ...list(

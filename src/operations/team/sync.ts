@@ -11,7 +11,6 @@ import type { WorkspaceSettings } from "../../workspace/set_up.ts";
 import { defineOperation } from "../operation.ts";
 import { choice, flag, optional, several, text } from "../params.ts";
 import { writeParams } from "../plan_params.ts";
-import { noteLines } from "../style.ts";
 
 type TeamSyncResult =
   & { applied: boolean; dryRun: boolean; recover?: string; settled?: readonly string[] }
@@ -131,14 +130,11 @@ export const operation = defineOperation({
     return [
       ...deeds,
       deeds.length + held.length === 0 && `${style.green("✓")} In step with the remote`,
-      ...noteLines(
-        held.map(({ id, reason }) => `${id} has landed, but stays open: ${reason}.`),
-        style,
-      ),
+      ...style.notes(held.map(({ id, reason }) => `${id} has landed, but stays open: ${reason}.`)),
       held.some(({ needsRun }) => needsRun) &&
       "  `stepwell team sync --verify --apply` runs the checks.",
       held.some(({ hasFailed }) => hasFailed) && `  ${AFTER_FAILURE}`,
-      ...noteLines(remarks, style),
+      ...style.notes(remarks),
       waiting.length > 0 && style.dim(`Waiting to land: ${waiting.map(({ id }) => id).join(", ")}`),
     ].filter(Boolean).join("\n");
   },

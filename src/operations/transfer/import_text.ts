@@ -4,7 +4,7 @@ import { isListTool } from "../../importers/model/source.ts";
 import { isMadeUp } from "../../importers/model/title_print.ts";
 import { type State, statusFor } from "../../plan/item/state.ts";
 import type { Detail } from "../operation.ts";
-import { noteLines, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { renderChanges, renderWrite } from "../write_view.ts";
 import type { WriteResult } from "../writing.ts";
 
@@ -69,5 +69,5 @@ function renderNotes(
       ...shown.length < count ? [style.dim(more)] : [],
     ];
   });
-  return groups.concat(noteLines(warnings.slice(next), style)).join("\n");
+  return groups.concat(style.notes(warnings.slice(next))).join("\n");
 }

@@ -8,7 +8,7 @@ import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { moreIds } from "../plan_params.ts";
-import { noteLines, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { runWrite } from "../writing.ts";
 import { decisionParams, type DecisionResult, faultOf, runDecision } from "./decision.ts";
 import type { JobView } from "./job_view.ts";
@@ -87,7 +87,7 @@ export const operation = defineOperation({
         `${applied ? `${style.green("✓")} Archived` : "Approving archives"} ${id}: ${title}`
       ),
       ...jobs.map((job) => applied ? outcomeText(job, style) : previewText(job, style)),
-      ...noteLines(warnings, style),
+      ...style.notes(warnings),
     ].join("\n");
   },
 

@@ -6,7 +6,7 @@ import { shellWord } from "../../process/shell_word.ts";
 import { budgetText } from "../../runner/settings/budget.ts";
 import { lineUp } from "../../runner/settings/line_up.ts";
 import type { Settings } from "../../runner/settings/settings.ts";
-import { factsText, type Style } from "../style.ts";
+import type { Style } from "../style.ts";
 import { durationText, type Report } from "./report.ts";
 import { reportText } from "./report_text.ts";
 
@@ -104,7 +104,7 @@ export function previewText(preview: WorkPreview, style: Style): string {
   return paragraphs(
     rows.length > 0 ? style.table(rows, { shrink: 2, alignRight: [0] }) : NOTHING_READY,
     passedOverText(passedOver, style),
-    factsText(previewFacts(preview), style),
+    style.facts(previewFacts(preview)),
   );
 }
 

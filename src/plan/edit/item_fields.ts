@@ -18,8 +18,7 @@ import {
   type TrackingKey,
 } from "../item/field_table.ts";
 import { endOfBullet, isListEntry, splitIds } from "../item/fields.ts";
-import { type Item, textsOf } from "../item/item.ts";
-import { openQuestion } from "../item/question.ts";
+import { type Item, openQuestion, textsOf } from "../item/item.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import { oneLine } from "./caller_text.ts";
 import { confirmReadsBack } from "./file_revision.ts";

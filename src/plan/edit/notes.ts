@@ -1,8 +1,7 @@
 /** Notes on an item, among them the question that blocks it and the answer that frees it. */
 import { StepwellError } from "../../base/error.ts";
 import type { Note } from "../item/body_parts.ts";
-import { type Item, textsOf } from "../item/item.ts";
-import { openQuestion } from "../item/question.ts";
+import { type Item, openQuestion, textsOf } from "../item/item.ts";
 import { type GivenSignature, writeSignature } from "../item/signature.ts";
 import { isTaken } from "../item/state.ts";
 import type { Elsewhere } from "../query/readiness.ts";

@@ -220,3 +220,10 @@ export function tickedOf({ criteria }: Item): string | undefined {
   const done = criteria.filter(({ done }) => done);
   return criteria.length > 0 ? `${done.length}/${criteria.length}` : undefined;
 }
+
+/** The question on which it is blocked: its latest, unless that has been answered. */
+export function openQuestion(item: Item): Note | undefined {
+  if (item.status !== "blocked") return undefined;
+  const latest = item.notes.findLast(({ kind }) => kind);
+  return latest?.kind === "question" ? latest : undefined;
+}

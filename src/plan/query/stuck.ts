@@ -1,7 +1,6 @@
 /** The open items that will not move until someone looks at them. */
-import type { Item } from "../item/item.ts";
+import { type Item, openQuestion } from "../item/item.ts";
 import { readLanding, type Waiting } from "../item/landing.ts";
-import { openQuestion } from "../item/question.ts";
 import type { ItemEntry } from "../item/state.ts";
 import { stepsOfItems } from "../progress/item_steps.ts";
 import type { Reading } from "./readiness.ts";

@@ -7,22 +7,21 @@
 import { dirname, join } from "pathe";
 import { quote, StepwellError } from "../../base/error.ts";
 import { host } from "../../host/mod.ts";
+import { sectionFor } from "../../landing/land.ts";
 import { readStored } from "../../pipeline/layout.ts";
 import { editCriteria } from "../../plan/edit/criteria.ts";
+import { setField } from "../../plan/edit/item_fields.ts";
 import { addNote } from "../../plan/edit/notes.ts";
 import type { Revision } from "../../plan/edit/revision.ts";
 import { markSuggested } from "../../plan/edit/suggestions.ts";
 import { BACKLOG } from "../../plan/format/paths.ts";
-import { type Item, textsOf } from "../../plan/item/item.ts";
-import { openQuestion } from "../../plan/item/question.ts";
+import { endingOf, expectOf } from "../../plan/item/ending.ts";
+import { type Item, openQuestion, textsOf } from "../../plan/item/item.ts";
 import { Plan } from "../../plan/plan.ts";
+import { recordStarts } from "../../project/work_base.ts";
 import { ensureLocalFolder, LENT_PLAN, LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { readTexts } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
-import { sectionFor } from "../../landing/land.ts";
-import { setField } from "../../plan/edit/item_fields.ts";
-import { endingOf, expectOf } from "../../plan/item/ending.ts";
-import { recordStarts } from "../../project/work_base.ts";
 import { edit } from "./writes.ts";
 
 interface Seed {

@@ -18,7 +18,7 @@ const SKILLS = [
 const MOVING = "docs/moving-from-roadmap-skill.md";
 const FILES = [
   ...SKILLS.map((name) => `skills/${name}/SKILL.md`),
-  ...["planning", "capturing", "workspace"].map((name) => `src/mcp/prompts/${name}.ts`),
+  ...["planning", "capturing"].map((name) => `src/mcp/prompts/${name}.ts`),
   "docs/import-export.md",
   MOVING,
 ];
