@@ -31,7 +31,7 @@ export interface Change extends Pick<TestEdits, "isExtended" | "isHollow"> {
   addedToTests: string;
   /** Whether each of these trees is another than the work's. */
   differs: Record<"oldTests" | "noCode", boolean>;
-  hadTests: boolean;
+  bringsFirstTests: boolean;
   onlyAddsTests: boolean;
   /** It changes no code, so no test could be expected to notice it. */
   needsNoTest: boolean;
@@ -55,12 +55,13 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   const { repository, base, work, definitions, steps } = comparison;
   const { top } = repository;
   const prefix = repository.prefix && `${repository.prefix}/`;
-  const [all, before, after, earlier] = await Promise.all([
+  const [all, before, earlier] = await Promise.all([
     changesBetween(top, base, work),
     sideOf(top, base),
-    sideOf(top, work),
     definitionsAt(repository, base),
   ]);
+  // After the base's, this listing is cheap.
+  const after = await sideOf(top, work);
   // The project's own pipeline is compared by its meaning, and is the work's in every tree.
   const isSetting = (path: string) => path.startsWith(`${prefix}.stepwell/`);
   const records = new Set(recordsOfWork(all.map(({ path }) => path), { top, prefix }));
@@ -96,11 +97,10 @@ export async function readChange(comparison: Comparison): Promise<Change> {
   const isTest = testMatcher(project);
   // Matching is slow, so in a large tree the likely paths go first.
   const likely = before.paths.filter((path) => /test|spec/i.test(path));
-  const hadTests = [...likely, ...before.paths].some((path) =>
-    isTest(path) || path.endsWith(".rs")
-  );
+  const bringsFirstTests = tests.length > 0 &&
+    ![...likely, ...before.paths].some((path) => isTest(path) || path.endsWith(".rs"));
   // A project's first tests come with the means to run them, and those can weaken nothing.
-  const isFirstHarness = ({ isNew }: HarnessChange) => isNew && !hadTests && tests.length > 0;
+  const isFirstHarness = ({ isNew }: HarnessChange) => isNew && bringsFirstTests;
   const isOnlyMode = ({ path }: HarnessChange) =>
     changesTo([path]).some(({ before, after }) => before?.blob === after?.blob);
   const harness = sorted.harness.filter((part) => !isFirstHarness(part) && !isOnlyMode(part));
@@ -121,7 +121,7 @@ export async function readChange(comparison: Comparison): Promise<Change> {
     isHollow,
     addedToTests: added,
     differs: { oldTests: tests.length > 0, noCode: takenFromBase.noCode.length > 0 },
-    hadTests,
+    bringsFirstTests,
     onlyAddsTests: testChanges.every(({ before }) => !before) && inline.texts.length === 0,
     needsNoTest: code.length === 0 && sorted.harness.length === 0,
     alterations: [

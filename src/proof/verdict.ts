@@ -142,10 +142,10 @@ class Inquiry {
   }
 
   async find(): Promise<Finding> {
-    const { change: { differs, hadTests, edits }, first, runs } = this;
+    const { change: { differs, bringsFirstTests, edits }, first, runs } = this;
     if (!differs.oldTests && !differs.noCode) return passed("nothing was changed");
 
-    const old = differs.oldTests && hadTests
+    const old = differs.oldTests && !bringsFirstTests
       ? await runs.untilTwice("oldTests", (trial) => this.#holdsOld(trial))
       : undefined;
     if (old && !this.#holdsOld(old)) return this.#brokenOld(old);

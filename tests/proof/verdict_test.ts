@@ -93,7 +93,7 @@ async function tryOut(world, { troubles = [], flake, isHomebound } = {}) {
     isExtended: ({ name }) => name === "extended",
     isHollow: () => false,
     differs: { oldTests: changed.length > 0, noCode: true },
-    hadTests: true,
+    bringsFirstTests: false,
     onlyAddsTests: changed.every((kind) => KINDS[kind].endsWith("-")),
     alterations: [],
     // Where tests are counted, the runs alone must tell.

@@ -62,7 +62,7 @@ export class JobProof implements AsyncDisposable {
     const { change } = this.subject;
     if (!change || change.alterations.length > 0) return;
     const needed = [
-      change.differs.oldTests && change.hadTests && "oldTests" as const,
+      change.differs.oldTests && !change.bringsFirstTests && "oldTests" as const,
       change.differs.noCode && "noCode" as const,
     ].filter((variant) => variant !== false);
     // Whoever needs a run asks for it again, and then hears of its error.
