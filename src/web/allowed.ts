@@ -103,16 +103,10 @@ export const CHOICES = {
   review: ["human"],
 };
 
-export type RunCommand = keyof typeof RUNNABLE;
-
-export type RunInput<C extends RunCommand> = Pick<
-  CommandInput<C>,
-  Extract<keyof CommandInput<C>, typeof RUNNABLE[C][number]>
->;
-
 export type WebCommand = keyof typeof ALLOWED;
+export type WebInput<C extends WebCommand> = InputWith<C, typeof ALLOWED[C][number]>;
 
-export type WebInput<C extends WebCommand> = Pick<
-  CommandInput<C>,
-  Extract<keyof CommandInput<C>, typeof ALLOWED[C][number]>
->;
+export type RunCommand = keyof typeof RUNNABLE;
+export type RunInput<C extends RunCommand> = InputWith<C, typeof RUNNABLE[C][number]>;
+
+type InputWith<C extends Command, Key> = Pick<CommandInput<C>, Extract<keyof CommandInput<C>, Key>>;

@@ -1,10 +1,9 @@
 /** What the server and the page agree on. Both import it, so it imports only types and pure code. */
 import { capitalized } from "../base/words.ts";
 import type { WorkPreview } from "../operations/work/run_result.ts";
-import type { Priority } from "../plan/format/vocabulary.ts";
 import { type State, statusFor } from "../plan/item/state.ts";
 import type { Tag } from "../plan/lists/tags.ts";
-import type { RowView } from "../plan/query/item_view.ts";
+import type { ItemView, RowView } from "../plan/query/item_view.ts";
 import type { PhaseProgress } from "../plan/query/overview.ts";
 import type { Need } from "../runner/attention/need.ts";
 import type { ListedProject } from "../store/lists/projects.ts";
@@ -63,26 +62,14 @@ export interface Workspace {
   problem?: string;
 }
 
+type ItemFact = "id" | "title" | "priority" | "section" | "state" | "text" | "worktree";
+
 /** An open or a finished item. */
-export interface Card {
+export interface Card extends Pick<ItemView, ItemFact | "ticked" | "assignee" | "due" | "defer"> {
   project: string;
-  id: string;
-  title: string;
-  priority: Priority;
-  section: string;
-  state: State;
   column: Column;
-  /** How many of its criteria are ticked, such as `2/3`. */
-  ticked?: string;
-  /** The other worktree in which it is held. */
-  worktree?: string;
   /** Why it waits or is deferred, as the end of a sentence that starts with its ID. */
   why?: string;
-  defer?: string;
-  /** The body, fields included. */
-  text: string;
-  assignee?: string;
-  due?: string;
   tags: readonly string[];
   /** The open items that it directly waits for. */
   waitsFor: readonly string[];

@@ -1,5 +1,6 @@
 /** Notices changes to projects' files, whoever makes them. */
 import { join } from "pathe";
+import { FLOW_FOLDER, STATE_FILE } from "../../flow/paths.ts";
 import { findRepository, siblingRoots } from "../../git/repository.ts";
 import { host } from "../../host/mod.ts";
 import { PIPELINE_FILE, storePath } from "../../pipeline/layout.ts";
@@ -17,7 +18,6 @@ import type { Topic } from "../protocol.ts";
 const SETTLE_MS = 8;
 /** Catches what no watcher reports: network drives, and folders that come and go. */
 const POLL_MS = 1000;
-const FLOW_FOLDER = ".stateful-spec";
 const JOB_BRANCHES = "refs/heads/stepwell/work";
 const WATCHED = [".", ARCHIVE_FOLDER, ".stepwell", FLOW_FOLDER];
 
@@ -37,7 +37,7 @@ const SIGNATURES: Record<Topic, (root: string) => string> = {
       localDate(new Date()),
     ].join();
   },
-  flow: (root) => signatureIn(root, [`${FLOW_FOLDER}/flow-state.md`]),
+  flow: (root) => signatureIn(root, [STATE_FILE]),
   runs: (root) => {
     const live = liveLeases(root);
     const shelves = (["runs", "adopted", "variance"] as const).map((shelf) =>

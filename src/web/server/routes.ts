@@ -66,8 +66,9 @@ export async function respond(
     requireToken(request, site.token);
     if (url.pathname === "/api/events") return await streamChanges(response, site);
     if (`${request.method} ${url.pathname}`.startsWith(RUNS)) {
+      requireCommands(site);
       const begin = () => response.writeHead(200, headersFor("application/x-ndjson"));
-      return await streamRun(await runOf(request, url, site), { response, begin });
+      return await streamRun(await callOf(request, url, site), { response, begin });
     }
     send(200, "application/json", JSON.stringify(await answer(request, url, site) ?? {}));
   } catch (error) {
@@ -81,7 +82,7 @@ export async function respond(
 }
 
 async function answer(request: IncomingMessage, url: URL, site: Site): Promise<unknown> {
-  const { projects, catalog } = site;
+  const { projects } = site;
   const route = `${request.method} ${url.pathname}`;
   const id = url.searchParams.get("project") ?? undefined;
   if (route === "GET /api/workspace") {
@@ -96,20 +97,16 @@ async function answer(request: IncomingMessage, url: URL, site: Site): Promise<u
   if (route === "GET /api/needs") return await readNeeds(requireFolder(await projects.one(id)));
   if (route === "GET /api/damage") return await readDamage(await projects.some(id));
   if (!route.startsWith(OPERATIONS)) notFound(route);
-  const command = route.slice(OPERATIONS.length).replace("/", " ");
-  const project = await projects.one(id);
-  const { root } = command.startsWith("projects ") ? project : requireFolder(project);
-  const receipt = url.searchParams.get("receipt") ?? undefined;
-  return await callOperation({ command, given: await readInput(request), root, catalog, receipt });
+  return await callOperation(await callOf(request, url, site));
 }
 
-async function runOf(request: IncomingMessage, url: URL, site: Site): Promise<Call> {
-  requireCommands(site);
-  const command = `POST ${url.pathname}`.slice(RUNS.length).replace("/", " ");
-  const { root } = requireFolder(
-    await site.projects.one(url.searchParams.get("project") ?? undefined),
-  );
-  return { command, given: await readInput(request), root, catalog: site.catalog };
+/** The call at a path such as `/api/operations/tag/add` or `/api/run/work`. */
+async function callOf(request: IncomingMessage, url: URL, site: Site): Promise<Call> {
+  const command = url.pathname.replace(/^\/api\/\w+\//, "").replace("/", " ");
+  const project = await site.projects.one(url.searchParams.get("project") ?? undefined);
+  const { root } = command.startsWith("projects ") ? project : requireFolder(project);
+  const receipt = url.searchParams.get("receipt") ?? undefined;
+  return { command, given: await readInput(request), root, catalog: site.catalog, receipt };
 }
 
 /** One line of JSON for each change, and one at the start: from then on none is missed. */

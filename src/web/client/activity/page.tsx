@@ -1,5 +1,5 @@
 import { CircleCheck, History, User } from "lucide-preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ItemEvent } from "../../../plan/activity/timeline.ts";
 import { localMinute, readGivenDate } from "../../../plan/format/dates.ts";
 import { EventRow } from "../item/events.tsx";
@@ -10,6 +10,7 @@ import { counted, formatDay, today } from "../ui/format.ts";
 import { ItemLink } from "../ui/marks.tsx";
 import { MenuButton } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
+import { useLimit } from "../ui/sheet.tsx";
 import { Stuck } from "./stuck.tsx";
 
 const SPANS = [
@@ -22,9 +23,7 @@ const BATCH = 200;
 
 export function ActivityPage() {
   const { since = "yesterday", by, show } = route.value;
-  const { data, error } = useQuery("log", { since: startOf(since) }, {
-    topic: ["plan", "commits"],
-  });
+  const { data, error } = useQuery("log", { since: startOf(since) }, ["plan", "commits"]);
   const actors = [...new Set(data?.events.map(({ actor }) => actor))].sort();
   const isFinishedOnly = show === "finished";
   const events = data?.events.filter(({ actor, kind }) =>
@@ -103,7 +102,7 @@ function tallyOf(events: readonly ItemEvent[]): string {
 }
 
 function Days({ events }: { events: readonly ItemEvent[] }) {
-  const [limit, setLimit] = useState(BATCH);
+  const [limit, more] = useLimit(events.length, { first: BATCH, label: "Show earlier events" });
   if (events.length === 0) {
     return (
       <Empty
@@ -133,13 +132,7 @@ function Days({ events }: { events: readonly ItemEvent[] }) {
           </ol>
         </section>
       ))}
-      {events.length > limit && (
-        <Button
-          onClick={() => setLimit(limit + BATCH)}
-        >
-          Show earlier events
-        </Button>
-      )}
+      {more}
     </>
   );
 }

@@ -21,7 +21,7 @@ interface Row {
 const OF_THE_PLAN = ["question", "blocked", "suggestion"];
 
 export function Stuck() {
-  const { data, error } = useQuery("status", {}, { topic: ["plan", "commits"] });
+  const { data, error } = useQuery("status", {}, ["plan", "commits"]);
   const ofRunner = needs.value.data?.filter(({ kind }) => !OF_THE_PLAN.includes(kind)) ?? [];
   if (!data) return <Problem error={error} />;
   const project = projectId.value!;

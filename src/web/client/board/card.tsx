@@ -9,7 +9,7 @@ import { keyOf, openItem, ownerName } from "../state/data.ts";
 import { density } from "../state/settings.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { formatDay, today } from "../ui/format.ts";
-import { PriorityIcon, ProofBadge, TagChip, WorktreeChip } from "../ui/marks.tsx";
+import { Chip, PriorityIcon, ProofBadge, TagChip, WorktreeChip } from "../ui/marks.tsx";
 import { makeDraggable } from "./dragging.ts";
 import { useGlowOnChange } from "./glow.ts";
 import { handleCardKey, letGo } from "./moving.ts";
@@ -30,6 +30,7 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
   const isDetailed = density.value === "detailed";
   const excerpt = isDetailed && column !== "done" && excerptOf(card.text);
   const isOverdue = due !== undefined && column !== "done" && due < today();
+  const dueLook = isOverdue ? { tone: "bad", title: "Overdue" } : { title: "Due" };
 
   return (
     <li>
@@ -65,32 +66,19 @@ export function BoardCard({ card, isHeld, isOpen }: CardProps) {
         <div class="card-title">{title}</div>
         {excerpt && <div class="card-excerpt">{excerpt}</div>}
         <div class="chips">
-          {ticked && (
-            <span class="chip" title="Criteria that are met">
-              <SquareCheck />
-              {ticked}
-            </span>
-          )}
+          {ticked && <Chip icon={SquareCheck} title="Criteria that are met">{ticked}</Chip>}
           {(worktree ?? clone) && <WorktreeChip path={(worktree ?? clone)!} />}
           {state === "deferred" && card.defer && (
-            <span class="chip" title="Deferred">
-              <AlarmClock />Until {formatDay(card.defer)}
-            </span>
+            <Chip icon={AlarmClock} title="Deferred">Until {formatDay(card.defer)}</Chip>
           )}
           {card.hasCheck && <ProofBadge item={card} />}
           {waitsFor.length > 0 && (
-            <span class="chip" title={`Waits for ${waitsFor.join(", ")}`}>
-              <Hourglass />
+            <Chip icon={Hourglass} title={`Waits for ${waitsFor.join(", ")}`}>
               {waitsFor.slice(0, 2).join(", ")}
               {waitsFor.length > 2 && ` +${waitsFor.length - 2}`}
-            </span>
+            </Chip>
           )}
-          {due && (
-            <span class={`chip ${isOverdue ? "bad" : ""}`} title={isOverdue ? "Overdue" : "Due"}>
-              <CalendarDays />
-              {formatDay(due)}
-            </span>
-          )}
+          {due && <Chip icon={CalendarDays} {...dueLook}>{formatDay(due)}</Chip>}
           {isDetailed && card.tags.map((name) => <TagChip key={name} name={name} />)}
         </div>
       </div>

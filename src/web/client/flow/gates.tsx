@@ -7,7 +7,7 @@ import { attempt } from "../state/notices.ts";
 import { projectId } from "../state/route.ts";
 import { offerUndo, undoWrites } from "../state/undo.ts";
 import { Button } from "../ui/controls.tsx";
-import { FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
+import { Checkbox, FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 
@@ -88,10 +88,7 @@ export function Gates({ flow }: { flow: FlowView }) {
           }, "Unblocked the flow")}
       >
         <InputField label="What was decided (optional)" name="message" />
-        <label class="row">
-          <input type="checkbox" name="resetRounds" value="true" />Count the rejections from zero
-          again
-        </label>
+        <Checkbox name="resetRounds" value="true">Count the rejections from zero again</Checkbox>
       </FormDialog>,
     );
   const approval = legal("approve-plan");

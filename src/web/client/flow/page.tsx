@@ -9,6 +9,7 @@ import { Empty, Problem } from "../ui/controls.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { Meter } from "../ui/marks.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
+import { Box } from "../ui/sheet.tsx";
 import { Gates } from "./gates.tsx";
 
 const LOG_ENTRIES = 200;
@@ -29,8 +30,8 @@ const TASKS: Record<string, string> = {
 };
 
 export function FlowPage() {
-  const { data: flow, error } = useQuery("flow status", {}, { topic: "flow" });
-  const { data: log } = useQuery("flow log", { last: LOG_ENTRIES }, { topic: "flow" });
+  const { data: flow, error } = useQuery("flow status", {}, "flow");
+  const { data: log } = useQuery("flow log", { last: LOG_ENTRIES }, "flow");
   const isAbsent = hasCode(error, "FLOW_NOT_FOUND");
   return (
     <>
@@ -114,14 +115,9 @@ function Milestones({ phase }: { phase: string }) {
 }
 
 function Log({ entries, total }: LogResult) {
+  const note = entries.length < total ? `The last ${entries.length} of ${total}` : "Latest first";
   return (
-    <section class="box">
-      <div class="box-head row">
-        <h2 class="grow">Log</h2>
-        <span class="muted">
-          {entries.length < total ? `The last ${entries.length} of ${total}` : "Latest first"}
-        </span>
-      </div>
+    <Box heading="h2" title="Log" note={note}>
       <ol class="rows log">
         {entries.map(({ at, seq, role, action }, index) => (
           <li key={index}>
@@ -132,7 +128,7 @@ function Log({ entries, total }: LogResult) {
           </li>
         )).reverse()}
       </ol>
-    </section>
+    </Box>
   );
 }
 

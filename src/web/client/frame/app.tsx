@@ -13,7 +13,7 @@ import { needCount } from "../state/needs.ts";
 import { isArriving, page, projectId, route } from "../state/route.ts";
 import { isDrawerOpen, sidebar } from "../state/settings.ts";
 import { fileDropHandlers } from "../transfer/dialogs.tsx";
-import { Button, Empty, lazy, Problem } from "../ui/controls.tsx";
+import { Button, Empty, lazy, Problem, Remark } from "../ui/controls.tsx";
 import { closeDialog, dialog } from "../ui/dialog.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
@@ -132,14 +132,8 @@ function standInFor({ code, message, hint }: StepwellError, needsPlan: boolean) 
 function ConnectionNotice() {
   const state = connection.value;
   if (state === "live" || state === "connecting") return null;
-  return (
-    <div class="notice warn" role="alert">
-      <WifiOff />
-      <p>
-        {state === "lost"
-          ? "Connection lost. Trying again; what you have typed is kept."
-          : "The server was started again. Open its new address in another tab, and this one reconnects."}
-      </p>
-    </div>
-  );
+  const text = state === "lost"
+    ? "Connection lost. Trying again; what you have typed is kept."
+    : "The server was started again. Open its new address in another tab, and this one reconnects.";
+  return <Remark text={text} icon={WifiOff} role="alert" />;
 }

@@ -1,6 +1,5 @@
 /** The user's list of projects. The page never names a folder, so new ones come from the terminal. */
 import { ListPlus, Pencil, Trash2 } from "lucide-preact";
-import { capitalized } from "../../../base/words.ts";
 import type { Project } from "../../protocol.ts";
 import { call } from "../state/api.ts";
 import { project as current, projects } from "../state/data.ts";
@@ -8,10 +7,12 @@ import { refresh } from "../state/live.ts";
 import { notify } from "../state/notices.ts";
 import { placeOf, visit } from "../state/route.ts";
 import { offerUndo } from "../state/undo.ts";
-import { Dialog, Field, FormDialog, InputField, showDialog } from "../ui/dialog.tsx";
+import { Dialog, FormDialog, InputField, SelectField, showDialog } from "../ui/dialog.tsx";
+import { withName } from "../ui/format.ts";
 import { showMenu } from "../ui/menu.tsx";
 
 const ADDING_COMMANDS = "stepwell init\nstepwell projects add";
+const STATUSES = ["active", "completed", "archived"].map(withName);
 
 export function addProject(): void {
   showDialog(
@@ -68,15 +69,7 @@ function ProjectForm({ project }: { project: Project }) {
       <InputField label="Name" name="name" defaultValue={name} required />
       <InputField label="Description" name="description" defaultValue={description} />
       <div class="field-row">
-        <Field label="Status">
-          <select name="status">
-            {["active", "completed", "archived"].map((value) => (
-              <option key={value} value={value} selected={value === status}>
-                {capitalized(value)}
-              </option>
-            ))}
-          </select>
-        </Field>
+        <SelectField label="Status" name="status" options={STATUSES} initial={status} />
         <InputField label="Start" name="startDate" type="date" defaultValue={startDate} />
         <InputField label="Target" name="targetDate" type="date" defaultValue={targetDate} />
       </div>

@@ -1,12 +1,12 @@
 /** Where a shared plan stands with its remote. */
-import { computed, effect, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { CloudAlert, CloudCheck, CloudOff, CloudUpload, type LucideIcon } from "lucide-preact";
 import type { TeamStatus } from "../../../team/status.ts";
 import { call, type Result } from "../state/api.ts";
 import { cardsByKey, keyOf, openItem, project } from "../state/data.ts";
 import { refresh, revisions } from "../state/live.ts";
 import { notify } from "../state/notices.ts";
-import { keepPolled, type Loaded } from "../state/query.ts";
+import { loadedFor, polling } from "../state/query.ts";
 import { Button, Paragraph, Sentence } from "../ui/controls.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { counted, formatMoment } from "../ui/format.ts";
@@ -46,18 +46,11 @@ const LOOKS: Record<
   ],
 };
 
-const loaded = signal<Loaded<Result<"team status">>>({});
-const status = computed(() => loaded.value.data?.shared ? loaded.value.data : undefined);
 const shownId = computed(() => project.value?.id);
-
-effect(() => {
-  const project = shownId.value;
-  loaded.value = {};
-  if (!project) return undefined;
-  const load = () => call("team status", {}, { project });
-  // A remote that stops answering changes no file of the plan, so no event tells of it.
-  return keepPolled(loaded, { causes: [revisions.plan], isWanted: () => status.peek() }, load);
-});
+// A remote that stops answering changes no file of the plan, so no event tells of it.
+const causes = [revisions.plan, polling((): unknown => status.peek() && !document.hidden)];
+const loaded = loadedFor(shownId, causes, (project) => call("team status", {}, { project }));
+const status = computed(() => loaded.value.data?.shared ? loaded.value.data : undefined);
 
 function labelOf({ state, unsent }: TeamStatus): string {
   const waiting = unsent.length > 0 && counted(unsent.length, "unsent change");

@@ -20,7 +20,11 @@ export async function link(from: string, to: string, view: string | undefined): 
 export async function unlink(edge: GraphEdge): Promise<void> {
   const inputs = await unlinking(edge);
   const also = inputs.some(({ parent }) => parent === "") ? ", which is no longer part of it" : "";
-  await updateAll(inputs, `${edge.to} no longer waits for ${edge.from}${also}`);
+  const message = `${edge.to} no longer waits for ${edge.from}${also}`;
+  await writeTogether(async (apply) => {
+    for (const input of inputs.slice(1)) await apply("update", input);
+    return apply("update", inputs[0]!);
+  }, { message });
 }
 
 export async function reverse(edge: GraphEdge, view: string | undefined): Promise<void> {
@@ -76,13 +80,6 @@ async function unlinking(edge: GraphEdge): Promise<WebInput<"update">[]> {
     ...isChild ? [updateFrom(named(from), () => ({ parent: "" }))] : [],
     ...isNamed ? [updateFrom(named(to), others)] : [],
   ]);
-}
-
-function updateAll(inputs: WebInput<"update">[], message: string): Promise<unknown> {
-  return writeTogether(async (apply) => {
-    for (const input of inputs.slice(1)) await apply("update", input);
-    return apply("update", inputs[0]!);
-  }, { message });
 }
 
 export function named(id: string): { id: string; project: string } {

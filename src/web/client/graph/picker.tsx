@@ -5,7 +5,7 @@ import { fold } from "../../../plan/format/vocabulary.ts";
 import { cards, keyOf } from "../state/data.ts";
 import { focusItem } from "../state/spotlight.ts";
 import { writeTogether } from "../state/writes.ts";
-import { FormDialog } from "../ui/dialog.tsx";
+import { Checkbox, FormDialog } from "../ui/dialog.tsx";
 import { StatusIcon } from "../ui/marks.tsx";
 import { linking, named, pointOutHidden } from "./links.ts";
 
@@ -62,29 +62,29 @@ export function ItemPicker({ view, after, excluded }: PickerProps) {
       />
       <div class="picks">
         {choices.slice(0, SHOWN).map(({ id, title, column }) => (
-          <label key={id} class="row">
-            <input type="checkbox" checked={picked.includes(id)} onChange={() => toggle(id)} />
+          <Checkbox
+            key={id}
+            checked={picked.includes(id)}
+            onChange={() => toggle(id)}
+          >
             <StatusIcon status={column} />
             <span class="grow clip">{title}</span>
             <span class="muted">{id}</span>
-          </label>
+          </Checkbox>
         ))}
         {offered && (
-          <label class="row">
-            <input
-              type="checkbox"
-              checked={newTitle !== undefined}
-              onChange={() => setCreates(!creates)}
-            />
+          <Checkbox
+            checked={newTitle !== undefined}
+            onChange={() => setCreates(!creates)}
+          >
             <span class="clip">Create “{offered}”</span>
-          </label>
+          </Checkbox>
         )}
       </div>
       {!after && (
-        <label class="row muted">
-          <input type="checkbox" checked={withDone} onChange={() => setWithDone(!withDone)} />
+        <Checkbox look="muted" checked={withDone} onChange={() => setWithDone(!withDone)}>
           Also list finished items
-        </label>
+        </Checkbox>
       )}
     </FormDialog>
   );

@@ -14,7 +14,7 @@ import { StatusIcon } from "../ui/marks.tsx";
 import { type MenuEntry, showMenu } from "../ui/menu.tsx";
 import { finishItem, retirementCheck } from "./finishing.tsx";
 
-type PlacedItem = ItemName & { column: Column };
+export type PlacedItem = ItemName & { column: Column };
 
 /** Done means archived, so moving in and out of it are operations of their own. */
 export async function moveItem(

@@ -5,6 +5,7 @@ import type { ItemName } from "../state/data.ts";
 import { attempt } from "../state/notices.ts";
 import { editItem, write } from "../state/writes.ts";
 import { Sentence } from "../ui/controls.tsx";
+import { Checkbox, type CheckboxProps } from "../ui/dialog.tsx";
 import { LineInput } from "./inputs.tsx";
 import type { EditorProps } from "./text_editors.tsx";
 
@@ -35,7 +36,7 @@ export function Criteria({ name, item, isEditable }: EditorProps) {
           text={criterion.text}
           checked={hoped.get(criterion.number) ?? criterion.done}
           disabled={!isEditable}
-          onChange={(checked) => toggle(criterion, checked)}
+          onChange={(event) => attempt(() => toggle(criterion, event.currentTarget.checked))}
         />
       ))}
       {isEditable && (
@@ -63,25 +64,13 @@ export function setCriterion(
   );
 }
 
-interface CriterionProps {
-  text: string;
-  checked: boolean;
-  disabled?: boolean;
-  onChange(checked: boolean): unknown;
-}
-
-export function CriterionBox({ text, onChange, ...input }: CriterionProps) {
+export function CriterionBox({ text, ...box }: { text: string } & CheckboxProps) {
   return (
-    <label class="row top">
-      <input
-        type="checkbox"
-        onChange={({ currentTarget }) => attempt(() => onChange(currentTarget.checked))}
-        {...input}
-      />
+    <Checkbox look="top" {...box}>
       <span class="grow">
         <Sentence text={text} />
       </span>
-    </label>
+    </Checkbox>
   );
 }
 

@@ -16,15 +16,16 @@ import {
   Trash2,
 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { EventKind } from "../../../plan/activity/events.ts";
 import type { ItemEvent } from "../../../plan/activity/timeline.ts";
 import { call } from "../state/api.ts";
 import { type ItemName, keyOf } from "../state/data.ts";
 import { useLive } from "../state/query.ts";
-import { Button, Problem, Sentence } from "../ui/controls.tsx";
+import { Problem, Sentence } from "../ui/controls.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { WorktreeChip } from "../ui/marks.tsx";
+import { useLimit } from "../ui/sheet.tsx";
 
 const LOOKS: Record<EventKind, [icon: LucideIcon, verb: string, tone?: string]> = {
   added: [Plus, "added"],
@@ -41,7 +42,7 @@ const LOOKS: Record<EventKind, [icon: LucideIcon, verb: string, tone?: string]> 
   reopened: [RotateCcw, "reopened"],
   commit: [GitCommitHorizontal, "made a commit for"],
 };
-const FIRST_SHOWN = 10;
+const SHOWN = { first: 10, factor: 10, label: "Show earlier events", look: "ghost" };
 
 interface EventProps {
   event: ItemEvent;
@@ -83,7 +84,7 @@ export function ItemHistory({ name, version }: { name: ItemName; version: string
   );
   const known = useRef<ItemEvent[]>([]);
   const events = known.current = data?.events ?? known.current;
-  const [limit, setLimit] = useState(FIRST_SHOWN);
+  const [limit, more] = useLimit(events.length, SHOWN);
   return (
     <section class="stack tight" aria-label="History">
       <h3 class="section-head">History</h3>
@@ -94,11 +95,7 @@ export function ItemHistory({ name, version }: { name: ItemName; version: string
           <EventRow key={index} event={event} time={formatMoment(event.at)}>it</EventRow>
         ))}
       </ol>
-      {events.length > limit && (
-        <Button look="ghost" onClick={() => setLimit(limit * 10)}>
-          Show earlier events
-        </Button>
-      )}
+      {more}
     </section>
   );
 }

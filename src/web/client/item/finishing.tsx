@@ -142,24 +142,18 @@ export async function finish(save: (proof: Waiver) => Promise<unknown>): Promise
     await save({});
   } catch (error) {
     if (!hasCode(error, "NOT_PROVEN")) throw error;
-    showDialog(<Unproven refusal={error} save={save} />);
+    showDialog(
+      <FormDialog title="Not proven yet" action="Finish unverified" onSubmit={save}>
+        <Problem error={error} />
+        <InputField
+          label="Reason, which the archive keeps"
+          name="unverified"
+          required
+          pattern=".*\S.*"
+        />
+      </FormDialog>,
+    );
   }
-}
-
-function Unproven(
-  { refusal, save }: { refusal: StepwellError; save(proof: Waiver): Promise<unknown> },
-) {
-  return (
-    <FormDialog title="Not proven yet" action="Finish unverified" onSubmit={save}>
-      <Problem error={refusal} />
-      <InputField
-        label="Reason, which the archive keeps"
-        name="unverified"
-        required
-        pattern=".*\S.*"
-      />
-    </FormDialog>
-  );
 }
 
 /** Gives a last look before an item leaves the board: a dialog may have been open for long. */

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { quote, usageError } from "../../../base/error.ts";
-import { capitalized } from "../../../base/words.ts";
 import { ITEM_STATUSES, PRIORITY_ICONS, spelledId } from "../../../plan/format/vocabulary.ts";
 import { fieldRow, type TrackingKey } from "../../../plan/item/field_table.ts";
 import { readValue, splitList } from "../../../plan/item/fields.ts";
@@ -11,8 +10,16 @@ import { projectId, route } from "../state/route.ts";
 import { focusItem } from "../state/spotlight.ts";
 import { chosenTags as filterTags } from "../state/tag_filter.ts";
 import { type ItemChange, writeTogether } from "../state/writes.ts";
-import { Field, FormDialog, InputField, keepField, keptFields, showDialog } from "../ui/dialog.tsx";
-import { priorityName } from "../ui/format.ts";
+import {
+  Field,
+  FormDialog,
+  InputField,
+  keepField,
+  keptFields,
+  SelectField,
+  showDialog,
+} from "../ui/dialog.tsx";
+import { priorityName, withName } from "../ui/format.ts";
 import { typedFields } from "./description.ts";
 import { finishItem } from "./finishing.tsx";
 import { ChipList, Suggestions } from "./inputs.tsx";
@@ -70,6 +77,8 @@ function NewItem({ column, owner }: { column: Column; owner: string }) {
     // What stands in the way is asked about, as for a card that is dropped on Done.
     if (isRefused) await attempt(() => finishItem({ id: added.id, project }));
   };
+  const owners = projects.value.filter(({ open }) => open !== undefined)
+    .map(({ id, name }) => [id, name] as const);
   return (
     <FormDialog draft={draft} title="New item" action="Create" kind="wide" onSubmit={save}>
       <input
@@ -87,32 +96,20 @@ function NewItem({ column, owner }: { column: Column; owner: string }) {
         rows={5}
       />
       <div class="field-row">
-        {isAllProjects.value && (
-          <Field label="Project">
-            <select name="project">
-              {projects.value.filter(({ open }) => open !== undefined)
-                .map(({ id, name }) => <option key={id} value={id}>{name}</option>)}
-            </select>
-          </Field>
-        )}
-        <Field label="Status">
-          <select value={status} onChange={(event) => setStatus(event.currentTarget.value)}>
-            {[...ITEM_STATUSES, "done"].map((name) => (
-              <option key={name} value={name}>{capitalized(name)}</option>
-            ))}
-          </select>
-        </Field>
-        <Field label="Priority">
-          <select
-            name="priority"
-            value={priority}
-            onChange={(event) => setPriority(event.currentTarget.value)}
-          >
-            {PRIORITY_ICONS.map((icon) => (
-              <option key={icon} value={icon}>{priorityName(icon)}</option>
-            ))}
-          </select>
-        </Field>
+        {isAllProjects.value && <SelectField label="Project" name="project" options={owners} />}
+        <SelectField
+          label="Status"
+          options={[...ITEM_STATUSES, "done"].map(withName)}
+          value={status}
+          onChange={(event) => setStatus(event.currentTarget.value)}
+        />
+        <SelectField
+          label="Priority"
+          name="priority"
+          options={PRIORITY_ICONS.map((icon) => [icon, priorityName(icon)])}
+          value={priority}
+          onChange={(event) => setPriority(event.currentTarget.value)}
+        />
         {priority === "🔵" && <InputField label="ID" name="id" required placeholder="T1" />}
         <Field label="Assignee">
           <input

@@ -6,7 +6,6 @@ import { hasEnded } from "../../../plan/item/state.ts";
 import type { ItemView } from "../../../plan/query/item_view.ts";
 import { PRIORITY_ICONS, spelledId } from "../../../plan/format/vocabulary.ts";
 import { ITEM_FIELDS, TRACKING_KEYS, type TrackingKey } from "../../../plan/item/field_table.ts";
-import type { Column } from "../../protocol.ts";
 import {
   assignees,
   board,
@@ -24,20 +23,19 @@ import { Link, Sentence } from "../ui/controls.tsx";
 import { formatDay, formatMoment, priorityName } from "../ui/format.ts";
 import { PriorityIcon, ProofBadge, StatusIcon, TagChip } from "../ui/marks.tsx";
 import { MenuButton } from "../ui/menu.tsx";
+import { Property } from "../ui/sheet.tsx";
 import { statusEntries } from "./actions.tsx";
 import { typedFields } from "./description.ts";
 import { ChipList, LineInput, type Option } from "./inputs.tsx";
+import type { EditorProps } from "./text_editors.tsx";
 
-interface PropertiesProps {
-  name: ItemName & { column: Column };
-  item: ItemView;
-}
+type PropertiesProps = Omit<EditorProps, "isEditable">;
 
 /** The status has a menu of its own. */
 type ControlledKey = Exclude<TrackingKey, "status">;
 const CONTROLLED_KEYS = TRACKING_KEYS.filter((key) => key !== "status");
 
-export function Properties({ name, item, isEditable }: PropertiesProps & { isEditable: boolean }) {
+export function Properties({ name, item, isEditable }: EditorProps) {
   const { id, project, column } = name;
   const isDropped = column === "done" && item.open;
   return (
@@ -239,15 +237,6 @@ function Archived({ name: { project }, item }: PropertiesProps) {
         </Property>
       ))}
     </>
-  );
-}
-
-function Property({ label, children }: { label: string; children: ComponentChildren }) {
-  return (
-    <div>
-      <dt>{label}</dt>
-      <dd>{children}</dd>
-    </div>
   );
 }
 

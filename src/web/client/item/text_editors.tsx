@@ -5,6 +5,7 @@ import type { ItemView } from "../../../plan/query/item_view.ts";
 import type { ItemName } from "../state/data.ts";
 import { Button, lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
+import type { PlacedItem } from "./actions.tsx";
 import { mergedText, proseOf } from "./description.ts";
 import {
   aboutOf,
@@ -17,7 +18,7 @@ import {
 } from "./drafts.ts";
 
 export interface EditorProps {
-  name: ItemName;
+  name: PlacedItem;
   item: ItemView;
   isEditable: boolean;
 }

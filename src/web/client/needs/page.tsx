@@ -6,10 +6,11 @@ import { NEED_LABELS } from "../../../operations/needs_text.ts";
 import type { ShownNeed } from "../../protocol.ts";
 import { keyOfNeed, needs } from "../state/needs.ts";
 import { projectId } from "../state/route.ts";
-import { Button, Empty, Paragraph, Problem } from "../ui/controls.tsx";
+import { BarButton, Empty, Paragraph, Problem } from "../ui/controls.tsx";
 import { plainText } from "../ui/format.ts";
 import { ItemLink } from "../ui/marks.tsx";
 import { PageBar } from "../ui/page_bar.tsx";
+import { useLimit } from "../ui/sheet.tsx";
 import { StartButtons } from "../work/starting.tsx";
 import { Settling } from "./settling.tsx";
 
@@ -18,7 +19,7 @@ const FAILURES = ["redTrunk", "deadRunner", "blocked"];
 
 export function NeedsPage() {
   const { data, error } = needs.value;
-  const [limit, setLimit] = useState(BATCH);
+  const [limit, more] = useLimit(data?.length ?? 0, { first: BATCH, label: "Show more" });
   return (
     <>
       <PageBar>
@@ -37,9 +38,7 @@ export function NeedsPage() {
         <div class="scroll">
           <div class="sheet">
             {data.slice(0, limit).map((need) => <Entry key={keyOfNeed(need)} need={need} />)}
-            {data.length > limit && (
-              <Button onClick={() => setLimit(limit + BATCH)}>Show more</Button>
-            )}
+            {more}
           </div>
         </div>
       )}
@@ -77,10 +76,5 @@ function NotifyMe() {
   const [permission, setPermission] = useState(globalThis.Notification?.permission);
   if (permission !== "default") return null;
   const ask = async () => setPermission(await Notification.requestPermission());
-  return (
-    <Button look="ghost" aria-label="Notify me" onClick={ask}>
-      <Bell />
-      <span class="wide-only">Notify me</span>
-    </Button>
-  );
+  return <BarButton look="ghost" icon={Bell} label="Notify me" onClick={ask} />;
 }

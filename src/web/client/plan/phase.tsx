@@ -12,6 +12,7 @@ import { write } from "../state/writes.ts";
 import { Sentence } from "../ui/controls.tsx";
 import { Meter, StatusIcon } from "../ui/marks.tsx";
 import { MenuButton } from "../ui/menu.tsx";
+import { Property } from "../ui/sheet.tsx";
 
 const STEP_STATES: Record<StepIcon, { name: string; looksLike: Column }> = {
   "⬜": { name: "Open", looksLike: "todo" },
@@ -46,12 +47,9 @@ export function Phase({ phase }: { phase: PlannedPhase }) {
       {texts.length > 0 && (
         <dl class="facts">
           {texts.map(([label, text]) => (
-            <div key={label}>
-              <dt>{capitalized(label)}</dt>
-              <dd>
-                <Sentence text={text!} />
-              </dd>
-            </div>
+            <Property key={label} label={capitalized(label)}>
+              <Sentence text={text!} />
+            </Property>
           ))}
         </dl>
       )}

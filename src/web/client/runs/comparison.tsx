@@ -1,9 +1,11 @@
 import { capitalized } from "../../../base/words.ts";
 import type { UnitDiff } from "../../../pipeline/compare/diff.ts";
+import { useQuery } from "../state/query.ts";
 import { go, route } from "../state/route.ts";
-import { Box, Button, Problem } from "../ui/controls.tsx";
+import { Button, Problem } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
-import { Changes, Outcome, timeOf, usePipeline } from "./shared.tsx";
+import { Box } from "../ui/sheet.tsx";
+import { Changes, Outcome, timeOf } from "./shared.tsx";
 
 interface Pair {
   runA: string;
@@ -13,7 +15,7 @@ interface Pair {
 const TONES = { added: "good", removed: "bad", changed: "warn", same: "" };
 
 export function Comparison(pair: Pair) {
-  const { data, error } = usePipeline("pipeline diff", { ...pair, all: true });
+  const { data, error } = useQuery("pipeline diff", { ...pair, all: true }, "runs");
   if (!data) return <Problem error={error} />;
   const { before, after, units } = data;
   if (before.startedAt > after.startedAt) return <Comparison runA={pair.runB} runB={pair.runA} />;
@@ -68,7 +70,7 @@ export function Comparison(pair: Pair) {
 }
 
 function UnitChanges(input: Pair & { unit: string }) {
-  const { data, error } = usePipeline("pipeline snapshot-diff", { ...input });
+  const { data, error } = useQuery("pipeline snapshot-diff", input, "runs");
   if (!data) return <Problem error={error} />;
   const note = data.total === 0
     ? "The outputs are the same"

@@ -1,20 +1,21 @@
 import { Activity, ChartScatter } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../base/words.ts";
+import { useQuery } from "../state/query.ts";
 import { hrefOf, route } from "../state/route.ts";
 import { Button, Empty, Link, Problem } from "../ui/controls.tsx";
 import { counted, formatMoment } from "../ui/format.ts";
 import { PageBar } from "../ui/page_bar.tsx";
 import { RunDetail } from "./run.tsx";
-import { Outcome, usePipeline } from "./shared.tsx";
+import { Outcome } from "./shared.tsx";
 import { Variance } from "./variance.tsx";
 
 const PAGE = 100;
 
 export function RunsPage() {
   const [offset, setOffset] = useState(0);
-  const { data, error } = usePipeline("pipeline list", { limit: PAGE, offset, all: true });
-  const reports = usePipeline("pipeline list-variance", {}).data?.reports ?? [];
+  const { data, error } = useQuery("pipeline list", { limit: PAGE, offset, all: true }, "runs");
+  const reports = useQuery("pipeline list-variance", {}, "runs").data?.reports ?? [];
   const { page, project } = route.value;
   const runs = data?.runs ?? [];
   const report = route.value.report ?? (data?.total === 0 ? reports[0]?.id : undefined);

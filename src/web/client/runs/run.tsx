@@ -1,20 +1,21 @@
 import { Columns2, X } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { capitalized, formatDuration } from "../../../base/words.ts";
 import type { RunSummary, StepSummary, UnitSummary } from "../../../pipeline/report/summaries.ts";
 import { parseUnitName } from "../../../pipeline/definition/graph.ts";
+import { useQuery } from "../state/query.ts";
 import { go, route } from "../state/route.ts";
-import { Box, Button, Problem, Remark } from "../ui/controls.tsx";
+import { Button, Problem, Remark } from "../ui/controls.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { MenuButton } from "../ui/menu.tsx";
+import { Box, useLimit } from "../ui/sheet.tsx";
 import { Comparison } from "./comparison.tsx";
-import { Outcome, timeOf, usePipeline } from "./shared.tsx";
+import { Outcome, timeOf } from "./shared.tsx";
 import { UnitDetail } from "./unit.tsx";
 
-const SHOWN_UNITS = 300;
+const SHOWN_UNITS = { first: 300, factor: 4, label: "Show more units", look: "ghost" };
 
 export function RunDetail({ id, others }: { id: string; others: readonly RunSummary[] }) {
-  const { data, error } = usePipeline("pipeline list-steps", { run: id });
+  const { data, error } = useQuery("pipeline list-steps", { run: id }, "runs");
   if (!data) return <Problem error={error} />;
   const { run, units, steps, unfinished = [] } = data;
   const { against } = route.value;
@@ -96,7 +97,7 @@ function awaitedSteps({ steps, units, unfinished }: TimelineProps): string[] {
 
 function Timeline(props: TimelineProps) {
   const { run, units, unfinished, chosen } = props;
-  const [limit, setLimit] = useState(SHOWN_UNITS);
+  const [limit, more] = useLimit(units.length, SHOWN_UNITS);
   const end = units.reduce((last, unit) => Math.max(last, unit.startMs + unit.durationMs), 1);
   const percent = (ms: number) => `${100 * ms / end}%`;
   return (
@@ -136,11 +137,7 @@ function Timeline(props: TimelineProps) {
           );
         })}
       </div>
-      {units.length > limit && (
-        <Button look="ghost" onClick={() => setLimit(limit * 4)}>
-          Show more units
-        </Button>
-      )}
+      {more}
     </Box>
   );
 }

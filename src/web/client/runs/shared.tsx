@@ -1,14 +1,7 @@
 import { CircleCheck, CircleDashed, CirclePause, CircleX, LoaderCircle, Zap } from "lucide-preact";
 import { capitalized, formatDuration } from "../../../base/words.ts";
 import type { Change, RunStatus, UnitStatus } from "../../../pipeline/records/records.ts";
-import type { Command, Result, WebInput } from "../state/api.ts";
-import { type Loaded, useQuery } from "../state/query.ts";
 import { plainText } from "../ui/format.ts";
-
-/** The live result of a `pipeline` command. None that the page may call runs a step. */
-export function usePipeline<C extends Command>(command: C, input: WebInput<C>): Loaded<Result<C>> {
-  return useQuery(command, input, { topic: "runs" });
-}
 
 const OUTCOMES = {
   ok: [CircleCheck, "good"],

@@ -1,25 +1,24 @@
 import { Download } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
 import { capitalized } from "../../../base/words.ts";
+import { useQuery } from "../state/query.ts";
 import { Button, download, Problem } from "../ui/controls.tsx";
 import { plainText } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
-import { Changes, Outcome, usePipeline, valueText } from "./shared.tsx";
+import { Box } from "../ui/sheet.tsx";
+import { Changes, Outcome, valueText } from "./shared.tsx";
 
 export function UnitDetail({ run, name }: { run: string; name: string }) {
   const [full, setFull] = useState<true>();
-  const { data, error } = usePipeline("pipeline show", { run, unit: name, full });
+  const { data, error } = useQuery("pipeline show", { run, unit: name, full }, "runs");
   const output = useMemo(() => outputText(data?.output), [data]);
   if (!data) return <Problem error={error} />;
   const { unit, cut } = data;
   const log = data.log || unit?.excerpt;
+  const icon = unit && <Outcome status={unit.status} />;
+  const note = unit?.ranIn && `From run ${unit.ranIn}`;
   return (
-    <section class="box" aria-label={`Unit ${name}`}>
-      <div class="box-head row">
-        {unit && <Outcome status={unit.status} />}
-        <h3 class="grow">{name}</h3>
-        <span class="muted">{unit?.ranIn && `From run ${unit.ranIn}`}</span>
-      </div>
+    <Box title={name} label={`Unit ${name}`} icon={icon} note={note}>
       <div class="box-body stack">
         {unit?.reason && (
           <p class={unit.status === "failed" ? "bad" : "muted"}>
@@ -55,7 +54,7 @@ export function UnitDetail({ run, name }: { run: string; name: string }) {
         )}
         {log && <LongText label="Log" text={log} isLog />}
       </div>
-    </section>
+    </Box>
   );
 }
 

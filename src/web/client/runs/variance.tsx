@@ -1,15 +1,17 @@
 import { formatDuration } from "../../../base/words.ts";
 import type { PathVariance, UnitVariance } from "../../../pipeline/records/variance_reports.ts";
 import type { PassRate } from "../../../pipeline/values/statistics.ts";
-import { Box, Problem } from "../ui/controls.tsx";
+import { useQuery } from "../state/query.ts";
+import { Problem } from "../ui/controls.tsx";
 import { counted, formatMoment } from "../ui/format.ts";
-import { usePipeline, valueText } from "./shared.tsx";
+import { Box } from "../ui/sheet.tsx";
+import { valueText } from "./shared.tsx";
 
 const percent = (share: number) => `${Math.round(share * 100)}%`;
 const figure = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 4 });
 
 export function Variance({ id }: { id: string }) {
-  const { data, error } = usePipeline("pipeline show-variance", { report: id });
+  const { data, error } = useQuery("pipeline show-variance", { report: id }, "runs");
   if (!data) return <Problem error={error} />;
   const { unit, runs, startedAt, interrupted, units } = data;
   return (

@@ -12,7 +12,7 @@ import {
 } from "../../protocol.ts";
 import { call, request, type Result } from "./api.ts";
 import { refresh, revisions } from "./live.ts";
-import { keepLoaded, keepPolled, type Loaded } from "./query.ts";
+import { keepLoaded, type Loaded, loadedFor, polling } from "./query.ts";
 import { go, projectId, route } from "./route.ts";
 
 /** A change that the board shows ahead of the files, until it is read at this revision. */
@@ -31,10 +31,20 @@ interface Proof {
 }
 
 export const workspace = signal<Loaded<Workspace>>({});
-export const board = signal<Loaded<Board & { revision: number }>>({});
-export const damage = signal<Loaded<Damage[]>>({});
+export const board = loadedFor(
+  projectId,
+  [revisions.plan, revisions.projects],
+  async (project) => ({
+    revision: revisions.plan.peek(),
+    ...await request<Board>("board", { project }),
+  }),
+);
+export const damage = loadedFor(
+  projectId,
+  [revisions.plan, revisions.projects],
+  (project) => request<Damage[]>("damage", { project }),
+);
 const expectations = signal<Expectation[]>([]);
-const proofList = signal<Loaded<[string, Proof][]>>({});
 
 export const projects = computed(() => workspace.value.data?.projects ?? []);
 export const isAllProjects = computed(() => projectId.value === ALL_PROJECTS);
@@ -54,7 +64,6 @@ export const assignees = computed(() =>
   [...new Set(cards.value.flatMap(({ assignee }) => assignee ?? []))].sort()
 );
 export const cardsByKey = computed(() => new Map(cards.value.map((card) => [keyOf(card), card])));
-export const proofs = computed(() => new Map(proofList.value.data));
 const itemInRoute = computed(() => route.value.item);
 /** The item in the panel. */
 export const shownItem = computed((): ItemName | undefined => {
@@ -65,6 +74,13 @@ const tagColors = computed(() => new Map(tags.value.map(({ name, color }) => [fo
 const projectsWithChecks = computed(() =>
   [...new Set(cards.value.filter(({ hasCheck }) => hasCheck).map((card) => card.project))].join()
 );
+const proofList = loadedFor(
+  projectsWithChecks,
+  // Any edit of a source file can void a proof, and the server watches only the plan.
+  [revisions.plan, revisions.runs, polling()],
+  async (ids) => (await Promise.all(ids.split(",").map(proofsOf))).flat(),
+);
+export const proofs = computed(() => new Map(proofList.value.data));
 
 keepLoaded(workspace, [revisions.plan, revisions.projects], () => request("workspace"));
 // The next server on this port may have another first project, so the address always names one.
@@ -72,31 +88,7 @@ effect(() => {
   const first = projects.value[0]?.id;
   if (first && !projectId.value) go({ project: first }, { replace: true });
 });
-effect(() => {
-  const id = projectId.value;
-  damage.value = {};
-  if (!id) return undefined;
-  const load = () => request<Damage[]>("damage", { project: id });
-  return keepLoaded(damage, [revisions.plan, revisions.projects], load);
-});
-effect(() => {
-  const id = projectId.value;
-  board.value = {};
-  expectations.value = [];
-  if (!id) return undefined;
-  return keepLoaded(board, [revisions.plan, revisions.projects], async () => ({
-    revision: revisions.plan.peek(),
-    ...await request<Board>("board", { project: id }),
-  }));
-});
-effect(() => {
-  proofList.value = {};
-  if (projectsWithChecks.value === "") return undefined;
-  const ids = projectsWithChecks.value.split(",");
-  const load = async () => (await Promise.all(ids.map(proofsOf))).flat();
-  // Any edit of a source file can void a proof, and the server watches only the plan.
-  return keepPolled(proofList, { causes: [revisions.plan, revisions.runs] }, load);
-});
+projectId.subscribe(() => expectations.value = []);
 
 export type ItemName = Pick<Card, "project" | "id">;
 

@@ -4,7 +4,7 @@ import { NEED_LABELS } from "../../../operations/needs_text.ts";
 import { ALL_PROJECTS, type ShownNeed } from "../../protocol.ts";
 import { request } from "./api.ts";
 import { revisions } from "./live.ts";
-import { keepLoaded, type Loaded } from "./query.ts";
+import { keepLoaded, type Loaded, polling } from "./query.ts";
 import { go, hrefOf, isArriving, projectId, route, visit } from "./route.ts";
 
 /** A hidden tab has no connection, and it is just then that a person must be told. */
@@ -13,8 +13,7 @@ const HIDDEN_POLL_MS = 20_000;
 export const needs = signal<Loaded<ShownNeed[]>>({});
 export const needCount = computed(() => needs.value.data?.length ?? 0);
 
-const ticks = signal(0);
-setInterval(() => document.hidden && ticks.value++, HIDDEN_POLL_MS);
+const ticks = polling(() => document.hidden, HIDDEN_POLL_MS);
 
 effect(() => {
   const project = projectId.value;

@@ -1,5 +1,5 @@
 /** Data from the server that reads itself again when the files change. */
-import { effect, type Signal, signal } from "@preact/signals";
+import { effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { StepwellError } from "../../../base/error.ts";
 import type { Topic } from "../../protocol.ts";
@@ -45,41 +45,43 @@ export function keepLoaded<T>(
   };
 }
 
-/** The live result of a reading operation. Without `input` nothing is asked. */
+/** What `load` gives for the key of the moment, such as a project. Without one nothing is asked. */
+export function loadedFor<T>(
+  key: ReadonlySignal<string | undefined>,
+  causes: readonly Signal<number>[],
+  load: (key: string) => Promise<T>,
+): ReadonlySignal<Loaded<T>> {
+  const loaded = signal<Loaded<T>>({});
+  effect(() => {
+    const { value } = key;
+    loaded.value = {};
+    return value ? keepLoaded(loaded, causes, () => load(value)) : undefined;
+  });
+  return loaded;
+}
+
+/** A cause for what can change without an event. */
+export function polling(isWanted = (): unknown => !document.hidden, ms = POLL_MS): Signal<number> {
+  const ticks = signal(0);
+  setInterval(() => isWanted() && ticks.value++, ms);
+  return ticks;
+}
+
+/** The live result of a reading operation. */
 export function useQuery<C extends Command>(
   command: C,
-  input: WebInput<C> | undefined,
-  { topic = "plan", project = projectId.value }: { topic?: Topic | Topic[]; project?: string } = {},
+  input: WebInput<C>,
+  topic: Topic | Topic[] = "plan",
 ): Loaded<Result<C>> {
+  const project = projectId.value;
   const key = JSON.stringify([command, input, project]);
-  return useLive(key, topic, input && (() => call(command, input, { project })));
+  return useLive(key, topic, () => call(command, input, { project }));
 }
 
 /** What `load` gives, kept up to date. It starts afresh when `key` changes. */
-export function useLive<T>(
-  key: string,
-  topic: Topic | Topic[],
-  load?: () => Promise<T>,
-): Loaded<T> {
+export function useLive<T>(key: string, topic: Topic | Topic[], load: () => Promise<T>): Loaded<T> {
   const loaded = useMemo(() => signal<Loaded<T>>({}), [key]);
-  useLayoutEffect(
-    () => load && keepLoaded(loaded, [topic].flat().map((name) => revisions[name]), load),
-    [key],
-  );
+  const causes = [topic].flat().map((name) => revisions[name]);
+  useLayoutEffect(() => keepLoaded(loaded, causes, load), [key]);
   return loaded.value;
-}
-
-/** `keepLoaded` for what can change without an event: it also reads again while `isWanted`. */
-export function keepPolled<T>(
-  target: Signal<Loaded<T>>,
-  { causes, isWanted = () => true }: { causes: readonly Signal<number>[]; isWanted?(): unknown },
-  load: () => Promise<T>,
-): () => void {
-  const ticks = signal(0);
-  const polling = setInterval(() => isWanted() && !document.hidden && ticks.value++, POLL_MS);
-  const stop = keepLoaded(target, [...causes, ticks], load);
-  return () => {
-    clearInterval(polling);
-    stop();
-  };
 }

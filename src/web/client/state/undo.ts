@@ -5,10 +5,8 @@ import { refresh } from "./live.ts";
 import { dismiss, notify, notifyOfChange, type Toast } from "./notices.ts";
 import { projectId } from "./route.ts";
 
-interface Change {
+interface Change extends Pick<Toast, "message" | "warnings"> {
   project: string;
-  message: string;
-  warnings?: readonly string[];
   takeBack(): Promise<unknown>;
 }
 

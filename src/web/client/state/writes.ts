@@ -31,11 +31,7 @@ interface WriteOptions {
 export type ItemChange = Omit<WebInput<"update">, "id">;
 
 /** Where an `update` puts an item. */
-export interface ItemPosition {
-  position?: string;
-  section?: string;
-  priority?: PriorityIcon;
-}
+export type ItemPosition = Pick<ItemChange, "position" | "section"> & { priority?: PriorityIcon };
 
 type Written<C extends Command> = Applied & Extract<Result<C>, { applied: true }>;
 type Apply = <C extends Command>(command: C, input: WebInput<C>) => Promise<Written<C>>;

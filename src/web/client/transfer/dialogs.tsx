@@ -10,7 +10,7 @@ import { notify } from "../state/notices.ts";
 import type { Loaded } from "../state/query.ts";
 import { write } from "../state/writes.ts";
 import { download, Problem } from "../ui/controls.tsx";
-import { Field, FormDialog, showDialog } from "../ui/dialog.tsx";
+import { Checkbox, FormDialog, SelectField, showDialog } from "../ui/dialog.tsx";
 import { counted } from "../ui/format.ts";
 
 const NOTES_UNFOLDED = 5;
@@ -88,26 +88,20 @@ function Import({ dropped }: { dropped: File | undefined }) {
         />
       </label>
       {choices && (
-        <Field label="Project">
-          <select
-            onChange={(event) => setOptions({ project: event.currentTarget.value || undefined })}
-          >
-            <option value="">All {choices.length}, each with a tag</option>
-            {choices.map(({ id, name }) => (
-              <option key={id ?? name} value={id ?? name}>{name ?? id}</option>
-            ))}
-          </select>
-        </Field>
+        <SelectField
+          label="Project"
+          options={[
+            ["", `All ${choices.length}, each with a tag`],
+            ...choices.map(({ id, name }) => [id ?? name ?? "", name ?? id ?? ""] as const),
+          ]}
+          onChange={(event) => setOptions({ project: event.currentTarget.value || undefined })}
+        />
       )}
       <Problem error={error} />
       {(hasCode(error, "BACKUP_CONFLICT") || options.replace) && (
-        <label class="row">
-          <input
-            type="checkbox"
-            onChange={(event) => setOptions({ replace: event.currentTarget.checked })}
-          />
+        <Checkbox onChange={(event) => setOptions({ replace: event.currentTarget.checked })}>
           Replace the plan with this backup
-        </label>
+        </Checkbox>
       )}
       {data && <ImportPreview {...data} />}
     </FormDialog>

@@ -38,6 +38,20 @@ export function Button({ look = "", onClick, ...rest }: ButtonProps) {
   );
 }
 
+/** A button of the page's bar. At phone width only its icon shows. */
+export function BarButton(
+  { icon: Icon, label, ...button }:
+    & Pick<ButtonProps, "look" | "onClick">
+    & Pick<IconButtonProps, "icon" | "label">,
+) {
+  return (
+    <Button aria-label={label} {...button}>
+      <Icon />
+      <span class="wide-only">{label}</span>
+    </Button>
+  );
+}
+
 interface IconButtonProps {
   icon: LucideIcon;
   label: string;
@@ -118,11 +132,19 @@ export function Paragraph({ text, ...rest }: { text: string; class?: string }) {
   );
 }
 
-/** What a program has warned of. */
-export function Remark({ text, tone = "warn" }: { text: string; tone?: string }) {
+interface RemarkProps {
+  text: string;
+  tone?: string;
+  icon?: LucideIcon;
+  role?: "alert";
+}
+
+/** A warning that stands out from the page. */
+export function Remark({ text, tone = "warn", icon: Icon, role }: RemarkProps) {
   return (
-    <div class={`notice ${tone}`}>
-      <Paragraph class="as-typed" text={capitalized(text)} />
+    <div class={`notice ${tone}`} role={role}>
+      {Icon && <Icon />}
+      <Paragraph text={capitalized(text)} />
     </div>
   );
 }
@@ -147,12 +169,8 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
 
 export function Problem({ error }: { error: { message: string; hint: string } | undefined }) {
   if (!error) return null;
-  return (
-    <div class="notice bad" role="alert">
-      <CircleAlert />
-      <Paragraph class="as-typed" text={`${capitalized(error.message)}. ${error.hint}`} />
-    </div>
-  );
+  const text = `${error.message}. ${error.hint}`;
+  return <Remark text={text} tone="bad" icon={CircleAlert} role="alert" />;
 }
 
 /** A component whose code is fetched when it is first shown. */
@@ -177,26 +195,4 @@ export function download(name: string, content: Blob): void {
   });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-interface BoxProps {
-  title: string;
-  /** Its name for a screen reader. */
-  label?: string;
-  /** Stands at the end of the head. */
-  note?: ComponentChildren;
-  children: ComponentChildren;
-}
-
-/** A part of a sheet that has a headline of its own. */
-export function Box({ title, label, note, children }: BoxProps) {
-  return (
-    <section class="box" aria-label={label}>
-      <div class="box-head row">
-        <h3 class="grow">{title}</h3>
-        <span class="muted">{note}</span>
-      </div>
-      {children}
-    </section>
-  );
 }

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
-import type { ComponentChildren, ComponentProps, VNode } from "preact";
+import type { ComponentChildren, ComponentProps, RenderableProps, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StepwellError } from "../../../base/error.ts";
 import { asFailure } from "../state/api.ts";
@@ -164,5 +164,40 @@ export function InputField({ label, ...input }: { label: string } & ComponentPro
     <Field label={label}>
       <input autocomplete="off" {...input} />
     </Field>
+  );
+}
+
+type FieldKey = "name" | "value" | "onChange";
+
+interface SelectProps extends Pick<ComponentProps<"select">, FieldKey | "onInput"> {
+  label: string;
+  options: readonly (readonly [value: string, name: string])[];
+  initial?: string;
+}
+
+export function SelectField({ label, options, initial, ...select }: SelectProps) {
+  return (
+    <Field label={label}>
+      <select {...select}>
+        {options.map(([value, name]) => (
+          <option key={value} value={value} selected={value === initial || undefined}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+export type CheckboxProps = Pick<ComponentProps<"input">, FieldKey | "checked" | "disabled">;
+
+export function Checkbox(
+  { look = "", children, ...input }: RenderableProps<CheckboxProps & { look?: string }>,
+) {
+  return (
+    <label class={`row ${look}`}>
+      <input type="checkbox" {...input} />
+      {children}
+    </label>
   );
 }

@@ -11,6 +11,11 @@ export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A word of stepwell's, and how a list of choices shows it. */
+export function withName(word: string): [value: string, name: string] {
+  return [word, capitalized(word)];
+}
+
 export function priorityName(priority: Priority): string {
   const names: Record<string, string> = { test: "Test gap", unknown: "No priority" };
   return names[priorityWord(priority)] ?? capitalized(priorityWord(priority));

@@ -1,13 +1,14 @@
 /** The small signs that stand for an item's facts, the same on every page. */
 import {
   FolderGit2,
+  type LucideIcon,
   ShieldAlert,
   ShieldCheck,
   ShieldEllipsis,
   ShieldQuestion,
   ShieldX,
 } from "lucide-preact";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RenderableProps } from "preact";
 import { type Priority, priorityWord } from "../../../plan/format/vocabulary.ts";
 import type { Column } from "../../protocol.ts";
 import { colorOfTag, type ItemName, keyOf, openItem, proofs } from "../state/data.ts";
@@ -83,12 +84,22 @@ export function TagChip({ name, children }: { name: string; children?: Component
   );
 }
 
+type ChipProps = RenderableProps<{ icon: LucideIcon; tone?: string; title: string }>;
+
+export function Chip({ icon: Icon, tone = "", title, children }: ChipProps) {
+  return (
+    <span class={`chip ${tone}`} title={title}>
+      <Icon />
+      {children}
+    </span>
+  );
+}
+
 export function WorktreeChip({ path }: { path: string }) {
   return (
-    <span class="chip" title={`In the worktree or clone ${path}`}>
-      <FolderGit2 />
+    <Chip icon={FolderGit2} title={`In the worktree or clone ${path}`}>
       <span class="clip">{path.split(/[\\/]/).at(-1)}</span>
-    </span>
+    </Chip>
   );
 }
 
@@ -106,12 +117,7 @@ export function ProofBadge({ item }: { item: ItemName }) {
   if (!proof) return null;
   const { Icon, label, tone } = PROOF_LOOKS[proof.state];
   const reasons = proof.checks.map(({ step, reason }) => `${step} ${reason}`);
-  return (
-    <span class={`chip ${tone}`} title={reasons.join("\n")}>
-      <Icon />
-      {label}
-    </span>
-  );
+  return <Chip icon={Icon} tone={tone} title={reasons.join("\n")}>{label}</Chip>;
 }
 
 export function Meter({ value, max, label }: { value: number; max: number; label: string }) {

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { Check } from "lucide-preact";
-import type { AriaAttributes, ComponentChildren } from "preact";
+import type { ComponentChildren, ComponentProps } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { attempt } from "../state/notices.ts";
 
@@ -21,15 +21,9 @@ export function showMenu(anchor: HTMLElement, entries: MenuEntry[]): void {
   menu.value = { anchor, entries };
 }
 
-interface MenuButtonProps extends AriaAttributes {
-  entries(): MenuEntry[];
-  class?: string;
-  title?: string;
-  disabled?: boolean;
-  children: ComponentChildren;
-}
-
-export function MenuButton({ entries, ...rest }: MenuButtonProps) {
+export function MenuButton(
+  { entries, ...rest }: { entries(): MenuEntry[] } & ComponentProps<"button">,
+) {
   const open = (event: MouseEvent) => showMenu(event.currentTarget as HTMLElement, entries());
   return <button type="button" class="button" aria-haspopup="menu" onClick={open} {...rest} />;
 }

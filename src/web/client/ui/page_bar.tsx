@@ -4,7 +4,7 @@ import { pageName } from "../../protocol.ts";
 import { projectName } from "../state/data.ts";
 import { page } from "../state/route.ts";
 import { density, toggleDensity, toggleSidebar } from "../state/settings.ts";
-import { Button, IconButton } from "./controls.tsx";
+import { BarButton, IconButton } from "./controls.tsx";
 
 /** The top of a page: where one is, and that page's controls. */
 export function PageBar({ note, children }: { note?: string; children?: ComponentChildren }) {
@@ -30,10 +30,7 @@ export function CardControls({ addLabel, onAdd }: { addLabel: string; onAdd(): v
         label={isCompact ? "Show detailed cards" : "Show compact cards"}
         onClick={toggleDensity}
       />
-      <Button look="primary" aria-label={addLabel} onClick={onAdd}>
-        <Plus />
-        <span class="wide-only">{addLabel}</span>
-      </Button>
+      <BarButton look="primary" icon={Plus} label={addLabel} onClick={onAdd} />
     </>
   );
 }

@@ -1,16 +1,17 @@
 /** A patch of any size, file by file, with the tests apart. */
 import type { Signal } from "@preact/signals";
 import { ArrowDown, ArrowUp } from "lucide-preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { WorkDiff } from "../../../operations/work/diff.ts";
 import { useCommands } from "../state/page_commands.ts";
-import { Button, Remark } from "../ui/controls.tsx";
+import { Remark } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
+import { Box, useLimit } from "../ui/sheet.tsx";
 import type { Comment } from "./comments.ts";
 import { BATCH_LINES, Counts, FileDiff, stepThroughLines } from "./file_diff.tsx";
 import { type FileChange, readPatch } from "./patches.ts";
 
-const BATCH_FILES = 100;
+const SHOWN_FILES = { first: 100, label: "Show more files", look: "ghost" };
 
 export function Diff({ diff, comments }: { diff: WorkDiff; comments?: Signal<Comment[]> }) {
   const files = useMemo(() => readPatch(diff.patch), [diff.patch]);
@@ -47,26 +48,19 @@ export function Diff({ diff, comments }: { diff: WorkDiff; comments?: Signal<Com
 function Files(
   { title, files, comments }: { title: string; files: FileChange[]; comments?: Signal<Comment[]> },
 ) {
-  const [limit, setLimit] = useState(BATCH_FILES);
+  const [limit, more] = useLimit(files.length, SHOWN_FILES);
   const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
   let room = BATCH_LINES;
+  const note = files.length > 0 ? counted(files.length, "file") : "None yet";
+  const counts = files.length > 0 && <Counts added={sum("added")} removed={sum("removed")} />;
   return (
-    <section class="box diff" aria-label={title}>
-      <div class="box-head row">
-        <h3 class="grow">{title}</h3>
-        <span class="muted">{files.length > 0 ? counted(files.length, "file") : "None yet"}</span>
-        {files.length > 0 && <Counts added={sum("added")} removed={sum("removed")} />}
-      </div>
+    <Box look="diff" title={title} label={title} note={note} end={counts}>
       {files.slice(0, limit).map((file) => {
         const startsOpen = room > 0;
         room -= file.rows.length;
         return <FileDiff key={file.path} {...{ file, comments, startsOpen }} />;
       })}
-      {files.length > limit && (
-        <Button look="ghost" onClick={() => setLimit(limit + BATCH_FILES)}>
-          Show more files
-        </Button>
-      )}
-    </section>
+      {more}
+    </Box>
   );
 }

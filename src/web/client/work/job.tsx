@@ -9,19 +9,15 @@ import { call } from "../state/api.ts";
 import { needs } from "../state/needs.ts";
 import { useCommands } from "../state/page_commands.ts";
 import { useLive, useQuery } from "../state/query.ts";
-import { Box, Button, Paragraph, Problem, Remark } from "../ui/controls.tsx";
+import { Button, Paragraph, Problem, Remark } from "../ui/controls.tsx";
 import { counted, formatCount, formatMoment, plainText } from "../ui/format.ts";
 import { LongText } from "../ui/long_text.tsx";
 import { ItemLink } from "../ui/marks.tsx";
+import { Box } from "../ui/sheet.tsx";
 import { commentsOn } from "./comments.ts";
 import { askForFollowUp, askToSendBack, Decisions, type Work } from "./decisions.tsx";
 import { Diff } from "./diff.tsx";
 import { attemptOf, costOf, lookOf, StageIcon } from "./stage.tsx";
-
-interface JobProps {
-  job: JobView;
-  project: string;
-}
 
 /** The runner keeps less than `most` of all but the shortest lines. */
 const TAIL_LINES = { first: 500, most: 50_000 };
@@ -34,7 +30,7 @@ const VERDICT_TONES: Record<Verdict, string> = {
   unverified: "bad",
 };
 
-export function JobDetail({ job, project }: JobProps) {
+export function JobDetail({ job, project }: { job: JobView; project: string }) {
   const { id, title, stage, reason, lastFailure, summary, wait, refused } = job;
   const diff = useLive(
     `${id} ${stage} ${job.attempt} ${job.commit}`,
@@ -59,6 +55,7 @@ export function JobDetail({ job, project }: JobProps) {
   const why = stage === "parked" && job.isTooLow
     ? "its verdict is too low to land without you"
     : reason;
+  const until = wait && formatMoment(wait.until).replace("Today, ", "");
   const work = { id, project, commit: diff.data?.commit };
   const asked = needs.value.data?.find((need) => need.id === id && takesAnswer(need));
   return (
@@ -73,16 +70,7 @@ export function JobDetail({ job, project }: JobProps) {
         </div>
         {isReviewed && diff.data && <ReviewButtons job={job} work={work} />}
       </div>
-      {wait && (
-        <div class="notice warn">
-          <Hourglass />
-          <Paragraph
-            text={`It waits until ${
-              formatMoment(wait.until).replace("Today, ", "")
-            }, since ${wait.cause}`}
-          />
-        </div>
-      )}
+      {wait && <Remark text={`It waits until ${until}, since ${wait.cause}`} icon={Hourglass} />}
       {why && !wait && <Remark text={plainText(why)} tone={tone} />}
       {asked && <Answer need={asked} project={project} />}
       {refused && refused !== reason && <Remark text={refused} />}
@@ -154,7 +142,7 @@ function Evidence({ verdict, basis, checks, size, flaky, isDoubtful }: JobView) 
 
 function Log({ id }: { id: string }) {
   const [tail, setTail] = useState(TAIL_LINES.first);
-  const { data, error } = useQuery("work logs", { id, tail }, { topic: "work" });
+  const { data, error } = useQuery("work logs", { id, tail }, "work");
   return (
     <section class="box log-box stack" aria-label="Log">
       <Problem error={error} />

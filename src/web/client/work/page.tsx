@@ -24,7 +24,7 @@ const REPORT = "report";
 const ELSEWHERE_POLL_MS = 15_000;
 
 export function WorkPage() {
-  const { data, error } = useQuery("work status", {}, { topic: ["work", "plan", "commits"] });
+  const { data, error } = useQuery("work status", {}, ["work", "plan", "commits"]);
   const { page, project, job: wanted, branch } = route.value;
   const groups = groupsOf(data?.jobs ?? []);
   const listed = groups.flatMap(({ jobs }) => jobs);

@@ -9,8 +9,9 @@ import {
 } from "../../../operations/work/report.ts";
 import type { WorkStatus } from "../../../operations/work/status.ts";
 import { hrefOf, projectId } from "../state/route.ts";
-import { Box, Link, Paragraph, Remark } from "../ui/controls.tsx";
+import { Link, Paragraph, Remark } from "../ui/controls.tsx";
 import { counted, plainText } from "../ui/format.ts";
+import { Box } from "../ui/sheet.tsx";
 import { costOf, lookOf, StageIcon } from "./stage.tsx";
 
 export function Report({ status }: { status: WorkStatus }) {

@@ -10,8 +10,15 @@ import { notify } from "../state/notices.ts";
 import type { Loaded } from "../state/query.ts";
 import { hrefOf, projectId, visit } from "../state/route.ts";
 import { offerUndo, undoWrites } from "../state/undo.ts";
-import { Button, Problem, Remark } from "../ui/controls.tsx";
-import { Field, FormDialog, InputField, keptFields, showDialog } from "../ui/dialog.tsx";
+import { BarButton, Problem, Remark } from "../ui/controls.tsx";
+import {
+  Field,
+  FormDialog,
+  InputField,
+  keptFields,
+  SelectField,
+  showDialog,
+} from "../ui/dialog.tsx";
 import { counted } from "../ui/format.ts";
 import { withLiveOutput } from "../ui/live_run.tsx";
 
@@ -23,14 +30,8 @@ export function StartButtons() {
   if (!mayRunCommands.value) return null;
   return (
     <>
-      <Button aria-label="Plan a goal" onClick={() => showDialog(<PlanDialog />)}>
-        <Sparkles />
-        <span class="wide-only">Plan a goal</span>
-      </Button>
-      <Button look="primary" aria-label="Start a run" onClick={showRunDialog}>
-        <Play />
-        <span class="wide-only">Start a run</span>
-      </Button>
+      <BarButton icon={Sparkles} label="Plan a goal" onClick={() => showDialog(<PlanDialog />)} />
+      <BarButton look="primary" icon={Play} label="Start a run" onClick={showRunDialog} />
     </>
   );
 }
@@ -235,15 +236,9 @@ interface ChoiceProps extends FieldProps {
   none?: string;
 }
 
-function Choice({ label, names, none = "As in work.yaml", ...field }: ChoiceProps) {
-  return (
-    <Field label={label}>
-      <select {...field}>
-        <option value="">{none}</option>
-        {names.map((name) => <option key={name} value={name}>{name}</option>)}
-      </select>
-    </Field>
-  );
+function Choice({ names, none = "As in work.yaml", ...field }: ChoiceProps) {
+  const options = names.map((name) => [name, name] as const);
+  return <SelectField {...field} options={[["", none], ...options]} />;
 }
 
 /** The agent's command comes last, since it can fill a small screen. */
