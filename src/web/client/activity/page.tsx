@@ -44,7 +44,7 @@ export function ActivityPage() {
   return (
     <>
       <PageBar note={events && tallyOf(events)} />
-      <div class="toolbar filters wrapping">
+      <div class="toolbar filters row wrap">
         <Segments<string>
           label="Span"
           options={SPANS}

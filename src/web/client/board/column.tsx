@@ -68,7 +68,7 @@ export function BoardColumn({ column }: { column: Column }) {
   }
   return (
     <section ref={element} class={`column ${column} ${landing ? "aimed" : ""}`} aria-label={name}>
-      <div class="column-head">
+      <div class="column-head row">
         <StatusIcon status={column} />
         <h2>{name}</h2>
         <span class="grow muted">{formatCount(cards.length)}</span>

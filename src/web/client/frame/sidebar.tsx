@@ -51,7 +51,7 @@ export function Sidebar() {
   const isLive = connection.value === "live" || connection.value === "connecting";
   return (
     <nav class="sidebar" aria-label="Workspace">
-      <div class="brand">
+      <div class="brand row">
         <img src="/assets/icon.svg" alt="" width="20" height="20" />
         <strong class="grow">stepwell</strong>
         <span class={`presence ${isLive ? "good" : "warn"}`}>{isLive ? "Live" : "Offline"}</span>

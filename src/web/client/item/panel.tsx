@@ -105,7 +105,7 @@ export function ItemPanel({ id, project }: ItemName) {
         )}
         {(data || error) && <StrayDrafts name={name} item={item} />}
       </div>
-      <div class="panel-body">
+      <div class="panel-body stack">
         {editing && (
           <PanelEditors.Provider value={{ key: keyOf(name), isSuspended, reopenAndSave, editors }}>
             <TitleEditor {...editing} />

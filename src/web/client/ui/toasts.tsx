@@ -5,14 +5,14 @@ import { Button, IconButton, Paragraph } from "./controls.tsx";
 
 export function Toasts() {
   return (
-    <div class="toasts" role="status">
+    <div class="toasts stack" role="status">
       {toasts.value.map((toast) => {
         const { message, hint, warnings = [], actions = [] } = toast;
         const outcome = warnings.length > 0
           ? <TriangleAlert class="warn" />
           : <CircleCheck class="good" />;
         return (
-          <div key={toast} class="toast">
+          <div key={toast} class="toast row">
             {hint === undefined ? outcome : <CircleAlert class="bad" />}
             <div class="grow">
               <Paragraph text={capitalized(message)} />
