@@ -1,6 +1,7 @@
 /** What `advance` asks of git: the two guards before it, and the archiving after it. */
 import { join, relative } from "pathe";
 import { StepwellError } from "../base/error.ts";
+import { someOf } from "../base/words.ts";
 import { currentBranch } from "../git/run.ts";
 import { changedPaths, moveTracked } from "../git/working_tree.ts";
 import { explainError } from "../host/explain_error.ts";
@@ -28,11 +29,8 @@ export async function guardGit(flow: Flow, defaultBranches: readonly string[]): 
   }
   const dirty = await uncommittedPaths(flow);
   if (dirty.length === 0) return;
-  const more = dirty.length > PATHS_SHOWN ? ` and ${dirty.length - PATHS_SHOWN} more` : "";
-  throw refusal(
-    `uncommitted changes in ${dirty.slice(0, PATHS_SHOWN).join(", ")}${more}`,
-    `Commit the milestone, ${OR_SKIP}`,
-  );
+  const hint = `Commit the milestone, ${OR_SKIP}`;
+  throw refusal(`uncommitted changes in ${someOf(dirty, PATHS_SHOWN)}`, hint);
 }
 
 /** Moves a finished milestone's spec and reviews out of the way. A failure is only a warning. */

@@ -42,7 +42,7 @@ export function withTags(
   warn: Warn,
 ): TagDefinition[] {
   const tags = [...existing];
-  for (const tag of project.tags) {
+  for (const tag of project.tags ?? []) {
     const name = tagName(tag.name);
     const color = tag.color?.match(/^#[\da-f]{6}$/i)?.[0].toLowerCase();
     const { description } = tag;
@@ -68,7 +68,7 @@ export function withViews(
   { imported, isNew, warn }: { imported: ProjectImport; isNew: boolean; warn: Warn },
 ): View[] {
   const views = [...existing];
-  for (const source of project.views) {
+  for (const source of project.views ?? []) {
     const wanted = singleLine(source.name);
     if (!isNew && findNamed(existing, wanted)) continue;
     let name = wanted;

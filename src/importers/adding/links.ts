@@ -1,5 +1,5 @@
 /** Turns a source's links into ones that a plan accepts: none leads nowhere, none closes a cycle. */
-import { addTo } from "../../base/groups.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import { dependenciesOf, type Plan } from "../../plan/plan.ts";
 import { type Note, warnAbout } from "../model/notes.ts";
 import { type Fact, isClosed, type SourceItem } from "../model/source.ts";
@@ -106,22 +106,14 @@ function closingWithin(links: readonly Candidate[]): Map<Candidate, string[]> {
 
 /** The parts of an item also wait for all that it waits for outside itself. */
 function withInherited(links: readonly Candidate[]): (Wait & { link: Candidate })[] {
-  const children = new Map<string, string[]>();
-  for (const { kind, waiting, awaited } of links) {
-    if (kind === "parent") addTo(children, waiting, awaited);
-  }
+  const children = groupBy(links.filter(({ kind }) => kind === "parent"), ({ waiting }) => waiting);
   return links.flatMap((link) => {
     const family = [link.waiting];
     for (const id of link.kind === "parent" ? [] : family) {
-      for (const child of children.get(id) ?? []) family.push(child);
+      for (const { awaited } of children.get(id) ?? []) family.push(awaited);
     }
     const waiters = family.includes(link.awaited) ? [link.waiting] : family;
-    return waiters.map((waiting) => ({
-      link,
-      waiting,
-      awaited: link.awaited,
-      isWeak: link.isWeak,
-    }));
+    return waiters.map((waiting) => ({ ...link, waiting, link }));
   });
 }
 

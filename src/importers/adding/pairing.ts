@@ -1,5 +1,5 @@
 /** Finds, for each task of a source, the item that an earlier run has made of it. */
-import { addTo } from "../../base/groups.ts";
+import { groupBy } from "../../base/groups.ts";
 import type { Item } from "../../plan/item/item.ts";
 import { isClosed, isListTool, type SourceItem, type SourceProject } from "../model/source.ts";
 import { isMadeUp, titlePrint } from "../model/title_print.ts";
@@ -53,11 +53,10 @@ export function pair({ tool, items }: SourceProject, imported: Imported): Map<So
   );
   for (const [keyOf, titleIn] of rounds) {
     if (free.size === 0) break;
-    const waiting = new Map<string, Item[]>();
-    for (const [item, id] of [...free].reverse()) {
-      const key = keyOf(id, item.title);
-      addTo(waiting, key, item);
-    }
+    const waiting = groupBy(
+      [...free.keys()].reverse(),
+      (item) => keyOf(free.get(item)!, item.title),
+    );
     for (const source of items.filter((source) => !pairs.has(source))) {
       const item = waiting.get(keyOf(oneWord(source.id), titleIn(source)))?.pop();
       if (!item) continue;

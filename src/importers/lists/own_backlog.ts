@@ -41,7 +41,7 @@ export function readOwnBacklog(text: string, locale: Locale = "en"): SourceProje
   const index = [after.trimEnd(), "---", `## ✅ ${WORDS.index[locale].toUpperCase()}`]
     .filter(Boolean).join(lineEnd + lineEnd) + lineEnd;
   const inPlace = { before: text, after: backlog.indexHeading ? after : index };
-  return { tool: "checklist", name: BACKLOG, items, tags: [], views: [], notes, inPlace };
+  return { tool: "checklist", name: BACKLOG, items, notes, inPlace };
 }
 
 /** The tasks, and the headings that they leave empty. */

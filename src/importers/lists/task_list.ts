@@ -75,16 +75,7 @@ export function readTaskList(file: SourceFile, from?: ListTool): SourceProject {
   if (feature) { for (const { tags } of items) tags.unshift(feature); }
   const about = isKept ? other.map(({ text }) => text).join("\n").trimEnd() : undefined;
   const emptyBecause = items.length === 0 ? causeOfNone(lines, path) : undefined;
-  return {
-    tool,
-    name: feature ?? file.shown,
-    about,
-    items,
-    tags: [],
-    views: [],
-    notes,
-    emptyBecause,
-  };
+  return { tool, name: feature ?? file.shown, about, items, notes, emptyBecause };
 }
 
 /** The command that has an agent make items of any text. */
@@ -112,10 +103,7 @@ function causeOfNone(lines: readonly ListLine[], path: string): string {
   if (has(opensUnreadYaml)) {
     return "its tasks are YAML that is broken, or stands outside the front matter";
   }
-  if (
-    has(({ kind }) => kind === "bullet") &&
-    !lines.filter(({ kind }) => kind === "bullet").every(isPlaceholder)
-  ) {
+  if (has((line) => line.kind === "bullet" && !isPlaceholder(line))) {
     return "nothing tells its tasks from its other text";
   }
   if (has(({ cells }) => cells)) return "no table in it has a column that is known to name tasks";

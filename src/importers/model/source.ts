@@ -81,8 +81,8 @@ export interface SourceProject {
   about?: string;
   /** Where an ID repeats, links lead to the first. */
   items: SourceItem[];
-  tags: SourceTag[];
-  views: SourceView[];
+  tags?: SourceTag[];
+  views?: SourceView[];
   /** What could not be carried over as it was. */
   notes: Note[];
   /** Why a list gave no task. */

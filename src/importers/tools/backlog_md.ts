@@ -105,7 +105,7 @@ function projectOf(tasks: Task[], milestones: Page[], notes: Note[]): SourceProj
   freeParts(tasks, { holdsParts: () => false, notes });
   const views = milestoneViews(tasks, milestones);
   notes.push(...views.map(milestoneNote));
-  return { tool: "backlog-md", items: tasks, tags: [], views, notes };
+  return { tool: "backlog-md", items: tasks, views, notes };
 }
 
 /** Backlog.md goes on waiting for a task that was given up. */

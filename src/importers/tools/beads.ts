@@ -73,21 +73,19 @@ export function readBeads(file: SourceFile): SourceProject {
   }
   const items = [...issues.values()]
     .map(({ name, record }) => readIssue(new Entry(name, record), { notes, settled }));
-  return { tool: "beads", about: paragraphs(memories), items, tags: [], views: [], notes };
+  return { tool: "beads", about: paragraphs(memories), items, notes };
 }
 
 /** `bd list --json` prints the same records as one array. */
 function recordsOf({ name, text }: SourceFile): Line[] {
+  const at = (place: string, value: unknown) => ({ name: place, record: asRecord(place, value) });
   if (text.trimStart().startsWith("[")) {
-    return (jsonOf({ name, text }) as unknown[]).map((value, index) => {
-      const place = `${name}, record ${index + 1}`;
-      return { name: place, record: asRecord(place, value) };
-    });
+    return (jsonOf({ name, text }) as unknown[])
+      .map((value, index) => at(`${name}, record ${index + 1}`, value));
   }
   return text.split(/\r\n?|\n/).flatMap((line, index) => {
-    if (line.trim() === "") return [];
     const place = `${name}, line ${index + 1}`;
-    return { name: place, record: asRecord(place, jsonOf({ name: place, text: line })) };
+    return line.trim() === "" ? [] : at(place, jsonOf({ name: place, text: line }));
   });
 }
 

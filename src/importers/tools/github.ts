@@ -44,7 +44,8 @@ export function isGitHub(json: unknown): boolean {
 /** One project for each repository. */
 export function readGitHub(name: string, json: unknown): SourceProject[] {
   const byRepository = new Map<string | undefined, Map<string, Entry>>();
-  [json].flat().forEach((value, index) => {
+  const given = [json].flat() as object[];
+  given.forEach((value, index) => {
     const place = `${name}, issue ${index + 1}`;
     const record = asRecord(place, value);
     if ("html_url" in record) {
@@ -52,18 +53,14 @@ export function readGitHub(name: string, json: unknown): SourceProject[] {
     }
     const [, repository, inUrl] = ISSUE_URL.exec(String(record.url)) ?? [];
     const number = record.number ?? inUrl;
-    const lacking = !/^\d+$/.test(String(number))
-      ? "number"
-      : "title" in record
-      ? undefined
-      : "title";
+    const lacking = /^\d+$/.test(String(number)) ? !("title" in record) && "title" : "number";
     if (lacking) throw brokenSource(place, `it has no ${lacking}`, `Run: ${COMMAND}`);
     const issues = byRepository.get(repository) ?? new Map<string, Entry>();
     byRepository.set(repository, issues.set(`#${number}`, new Entry(place, record)));
   });
   const projects = [...byRepository].map(([repository, issues]) => projectOf(repository, issues));
   const warn = warnInto(projects[0]?.notes ?? []);
-  const [first] = [json].flat() as object[];
+  const [first] = given;
   const unasked = ["state", "body", "url", "labels", "assignees", "milestone", "comments"]
     .filter((field) => first && !(field in first) && !(field === "state" && "closed" in first));
   if (unasked.length > 0) {
@@ -72,13 +69,13 @@ export function readGitHub(name: string, json: unknown): SourceProject[] {
   }
   const lacksReason = (issue: object) =>
     "state" in issue && issue.state === "CLOSED" && !("stateReason" in issue);
-  if (([json].flat() as object[]).some(lacksReason)) {
+  if (given.some(lacksReason)) {
     warn(
       "leftOut",
       "the issues came without stateReason, so those closed as not planned count as done",
     );
   }
-  if (Array.isArray(json) && json.length === DEFAULT_LIMIT) {
+  if (given.length === DEFAULT_LIMIT) {
     warn("leftOut", `gh stops at ${DEFAULT_LIMIT} issues; if there are more, give it --limit`);
   }
   return projects;

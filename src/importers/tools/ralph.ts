@@ -40,8 +40,6 @@ export function readRalph(name: string, json: unknown): SourceProject {
     name: branch ?? project,
     about: paragraphs([file.text("description"), factLines(file.facts())]),
     items: stories.map(({ item }) => item),
-    tags: [],
-    views: [],
     notes,
   };
 }

@@ -61,7 +61,7 @@ export function readTaskMaster(name: string, json: unknown): SourceProject {
     rest.skip(...lists.map(([tag]) => tag));
     abouts.push(factLines(rest.facts()));
   }
-  return { tool: "task-master", about: paragraphs(abouts), items, tags: [], views: [], notes };
+  return { tool: "task-master", about: paragraphs(abouts), items, notes };
 }
 
 /** Task Master calls these lists tags. Each numbers its tasks from 1. */
