@@ -3,7 +3,7 @@ import { Check, Link2, Trash2, Waypoints } from "lucide-preact";
 import { capitalized, someOf } from "../../../base/words.ts";
 import { type Column, columnOf, COLUMNS } from "../../protocol.ts";
 import { call } from "../state/api.ts";
-import { cardsByKey, type ItemName, keyOf, showItem } from "../state/data.ts";
+import { cardsByKey, type ItemName, keyOf, type PlacedItem, showItem } from "../state/data.ts";
 import { refresh } from "../state/live.ts";
 import { notify, notifyOfChange } from "../state/notices.ts";
 import { hrefOf } from "../state/route.ts";
@@ -13,8 +13,6 @@ import { priorityName } from "../ui/format.ts";
 import { StatusIcon } from "../ui/marks.tsx";
 import { type MenuEntry, showMenu } from "../ui/menu.tsx";
 import { finishItem, retirementCheck } from "./finishing.tsx";
-
-export type PlacedItem = ItemName & { column: Column };
 
 /** Done means archived, so moving in and out of it are operations of their own. */
 export async function moveItem(

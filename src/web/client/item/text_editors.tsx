@@ -2,10 +2,9 @@
 import { GitCompareArrows, Pencil, TriangleAlert } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ItemView } from "../../../plan/query/item_view.ts";
-import type { ItemName } from "../state/data.ts";
+import type { ItemName, PlacedItem } from "../state/data.ts";
 import { Button, lazy } from "../ui/controls.tsx";
 import { isSubmitKey } from "../ui/dialog.tsx";
-import type { PlacedItem } from "./actions.tsx";
 import { mergedText, proseOf } from "./description.ts";
 import {
   aboutOf,

@@ -91,6 +91,7 @@ effect(() => {
 projectId.subscribe(() => expectations.value = []);
 
 export type ItemName = Pick<Card, "project" | "id">;
+export type PlacedItem = Pick<Card, "project" | "id" | "column">;
 
 export function keyOf({ id, project }: ItemName): string {
   return `${id}@${project}`;
