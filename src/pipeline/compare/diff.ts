@@ -1,5 +1,5 @@
 /** What changed between two runs. */
-import { StepwellError } from "../../base/error.ts";
+import { unlessRefused } from "../../base/error.ts";
 import { findPipeline, type PipelineStep } from "../definition/definition.ts";
 import { Blobs } from "../records/blobs.ts";
 import { findUnits, selectUnits } from "../records/outputs.ts";
@@ -32,7 +32,9 @@ export class RunPair {
     this.before = loadRun(root, before);
     this.after = loadRun(root, after);
     this.blobs = new Blobs(root);
-    this.steps = [...definedSteps(root), ...this.after.record.steps];
+    // Stored runs can be compared while the definition is being edited.
+    const defined = unlessRefused(() => findPipeline(root)?.steps ?? [], []);
+    this.steps = [...defined, ...this.after.record.steps];
   }
 
   /** Every unit of either run. */
@@ -70,16 +72,6 @@ export class RunPair {
   private outputOf({ step, output }: UnitRecord): unknown {
     const ignore = this.steps.find(({ name }) => name === step)?.ignore ?? [];
     return output && withoutPaths(this.blobs.value(output), ignore);
-  }
-}
-
-/** Stored runs can be compared while the definition is being edited. */
-function definedSteps(root: string): PipelineStep[] {
-  try {
-    return findPipeline(root)?.steps ?? [];
-  } catch (error) {
-    if (error instanceof StepwellError) return [];
-    throw error;
   }
 }
 

@@ -2,25 +2,19 @@
 import { Document, isScalar, isSeq, type Node, parseDocument, visit } from "yaml";
 import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { isName, NAME_RULE, PIPELINE_FILE } from "../layout.ts";
-import { parsePipeline, STEP_KEYS } from "./definition.ts";
+import { parsePipeline, type PipelineStep, STEP_KEYS } from "./definition.ts";
 import { stepNamed } from "./graph.ts";
 import { hasSeveralCommands } from "./strict.ts";
 import { runsTests } from "./test_command.ts";
 
-export interface NewStep {
+type PlainKey = "strict" | "needs" | "report" | "inputs" | "pure" | "env" | "timeout" | "ignore";
+
+export interface NewStep extends Partial<Pick<PipelineStep, PlainKey>> {
   name: string;
   run: string;
-  strict?: boolean;
-  needs?: string[];
   each?: string;
   output?: string;
-  report?: string;
-  inputs?: string[];
-  pure?: boolean;
-  env?: string[];
-  timeout?: number;
   assert?: { name?: string; expr: string }[];
-  ignore?: string[];
 }
 
 /** Without the comment, a project whose Prettier has its own indent or quotes fails on this file. */

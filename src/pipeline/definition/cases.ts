@@ -1,7 +1,7 @@
 /** A case is a committed input and, optionally, the output that each unit should give for it. */
 import { join } from "pathe";
 import * as z from "zod/mini";
-import { quote, StepwellError } from "../../base/error.ts";
+import { quote, StepwellError, usageError } from "../../base/error.ts";
 import { jsonText, parseJson } from "../../base/json.ts";
 import { anyKeys, checked, mapping, rule } from "../../base/schema.ts";
 import { host } from "../../host/mod.ts";
@@ -37,10 +37,8 @@ export function caseNames(root: string): string[] {
 /** Relative to the root. */
 export function casePath(name: string): string {
   if (isName(name)) return `${CASES_FOLDER}/${name}.json`;
-  throw new StepwellError("USAGE", `invalid case name ${quote(name)}`, {
-    hint: `A case is named like its file in ${CASES_FOLDER}, with ${NAME_RULE}.`,
-    exitCode: 2,
-  });
+  const hint = `A case is named like its file in ${CASES_FOLDER}, with ${NAME_RULE}.`;
+  throw usageError(`invalid case name ${quote(name)}`, hint);
 }
 
 export function loadCase(root: string, name: string): Case {

@@ -26,6 +26,5 @@ export async function adoptRun(
     for (const name of [UNITS_FILE, RUN_FILE]) {
       replaceFile(`${folder}/${name}`, readStoredText(`${run.folder}/${name}`) ?? "");
     }
-    return Promise.resolve();
   });
 }

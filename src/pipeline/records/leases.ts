@@ -21,7 +21,11 @@ export function withStoreLock<T>(root: string, action: () => T): Promise<T> {
 }
 
 /** Runs `action` under the lease `id`. Meanwhile no blob is deleted. */
-export async function withLease<T>(root: string, id: string, action: () => Promise<T>): Promise<T> {
+export async function withLease<T>(
+  root: string,
+  id: string,
+  action: () => T | Promise<T>,
+): Promise<T> {
   const path = storePath(root, "leases", id);
   const write = () => {
     host.makeFolder(storePath(root, "leases"));

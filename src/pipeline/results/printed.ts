@@ -1,5 +1,6 @@
 /** Reads results from what runners print: TAP, and the output of go, cargo and deno. */
 import { Parser, type Result } from "tap-parser";
+import { groupBy } from "../../base/groups.ts";
 import { fullName, type Output, type TestResult } from "./test_result.ts";
 
 export function readTap(stdout: string): TestResult[] | undefined {
@@ -84,8 +85,7 @@ function plainGoOutput(stdout: string): string {
   const lines = stdout.match(/^\{"Time".*"Action":"output".*\}$/gm);
   if (!lines) return stdout;
   const events = lines.map((line) => JSON.parse(line) as { Package: string; Output: string });
-  const packages = [...new Set(events.map((event) => event.Package))];
-  return packages.flatMap((name) => events.filter((event) => event.Package === name))
+  return [...groupBy(events, (event) => event.Package).values()].flat()
     .map((event) => event.Output).join("");
 }
 

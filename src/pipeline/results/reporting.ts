@@ -16,7 +16,7 @@ export interface Reporting {
   /** The place's variables, and those that the runners need. */
   env: Record<string, string>;
   /** Call it after the run. Gives `undefined` if the tests cannot be counted. */
-  read(output: Output): Promise<TestResult[] | undefined>;
+  read: Reader;
 }
 
 interface Place {
@@ -46,7 +46,7 @@ export function planReporting(step: { command: string; report?: string }, place:
     read: ({ stdout, stderr }) => {
       const results = read({ stdout: plain(stdout), stderr: plain(stderr) });
       const roots = [real.cwd, absolutePath(place.cwd)];
-      return Promise.resolve(results?.map((result) => portable(result, roots)));
+      return results?.map((result) => portable(result, roots));
     },
   };
 }
@@ -57,7 +57,7 @@ function reportReader(path: string): Reader {
   return () => host.stat(path)?.signature === before ? undefined : readReport(path, readJUnit);
 }
 
-function planForRunners(command: string, place: Place): Omit<Reporting, "read"> & { read: Reader } {
+function planForRunners(command: string, place: Place): Reporting {
   const found = reach(command, place.cwd, filesBelow(place.cwd));
   const folder = join(place.scratch, `results-${crypto.randomUUID()}`);
   const env: Record<string, string> = {};

@@ -8,14 +8,11 @@ import type { PipelineStep } from "../definition/definition.ts";
 import { commandOf } from "../definition/strict.ts";
 import { readStored, storePath } from "../layout.ts";
 import { hashOf } from "../records/blobs.ts";
-import type { TestTally } from "../records/records.ts";
+import type { UnitRecord } from "../records/records.ts";
 
-export interface CacheEntry {
+export interface CacheEntry extends Pick<UnitRecord, "outputBytes" | "log" | "tests"> {
   version: 1;
   output: string;
-  outputBytes?: number;
-  log?: string;
-  tests?: TestTally;
   ranIn: string;
 }
 

@@ -3,15 +3,12 @@ import type { Pipeline } from "../definition/definition.ts";
 import { parseUnitName } from "../definition/graph.ts";
 import type { Run } from "../records/runs.ts";
 import type { Controls } from "./execute.ts";
-import { runPipeline } from "./run.ts";
+import { type RunOptions, runPipeline } from "./run.ts";
 
-interface CheckOptions extends Controls {
+interface CheckOptions extends Controls, Pick<RunOptions, "to" | "isWatched"> {
   /** Default: every case. */
   cases?: readonly string[];
-  /** Checks only these steps and what they need. */
-  to?: readonly string[];
   noCache?: boolean;
-  isWatched?: boolean;
 }
 
 /** Runs each case against its snapshot, or the pipeline once if it has no case. */

@@ -25,7 +25,7 @@ export interface RunInput {
   case?: string;
 }
 
-interface RunOptions extends Controls {
+export interface RunOptions extends Controls {
   /** Default: that of the resumed run, the case named `default`, or `{}`. */
   source?: RunInput;
   /** Expected outputs by unit. */

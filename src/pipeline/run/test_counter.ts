@@ -37,9 +37,9 @@ export class TestCounter implements Disposable {
   }
 
   /** Gives nothing if the tests cannot be counted. */
-  async tally({ stdout, log }: ProcessResult, blobs: Blobs): Promise<TestTally | undefined> {
+  tally({ stdout, log }: ProcessResult, blobs: Blobs): TestTally | undefined {
     const output = { stdout: new TextDecoder().decode(stdout), stderr: log };
-    const results = (await this.#reporting.read(output))?.map((result) => (
+    const results = this.#reporting.read(output)?.map((result) => (
       { ...result, message: result.message && cut(result.message.trim(), MESSAGE_CHARACTERS) }
     ));
     if (!results) return undefined;

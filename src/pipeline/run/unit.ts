@@ -55,7 +55,7 @@ export async function runUnit(
     signal,
     onPrint: tools.onPrint,
   });
-  const tests = await counter?.tally(result, blobs);
+  const tests = counter?.tally(result, blobs);
   const { stdout, log } = result;
   const json = step.output === "json" ? jsonOutput(stdout) : undefined;
   const [output, problem] = typeof json === "function" ? [json] : [textOutput(stdout), json];

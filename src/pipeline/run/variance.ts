@@ -1,5 +1,6 @@
 /** Runs a unit again and again on one input, and measures how much its output moves. */
 import { StepwellError, usageError } from "../../base/error.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import type { Pipeline, PipelineStep } from "../definition/definition.ts";
 import { stepNamed, withNeeds } from "../definition/graph.ts";
 import { Blobs } from "../records/blobs.ts";
@@ -77,7 +78,6 @@ export async function measureVariance(
       }
       for (const sample of measured) if (sample.status !== "skipped") samples.push(sample);
     }
-    const names = [...new Set(samples.map(({ name }) => name))];
     const report: VarianceReport = {
       version: 1,
       id: entry.id,
@@ -86,10 +86,8 @@ export async function measureVariance(
       case: source.case,
       runs: done,
       interrupted: done < runs,
-      units: names.map((name) => {
-        const own = samples.filter((sample) => sample.name === name);
-        return summarize(own, stepNamed(steps, own[0]!.step), blobs);
-      }),
+      units: [...groupBy(samples, ({ name }) => name).values()]
+        .map((own) => summarize(own, stepNamed(steps, own[0]!.step), blobs)),
     };
     if (done > 0) saveReport(entry, report);
     return report;
@@ -147,9 +145,7 @@ function pathVariances(outputs: readonly unknown[]): PathVariance[] {
   const visit = (value: unknown, path: Path) => {
     const children = childrenOf(value);
     for (const [key, child] of children) visit(child, [...path, key]);
-    if (children.length > 0) return;
-    const name = formatPath(path);
-    if (!leaves.get(name)?.push(value)) leaves.set(name, [value]);
+    if (children.length === 0) addTo(leaves, formatPath(path), value);
   };
   for (const output of outputs) visit(output, []);
   return Array.from(leaves, ([path, found]) => {
@@ -167,10 +163,6 @@ function pathVariances(outputs: readonly unknown[]): PathVariance[] {
 
 /** Each distinct value with its count, the most frequent first. */
 function tally<T>(values: readonly T[]): { value: T; count: number }[] {
-  const counts = new Map<string, { value: T; count: number }>();
-  for (const value of values) {
-    const key = canonicalJson(value);
-    counts.set(key, { value, count: (counts.get(key)?.count ?? 0) + 1 });
-  }
-  return [...counts.values()].sort((a, b) => b.count - a.count);
+  return [...groupBy(values, canonicalJson).values()]
+    .map((same) => ({ value: same.at(-1)!, count: same.length })).sort((a, b) => b.count - a.count);
 }

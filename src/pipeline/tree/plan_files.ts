@@ -1,7 +1,7 @@
 /** The files that record work rather than being it: plans, their lists, and the state of a flow. */
 import { join } from "pathe";
 import { absolutePath, host } from "../../host/mod.ts";
-import { ARCHIVE_FOLDER, BACKLOG, isPlanFile } from "../../plan/format/paths.ts";
+import { ARCHIVE_FOLDER, BACKLOG, EXTRA_FILES, isPlanFile } from "../../plan/format/paths.ts";
 import { STAGED_SUFFIX } from "../../store/journal/journal.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { foldersOf } from "../../store/open/folders.ts";
@@ -10,7 +10,6 @@ import { readStoredText } from "../layout.ts";
 import { ifReadable } from "./listing.ts";
 
 const FLOW_FOLDER = ".stateful-spec";
-const LIST_FILES = [".stepwell/tags.json", ".stepwell/views.json"];
 /** A plan in a folder of such a name is data that a check may read. */
 const TEST_DATA =
   /(?:^|\/)_*(?:tests?|specs?|e2e|fixtures?|test[-_]?data|snapshots?|examples?|samples?|templates?)_*\//i;
@@ -51,13 +50,13 @@ function textsIn(root: string): string[] {
 
 /** `path` is relative to a plan's folder. */
 function isRecordOfWork(path: string): boolean {
-  return isPlanFile(path) || LIST_FILES.includes(path) || path.startsWith(`${FLOW_FOLDER}/`);
+  return isPlanFile(path) || EXTRA_FILES.includes(path) || path.startsWith(`${FLOW_FOLDER}/`);
 }
 
 /** Where a plan's files lie below `top` once links are followed. */
 function realFiles(top: string, folder: string): string[] {
   const realTop = `${absolutePath(host.realPath(top))}/`;
-  return [...planPaths(`${top}/${folder}`), ...LIST_FILES].flatMap((path) => {
+  return [...planPaths(`${top}/${folder}`), ...EXTRA_FILES].flatMap((path) => {
     const real = ifReadable(() => absolutePath(host.realPath(`${top}/${folder}${path}`)));
     return real?.startsWith(realTop) ? real.slice(realTop.length) : [];
   });
