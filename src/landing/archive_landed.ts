@@ -57,10 +57,6 @@ export async function archiveLanded(
     }
     turn = request.dryRun === false && unfinished.length < turn.length ? unfinished : [];
   }
-  const records = request.dryRun === false && caller.store.trunk;
-  for (const arrival of records ? arrivals : []) {
-    if (outcomes.get(arrival.id)?.reason) await recordArrival(arrival, caller);
-  }
   return [...outcomes.values()];
 }
 
@@ -155,11 +151,14 @@ function stillWaiting(revision: Revision, { id, landing }: Arrival): Item {
   });
 }
 
-/** Records where it landed, since the branch that showed it may be deleted soon. */
-async function recordArrival(arrival: Arrival, caller: Caller): Promise<void> {
+/** Records where an item that stays open has landed, since the branch that showed it may be deleted soon. */
+export async function recordArrival(
+  arrival: Arrival,
+  branch: string,
+  caller: Caller,
+): Promise<void> {
   const { id, base, commit, landing } = arrival;
   if (!landing || landing.doubt === "held") return;
-  const branch = caller.store.trunk?.configuredName ?? "HEAD";
   await writePlan({ dryRun: false }, caller, (revision) => {
     const item = revision.plan.items.get(id);
     if (item && readLanding(item)?.commit === landing.commit) {

@@ -5,11 +5,13 @@
  */
 import { join } from "pathe";
 import { StepwellError } from "../base/error.ts";
+import { readTree } from "../git/blobs.ts";
 import { remoteOf } from "../git/branches.ts";
 import type { Move } from "../git/checked_out_branch.ts";
 import { commitTree, type StoredFile, storeTexts, treeOf, treeWith } from "../git/commits.ts";
 import { finishItems, type FinishRequest } from "../plan/edit/finish_item.ts";
 import { revise, type Revision } from "../plan/edit/revision.ts";
+import { PLAN_PLACES } from "../plan/format/paths.ts";
 import type { Grounds, ProofVerdict } from "../plan/item/ending.ts";
 import { type Item, type Section, textsOf } from "../plan/item/item.ts";
 import { planOf } from "../plan/merge/plan_merge.ts";
@@ -18,7 +20,6 @@ import type { Caller } from "../project/caller.ts";
 import { recordReleases } from "../project/claims.ts";
 import { ProofGate } from "../project/proof_gate.ts";
 import { writePlan, type WriteRequest } from "../project/write.ts";
-import { readSnapshot } from "../reconcile/snapshots.ts";
 import { commitMessage, type MessageFacts } from "./commit_message.ts";
 import type { Trunk } from "./trunk.ts";
 import { workOf } from "./work.ts";
@@ -63,9 +64,11 @@ export class Lander {
     const { top } = this.trunk.repository;
     const now = caller.now();
     const gate = new ProofGate(caller, { prove: () => evidence, accepts: ANY_VERDICT });
+    // Whether a push counts is asked once it has been made.
+    const waits = this.trunk.place !== "remote" && await this.#awaitsMerge();
     try {
       await gate.pass(working.items.get(id)!, working);
-      const stacksOn = this.#awaitsMerge ? this.trunk.name : undefined;
+      const stacksOn = waits ? this.trunk.name : undefined;
       revise(
         working,
         { now },
@@ -75,8 +78,8 @@ export class Lander {
       if (!(error instanceof StepwellError) || !REFUSALS.includes(error.code)) throw error;
       return { refusal: error.message };
     }
-    const archivedIn = (tree: string) =>
-      this.#archivedIn(tree, working, { now, grounds: gate.grounds });
+    const archivedIn = async (tree: string) =>
+      waits ? [] : await this.#archivedIn(tree, working, { now, grounds: gate.grounds });
     const [files, trunkTree] = await Promise.all([archivedIn(from), treeOf(top, from)]);
     const tree = files.length > 0 ? await treeWith(top, codeTree, files) : codeTree;
     const to = await this.commit(from, tree);
@@ -113,24 +116,17 @@ export class Lander {
     return !!work;
   }
 
-  /** For a team, an item is done only once its code is on the remote's trunk. */
-  get #awaitsMerge(): boolean {
-    const { place } = this.trunk;
-    return place === "aside" || (place === "folder" && !!this.caller.store.trunk);
-  }
-
-  /** A push to a fork, or to another branch, has brought the team nothing so far. */
-  async #isPushedAside(): Promise<boolean> {
-    const { place, name: branch, repository } = this.trunk;
-    const teams = this.caller.store.trunk;
-    if (place !== "remote" || !teams) return false;
-    return !await teams.isAt({ remote: await remoteOf(repository.top, branch), branch });
+  async #awaitsMerge(): Promise<boolean> {
+    const { place, name: branch, repository: { top } } = this.trunk;
+    const push = place === "remote" ? { remote: await remoteOf(top, branch), branch } : undefined;
+    return place === "aside" || !await this.caller.store.countsAsLanded(push);
   }
 
   async #archive(move: TrunkMove): Promise<void> {
-    const waits = this.#awaitsMerge || await this.#isPushedAside();
+    const waits = await this.#awaitsMerge();
     if (waits && await this.awaitMerge(this.trunk.name, move)) return;
-    if (this.trunk.place === "folder" && this.caller.store.travelsWithCode) {
+    // The commit that has the archiving cannot name itself, and the working plan must agree with it.
+    if (!waits && this.trunk.place === "folder") {
       await this.#finishInWorkingPlan({}, () => new Date(move.at));
     } else await this.#finishInWorkingPlan({ commit: move.to });
   }
@@ -158,8 +154,9 @@ export class Lander {
     options: { now: Date; grounds: ReadonlyMap<string, Grounds> },
   ): Promise<StoredFile[]> {
     const { candidate: { id, addedItems }, caller: { codeRoot, store } } = this;
-    if (!store.travelsWithCode || this.#awaitsMerge) return [];
-    const plan = planOf(await readSnapshot(codeRoot, tree), working);
+    const files = await readTree(codeRoot, tree, store.isAmongCode, PLAN_PLACES);
+    if (files.size === 0) return [];
+    const plan = planOf(files, working);
     const { changes } = revise(plan, options, (revision) => {
       for (const other of [...addedItems, id]) {
         adopt(revision, working.items.get(other), { replaces: other === id });

@@ -48,22 +48,18 @@ export async function openBranch(top: string, name: string, start: string): Prom
   if (await branchTip(top, name) !== start) await moveBranch(top, name, start);
 }
 
-/**
- * Archives the items whose branch has been merged into the one that is checked out. A shared plan
- * leaves that to `team sync`, since there only the remote's trunk counts.
- */
+/** Archives the items whose branch has been merged into the one that is checked out. */
 export async function archiveMerged(
   caller: Caller,
   request: { dryRun?: boolean; ids?: readonly string[] } = {},
 ): Promise<Outcome[]> {
-  const { codeRoot, planRoot, store } = caller;
-  if (!store.travelsWithCode) return [];
+  const { codeRoot, planRoot } = caller;
   const waiting = waitingItems(await loadPlan(planRoot))
     .filter(({ item }) => request.ids?.includes(item.id) ?? true);
   if (waiting.length === 0) return [];
   const { top } = repositoryOf(codeRoot);
   const arrivals: Arrival[] = [];
-  for (const [at, { found, trunk }] of (await sightingsInHead(top, waiting)).entries()) {
+  for (const [at, { found, trunk }] of (await sightingsInHead(caller, waiting)).entries()) {
     if (!found || !trunk) continue;
     const { item: { id }, landing } = waiting[at]!;
     // A merge keeps the item's own commit, which says more than that of the whole branch.

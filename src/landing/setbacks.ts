@@ -11,6 +11,7 @@ import type { Caller } from "../project/caller.ts";
 import { writePlan } from "../project/write.ts";
 import { TAG_LIST } from "../store/lists/plan_lists.ts";
 import { loadPlan } from "../store/plan/load.ts";
+import type { RemoteTrunk } from "../store/plan/store.ts";
 import { closedBy, type News, recordOf } from "./arrivals.ts";
 
 export interface Reopened {
@@ -23,7 +24,7 @@ export interface Reopened {
 /** Reopens the items whose code has been reverted, which holds their dependents back again. */
 export async function reopenReverted(
   { search: { line, reverts } }: News,
-  { dryRun }: { dryRun?: boolean },
+  { dryRun, remote }: { dryRun?: boolean; remote: RemoteTrunk },
   caller: Caller,
 ): Promise<Reopened[]> {
   // By a commit's short ID, and by the ID of an item that it closes.
@@ -45,7 +46,7 @@ export async function reopenReverted(
     // One item's very job may be to take out what another has put in for a while.
     if (!reverts.isCalledOne(revert) && landed.some(({ place }) => place === revert)) continue;
     // Whoever has finished it again since knew of the revert.
-    const record = (await caller.store.trunk!.planSubjects(` ${id}, landed in`)).at(-1);
+    const record = (await remote.planSubjects(` ${id}, landed in`)).at(-1);
     if (record?.startsWith(recordOf("reopen", id, commit))) continue;
     const by = line.commits[revert]!.id;
     try {

@@ -9,6 +9,8 @@ import { type Actor, isHeldBy } from "../plan/edit/claims.ts";
 import { BACKLOG } from "../plan/format/paths.ts";
 import { closedIds } from "../plan/item/closing_words.ts";
 import { type Landing, readLanding, waitingItems } from "../plan/item/landing.ts";
+import type { Item } from "../plan/item/item.ts";
+import type { Plan } from "../plan/plan.ts";
 import { startOf } from "../project/work_base.ts";
 import { loadPlan } from "../store/plan/load.ts";
 import type { Folders } from "../store/plan/location.ts";
@@ -19,12 +21,45 @@ import { workOf } from "./work.ts";
 
 const PATHS_SHOWN = 5;
 
-/** What must land first. `undefined` if the plan is not shared, or the trunk has all of this code. */
-export async function landingOf(
-  { codeRoot, planRoot, store: { trunk } }: Folders,
-  { offline = false }: { offline?: boolean } = {},
+interface Finishing {
+  /** Without any, they are the actor's items. */
+  ids: readonly string[];
+  actor: Actor;
+  offline?: boolean;
+}
+
+/** Where the code stands of the items that are being finished. */
+export async function whereCodeStands(
+  folders: Folders,
+  trunk: RemoteTrunk,
+  { ids, actor, offline = false }: Finishing,
+): Promise<{
+  landing?: Awaited<ReturnType<typeof landingOf>>;
+  awaited?: Map<string, string>;
+  commits?: Map<string, string>;
+}> {
+  const plan = await loadPlan(folders.planRoot, { only: [BACKLOG] });
+  const place = { codeRoot: folders.codeRoot, trunk };
+  const landing = await landingOf(plan, { ...place, offline });
+  if (landing) return { landing };
+  const items = [...plan.items.values()]
+    .filter((item) => ids.length > 0 ? ids.includes(item.id) : isHeldBy(actor, item));
+  return {
+    awaited: await stillAwaited(items, { ...place, actor }),
+    commits: await landedCommits(items, place),
+  };
+}
+
+interface Place {
+  codeRoot: string;
+  trunk: RemoteTrunk;
+}
+
+/** What must land first, unless the trunk has all of this code. */
+async function landingOf(
+  plan: Plan,
+  { codeRoot, trunk, offline }: Place & { offline: boolean },
 ): Promise<(Landing & { strays: string[]; builtOn: string[] }) | undefined> {
-  if (!trunk) return undefined;
   const [head, branch, changed] = await Promise.all([
     resolveCommit(codeRoot, "HEAD"),
     currentBranch(codeRoot),
@@ -35,7 +70,6 @@ export async function landingOf(
   // Beside commits, an untracked file is likely a stray. Without any, it is likely the work.
   if (!work && changed.length > 0) throw notCommitted(changed);
   if (!work) return undefined;
-  const plan = await loadPlan(planRoot, { only: [BACKLOG] });
   const awaited = new Set([...plan.items.values()].flatMap(({ dependsOn }) => dependsOn));
   const below = waitingItems(plan).filter(({ item }) => awaited.has(item.id) || item.parent);
   const inHead = { top: trunk.repository.top, tip: head! };
@@ -48,23 +82,20 @@ export async function landingOf(
   };
 }
 
-/**
- * By ID, the branch from which an item still waits to land, although the trunk has all of the code
- * that is checked out. Without `ids` they are the actor's items.
- */
-export async function stillAwaited(
-  { codeRoot, planRoot, store: { trunk } }: Folders,
-  { ids, actor }: { ids: readonly string[]; actor: Actor },
+/** By ID, the branch from which an item still waits to land, although the trunk has all of HEAD. */
+async function stillAwaited(
+  items: readonly Item[],
+  { codeRoot, trunk, actor }: Place & { actor: Actor },
 ): Promise<Map<string, string>> {
   const awaited = new Map<string, string>();
-  for (const item of (await loadPlan(planRoot, { only: [BACKLOG] })).items.values()) {
-    const isOwn = () => isHeldBy(actor, item);
-    const landing = (ids.length > 0 ? ids.includes(item.id) : isOwn()) && readLanding(item);
+  for (const item of items) {
+    const landing = readLanding(item);
+    if (!landing) continue;
     // On its own branch, the code that is checked out has replaced what it was done with.
-    if (!landing || (isOwn() && landing.branch === await currentBranch(codeRoot))) continue;
-    const tips = await trunk!.knownTips();
+    if (isHeldBy(actor, item) && landing.branch === await currentBranch(codeRoot)) continue;
+    const tips = await trunk.knownTips();
     const found = await Promise.all(
-      tips.map((tip) => hasLanded(landing, { top: trunk!.repository.top, tip })),
+      tips.map((tip) => hasLanded(landing, { top: trunk.repository.top, tip })),
     );
     if (!found.some(Boolean)) awaited.set(item.id, landing.branch);
   }
@@ -72,15 +103,14 @@ export async function stillAwaited(
 }
 
 /** By ID, the trunk's latest commit of a started item's work, where all of that has landed. */
-export async function landedCommits(
-  { codeRoot, planRoot, store: { trunk } }: Folders,
-  { ids, actor }: { ids: readonly string[]; actor: Actor },
+async function landedCommits(
+  items: readonly Item[],
+  { codeRoot, trunk }: Place,
 ): Promise<Map<string, string>> {
-  const { top } = trunk!.repository;
+  const { top } = trunk.repository;
   const commits = new Map<string, string>();
-  for (const item of (await loadPlan(planRoot, { only: [BACKLOG] })).items.values()) {
-    const isMeant = ids.length > 0 ? ids.includes(item.id) : isHeldBy(actor, item);
-    const start = isMeant && startOf(item, codeRoot)?.commit;
+  for (const item of items) {
+    const start = startOf(item, codeRoot)?.commit;
     if (!start) continue;
     const { email } = await currentUser(top);
     const since = await findCommits(top, { revisions: [`${start}..HEAD`], only: "nonMerges" });
@@ -88,7 +118,7 @@ export async function landedCommits(
       const closed = closedIds(message);
       return closed.length > 0 ? closed.includes(item.id) : author.email === email;
     });
-    for (const tip of own ? await trunk!.knownTips() : []) {
+    for (const tip of own ? await trunk.knownTips() : []) {
       const work = await workOf(top, own!.id, tip);
       const [sighting] = work ? await findIn({ top, tip }, [{ ...work, branch: "HEAD" }]) : [];
       const commit = work ? sighting!.found?.commit : own!.id;

@@ -30,7 +30,7 @@ export async function movedBase(
   ];
   const fork = await newestFork(codeRoot, head, tips.filter((tip) => tip !== undefined));
   // On the trunk of a shared plan, the commits that are not pushed are the work.
-  if (!commit) return isOnTrunk && !store.trunk ? head : fork ?? head;
+  if (!commit) return isOnTrunk && await store.countsAsLanded() ? head : fork ?? head;
 
   const isOnLine = await isAncestor(codeRoot, commit, head);
   if (!isOnLine && !await wasRewritten(codeRoot, commit, head)) return fork ?? head;

@@ -1,6 +1,7 @@
 /** Refuses a run that could only fail, before it claims anything or costs anything. */
 import { PRESETS } from "../agents/clients/mod.ts";
 import { StepwellError, usageError } from "../base/error.ts";
+import { readTree } from "../git/blobs.ts";
 import { currentBranch, refuseForeignOwner } from "../git/run.ts";
 import { hasIdentity } from "../git/user.ts";
 import { startOfBranch } from "../landing/night_branch.ts";
@@ -9,7 +10,6 @@ import { PLAN_FILES } from "../plan/format/paths.ts";
 import { findProgram } from "../process/launch.ts";
 import type { Caller } from "../project/caller.ts";
 import { WORK_FILE } from "../proof/work_file.ts";
-import { readSnapshot } from "../reconcile/snapshots.ts";
 import { reviewers, workers } from "./settings/line_up.ts";
 import type { Settings } from "./settings/settings.ts";
 import type { WorkFolder } from "./state/work_folder.ts";
@@ -40,7 +40,7 @@ export async function preflight(
     });
   }
   const tip = await trunkOf(folder.repository, { trunk, pushes: settings.push }).tip();
-  if (store.travelsWithCode && !await hasPlan(codeRoot, tip)) {
+  if (await lacksPlan(caller, tip)) {
     throw new StepwellError("PLAN_NOT_COMMITTED", `${trunk} has no commit with the plan`, {
       hint:
         "An item's archiving lands with its code, so commit the plan's files first. They may not be symbolic links.",
@@ -105,7 +105,7 @@ function requireSense(settings: Settings, { hasRemoteTrunk }: { hasRemoteTrunk: 
   }
 }
 
-async function hasPlan(codeRoot: string, commit: string): Promise<boolean> {
-  const files = await readSnapshot(codeRoot, commit);
-  return PLAN_FILES.every((path) => files.has(path));
+async function lacksPlan({ codeRoot, store }: Caller, commit: string): Promise<boolean> {
+  const wanted = PLAN_FILES.filter(store.isAmongCode);
+  return (await readTree(codeRoot, commit, store.isAmongCode, PLAN_FILES)).size < wanted.length;
 }

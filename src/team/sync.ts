@@ -2,7 +2,12 @@
 import { quote, StepwellError } from "../base/error.ts";
 import { listCommits } from "../git/history.ts";
 import { host } from "../host/mod.ts";
-import { archiveLanded, type ArchiveRequest, type Outcome } from "../landing/archive_landed.ts";
+import {
+  archiveLanded,
+  type ArchiveRequest,
+  type Outcome,
+  recordArrival,
+} from "../landing/archive_landed.ts";
 import { readNews } from "../landing/arrivals.ts";
 import { recordDoubts, type Reopened, reopenReverted } from "../landing/setbacks.ts";
 import type { Caller } from "../project/caller.ts";
@@ -77,11 +82,17 @@ async function followTrunk(request: SyncRequest, caller: Caller): Promise<Partia
   const { tip, name } = await remote.fetch();
   const news = await readNews(await loadPlan(caller.planRoot), remote, tip);
   const outcomes = await archiveLanded(news.arrivals, request, caller);
-  if (request.dryRun === false) await recordDoubts(news, caller);
+  const held = outcomes.filter(({ reason }) => reason);
+  if (request.dryRun === false) {
+    for (const arrival of news.arrivals.filter(({ id }) => held.some((one) => one.id === id))) {
+      await recordArrival(arrival, remote.configuredName ?? "HEAD", caller);
+    }
+    await recordDoubts(news, caller);
+  }
   return {
     archived: outcomes.filter(({ reason }) => !reason),
-    held: outcomes.filter(({ reason }) => reason),
-    reopened: await reopenReverted(news, request, caller),
+    held,
+    reopened: await reopenReverted(news, { ...request, remote }, caller),
     renamedTrunk: name === (remote.configuredName ?? name) ? undefined : name,
   };
 }

@@ -92,10 +92,11 @@ export const operation = defineOperation({
     // Whoever gives a reason to go without a proof does not want to wait for one.
     const runsChecks = context.mayRunCommands && !input.unverified?.trim();
     const spell = context.namesInputsAs === "flags" ? (name: string) => `--${name}` : undefined;
-    const team = context.store.trunk && await import("../../landing/unlanded.ts");
-    const landing = await team?.landingOf(context, input);
-    const awaited = landing ? undefined : await team?.stillAwaited(context, { ids: named, actor });
-    const commits = landing ? undefined : await team?.landedCommits(context, { ids: named, actor });
+    const { trunk } = context.store;
+    const { landing, awaited, commits } = trunk
+      ? await (await import("../../landing/unlanded.ts"))
+        .whereCodeStands(context, trunk, { ids: named, actor, offline: input.offline })
+      : {};
     const room = context.wantsLeanReplies ? LEAN : { ready: Infinity, title: Infinity };
 
     const planner: Planner<DoneFacts> = (revision, siblings) => {

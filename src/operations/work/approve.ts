@@ -4,7 +4,6 @@ import { waitingItems } from "../../plan/item/landing.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { type Stated, withStates } from "../../plan/query/readiness.ts";
 import { readingIfWhole } from "../../project/read.ts";
-import { WorkFolder } from "../../runner/state/work_folder.ts";
 import { loadPlan } from "../../store/plan/load.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { moreIds } from "../plan_params.ts";
@@ -107,10 +106,10 @@ function namesSuggestions(plan: Plan, id: string): boolean {
 /** Those that a run has landed on a branch which is merged by now. */
 async function mergedAmong(ids: string[], plan: Plan, context: Context): Promise<string[]> {
   const waiting = waitingItems(plan).filter(({ item }) => ids.includes(item.id));
-  if (waiting.length === 0 || !context.store.travelsWithCode) return [];
+  if (waiting.length === 0) return [];
   const { sightingsInHead } = await import("../../landing/branch_fates.ts");
-  const sightings = await sightingsInHead(WorkFolder.of(context.codeRoot).repository.top, waiting);
-  return waiting.filter((_, at) => sightings[at]!.found).map(({ item }) => item.id);
+  const sightings = await sightingsInHead(context, waiting);
+  return waiting.filter((_, at) => sightings[at]?.found).map(({ item }) => item.id);
 }
 
 async function archive(

@@ -132,8 +132,10 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
     onto: options.settings.onto,
     notes: runner.notes,
     stoppedBecause: runner.haltedBy,
-    awaitsPush: context.store.trunk &&
-      [...runner.jobs.values()].some((job) => job.stage === "landed" && !job.pushes),
+    awaitsPush:
+      [...runner.jobs.values()].some(({ id, stage, onto, pushes }) =>
+        stage === "landed" && !onto && !pushes && reading?.plan.items.has(id)
+      ) || undefined,
     interrupted: !!context.signal?.aborted,
     faults: runner.faults,
   };

@@ -112,7 +112,7 @@ export function runText(run: WorkRun, style: Style): string {
   const { jobs, passedOver, stoppedBecause } = run;
   const has = (stage: string) => jobs.some((job) => job.stage === stage);
   const hints = [
-    run.awaitsPush && !run.onto &&
+    run.awaitsPush &&
     "The landed items stay in review until `git push` and `stepwell team sync`. --push spares both.",
     (has("paused") || has("waiting")) && "The next `stepwell work` carries on.",
   ];

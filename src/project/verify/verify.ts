@@ -8,6 +8,7 @@ import { changedChecks } from "../../proof/changed_checks.ts";
 import type { StepFailure } from "../../proof/evidence.ts";
 import type { Run } from "../../pipeline/records/runs.ts";
 import type { Controls } from "../../pipeline/run/execute.ts";
+import { BACKLOG } from "../../plan/format/paths.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { failureIn, trialOf } from "../../proof/trials.ts";
 import type { Folders } from "../../store/plan/location.ts";
@@ -72,7 +73,7 @@ export async function verifySince(
   const start = versions.move
     ? await withFilesMoved(folders.codeRoot, { base, head: snapshot, ...versions.move })
     : base;
-  const hasPlan = folders.store.travelsWithCode;
+  const hasPlan = folders.store.isAmongCode(BACKLOG);
   const branch = { root: folders.codeRoot, base: start, snapshot, runs, hasPlan };
   const { items, remarks: onVerdicts } = await withVerdicts(objected, branch, controls);
   const remarks = [

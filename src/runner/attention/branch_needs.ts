@@ -6,22 +6,25 @@ import { type Fate, fatesOn } from "../../landing/branch_fates.ts";
 import { waitingItems } from "../../plan/item/landing.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { shellWord } from "../../process/shell_word.ts";
+import type { Folders } from "../../store/plan/location.ts";
 import type { Job } from "../state/job.ts";
 import type { Need } from "./need.ts";
 
 export interface Place {
   repository: Repository;
   plan: Plan;
-  isShared: boolean;
+  folders: Folders;
 }
 
 export async function branchNeeds(landed: readonly Job[], place: Place): Promise<Need[]> {
   const needs: Need[] = [];
+  const isSeenHere = await place.folders.store.countsAsLanded();
+  const archiver = isSeenHere ? "the next `stepwell work`" : "`stepwell team sync`";
   for (const [branch, jobs] of groupBy(landed, ({ onto }) => onto!)) {
     const fates = await fatesOf(jobs, { branch, ...place });
     const having = (fate: Fate) => jobs.filter(({ id }) => (fates.get(id) ?? "waits") === fate);
     const [waiting, merged] = [having("waits"), having("merged")];
-    if (waiting.length > 0) needs.push(mergeNeed(branch, waiting, place));
+    if (waiting.length > 0) needs.push(mergeNeed(branch, waiting, archiver));
     if (merged.length > 0) needs.push(archiveNeed(branch, merged));
     const losses = {
       reverted: "its commit was reverted",
@@ -35,19 +38,17 @@ export async function branchNeeds(landed: readonly Job[], place: Place): Promise
   return needs;
 }
 
-/** In a shared plan only the remote's trunk counts, and `team sync` looks there. */
 async function fatesOf(
   jobs: readonly Job[],
-  { branch, repository: { top }, plan, isShared }: Place & { branch: string },
+  { branch, plan, folders }: Place & { branch: string },
 ): Promise<Map<string, Fate>> {
   const waiting = waitingItems(plan).filter(({ item }) => jobs.some(({ id }) => id === item.id));
-  const fates = isShared || waiting.length === 0 ? [] : await fatesOn(branch, { top, waiting });
+  const fates = await fatesOn(branch, { folders, waiting });
   return new Map(fates.map((fate, at) => [waiting[at]!.item.id, fate]));
 }
 
-function mergeNeed(branch: string, jobs: readonly Job[], { isShared }: Place): Need {
+function mergeNeed(branch: string, jobs: readonly Job[], archiver: string): Need {
   const doubtful = jobs.filter(({ isDoubtful }) => isDoubtful).map(({ id }) => id);
-  const archiver = isShared ? "`stepwell team sync`" : "the next `stepwell work`";
   const advice = doubtful.length > 0
     ? `read the doubtful ${someOf(doubtful, 5)} first`
     : `${archiver} then archives them`;

@@ -30,8 +30,7 @@ export async function needsYou(
   // Where no runner ever ran, none of its code is loaded.
   if (repository && host.stat(join(sharedFolder(repository), "work"))) {
     const { withRunnerNeeds } = await import("./runner_needs.ts");
-    const isShared = !store.travelsWithCode;
-    needs = await withRunnerNeeds(needs, { repository, plan: reading.plan, isShared });
+    needs = await withRunnerNeeds(needs, { repository, plan: reading.plan, folders });
   }
   return needs.sort((a, b) => NEED_KINDS.indexOf(a.kind) - NEED_KINDS.indexOf(b.kind))
     .map((need) => need.id ? { ...need, state: stateOfId(reading, need.id).state } : need);

@@ -19,7 +19,7 @@ import { endingOf, expectOf } from "../../plan/item/ending.ts";
 import { type Item, openQuestion, textsOf } from "../../plan/item/item.ts";
 import { Plan } from "../../plan/plan.ts";
 import { recordStarts } from "../../project/work_base.ts";
-import { ensureLocalFolder, LENT_PLAN, LOCAL_FOLDER } from "../../store/local_folder.ts";
+import { ensureLocalFolder, LOCAL_FOLDER } from "../../store/local_folder.ts";
 import { readTexts } from "../../store/plan/load.ts";
 import type { Task } from "../task/task.ts";
 import { edit } from "./writes.ts";
@@ -30,7 +30,7 @@ interface Seed {
 }
 
 export async function lendPlan(task: Task, plan: Plan): Promise<void> {
-  const root = copyRoot(task);
+  const root = task.planCopy;
   removeLinks(task, plan);
   // So that `stepwell done --verify` there judges the work as the runner will.
   await recordStarts(task.root, [plan.items.get(task.job.id)!], task.job.base);
@@ -52,21 +52,16 @@ export async function collectPlan(task: Task): Promise<void> {
   if (copy && copy.file(BACKLOG).text !== seed.backlog) {
     const plans = { given: new Plan([[BACKLOG, seed.backlog]]), copy };
     noteQuestion(task, plans);
-    if (!copyRoot(task)) noteLosses(task, plans);
+    if (!task.planCopy) noteLosses(task, plans);
     else await carryOver(task, plans);
   }
   host.remove(path);
 }
 
-/** Absent where the agent writes to the shared plan itself. */
-function copyRoot({ isPlanShared, job, root }: Task): string | undefined {
-  return !isPlanShared ? root : job.isConfined ? join(root, LENT_PLAN) : undefined;
-}
-
 /** Writing through a link of the agent's could reach the real plan, or any other file. */
 function removeLinks(task: Task, plan: Plan): void {
   const { worktree } = task;
-  const [local, root] = [join(task.root, LOCAL_FOLDER), copyRoot(task)];
+  const [local, root] = [join(task.root, LOCAL_FOLDER), task.planCopy];
   worktree.removeLinksTo(local);
   removeLinksIn(local);
   if (!root) return;
@@ -89,7 +84,7 @@ function noteQuestion(task: Task, { given, copy }: { given: Plan; copy: Plan }):
   const isNew = item.notes.length > (given.items.get(id)?.notes.length ?? 0);
   const note = openQuestion(item) ?? (isNew ? item.notes.at(-1) : undefined);
   // In the shared plan itself it may be a person who has blocked the item.
-  if (!copyRoot(task) && note?.author !== actor) return;
+  if (!task.planCopy && note?.author !== actor) return;
   task.update({ isGivenUp: true, question: note?.text.trim() || undefined });
 }
 
@@ -106,7 +101,7 @@ function noteLosses(task: Task, { given, copy }: { given: Plan; copy: Plan }): v
 
 function readCopy(task: Task): Plan | undefined {
   try {
-    return new Plan(readTexts(copyRoot(task) ?? task.run.caller.planRoot));
+    return new Plan(readTexts(task.planCopy ?? task.run.caller.planRoot));
   } catch (error) {
     if (!(error instanceof StepwellError)) throw error;
     task.update({}, `its copy of the plan is unreadable: ${error.message}`);

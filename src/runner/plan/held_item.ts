@@ -13,8 +13,9 @@ import type { Task } from "../task/task.ts";
 import { withdrawal } from "./writes.ts";
 
 /** Why the job's claim is out of sight though nobody has ended it, if that is so. */
-export async function absence({ run, job, isPlanShared }: Task): Promise<string | undefined> {
-  if (isPlanShared || !job.checks || job.landing || job.stage === "claim") return undefined;
+export async function absence({ run, job }: Task): Promise<string | undefined> {
+  const { travelsWithCode } = run.caller.store;
+  if (!travelsWithCode || !job.checks || job.landing || job.stage === "claim") return undefined;
   const plan = await glanceAtPlan(run.caller.planRoot).catch(() => undefined);
   if (plan && conflictMarkers(plan).length > 0) return "the plan has conflict markers";
   if (plan && !withdrawal(job, plan)) return undefined;

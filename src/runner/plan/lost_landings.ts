@@ -19,14 +19,14 @@ type Place = { caller: Caller; folder: WorkFolder };
 /** The items that are to do although their work is merged or still waits, as they last stood. */
 export async function lostLandings({ caller, folder }: Place): Promise<Waiting[]> {
   const landed = folder.jobs().filter(({ stage, onto }) => stage === "landed" && onto);
-  if (landed.length === 0 || !caller.store.travelsWithCode) return [];
+  if (landed.length === 0) return [];
   const { items } = await loadPlan(caller.planRoot);
   const lost: Waiting[] = [];
   for (const { id, onto } of landed.filter(({ id }) => items.get(id)?.status === "todo")) {
     const last = lastWaiting(caller.planRoot, id);
     // After a revert of the plan, its ID may have gone to another item.
     if (!last || last.item.title !== items.get(id)!.title) continue;
-    const [fate] = await fatesOn(onto!, { top: folder.repository.top, waiting: [last] });
+    const [fate] = await fatesOn(onto!, { folders: caller, waiting: [last] });
     if (fate === "merged" || fate === "waits") lost.push(last);
   }
   return lost;

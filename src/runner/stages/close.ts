@@ -1,4 +1,5 @@
 import { host, nativePath } from "../../host/mod.ts";
+import { glanceAtPlan } from "../../store/plan/load.ts";
 import { handBack } from "../plan/writes.ts";
 import type { Job } from "../state/job.ts";
 import { DONE, type Outcome, STATUSES } from "../state/machine.ts";
@@ -15,9 +16,9 @@ import { CLAIMED_BY_OTHER } from "./claim.ts";
 export async function closeStage(task: Task): Promise<Outcome> {
   const disorder = await keepWork(task);
   if (disorder) task.update({}, `the agent ${disorder}`);
-  // In a shared plan the runner sees the agent's question as a block from outside.
+  // Asked in the plan itself, the agent's question looks like a block from outside.
   const { question, ending: planned } = task.job;
-  if (question && (planned !== "withdrawn" || task.isPlanShared)) {
+  if (question && (planned !== "withdrawn" || !task.planCopy)) {
     task.update({ ending: "blocked", reason: `the agent asks: ${question}` });
   }
   await shareWork(task);
@@ -35,7 +36,8 @@ export async function closeStage(task: Task): Promise<Outcome> {
   }
   if (ending === "landed") task.job.setAside?.forEach((path) => host.remove(path));
   // An item stays open after landing while it waits for a merge, or a team for the push.
-  if (ending !== "landed" || task.job.onto || (task.isPlanShared && !task.job.pushes)) {
+  const plan = await glanceAtPlan(task.run.caller.planRoot).catch(() => undefined);
+  if (ending !== "landed" || plan?.items.get(task.job.id)?.open) {
     await handBack(task, STATUSES[ending!], noteOn(task.job));
   }
   return DONE;

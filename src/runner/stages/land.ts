@@ -204,7 +204,10 @@ async function propose(task: Task): Promise<Outcome> {
   await worktree.resetTo(head);
   const failure = after && await runAfter(task, after);
   task.signal.throwIfAborted();
-  if (task.run.caller.store.trunk) await lander.awaitMerge(branch, { from: base!, to: head });
+  // For a team, `team sync` follows the branch to the trunk.
+  if (!await task.run.caller.store.countsAsLanded()) {
+    await lander.awaitMerge(branch, { from: base!, to: head });
+  }
   if (failure) task.fault = `the after command ${failure}`;
   return ended("proposed", task.fault);
 }

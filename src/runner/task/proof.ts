@@ -209,10 +209,10 @@ export async function setbackFrom(
 }
 
 /** The lowest verdict with which the item lands unseen, if the item or the run names one. */
-export function lowestFor({ job, run }: Task, item: Item): ProofVerdict | undefined {
+export function lowestFor({ job, run, planCopy }: Task, item: Item): ProofVerdict | undefined {
   if (job.isApproved) return "altered";
   if (job.isOnlyParts) return "passed";
-  // In a shared plan nobody can tell who has made an edit.
-  const own = run.caller.store.travelsWithCode ? expectOf(item) : job.expect;
+  // Where the agent writes to the plan itself, nobody can tell who has made an edit.
+  const own = planCopy ? expectOf(item) : job.expect;
   return own ?? run.settings.expect;
 }

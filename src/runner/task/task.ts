@@ -96,9 +96,9 @@ export class Task {
     return this.#abort.signal;
   }
 
-  /** Whether the plan lies apart from the code, and so is the same in the worktree. */
-  get isPlanShared(): boolean {
-    return !this.run.caller.store.travelsWithCode;
+  /** The folder with the agent's copy of the plan. Without one it writes to the plan itself. */
+  get planCopy(): string | undefined {
+    return this.run.caller.store.copyFolderIn(this.root, this.#job);
   }
 
   get queue(): LiveQueue {

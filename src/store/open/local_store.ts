@@ -19,6 +19,8 @@ export function localStore(root: string): PlanStore {
     isAmongCode: isPlanFile,
     filesAmongCode: planPaths,
     homeOf: (path) => path === BRANCH_FILE ? undefined : "planRoot",
+    copyFolderIn: (root) => root,
+    countsAsLanded: () => Promise.resolve(true),
     trunk: undefined,
     refresh,
     prepare: ({ writes }) => refresh(writes ? { maxAgeMs: Infinity } : {}),

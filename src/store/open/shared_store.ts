@@ -3,6 +3,7 @@
  * local plan loads none of that, and a read of a fresh copy very little.
  */
 import { isMergedFile } from "../../plan/format/paths.ts";
+import { LENT_PLAN } from "../local_folder.ts";
 import type { PlanStore, RemoteTrunk } from "../plan/store.ts";
 import { BRANCH_FILE, CONFIG_FILE, type SharedPlan } from "../sharing.ts";
 
@@ -21,6 +22,9 @@ export function sharedStore(codeRoot: string, plan: SharedPlan): PlanStore {
       if (path === BRANCH_FILE || path === CONFIG_FILE) return undefined;
       return isMergedFile(path) ? "planRoot" : "codeRoot";
     },
+    copyFolderIn: (root, { isConfined }) => isConfined ? `${root}/${LENT_PLAN}` : undefined,
+    // A push to a fork, or to another branch, brings the team nothing so far.
+    countsAsLanded: async (push) => !!push && (await trunk()).isTrunkAt(plan, push),
     trunk: remoteTrunk(plan),
     refresh: async (limit) => (await freshness()).refreshIfOld(plan, limit?.maxAgeMs),
     prepare: async (command) => (await freshness()).prepare(codeRoot, plan, command),
@@ -36,7 +40,6 @@ function remoteTrunk(plan: SharedPlan): RemoteTrunk {
   return {
     repository: plan.repository,
     configuredName: plan.trunk,
-    isAt: async (place) => (await trunk()).isTrunkAt(plan, place),
     knownTips: async () => (await trunk()).knownTrunkTips(plan),
     fetch: async () => (await trunk()).fetchTrunk(plan),
     tryFetch: async () => (await trunk()).tryFetchTrunk(plan),

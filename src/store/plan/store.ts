@@ -24,6 +24,10 @@ export interface PlanStore {
   filesAmongCode(folder: string): string[];
   /** The folder in which a file of the plan or of `.stepwell` lies. None for what ties it to a remote. */
   homeOf(path: string): "planRoot" | "codeRoot" | undefined;
+  /** Where an agent's worktree `root` gets a copy of the plan. Nowhere, if it can use the plan itself. */
+  copyFolderIn(root: string, agent: { isConfined?: boolean }): string | undefined;
+  /** Whether code finishes its item once it has been pushed there, or else while it is only here. */
+  countsAsLanded(push?: { remote: string; branch: string }): Promise<boolean>;
   /** Set if an item is finished only once its code is on this branch of the remote. */
   readonly trunk: RemoteTrunk | undefined;
 
@@ -54,8 +58,6 @@ export interface RemoteTrunk {
   readonly repository: Repository;
   /** Its name, if the project's settings give one. */
   readonly configuredName: string | undefined;
-  /** Whether this branch of this remote is it, as opposed to a fork's or any other. */
-  isAt(place: { remote: string; branch: string }): Promise<boolean>;
   /** Where the clone last saw it: by the user's own fetches, then by stepwell's. */
   knownTips(): Promise<string[]>;
   /** Fetches its whole history. It follows a rename, and fails without an answer or a trunk. */
