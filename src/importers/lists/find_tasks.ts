@@ -86,6 +86,7 @@ function bulletTest(lines: readonly ListLine[], { tool, hasBoxes }: BulletRule):
 function markedTasks(lines: readonly ListLine[], genre: Genre): Outline {
   const isBox = bulletTest(lines, { tool: "checklist", hasBoxes: true });
   const rows = taskRows(lines);
+  const entries = countedHeadings(lines);
   const passedOver = new Set<ListLine>();
   const isTask: IsTask = (line, place) => {
     const { parent, heading } = place;
@@ -94,6 +95,7 @@ function markedTasks(lines: readonly ListLine[], genre: Genre): Outline {
     if (heading?.isNotes || heading?.listsCriteria) return false;
     if (line.cells) return rows.has(line) && parent?.line.kind !== "bullet";
     if (line.kind === "bullet") return !parent && isSignedWork(line.content);
+    if (entries.has(line) && !parent && !heading?.explains) return true;
     return line.kind === "heading" && mayBeTask(line, { lines, genre, parent, heading });
   };
 
@@ -102,11 +104,32 @@ function markedTasks(lines: readonly ListLine[], genre: Genre): Outline {
   while (true) {
     const outline = readOutline(lines, isTask);
     const surplus = [groupHeadings, overviewRows, guideSteps].flatMap((find) =>
-      find(outline.tasks)
+      find(outline.tasks, entries)
     );
     if (surplus.length === 0) return outline;
     for (const line of surplus) passedOver.add(line);
   }
+}
+
+/** Chapters count anew in each section. Headings that count on through several are entries. */
+function countedHeadings(lines: readonly ListLine[]): Set<ListLine> {
+  const headings = lines.filter(({ kind }) => kind === "heading");
+  const counts: ListLine[][] = [];
+  const awaited = new Map<string, ListLine[]>();
+  for (const line of headings) {
+    const label = labelOf(line.content);
+    if (label?.word !== "" || !/^\d+$/.test(label.number)) continue;
+    const count = awaited.get(`${line.level} ${label.number}`) ?? [];
+    awaited.delete(`${line.level} ${label.number}`);
+    awaited.set(`${line.level} ${Number(label.number) + 1}`, count);
+    if (count.push(line) === 1) counts.push(count);
+  }
+  return new Set(
+    counts.filter((count) =>
+      lines.slice(count[0]!.index, count.at(-1)!.index)
+        .some(({ level }) => level > 1 && level < count[0]!.level)
+    ).flat(),
+  );
 }
 
 /** Beside other tasks, the steps below "Quick start" or "How to" are a manual. */
@@ -118,7 +141,7 @@ function guideSteps(tasks: readonly ListTask[]): ListLine[] {
 }
 
 /** The headings with tasks below them, and stages that only sum up or schedule the others. */
-function groupHeadings(tasks: readonly ListTask[]): ListLine[] {
+function groupHeadings(tasks: readonly ListTask[], entries: ReadonlySet<ListLine>): ListLine[] {
   const parents = new Set(tasks.map(({ parent }) => parent));
   const headings = tasks.filter(({ line }) => line.kind === "heading" && line.mark === undefined)
     .map((task) => ({ line: task.line, label: labelOf(task.title), isGroup: parents.has(task) }))
@@ -126,9 +149,10 @@ function groupHeadings(tasks: readonly ListTask[]): ListLine[] {
   const stages = headings.flatMap(({ label, isGroup }) =>
     isGroup && label && isStageLabel(label) ? label : []
   );
+  const hasEntries = tasks.some(({ line }) => entries.has(line));
   const isNewStage = ({ word, number }: Label) => {
     const alike = stages.filter((stage) => stage.word === word);
-    return stages.length === 0 ||
+    return stages.length === 0 && !hasEntries ||
       alike.length > 0 && alike.every((stage) => stage.number !== number);
   };
   return headings

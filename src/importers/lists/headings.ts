@@ -51,8 +51,8 @@ const WORK = anyOf(
   "actionitems|workitems|(?:implementation|action)plan|implementation|(?:proposed)?changes",
 );
 const CRITERIA = anyOf(
-  "acceptance|(?:acceptance|success|exit|completion|done)criteria(?:(?:by|for|per)\\w+)?|ac|definitionofdone|donewhen",
-  "akzeptanzkriterien|验收标准|成功标准",
+  "\\w{0,12}(?:acceptance|success|exit|completion|done)criteria(?:(?:by|for|per)\\w+)?",
+  "acceptance|ac|definitionofdone|donewhen|akzeptanzkriterien|验收标准|成功标准",
 );
 const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
 /** Parts such as those of `Priority 1 (CRITICAL): Login`. */

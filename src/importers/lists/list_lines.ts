@@ -98,7 +98,8 @@ function labelOfColumn(label: string, value: string): string {
 }
 
 function recordOf(cells: Fact[]): Partial<ListLine> {
-  return { kind: "text", cells, content: titleCell(cells)?.[1] ?? cells[0]?.[1] ?? "" };
+  const title = titleCell(cells) ?? cells.find(([, value]) => /\p{L}/u.test(value)) ?? cells[0];
+  return { kind: "text", cells, content: title?.[1] ?? "" };
 }
 
 function plainLine(text: string, index: number): ListLine {

@@ -4,6 +4,7 @@ import type { Warn } from "../model/notes.ts";
 import { usualPriority, usualState } from "../model/words.ts";
 import { isField } from "./field_lines.ts";
 import type { Heading } from "./headings.ts";
+import { isStageLabel, labelOf } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 import type { Outline } from "./outline.ts";
 import { namesWork, valueOf } from "./task_fields.ts";
@@ -74,6 +75,9 @@ export function warnOfUnread(
   },
 ): void {
   const used = new Set(tasks.flatMap(({ heading }) => chainOf(heading)));
+  const stages = new Set(
+    [...used, ...tasks.map(({ line }) => line)].map(({ content }) => stageOf(content)),
+  );
   const reasonFor = (line: ListLine) => {
     const heading = headings.get(line);
     if (heading && isPlaceholder(line)) return undefined;
@@ -89,6 +93,11 @@ export function warnOfUnread(
     if (line.cells && (line.cells.some(namesWork) || valueOf(line.cells, "state") !== undefined)) {
       return "its table is taken for an overview, or has no title here";
     }
+    if (line.cells && (heading?.state ?? heading?.priority) && heading?.state !== "dropped") {
+      return "no column of its table is known to name tasks";
+    }
+    const stage = line.kind === "heading" && !heading?.explains && stageOf(line.content);
+    if (stage && !stages.has(stage)) return "no task is found in this stage";
     if (CHECKBOX.test(line.text.replace(/`[^`]*`/g, ""))) {
       return line.kind === "hidden" ? "it is in code or a comment" : "its checkbox starts no line";
     }
@@ -102,6 +111,11 @@ export function warnOfUnread(
     const reason = reasonFor(line);
     if (reason) warn("unread", `${name}:${line.index + 1} ${quote(line.content)}: ${reason}`);
   }
+}
+
+function stageOf(text: string): string | undefined {
+  const label = labelOf(text);
+  return label && isStageLabel(label) ? `${label.word} ${label.number}` : undefined;
 }
 
 /** "3-7, 12" */

@@ -22,7 +22,7 @@ export interface Outline {
   tasks: ListTask[];
   /** The lines that belong to no task. */
   rest: ListLine[];
-  /** What each heading and each bullet among those opens, or stands under. */
+  /** What each heading, bullet and row among those opens, or stands under. */
   headings: Map<ListLine, Heading>;
 }
 
@@ -135,6 +135,7 @@ class OutlineReader {
     if (line.cells && !this.#step && this.#isTask(line, place)) {
       return void this.#start(line, place);
     }
+    if (line.cells && above.heading) this.outline.headings.set(line, above.heading);
     if (line.kind === "rule") this.#step = undefined;
     if (this.#step && this.#branches.length === 1) return this.#give(line, this.#step);
     if (above.task && line.kind !== "rule") {

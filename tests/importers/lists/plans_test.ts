@@ -306,3 +306,36 @@ Deno.test("reasons and limitations are no work, and a roadmap that mostly explai
     .map((name) => `## ${name}\n- Some words\n`).join("");
   await refuses(Project.of({ "ROADMAP.md": roadmap + more }), {}, /nothing tells its tasks/);
 });
+
+Deno.test("headings that count on through several sections are the tasks, and chapters are not", () => {
+  const text = `# Kiln
+## Shipped
+| # | Ware |
+|---|---|
+| 1 | Bowls |
+## Queue
+### Easy
+#### 2. Mugs
+- With handles
+### Hard
+#### 3. Teapots
+- With spouts
+## Order
+### Phase 1: Mugs first
+`;
+  for (const name of ["PLAN.md", "ROADMAP.md"]) {
+    const { shape, items, report } = read(text, name);
+    assert.deepEqual(shape, ["todo 2. Mugs", "todo 3. Teapots"]);
+    assert.equal(items[0].text, "- With handles");
+    assert.match(report, /"Bowls": no column of its table is known to name tasks/);
+    assert.match(report, /"Phase 1: Mugs first": no task is found in this stage/);
+  }
+  const chapters = "# Kiln\n## Walls\n### 1. Bricks\n### 2. Mortar\n## Roof\n### 1. Arch\n";
+  assert.deepEqual(read(`${chapters}## Work\n- [ ] Dig\n`).shape, ["todo Dig"]);
+});
+
+Deno.test("a heading names criteria also after a word or two", () => {
+  const { shape, report } = read("- [ ] Dig\n## Goals & success criteria\n- [ ] It stays warm\n");
+  assert.deepEqual(shape, ["todo Dig"]);
+  assert.match(report, /"It stays warm": it is a criterion/);
+});
