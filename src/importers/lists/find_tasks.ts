@@ -94,7 +94,7 @@ function markedTasks(lines: readonly ListLine[], genre: Genre): Outline {
     if (line.mark !== undefined) return !heading?.listsCriteria && isBox(line, place);
     if (heading?.isNotes || heading?.listsCriteria) return false;
     if (line.cells) return rows.has(line) && parent?.line.kind !== "bullet";
-    if (line.kind === "bullet") return !parent && isSignedWork(line.content);
+    if (line.kind === "bullet") return !parent && isSignedWork(line, lines);
     if (entries.has(line) && !parent && !heading?.explains) return true;
     return line.kind === "heading" && mayBeTask(line, { lines, genre, parent, heading });
   };
@@ -177,11 +177,13 @@ function overviewRows(tasks: readonly ListTask[]): ListLine[] {
   });
 }
 
-/** `✅ Step 2: Fire` is as good as a checkbox. */
-function isSignedWork(content: string): boolean {
+/** The sign is as good as a checkbox in `✅ Step 2: Fire`, and in `✅ Fire` above checkboxes. */
+function isSignedWork({ content, index, indent }: ListLine, lines: readonly ListLine[]): boolean {
   const [sign] = /^\p{Extended_Pictographic}/u.exec(content) ?? [];
   const label = labelOf(content);
-  return !!sign && !!stateIn(sign) && !!label && isWorkLabel(label);
+  const next = lines[index + 1];
+  const hasParts = next?.mark !== undefined && next.indent > indent;
+  return !!sign && !!stateIn(sign) && (hasParts || !!label && isWorkLabel(label));
 }
 
 function mayBeTask(
@@ -241,10 +243,12 @@ function isPlainList({ tasks, rest, headings }: Outline, genre: Genre): boolean 
   return (share < 0.25 || prose.length < 2) && explaining.length === 0;
 }
 
-/** Whether the inner bullets discuss their task, in questions and long sentences, or divide it. */
+/** Whether the inner bullets discuss their task, in questions and sentences, or divide it. */
 function hasRemarksBelow({ tasks }: Outline): boolean {
   const inner = tasks.filter(({ parent }) => parent);
-  const remarks = inner.filter(({ title }) => title.length > 100 || title.endsWith("?"));
+  const remarks = inner.filter(({ title, parent }) =>
+    title.length > 100 || title.endsWith("?") || title.endsWith(".") && !/[.:]$/.test(parent!.title)
+  );
   return remarks.length > inner.length / 2;
 }
 

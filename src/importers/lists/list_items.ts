@@ -1,7 +1,7 @@
 /** Makes an item of each task of a list. */
 import { quote } from "../../base/error.ts";
 import { groupBy } from "../../base/groups.ts";
-import { type Note, type Warn, warnAbout } from "../model/notes.ts";
+import { type Note, type Warn, warnAbout, warnInto } from "../model/notes.ts";
 import { type Fact, isClosed, type ItemState, type ListTool } from "../model/source.ts";
 import { madeUpId } from "../model/title_print.ts";
 import { lettersOf, usualPriority, usualState } from "../model/words.ts";
@@ -21,7 +21,7 @@ const TICKED =
   /^(?:[✅✓✔☑]|~~.+~~|\W{0,3}DONE\b|\[[xX]\])|(?:[✅✓✔☑]\uFE0F?(?: ?\(.*\))?|[([✅] ?(?:[Dd]one|DONE|[Cc]ompleted?|COMPLETED?)\b[^()]*[)\]]?|\W(?:DONE|COMPLETED?))\**$/u;
 
 export function readTasks(
-  { tasks, rest }: Outline,
+  { tasks, rest, headings }: Outline,
   { tool, notes }: { tool: ListTool; notes: Note[] },
 ): ReadTask[] {
   const read = new Map<ListTask, ReadTask>();
@@ -86,6 +86,13 @@ export function readTasks(
   }
   const all = [...read.values()];
   closeFinishedHeadings(all);
+  const title = [...headings.values()].find(({ path }) => path.length === 0)?.line.content ?? "";
+  if (TICKED.test(title) && all.some(({ item }) => !isClosed(item.state))) {
+    warnInto(notes)(
+      "guessed",
+      `the title ${quote(title)} says that all is done; the tasks that do not say so stay open`,
+    );
+  }
   if (tool === "checklist") return all;
   const numbers = [...byNumber.keys()];
   for (const { item } of all) {

@@ -3,7 +3,7 @@ import { quote } from "../../base/error.ts";
 import type { Warn } from "../model/notes.ts";
 import { usualPriority, usualState } from "../model/words.ts";
 import { isField } from "./field_lines.ts";
-import type { Heading } from "./headings.ts";
+import { type Heading, namesIntroduction } from "./headings.ts";
 import { isStageLabel, labelOf } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 import type { Outline } from "./outline.ts";
@@ -78,6 +78,7 @@ export function warnOfUnread(
   const stages = new Set(
     [...used, ...tasks.map(({ line }) => line)].map(({ content }) => stageOf(content)),
   );
+  const forms = new Set(tasks.flatMap(({ line }) => formOf(line) || []));
   const reasonFor = (line: ListLine) => {
     const heading = headings.get(line);
     if (heading && isPlaceholder(line)) return undefined;
@@ -96,8 +97,11 @@ export function warnOfUnread(
     if (line.cells && (heading?.state ?? heading?.priority) && heading?.state !== "dropped") {
       return "no column of its table is known to name tasks";
     }
-    const stage = line.kind === "heading" && !heading?.explains && stageOf(line.content);
-    if (stage && !stages.has(stage)) return "no task is found in this stage";
+    const isEmpty = line.kind === "heading" && !used.has(line) && !heading?.explains &&
+      !heading?.listsCriteria && !namesIntroduction(line.content);
+    const stage = stageOf(line.content);
+    if (isEmpty && stage && !stages.has(stage)) return "no task is found in this stage";
+    if (isEmpty && forms.has(formOf(line))) return "it is numbered as the tasks are";
     if (CHECKBOX.test(line.text.replace(/`[^`]*`/g, ""))) {
       return line.kind === "hidden" ? "it is in code or a comment" : "its checkbox starts no line";
     }
@@ -111,6 +115,14 @@ export function warnOfUnread(
     const reason = reasonFor(line);
     if (reason) warn("unread", `${name}:${line.index + 1} ${quote(line.content)}: ${reason}`);
   }
+}
+
+/** What the headings `1.2 Dig` and `3.1 Fire` have in common. */
+function formOf({ content, level }: ListLine): string {
+  const label = level > 0 && labelOf(content);
+  return label && !isStageLabel(label)
+    ? level + label.word + label.number.replace(/\d+/g, "0")
+    : "";
 }
 
 function stageOf(text: string): string | undefined {

@@ -26,7 +26,7 @@ const SIGNS: [ItemState, RegExp][] = [
   ["done", /^(?:\[[xX]\]|[✅✓✔☑]|:white_check_mark:|(?:x|yes|true|100 ?%)$)/iu],
   ["doing", /^(?:\[[~/-]\]|[🚧🔄🔨🏗])/u],
   ["blocked", /^[⏸⛔]/u],
-  ["todo", /^(?:\[ ?\]|[⬜☐🔲📋⏳❌]|(?:no|false|0 ?%|[-–—]|)$)/iu],
+  ["todo", /^(?:\[ ?\]|[⬜☐🔲📋⏳❌🆕]|(?:no|false|0 ?%|[-–—]|)$)/iu],
 ];
 
 export function meaningOf(label: string): Meaning | undefined {

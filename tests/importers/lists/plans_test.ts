@@ -339,3 +339,27 @@ Deno.test("a heading names criteria also after a word or two", () => {
   assert.deepEqual(shape, ["todo Dig"]);
   assert.match(report, /"It stays warm": it is a criterion/);
 });
+
+Deno.test("a bullet with a status sign above checkboxes is their parent", () => {
+  const { shape, items } = read("- ✅ Dig\n  - [x] Find a spade\n- 🆕 Fire\n  - [ ] Chop wood\n");
+  assert.deepEqual(shape, ["done ✅ Dig", "done Find a spade", "todo 🆕 Fire", "todo Chop wood"]);
+  assert.equal(items[3].parent, items[2].id);
+});
+
+Deno.test("a sentence below a bare phrase describes it", () => {
+  assert.deepEqual(read("- Cracks\n  - Tall jugs split.\n", "TODO.md").shape, ["todo Cracks"]);
+  assert.equal(read("- Mend the kiln.\n  - Buy bricks.\n", "TODO.md").items.length, 2);
+});
+
+Deno.test("open tasks below a title that calls the plan finished are a doubt", () => {
+  const doubt = /says that all is done/;
+  assert.match(read("# Kiln - COMPLETE\n## Task 1: Dig\n").report, doubt);
+  assert.doesNotMatch(read("# Kiln - COMPLETE\n- [x] Dig\n").report, doubt);
+  assert.doesNotMatch(read("# Complete kiln\n## Task 1: Dig\n").report, doubt);
+});
+
+Deno.test("a heading that is numbered as the tasks are, but gave none, is a doubt", () => {
+  const { shape, report } = read("# Kiln\n## Stray\n### 1.3 Dig\n## Phase 2\n### 2.1 Fire\n");
+  assert.deepEqual(shape, ["todo 2.1 Fire"]);
+  assert.match(report, /"1.3 Dig": it is numbered as the tasks are/);
+});
