@@ -5,6 +5,7 @@
  */
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "pathe";
+import { parseSync } from "rolldown/utils";
 import manifest from "../../deno.json" with { type: "json" };
 import { buildWeb } from "./web.ts";
 import { REPOSITORY } from "./bundle.ts";
@@ -12,7 +13,6 @@ import { writeNotices } from "./notices.ts";
 
 /** A package from the registry cannot build its page, so it holds the page instead of these. */
 const PAGE_SOURCES = ["src/web/client", "src/web/.cache", "src/web/generated"];
-const TEXT_IMPORT = /from "([^"]+)" with \{\s*type: "text",?\s*\}/g;
 
 export async function buildJsr(folder: string): Promise<void> {
   mkdirSync(folder);
@@ -30,11 +30,16 @@ export async function buildJsr(folder: string): Promise<void> {
 
 /** The registry refuses text imports, although a dry run accepts them. */
 function textImportsToJson(module: string): void {
-  const code = Deno.readTextFileSync(module).replace(TEXT_IMPORT, (_, specifier) => {
-    const file = join(dirname(module), specifier);
+  let code = Deno.readTextFileSync(module);
+  for (const statement of parseSync(module, code).program.body.toReversed()) {
+    if (statement.type !== "ImportDeclaration") continue;
+    const { source, attributes, end } = statement;
+    if (attributes[0]?.value.value !== "text") continue;
+    const file = join(dirname(module), source.value);
     Deno.writeTextFileSync(`${file}.json`, JSON.stringify(Deno.readTextFileSync(file)));
-    return `from "${specifier}.json" with { type: "json" }`;
-  });
+    const asJson = `"${source.value}.json" with { type: "json" };`;
+    code = code.slice(0, source.start) + asJson + code.slice(end);
+  }
   if (/with:? \{\s*type: "(?:text|bytes)"/.test(code)) {
     throw new Error(`${module} has an import that JSR refuses; make it a static text import`);
   }
