@@ -239,8 +239,8 @@ function isPlainList({ tasks, rest, headings }: Outline, genre: Genre): boolean 
   }
   const explaining = sections.filter(({ explains, parent }) => explains && !parent?.explains);
   // With many sections that explain, some more are likely to go unrecognised.
-  if (genre === "list") return (share < 1 || prose.length < 10) && explaining.length < 4;
-  return (share < 0.25 || prose.length < 2) && explaining.length === 0;
+  const [proseLines, explanations] = genre === "list" ? [10, 4] : [2, 1];
+  return (share < 0.25 || prose.length < proseLines) && explaining.length < explanations;
 }
 
 /** Whether the inner bullets discuss their task, in questions and sentences, or divide it. */

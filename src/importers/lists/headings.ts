@@ -52,8 +52,9 @@ const WORK = anyOf(
 );
 const CRITERIA = anyOf(
   "\\w{0,12}(?:acceptance|success|exit|completion|done)criteria(?:(?:by|for|per)\\w+)?",
-  "acceptance|ac|definitionofdone|donewhen|akzeptanzkriterien|验收标准|成功标准",
+  "acceptance|ac|definitionofdone|donewhen|qualitygates?|akzeptanzkriterien|验收标准|成功标准",
 );
+const AHEAD = /\b(?:future|later|follow.?ups?|remaining|to.?dos?)\b|^\P{L}*next/iu;
 const SOMEDAY = /^(?:someday|somedaymaybe|maybe|maybelater)$/;
 /** Parts such as those of `Priority 1 (CRITICAL): Login`. */
 const SEPARATOR = /[()（）[\]]|[:：](?<!priority:)|\s[-–—/|]\s/i;
@@ -105,7 +106,7 @@ export function headingOf(
     listsWork: WORK.test(name) || STEPS.test(name),
     listsSteps: STEPS.test(name),
     promisesWork: parent?.promisesWork || !!state || WORK.test(name) || STEPS.test(name) ||
-      (line.kind !== "bullet" && /future|later|followup|remaining|todo|^next/.test(name)),
+      (line.kind !== "bullet" && AHEAD.test(text)),
   };
 }
 

@@ -31,7 +31,14 @@ export function readOwnBacklog(text: string, locale: Locale = "en"): SourceProje
   const tasks = readTasks(outline, { tool: "checklist", notes });
   linkTasks(tasks, { inStages: false, notes });
   const items = tasks.map(({ item }) => item);
-  warnOfUnread(outline, { name: BACKLOG, lines, suspects: () => isForeign, warn: warnInto(notes) });
+  // A heading may stand above items that are read already.
+  const rest = outline.rest.filter(({ kind }) => kind !== "heading");
+  warnOfUnread({ ...outline, rest }, {
+    name: BACKLOG,
+    lines,
+    suspects: () => isForeign,
+    warn: warnInto(notes),
+  });
 
   const sections = backlog.items.flatMap(({ section }) => section ? section.line - 1 : []);
   const cut = linesToCut(lines, outline);

@@ -363,3 +363,26 @@ Deno.test("a heading that is numbered as the tasks are, but gave none, is a doub
   assert.deepEqual(shape, ["todo 2.1 Fire"]);
   assert.match(report, /"1.3 Dig": it is numbered as the tasks are/);
 });
+
+Deno.test("quality gates are no tasks, and bullets of a future phase are a doubt", () => {
+  const { shape, report } = read(`# Kiln
+## Phase 1
+- [ ] Dig
+## Phase 1 (future): More
+- A second pit
+## Collateral
+- Some mud
+## Quality gates
+- [ ] No cracks
+`);
+  assert.deepEqual(shape, ["todo Dig"]);
+  assert.match(report, /"A second pit"[^]*"No cracks": it is a criterion/);
+  assert.doesNotMatch(report, /Some mud/);
+});
+
+Deno.test("in a roadmap with much prose, the phases are the tasks and the bullets their text", () => {
+  const body = "We talked it over.\n".repeat(6) +
+    "\n- Bricks from the old yard, if any are left\n".repeat(4);
+  const { shape } = read(`# Road\n## Phase 1 ✅\n${body}## Phase 2\n${body}`, "ROADMAP.md");
+  assert.deepEqual(shape, ["done Phase 1 ✅", "todo Phase 2"]);
+});
