@@ -21,7 +21,10 @@ export async function entriesIn(place: GitPlace, commit: string): Promise<Entrie
 /** From the last listing. Gives nothing if that was of another repository. */
 async function derive(place: GitPlace, commit: string): Promise<Entries | undefined> {
   const [last, known] = [...listings].at(-1) ?? [];
-  const changes = last && await changesBetween(place, last, commit).catch(() => undefined);
+  const given = typeof place === "string" ? { cwd: place } : place;
+  // A partial clone would ask its remote for the other repository's commit.
+  const here = { ...given, env: { ...given.env, GIT_NO_LAZY_FETCH: "1" } };
+  const changes = last && await changesBetween(here, last, commit).catch(() => undefined);
   if (!changes) return undefined;
   const entries = new Map(known);
   for (const { path, after } of changes) {

@@ -112,6 +112,7 @@ export function createDenoHost(): Host {
           modifiedMs: info.mtime?.getTime() ?? 0,
           changedMs: info.ctime?.getTime() ?? 0,
           names: info.nlink ?? 1,
+          inode: info.ino ?? 0,
         };
       }, undefined),
 

@@ -16,6 +16,8 @@ export interface LinkInfo extends Pick<FileInfo, "kind" | "size" | "modifiedMs">
   changedMs: number;
   /** How many hard links it has. */
   names: number;
+  /** It keeps this number when it is moved. */
+  inode: number;
 }
 
 export type EntryKind = "file" | "folder" | "link" | "other";

@@ -113,6 +113,7 @@ export function createNodeHost(): Host {
           modifiedMs: Math.trunc(info.mtimeMs),
           changedMs: Math.trunc(info.ctimeMs),
           names: info.nlink,
+          inode: info.ino,
         };
       }, undefined),
 

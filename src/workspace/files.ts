@@ -60,6 +60,9 @@ export function signatureOf(info: LinkInfo | undefined): string {
   return `${info.mode} ${info.size} ${info.modifiedMs} ${info.names > 1 ? 0 : info.changedMs}`;
 }
 
+/** The inode of each folder, by its path from the top. It is 0 for one that was still to be made. */
+export type Inodes = ReadonlyMap<string, number>;
+
 /** What may stay in a workspace. */
 interface Contents {
   layout: Layout;
@@ -67,13 +70,14 @@ interface Contents {
   /** When the last checkout ended. */
   readyMs: number;
   /** The folders that it left, if git knows all its files and the same ones are to be kept. */
-  leftFolders?: readonly string[];
+  leftFolders?: Inodes;
 }
 
-/** Clears the tree's folders of all else, and leaves it to git to restore the tree's files. */
-export function sweepTree(top: string, { layout, kept, readyMs, leftFolders }: Contents): void {
+/** Clears the tree's folders of all else and gives them. It leaves it to git to restore the files. */
+export function sweepTree(top: string, { layout, kept, readyMs, leftFolders }: Contents): Inodes {
   const { files, folders } = layout;
-  const left = leftFolders && groupBy(leftFolders, parentOf);
+  const inodes = new Map(Array.from(folders, (path) => [path, 0]));
+  const inner = groupBy([...new Set([...leftFolders?.keys() ?? [], ...folders])], parentOf);
   const folderMode = host.linkStat(parentOf(top))!.mode;
   const hasOtherMode = (path: string) => {
     const usual = folderMode & (files.get(path)!.startsWith("100755") ? 0o777 : 0o666);
@@ -83,14 +87,17 @@ export function sweepTree(top: string, { layout, kept, readyMs, leftFolders }: C
     const info = host.linkStat(folder);
     if (info?.kind !== "folder") return removeAll(folder);
     if (info.mode !== folderMode) chmodSync(folder, folderMode);
-    // Nothing has come into a folder that is untouched, so it need not be read.
-    const entries = left && !isRecent(info, readyMs)
-      ? left.get(prefix.slice(0, -1))?.map((path) => ({ path, kind: "folder" })) ?? []
+    const own = prefix.slice(0, -1);
+    if (own) inodes.set(own, info.inode);
+    // Nothing has come into an untouched folder. But one that moved with its parent looks so too.
+    const entries = !isRecent(info, readyMs) && leftFolders?.get(own) === info.inode
+      ? inner.get(own)?.map((path) => ({ path, kind: "folder" })) ?? []
       : host.readFolder(folder).map(({ name, kind }) => ({ path: prefix + name, kind }));
     for (const { path, kind } of entries) {
       if (folders.has(path)) sweep(`${top}/${path}`, `${path}/`);
       else if (kind === "folder" || !files.has(path)) {
-        if (!kept.has(path)) removeAll(`${top}/${path}`);
+        // A name that is not UTF-8 cannot be spelt here, so it goes with its folder.
+        if (!kept.has(path)) removeAll(path.includes("\uFFFD") ? folder : `${top}/${path}`);
       } else if (kind === "file" && isRecent(info, readyMs) && hasOtherMode(path)) {
         // Git misses a `chmod` only in the second in which it wrote the file, and so its folder.
         removeAll(`${top}/${path}`);
@@ -98,6 +105,7 @@ export function sweepTree(top: string, { layout, kept, readyMs, leftFolders }: C
     }
   };
   sweep(top, "");
+  return inodes;
 }
 
 /**

@@ -141,16 +141,17 @@ export class Folder {
     const [stamp, { layout, parts }] = [join(this.path, "ready"), wanted];
     const checkouts = await this.#checkouts(wanted);
     const hasSameIndexes = this.#keepOnlyIndexes(checkouts);
+    const left = isReused && hasSameIndexes && readRecord<Record<string, number>>(stamp);
     const contents = {
       layout,
       kept,
       readyMs: host.stat(stamp)?.modifiedMs ?? 0,
-      leftFolders: isReused && hasSameIndexes ? readRecord<string[]>(stamp) : undefined,
+      leftFolders: left ? new Map(Object.entries(left)) : undefined,
     };
-    sweepTree(this.top, contents);
+    const inodes = sweepTree(this.top, contents);
     const [isIntact] = await Promise.all([sweepKept(this.top, contents), checkOutAll(checkouts)]);
-    const gitFolders = parts.map(({ prefix }) => `${prefix}.git`);
-    this.#save("ready", [...layout.folders, ...gitFolders]);
+    const gitFolders = parts.map(({ prefix }) => [`${prefix}.git`, 0]);
+    this.#save("ready", Object.fromEntries([...inodes, ...gitFolders]));
     return isIntact;
   }
 
@@ -167,12 +168,12 @@ export class Folder {
     // Git writes a file again when its blob changes, but not when its attributes do.
     const attributes = [...entries.keys()].filter((path) => path.endsWith(".gitattributes"))
       .sort().map((path) => [path, entries.get(path)]);
-    return Promise.all(parts.map(async ({ prefix, commit, gitFolder }) => ({
-      commit,
-      gitFolder,
-      folder: join(this.top, prefix.slice(0, -1)),
-      index: join(this.path, "indexes", (await sha256(`${prefix}\0${attributes}`)).slice(0, 12)),
-    })));
+    return Promise.all(parts.map(async ({ prefix, commit, gitFolder }) => {
+      // It silently misreads the index of a repository with longer IDs.
+      const name = await sha256(`${prefix}\0${commit.length}\0${attributes}`);
+      const index = join(this.path, "indexes", name.slice(0, 12));
+      return { commit, gitFolder, folder: join(this.top, prefix.slice(0, -1)), index };
+    }));
   }
 
   #save(name: string, record: SetUpRecord | unknown[]): void {

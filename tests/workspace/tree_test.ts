@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { isWindows, Project } from "../support/project.ts";
-import { inWorkspace, sh, shIn, withEnv } from "./support.ts";
+import { inWorkspace, newLog, sh, shIn, withEnv } from "./support.ts";
 
 const test = (name, fn) => Deno.test({ name, fn, ignore: isWindows });
 const LIST = "find . -name .git -prune -o -print | sort | xargs ls -ld | awk '{print $1, $9}'";
@@ -32,15 +32,19 @@ test("whatever a run left in a workspace is gone for the next", async () => {
   assert.deepEqual(outside.snapshot(), { g: "outside" });
 });
 
+/** From here on, only what is touched counts as recent. */
+async function putToRest(top) {
+  const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
+  const rested = new Date(nextSecond + 2500);
+  fs.utimesSync(`${top}/../ready`, rested, rested);
+  await delay(nextSecond + 50 - Date.now());
+}
+
 test("a workspace that has long been at rest is cleared as well as a new one", async () => {
   const files = { "calm/a": "a", "calm/deep/b": "b", "gone/in/c": "c", "swap/d": "d", "x/e": "e" };
   const project = await Project.of(files).commit();
   await inWorkspace(project, {}, async ({ top }) => {
-    // From here on, only what is touched counts as recent.
-    const nextSecond = Math.ceil(Date.now() / 1000) * 1000;
-    const rested = new Date(nextSecond + 2500);
-    fs.utimesSync(`${top}/../ready`, rested, rested);
-    await delay(nextSecond + 50 - Date.now());
+    await putToRest(top);
     await shIn(top, "touch calm/deep/litter gone/in/litter .git/hooks/litter; echo A > calm/a");
   });
   await shIn(project.root, "rm -r gone swap x/e; touch swap x/f");
@@ -49,6 +53,41 @@ test("a workspace that has long been at rest is cleared as well as a new one", a
   const fresh = await Project.of({ "calm/a": "a", "calm/deep/b": "b", swap: "", "x/f": "" })
     .commit();
   assert.equal(await sh(project, look), await sh(fresh, look));
+});
+
+test("a folder at rest is cleared if it moved with its parent, or has joined the tree", async () => {
+  const project = await Project.of({ "new/in/a": "a", "old/in/b": "b", "calm/c": "c" }).commit();
+  const settings = { setup: "mkdir calm/out" };
+  await inWorkspace(project, settings, async ({ top }) => {
+    await putToRest(top);
+    await shIn(top, "rm -r old; mv new old; touch calm/out/litter");
+  });
+  project.write("calm/out/d", "d");
+  await project.commit();
+  assert.equal(
+    await sh(project, "find calm new old -type f | sort", settings),
+    "calm/c\ncalm/out/d\nnew/in/a\nold/in/b",
+  );
+});
+
+test("a workspace serves a repository that was made anew with another kind of ID", async () => {
+  const project = Project.of({ "src/a": "a", "src/b": "b", "src/c": "c" });
+  await project.git("init", "--quiet", "--object-format=sha256");
+  await project.commit();
+  await inWorkspace(project, {}, ({ top }) => putToRest(top));
+  await shIn(project.root, "rm -rf .git src/b");
+  await project.commit();
+  assert.equal(await sh(project, "ls src"), "a\nc");
+});
+
+Deno.test({
+  name: "litter whose name is not UTF-8 is gone for the next run",
+  ignore: Deno.build.os !== "linux",
+  async fn() {
+    const project = await Project.of({ "src/a": "a" }).commit();
+    await sh(project, `touch "src/$(printf 'caf\\351')"`);
+    assert.equal(await sh(project, "ls src"), "a");
+  },
 });
 
 test("a workspace follows files that become folders, and attributes that change", async () => {
@@ -127,6 +166,17 @@ test("a shallow, partial and sparse clone gives the whole tree", async () => {
     ".",
   );
   assert.equal(await sh(clone, "git log --format=%s; cat deep/a"), "second\na");
+});
+
+test("a partial clone does not ask its remote for another repository's commit", async () => {
+  const origin = await Project.of({ a: "only here" }).commit();
+  await origin.git("config", "uploadpack.allowFilter", "true");
+  const [clone, log] = [new Project(), newLog()];
+  await clone.git("clone", "--filter=blob:none", `file://${origin.root}`, ".");
+  await clone.git("config", "remote.origin.uploadpack", `echo 1 >> ${log.path}; git upload-pack`);
+  await sh(await Project.of({ b: "only there" }).commit(), "true");
+  assert.equal(await sh(clone, "cat a"), "only here");
+  assert.deepEqual(log.lines(), []);
 });
 
 async function withSubmodules() {
