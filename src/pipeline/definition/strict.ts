@@ -4,9 +4,14 @@ import { host } from "../../host/mod.ts";
 import type { PipelineStep } from "./definition.ts";
 
 const [SH, BASH] = ["/bin/sh", "/bin/bash"];
-/** An escape, a quoted text, a comment or a here-document. */
+/** An escape, a variable, a quoted text with those in its `$(…)`, a comment or a here-document. */
 const OPAQUE =
-  /\\[^]|'[^']*'|(["`])(?:\\[^]|[^\\])*?\1|(?<=^|\s)#.*|<<-?\s*['"\\]?(\w+)[^]*?\n\t*\2$/gm;
+  /\\[^]|\$\{[^{}"']*\}|'[^']*'|(["`])(?:\\[^]|\$\((?:"[^"]*"|[^()"])*\)|[^\\])*?\1|(?<=^|\s)#.*|<<-?\s*['"\\]?([\w.-]+)[^]*?\n\t*\2$/gm;
+/** The words that open a command, and then all that it pipes into `grep`. */
+const PIPE_INTO_GREP =
+  /(?<=^|[;\n(]|&&|\|\|)((?:\s|(?:if|elif|then|else|while|until|do|[!{])\s)*)((?:[<>]&|\((?:[^()]|\([^()]*\))*\)|\|(?!\|)\n?|[^;\n&|()])+)(?=\|\s*[ef]?grep\b([^;\n|()]*?&&[^]*)?)/g;
+/** As after `grep TODO notes`, where it is the first command's success that fails the step. */
+const THEN_FAILS = /^[^;\n|({]*&&\s*(?:exit +[1-9]|\{[^{}]*[;\n]\s*exit +[1-9]\d*[\s;]*\})/;
 const TOKEN = /(?:&&|\|\|?)\s*|[;\n()]|[^\s;()&|]+/g;
 const BEFORE_COMMAND = /^(?:[;\n(){!]|&&\s*|\|\|?\s*|if|then|elif|else|while|until|do)$/;
 const CLOSERS = new Map(
@@ -20,7 +25,7 @@ export function commandOf(step: PipelineStep): PipelineStep["run"] {
   const watchesPipes = hasPipe(run) && !overlooksPipe(step);
   if (!strict && !watchesPipes && !hasSeveralCommands(run)) return run;
   if (host.isWindows) return run.split("\n").filter((line) => line.trim()).join(" && ");
-  return [...shellFor(strict, watchesPipes), "-ec", guarded(run, strict)];
+  return [...shellFor(strict, watchesPipes), "-ec", guarded(askingGrep(run), strict)];
 }
 
 /** A pipe that makes JSON often starts with a command that fails by design, as `grep` may. */
@@ -46,24 +51,41 @@ function shellFor(strict: boolean | undefined, watchesPipes: boolean): string[] 
   return host.stat(BASH) ? [BASH, "-O", "xpg_echo", ...pipefail] : [SH];
 }
 
+/** Under `pipefail`, `! tests | grep FAIL` would pass just because the tests fail. So grep decides. */
+function askingGrep(script: string): string {
+  return [...masked(script).matchAll(PIPE_INTO_GREP)].reduceRight((text, match) => {
+    const [, opening = "", source = "", rest = ""] = match;
+    const hopesForNone = /(?:if|!)\s+$/.test(opening)
+      ? !/(?:if|while|until)\s+!\s+$/.test(opening)
+      : THEN_FAILS.test(rest);
+    // Only the end of a loop or a group has been matched.
+    if (!hopesForNone || /^(?:\}|done|fi|esac)(?!\S)/.test(source)) return text;
+    const start = match.index + opening.length;
+    const end = start + source.length;
+    return `${text.slice(0, start)}{ ${text.slice(start, end)} || :; }${text.slice(end)}`;
+  }, script);
+}
+
 /**
  * `-e` overlooks a failure before `&&` and after `!`, so the next command looks at it first.
  * Inside a loop, a condition or a function, those two steer the script and are left alone. So is
- * `[ -e x ] && act`, unless the step says `strict`.
+ * `a && exit 1`, and `[ -e x ] && act` unless the step says `strict`.
  */
 function guarded(script: string, strict: boolean | undefined): string {
   const closers: string[] = [];
   let [result, copied, previous, isUnchecked] = ["", 0, "\n", false];
   /** The programs of the present chain of commands. */
   let programs: string[] = [];
-  for (const { 0: token, index } of masked(script).matchAll(TOKEN)) {
+  const text = masked(script);
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const isCommand = BEFORE_COMMAND.test(previous);
     const closer = token === "(" ? ")" : isCommand && CLOSERS.get(token);
     previous = token;
     if (closer) closers.push(closer);
     else if (token === closers.at(-1) && (isCommand || token === ")")) closers.pop();
     else if (closers.length > 0) continue;
-    else if (token.startsWith("&&") || (isCommand && token === "!")) isUnchecked = true;
+    else if (token.startsWith("&&")) isUnchecked = !THEN_FAILS.test(text.slice(index));
+    else if (isCommand && token === "!") isUnchecked = true;
     else if (/^[;\n]$/.test(token)) {
       const isGuarded = isUnchecked && (strict || !isCondition(programs));
       result += script.slice(copied, index + 1) + (isGuarded ? "(exit $?); " : "");
