@@ -214,6 +214,8 @@ test("the trunk's pre-commit hook sees all of the work, and may format or refuse
   });
   assert.match(shop.desk.read("H2.2"), /the pre-commit hook failed.*\n\n\+SECRET/);
   assert.equal(project.read("src/H1"), "tidy\n");
+  const message = await project.git("log", "--format=%B", "main", "--", "src/H1");
+  assert.match(message, /^early\n\nCloses H1\n/);
   assert.equal(
     await project.git("diff", "--name-only", "--diff-filter=A", shop.start, "main"),
     "src/H1\nsrc/H2\nsrc/more",

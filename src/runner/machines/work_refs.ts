@@ -20,6 +20,7 @@ import {
 import { resolveCommit } from "../../git/run.ts";
 import { host } from "../../host/mod.ts";
 import { HOOK_TIMEOUT_MS } from "../../landing/trunk.ts";
+import { keepsakeSubject } from "../agents/closing_words.ts";
 import { isActive, type Job } from "../state/job.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 import { jobOf, type LeaseRecord, readKeptJob, readLease, recordOf } from "./records.ts";
@@ -92,9 +93,9 @@ export class WorkRefs {
 
   /** The work goes as one commit, since the agent's earlier ones may hold what it has taken out. */
   async jobUpdate(job: Job): Promise<RefUpdate> {
-    const { id, attempt, base, head } = job;
+    const { id, base, head } = job;
     const record = { version: 1, machine: this.machine, job: recordOf(job) };
-    const message = `Attempt ${attempt} at ${id}\n\n${JSON.stringify(record)}`;
+    const message = `${keepsakeSubject(job)}\n\n${JSON.stringify(record)}`;
     const commit = base
       ? await commitTree(this.#top, `${head}^{tree}`, { parents: [base], message })
       : await commitMessageAlone(this.#top, message);

@@ -8,6 +8,7 @@ import { resolveCommit } from "../../git/run.ts";
 import { host, nativePath } from "../../host/mod.ts";
 import { LOCAL_FOLDER } from "../../store/local_folder.ts";
 import type { Folders } from "../../store/plan/location.ts";
+import { keepsakeSubject } from "../agents/closing_words.ts";
 import { collectPlan } from "../plan/agent_copy.ts";
 import { takeBackTicks } from "../plan/ticks.ts";
 import type { Job } from "../state/job.ts";
@@ -95,7 +96,7 @@ async function examine({ worktree, job, run }: Task): Promise<Findings> {
     worktree.writeTree(job.base!, excluded),
     treeOf(top, parent),
   ]);
-  const facts = { parents: [parent], message: `Attempt ${job.attempt} at ${job.id}` };
+  const facts = { parents: [parent], message: keepsakeSubject(job) };
   return {
     commit: tree === parentTree ? parent : await commitTree(top, tree, facts),
     parent,

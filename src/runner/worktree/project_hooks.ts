@@ -20,6 +20,7 @@ import type { Worktree } from "../../git/worktree.ts";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { commitMessage } from "../../landing/commit_message.ts";
+import { keepsakeSubject } from "../agents/closing_words.ts";
 import { ended, failed, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { notWork } from "./keep_work.ts";
@@ -142,7 +143,7 @@ async function runOnWork(
   hooks: HooksFolder,
   runHook: RunHook,
 ): Promise<Refusal | undefined> {
-  const { worktree: { top }, job: { id, base, head }, run } = task;
+  const { worktree: { top }, job: { base, head }, run } = task;
   const withheld = await changedHookFiles(task, hooks);
   const excluded = () => notWork(task.job, run.folder, run.caller);
   const treeNow = () =>
@@ -159,7 +160,7 @@ async function runOnWork(
     tree = await treeNow();
   }
   if (tree !== given) {
-    const facts = { parents: [head!], message: `Run the pre-commit hook on ${id}` };
+    const facts = { parents: [head!], message: keepsakeSubject(task.job) };
     task.update(
       { head: await commitTree(top, tree, facts) },
       "the pre-commit hook changed its files",
