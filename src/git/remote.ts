@@ -161,6 +161,11 @@ export async function pushRefs(
   const failure = failureOf(result);
   if (LOST_RACE.test(result.stdout + result.stderr)) return { ...failure, failure: "overtaken" };
   const reason = /^!.*\[remote rejected\] \((.*)\)/m.exec(result.stdout)?.[1];
+  if (reason === undefined && !failure.message && !/^To /m.test(result.stdout)) {
+    // Git has no word of its own for this, and a hook may give its reason on stdout.
+    const said = failureOf({ ...result, stderr: result.stdout }).message.split("\n").at(-1);
+    return { ...failure, message: `the pre-push hook refuses it${said ? ` (${said})` : ""}` };
+  }
   if (reason === undefined) return failure;
   return { failure: "refused", message: `${failure.message}\n${reason}`.trim() };
 }

@@ -61,6 +61,31 @@ test("a lease that is revoked in the middle of a push fails that push", async ()
   await shop.assertTidy();
 });
 
+test("a push that the project's hook refuses says so, in the hook's words", async () => {
+  const { shops: [shop] } = await twoShops({ H1: GOOD });
+  const hook = "#!/bin/sh\nif grep -q heads/main; then echo not to main; exit 1; fi\n";
+  shop.project.write(".git/hooks/pre-push", hook);
+  Deno.chmodSync(shop.project.path(".git/hooks/pre-push"), 0o755);
+  shop.project.write(".stepwell/work.yaml", "patience: 0.1\n");
+  const { jobs: [{ reason }] } = await shop.work(PUSH);
+  assert.equal(reason, "the push to origin fails: the pre-push hook refuses it (not to main)");
+});
+
+test("a night's branch that `team sync` has found merged no longer waits for a merge", async () => {
+  const { shops: [shop] } = await twoShops({ H1: GOOD });
+  await shop.work({ expect: "passed", onto: "night" });
+  // A change to the branch means that the checks must run again.
+  await shop.project.git("switch", "--quiet", "night");
+  shop.project.write("src/later", "later");
+  await shop.project.commit();
+  await shop.project.git("switch", "--quiet", "main");
+  await shop.project.git("merge", "--quiet", "night");
+  await shop.project.git("push", "--quiet");
+  assert.equal((await shop.project.apply("team sync")).held.length, 1);
+  const { needsYou } = await shop.project.call("work status");
+  assert.deepEqual(needsYou.map(({ id }) => id), ["H1"]);
+});
+
 test("a machine that dies between its push and the archiving loses nothing", async () => {
   const { team, shops: [victim, other] } = await twoShops({ H1: GOOD, H2: GOOD });
   const pid = victim.desk.path("victim");

@@ -73,7 +73,7 @@ export function adviceOf({ items, findings }: VerifyResult): string[] {
     codes.includes("NOT_PROVEN") && "Add a test that fails without the change.",
     codes.includes("ALTERED") &&
     "Put the old tests back. If the change is meant, give the item `--expect altered` on the " +
-      "trunk first, or accept it with --allow-changed-steps.",
+      "trunk and merge that, or accept it with --allow-changed-steps.",
     codes.includes("STEP_CHANGED") &&
     "Merge the change to the pipeline first, or accept it with --allow-changed-steps.",
   ].filter((advice) => advice !== false);

@@ -20,10 +20,13 @@ export async function branchNeeds(landed: readonly Job[], place: Place): Promise
   const needs: Need[] = [];
   const isSeenHere = await place.folders.store.countsAsLanded();
   const archiver = isSeenHere ? "the next `stepwell work`" : "`stepwell team sync`";
+  const held = waitingItems(place.plan).filter(({ landing }) => landing.doubt === "held");
   for (const [branch, jobs] of groupBy(landed, ({ onto }) => onto!)) {
     const fates = await fatesOf(jobs, { branch, ...place });
     const having = (fate: Fate) => jobs.filter(({ id }) => (fates.get(id) ?? "waits") === fate);
-    const [waiting, merged] = [having("waits"), having("merged")];
+    // What `team sync` has found merged, but could not archive, is a need of its own.
+    const waiting = having("waits").filter(({ id }) => !held.some(({ item }) => item.id === id));
+    const merged = having("merged");
     if (waiting.length > 0) needs.push(mergeNeed(branch, waiting, archiver));
     if (merged.length > 0) needs.push(archiveNeed(branch, merged));
     const losses = {
