@@ -12,10 +12,6 @@ const LABEL = /^[#*`_ ]*(summary|commit message)[*`_]*(?::[*_]*|[ \t]*$)/gim;
 /** The commits in which the runner keeps an agent's files, on the remote with the job's record. */
 const KEEPSAKE = /^Attempt \d+ at \S+(?:$|\n\n\{)/;
 
-export function keepsakeSubject({ attempt, id }: Pick<Job, "attempt" | "id">): string {
-  return `Attempt ${attempt} at ${id}`;
-}
-
 /** The brief asks for both under a label. Without one, the last line stands for the summary. */
 export function readClosingWords(said: string): Pick<Job, "lastWords" | "summary" | "message"> {
   const text = stripVTControlCharacters(said).replace(/[^\P{Cc}\n\t]/gu, "").toWellFormed();

@@ -20,8 +20,7 @@ import {
 import { resolveCommit } from "../../git/run.ts";
 import { host } from "../../host/mod.ts";
 import { HOOK_TIMEOUT_MS } from "../../landing/trunk.ts";
-import { keepsakeSubject } from "../agents/closing_words.ts";
-import { isActive, type Job } from "../state/job.ts";
+import { isActive, type Job, keepsakeSubject } from "../state/job.ts";
 import type { WorkFolder } from "../state/work_folder.ts";
 import { jobOf, type LeaseRecord, readKeptJob, readLease, recordOf } from "./records.ts";
 

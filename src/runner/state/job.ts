@@ -218,3 +218,8 @@ export function isActive({ stage }: Job): boolean {
 export function actorUnder(runner: string, { actor, pushes }: Job): string {
   return pushes ? `${actor.replace(/-[\da-f]{6}$/, "")}-${runner}` : actor;
 }
+
+/** Marks a commit as the runner's own, so that its message does not land. */
+export function keepsakeSubject({ attempt, id }: Pick<Job, "attempt" | "id">): string {
+  return `Attempt ${attempt} at ${id}`;
+}

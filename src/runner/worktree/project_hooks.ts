@@ -20,7 +20,7 @@ import type { Worktree } from "../../git/worktree.ts";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { commitMessage } from "../../landing/commit_message.ts";
-import { keepsakeSubject } from "../agents/closing_words.ts";
+import { keepsakeSubject } from "../state/job.ts";
 import { ended, failed, type Outcome } from "../state/machine.ts";
 import { failureOf, type Task } from "../task/task.ts";
 import { notWork } from "./keep_work.ts";
