@@ -43,6 +43,25 @@ export function findTasks(
   );
 }
 
+/**
+ * The tasks that only their place has made so, with no checkbox, status or label such as `Task 3`.
+ * A list of work that has nothing but top-level bullets leaves no room for a guess.
+ */
+export function guessedTasks(
+  { tasks }: Outline,
+  lines: readonly ListLine[],
+  genre: Genre,
+): ListLine[] {
+  const guessed = tasks.map(({ line }) => line).filter((line) => {
+    const label = labelOf(line.content);
+    return line.mark === undefined && !line.isFront && !line.cells && !isSignedWork(line, lines) &&
+      !(label && isWorkLabel(label)) && !valueOf(fieldsBelow(line, lines), "state");
+  });
+  const isFlatList = genre === "list" &&
+    tasks.every(({ line, parent }) => line.kind === "bullet" && !parent);
+  return isFlatList ? [] : guessed;
+}
+
 /** The tasks of a spec. In a list without any checkbox, every bullet is one. */
 export function findSpecTasks(lines: readonly ListLine[], tool: ListTool): Outline {
   const outline = bulletTasks(lines, { tool, hasBoxes: hasBoxes(lines) });

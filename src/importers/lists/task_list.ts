@@ -1,8 +1,9 @@
 /** Reads a Markdown checklist, or the task list of spec-kit, Kiro or OpenSpec. */
+import { plural } from "../../base/words.ts";
 import { shellWord } from "../../process/shell_word.ts";
 import { type Note, warnInto } from "../model/notes.ts";
 import { isClosed, type ListTool, type SourceFile, type SourceProject } from "../model/source.ts";
-import { findSpecTasks, findTasks } from "./find_tasks.ts";
+import { findSpecTasks, findTasks, guessedTasks } from "./find_tasks.ts";
 import type { Heading } from "./headings.ts";
 import { readTasks } from "./list_items.ts";
 import { type ListLine, readListLines } from "./list_lines.ts";
@@ -43,7 +44,16 @@ export function readTaskList(file: SourceFile, from?: ListTool): SourceProject {
   const suspects = (heading?: Heading) =>
     tool === "checklist" && (genre === "list" || !!heading?.promisesWork);
   warnOfUnread(outline, { name: shown, lines, suspects, warn });
-  if (notes.some(({ kind }) => kind === "unread") && tool === "checklist" && path !== "") {
+  const guessed = tool === "checklist" && !from ? guessedTasks(outline, lines, genre) : [];
+  if (guessed.length > 0) {
+    const count = plural(guessed.length, "task");
+    warn(
+      "guessed",
+      `${shown}: no checkbox or status marks ${count}, so compare them with the file`,
+    );
+  }
+  const isUnsure = guessed.length > 0 || notes.some(({ kind }) => kind === "unread");
+  if (isUnsure && tool === "checklist" && path !== "") {
     warn("source", `if tasks are missing, an agent can read it: ${planCommand(shown)}`);
   }
 

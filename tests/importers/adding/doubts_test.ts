@@ -44,3 +44,22 @@ Deno.test("a tracker's unknown status is a doubt, and a link that leads nowhere 
   const { warnings } = await project.apply("import", { content: beads({ id: "a", dependencies }) });
   assert.match(warnings.join("\n"), /gone/);
 });
+
+Deno.test("tasks that the file itself does not mark are a doubt, but for a flat list of work", async () => {
+  const guessed = {
+    "PLAN.md": "# Kiln\n\n## Phase 1: Dig\n\nGet clay.\n\n## Phase 2: Fire\n\nHeat it.\n",
+    "TODO.md": "- Dig\n  - Sieve\n- Fire\n",
+  };
+  for (const [path, text] of Object.entries(guessed)) {
+    const project = Project.of({ [path]: text });
+    await refuses(project, {}, /no checkbox or status marks \d tasks/);
+    assert.ok((await project.apply("import", { path, from: "checklist" })).counts.open > 1);
+  }
+  const marked = {
+    "PLAN.md": "# Kiln\n\n## Task 1: Dig\n\nGet clay.\n\n## Task 2: Fire\n\nHeat it.\n",
+    "TODO.md": "- Dig\n- Fire\n",
+  };
+  for (const [path, text] of Object.entries(marked)) {
+    assert.equal((await Project.of({ [path]: text }).apply("import")).counts.open, 2);
+  }
+});
