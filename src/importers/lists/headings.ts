@@ -87,6 +87,8 @@ export function headingOf(
   const remarked = parts.slice(1).map(stateOf).find((state) => state && state !== "doing");
   const status = valueOf(fields, "state");
   const stated = status ? stateIn(status) : undefined;
+  const isOwnState = stated === "blocked" || stated === "dropped" ||
+    (stated === "todo" && parent?.state === "doing");
   const name = lettersOf((parts[0] ?? "").replace(/^\P{L}+/u, ""));
   return {
     line,
@@ -95,7 +97,7 @@ export function headingOf(
     path: [...inherited.path, line.content],
     tags: tag ? [...inherited.tags, tag] : inherited.tags,
     state: state ?? (remarked === "done" ? undefined : remarked) ??
-      (stated === "blocked" || stated === "dropped" ? stated : parent?.state),
+      (isOwnState ? stated : parent?.state),
     priority: priorityOf(named ?? leading ?? "") ?? icon ??
       usualPriority(valueOf(fields, "priority") ?? "") ?? parent?.priority,
     seemsDone: inherited.seemsDone || remarked === "done" || stated === "done" ||

@@ -14,6 +14,8 @@ import { namedDependencies, readTaskLine } from "./task_line.ts";
 
 /** A reason may follow. Other words are a new wording, as in `~~Buy~~ Dig clay`. */
 const STRUCK = /^~~(?:(?!~~).)+~~\s*(?:$|[(:,–—-])/;
+const STRUCK_OFF = /^~~.+~~/;
+const LATE_TICK = / `?\[[xX]\]`?$/;
 const FINISH_DAY =
   /\((?:(?:done|completed|finished|fixed|shipped):? (?:on )?)?(\d{4}-\d\d-\d\d)\)\W*$/i;
 /** How a list without checkboxes says that something is done. */
@@ -144,6 +146,10 @@ function stateOf(
   // A spec's headings name parts of the product, such as "Review" or "Released".
   const given = tool === "checklist" ? heading?.state : undefined;
   if (mark === undefined) {
+    if (STRUCK_OFF.test(title) && usualState(title.replace(STRUCK_OFF, "")) === "dropped") {
+      return "dropped";
+    }
+    if (LATE_TICK.test(title)) warn("guessed", "ends in a checkbox, which is not read there");
     const isDone = TICKED.test(title) || heading?.seemsDone || outer?.item.state === "done";
     const signed = /^[🚧🔄]|[([]in progress[)\]]\W*$/iu.test(title) ? "doing" : undefined;
     return isDone && given !== "dropped" ? "done" : signed ?? given ?? "todo";

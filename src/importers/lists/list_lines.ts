@@ -2,6 +2,7 @@
 import MarkdownIt from "markdown-it";
 import type { Fact } from "../model/source.ts";
 import { readFrontTasks } from "./front_matter.ts";
+import { labelOf } from "./labels.ts";
 import { titleCell } from "./task_fields.ts";
 
 export interface ListLine {
@@ -31,6 +32,8 @@ export interface ListLine {
 const BULLET = /^(?:[-*+•]|\d{1,9}\\?[.)])/;
 /** Formatters put backslashes before brackets that they do not take for a checkbox. */
 const BOX = /^(?:\\?\[\s{0,3}([xX✓✔✅☑~/>?!*-]?)\uFE0F?\s{0,3}\\?\](?![(:])|([☐☑☒])\uFE0F?)/u;
+/** As in "Phase 1: Dig `[x]`". */
+const CLOSING_BOX = / `?\[([ xX~/-])\]`?$/;
 /** A byte-order mark, and the colours of text that was copied from a terminal. */
 const UNSEEN = /^\uFEFF|\p{Cc}(?<![\t\r\n])\[[\d;]*m/gu;
 const FRONT_MATTER = /^---[ \t]*\n[\w-]+:.*\n(?:(?:[\w \t]|- (?!\[)).*\n|\n)*?---[ \t]*(?=\n|$)/;
@@ -129,7 +132,7 @@ function readOpening(line: ListLine): void {
       continues: false,
     });
   }
-  const box = boxOf(line.content);
+  const box = boxOf(line.content) ?? closingBoxOf(line);
   const isBullet = line.kind === "text" && line.indent > 0 && /^[-*+]\s/.test(line.content);
   if (line.kind !== "heading" && (box || isBullet)) {
     line.kind = "bullet";
@@ -137,6 +140,12 @@ function readOpening(line: ListLine): void {
   }
   if (box) Object.assign(line, box);
   else if (line.kind === "bullet") line.content = line.content.replace(BULLET, "").trimStart();
+}
+
+/** Only a numbered heading surely means the box at its end, rather than speaks of it. */
+function closingBoxOf({ kind, content }: ListLine): Pick<ListLine, "mark" | "content"> | undefined {
+  const box = kind === "heading" && labelOf(content) && CLOSING_BOX.exec(content);
+  return box ? { mark: box[1]!.trim(), content: content.slice(0, box.index).trim() } : undefined;
 }
 
 function boxOf(content: string): Pick<ListLine, "mark" | "content"> | undefined {

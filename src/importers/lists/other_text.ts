@@ -10,6 +10,7 @@ import type { Outline } from "./outline.ts";
 import { namesWork, valueOf } from "./task_fields.ts";
 
 const CHECKBOX = /(?<![\w\]])\[[ xX]\](?![(:])/;
+const TICK = /^[^\p{L}\d]{0,4}[✅✓✔]/u;
 const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tb[ad]|empty|keine)?\W*$/i;
 
 /** `- [ ] None` keeps a section from being empty. */
@@ -79,6 +80,7 @@ export function warnOfUnread(
     [...used, ...tasks.map(({ line }) => line)].map(({ content }) => stageOf(content)),
   );
   const forms = new Set(tasks.flatMap(({ line }) => formOf(line) || []));
+  const besideBoxes = linesBesideBoxes(lines);
   const reasonFor = (line: ListLine) => {
     const heading = headings.get(line);
     if (heading && isPlaceholder(line)) return undefined;
@@ -105,6 +107,9 @@ export function warnOfUnread(
     if (CHECKBOX.test(line.text.replace(/`[^`]*`/g, ""))) {
       return line.kind === "hidden" ? "it is in code or a comment" : "its checkbox starts no line";
     }
+    if (besideBoxes.has(line) && TICK.test(line.content)) {
+      return "it is ticked with a sign, where the lines beside it have checkboxes";
+    }
     const isBare = line.kind === "bullet" && !heading?.isNotes && !heading?.explains &&
       !heading?.listsCriteria && !used.has(line) && !isField(line);
     return isBare && suspects(heading)
@@ -115,6 +120,16 @@ export function warnOfUnread(
     const reason = reasonFor(line);
     if (reason) warn("unread", `${name}:${line.index + 1} ${quote(line.content)}: ${reason}`);
   }
+}
+
+/** The bullets and text that no blank line or heading parts from a checkbox. */
+function linesBesideBoxes(lines: readonly ListLine[]): Set<ListLine> {
+  const runs: ListLine[][] = [[]];
+  for (const line of lines) {
+    if (line.kind === "bullet" || line.kind === "text") runs.at(-1)!.push(line);
+    else runs.push([]);
+  }
+  return new Set(runs.filter((run) => run.some(({ mark }) => mark !== undefined)).flat());
 }
 
 /** What the headings `1.2 Dig` and `3.1 Fire` have in common. */

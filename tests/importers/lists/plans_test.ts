@@ -386,3 +386,27 @@ Deno.test("in a roadmap with much prose, the phases are the tasks and the bullet
   const { shape } = read(`# Road\n## Phase 1 ✅\n${body}## Phase 2\n${body}`, "ROADMAP.md");
   assert.deepEqual(shape, ["done Phase 1 ✅", "todo Phase 2"]);
 });
+
+Deno.test("a section that has not started outweighs the 'In progress' above it", () => {
+  const sections = "### Kiln\nStatus: Not started\n- [ ] Dig\n### Shop\n- [ ] Paint\n";
+  assert.deepEqual(read(`## In progress\n${sections}`).shape, ["todo Dig", "doing Paint"]);
+  assert.deepEqual(read(`## On hold\n${sections}`).shape, ["blocked Dig", "blocked Paint"]);
+});
+
+Deno.test("a checkbox counts at the end of a numbered heading, and is a doubt on a bullet", () => {
+  const plan = "## Phase 1: Dig `[x]`\n- A pit\n## Phase 2: Fire [ ]\n## What we mean by `[x]`\n";
+  assert.deepEqual(read(plan, "ROADMAP.md").shape, ["done Phase 1: Dig", "todo Phase 2: Fire"]);
+  assert.match(read("- Dig [x]\n- Fire\n", "TODO.md").report, /"Dig \[x\]".* ends in a checkbox/);
+});
+
+Deno.test("a struck line that says it was given up is dropped, not done", () => {
+  const { items } = read("- ~~Dig~~ (skipped)\n- ~~Fire~~\n", "TODO.md");
+  assert.deepEqual(items.map(({ state }) => state), ["dropped", "done"]);
+});
+
+Deno.test("a line that a sign ticks is a doubt among checkboxes, but not apart from them", () => {
+  const { shape, report } = read("✅ Dig\n☐ Fire\n\n✅ The yard is dry\n");
+  assert.deepEqual(shape, ["todo Fire"]);
+  assert.match(report, /"✅ Dig": it is ticked with a sign/);
+  assert.doesNotMatch(report, /The yard/);
+});
