@@ -53,6 +53,9 @@ export function readTasks(
     const marked = status ?? stateOf(task, { tool, outer, warn });
     const state = marked === "todo" ? line.remarked ?? marked : marked;
     if (state !== marked) warn("converted", `counts as ${state}, going by the remark in its title`);
+    if (tool !== "checklist" && !number && task.heading?.listsCriteria) {
+      warn("guessed", "stands among criteria and has no number, so it may be no task");
+    }
     const ownNumber = line.number ?? (label?.word === "" ? label.number : undefined);
     const item = {
       id,

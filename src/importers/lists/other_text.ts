@@ -4,13 +4,15 @@ import type { Warn } from "../model/notes.ts";
 import { usualPriority, usualState } from "../model/words.ts";
 import { isField } from "./field_lines.ts";
 import { type Heading, namesIntroduction } from "./headings.ts";
-import { isStageLabel, labelOf } from "./labels.ts";
+import { isStageLabel, isWorkLabel, labelOf } from "./labels.ts";
 import type { ListLine } from "./list_lines.ts";
 import type { Outline } from "./outline.ts";
-import { namesWork, valueOf } from "./task_fields.ts";
+import { labelOfRow, namesWork, valueOf } from "./task_fields.ts";
 
 const CHECKBOX = /(?<![\w\]])\[[ xX]\](?![(:])/;
 const TICK = /^[^\p{L}\d]{0,4}[✅✓✔]/u;
+/** Requirements, decisions and test cases are numbered as tasks are. */
+const OTHER_ID = /^(?:N?FR|REQ|ADR|[AST]C)-/;
 const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tb[ad]|empty|keine)?\W*$/i;
 
 /** `- [ ] None` keeps a section from being empty. */
@@ -80,6 +82,7 @@ export function warnOfUnread(
     [...used, ...tasks.map(({ line }) => line)].map(({ content }) => stageOf(content)),
   );
   const forms = new Set(tasks.flatMap(({ line }) => formOf(line) || []));
+  const numbers = new Set(tasks.map(({ title }) => labelOf(title)?.number));
   const besideBoxes = linesBesideBoxes(lines);
   const reasonFor = (line: ListLine) => {
     const heading = headings.get(line);
@@ -98,6 +101,10 @@ export function warnOfUnread(
     }
     if (line.cells && (heading?.state ?? heading?.priority) && heading?.state !== "dropped") {
       return "no column of its table is known to name tasks";
+    }
+    const id = line.cells && labelOfRow(line.cells);
+    if (id && isWorkLabel(id) && !OTHER_ID.test(id.number) && !numbers.has(id.number)) {
+      return "it has a task's ID, but its table is not known to list tasks";
     }
     const isEmpty = line.kind === "heading" && !used.has(line) && !heading?.explains &&
       !heading?.listsCriteria && !namesIntroduction(line.content);

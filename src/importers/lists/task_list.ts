@@ -5,6 +5,7 @@ import { type Note, warnInto } from "../model/notes.ts";
 import { isClosed, type ListTool, type SourceFile, type SourceProject } from "../model/source.ts";
 import { findSpecTasks, findTasks, guessedTasks } from "./find_tasks.ts";
 import type { Heading } from "./headings.ts";
+import { isWorkLabel, labelOf } from "./labels.ts";
 import { readTasks } from "./list_items.ts";
 import { type ListLine, readListLines } from "./list_lines.ts";
 import { linkTasks } from "./list_links.ts";
@@ -102,9 +103,17 @@ function toolOf(path: string, lines: readonly ListLine[]): ListTool {
     boxes.filter(({ content }) => readTaskLine(content, tool).number).length / boxes.length;
   if (shareOf("spec-kit") > 1 / 3) return "spec-kit";
   if (OWN_LIST.test(path) && !/\/tasks\.md$/i.test(path) || boxes.length === 0) return "checklist";
-  if (shareOf("kiro") <= 1 / 2) return byFolder ?? "checklist";
+  if (shareOf("kiro") <= 1 / 2) {
+    return byFolder && !lines.some(isTaskHeading) ? byFolder : "checklist";
+  }
   const citesRequirements = lines.some(({ content }) => /^[_*]Requirements:/.test(content));
   return citesRequirements || byFolder ? "kiro" : "checklist";
+}
+
+/** spec-kit's own headings name phases and stories, and never one task. */
+function isTaskHeading({ kind, content }: ListLine): boolean {
+  const label = kind === "heading" && labelOf(content);
+  return !!label && isWorkLabel(label) && !/story$|^US/.test(label.word || label.number);
 }
 
 /** Why a file gave no task. */

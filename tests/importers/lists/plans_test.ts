@@ -410,3 +410,31 @@ Deno.test("a line that a sign ticks is a doubt among checkboxes, but not apart f
   assert.match(report, /"✅ Dig": it is ticked with a sign/);
   assert.doesNotMatch(report, /The yard/);
 });
+
+Deno.test("a row with a task's ID is a doubt in a table whose columns are unknown", () => {
+  const { shape, report } = read(`## T1.1 Dig
+## Later
+
+| Nr | Tâche |
+|----|-------|
+| T1.1 | Creuser |
+| T1.2 | Cuire |
+| FR-1 | Sans fissures |
+`);
+  assert.deepEqual(shape, ["todo T1.1 Dig"]);
+  assert.match(report, /:7 .*it has a task's ID/);
+  assert.doesNotMatch(report, /:[68] /);
+});
+
+Deno.test("in a spec's folder, the criteria below task headings do not pass for tasks", () => {
+  const plan = `## Task 1: Dig
+**Acceptance criteria:**
+- [ ] The pit is dry
+## Task 2: Fire
+**Depends on:** Task 1
+`;
+  const { shape } = read(plan, "specs/kiln/tasks.md");
+  assert.deepEqual(shape, ["todo Task 1: Dig", "todo Task 2: Fire < Task 1: Dig"]);
+  assert.match(read(plan, ".kiro/specs/kiln/tasks.md").report, /"The pit is dry".* among criteria/);
+  assert.equal(read("## User Story 1\n- [ ] Dig\n", "specs/kiln/tasks.md").tool, "spec-kit");
+});
