@@ -14,6 +14,8 @@ const TICK = /^[^\p{L}\d]{0,4}[✅✓✔]/u;
 /** Requirements, decisions and test cases are numbered as tasks are. */
 const OTHER_ID = /^(?:N?FR|REQ|ADR|[AST]C)-/;
 const PLACEHOLDER = /^\W*(?:none(?: yet)?|nothing(?: yet| here)?|n\/a|tb[ad]|empty|keine)?\W*$/i;
+/** Any plan may have a legend, or a short list of its tools. */
+const FEW_LINES = 10;
 
 /** `- [ ] None` keeps a section from being empty. */
 export function isPlaceholder({ content }: Pick<ListLine, "content">): boolean {
@@ -127,6 +129,12 @@ export function warnOfUnread(
     const reason = reasonFor(line);
     if (reason) warn("unread", `${name}:${line.index + 1} ${quote(line.content)}: ${reason}`);
   }
+}
+
+/** The bullets and rows outside the tasks, if there are so many that they may be the real plan. */
+export function outweighingLines({ rest, tasks }: Outline): ListLine[] {
+  const listed = rest.filter(({ kind, cells }) => kind === "bullet" || cells);
+  return tasks.length > 0 && listed.length > tasks.length + FEW_LINES ? listed : [];
 }
 
 /** The bullets and text that no blank line or heading parts from a checkbox. */

@@ -15,6 +15,7 @@ import {
   lineRanges,
   opensUnreadYaml,
   otherLines,
+  outweighingLines,
   warnOfUnread,
 } from "./other_text.ts";
 import { readTaskLine } from "./task_line.ts";
@@ -53,7 +54,13 @@ export function readTaskList(file: SourceFile, from?: ListTool): SourceProject {
       `${shown}: no checkbox or status marks ${count}, so compare them with the file`,
     );
   }
-  const isUnsure = guessed.length > 0 || notes.some(({ kind }) => kind === "unread");
+  const passedOver = tool === "checklist" && !from ? outweighingLines(outline) : [];
+  if (passedOver.length > 0) {
+    const count = passedOver.length;
+    warn("guessed", `${shown}: ${count} bullets and table rows are not read as tasks`);
+  }
+  const isUnsure = guessed.length + passedOver.length > 0 ||
+    notes.some(({ kind }) => kind === "unread");
   if (isUnsure && tool === "checklist" && path !== "") {
     warn("source", `if tasks are missing, an agent can read it: ${planCommand(shown)}`);
   }

@@ -63,3 +63,11 @@ Deno.test("tasks that the file itself does not mark are a doubt, but for a flat 
     assert.equal((await Project.of({ [path]: text }).apply("import")).counts.open, 2);
   }
 });
+
+Deno.test("lists and tables that outweigh the tasks are a doubt", async () => {
+  const rows = (count) => `| Was | Wer |\n| - | - |\n${"| Ton holen | Eva |\n".repeat(count)}`;
+  const plan = (count) =>
+    Project.of({ "PLAN.md": `# Ofen\n\n- [ ] Dig\n\n## Mehr\n\n${rows(count)}` });
+  await refuses(plan(15), {}, /15 bullets and table rows are not read as tasks/);
+  assert.equal((await plan(3).apply("import")).counts.open, 1);
+});
