@@ -56,6 +56,13 @@ export function readTasks(
     if (tool !== "checklist" && !number && task.heading?.listsCriteria) {
       warn("guessed", "stands among criteria and has no number, so it may be no task");
     }
+    // Decisions and risks are numbered as tasks are.
+    if (
+      task.line.kind === "heading" && task.heading?.explains && !outer && !status &&
+      task.line.mark === undefined
+    ) {
+      warn("guessed", `stands under ${quote(task.heading.line.content)}, so it may be no task`);
+    }
     const ownNumber = line.number ?? (label?.word === "" ? label.number : undefined);
     const item = {
       id,

@@ -71,3 +71,17 @@ Deno.test("lists and tables that outweigh the tasks are a doubt", async () => {
   await refuses(plan(15), {}, /15 bullets and table rows are not read as tasks/);
   assert.equal((await plan(3).apply("import")).counts.open, 1);
 });
+
+Deno.test("a heading with an ID is a doubt in a section that explains, unless it has a status", async () => {
+  const plan = (section, text) =>
+    Project.of({ "PLAN.md": `# Kiln\n\n## ${section}\n\n### KD-1: Use gas\n\n${text}\n` });
+  for (const section of ["Design decisions", "Risks"]) {
+    await refuses(
+      plan(section, "Wood is dear."),
+      {},
+      /Use gas" stands under "[^"]+", so it may be/,
+    );
+  }
+  assert.equal((await plan("Work", "Wood is dear.").apply("import")).counts.open, 1);
+  assert.equal((await plan("Risks", "**Status:** open").apply("import")).counts.open, 1);
+});
