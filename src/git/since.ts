@@ -10,6 +10,8 @@ import { gitPaths, refuseForeignOwner, resolveCommit } from "./run.ts";
 export interface History {
   /** The merge base. */
   base: string;
+  /** The commit that the ref names. */
+  tip: string;
   /** The commits that HEAD has and the other branch lacks, newest first. */
   commits: { id: string; message: string }[];
 }
@@ -29,7 +31,7 @@ export async function historySince(root: string, ref: string): Promise<History> 
     commonCommit(root, tip, "HEAD"),
     findCommits(root, { revisions: ["HEAD", `^${tip}`] }),
   ]);
-  if (base && !commits.some(({ id }) => cutOff.includes(id))) return { base, commits };
+  if (base && !commits.some(({ id }) => cutOff.includes(id))) return { base, tip, commits };
   if (cutOff.length > 0) {
     const message = `the clone is too shallow to show what was done since ${quote(ref)}`;
     throw new StepwellError("SHALLOW_CLONE", message, { hint: fetchHint(ref, "--unshallow ") });

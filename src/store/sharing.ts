@@ -1,6 +1,6 @@
 /** Whether a project's plan is shared, and where. It reads a few small files and seldom starts git. */
 import { join } from "pathe";
-import { StepwellError } from "../base/error.ts";
+import { StepwellError, unlessRefused } from "../base/error.ts";
 import { parseJson } from "../base/json.ts";
 import { findRepository, hasRef, type Repository, sharedFolder } from "../git/repository.ts";
 import { host, nativePath } from "../host/mod.ts";
@@ -93,9 +93,19 @@ export function isPlainName(name: unknown): name is string {
 
 /** The whole of a config file; empty if there is none. */
 export function readConfig(path: string): { team?: Partial<TeamSettings> } {
-  const text = readText(path)?.trim();
+  return parseConfig(readText(path), path);
+}
+
+/** Whether the text of a config shares the plan in that place. */
+export function namesPlan(config: string, { remote, branch }: TeamSettings): boolean {
+  const { team } = unlessRefused(() => parseConfig(config, CONFIG_FILE), {});
+  const named = { ...DEFAULT_SETTINGS, ...team };
+  return !!team && named.remote === remote && named.branch === branch;
+}
+
+function parseConfig(text: string | undefined, path: string): ReturnType<typeof readConfig> {
   const refuse = (cause: string) => invalid(path, `it is not JSON (${cause})`);
-  return { ...text && parseJson(text, refuse) as object };
+  return { ...text?.trim() && parseJson(text.trim(), refuse) as object };
 }
 
 function readSettings(path: string): TeamSettings | undefined {

@@ -210,3 +210,34 @@ teamTest("the brief does not take another clone's claim for one of this worktree
   assert.match(text, /Other items that are held: 1/);
   assert.match((await clone.call("brief", { assignee: "bob" })).text, /You hold H1/);
 });
+
+teamTest("a branch that shares the plan itself is held to the trunk's plan", async () => {
+  const { first } = await Team.unshared({ files: { ...PIPELINE, "tests/old.sh": "one\ntwo\n" } });
+  for (const id of ["H1", "H2", "H3"]) await first.apply("update", { id, check: ["tests"] });
+  await first.commit();
+  await first.git("push", "--quiet");
+  await first.git("switch", "--quiet", "-c", "work");
+  await first.apply("done", { id: "H2", unverified: "no time" });
+  await first.apply("team init");
+  await first.apply("update", { id: "H1", expect: "altered" });
+  first.write("tests/old.sh", "one\n");
+  first.write("code.txt", "better code\n");
+  await first.commit("Share the plan, and drop a test");
+  await first.apply("done", { id: "H1" });
+  const { items } = await first.call("verify", { since: "origin/main" });
+  assert.deepEqual(
+    items.map(({ id, outcome, problems }) => [id, outcome, problems[0]?.code]),
+    [["H2", "failed", "UNVERIFIED"], ["H1", "failed", "ALTERED"]],
+  );
+});
+
+teamTest("the trunk's shared plan may allow a branch to alter a test", async () => {
+  const { first } = await Team.start({ files: { ...PIPELINE, "tests/old.sh": "one\ntwo\n" } });
+  await first.git("switch", "--quiet", "-c", "work");
+  await first.apply("update", { id: "H1", check: ["tests"], expect: "altered" });
+  first.write("tests/old.sh", "one\n");
+  first.write("code.txt", "better code\n");
+  await first.commit("Closes H1");
+  const { ok, items } = await first.call("verify", { since: "origin/main" });
+  assert.deepEqual([ok, items[0].outcome], [true, "altered"]);
+});

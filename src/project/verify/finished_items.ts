@@ -19,31 +19,35 @@ export interface FinishedItem {
 }
 
 /**
- * `unknown` has the IDs that a commit closes and no plan has. A shared plan also has what others
+ * `unknown` has the IDs that a commit closes and no plan has. The team's plan also has what others
  * have finished meanwhile, so there only the items that are `waiting` for this branch count.
  */
 export function finishedItems(
   base: Plan,
   head: Plan,
-  { commits, waiting }: { commits: History["commits"]; waiting?: readonly string[] },
+  { commits, waiting = [], isTeams }: {
+    commits: History["commits"];
+    waiting?: readonly string[];
+    isTeams: boolean;
+  },
 ): { finished: FinishedItem[]; unknown: string[] } {
-  const finished = (waiting ? [] : newlyDone(base, head)).map(({ file, value }): FinishedItem => ({
+  const finished = (isTeams ? [] : newlyDone(base, head)).map(({ file, value }): FinishedItem => ({
     item: value,
     earlier: earlierVersion(value, base, head),
     place: { file: file.path, line: value.line },
     by: "plan",
   }));
   const closed = new Set(commits.flatMap(({ message }) => closedIds(message)));
+  const indexed = isTeams ? [] : [...head.indexed.keys()];
   const named = {
-    plan: waiting ??
-      [...head.indexed.keys()].filter((id) => !head.archived.has(id) && !base.indexed.has(id)),
-    step: waiting ? [] : idsOfDoneSteps(base, head),
+    plan: [...waiting, ...indexed.filter((id) => !head.archived.has(id) && !base.indexed.has(id))],
+    step: isTeams ? [] : idsOfDoneSteps(base, head),
     commit: closed,
   };
   const seen = new Set(finished.map(({ item }) => item.id));
   for (const by of ["plan", "step", "commit"] as const) {
     for (const id of named[by]) {
-      const wasDone = !waiting?.includes(id) && !base.items.has(id) &&
+      const wasDone = !waiting.includes(id) && !base.items.has(id) &&
         base.findArchived(id)?.open === false;
       const item = !seen.has(id) && !wasDone && (findItem(head, id) ?? base.items.get(id));
       if (!item) continue;

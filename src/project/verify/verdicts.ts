@@ -25,7 +25,7 @@ interface Branch {
   /** A commit of the files on which the checks ran. */
   snapshot: string;
   runs: readonly Run[];
-  /** Whether the plan lies among its files, so that it can write there what it likes. */
+  /** Whether the plan is its own and not the team's, so that it can write there what it likes. */
   hasPlan: boolean;
 }
 

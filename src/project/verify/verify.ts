@@ -8,7 +8,6 @@ import { changedChecks } from "../../proof/changed_checks.ts";
 import type { StepFailure } from "../../proof/evidence.ts";
 import type { Run } from "../../pipeline/records/runs.ts";
 import type { Controls } from "../../pipeline/run/execute.ts";
-import { BACKLOG } from "../../plan/format/paths.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { failureIn, trialOf } from "../../proof/trials.ts";
 import type { Folders } from "../../store/plan/location.ts";
@@ -40,14 +39,18 @@ export async function verifySince(
   },
 ): Promise<Verification> {
   // The runner loads while git is asked.
-  const [{ base, commits }] = await Promise.all([
+  const [{ base, tip, commits }] = await Promise.all([
     historySince(folders.codeRoot, ref),
     loadRunner(),
   ]);
-  const versions = await readVersions(folders, base);
-  const { head } = versions;
+  const versions = await readVersions(folders, { commit: base, trunk: tip });
+  const { head, isTeams } = versions;
   const waiting = await idsArriving?.(head.plan, base);
-  const { finished, unknown } = finishedItems(versions.base.plan, head.plan, { commits, waiting });
+  const { finished, unknown } = finishedItems(versions.base.plan, head.plan, {
+    commits,
+    waiting,
+    isTeams,
+  });
   const checked = finished.map((one) => ({ ...one, checks: checksWith(one.item, head.required) }));
   const steps = head.fault ? [] : [...new Set(checked.flatMap(({ checks }) => checks))];
   const snapshot = steps.length > 0 ? await snapshotFolder(folders.codeRoot) : base;
@@ -73,8 +76,7 @@ export async function verifySince(
   const start = versions.move
     ? await withFilesMoved(folders.codeRoot, { base, head: snapshot, ...versions.move })
     : base;
-  const hasPlan = folders.store.isAmongCode(BACKLOG);
-  const branch = { root: folders.codeRoot, base: start, snapshot, runs, hasPlan };
+  const branch = { root: folders.codeRoot, base: start, snapshot, runs, hasPlan: !isTeams };
   const { items, remarks: onVerdicts } = await withVerdicts(objected, branch, controls);
   const remarks = [
     ...onVerdicts,

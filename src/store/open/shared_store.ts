@@ -45,6 +45,7 @@ function remoteTrunk(plan: SharedPlan): RemoteTrunk {
     tryFetch: async () => (await trunk()).tryFetchTrunk(plan),
     fetchHeads: async (wanted) => (await trunk()).fetchCodeHeads(plan, wanted),
     firstCommit: async () => (await trunk()).commitWhenShared(plan),
+    isSharedAt: async (commit) => (await past()).isSharedAt(plan, commit),
     planSubjects: async (containing) => (await past()).planSubjects(plan, containing),
   };
 }

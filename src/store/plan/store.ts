@@ -71,6 +71,8 @@ export interface RemoteTrunk {
   fetchHeads(wanted: WantedHeads): Promise<{ heads: Head[]; isComplete: boolean }>;
   /** The code's commit from which on items have been finished by landing, if the clone has it. */
   firstCommit(): Promise<string | undefined>;
+  /** Whether this commit of the code has the config that shares this plan. */
+  isSharedAt(commit: string): Promise<boolean>;
   /** The subjects of the plan's own commits that contain this text, oldest first. */
   planSubjects(containing: string): Promise<string[]>;
 }

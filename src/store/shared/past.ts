@@ -5,7 +5,7 @@ import { timelineOf } from "../../plan/activity/timeline.ts";
 import { isPlanFile } from "../../plan/format/paths.ts";
 import { committedChanges, cutAt } from "../past/committed.ts";
 import type { Activity, EarlierPlan, Span } from "../plan/store.ts";
-import type { SharedPlan } from "../sharing.ts";
+import { CONFIG_FILE, namesPlan, type SharedPlan } from "../sharing.ts";
 import { readBranchFacts } from "./files.ts";
 import { readState } from "./state.ts";
 
@@ -38,6 +38,12 @@ export async function planAt(plan: SharedPlan, base: string): Promise<EarlierPla
   const seconds = Math.min(...commits.map(({ author }) => Number.parseInt(author.date)));
   const commit = await commitBefore(top, readState(plan).head!.commit, seconds);
   return { files: await readTree(top, commit, isPlanFile) };
+}
+
+/** The project may lie in another folder there. */
+export async function isSharedAt(plan: SharedPlan, commit: string): Promise<boolean> {
+  const configs = await readTree(plan.repository.top, commit, (path) => path.endsWith(CONFIG_FILE));
+  return [...configs.values()].some((text) => namesPlan(text, plan));
 }
 
 export async function planSubjects(plan: SharedPlan, containing: string): Promise<string[]> {
