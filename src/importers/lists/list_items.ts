@@ -20,7 +20,8 @@ const FINISH_DAY =
   /\((?:(?:done|completed|finished|fixed|shipped):? (?:on )?)?(\d{4}-\d\d-\d\d)\)\W*$/i;
 /** How a list without checkboxes says that something is done. */
 const TICKED =
-  /^(?:[✅✓✔☑]|~~.+~~|\W{0,3}DONE\b|\[[xX]\])|(?:[✅✓✔☑]\uFE0F?(?: ?\(.*\))?|[([✅] ?(?:[Dd]one|DONE|[Cc]ompleted?|COMPLETED?)\b[^()]*[)\]]?|\W(?:DONE|COMPLETED?))\**$/u;
+  /^(?:[✅✓✔☑]|~~.+~~|\W{0,3}DONE\b|\[[xX]\])|(?:[✅✓✔☑]\uFE0F?(?: ?\(.*\))?|[([✅] ?(?:[Dd]one|DONE|[Cc]ompleted?|COMPLETED?)\b[^()]*[)\]]?|(?<!\b(?:NOT|[Nn]ot))\W(?:DONE|COMPLETED?)|[-–—:] \**(?:DONE|COMPLETED?)\** \(.*\))\**$/u;
+const LOUD_DONE = /\b(?:DONE|COMPLETED?|FIXED)\b/;
 
 export function readTasks(
   { tasks, rest, headings }: Outline,
@@ -161,6 +162,8 @@ function stateOf(
     }
     if (LATE_TICK.test(title)) warn("guessed", "ends in a checkbox, which is not read there");
     const isDone = TICKED.test(title) || heading?.seemsDone || outer?.item.state === "done";
+    const loud = !isDone && given !== "done" && LOUD_DONE.exec(title)?.[0];
+    if (loud) warn("guessed", `has ${loud} in its title, but is not read as done`);
     const signed = /^[🚧🔄]|[([]in progress[)\]]\W*$/iu.test(title) ? "doing" : undefined;
     return isDone && given !== "dropped" ? "done" : signed ?? given ?? "todo";
   }

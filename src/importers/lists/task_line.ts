@@ -39,7 +39,7 @@ const DATE_SIGNS = [[/^[✅❌]/u, "finished"], [/^(?:[🛫⏳]|t:)/u, "defer"],
   "created",
 ]] as const;
 const REMARK =
-  /^[*_]*[([]([^()[\]]{1,20})[)\]](?!\()|^[*_]*([^:]{1,20}):|[([]([^()[\]]{1,20})[)\]][*_]*$/g;
+  /^[*_]*[([]([^()[\]]{1,20})[)\]](?!\()|^[*_]*([^:]{1,20}):|[([]([^()[\]]{1,20})[)\]][*_]*$|\s(?:--?|[–—]) ([\p{L}' ]{1,20})$/gu;
 /** In small letters, "(cancelled)" and "Blocked:" may name a case of the product. These do not. */
 const PLAIN_REMARK =
   /^(?:won.?t ?(?:do|fix)|on hold|deferred|postponed|not planned|out of scope)$/i;
@@ -81,8 +81,8 @@ export function readTaskLine(written: string, tool: ListTool): TaskLine {
 }
 
 function remarkIn(title: string): TaskLine["remarked"] {
-  for (const [, opening, label, closing] of title.matchAll(REMARK)) {
-    const words = (opening ?? label ?? closing)!;
+  for (const [, opening, label, closing, dashed] of title.matchAll(REMARK)) {
+    const words = (opening ?? label ?? closing ?? dashed)!;
     const isMeant = opening || PLAIN_REMARK.test(words) || LOUD_REMARK.test(words);
     const state = isMeant && usualState(words);
     if (state === "blocked" || state === "dropped") return state;

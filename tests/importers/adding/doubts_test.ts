@@ -85,3 +85,19 @@ Deno.test("a heading with an ID is a doubt in a section that explains, unless it
   assert.equal((await plan("Work", "Wood is dear.").apply("import")).counts.open, 1);
   assert.equal((await plan("Risks", "**Status:** open").apply("import")).counts.open, 1);
 });
+
+Deno.test("a remark that ends a bare bullet gives its status, and an unclear DONE is a doubt", async () => {
+  const list = (remark) => Project.of({ "TODO.md": `- Dig\n- Fire ${remark}\n` });
+  const marks = {
+    "-- DONE (in the old kiln (gas))": /2 items \(1 open, 1 done\)/,
+    "— **COMPLETED** (twice)": /2 items \(1 open, 1 done\)/,
+    "-- out of scope": /2 items \(1 open, 1 dropped\)/,
+    "- cancelled orders": /2 items \(2 open\)/,
+  };
+  for (const [remark, counts] of Object.entries(marks)) {
+    assert.match((await list(remark).cli("import", "--apply")).stdout, counts);
+  }
+  for (const remark of ["-- DONE but for the lids", "- NOT DONE", "FIXED in May"]) {
+    await refuses(list(remark), {}, /in its title, but is not read as done/);
+  }
+});
