@@ -52,7 +52,7 @@ export function readTasks(
     const warn = warnAbout(notes, { id, name });
     const status = task.line.mark ? undefined : statedState(fields, { task, warn });
     const marked = status ?? stateOf(task, { tool, outer, warn });
-    const state = marked === "todo" ? line.remarked ?? marked : marked;
+    const state = marked === "todo" || marked === "blocked" ? line.remarked ?? marked : marked;
     if (state !== marked) warn("converted", `counts as ${state}, going by the remark in its title`);
     if (tool !== "checklist" && !number && task.heading?.listsCriteria) {
       warn("guessed", "stands among criteria and has no number, so it may be no task");

@@ -97,6 +97,10 @@ Deno.test("a remark that ends a bare bullet gives its status, and an unclear DON
   for (const [remark, counts] of Object.entries(marks)) {
     assert.match((await list(remark).cli("import", "--apply")).stdout, counts);
   }
+  const someday = Project.of({
+    "TODO.md": "# Kiln\n\n## Maybe\n\n- Dig\n- Fire -- out of scope\n",
+  });
+  assert.match((await someday.cli("import", "--apply")).stdout, /\(1 open, 1 dropped\)/);
   for (const remark of ["-- DONE but for the lids", "- NOT DONE", "FIXED in May"]) {
     await refuses(list(remark), {}, /in its title, but is not read as done/);
   }
