@@ -249,6 +249,27 @@ test("the commit-msg hook judges the message that the work would land with", asy
   await shop.assertTidy();
 });
 
+test("no attempt is spent on a hook's refusal of what stepwell made of the message", async () => {
+  const signed = "Signed-off-by: Ada <ada@example.invalid>";
+  const shop = await Shop.with({
+    H1: GOOD,
+    H2: `${GOOD}; echo "Commit message: Add it"`,
+    H3: `${GOOD}; git add src; git commit -qs --no-verify -m "Add more"`,
+  });
+  const { project } = shop;
+  await project.git("commit", "--quiet", "--allow-empty", "-m", `Sign\n\n${signed}`);
+  writeProgram(project, ".git/hooks/commit-msg", 'grep -q ^Signed-off-by: "$1"');
+  const outcomes = reasons(await shop.work());
+  assert.deepEqual(shop.lines("runs").sort(), ["H1", "H2", "H3"]);
+  for (const id of ["H1", "H2", "H3"]) {
+    assert.match(outcomes[id], /^parked: the commit-msg hook failed.* the setting `message`/);
+    await project.git("cat-file", "-e", `stepwell/work/${id}:src/${id}`);
+  }
+  project.write(WORK, `${SETTINGS}message: "{subject}\\n\\n${signed}"\n`);
+  await project.apply("work approve", { id: "H1" });
+  assert.ok((await project.git("log", "-1", "--format=%(trailers)")).startsWith(signed));
+});
+
 test("a worktree is whole, has its own slot, and serves the next item without leftovers", async () => {
   const script = `echo $PWD $STEPWELL_SLOT $PORT >> "$DESK/places"
     git status --porcelain --ignored -- . ':!*.md' ':!docs' ':!.stepwell' >> "$DESK/found"

@@ -29,6 +29,9 @@ const SCRATCH = ".stepwell-git";
 /** For hooks that lie outside the project's files. One may expect the top to be two folders up. */
 const COPIES = `${SCRATCH}/hooks`;
 const UNCHECKED = "its checks have not run";
+const NOT_ITS_MESSAGE =
+  "on a message that stepwell made, which the setting `message` in work.yaml can change";
+const LAST_TRAILERS = /\n(?:\n[\w-]+: .*)+$/;
 /** The push itself sends those files, with the user's login. */
 const LFS_UPLOADS_NOTHING = { GIT_LFS_SKIP_PUSH: "1" };
 const DETAIL_CHARACTERS = 8000;
@@ -36,6 +39,8 @@ const DETAIL_CHARACTERS = 8000;
 interface Refusal {
   failure: string;
   output: string;
+  /** Why the agent is not to blame. */
+  excuse?: string;
 }
 
 interface HookCall {
@@ -70,19 +75,27 @@ export async function runCommitMsg(task: Task): Promise<Outcome | undefined> {
     host.writeFile(path, `${message.trim()}\n`);
     return run({ args: [relative(worktree.top, path)] });
   };
-  const outcome = await tryHook(task, "commit-msg", {
+  const lastMessage = async () =>
+    (await findCommits(worktree.top, { revisions: [job.base!], count: 1 }))[0]!.message;
+  return await tryHook(task, "commit-msg", {
     async onWork(run, hooks) {
       await stageOn(worktree.top, job.base!, await changedHookFiles(task, hooks));
-      const message = job.message ?? job.committedMessage;
-      return show(run, commitMessage({ ...job, message, template, evidence: { steps: [] } }));
+      const refusal = await show(run, landingMessage(task));
+      if (!refusal) return undefined;
+      const own = (!template || template.includes("{subject}")) &&
+        (job.message ?? job.committedMessage);
+      // An agent can write no trailer, so its words are judged with those of the last commit.
+      const trailers = LAST_TRAILERS.exec((await lastMessage()).trim())?.[0] ?? "";
+      const isAgents = own && await show(run, own.trim() + trailers);
+      return isAgents ? refusal : { ...refusal, excuse: NOT_ITS_MESSAGE };
     },
-    async onBase(run) {
-      const [last] = await findCommits(worktree.top, { revisions: [job.base!], count: 1 });
-      return show(run, last!.message);
-    },
+    onBase: async (run) => show(run, await lastMessage()),
   });
-  if (outcome?.type !== "failed" || !template || template.includes("{subject}")) return outcome;
-  return ended("parked", `${outcome.setback.cause} on the setting \`message\`; ${UNCHECKED}`);
+}
+
+function landingMessage({ job, run: { settings: { message: template } } }: Task): string {
+  const message = job.message ?? job.committedMessage;
+  return commitMessage({ ...job, message, template, evidence: { steps: [] } });
 }
 
 /** Git would run it in the user's folder, so where that is barred, it runs in the worktree first. */
@@ -98,7 +111,7 @@ export async function runPrePush(
   return await tryHook(task, "pre-push", {
     async onWork(run, hooks) {
       await restoreFrom(top, base, await changedHookFiles(task, hooks));
-      const facts = { parents: [base], message: task.job.message ?? task.job.title };
+      const facts = { parents: [base], message: landingMessage(task) };
       return run(pushing(await commitTree(top, `${head}^{tree}`, facts)));
     },
     onBase: signal ? undefined : (run) => run(pushing(base)),
@@ -122,6 +135,7 @@ async function tryHook(task: Task, name: string, trial: Trial): Promise<Outcome 
     if (!refusal) return undefined;
     await worktree.resetTo(base!);
     const cause = `the ${name} hook ${refusal.failure}`;
+    if (refusal.excuse) return ended("parked", `${cause} ${refusal.excuse}; ${UNCHECKED}`);
     if ((await trial.onBase?.(run))?.output === refusal.output) {
       return ended("parked", `${cause}, also without its work; ${UNCHECKED}`);
     }
