@@ -2,6 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { join, relative } from "pathe";
 import { realPath } from "../host/links.ts";
+import { host } from "../host/mod.ts";
 import { ON_OWN_INDEX } from "./checkout.ts";
 import { literalPaths } from "./commits.ts";
 import type { Repository } from "./repository.ts";
@@ -15,6 +16,8 @@ export interface HooksFolder {
   path: string;
   /** From the top, if it lies among the project's files. */
   inTree?: string;
+  /** For each hook that is a link to one of the project's files, that file from the top. */
+  linked: Map<string, string>;
 }
 
 /** With `isHeld`, no git that the action starts runs a hook. One could start an agent's code. */
@@ -28,13 +31,22 @@ export async function hooksFolder({ top, commonFolder }: Repository): Promise<Ho
   const path = realPath(
     join(await holdingHooks(false, () => gitOutput(top, "rev-parse", ...asked))),
   );
-  const isInTree = path.startsWith(`${top}/`) && !path.startsWith(`${realPath(commonFolder)}/`);
-  return { path, inTree: isInTree ? relative(top, path) : undefined };
+  const inTree = (real: string) =>
+    real.startsWith(`${top}/`) && !real.startsWith(`${realPath(commonFolder)}/`)
+      ? relative(top, real)
+      : undefined;
+  const linked = new Map<string, string>();
+  for (const { name, kind } of host.readFolder(path)) {
+    const target = kind === "link" && inTree(realPath(join(path, name)));
+    if (target) linked.set(name, target);
+  }
+  return { path, inTree: inTree(path), linked };
 }
 
 /** Whether the path, from the top, decides what the hooks do. */
-export function isHookFile(path: string, { inTree }: HooksFolder): boolean {
-  return HOOK_SETTINGS.test(path) || (!!inTree && `${path}/`.startsWith(`${inTree}/`));
+export function isHookFile(path: string, { inTree, linked }: HooksFolder): boolean {
+  return HOOK_SETTINGS.test(path) || [...linked.values()].includes(path) ||
+    (!!inTree && `${path}/`.startsWith(`${inTree}/`));
 }
 
 /** As an alias it runs at the top, and on Windows in git's own shell, just as a hook does. */

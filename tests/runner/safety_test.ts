@@ -270,6 +270,26 @@ test("no attempt is spent on a hook's refusal of what stepwell made of the messa
   assert.ok((await project.git("log", "-1", "--format=%(trailers)")).startsWith(signed));
 });
 
+test("a hook that is a link finds the files beside its target, and stays the trunk's", async () => {
+  const shop = await Shop.with({
+    H1: GOOD,
+    H2: "echo SECRET > src/H2; echo true > tools/hook",
+  }, { "tools/scan": "! git diff --cached -- src | grep SECRET\n" });
+  const { project, desk } = shop;
+  const script = 'sh "$(dirname "$(readlink -f "$0")")/scan"';
+  writeProgram(project, "tools/hook", script);
+  await project.commit();
+  writeProgram(desk, "hooks/message", script);
+  desk.write("hooks/scan", "true\n");
+  fs.mkdirSync(project.path(".git/hooks"), { recursive: true });
+  fs.symlinkSync("../../tools/hook", project.path(".git/hooks/pre-commit"));
+  fs.symlinkSync(desk.path("hooks/message"), project.path(".git/hooks/commit-msg"));
+  assert.deepEqual(reasons(await shop.work({ attempts: 1 })), {
+    H1: "landed",
+    H2: "blocked: the pre-commit hook failed (exit code 1: +SECRET)",
+  });
+});
+
 test("a worktree is whole, has its own slot, and serves the next item without leftovers", async () => {
   const script = `echo $PWD $STEPWELL_SLOT $PORT >> "$DESK/places"
     git status --porcelain --ignored -- . ':!*.md' ':!docs' ':!.stepwell' >> "$DESK/found"

@@ -1,7 +1,7 @@
 /** Runs the project's git hooks on a job's work, within its sandbox, since the runner's git does not. */
 import { Buffer } from "node:buffer";
-import { statSync } from "node:fs";
-import { dirname, join, relative } from "pathe";
+import { readlinkSync, statSync, symlinkSync } from "node:fs";
+import { dirname, isAbsolute, join, relative } from "pathe";
 import { readTree } from "../../git/blobs.ts";
 import { remoteOf } from "../../git/branches.ts";
 import { changesBetween, commitTree, treeOf } from "../../git/commits.ts";
@@ -17,6 +17,7 @@ import {
 } from "../../git/hooks.ts";
 import { areHooksHeld } from "../../git/run.ts";
 import type { Worktree } from "../../git/worktree.ts";
+import { isLink, realPath } from "../../host/links.ts";
 import { host } from "../../host/mod.ts";
 import { replaceFile } from "../../host/replace_file.ts";
 import { commitMessage } from "../../landing/commit_message.ts";
@@ -122,8 +123,9 @@ async function tryHook(task: Task, name: string, trial: Trial): Promise<Outcome 
   const { worktree, job: { base, head }, run: { folder: { repository } } } = task;
   const hooks = await hooksFolder(repository);
   const { inTree } = hooks;
-  const tracked = inTree
-    ? [...(await readTree(repository.top, base!, () => true, [inTree])).keys()]
+  const places = [inTree, hooks.linked.get(name)].filter((place) => place !== undefined);
+  const tracked = places.length > 0
+    ? [...(await readTree(repository.top, base!, () => true, places)).keys()]
     : [];
   const hasHook = host.stat(join(hooks.path, name)) || tracked.includes(`${inTree}/${name}`);
   if (!hasHook || head === base) return undefined;
@@ -190,6 +192,13 @@ async function refusalOf(
 ): Promise<Refusal | undefined> {
   const folder = hooks.inTree ?? COPIES;
   const copies = copyHooks(hooks.path, { worktree: task.worktree, folder, tracked });
+  const target = hooks.linked.get(name);
+  if (copies.includes(join(folder, name)) && isLink(join(hooks.path, name)) && !host.isWindows) {
+    if (target && !tracked.includes(target)) {
+      copies.push(copyHook(join(hooks.path, name), task.worktree, target));
+    }
+    await restoreLink(task, { hooks, folder, name });
+  }
   // A hook that stages or scans every file must pass over the copies.
   if (!hooks.inTree && copies.length > 0) {
     replaceFile(join(task.worktree.top, folder, "../.gitignore"), "*\n");
@@ -225,21 +234,38 @@ function copyHooks(
     const [source, path] = [join(from, name), join(folder, name)];
     if (kind === "folder") return copyHooks(source, { worktree, folder: path, tracked });
     const isCopied = host.stat(source)?.kind === "file" && !name.endsWith(".sample");
-    if (!isCopied || tracked.includes(path)) return [];
-    const [target, bytes, { mode }] = [
-      join(worktree.top, path),
-      host.readFile(source),
-      statSync(source),
-    ];
-    worktree.removeLinksTo(target);
-    host.makeFolder(dirname(target));
-    // Writing over the same file from `setup` would make that run again for the next item.
-    const isSame = host.linkStat(target)?.mode === mode &&
-      Buffer.from(bytes).equals(host.readFile(target));
-    if (!isSame) {
-      host.remove(target);
-      host.writeFile(target, bytes, { mode });
-    }
-    return path;
+    return isCopied && !tracked.includes(path) ? copyHook(source, worktree, path) : [];
   });
+}
+
+function copyHook(source: string, worktree: Worktree, path: string): string {
+  const [target, bytes, { mode }] = [
+    join(worktree.top, path),
+    host.readFile(source),
+    statSync(source),
+  ];
+  worktree.removeLinksTo(target);
+  host.makeFolder(dirname(target));
+  // Writing over the same file from `setup` would make that run again for the next item.
+  const isSame = host.linkStat(target)?.mode === mode &&
+    Buffer.from(bytes).equals(host.readFile(target));
+  if (!isSame) {
+    host.remove(target);
+    host.writeFile(target, bytes, { mode });
+  }
+  return path;
+}
+
+/** A hook may look for its files beside its target. The copy stays if the sandbox hides that. */
+async function restoreLink(
+  task: Task,
+  { hooks, folder, name }: { hooks: HooksFolder; folder: string; name: string },
+): Promise<void> {
+  const [source, link] = [join(hooks.path, name), join(task.worktree.top, folder, name)];
+  const inTree = hooks.linked.get(name);
+  const target = inTree ? join(task.worktree.top, inTree) : realPath(source);
+  if (failureOf(await task.execute({ command: ["test", "-x", target] }))) return;
+  task.worktree.removeLinksTo(link);
+  host.remove(link);
+  symlinkSync(isAbsolute(readlinkSync(source)) ? target : relative(dirname(link), target), link);
 }
