@@ -92,3 +92,29 @@ Deno.test("validate warns of a pipe to JSON that is neither strict nor said not 
     [true, [["STEP_NOT_STRICT", project.path(".stepwell/pipeline.yaml"), 7]]],
   );
 });
+
+shellTest(
+  "looking for a program is a condition, and a strict step says how to write one",
+  async () => {
+    const cases = [
+      ["command -v no-such >/dev/null 2>&1 && no-such\ntrue", "ok"],
+      ["which no-such && no-such; true", "ok"],
+      ["command -v false && false\ntrue", "failed"],
+      ["command -v false && false && true\ntrue", "failed"],
+      ["command false && true\ntrue", "failed"],
+    ];
+    const step = (name, run, strict) => ({ name, run, strict, needs: [], output: "text" });
+    const project = new PipelineProject(cases.map(([run], at) => step(`s${at}`, run)));
+    const statuses = Object.values(await project.statuses());
+    assert.deepEqual(cases.map(([run], at) => [run, statuses[at]]), cases);
+
+    const told = async (run) => {
+      const { code, stdout, stderr } = await new PipelineProject([step("s", run, true)])
+        .cli("pipeline", "run");
+      return [code, /write `if a; then b; fi`/.test(stdout + stderr)];
+    };
+    assert.deepEqual(await told(cases[0][0]), [1, true]);
+    assert.deepEqual(await told(cases[2][0]), [1, false]);
+    assert.deepEqual(await told("false && true\ntrue"), [1, false]);
+  },
+);

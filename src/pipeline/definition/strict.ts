@@ -14,6 +14,11 @@ const PIPE_INTO_GREP =
 const THEN_FAILS = /^[^;\n|({]*&&\s*(?:exit +[1-9]|\{[^{}]*[;\n]\s*exit +[1-9]\d*[\s;]*\})/;
 const TOKEN = /(?:&&|\|\|?)\s*|[;\n()]|[^\s;()&|]+/g;
 const BEFORE_COMMAND = /^(?:[;\n(){!]|&&\s*|\|\|?\s*|if|then|elif|else|while|until|do)$/;
+/** A command that only asks whether something is there. */
+const QUESTION = /^(?:\[\[?|test|which|type|hash|command +-[vV])\s/;
+const GUARD = "(exit $?); ";
+const TELLING_GUARD = "(s=$?; [ $s = 0 ] || echo 'A failure before && ends this step. " +
+  "For a condition, write `if a; then b; fi`.' >&2; exit $s); ";
 const CLOSERS = new Map(
   Object.entries({ if: "fi", case: "esac", for: "done", while: "done", until: "done", "{": "}" }),
 );
@@ -69,13 +74,13 @@ function askingGrep(script: string): string {
 /**
  * `-e` overlooks a failure before `&&` and after `!`, so the next command looks at it first.
  * Inside a loop, a condition or a function, those two steer the script and are left alone. So is
- * `a && exit 1`, and `[ -e x ] && act` unless the step says `strict`.
+ * `a && exit 1`, and a question such as `[ -e x ] && act` unless the step says `strict`.
  */
 function guarded(script: string, strict: boolean | undefined): string {
   const closers: string[] = [];
   let [result, copied, previous, isUnchecked] = ["", 0, "\n", false];
-  /** The programs of the present chain of commands. */
-  let programs: string[] = [];
+  /** For each command of the present chain, whether it is a question. */
+  let asks: boolean[] = [];
   const text = masked(script);
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const isCommand = BEFORE_COMMAND.test(previous);
@@ -87,17 +92,15 @@ function guarded(script: string, strict: boolean | undefined): string {
     else if (token.startsWith("&&")) isUnchecked = !THEN_FAILS.test(text.slice(index));
     else if (isCommand && token === "!") isUnchecked = true;
     else if (/^[;\n]$/.test(token)) {
-      const isGuarded = isUnchecked && (strict || !isCondition(programs));
-      result += script.slice(copied, index + 1) + (isGuarded ? "(exit $?); " : "");
-      [copied, isUnchecked, programs] = [index + 1, false, []];
-    } else if (isCommand) programs.push(token);
+      const firstAct = asks.indexOf(false);
+      const isCondition = firstAct > 0 && firstAct === asks.length - 1;
+      const guard = firstAct > 0 ? TELLING_GUARD : GUARD;
+      const isGuarded = isUnchecked && (strict || !isCondition);
+      result += script.slice(copied, index + 1) + (isGuarded ? guard : "");
+      [copied, isUnchecked, asks] = [index + 1, false, []];
+    } else if (isCommand) asks.push(QUESTION.test(text.slice(index)));
   }
   return result + script.slice(copied);
-}
-
-function isCondition(programs: readonly string[]): boolean {
-  const firstOther = programs.findIndex((program) => !/^(?:\[\[?|test)$/.test(program));
-  return firstOther > 0 && firstOther === programs.length - 1;
 }
 
 /** Of the same length, with blanks for comments and joined lines, and `_` for what is text. */
