@@ -23,7 +23,7 @@ export async function leavePlan(
   const plan = requireSharedPlan(codeRoot);
   const followed = !plan.isConfigured &&
     await withLocalCopy(plan, PATIENTLY, (copy) => follow(codeRoot, copy, { apply }));
-  if (followed) return followed;
+  if (followed) return { ...followed, follows: true };
   if (await oldEdits(codeRoot, plan)) throw editedOldCopy();
   const planned = () => {
     refuseOpenConflicts(plan);

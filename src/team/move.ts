@@ -11,6 +11,8 @@ export interface Move {
   plan: SharedPlan;
   changes: FileChange[];
   applied: boolean;
+  /** Set if another clone has closed the branch already. */
+  follows?: boolean;
 }
 
 /** Other settings in the file stay. */

@@ -93,7 +93,7 @@ export async function teamStatus(codeRoot: string, plan: SharedPlan): Promise<Te
       from,
       to,
     })),
-    hasOldEdits: await hasEditedOldCopy(codeRoot, plan),
+    hasOldEdits: !state.hasLeft && await hasEditedOldCopy(codeRoot, plan),
   };
 }
 

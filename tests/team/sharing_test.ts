@@ -220,6 +220,10 @@ teamTest("changes that were unsent when the team left reach the plan in the code
   for (const _ of ["once", "again"]) await assert.rejects(ben.titles(), { code: "LEFT_UNSENT" });
 
   await assert.rejects(ben.apply("team sync"), { code: "PLAN_NOT_SHARED" });
+  const status = (await ben.cli("team", "status")).stdout;
+  assert.match(status, /`stepwell team leave` adds what is unsent/);
+  assert.doesNotMatch(status, /old copy/);
+  assert.match((await ben.cli("team", "leave")).stdout, /^Add this clone's unsent changes/);
   const { written } = await ben.apply("team leave");
   const titles = await ben.titles();
   assert.deepEqual([titles[0], ...titles.slice(3)], [

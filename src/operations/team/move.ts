@@ -20,6 +20,8 @@ interface MoveResult {
   /** The files in the code's tree. Nothing is staged or committed. */
   written: string[];
   removed: string[];
+  /** Set if another clone has closed the branch already. */
+  follows?: boolean;
 }
 
 export const init = defineOperation({
@@ -68,12 +70,14 @@ export const leave = defineOperation({
     const branch = style.bold(result.branch);
     return renderMove(result, style, {
       applied: `The plan is back in the code's tree, and ${branch} is closed`,
-      preview: `Close the branch ${branch} for everyone`,
+      preview: result.follows
+        ? "Add this clone's unsent changes to the plan in the code's tree"
+        : `Close the branch ${branch} for everyone`,
     });
   },
 });
 
-function moveResult({ plan, changes, applied }: Move, context: Context): MoveResult {
+function moveResult({ plan, changes, applied, follows }: Move, context: Context): MoveResult {
   const paths = (isRemoved: boolean) =>
     changes.filter(({ after }) => (after === undefined) === isRemoved)
       .map(({ path }) => shownCodePath(context, path));
@@ -86,6 +90,7 @@ function moveResult({ plan, changes, applied }: Move, context: Context): MoveRes
     folder: nativePath(folder),
     written: paths(false),
     removed: paths(true),
+    ...follows && { follows },
   };
 }
 

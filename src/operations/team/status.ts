@@ -60,7 +60,8 @@ export const operation = defineOperation({
 function stateText(status: TeamStatus, style: Style): string {
   const { state, problem, unsent, conflicts } = status;
   if (state === "left") {
-    return style.yellow("the plan has moved back into the code; pull the trunk");
+    const then = unsent.length > 0 ? ", and then `stepwell team leave` adds what is unsent" : "";
+    return style.yellow(`the plan has moved back into the code; pull the trunk${then}`);
   }
   if (problem) {
     const { message, hint } = explainProblem(status)!;
