@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { createStyle } from "../../src/cli/terminal.ts";
+import { runText } from "../../src/operations/work/run_result.ts";
 import { twoShops } from "./shared_support.ts";
 import { CLI, GOOD, stages, test } from "./support.ts";
 
@@ -90,4 +92,24 @@ test("work that is pushed to a fork waits for the team's trunk", async () => {
   assert.equal((await shop.item("H1")).state, "review");
   await fork.git("push", "--quiet", "origin", "main");
   assert.equal((await shop.project.apply("team sync")).archived[0].id, "H1");
+});
+
+test("work that lands beside the team's trunk says what archives it", async () => {
+  const { shops: [shop] } = await twoShops({ H1: GOOD, H2: GOOD });
+  const { project } = shop;
+  const { needsYou } = await shop.work({ ids: ["H1"], onto: "night" });
+  assert.match(needsYou[0].reason, /once it is pushed, `stepwell team sync --verify` archives/);
+
+  await project.git("switch", "--quiet", "-c", "side");
+  await project.git("push", "--quiet", "--set-upstream", "origin", "side");
+  const run = await shop.work({ push: true });
+  assert.match(
+    runText(run, createStyle(false, () => 100)),
+    /in review until side reaches the team's trunk/,
+  );
+  await project.git("switch", "--quiet", "main");
+  for (const branch of ["side", "night"]) await project.git("merge", "--no-edit", branch);
+  await project.git("push", "--quiet");
+  const { archived } = await project.apply("team sync", { verify: true });
+  assert.deepEqual(archived.map(({ id }) => id).sort(), ["H1", "H2"]);
 });

@@ -122,6 +122,9 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
   const reading = await readingIfWhole(context);
   const untouched = reading && orders.ids?.filter((id) => !runner.jobs.has(id)) || [];
   const jobs = Array.from(runner.jobs.values(), (job) => jobView(job, { now: context.now() }));
+  const inReview = [...runner.jobs.values()].filter(({ id, stage, onto }) =>
+    stage === "landed" && !onto && reading?.plan.items.has(id)
+  );
   const run: WorkRun = {
     applied: true,
     trunk: orders.trunk,
@@ -132,10 +135,8 @@ async function work(orders: Orders, options: RunnerOptions, context: Context): P
     onto: options.settings.onto,
     notes: runner.notes,
     stoppedBecause: runner.haltedBy,
-    awaitsPush:
-      [...runner.jobs.values()].some(({ id, stage, onto, pushes }) =>
-        stage === "landed" && !onto && !pushes && reading?.plan.items.has(id)
-      ) || undefined,
+    awaitsPush: inReview.some(({ pushes }) => !pushes) || undefined,
+    awaitsMerge: inReview.some(({ pushes }) => pushes) || undefined,
     interrupted: !!context.signal?.aborted,
     faults: runner.faults,
   };

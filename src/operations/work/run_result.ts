@@ -51,6 +51,8 @@ export interface WorkRun extends Report {
   faults: string[];
   /** Set if the landed items stay in review until the trunk is pushed, as in a shared plan. */
   awaitsPush?: boolean;
+  /** Set if they stay in review because the branch is not the team's trunk. */
+  awaitsMerge?: boolean;
   /** Whether a person ended it. */
   interrupted: boolean;
 }
@@ -114,6 +116,9 @@ export function runText(run: WorkRun, style: Style): string {
   const hints = [
     run.awaitsPush &&
     "The landed items stay in review until `git push` and `stepwell team sync`. --push spares both.",
+    run.awaitsMerge &&
+    `The landed items stay in review until ${run.trunk} reaches the team's trunk. ` +
+      "`stepwell team sync --verify` then archives them.",
     (has("paused") || has("waiting")) && "The next `stepwell work` carries on.",
   ];
   const closing = [

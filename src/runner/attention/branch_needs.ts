@@ -19,7 +19,9 @@ export interface Place {
 export async function branchNeeds(landed: readonly Job[], place: Place): Promise<Need[]> {
   const needs: Need[] = [];
   const isSeenHere = await place.folders.store.countsAsLanded();
-  const archiver = isSeenHere ? "the next `stepwell work`" : "`stepwell team sync`";
+  const archiver = isSeenHere
+    ? "the next `stepwell work` then"
+    : "once it is pushed, `stepwell team sync --verify`";
   const held = waitingItems(place.plan).filter(({ landing }) => landing.doubt === "held");
   for (const [branch, jobs] of groupBy(landed, ({ onto }) => onto!)) {
     const fates = await fatesOf(jobs, { branch, ...place });
@@ -54,7 +56,7 @@ function mergeNeed(branch: string, jobs: readonly Job[], archiver: string): Need
   const doubtful = jobs.filter(({ isDoubtful }) => isDoubtful).map(({ id }) => id);
   const advice = doubtful.length > 0
     ? `read the doubtful ${someOf(doubtful, 5)} first`
-    : `${archiver} then archives them`;
+    : `${archiver} archives them`;
   return {
     kind: "proposed",
     branch,
