@@ -146,6 +146,28 @@ Deno.test("a hook is a sign of Prettier, also above the project, and undo takes 
   assert.equal((await new Project().apply("init")).ignoredIn, undefined);
 });
 
+Deno.test("a folder's name is no pattern in the entries for a project in it", async () => {
+  const scripts = { lint: "prettier --ignore-path .gitignore --check ." };
+  const style = { ".prettierrc": indented({ tabWidth: 4 }) };
+  const deno = { "deno.json": '{ "fmt": { "useTabs": true } }\n' };
+  const folder = "[id] (a){b,c}";
+  for (const files of [style, { ...style, "package.json": indented({ scripts }) }, deno]) {
+    const top = await Project.of({ ...files, [`${folder}/a`]: "" }).commit();
+    const apply = (verb, input = {}) => top.apply(verb, input, { givenRoot: top.path(folder) });
+    await apply("init");
+    await apply("add", { title: "One", text: `${LONG}\n\n* A star` });
+    await apply("setup claude");
+    if (files === deno) {
+      const { code, stderr } = await run(Deno.execPath(), ["fmt", "--check"], { cwd: top.root });
+      assert.equal(code, 0, stderr);
+    } else await assertPrettier(top, "setup");
+    assert.equal((await apply("init")).ignoredIn, undefined);
+    if (files !== style) continue;
+    const texts = [undefined, top.read(".prettierignore")];
+    assert.ok(differsInOwnFiles(".prettierignore", { texts, prefix: folder }));
+  }
+});
+
 Deno.test("a Prettier that goes by .gitignore is told in its settings, or else the user is", async () => {
   const scripts = { lint: "prettier --ignore-path .gitignore --check ." };
   const manifest = { "package.json": indented({ scripts }) };

@@ -9,6 +9,7 @@ import { changeBetween, type FileChange } from "../../markdown/edit.ts";
 import {
   IGNORE_HEADING,
   IGNORE_LISTS,
+  ignoreLine,
   type IgnoreList,
   isEntryFor,
   ownPatterns,
@@ -56,7 +57,7 @@ export function ignoreFiles(root: string, { paths, sections = [], remove }: Writ
   const covering = (wanted: readonly string[]) =>
     ownPatterns(prefix).filter((pattern) =>
       wanted.map((path) => path === WORKFLOWS ? path : join(prefix, path))
-        .some((path) => path === pattern || matcher([`/${pattern}`])(path))
+        .some((path) => path === pattern || matcher([ignoreLine(pattern)])(path))
     );
   const ignoring: Ignoring = { changes: [], warnings: [] };
   for (const folder of foldersUpFrom(prefix)) {
@@ -120,7 +121,7 @@ function editsIn(
   });
   if (usesPrettier && heedsIgnoreFile) {
     const before = readText(join(folder, PRETTIER_IGNORE));
-    const after = (remove ? withoutLines : withLines)(before, patterns.map((one) => `/${one}`));
+    const after = (remove ? withoutLines : withLines)(before, patterns.map(ignoreLine));
     edits.push({ name: PRETTIER_IGNORE, before, after });
   }
   const isHeeded = edits.some(({ name }) => name.startsWith(".prettier"));

@@ -24,6 +24,9 @@ export const WORKFLOWS = ".github/workflows/stepwell*.yml";
 export const PRETTIER_IGNORE = ".prettierignore";
 export const IGNORE_HEADING = "# stepwell writes these";
 
+const GLOB = /[[\]{}*?!]/g;
+const EXTENDED_GLOB = /[[\]{}*?!()]/g;
+
 type Entry = string | Record<string, string[] | Record<string, boolean | number>>;
 
 /** A list in a formatter's JSON settings, which gets an entry for each pattern. */
@@ -42,7 +45,7 @@ export const IGNORE_LISTS: readonly IgnoreList[] = [
     files: ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"],
     key: ["overrides"],
     entry: (pattern, isOld) => ({
-      [isOld ? "include" : "includes"]: [pattern],
+      [isOld ? "include" : "includes"]: [withPlainFolder(pattern, GLOB)],
       formatter: { enabled: false },
     }),
   },
@@ -50,19 +53,23 @@ export const IGNORE_LISTS: readonly IgnoreList[] = [
     formatter: "dprint",
     files: ["dprint.json", "dprint.jsonc", ".dprint.json", ".dprint.jsonc"],
     key: ["excludes"],
-    entry: (pattern) => pattern,
+    entry: (pattern) => withPlainFolder(pattern, GLOB),
   },
   {
     formatter: "deno",
     files: ["deno.json", "deno.jsonc"],
     key: ["fmt", "exclude"],
-    entry: (pattern) => pattern,
+    // Deno has no escape, and a pattern with a bracket in its folder matches nothing.
+    entry: (pattern) => pattern.includes("*") ? pattern.replace(/[[\]]/g, "?") : pattern,
   },
   {
     formatter: "prettier",
     files: [".prettierrc", ".prettierrc.json"],
     key: ["overrides"],
-    entry: (pattern) => ({ files: [pattern], options: { rangeEnd: 0 } }),
+    entry: (pattern) => ({
+      files: [withPlainFolder(pattern, EXTENDED_GLOB)],
+      options: { rangeEnd: 0 },
+    }),
   },
 ];
 
@@ -75,6 +82,17 @@ export function ownPatterns(prefix: string): string[] {
 export function patternsIn(folder: string, patterns: readonly string[]): string[] {
   return patterns.map((one) => relative(`/${folder}`, `/${one}`))
     .filter((one) => !one.startsWith("../"));
+}
+
+/** As a line of an ignore file. */
+export function ignoreLine(pattern: string): string {
+  return `/${withPlainFolder(pattern, /[[\]*?]/g)}`;
+}
+
+/** Escapes the `special` characters in the name of the project's folder. */
+function withPlainFolder(pattern: string, special: RegExp): string {
+  const own = ownPatterns("").find((one) => pattern.endsWith(one)) ?? pattern;
+  return pattern.slice(0, -own.length).replace(special, "\\$&") + own;
 }
 
 export function isEntryFor(list: IgnoreList, patterns: readonly string[], entry: unknown): boolean {
@@ -105,7 +123,7 @@ function listIn(path: string): IgnoreList | undefined {
 }
 
 function otherLines(text: string, patterns: readonly string[]): string[] {
-  const own = ["", IGNORE_HEADING, ...patterns.map((pattern) => `/${pattern}`)];
+  const own = ["", IGNORE_HEADING, ...patterns.map(ignoreLine)];
   return text.split(/\r?\n/).filter((line) => !own.includes(line));
 }
 
