@@ -5,13 +5,13 @@
 import type { Host } from "./host.ts";
 
 const MB = 1024 * 1024;
-const LARGE_FILE = 2 * MB;
+const LARGE_PLAN = 2 * MB;
 /** A collection takes up to a tenth of a second, so a smaller process is left alone. */
 const ROOM = 200 * MB;
 const WORTH_COLLECTING = 20 * MB;
 const PIECE_CHARACTERS = 32_768;
 
-/** The same host, which makes room before each step that may take much. */
+/** The same host, which makes room before each of its steps once it has read a large plan. */
 export function collectingPromptly(host: Host): Host {
   // Deno loads `process` when it is first touched, which everyday commands cannot afford.
   let makeRoom: ReturnType<typeof collector> | undefined;
@@ -19,7 +19,8 @@ export function collectingPromptly(host: Host): Host {
     ...host,
     readFile(path) {
       const bytes = host.readFile(path);
-      if (bytes.length >= LARGE_FILE) (makeRoom ??= collector())(bytes.length);
+      if (bytes.length >= LARGE_PLAN && path.endsWith(".md")) makeRoom ??= collector();
+      makeRoom?.(bytes.length);
       return bytes;
     },
     writeFile(path, data, options) {

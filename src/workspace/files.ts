@@ -61,7 +61,7 @@ export function signatureOf(info: LinkInfo | undefined): string {
 }
 
 /** The inode of each folder, by its path from the top. It is 0 for one that was still to be made. */
-export type Inodes = ReadonlyMap<string, number>;
+export type Inodes = Map<string, number>;
 
 /** What may stay in a workspace. */
 interface Contents {

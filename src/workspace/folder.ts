@@ -150,6 +150,9 @@ export class Folder {
     };
     const inodes = sweepTree(this.top, contents);
     const [isIntact] = await Promise.all([sweepKept(this.top, contents), checkOutAll(checkouts)]);
+    for (const [path, inode] of inodes) {
+      if (inode === 0) inodes.set(path, host.linkStat(`${this.top}/${path}`)?.inode ?? 0);
+    }
     const gitFolders = parts.map(({ prefix }) => [`${prefix}.git`, 0]);
     this.#save("ready", Object.fromEntries([...inodes, ...gitFolders]));
     return isIntact;

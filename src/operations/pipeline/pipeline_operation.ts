@@ -1,7 +1,5 @@
 /** What the pipeline's operations share. */
-import { namedInput } from "../../pipeline/run/run.ts";
-import { givenPath } from "../context.ts";
-import { type Context, defineOperation, type Operation } from "../operation.ts";
+import { defineOperation, type Operation } from "../operation.ts";
 import { flag, integer, optional, optionalText, type Params, several, text } from "../params.ts";
 
 /** An operation that has no use for the plan, and whose JSON comes in an envelope. */
@@ -9,18 +7,6 @@ export function definePipelineOperation<S extends Params, Result>(
   operation: Operation<S, Result>,
 ): Operation<S, Result> {
   return defineOperation({ sharing: "none", envelope: true, ...operation });
-}
-
-export const sourceParams = {
-  case: optionalText("Take the input of this case.", "NAME"),
-  input: optionalText("Take the input from this JSON file.", "FILE"),
-};
-
-export function sourceOf(
-  { case: name, input }: { case?: string; input?: string },
-  context: Context,
-): ReturnType<typeof namedInput> {
-  return namedInput({ case: name, input: input && givenPath(input, context) }, context.codeRoot);
 }
 
 export const jobs = optional(

@@ -4,14 +4,8 @@ import { runReport } from "../../pipeline/report/summaries.ts";
 import { runPipeline } from "../../pipeline/run/run.ts";
 import { controlsOf } from "../../project/caller.ts";
 import { optionalText } from "../params.ts";
-import {
-  definePipelineOperation,
-  jobs,
-  noCache,
-  sourceOf,
-  sourceParams,
-  to,
-} from "./pipeline_operation.ts";
+import { definePipelineOperation, jobs, noCache, to } from "./pipeline_operation.ts";
+import { sourceOf, sourceParams } from "./source.ts";
 import { renderRun } from "./rendering.ts";
 import { runFailure } from "./replies.ts";
 
