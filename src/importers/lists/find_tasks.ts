@@ -48,18 +48,32 @@ export function findTasks(
  * A list of work that has nothing but top-level bullets leaves no room for a guess.
  */
 export function guessedTasks(
-  { tasks }: Outline,
+  outline: Outline,
   lines: readonly ListLine[],
   genre: Genre,
 ): ListLine[] {
+  const { tasks } = outline;
   const guessed = tasks.map(({ line }) => line).filter((line) => {
     const label = labelOf(line.content);
     return line.mark === undefined && !line.isFront && !line.cells && !isSignedWork(line, lines) &&
       !(label && isWorkLabel(label)) && !valueOf(fieldsBelow(line, lines), "state");
   });
-  const isFlatList = genre === "list" &&
+  const isFlatList = genre === "list" && !hasLooseText(outline, lines) &&
     tasks.every(({ line, parent }) => line.kind === "bullet" && !parent);
   return isFlatList ? [] : guessed;
+}
+
+/** Text that opens no section may be the work itself, and the bullets only its details. */
+function hasLooseText({ rest, headings }: Outline, lines: readonly ListLine[]): boolean {
+  const others = new Set(rest);
+  const starts = lines.filter(({ kind, continues }) =>
+    kind !== "blank" && kind !== "hidden" && !continues
+  );
+  const isHeading = (line: ListLine) => line.kind !== "bullet" && headings.has(line);
+  return starts.some((line, place) =>
+    line.kind === "text" && others.has(line) && !isHeading(line) &&
+    place > 0 && !isHeading(starts[place - 1]!)
+  );
 }
 
 /** The tasks of a spec. In a list without any checkbox, every bullet is one. */

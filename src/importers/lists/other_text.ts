@@ -10,6 +10,7 @@ import type { Outline } from "./outline.ts";
 import { labelOfRow, namesWork, valueOf } from "./task_fields.ts";
 
 const CHECKBOX = /(?<![\w\]])\[[ xX]\](?![(:])/;
+const TODO_LINE = /^[*_]*(?:TO-?DO|FIXME)[*_]*:[*_]*\s+\S/i;
 const TICK = /^[^\p{L}\d]{0,4}[✅✓✔]/u;
 /** Requirements, decisions and test cases are numbered as tasks are. */
 const OTHER_ID = /^(?:N?FR|REQ|ADR|[AST]C)-/;
@@ -118,6 +119,9 @@ export function warnOfUnread(
     }
     if (besideBoxes.has(line) && TICK.test(line.content)) {
       return "it is ticked with a sign, where the lines beside it have checkboxes";
+    }
+    if (line.kind === "text" && TODO_LINE.test(line.content)) {
+      return "it names work, but is no bullet";
     }
     const isBare = line.kind === "bullet" && !heading?.isNotes && !heading?.explains &&
       !heading?.listsCriteria && !used.has(line) && !isField(line);

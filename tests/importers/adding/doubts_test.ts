@@ -105,3 +105,17 @@ Deno.test("a remark that ends a bare bullet gives its status, and an unclear DON
     await refuses(list(remark), {}, /in its title, but is not read as done/);
   }
 });
+
+Deno.test("bullets are a doubt where plain lines beside them may be the work", async () => {
+  const doubts = {
+    "TODO: dig\nTODO: buy\n- clay\n- sand\n": /"TODO: dig": it names work, but is no bullet/,
+    "- [ ] Dig\n\n**FIXME:** the kiln leaks\n": /the kiln leaks": it names work/,
+    "Dig\n\nBuy\n- clay\n- sand\n": /no checkbox or status marks 2 tasks/,
+    "Buy\n- clay\n- sand\n\nFire the kiln\n": /no checkbox or status marks 2 tasks/,
+  };
+  for (const [text, doubt] of Object.entries(doubts)) {
+    await refuses(Project.of({ "TODO.md": text }), {}, doubt);
+  }
+  const introduced = "# To do\n\nFor the spring.\n\n- Dig\n\nTODO:\n\n- Fire\n";
+  assert.equal((await Project.of({ "TODO.md": introduced }).apply("import")).counts.open, 2);
+});
