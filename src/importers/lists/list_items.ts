@@ -21,7 +21,11 @@ const FINISH_DAY =
 /** How a list without checkboxes says that something is done. */
 const TICKED =
   /^(?:[✅✓✔☑]|~~.+~~|\W{0,3}DONE\b|\[[xX]\])|(?:[✅✓✔☑]\uFE0F?(?: ?\(.*\))?|[([✅] ?(?:[Dd]one|DONE|[Cc]ompleted?|COMPLETED?)\b[^()]*[)\]]?|(?<!\b(?:NOT|[Nn]ot))\W(?:DONE|COMPLETED?)|[-–—:] \**(?:DONE|COMPLETED?)\** \(.*\))\**$/u;
+/** The same before a description, as in `**Login (done)**: with a password`. */
+const TICKED_NAME =
+  /^[^:：]{1,80}(?:[([（](?:done|completed?|已完成)[)\]）]|[✅✓✔]\uFE0F?)[*_]*(?:[:：]|\s[-–—]\s)/iu;
 const LOUD_DONE = /\b(?:DONE|COMPLETED?|FIXED)\b/;
+const IN_BRACKETS = /[([（]([^()[\]（）]{1,20})[)\]）](?!\()/g;
 
 export function readTasks(
   { tasks, rest, headings }: Outline,
@@ -161,9 +165,10 @@ function stateOf(
       return "dropped";
     }
     if (LATE_TICK.test(title)) warn("guessed", "ends in a checkbox, which is not read there");
-    const isDone = TICKED.test(title) || heading?.seemsDone || outer?.item.state === "done";
-    const loud = !isDone && given !== "done" && LOUD_DONE.exec(title)?.[0];
-    if (loud) warn("guessed", `has ${loud} in its title, but is not read as done`);
+    const isDone = TICKED.test(title) || TICKED_NAME.test(title) || heading?.seemsDone ||
+      outer?.item.state === "done";
+    const hint = !isDone && given !== "done" && hintOfDone(title);
+    if (hint) warn("guessed", `has ${hint} in its title, but is not read as done`);
     const signed = /^[🚧🔄]|[([]in progress[)\]]\W*$/iu.test(title) ? "doing" : undefined;
     return isDone && given !== "dropped" ? "done" : signed ?? given ?? "todo";
   }
@@ -183,6 +188,12 @@ function stateOf(
   const state = "-~".includes(mark) ? "doing" : "blocked";
   warn("guessed", `has the mark [${mark}], which people use in several ways; it stays open`);
   return state;
+}
+
+/** "Header (fixed)" may be finished, or say how the header is placed. */
+function hintOfDone(title: string): string | undefined {
+  return LOUD_DONE.exec(title)?.[0] ??
+    [...title.matchAll(IN_BRACKETS)].find(([, words]) => usualState(words!) === "done")?.[0];
 }
 
 /** A spec's tasks get the tag of their phase or group, and none for the headings within it. */

@@ -16,6 +16,8 @@ interface Part {
   title: string;
   /** What it says that it depends on. */
   needs?: string;
+  /** Set if only a sentence of its text says so. */
+  isInPassing?: boolean;
   tasks: ReadTask[];
   /** What it stands under. */
   place: unknown;
@@ -24,6 +26,7 @@ interface Part {
 
 const NEEDS =
   /[(\[,;—–-]\s?[*_]*(?:depends on|deps:|depends:|blocked by|requires:)[*_:\s]*([^()[\]]+)/i;
+const NEEDS_SENTENCE = /^(?:depends on|blocked by|requires) (.{1,200}?)(?:\.\s|\.?$)/i;
 const NOTHING = /^\W*(?:(?:none|nothing|no|n\/a|keine)\b|无|$)/i;
 const RANGE = /^(.*?\d)\s?(?:[–-]|\.\.|to|through)\s?((?:\p{L}+[ -]?)?\d[\d.]*)$/u;
 
@@ -39,7 +42,7 @@ export function linkTasks(
     if (part.label) addTo(index, `#${part.label.number}`, part);
     else if (part.isTask) addTo(index, lettersOf(part.tasks[0]!.item.id), part);
   }
-  const linked = parts.filter((part) => link(part, { parts, index, notes }));
+  const linked = parts.filter((part) => link(part, { parts, index, notes }) && !part.isInPassing);
 
   // A plan that spells out its links has said all about the order of its larger parts.
   const isInTurn = ({ label, title, isTask, tasks: [first] }: Part) => {
@@ -91,9 +94,18 @@ function partsOf(tasks: readonly ReadTask[]): Part[] {
       }
       groups.get(heading)!.tasks.push(read);
     }
-    const needs = valueOf(fields, "dependsOn") ?? NEEDS.exec(item.title)?.[1];
-    const place = task.parent ?? task.heading;
-    parts.push({ label, title: item.title, needs, tasks: [read], place, isTask: true });
+    const named = valueOf(fields, "dependsOn") ?? NEEDS.exec(item.title)?.[1];
+    const needs = named ?? task.body.filter(({ kind }) => kind !== "hidden")
+      .map(({ content }) => NEEDS_SENTENCE.exec(content)?.[1]).find(Boolean);
+    parts.push({
+      label,
+      title: item.title,
+      needs,
+      isInPassing: named === undefined,
+      tasks: [read],
+      place: task.parent ?? task.heading,
+      isTask: true,
+    });
   }
   return parts;
 }

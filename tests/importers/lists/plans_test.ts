@@ -438,3 +438,26 @@ Deno.test("in a spec's folder, the criteria below task headings do not pass for 
   assert.match(read(plan, ".kiro/specs/kiln/tasks.md").report, /"The pit is dry".* among criteria/);
   assert.equal(read("## User Story 1\n- [ ] Dig\n", "specs/kiln/tasks.md").tool, "spec-kit");
 });
+
+Deno.test("a name that is ticked before its description is done, and a like word is a doubt", () => {
+  const { items, report } = read(
+    `- **Dig (done)**: by hand
+- Sieve ✅ - twice
+- **挖土（已完成）**：用手
+- Shelf (fixed)
+- Fire: until the glaze is set (slowly)
+`,
+    "TODO.md",
+  );
+  assert.deepEqual(items.map(({ state }) => state), ["done", "done", "done", "todo", "todo"]);
+  assert.match(report, /^[^\n]*Shelf[^\n]*has \(fixed\) in its title[^\n]*$/);
+});
+
+Deno.test("a sentence that names what a task requires links it or has a note, and keeps the order", () => {
+  const list = "- [ ] Dig\n- [ ] Fire\n  - Requires dig (#1).\n- [ ] Glaze\n  - Depends on luck\n";
+  const { shape, report } = read(list, "TODO.md");
+  assert.deepEqual(shape, ["todo Dig", "todo Fire < Dig", "todo Glaze"]);
+  assert.match(report, /"Glaze".* depends on "luck", which is no task here/);
+  const plan = "## Task 1: Dig\n## Task 2: Fire\n## Task 3: Glaze\nRequires Task 1. It is slow.\n";
+  assert.equal(read(plan).shape[1], "todo Task 2: Fire < Task 1: Dig");
+});
