@@ -41,6 +41,7 @@ const EXPLAINS = anyOf(
   "howto\\w+|howthis\\w+|\\w*(?:conventions|guidelines|principles|decisions|assumptions|notes)",
   "rules|instructions|contributing|resources|risks\\w*|constraints|currentstate|techstack|glossary",
   "why\\w+|(?:known)?limitations\\w*|disclaimer|quickstart\\w*|contributingto\\w+|releasecycle",
+  "pros|cons|pros(?:and)?cons|tradeoffs|progresssummary",
 );
 const INTRODUCES = anyOf("goals?|objectives?|overview|background|purpose|scope|ziele?|目标|概述");
 const STEPS = anyOf(

@@ -461,3 +461,10 @@ Deno.test("a sentence that names what a task requires links it or has a note, an
   const plan = "## Task 1: Dig\n## Task 2: Fire\n## Task 3: Glaze\nRequires Task 1. It is slow.\n";
   assert.equal(read(plan).shape[1], "todo Task 2: Fire < Task 1: Dig");
 });
+
+Deno.test("bullets that weigh a choice or sum up the progress are no doubt", () => {
+  const list = "## Pros\n- Fast\n## Progress summary\n- Half\n## Roadmap\n- [ ] Dig\n";
+  const { shape, report } = read(list, "TODO.md");
+  assert.deepEqual(shape, ["todo Dig"]);
+  assert.doesNotMatch(report, /not marked as a task/);
+});
